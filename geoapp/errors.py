@@ -1,0 +1,21 @@
+"""The one exception that a user's mistake raises."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Something that a user gave cannot be used. The message names the cause."""
+
+
+def quote(value: object, limit: int = 40) -> str:
+    """A user's value as it appears in a message: quoted, printable and short."""
+    text = "".join(c if c.isprintable() else " " for c in str(value)[: limit + 1])
+    return f"“{text[:limit]}…”" if len(text) > limit else f"“{text}”"
+
+
+def suggest(wrong: object, known: Iterable[str]) -> str:
+    """The sentence that follows an unknown name: the nearest known one, or all of them."""
+    names = list(known)
+    nearest = get_close_matches(str(wrong)[:100], names, n=1)
+    return f"Did you mean {nearest[0]}?" if nearest else f"Choose from: {', '.join(names)}."

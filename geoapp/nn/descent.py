@@ -1,0 +1,77 @@
+"""Gradient descent, one batch after another. It can stop anywhere and go on exactly."""
+
+import math
+from dataclasses import dataclass
+from time import perf_counter
+
+import numpy as np
+
+from geoapp.arrays import Array, frozen
+from geoapp.nn.losses import Loss
+from geoapp.nn.network import Network
+from geoapp.nn.optimizers import Optimizer
+from geoapp.nn.randomness import shuffled
+
+MAX_WEIGHT = 1e6  # Past this, training has diverged. Below it, every figure stays finite.
+
+
+class DivergedError(ArithmeticError):
+    """The weights have left the range in which they mean anything."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    loss: Loss
+    optimizer: Optimizer
+    learning_rate: float
+    batch_size: int
+    shuffle_seed: int | None  # None visits the points in their own order.
+
+
+@dataclass(frozen=True, eq=False)
+class Progress:
+    """How far training has come."""
+
+    network: Network
+    moments: Array  # The optimiser's running averages; shape (n_moments, *θ.shape).
+    steps: int = 0  # Updates that went into those averages.
+    epoch: int = 0  # Finished epochs.
+    position: int = 0  # Points already visited in the epoch under way.
+
+    @classmethod
+    def fresh(
+        cls, network: Network, optimizer: Optimizer, epoch: int = 0, position: int = 0
+    ) -> "Progress":
+        """With an optimiser that remembers nothing yet."""
+        moments = frozen(np.zeros((optimizer.n_moments, *network.theta.shape)))
+        return cls(network, moments, 0, epoch, position)
+
+
+def descend(
+    start: Progress, recipe: Recipe, X: Array, T: Array, deadline: float = math.inf
+) -> Progress:
+    """Train to the end of the current epoch, or until `perf_counter()` passes the deadline."""
+    network, moments, steps = start.network.copy(), start.moments.copy(), start.steps
+    theta, gradient = network.theta, np.zeros_like(network.theta)
+    gradient_by_layer = network.architecture.split(gradient)
+    n, position = len(X), start.position
+    if recipe.shuffle_seed is not None and recipe.batch_size < n:
+        order = shuffled(recipe.shuffle_seed, start.epoch, n)
+        X, T = X.take(order, axis=0), T.take(order, axis=0)
+
+    with np.errstate(all="ignore"):  # An overflow is caught below, once an epoch.
+        while position < n:
+            end = min(position + recipe.batch_size, n)
+            network.backward(X[position:end], T[position:end], recipe.loss, gradient_by_layer)
+            gradient /= end - position
+            steps += 1
+            theta -= recipe.learning_rate * recipe.optimizer.direction(gradient, moments, steps)
+            position = end
+            if perf_counter() > deadline:
+                break
+
+    if not np.abs(theta).max() <= MAX_WEIGHT:  # Written so that NaN fails too.
+        raise DivergedError
+    for array in (theta, moments, *(part for layer in network.layers for part in layer)):
+        frozen(array)
+    return Progress(network, moments, steps, start.epoch + position // n, position % n)

@@ -1,0 +1,110 @@
+"""The network: one forward pass and one backward pass, for every lesson.
+
+A layer's matrix W has shape (n_out, n_in): a row is a unit, and a column is where an input goes.
+Points are the rows of X. Any leading axes hold a stack of networks, which the same code serves.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from geoapp.arrays import Array, frozen
+from geoapp.nn.activations import Activation
+from geoapp.nn.losses import Loss
+
+
+class Layer(NamedTuple):
+    W: Array  # (..., n_out, n_in)
+    b: Array  # (..., n_out)
+
+
+class Trace(NamedTuple):
+    """What a forward pass computed, layer by layer."""
+
+    Z: list[Array]  # Z[k] holds the weighted sums of layer k.
+    A: list[Array]  # A[k] goes into layer k, and A[k + 1] comes out: A[0] is X, A[-1] is Y.
+
+
+@dataclass(frozen=True)
+class Architecture:
+    sizes: tuple[int, ...]  # Inputs, each hidden layer, outputs.
+    hidden: Activation
+    output: Activation
+    biased: bool = True  # Without biases, every b stays at zero.
+
+    @cached_property
+    def shapes(self) -> tuple[tuple[int, int], ...]:
+        """(n_out, n_in) for each layer."""
+        return tuple((n_out, n_in) for n_in, n_out in pairwise(self.sizes))
+
+    @cached_property
+    def activations(self) -> tuple[Activation, ...]:
+        return (self.hidden,) * (len(self.shapes) - 1) + (self.output,)
+
+    def split(self, theta: Array) -> tuple[Layer, ...]:
+        """View a flat vector as layers: each W row by row, then its b."""
+        layers, start = [], 0
+        for n_out, n_in in self.shapes:
+            middle = start + n_out * n_in
+            W = theta[..., start:middle].reshape(*theta.shape[:-1], n_out, n_in)
+            start = middle + n_out
+            layers.append(Layer(W, theta[..., middle:start]))
+        return tuple(layers)
+
+    def network(self, layers: Sequence[Layer]) -> "Network":
+        """The network with these weights."""
+        theta = np.concatenate([part.ravel() for layer in layers for part in layer], dtype=float)
+        return Network(self, frozen(theta))
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """All weights and biases lie in one vector θ, so that one subtraction updates them all."""
+
+    architecture: Architecture
+    theta: Array
+
+    @cached_property
+    def layers(self) -> tuple[Layer, ...]:
+        return self.architecture.split(self.theta)
+
+    def __call__(self, X: Array) -> Array:
+        """The outputs for each row of X; shape (..., n_points, n_outputs)."""
+        return self.forward(X).A[-1]
+
+    def forward(self, X: Array) -> Trace:
+        """a ← φ(Wa + b), one layer after another, for each row of X."""
+        Z, A = [], [X]
+        for (W, b), activation in zip(self.layers, self.architecture.activations, strict=True):
+            Z.append(A[-1] @ W.mT + b[..., None, :])
+            A.append(activation.apply(Z[-1]))
+        return Trace(Z, A)
+
+    def backward(self, X: Array, T: Array, loss: Loss, gradient: Sequence[Layer]) -> None:
+        """Write into `gradient` the derivative of the loss, summed over the rows of X.
+
+        δ is the derivative by a layer's weighted sums. Then ∂/∂W = δ aᵀ and ∂/∂b = δ, and
+        the layer below has δ ← φ′(z) · Wᵀδ.
+        """
+        Z, A = self.forward(X)
+        architecture = self.architecture
+        delta = loss.delta(Z[-1], A[-1], T, architecture.output)
+        for k in reversed(range(len(Z))):
+            np.matmul(delta.mT, A[k], out=gradient[k].W)
+            if architecture.biased:
+                np.add.reduce(delta, axis=-2, out=gradient[k].b)
+            if k > 0:
+                delta = (delta @ self.layers[k].W) * architecture.hidden.slope(Z[k - 1], A[k])
+
+    def loss(self, X: Array, T: Array, loss: Loss) -> Array:
+        """The mean loss over the rows of X."""
+        Z, A = self.forward(X)
+        return loss.mean(Z[-1], A[-1], T)
+
+    def copy(self) -> "Network":
+        """A twin whose weights may be edited in place."""
+        return Network(self.architecture, self.theta.copy())

@@ -1,0 +1,36 @@
+"""Optimisers: rules that turn a gradient into the direction of the next step."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from geoapp.arrays import Array
+
+
+@dataclass(frozen=True)
+class Optimizer:
+    """θ ← θ − rate · direction(gradient, moments, step), with steps counted from 1.
+
+    `moments` holds the running averages, one row each, which `direction` updates in place.
+    """
+
+    label: str
+    n_moments: int
+    direction: Callable[[Array, Array, int], Array]
+
+
+def adam(gradient: Array, moments: Array, step: int) -> Array:
+    """The gradient's running mean over its running size (Kingma and Ba, 2015)."""
+    mean, square = moments
+    mean += 0.1 * (gradient - mean)
+    square += 0.001 * (gradient * gradient - square)
+    # Both averages start at zero, so early ones are too small by these factors.
+    size: Array = np.sqrt(square / (1 - 0.999**step)) + 1e-8
+    return np.divide(mean / (1 - 0.9**step), size, out=size)
+
+
+OPTIMIZERS = {
+    "sgd": Optimizer("Plain descent", 0, lambda gradient, moments, step: gradient),
+    "adam": Optimizer("Adam", 2, adam),
+}

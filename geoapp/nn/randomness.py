@@ -1,0 +1,48 @@
+"""Random numbers that keep no state: each is a hash of a seed, a purpose and a position.
+
+So an epoch's order does not depend on what ran before it, and a saved run needs no generator.
+numpy's own generators do not promise the same stream from one version to the next.
+"""
+
+import math
+import zlib
+from functools import lru_cache
+
+import numpy as np
+
+from geoapp.arrays import Array
+
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+def mix(x: Array) -> Array:
+    """SplitMix64's finaliser (Steele, Lea and Flood, 2014), on an array of uint64."""
+    x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9
+    x = (x ^ (x >> 27)) * 0x94D049BB133111EB
+    return x ^ (x >> 31)
+
+
+@lru_cache(maxsize=1024)
+def _origin(seed: int, purpose: str) -> Array:
+    return mix(np.array([seed + (zlib.crc32(purpose.encode()) << 32)], dtype=np.uint64))
+
+
+def _hashes(seed: int, purpose: str, start: int, count: int) -> Array:
+    return mix(_origin(seed, purpose) + GOLDEN * np.arange(start, start + count, dtype=np.uint64))
+
+
+def uniform(seed: int, purpose: str, *shape: int, low: float = 0.0, high: float = 1.0) -> Array:
+    """Numbers from U(low, high). Different purposes give independent numbers."""
+    fractions = (_hashes(seed, purpose, 0, math.prod(shape)) >> 11) * 2.0**-53
+    return low + (high - low) * fractions.reshape(shape)
+
+
+def normal(seed: int, purpose: str, *shape: int) -> Array:
+    """Numbers from N(0, 1), by the Box–Muller transform."""
+    radius = np.sqrt(-2 * np.log1p(-uniform(seed, f"{purpose} radius", *shape)))
+    return np.asarray(radius * np.cos(2 * np.pi * uniform(seed, f"{purpose} angle", *shape)))
+
+
+def shuffled(seed: int, epoch: int, n: int) -> Array:
+    """The order in which an epoch visits n points."""
+    return _hashes(seed, "order", epoch * n, n).argsort()
