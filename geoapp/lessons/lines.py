@@ -1,0 +1,63 @@
+"""The first layer's rows as lines w·x + b = 0 in the plane, and the edits that move them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.lessons.base import Lesson
+
+LONGEST_NORMAL = 0.3  # As a share of the plane's side.
+HALF_LENGTH_AT = 12.0  # A normal has half that length when |w| times the side is this.
+
+
+class Lines(NamedTuple):
+    steepness: Array  # |w|; shape (n,).
+    normal: Array  # w / |w|; shape (n, 2).
+    foot: Array  # The point of each line that is nearest the lesson's anchor.
+    tip: Array  # Where the arrow that stands for w ends.
+
+    @property
+    def along(self) -> Array:
+        return self.normal[:, ::-1] * [-1, 1]
+
+
+def lines(lesson: Lesson) -> Lines:
+    """Weights vary a hundredfold, so an arrow grows with |w| but levels off inside the picture."""
+    (W, b), span = lesson.layers[0], lesson.grid.span
+    anchor = lesson.grid.centre if lesson.anchor is None else lesson.anchor
+    steepness = np.maximum(np.hypot(*W.T), 1e-12)
+    normal = np.where(W.any(axis=1, keepdims=True), W / steepness[:, None], [1.0, 0.0])
+    distance = ((W @ anchor + b) / steepness).clip(-2 * span, 2 * span)
+    distance[~W.any(axis=1) & (b == 0)] = -2 * span  # A row of zeros has no line to show.
+    foot = anchor - distance[:, None] * normal
+    length = LONGEST_NORMAL * span * steepness / (steepness + HALF_LENGTH_AT / span)
+    return Lines(steepness, normal, foot, foot + length[:, None] * normal)
+
+
+def move_line(lesson: Lesson, unit: int, point: Array, gesture: object = None) -> None:
+    """Slide a unit's line, without turning it, until it passes through a point."""
+    _set_row(lesson, unit, lesson.layers[0].W[unit], point, gesture)
+
+
+def move_normal(lesson: Lesson, unit: int, tip: Array, gesture: object = None) -> None:
+    """Turn a unit's line about the foot of its arrow, so that the arrow points at `tip`."""
+    foot, span = lines(lesson).foot[unit], lesson.grid.span
+    length = float(np.hypot(*(tip - foot)))
+    if length > 0:
+        share = min(length / (LONGEST_NORMAL * span), 0.95)
+        steepness = HALF_LENGTH_AT / span * share / (1 - share)
+        _set_row(lesson, unit, steepness * (tip - foot) / length, foot, gesture)
+
+
+def _set_row(lesson: Lesson, unit: int, w: Array, through: Array, gesture: object) -> None:
+    layers = lesson.network.copy().layers
+    layers[0].W[unit], layers[0].b[unit] = w, -w @ through
+    lesson.change(gesture, layers=layers, selection=(1, unit), anchor=through)
+
+
+def move_column(lesson: Lesson, column: int, tip: Array, gesture: object = None) -> None:
+    """Set one column of the last matrix."""
+    layers = lesson.network.copy().layers
+    layers[-1].W[:, column] = tip
+    lesson.change(gesture, layers=layers, selection=(len(layers) - 1, column))

@@ -1,0 +1,42 @@
+"""Mixed: f(x) = Uh + c with h = σ(W₁x + b). Rows cut the plane, then columns add."""
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.data.points import TWO_CLASS_SETS, Data
+from geoapp.lessons.geometry import GeometryLesson, one_hidden_layer
+from geoapp.lessons.notation import Notation, numbered
+from geoapp.lessons.settings import Number, choice
+from geoapp.lessons.weights import random_layer
+from geoapp.nn.activations import LINEAR, SIGMOID
+from geoapp.nn.network import Architecture, Layer
+
+
+class MixedLesson(GeometryLesson):
+    """Send two classes in the plane to e₁ and e₂."""
+
+    slug = "mixed"
+
+    dataset = choice("moons", TWO_CLASS_SETS, label="Data", doc="The two classes to tell apart.")
+    hidden = one_hidden_layer(8)
+    learning_rate = Number(0.03)
+
+    def make_data(self) -> Data:
+        return TWO_CLASS_SETS[self.dataset].sample(self.data_seed)
+
+    def make_architecture(self) -> Architecture:
+        return Architecture((2, *self.hidden, 2), hidden=SIGMOID, output=LINEAR)
+
+    def make_notation(self) -> Notation:
+        units = (numbered("x", 2), numbered("h", *self.hidden), numbered("y", 2))
+        return Notation(units, matrices=("W₁", "U"), biases=("b", "c"))
+
+    def make_layers(self, architecture: Architecture) -> list[Layer]:
+        first, second = architecture.shapes
+        return [
+            random_layer(self.seed, 0, first, W=2, b=2),
+            random_layer(self.seed, 1, second, W=self.hidden[0] ** -0.5, b=0),
+        ]
+
+    def make_probe(self) -> Array:
+        return np.array([-0.8, 1.2])

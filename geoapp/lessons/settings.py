@@ -1,0 +1,174 @@
+"""The kinds of setting, and how each reads a value from Python, JSON, a link or a text box.
+
+A lesson declares a setting once, as one of these params. Its control, link key, `--set` name,
+saved field and reference entry all come from that declaration.
+"""
+
+import math
+import re
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any
+
+import param
+
+from geoapp.data.expressions import truth_table
+from geoapp.errors import InputError, quote
+
+
+def read_number(value: object, what: str, low: float, high: float, whole: bool = False) -> float:
+    """A number between two bounds, from a number or from text."""
+    number = math.nan
+    if isinstance(value, str | Real) and not isinstance(value, bool):
+        try:
+            number = float(value.replace("−", "-") if isinstance(value, str) else value)
+        except (ValueError, OverflowError):
+            number = math.nan
+    if not low <= number <= high or (whole and not number.is_integer()):
+        raise InputError(f"{what} must be {describe_range(low, high, whole)}, not {quote(value)}.")
+    return number
+
+
+def read_whole(value: object, what: str, low: float, high: float) -> int:
+    return int(read_number(value, what, low, high, whole=True))
+
+
+def describe_range(low: float, high: float, whole: bool = False) -> str:
+    return f"a {'whole ' if whole else ''}number from {low:,.12g} to {high:,.12g}"
+
+
+def as_text(value: object) -> str:
+    """A setting's value as it is written in a link or after `--set`."""
+    if isinstance(value, tuple):
+        return ",".join(map(str, value))
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+class Setting:
+    """What every kind of setting adds to its param class."""
+
+    __slots__ = ()
+    name: Any
+    label: Any
+    doc: Any
+    default: Any
+
+    def read(self, value: object) -> Any:
+        """The value in its proper type. Raises InputError if there is no such value."""
+        raise NotImplementedError
+
+    def allowed(self) -> str:
+        """The values that it takes, in words."""
+        raise NotImplementedError
+
+    def refusal(self, value: object) -> InputError:
+        return InputError(f"{self.name} must be {self.allowed()}, not {quote(value)}.")
+
+
+class Number(Setting, param.Number[Any]):
+    bounds: Any
+
+    def read(self, value: object) -> float:
+        return read_number(value, self.name, *self.bounds)
+
+    def allowed(self) -> str:
+        return describe_range(*self.bounds)
+
+
+class Whole(Setting, param.Integer[Any]):
+    bounds: Any
+
+    def read(self, value: object) -> int:
+        return read_whole(value, self.name, *self.bounds)
+
+    def allowed(self) -> str:
+        return describe_range(self.bounds[0], self.bounds[1], whole=True)
+
+
+class Switch(Setting, param.Boolean[Any]):
+    def read(self, value: object) -> bool:
+        word = str(value).strip().lower()
+        if word not in ("true", "false", "1", "0"):
+            raise self.refusal(value)
+        return word in ("true", "1")
+
+    def allowed(self) -> str:
+        return "true or false"
+
+
+class Choice(Setting, param.Selector[Any]):
+    """One key of a table whose entries have labels."""
+
+    def read(self, value: object) -> str:
+        key = str(value).strip().lower().replace("-", "_")
+        for known in self.objects:
+            if key == known.replace("-", "_"):
+                return str(known)
+        raise self.refusal(value)
+
+    def allowed(self) -> str:
+        return "one of " + ", ".join(self.objects)
+
+
+def choice(default: str, table: Mapping[str, Any], label: str, doc: str) -> Any:
+    objects = {entry.label: key for key, entry in table.items()}
+    return Choice(default=default, objects=objects, label=label, doc=doc)
+
+
+class Speed(Setting, param.Parameter[Any]):
+    """Epochs a second, or "max"."""
+
+    LIMITS = (0.1, 100_000)
+
+    def read(self, value: object) -> float | str:
+        if str(value).strip().lower() == "max":
+            return "max"
+        try:
+            return read_number(value, self.name, *self.LIMITS)
+        except InputError:
+            raise self.refusal(value) from None
+
+    def allowed(self) -> str:
+        return f"{describe_range(*self.LIMITS)}, or max"
+
+
+class Widths(Setting, param.Parameter[Any]):
+    """The number of units in each hidden layer: (4, 2), or "4,2", or 4, or "" for none."""
+
+    __slots__ = ("depths", "widths")
+
+    def __init__(
+        self, default: tuple[int, ...], depths: tuple[int, int], widths: tuple[int, int], **kw: Any
+    ) -> None:
+        super().__init__(default=default, **kw)
+        self.depths = depths
+        self.widths = widths
+
+    def read(self, value: object) -> tuple[int, ...]:
+        items: Any = re.findall(r"[^,\s]+", value) if isinstance(value, str) else value
+        if not isinstance(items, list | tuple):
+            items = [items]
+        try:
+            read_whole(len(items), self.name, *self.depths)
+            return tuple(read_whole(item, self.name, *self.widths) for item in items)
+        except InputError:
+            raise self.refusal(as_text(value)) from None
+
+    def allowed(self) -> str:
+        (fewest, most), (narrowest, widest) = self.depths, self.widths
+        if fewest == most == 1:
+            return describe_range(narrowest, widest, whole=True)
+        return f"{fewest} to {most} layers of {narrowest} to {widest} units, such as 4,2"
+
+
+class Expression(Setting, param.String[Any]):
+    def read(self, value: object) -> str:
+        if not isinstance(value, str):
+            raise self.refusal(value)
+        truth_table(value)
+        return value.strip()
+
+    def allowed(self) -> str:
+        return "a boolean expression over A to H"

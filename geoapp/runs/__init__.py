@@ -1,0 +1,1 @@
+"""Runs on their way in and out: saved files, links and reports."""

@@ -1,0 +1,47 @@
+"""What is said about a run: in JSON, at a terminal and on the page."""
+
+from typing import Any
+
+from geoapp.lessons import Lesson
+from geoapp.lessons.logic import STOP_LOSS
+from geoapp.lessons.weights import write_layers
+
+
+def report(lesson: Lesson) -> dict[str, Any]:
+    """The object that `geoapp train --json` prints."""
+    return {
+        "lesson": lesson.slug,
+        "settings": lesson.settings,
+        "epoch": lesson.epoch,
+        "status": lesson.status,
+        "accuracy": None,
+        **lesson.scores,
+        **lesson.facts(),
+        "layers": write_layers(lesson.network),
+    }
+
+
+def score_text(name: str, value: float) -> str:
+    if name.endswith("accuracy"):
+        return f"{min(value, 0.999):.1%}" if value < 1 else "100%"  # Only perfection reads 100%.
+    if 0.0099 < value < STOP_LOSS:  # Rounding up would contradict the reason for stopping.
+        return "0.0099"
+    return f"{value:.4f}" if value == 0 or 1e-4 <= value < 1000 else f"{value:.1e}"
+
+
+def status_text(lesson: Lesson) -> str:
+    """Why training stopped by itself, if it did."""
+    if lesson.status == "diverged":
+        return (
+            f"Training diverged in epoch {lesson.epoch + 1}, so the weights from epoch "
+            f"{lesson.epoch} were kept. Lower the learning rate, and Reset."
+        )
+    if lesson.status == "solved" and not lesson.running:
+        right = score_text("accuracy", lesson.scores["accuracy"])
+        return f"Solved: the loss is below 0.01, with {right} of rows right. Press Train to go on."
+    return ""
+
+
+def summary(lesson: Lesson) -> str:
+    scores = [f"{n.replace('_', ' ')} {score_text(n, v)}" for n, v in lesson.scores.items()]
+    return f"{lesson.slug}, epoch {lesson.epoch} ({lesson.status}): {', '.join(scores)}"

@@ -1,0 +1,56 @@
+"""The lesson that a command starts from: a name, a file or a link, and changes on top."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from geoapp.errors import InputError, quote
+from geoapp.lessons import LESSONS, Lesson, lesson_named
+from geoapp.lessons.history import Run
+from geoapp.runs import files, links, saved
+
+Note = Callable[[str], None]
+
+
+def start_lesson(
+    lesson: str | None,
+    settings: Sequence[str],
+    origin: str | None,
+    weights: Path | None,
+    note: Note,
+) -> Lesson:
+    """`settings` holds texts of the form NAME=VALUE."""
+    run = None if origin is None else _read_origin(origin, lesson)
+    slug = lesson or (run and run.lesson)
+    if not slug:
+        raise InputError(f"Name a lesson ({', '.join(LESSONS)}), or give --from.")
+    started = lesson_named(slug)()
+    if run:
+        started.restore(run)
+
+    changes = {}
+    for text in settings:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise InputError(f"--set takes NAME=VALUE, not {quote(text)}.")
+        changes[started.setting(name.strip()).name] = value
+    epoch = started.epoch
+    started.change(**changes)
+    if started.epoch < epoch:
+        note("These settings define another run, so it starts from new weights at epoch 0.")
+    if weights:
+        with files.naming(weights):
+            started.layers = saved.load(files.read_file(weights))
+    return started
+
+
+def _read_origin(origin: str, slug: str | None) -> Run:
+    if os.path.exists(origin) or not re.search(r"://|[?#]", origin):
+        with files.naming(Path(origin)):
+            return saved.read_run(files.read_file(Path(origin)))
+    page = links.split(origin).path.removesuffix("index.html").rstrip("/").rpartition("/")[2]
+    link = links.read_link(origin, lesson_named(page if page in LESSONS else slug or page))
+    if link.problems:  # A page can show a problem beside the result. A script would miss it.
+        raise InputError(" ".join(["The link cannot be used.", *link.problems]))
+    return link.run
