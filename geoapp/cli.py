@@ -1,0 +1,172 @@
+"""The `geoapp` command. Each subcommand imports only what it needs, so that `train` starts fast."""
+
+import json
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+from threadpoolctl import threadpool_limits
+
+from geoapp.errors import InputError
+from geoapp.lessons import LESSONS, Lesson
+from geoapp.lessons.base import MAX_EPOCHS
+from geoapp.runs import files, reports, saved
+from geoapp.runs.starting import start_lesson
+
+FILE = click.Path(path_type=Path, dir_okay=False)
+SLICE = 0.1  # Seconds of training between looks at the progress bar and at Ctrl+C.
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="geoapp")
+def geoapp() -> None:
+    """See the geometry of neural networks while they learn.
+
+    \b
+    Examples:
+      geoapp serve
+      geoapp train logic --set "expression=A ^ B"
+    """
+
+
+@geoapp.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=5006, show_default=True)
+@click.option("--address", default="localhost", show_default=True, help="0.0.0.0 lets others in.")
+@click.option("--workers", type=click.IntRange(1, 64), default=1, help="Processes: one a core.")
+@click.option("--prefix", default="", help="Serve under this path, such as /geometry.")
+@click.option(
+    "--allow-origin",
+    "origins",
+    metavar="HOST",
+    multiple=True,
+    help="Another site that may open sessions.",
+)
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+def serve(no_browser: bool, **options: Any) -> None:
+    """Serve every page.
+
+    \b
+    Example:
+      geoapp serve --address 0.0.0.0 --port 8080
+    """
+    from geoapp import server  # noqa: PLC0415
+
+    server.serve(browser=not no_browser, **options)
+
+
+def run_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that say which run to start from, and how long to train it."""
+    options = [
+        click.argument("lesson", required=False),
+        click.option(
+            "--set", "settings", metavar="NAME=VALUE", multiple=True, help="Change a setting."
+        ),
+        click.option(
+            "--from", "origin", metavar="FILE_OR_LINK", help="Go on from a saved run or a link."
+        ),
+        click.option("--weights", type=FILE, help='Start from [{"W": [[...]], "b": [...]}, ...].'),
+        click.option(
+            "--epochs",
+            type=click.IntRange(0, MAX_EPOCHS),
+            metavar="N",
+            help="Train at most N more. The default is enough for the lesson.",
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def trained(epochs: int | None, **start: Any) -> Lesson:
+    """Train with a progress bar. Ctrl+C ends it with the result so far."""
+    from tqdm import tqdm  # noqa: PLC0415
+
+    lesson = start_lesson(note=lambda text: click.echo(text, err=True), **start)
+    total = lesson.default_epochs if epochs is None else epochs
+    first, last = lesson.epoch, min(lesson.epoch + total, MAX_EPOCHS)
+    interrupts: list[int] = []
+    previous = signal.signal(signal.SIGINT, lambda number, frame: interrupts.append(number))
+    lesson.running = True
+    with (
+        threadpool_limits(1),
+        tqdm(total=total, unit=" epochs", delay=1, leave=False, disable=None) as bar,
+    ):
+        while lesson.running and lesson.epoch < last and not interrupts:
+            lesson.train(last - lesson.epoch, seconds=SLICE)
+            bar.set_postfix(loss=lesson.scores["loss"], refresh=False)
+            bar.update(lesson.epoch - first - bar.n)
+    lesson.running = False
+    signal.signal(signal.SIGINT, previous)
+    if interrupts:
+        click.echo(f"Interrupted at epoch {lesson.epoch}.", err=True)
+    if lesson.status == "diverged":
+        click.echo(reports.status_text(lesson), err=True)
+    return lesson
+
+
+def settings_help() -> str:
+    lines = [f"  {slug}: {', '.join(kind.declared())}" for slug, kind in LESSONS.items()]
+    return "\n\n".join(["Lessons and their settings:", *lines])
+
+
+@geoapp.command(epilog=settings_help())
+@run_options
+@click.option("--save", type=FILE, help="Write the run to this file.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
+def train(save: Path | None, as_json: bool, **options: Any) -> None:
+    """Train a lesson without a browser.
+
+    \b
+    Examples:
+      geoapp train logic --set "expression=A && !B" --set hidden= --json
+      geoapp train rows --epochs 50 --save run.json
+      geoapp train --from run.json --epochs 50
+    """
+    if save:
+        files.check_writable(save)
+    lesson = trained(**options)
+    if save:
+        files.write_file(save, saved.write_run(lesson.run).encode())
+    click.echo(
+        json.dumps(reports.report(lesson), allow_nan=False) if as_json else reports.summary(lesson)
+    )
+
+
+@geoapp.group()
+def export() -> None:
+    """Write a lesson as a file that needs no server.
+
+    \b
+    Example:
+      geoapp export snapshot mixed -o mixed.html
+    """
+
+
+@export.command()
+@run_options
+@click.option("-o", "--output", type=FILE, required=True, help="The HTML file to write.")
+def snapshot(output: Path, **options: Any) -> None:
+    """Train a lesson, and write one HTML file that replays it.
+
+    \b
+    Example:
+      geoapp export snapshot rows --set dataset=spiral --set hidden=32 -o spiral.html
+    """
+    files.check_writable(output)
+    lesson = trained(**options)
+
+    from geoapp.export.snapshot import snapshot  # noqa: PLC0415
+
+    files.write_file(output, snapshot(lesson))
+    click.echo(f"Wrote {output}: {reports.summary(lesson)}", err=True)
+
+
+def main() -> None:
+    try:
+        geoapp(prog_name="geoapp")
+    except InputError as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(2)

@@ -1,0 +1,98 @@
+"""A snapshot: one HTML file with a lesson's page and the frames of its training so far."""
+
+import base64
+import zlib
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib.metadata import distribution
+
+from bokeh.util.paths import static_path
+
+from geoapp.lessons import Lesson
+from geoapp.lessons.history import Run
+from geoapp.lessons.parts import all_units, all_weights
+from geoapp.live.frames import Feed, Frame, differences, pack
+from geoapp.live.script import bundle
+from geoapp.live.ticker import Job
+from geoapp.pages import markup
+from geoapp.pages.actions import Actions
+from geoapp.pages.layouts import LAYOUTS, Layout
+from geoapp.pages.scene import Host, scene
+
+SNAPSHOT = Host(live=False)
+VIEW = ("probe", "camera", "zoom")
+
+
+def snapshot(lesson: Lesson) -> bytes:
+    """The file for a lesson as it is now."""
+    files: list[bytes] = []
+    for _ in export(lesson, files.append):
+        pass
+    return files[0]
+
+
+def export(lesson: Lesson, deliver: Callable[[bytes], None]) -> Job:
+    """The same, as a job. It works on a twin, so the lesson is free to go on meanwhile."""
+    twin = type(lesson)()
+    twin.restore(lesson.run)
+    twin.change(**{name: getattr(lesson, name) for name in VIEW})
+    return _record(twin, lesson.timeline.runs, str(lesson.selection or ""), deliver)
+
+
+def _record(
+    twin: Lesson, runs: tuple[Run, ...], chosen: str, deliver: Callable[[bytes], None]
+) -> Job:
+    layout = LAYOUTS[twin.slug]
+    packer, chunks, sizes, names = zlib.compressobj(3), [], [], []
+    for name, frame in _frames(twin, layout, runs):
+        message = pack(frame)
+        chunks.append(packer.compress(message))
+        sizes.append(len(message))
+        names += [name] if name else []
+        yield
+    packed = base64.b64encode(b"".join([*chunks, packer.flush()])).decode()
+    page = markup.render(
+        "snapshot",
+        title=f"{layout.title}: {layout.subtitle}",
+        bokeh=_bokeh_script(),
+        script=bundle("player.js"),
+        scene=scene(layout, SNAPSHOT).replace("<", "\\u003c"),
+        recording={"packed": packed, "sizes": sizes, "names": names, "chosen": chosen},
+        notices=notices(),
+    )
+    deliver(page.encode())
+
+
+def _frames(twin: Lesson, layout: Layout, runs: tuple[Run, ...]) -> Iterator[tuple[str, Frame]]:
+    """The changes from run to run, without names. Then each answer, named by its action."""
+    feed, final = Feed(twin, layout.sources(live=False)), Frame()
+    for run in runs:
+        twin.restore(run)
+        changes = feed.changes()
+        final |= changes
+        yield "", changes
+
+    actions, current = Actions(twin), dict(final)
+    for part in (*all_units(twin.sizes), *all_weights(twin.sizes), ""):
+        actions.perform({"do": "select", "value": str(part)})
+        current |= feed.changes()
+        yield (
+            f"select {part}",
+            {key: current[key] for key in ("selection", "lit", "tone", "editor")},
+        )
+    for action, value in layout.recorded(twin):
+        actions.perform({"do": action, "value": value})
+        current |= feed.changes()
+        yield f"{action} {value}", differences(current, final)
+
+
+@cache
+def _bokeh_script() -> str:
+    return (static_path() / "js" / "bokeh.min.js").read_text(encoding="utf-8")
+
+
+@cache
+def notices() -> str:
+    bokeh = distribution("bokeh")
+    licence = bokeh.read_text("licenses/LICENSE.txt")
+    return f"BokehJS {bokeh.version}\n\n{licence}\n\n{markup.read('fonts/LICENSE.txt')}"

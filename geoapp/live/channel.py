@@ -1,0 +1,52 @@
+"""Sends frames to one browser, no faster than it paints them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from geoapp.live.frames import Feed, Frame, pack
+
+IN_FLIGHT = 2  # One frame being painted, and one on its way.
+
+
+class Channel:
+    """A hidden or stalled page acknowledges nothing, so nothing is drawn or queued for it."""
+
+    def __init__(self, feed: Feed, send: Callable[[bytes], None]) -> None:
+        self.feed = feed
+        self._send = send
+        self._credit = 0
+        self._posted: Frame = {}
+        self._held = False
+
+    def open(self) -> None:
+        self.feed.forget()
+        self._credit = IN_FLIGHT
+
+    def close(self) -> None:
+        self._credit = 0
+
+    def acknowledge(self) -> None:
+        self._credit = min(self._credit + 1, IN_FLIGHT)
+
+    def post(self, **values: Any) -> None:
+        """Add to the next frame something that is not part of the lesson, such as a message."""
+        self._posted.update(values)
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Send all that changes inside the block as one frame."""
+        was_held, self._held = self._held, True
+        try:
+            yield
+        finally:
+            self._held = was_held
+            self.flush()
+
+    def flush(self) -> None:
+        if self._held or not self._credit:
+            return
+        if frame := self.feed.changes() | self._posted:
+            self._posted = {}
+            self._credit -= 1
+            self._send(pack(frame))

@@ -1,0 +1,46 @@
+// Puts a page on screen. `line` is whatever answers its actions: Python, or a recording.
+import { Bindings } from "./bindings.js";
+import { Controls, attachKeys } from "./controls.js";
+import { Figure } from "./figure.js";
+import { attachPointer } from "./pointer.js";
+import { attachTheme } from "./theme.js";
+
+export function download(name, content) {
+  const link = Object.assign(document.createElement("a"), { download: name, href: URL.createObjectURL(new Blob([content])) });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+export async function mount(root, scene, store, line) {
+  // A font cannot be declared inside a shadow root, and a canvas does not wait for one.
+  for (const [family, data] of Object.entries(scene.fonts)) {
+    document.fonts.add(await new FontFace(family, `url(${data})`, { weight: "400 700" }).load());
+  }
+  root.innerHTML = `<style>${scene.css}</style>${scene.markup}`;
+  const app = root.querySelector(".app");
+
+  const controls = new Controls(app, line, (field) => bindings.restore(field));
+  const bindings = new Bindings(app, store, (field) => controls.isHeld(field));
+  const figures = [...app.querySelectorAll("[data-picture]")].map(
+    (box) => new Figure(box, scene.pictures[box.dataset.picture], store, scene.themes),
+  );
+  for (const figure of figures) {
+    attachPointer(figure, store, line, app.querySelector("[role=tooltip]"));
+    figure.box.closest(".card").querySelector("[data-save-image]").addEventListener("click", async () => {
+      download(`${scene.lesson}-${figure.name}.png`, await figure.toImage());
+    });
+  }
+  attachKeys(app, scene.owns_page ? document : app, line);
+  attachTheme(app, scene.owns_page, () => figures.forEach((figure) => figure.recolour()));
+
+  store.on("tone", (colour) => app.style.setProperty("--unit", colour));
+  store.on("epoch", () => {
+    app.classList.add("ready");
+    if (scene.owns_page) document.querySelector("#waiting")?.remove();
+  });
+  app.addEventListener("click", ({ target }) => {
+    if (target.closest("[data-dismiss]")) store.apply({ notice: "", link: "" });
+    for (const menu of app.querySelectorAll("details.menu[open]")) if (target.isConnected && !menu.contains(target)) menu.open = false;
+  });
+  return app;
+}

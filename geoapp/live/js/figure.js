@@ -1,0 +1,160 @@
+// One picture: an empty Bokeh figure that Python built, filled with the columns of each frame.
+
+export class Figure {
+  view = null;
+  #columns = {}; // By mark, then by column.
+  #stale = new Set();
+  #sources = {};
+  #themed = [];
+
+  constructor(box, spec, store, themes) {
+    Object.assign(this, { box, spec, store, themes, name: box.dataset.picture });
+    for (const mark of Object.keys(spec.marks)) this.#columns[mark] = {};
+    box.figure = this;
+    store.watch((frame) => this.#receive(frame));
+    // A figure that is never shown is never built.
+    const observer = new ResizeObserver(() => {
+      if (!box.offsetWidth) return;
+      observer.disconnect();
+      this.#embed();
+    });
+    observer.observe(box);
+  }
+
+  /** A mark's columns, in which `length` rows hold good. */
+  rows(mark) {
+    const columns = this.#columns[mark];
+    const first = columns[this.spec.marks[mark].columns[0]];
+    return { columns, length: first?.shape?.[0] ?? first?.length ?? 0 };
+  }
+
+  /** The indices of the rows that are there: all of them, or those in focus. */
+  present(mark) {
+    const { columns, length } = this.rows(mark);
+    const all = [...Array(length).keys()];
+    if (!this.spec.marks[mark].focus) return all;
+    const lit = new Set(this.store.values.lit);
+    return all.filter((row) => lit.has(columns.part[row]));
+  }
+
+  /** Functions between the picture's coordinates and the window's. */
+  scales() {
+    const { left, top } = this.view.el.getBoundingClientRect();
+    const { x_scale, y_scale } = this.view.frame;
+    return {
+      toScreen: (x, y) => [left + x_scale.compute(x), top + y_scale.compute(y)],
+      fromScreen: (x, y) => [x_scale.invert(x - left), y_scale.invert(y - top)],
+    };
+  }
+
+  recolour() {
+    const colours = this.themes[this.box.closest("[data-theme]").dataset.theme];
+    for (const [model, attribute, role] of this.#themed) model[attribute] = colours[role];
+  }
+
+  /** The picture as a PNG on its card's colour, sharp enough for a slide. */
+  toImage() {
+    const { width, height } = this.view.bbox;
+    const ratio = Object.getOwnPropertyDescriptor(window, "devicePixelRatio");
+    // Bokeh paints an export afresh, at whatever ratio the window reports.
+    Object.defineProperty(window, "devicePixelRatio", { value: 1600 / Math.max(width, height), configurable: true });
+    let canvas;
+    try {
+      canvas = withSmoothImages(() => this.view.export("png").canvas);
+    } finally {
+      Object.defineProperty(window, "devicePixelRatio", ratio);
+    }
+    const context = canvas.getContext("2d");
+    context.globalCompositeOperation = "destination-over";
+    context.fillStyle = getComputedStyle(this.box).getPropertyValue("--card");
+    context.fillRect(0, 0, canvas.width, canvas.height);
+    return new Promise((resolve) => canvas.toBlob(resolve));
+  }
+
+  async #embed() {
+    const views = await Bokeh.embed.embed_item(structuredClone(this.spec.figure), this.box);
+    const [view] = views.roots;
+    smoothImages(view.canvas_view.primary.ctx);
+    const roles = new Map(Object.entries(this.themes.light).map(([role, colour]) => [colour, role]));
+    for (const model of view.model.references()) {
+      if (model.type === "ColumnDataSource") this.#sources[model.name] = model;
+      for (const property of model) {
+        const value = property.attr.endsWith("color") && property.get_value();
+        if (roles.has(value?.value ?? value)) this.#themed.push([model, property.attr, roles.get(value.value ?? value)]);
+      }
+    }
+    this.view = view;
+    this.recolour();
+    this.#draw();
+    view.repainted.connect(() => {
+      if (this.store.values[`${this.name}/extent`]) this.box.dataset.painted = "";
+    });
+  }
+
+  #receive(frame) {
+    const prefix = `${this.name}/`;
+    for (const key in frame) {
+      if (!key.startsWith(prefix)) continue;
+      const [, mark, column] = key.split("/");
+      if (column) this.#columns[mark][column] = frame[key];
+      this.#stale.add(mark);
+    }
+    if ("lit" in frame) {
+      for (const [mark, { focus }] of Object.entries(this.spec.marks)) if (focus) this.#stale.add(mark);
+    }
+    if (this.view) this.#draw();
+  }
+
+  #draw() {
+    for (const mark of this.#stale) {
+      if (mark === "extent") this.#setExtent(this.store.values[`${this.name}/extent`]);
+      else if (this.spec.marks[mark].drawn) this.#setData(mark);
+    }
+    this.#stale.clear();
+  }
+
+  #setExtent([left, right, bottom, top]) {
+    this.view.model.x_range.setv({ start: left, end: right });
+    this.view.model.y_range.setv({ start: bottom, end: top });
+  }
+
+  #setData(mark) {
+    const { columns } = this.rows(mark);
+    const rows = this.present(mark);
+    const source = this.#sources[mark];
+    if (!rows.length && source.get_length() === 0) return;
+    const { kind, columns: names } = this.spec.marks[mark];
+    // To Bokeh, an area is a list of polygons, each a list of rings.
+    const nested = (name, values) => (kind === "Areas" && ["xs", "ys"].includes(name) ? [[values]] : values);
+    const data = names.map((name) => [name, rows.map((row) => nested(name, entry(columns[name], row)))]);
+    source.setv({ data: Object.fromEntries(data) }, { check_eq: false });
+  }
+}
+
+/** One row of a column: a value, the points of a path, or an image. */
+export function entry(column, row) {
+  const [, ...shape] = column.shape ?? [];
+  if (!shape.length) return column[row];
+  const size = shape.reduce((a, b) => a * b);
+  const values = column.subarray(row * size, (row + 1) * size);
+  return shape.length === 1 ? values : Bokeh.require("core/util/ndarray").ndarray(values, { dtype: "uint8", shape });
+}
+
+// Bokeh turns smoothing off before each image, which would show a heat map's grid as blocks.
+const ALWAYS_SMOOTH = { get: () => true, set() {}, configurable: true };
+
+function smoothImages(context) {
+  context.imageSmoothingEnabled = true;
+  Object.defineProperty(context, "imageSmoothingEnabled", ALWAYS_SMOOTH);
+}
+
+function withSmoothImages(paint) {
+  const contexts = CanvasRenderingContext2D.prototype;
+  const original = Object.getOwnPropertyDescriptor(contexts, "imageSmoothingEnabled");
+  Object.defineProperty(contexts, "imageSmoothingEnabled", ALWAYS_SMOOTH);
+  try {
+    return paint();
+  } finally {
+    Object.defineProperty(contexts, "imageSmoothingEnabled", original);
+  }
+}

@@ -1,0 +1,33 @@
+// Files and links on their way between the user and Python.
+import { download } from "./app.js";
+
+export function attachFiles(app, scene, store, line) {
+  store.on("download", (bytes) => download(store.values.download_name, bytes));
+
+  store.on("copy", async (ending) => {
+    const link = new URL(ending, location.href).href;
+    store.apply({ link });
+    // Only https and localhost have a clipboard. Elsewhere the link is there to be copied by hand.
+    const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
+    store.apply({ notice: `${copied ? "Link copied" : "Copy this link"}. It carries the settings and the weights.`, mood: "news" });
+    if (!copied) app.querySelector("[data-field=link]").select();
+  });
+
+  for (const chooser of app.querySelectorAll("input[type=file]")) {
+    app.querySelector(`[data-choose=${chooser.name}]`).addEventListener("click", () => chooser.click());
+    chooser.addEventListener("change", () => {
+      const [file] = chooser.files;
+      if (file) sendFile(line, chooser.name, file, scene.max_file_bytes);
+      chooser.value = "";
+    });
+  }
+}
+
+/** A file that is too large would break the connection, so only its size goes, to be refused. */
+export function sendFile(line, action, file, limit) {
+  const send = (content) => line.send({ do: action, name: file.name, size: file.size, content });
+  if (file.size > limit) return send("");
+  const reader = new FileReader();
+  reader.onloadend = () => send(reader.result?.split(",")[1] ?? "");
+  reader.readAsDataURL(file);
+}

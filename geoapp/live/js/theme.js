@@ -1,0 +1,18 @@
+// Light or dark: the visitor's choice if they made one, and otherwise their system's.
+import { shelf } from "./shelf.js";
+
+export function attachTheme(app, ownsPage, changed) {
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  const apply = (theme) => {
+    app.dataset.theme = theme;
+    if (ownsPage) document.documentElement.dataset.theme = theme;
+    changed();
+  };
+  const follow = () => apply(shelf("localStorage").get("theme") ?? (system.matches ? "dark" : "light"));
+  system.addEventListener("change", follow);
+  app.querySelector("[data-switch-theme]")?.addEventListener("click", () => {
+    apply(app.dataset.theme === "dark" ? "light" : "dark");
+    shelf("localStorage").set("theme", app.dataset.theme);
+  });
+  follow();
+}

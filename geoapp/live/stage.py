@@ -1,0 +1,31 @@
+"""The Panel component that carries a page: frames go out, and the user's actions come in."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import param
+from panel.custom import JSComponent
+
+from geoapp.live.script import bundle
+
+
+class Stage(JSComponent):
+    scene = param.String(doc="The page's markup, styles and empty plots, as JSON.")
+
+    _esm = bundle("live.js")
+
+    def __init__(self, receive: Callable[[Any], None], **params: Any) -> None:
+        super().__init__(sizing_mode="stretch_width", margin=0, **params)
+        self._receive = receive
+
+    def send(self, frame: bytes) -> None:
+        self._send_msg(frame)
+
+    def _handle_msg(self, data: Any) -> None:
+        try:
+            message = json.loads(data)
+        except (TypeError, ValueError, RecursionError):
+            return
+        if isinstance(message, dict):
+            self._receive(message)

@@ -1,0 +1,90 @@
+"""The periodic callback that trains a lesson while its page is open, and runs long jobs."""
+
+from collections.abc import Callable, Generator
+from contextlib import AbstractContextManager
+from time import perf_counter
+from typing import Any, ClassVar
+from weakref import WeakSet
+
+import panel as pn
+
+from geoapp.lessons import Lesson
+from geoapp.lessons.base import MAX_EPOCHS
+
+PERIOD_MS = 25
+BUDGET = 0.018  # Seconds of each period that all of a process's visitors share.
+
+Job = Generator[None, None, None]  # Yields every few milliseconds. Closing it cancels it.
+
+
+class Ticker:
+    """The callback exists only while there is work, so an idle or closed page costs nothing."""
+
+    _busy: ClassVar[WeakSet["Ticker"]] = WeakSet()
+
+    def __init__(self, lesson: Lesson, around: Callable[[], AbstractContextManager[Any]]) -> None:
+        self.lesson = lesson
+        self.jobs: dict[str, Job] = {}
+        self._around = around  # Entered for the length of each tick.
+        self._callback: Any = None
+        self._last_tick = 0.0
+        self._owed = 0.0  # Epochs that the speed allows and that have not been run yet.
+
+    def start(self, name: str, job: Job) -> None:
+        """Run a job between frames, in place of any other of that name."""
+        self.cancel(name)
+        self.jobs[name] = job
+        self.refresh()
+
+    def cancel(self, name: str) -> None:
+        if job := self.jobs.pop(name, None):
+            job.close()
+
+    def refresh(self) -> None:
+        """Start or stop the callback, to match the work at hand."""
+        if not (self.lesson.running or self.jobs):
+            self.stop()
+        elif self._callback is None:
+            self._last_tick, self._owed = perf_counter(), 1.0
+            self._callback = pn.state.add_periodic_callback(self.tick, period=PERIOD_MS)
+            self._busy.add(self)
+
+    def stop(self) -> None:
+        if self._callback is not None:
+            self._callback.stop()
+            self._callback = None
+            self._busy.discard(self)
+
+    def tick(self) -> None:
+        share = BUDGET / max(len(self._busy), 1)
+        if self.lesson.running and self.jobs:
+            share /= 2
+        with self._around():
+            if self.lesson.running:
+                self._train(share)
+            if self.jobs:
+                self._work(share)
+        self.refresh()
+
+    def _train(self, seconds: float) -> None:
+        lesson, now = self.lesson, perf_counter()
+        elapsed, self._last_tick = now - self._last_tick, now
+        if lesson.speed == "max":
+            lesson.train(MAX_EPOCHS, seconds)
+            return
+        # Speed is a ceiling: time lost to a slow machine is not made up in a burst.
+        self._owed = min(self._owed + elapsed * lesson.speed, 1 + lesson.speed / 4)
+        if self._owed >= 1:
+            before = lesson.epoch
+            lesson.train(int(self._owed), seconds)
+            self._owed -= lesson.epoch - before
+
+    def _work(self, seconds: float) -> None:
+        """Give the job that has waited longest its turn."""
+        deadline = perf_counter() + seconds
+        name = next(iter(self.jobs))
+        job = self.jobs.pop(name)
+        for _ in job:
+            if perf_counter() > deadline:
+                self.jobs[name] = job
+                return

@@ -1,0 +1,22 @@
+"""A lesson inside somebody else's page: a notebook, or a Panel app."""
+
+import panel as pn
+from panel.viewable import Viewable
+from threadpoolctl import threadpool_limits
+
+from geoapp.export.snapshot import export
+from geoapp.lessons import Lesson
+from geoapp.pages.page import Page
+from geoapp.pages.scene import Host
+
+EMBEDDED = Host(owns_page=False, export=export)
+
+
+def live_page(lesson: Lesson) -> Viewable:
+    page = Page(lesson, EMBEDDED)
+    if pn.state.curdoc and pn.state.curdoc.session_context:
+        threadpool_limits(1)
+        pn.state.curdoc.on_event("connection_lost", lambda event: page.close())
+    else:
+        pn.extension(inline=True)
+    return page.stage

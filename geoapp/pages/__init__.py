@@ -1,0 +1,1 @@
+"""The pages: one shell, a layout for each lesson, and the texts."""

@@ -1,0 +1,130 @@
+"""What each tap, drag and control does to a lesson. Every value here came from a browser."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.errors import InputError, quote
+from geoapp.lessons import ColumnLesson, Lesson, LogicLesson, lines
+from geoapp.lessons.parts import read_part
+from geoapp.lessons.settings import read_whole
+from geoapp.lessons.weights import read_array
+from geoapp.nn.descent import MAX_WEIGHT
+
+Message = Mapping[str, Any]
+
+ARCHITECTURE = ("hidden", "activation")  # Their controls draw a new seed, as Reset does.
+TURN = 3.5  # Radians for a drag across a whole picture.
+
+
+class Actions:
+    """A message {"do": "step"} calls the method `do_step`."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+        self._turning: tuple[object, Array] = (None, lesson.camera)
+
+    def perform(self, message: Message) -> None:
+        action: Callable[[Message], None] | None = getattr(self, f"do_{message.get('do')}", None)
+        if action is None:
+            raise InputError(f"There is no action {quote(message.get('do'))}.")
+        action(message)
+
+    def do_toggle(self, message: Message) -> None:
+        self.lesson.running = not self.lesson.running
+
+    def do_step(self, message: Message) -> None:
+        self.lesson.running = False
+        self.lesson.train(1)
+
+    def do_reset(self, message: Message) -> None:
+        self.lesson.reset()
+
+    def do_undo(self, message: Message) -> None:
+        self.lesson.undo()
+
+    def do_redo(self, message: Message) -> None:
+        self.lesson.redo()
+
+    def do_set(self, message: Message) -> None:
+        setting = self.lesson.setting(str(message.get("name")))
+        values = {setting.name: setting.read(message.get("value"))}
+        if setting.name in ARCHITECTURE and values.items() - self.lesson.settings.items():
+            self.lesson.reset(message.get("gesture"), **values)
+        else:
+            self.lesson.change(message.get("gesture"), **values)
+
+    def do_width(self, message: Message) -> None:
+        """Set one hidden layer's width, or with "more" or "fewer" change it by one."""
+        hidden: list[Any] = list(self._hidden())
+        k = read_whole(message.get("name"), "The layer", 0, len(hidden) - 1)
+        value = message.get("value")
+        hidden[k] = (
+            hidden[k] + 1 if value == "more" else hidden[k] - 1 if value == "fewer" else value
+        )
+        self.do_set({"name": "hidden", "value": tuple(hidden)})
+
+    def do_add_layer(self, message: Message) -> None:
+        hidden = self._hidden()
+        self.do_set({"name": "hidden", "value": (*hidden, hidden[-1] if hidden else 4)})
+
+    def do_remove_layer(self, message: Message) -> None:
+        self.do_set({"name": "hidden", "value": self._hidden()[:-1]})
+
+    def do_select(self, message: Message) -> None:
+        self.lesson.selection = message.get("value") or None
+
+    def do_edit(self, message: Message) -> None:
+        self.lesson.edit(message.get("name"), message.get("value"), message.get("gesture"))
+
+    def do_pick(self, message: Message) -> None:
+        X = self.lesson.data.X
+        self.lesson.probe = X[read_whole(message.get("value"), "The point", 0, len(X) - 1)]
+
+    def do_zoom(self, message: Message) -> None:
+        factor = 1.5 if message.get("value") == "in" else 1 / 1.5
+        self.lesson.zoom = float(np.clip(self.lesson.zoom * factor, 1 / 16, 16))
+
+    def do_test(self, message: Message) -> None:
+        if isinstance(self.lesson, LogicLesson):
+            self.lesson.test(message.get("value"))
+
+    def do_solve(self, message: Message) -> None:
+        if isinstance(self.lesson, ColumnLesson):
+            self.lesson.solve()
+
+    def do_drag(self, message: Message) -> None:
+        lesson, handle, gesture = self.lesson, message.get("handle"), message.get("gesture")
+        start, end = (
+            read_array(message.get(k), "A drag", (2,), MAX_WEIGHT) for k in ("from", "to")
+        )
+        on_plane = end.clip(lesson.grid.low, lesson.grid.high)
+        if handle == "turn":
+            self._turn(end - start, gesture)
+        elif handle == "column" and lesson.sizes[-1] == 2:
+            lines.move_column(lesson, self._unit(message, len(lesson.sizes) - 2), end, gesture)
+        elif handle == "probe" and lesson.sizes[0] == 2:
+            lesson.probe = on_plane
+        elif handle in ("line", "normal") and lesson.sizes[0] == 2:
+            move = lines.move_line if handle == "line" else lines.move_normal
+            move(lesson, self._unit(message, 1), on_plane, gesture)
+        else:
+            raise InputError(f"Nothing called {quote(handle)} can be dragged here.")
+
+    def _turn(self, shift: Array, gesture: object) -> None:
+        if gesture is None or gesture != self._turning[0]:
+            self._turning = (gesture, self.lesson.camera)
+        low, high = self.lesson.input_range
+        turn, tilt = self._turning[1] - TURN * shift / max(high - low, 2)
+        self.lesson.camera = np.array([turn % (2 * np.pi), np.clip(tilt, -1.5, 1.5)])
+
+    def _hidden(self) -> tuple[int, ...]:
+        return tuple(getattr(self.lesson, self.lesson.setting("hidden").name))
+
+    def _unit(self, message: Message, layer: int) -> int:
+        part = read_part(message.get("part"), self.lesson.sizes)
+        if part.layer != layer:
+            raise InputError(f"{self.lesson.notation.name(part)} cannot be dragged like that.")
+        return part.unit

@@ -1,0 +1,107 @@
+"""What each lesson's page holds, and where."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from geoapp.lessons import ColumnLesson, Lesson, LogicLesson, MixedLesson, RowLesson
+from geoapp.live.frames import Source
+from geoapp.pages import readouts
+from geoapp.plots import logic, mixed, rows, space, vector_sum
+from geoapp.plots.curves import loss_curve
+from geoapp.plots.marks import Key, Picture
+from geoapp.plots.network import NETWORK
+
+
+class Panel(NamedTuple):
+    """A card that is markup, from the macro of this name in panels.html."""
+
+    name: str
+
+
+EDITOR, MATRICES = Panel("editor"), Panel("matrices")
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    lesson: type[Lesson]
+    title: str
+    subtitle: str
+    summary: str  # For the gallery.
+    upper: tuple[Picture | Panel, ...]
+    lower: tuple[Picture | Panel, ...]
+    settings: tuple[str, ...]  # Those that the lesson is about. The rest are folded away.
+    scores: Mapping[str, str]  # For the bar, with their labels.
+    extras: tuple[Source, ...] = ()
+    # The actions besides selecting whose answers a snapshot records, as (action, value).
+    recorded: Callable[[Any], list[tuple[str, int]]] = lambda lesson: []
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return [card for card in (*self.upper, *self.lower) if isinstance(card, Picture)]
+
+    def sources(self, live: bool) -> Iterator[Source]:
+        yield from readouts.shared_sources(self.lesson, live)
+        yield from self.extras
+        for picture in self.pictures:
+            yield from picture.sources()
+
+
+ROWS = Layout(
+    RowLesson,
+    "Rows",
+    "A sum of soft half-planes",
+    "Each row of a matrix draws a line and votes for one side. Enough votes outline any shape.",
+    upper=(NETWORK, rows.LEARNED, rows.BEST, rows.RIDGES),
+    lower=(
+        EDITOR,
+        MATRICES,
+        loss_curve(
+            r"Loss: mean of $½(f - t)^2$",
+            Key("line", "ink", "training"),
+            Key("dashed", "accent", "expected"),
+            Key("dotted", "muted", "floor, at $f^*$"),
+        ),
+    ),
+    settings=("dataset", "hidden", "learning_rate", "optimizer"),
+    scores={"loss": "Loss", "expected_loss": "Expected", "floor": "Floor", "accuracy": "Accuracy"},
+)
+
+COLUMNS = Layout(
+    ColumnLesson,
+    "Columns",
+    "Vectors that add",
+    "Each column is where one input goes. The output is their multiples, laid head to tail.",
+    upper=(NETWORK, space.SPACE, vector_sum.COLUMN_SUM),
+    lower=(EDITOR, MATRICES, Panel("inputs"), loss_curve("Loss: $L/n$")),
+    settings=("learning_rate", "optimizer"),
+    scores={"loss": "Loss", "accuracy": "Accuracy", "distance": "Gap to $TX^+$"},
+    extras=(readouts.rank,),
+    recorded=lambda lesson: [("pick", k) for k in range(len(lesson.data.X))],
+)
+
+MIXED = Layout(
+    MixedLesson,
+    "Mixed",
+    "Rows, then columns",
+    "Rows decide which side of each line a point is on. Columns carry it to its class.",
+    upper=(NETWORK, mixed.CELLS, vector_sum.MIXED_SUM),
+    lower=(EDITOR, MATRICES, loss_curve(r"Loss: mean of $½\lVert f - t\rVert^2$")),
+    settings=("dataset", "hidden", "learning_rate", "optimizer"),
+    scores={"loss": "Loss", "accuracy": "Accuracy"},
+)
+
+LOGIC = Layout(
+    LogicLesson,
+    "Logic",
+    "Learning a boolean function",
+    "Type an expression and watch a network learn it. AND takes one line; XOR takes two.",
+    upper=(NETWORK, logic.SQUARE, logic.CUBE, Panel("truth")),
+    lower=(EDITOR, MATRICES, loss_curve("Loss: mean of $(t - o)^2$")),
+    settings=("expression", "hidden", "learning_rate"),
+    scores={"loss": "Loss", "accuracy": "Accuracy"},
+    extras=(readouts.truth_table, readouts.verdicts),
+    recorded=lambda lesson: [("test", row) for row in range(len(lesson.data.X))],
+)
+
+LAYOUTS = {layout.lesson.slug: layout for layout in (ROWS, COLUMNS, MIXED, LOGIC)}

@@ -1,0 +1,95 @@
+"""One visitor's page: a lesson, wired to a browser."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+from geoapp.errors import InputError
+from geoapp.lessons import Lesson
+from geoapp.live.channel import Channel
+from geoapp.live.frames import Feed, Frame, Source
+from geoapp.live.stage import Stage
+from geoapp.live.ticker import Ticker
+from geoapp.pages.actions import Message
+from geoapp.pages.layouts import LAYOUTS
+from geoapp.pages.scene import Host, scene
+from geoapp.pages.transfers import PageActions
+from geoapp.runs.links import write_query
+from geoapp.runs.saved import write_run
+
+KEEP_EVERY = 1.0  # Seconds between the copies of its run that a busy tab is sent.
+QUIET = ("ping", "select")  # These leave a message on screen.
+
+log = logging.getLogger(__name__)
+
+
+class Page:
+    def __init__(self, lesson: Lesson, host: Host) -> None:
+        layout = LAYOUTS[lesson.slug]
+        sources = list(layout.sources(live=True))
+        if host.owns_page:
+            parameters = (*lesson.declared(), "network", "status")
+            sources.append(Source(self._keepsake, parameters, self._should_keep))
+        self.lesson = lesson
+        self.stage = Stage(self.receive, scene=scene(layout, host))
+        self.channel = Channel(Feed(lesson, sources), self.stage.send)
+        self.ticker = Ticker(lesson, self._one_frame)
+        self.actions = PageActions(host, self.channel, self.ticker)
+        self._kept_at = 0.0
+        self._dragging = False
+        # Runs after the feed's own watchers, whoever changed the lesson: a tap, a tick or a cell.
+        lesson.param.watch(self._changed, list(lesson.param), precedence=1)
+
+    def receive(self, message: Message) -> None:
+        with self._one_frame():
+            if message.get("do") == "painted":
+                self.channel.acknowledge()
+                return
+            if type(message.get("number")) is int:
+                self.channel.post(handled=message["number"])
+            self._dragging = "gesture" in message
+            if not self._dragging:
+                self._kept_at = 0.0
+            self._perform(message)
+
+    def close(self) -> None:
+        self.channel.close()
+        self.lesson.running = False
+        self.ticker.jobs.clear()
+        self.ticker.stop()
+
+    def _perform(self, message: Message) -> None:
+        if message.get("do") not in QUIET:
+            self.channel.post(notice="", problem="")
+        try:
+            self.actions.perform(message)
+        except InputError as error:
+            if message.get("name") == "expression":
+                self.channel.post(problem=str(error))  # Shown under its field.
+            else:
+                self.actions.tell(str(error))
+
+    @contextmanager
+    def _one_frame(self) -> Iterator[None]:
+        try:
+            with self.channel.held():
+                yield
+        except Exception:  # Bokeh would send the traceback to the browser.
+            log.exception("A page failed.")
+            self.actions.tell(
+                "That did not work, through a fault in geoapp. The server's log has it."
+            )
+            self.lesson.running = False
+            self.channel.flush()
+
+    def _changed(self, *events: object) -> None:
+        self.ticker.refresh()
+        self.channel.flush()
+
+    def _should_keep(self, lesson: Lesson) -> bool:
+        return not (lesson.running or self._dragging) or monotonic() - self._kept_at > KEEP_EVERY
+
+    def _keepsake(self, lesson: Lesson) -> Frame:
+        self._kept_at = monotonic()
+        return {"address": write_query(lesson.settings), "keep": write_run(lesson.run)}

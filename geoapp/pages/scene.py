@@ -1,0 +1,66 @@
+"""A page with no numbers in it yet: the same for every visitor, so it is built once."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from geoapp.data.expressions import PRESETS
+from geoapp.lessons import Lesson
+from geoapp.live.ticker import Job
+from geoapp.pages import markup
+from geoapp.pages.layouts import LAYOUTS, Layout
+from geoapp.plots import palette
+from geoapp.plots.elements import empty_figure
+from geoapp.runs.saved import MAX_FILE_BYTES
+
+STYLES = ("base", "shell", "cards", "legend", "panels", "prose")
+
+
+@dataclass(frozen=True)
+class Host:
+    """What a page may ask of the place where it runs."""
+
+    live: bool = True  # Python answers the page's actions. If not, a recording does.
+    owns_page: bool = True  # The address, the keyboard and the tab's storage are the lesson's.
+    # Makes a snapshot of a lesson, a little at a time, and hands it to the function given.
+    export: Callable[[Lesson, Callable[[bytes], None]], Job] | None = None
+
+    @property
+    def links(self) -> dict[str, str]:
+        """Relative addresses of the other pages, so that any path prefix works."""
+        if not (self.live and self.owns_page):
+            return {}
+        return {"": "./"} | {slug: slug for slug in LAYOUTS}
+
+
+@cache
+def scene(layout: Layout, host: Host) -> str:
+    slug = layout.lesson.slug
+    text = markup.read(f"texts/{slug}.md")
+    pictures = {
+        picture.name: {
+            "figure": empty_figure(picture),
+            "drag": picture.drag,
+            "marks": {
+                name: {"kind": type(mark).__name__, "columns": mark.columns, **mark.behaviour}
+                for name, mark in picture.marks.items()
+            },
+        }
+        for picture in layout.pictures
+    }
+    return json.dumps(
+        {
+            "lesson": slug,
+            "owns_page": host.owns_page,
+            "links": host.links,
+            "max_file_bytes": MAX_FILE_BYTES,
+            "markup": markup.render(
+                "page", layout=layout, layouts=LAYOUTS, host=host, text=text, presets=PRESETS
+            ),
+            "css": markup.stylesheet(*STYLES),
+            "fonts": markup.fonts(),
+            "themes": palette.THEMES,
+            "pictures": pictures,
+        }
+    )

@@ -1,0 +1,98 @@
+"""The actions that carry a run in or out of a page: links, files, snapshots and reloads."""
+
+import base64
+import binascii
+
+import numpy as np
+
+from geoapp.errors import InputError, quote
+from geoapp.lessons.history import Run
+from geoapp.lessons.settings import read_number
+from geoapp.live.channel import Channel
+from geoapp.live.ticker import Ticker
+from geoapp.pages.actions import Actions, Message
+from geoapp.pages.scene import Host
+from geoapp.runs import links, saved
+
+
+class PageActions(Actions):
+    def __init__(self, host: Host, channel: Channel, ticker: Ticker) -> None:
+        super().__init__(channel.feed.lesson)
+        self.host, self.channel, self.ticker = host, channel, ticker
+
+    def tell(self, notice: str, mood: str = "trouble") -> None:
+        self.channel.post(notice=notice, mood=mood, link="")
+
+    def do_ping(self, message: Message) -> None:
+        """The frame that answers any action is all that is wanted."""
+
+    def do_hello(self, message: Message) -> None:
+        """A page has opened. The run its tab kept wins, unless the address asks for another."""
+        self.channel.open()
+        if not self.host.owns_page:
+            return
+        link = links.read_link(str(message.get("address", "")), type(self.lesson))
+        problems, kept = link.problems, None
+        try:
+            kept = saved.read_run(str(message["kept"])) if message.get("kept") else None
+            self.lesson.restore(kept or link.run)
+        except InputError as error:
+            problems, kept = [*problems, f"The run kept in this tab was left out. {error}"], None
+            self.lesson.restore(link.run)
+        self.lesson.undo_stack.clear()
+        if kept and (
+            link.has_weights or (link.has_settings and kept.settings != link.run.settings)
+        ):
+            self.lesson.restore(link.run)  # Undo leads back to the kept run.
+        self._report(problems)
+
+    def do_visit(self, message: Message) -> None:
+        link = links.read_link(str(message.get("value")), type(self.lesson))
+        self.lesson.restore(link.run)
+        self.channel.post(address=links.write_query(self.lesson.settings))
+        self._report(link.problems)
+
+    def do_copy_link(self, message: Message) -> None:
+        if link := links.write_link(self.lesson.run):
+            self.channel.post(copy=link)
+        else:
+            self.tell("This run does not fit in a link. Save it, and share the file.", "offer")
+
+    def do_save(self, message: Message) -> None:
+        self._download("json", saved.write_run(self.lesson.run).encode())
+
+    def do_open(self, message: Message) -> None:
+        try:
+            self._take(saved.read_run(uploaded(message)))
+        except InputError as error:
+            raise InputError(f"{quote(message.get('name'))} was not opened. {error}") from None
+
+    def do_resume(self, message: Message) -> None:
+        self._take(saved.read_run(str(message.get("value"))))
+
+    def do_export(self, message: Message) -> None:
+        if self.host.export:
+            job = self.host.export(self.lesson, lambda page: self._download("html", page))
+            self.ticker.start("export", job)
+
+    def _take(self, run: Run) -> None:
+        if run.lesson != self.lesson.slug and self.host.links:
+            self.channel.post(handover={"lesson": run.lesson, "run": saved.write_run(run)})
+        else:
+            self.lesson.restore(run)
+
+    def _download(self, suffix: str, content: bytes) -> None:
+        name = f"{self.lesson.slug}-epoch-{self.lesson.epoch}.{suffix}"
+        self.channel.post(download_name=name, download=np.frombuffer(content, dtype=np.uint8))
+
+    def _report(self, problems: list[str]) -> None:
+        if problems:
+            self.tell("\n".join(["Part of this link could not be used.", *problems]))
+
+
+def uploaded(message: Message) -> bytes:
+    saved.check_size(read_number(message.get("size"), "The file's size", 0, 1e18))
+    try:
+        return base64.b64decode(str(message.get("content")))
+    except (binascii.Error, ValueError):
+        raise InputError("The file was damaged on its way.") from None

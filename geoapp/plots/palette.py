@@ -1,0 +1,74 @@
+"""Every colour. The stylesheet gets these as variables, so text and pictures agree."""
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.lessons.parts import Part
+
+# Colours that change with the theme. Plots are built in the light ones, which the page swaps.
+THEMES = {
+    "light": {
+        "paper": "#f7f6f2", "card": "#ffffff", "rule": "#e2e1dc",
+        "ink": "#1b2130", "muted": "#5a6375", "accent": "#3a49c9", "warning": "#b3261e",
+    },
+    "dark": {
+        "paper": "#0d1017", "card": "#151a24", "rule": "#2a3242",
+        "ink": "#edf0f5", "muted": "#9ba5b7", "accent": "#9fabff", "warning": "#ff9187",
+    },
+}  # fmt: skip
+CARD, RULE, INK, MUTED, ACCENT = (
+    THEMES["light"][role] for role in ("card", "rule", "ink", "muted", "accent")
+)
+
+# Mid-tones, which read on both themes. The first four are told apart with any colour vision.
+POSITIVE = "#009e73"
+NEGATIVE = "#dd5f12"
+ONE = "#eba007"  # The first class, and high values.
+TWO = "#2f7fd8"  # The second class, and low values.
+NEUTRAL = "#8891a3"
+CLASSES = (ONE, TWO, "#d1499b", "#1fa98c", "#8e5bd9", "#8c9a1b", "#d9534a", "#7d8799")
+MARKERS = (
+    "circle", "triangle", "square", "diamond", "inverted_triangle", "plus", "hex", "star",
+)  # fmt: skip
+UNITS = (
+    "#8e5bd9", "#e0489b", "#0fa3b8", "#7c9f1c", "#c9683a", "#5470f0",
+    "#dc4458", "#27a574", "#bd62d6", "#b08a00", "#3f96d1", "#9a7c8e",
+)  # fmt: skip
+
+# An activation glows: dark at 0, bright gold at +1, bright blue at −1.
+GLOW = ("#6db9ff", "#222a3b", "#ffcf57")
+TEXT_ON_DARK, TEXT_ON_BRIGHT = "#fefefe", "#10141c"
+
+NAMED = {
+    "positive": POSITIVE, "negative": NEGATIVE, "one": ONE, "two": TWO, "neutral": NEUTRAL,
+    "glow-low": GLOW[0], "glow-zero": GLOW[1], "glow-high": GLOW[2],
+}  # fmt: skip
+
+
+def unit_colour(part: Part, sizes: tuple[int, ...]) -> str:
+    """Hidden units have colours of their own. Without any, the inputs and outputs get them."""
+    if len(sizes) == 2:
+        return UNITS[(part.layer * sizes[0] + part.unit) % len(UNITS)]
+    if 0 < part.layer < len(sizes) - 1:
+        return UNITS[(sum(sizes[1 : part.layer]) + part.unit) % len(UNITS)]
+    return NEUTRAL
+
+
+def ramp(*stops: str, n: int = 255) -> tuple[str, ...]:
+    """n colours that run evenly through stops of the form #rrggbb or #rrggbbaa."""
+    channels = np.array([list(bytes.fromhex(stop[1:])) for stop in stops]).T
+    at = np.linspace(0, len(stops) - 1, n)
+    mixed = np.array([np.interp(at, range(len(stops)), channel) for channel in channels])
+    return tuple("#" + bytes(colour).hex() for colour in mixed.T.round().astype(np.uint8).tolist())
+
+
+def levels(values: Array) -> Array:
+    """Values from −1 to 1 as positions in a ramp."""
+    return np.asarray(values.clip(-1, 1) * 127 + 127.5).astype(np.uint8)
+
+
+GLOWS = ramp(*GLOW)
+# Heat maps fade to clear in the middle, so one scale suits both themes.
+HEAT = (*ramp(TWO + "68", TWO + "00", n=128)[:-1], *ramp(ONE + "00", ONE + "a0", n=128))
+REGIONS = (*ramp(TWO + "40", TWO + "20", n=127), *ramp(ONE + "24", ONE + "48", n=128))
+FONT = "Geoapp Sans, system-ui, sans-serif"

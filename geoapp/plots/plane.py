@@ -1,0 +1,192 @@
+"""The input plane: the data, what the network makes of each point, and each row as a line."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.data.grid import Grid
+from geoapp.lessons import Lesson
+from geoapp.lessons.lines import lines
+from geoapp.lessons.parts import units
+from geoapp.plots import palette, shapes
+from geoapp.plots.marks import (
+    VARIES,
+    Areas,
+    Columns,
+    Dots,
+    Drawing,
+    Drawn,
+    Extent,
+    Images,
+    Labels,
+    Paths,
+    Segments,
+    dots,
+    drawing,
+    paths,
+    segments,
+)
+
+# The half-plane is shaded in steps, one for each of these values of tanh, so it shows the ridge.
+RIDGE_STEPS = np.arctanh([-0.7, 0, 0, 0, 0, 0.7])
+
+
+def extent(lesson: Lesson) -> Extent:
+    return (lesson.grid.low, lesson.grid.high) * 2
+
+
+@lru_cache(maxsize=256)
+def unit_columns(sizes: tuple[int, ...], layer: int) -> tuple[list[str], list[str]]:
+    """The names as parts, and the colours, of one layer's units."""
+    parts = units(sizes, layer)
+    return [str(part) for part in parts], [palette.unit_colour(part, sizes) for part in parts]
+
+
+def axes(lesson: Lesson) -> tuple[str, ...]:
+    return lesson.notation.units[0]
+
+
+def leaning(Y: Array) -> Array:
+    """How far outputs lean to the first class (+1) or the second (−1). The boundary is at 0."""
+    return np.asarray(2 * Y[..., 0] - 1 if Y.shape[-1] == 1 else Y[..., 0] - Y[..., 1])
+
+
+def heat(grid: Grid, values: Array) -> Columns:
+    image = palette.levels(values).reshape(1, grid.n, grid.n)
+    return {"image": image, "x": [grid.low], "y": [grid.low], "dw": [grid.span], "dh": [grid.span]}
+
+
+def field(colours: tuple[str, ...]) -> Drawing:
+    @drawing(
+        "network",
+        heat=Images(cmap=colours),
+        boundary=Paths(line_color=palette.INK, line_width=2.5, line_join="round"),
+    )
+    def draw(lesson: Lesson) -> Drawn:
+        values = leaning(lesson.network(lesson.grid.points))
+        boundary = shapes.level_set(lesson.grid, values, 0)
+        return {"heat": heat(lesson.grid, values), "boundary": paths(boundary)}
+
+    return draw
+
+
+def class_marks(name: str, size: float, **more: Any) -> dict[str, Dots]:
+    """One mark a class, since a single style paints faster than one for each point."""
+    return {
+        f"{name}{k}": Dots(
+            marker=palette.MARKERS[k], fill_color=palette.CLASSES[k], size=size * (1 + k / 5),
+            line_color=palette.CARD, line_width=0.6, **more,
+        )
+        for k in range(2)
+    }  # fmt: skip
+
+
+def by_class(name: str, lesson: Lesson, points: Array) -> Drawn:
+    first = leaning(lesson.data.T) > 0
+    return {f"{name}0": dots(points[first]), f"{name}1": dots(points[~first])}
+
+
+def samples(size: float) -> Drawing:
+    @drawing("data", **class_marks("class", size))
+    def draw(lesson: Lesson) -> Drawn:
+        return by_class("class", lesson, lesson.data.X)
+
+    return draw
+
+
+def rows(alpha: float) -> Drawing:
+    """Each row's line, and for the selected one its half-plane and its normal."""
+
+    @drawing(
+        "network",
+        "notation",
+        "anchor",
+        shade=Areas(focus=True, fill_color=VARIES, fill_alpha=0.04, line_color=None),
+        lines=Segments(
+            line_color=VARIES, line_width=1.3, line_alpha=alpha, line_dash=[6, 4],
+            tap="select", drag="line", tip="{name}: w = ({u}, {v}), b = {bias}", reach=5,
+        ),
+        line=Segments(
+            focus=True, line_color=VARIES, line_width=3, line_dash=[9, 5],
+            tap="select", drag="line", reach=9,
+        ),
+        normal=Areas(focus=True, fill_color=VARIES, line_color=palette.CARD, line_width=1),
+        normal_tip=Dots(
+            focus=True, size=20, fill_color=VARIES, fill_alpha=0.2, line_color=VARIES,
+            drag="normal", reach=14,
+        ),
+    )  # fmt: skip
+    def draw(lesson: Lesson) -> Drawn:
+        found, span, (W, b) = lines(lesson), lesson.grid.span, lesson.layers[0]
+        parts, colours = unit_columns(lesson.sizes, 1)
+        half = 1.5 * span * found.along
+        line = segments(found.foot - half, found.foot + half, part=parts, line_color=colours)
+
+        # σ(z) = ½ + ½ tanh(z/2), so a sigmoid's steps lie twice as far apart.
+        steps = RIDGE_STEPS * (1 if lesson.network.architecture.activations[0].signed else 2)
+        offsets = (steps / found.steepness[:, None]).clip(-4 * span, 4 * span)
+        edge = found.foot[:, None] + offsets[..., None] * found.normal[:, None]
+        deep = 8 * span * found.normal
+        corners = edge[:, :, None] + np.stack([-half, half, half + deep, deep - half], 1)[:, None]
+        return {
+            "shade": paths(
+                corners.reshape(-1, 4, 2),
+                part=[part for part in parts for _ in steps],
+                fill_color=[colour for colour in colours for _ in steps],
+            ),
+            "lines": line
+            | {"name": lesson.notation.units[1], "u": W[:, 0], "v": W[:, 1], "bias": b},
+            "line": line,
+            "normal": paths(
+                shapes.arrows(found.foot, found.tip, span / 170), part=parts, fill_color=colours
+            ),
+            "normal_tip": dots(found.tip, part=parts, fill_color=colours, line_color=colours),
+        }
+
+    return draw
+
+
+@drawing(
+    "network",
+    "probe",
+    cell=Areas(
+        fill_color=palette.INK, fill_alpha=0.1, line_color=palette.INK, line_alpha=0.45,
+        line_width=1,
+    ),
+)  # fmt: skip
+def cell(lesson: Lesson) -> Drawn:
+    """The points that lie on the same side of every line as the probe."""
+    (W, b), low, high = lesson.layers[0], lesson.grid.low, lesson.grid.high
+    sides = np.where(W @ lesson.probe + b >= 0, 1, -1)
+    polygon = [(low, low), (high, low), (high, high), (low, high)]
+    for row in (np.column_stack([W, b]) * sides[:, None]).tolist():
+        polygon = shapes.clip(polygon, *row)
+    return {"cell": paths(np.array([polygon]))} if polygon else {}
+
+
+def ring(**behaviour: Any) -> Dots:
+    """The look of the probe, and of its image in other pictures."""
+    return Dots(
+        size=15, fill_color=palette.CARD, line_color=palette.INK, line_width=3.5, **behaviour
+    )
+
+
+@drawing(
+    "probe",
+    guides=Segments(focus=True, line_color=palette.INK, line_width=1.5, line_dash=[2, 3]),
+    probe=ring(drag="probe", tip="x = ({x}, {y})", reach=16),
+    probe_name=Labels(
+        text_color=palette.INK, text_font_size="15px", text_font_style="bold",
+        x_offset=15, y_offset=-13,
+    ),
+)  # fmt: skip
+def probe(lesson: Lesson) -> Drawn:
+    x = lesson.probe[None]
+    on_axes = np.where(np.eye(2), x, lesson.grid.low)
+    return {
+        "guides": segments(on_axes, x, part=["0:0", "0:1"]),
+        "probe": dots(x),
+        "probe_name": dots(x, text=["x"]),
+    }

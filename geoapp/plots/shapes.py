@@ -1,0 +1,75 @@
+"""Plane geometry for drawing: arrows, level sets, clipped polygons and round numbers."""
+
+import math
+
+import numpy as np
+from contourpy import LineType, contour_generator
+
+from geoapp.arrays import Array
+from geoapp.data.grid import Grid
+
+# An arrow's outline: the share of its length, how far back from there, and how far to its left.
+_ARROW = np.array(
+    [[0, 0, 1], [1, 7, 1], [1, 8, 3.6], [1, 0, 0], [1, 8, -3.6], [1, 7, -1], [0, 0, -1]]
+)
+
+
+def arrows(start: Array, end: Array, half_width: float) -> Array:
+    """Outlines of shape (n, 7, 2), whose tips lie exactly on `end`."""
+    start, end = np.broadcast_arrays(start, end)
+    vector = end - start
+    length = np.maximum(np.hypot(*vector.T), 1e-12)[:, None]
+    ahead = vector / length * np.minimum(half_width, length / 10)  # A short arrow shrinks whole.
+    basis = np.stack([vector, -ahead, ahead[:, ::-1] * [-1, 1]], axis=1)
+    return np.asarray(start[:, None] + _ARROW @ basis)
+
+
+def arcs(start: Array, end: Array, bow: float) -> Array:
+    """Curves of shape (n, 13, 2) that bow to their left by this share of their length."""
+    t = np.linspace(0, 1, 13)[:, None]
+    vector = (end - start)[:, None]
+    return np.asarray(
+        start[:, None] + t * vector + 4 * bow * t * (1 - t) * vector[..., ::-1] * [-1, 1]
+    )
+
+
+def level_set(grid: Grid, values: Array, level: float) -> Array:
+    """Where values on a grid equal a level: one path of shape (1, n, 2), broken by NaN."""
+    contours = contour_generator(
+        grid.ticks, grid.ticks, values.reshape(grid.n, grid.n), line_type=LineType.ChunkCombinedNan
+    )
+    points = contours.lines(level)[0][0]
+    return np.full((1, 1, 2), np.nan) if points is None else np.asarray(points)[None]
+
+
+def clip(
+    polygon: list[tuple[float, float]], u: float, v: float, b: float
+) -> list[tuple[float, float]]:
+    """The part of a convex polygon where ux + vy + b ≥ 0."""
+    kept = []
+    for (x0, y0), (x1, y1) in zip(polygon, polygon[1:] + polygon[:1], strict=True):
+        here, there = u * x0 + v * y0 + b, u * x1 + v * y1 + b
+        if here >= 0:
+            kept.append((x0, y0))
+        if here * there < 0:
+            t = here / (here - there)
+            kept.append((x0 + t * (x1 - x0), y0 + t * (y1 - y0)))
+    return kept
+
+
+def camera_matrix(camera: Array) -> Array:
+    """Rows: the screen's right, its up, and towards the viewer. The third axis points up."""
+    (cos_turn, cos_tilt), (sin_turn, sin_tilt) = np.cos(camera), np.sin(camera)
+    return np.array(
+        [
+            [-sin_turn, cos_turn, 0],
+            [-cos_turn * sin_tilt, -sin_turn * sin_tilt, cos_tilt],
+            [cos_turn * cos_tilt, sin_turn * cos_tilt, sin_tilt],
+        ]
+    )
+
+
+def round_up(value: float, steps: tuple[float, ...] = (1, 2, 5, 10)) -> float:
+    """The least round number that is no smaller."""
+    power = 10.0 ** math.floor(math.log10(value))
+    return next(step * power for step in steps if step * power >= value * (1 - 1e-12))

@@ -1,0 +1,45 @@
+import pytest
+from hypothesis import settings
+from playwright.sync_api import sync_playwright
+
+from tests.support import chromium
+from tests.support.servers import geoapp_server
+from tests.support.tabs import Tab
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield chromium.launch(playwright)
+
+
+@pytest.fixture(scope="session")
+def server():
+    with geoapp_server() as started:
+        yield started
+        assert "Traceback" not in started.log.read_text(), started.log.read_text()
+
+
+@pytest.fixture
+def new_tab(browser):
+    """Opens tabs. The test fails if one logged an error or asked another origin for anything."""
+    tabs = []
+
+    def open_tab(context=None, **options):
+        options.setdefault("viewport", {"width": 1440, "height": 900})
+        tabs.append(Tab((context or browser.new_context(**options)).new_page()))
+        return tabs[-1]
+
+    yield open_tab
+    faults = [fault for tab in tabs for fault in tab.faults]
+    for tab in tabs:
+        tab.page.context.close()
+    assert not faults
+
+
+@pytest.fixture
+def visit(new_tab, server):
+    return lambda path, **options: new_tab(**options).go(f"{server.url}/{path}")

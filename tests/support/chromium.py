@@ -1,0 +1,36 @@
+"""Finds Chromium. Run as a module, it installs one if there is none."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+from playwright.sync_api import sync_playwright
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+def on_path():
+    """The browser that $CHROMIUM names, or one on the PATH. None leaves it to Playwright."""
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+
+
+def launch(playwright, *flags):
+    return playwright.chromium.launch(executable_path=on_path(), args=[*QUIET, *flags])
+
+
+def install():
+    with sync_playwright() as playwright:
+        if on_path() or os.path.exists(playwright.chromium.executable_path):
+            return
+    if shutil.which("apt-get") and os.geteuid() == 0:
+        subprocess.run(
+            "apt-get update -qq && apt-get install -y -qq chromium", shell=True, check=False
+        )
+    if not on_path():
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+
+
+if __name__ == "__main__":
+    install()

@@ -1,0 +1,61 @@
+"""Servers for tests and benchmarks, each on a free port of this machine."""
+
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parents[2]
+GEOAPP = [sys.executable, "-m", "geoapp"]
+
+
+class Server(NamedTuple):
+    port: int
+    process: subprocess.Popen
+    log: Path
+
+    @property
+    def url(self):
+        return f"http://localhost:{self.port}"
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, what, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Gave up waiting for {what}."
+        time.sleep(0.02)
+    return result
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def running(command, port, cwd=ROOT, env=None):
+    """Run a command until the block ends. The block starts once the port answers."""
+    with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("w") as out:
+        process = subprocess.Popen(command, cwd=cwd, env=env, stdout=out, stderr=out)
+        try:
+            wait_until(lambda: is_listening(port) or process.poll() is not None, f"port {port}")
+            assert process.poll() is None, log.read_text()
+            yield Server(port, process, log)
+        finally:
+            process.terminate()
+            process.wait(30)
+
+
+def geoapp_server(*options, port=None):
+    port = port or free_port()
+    return running([*GEOAPP, "serve", "--no-browser", "--port", str(port), *options], port)
