@@ -1,0 +1,27 @@
+"""Small helpers for tests of lessons and runs."""
+
+import json
+
+from geoapp.runs.saved import write_run
+
+FOUR = ("rows", "columns", "mixed", "logic")
+GEOMETRY = FOUR[:3]
+
+
+def state(lesson):
+    """All that a lesson needs to go on, in a form that `==` compares exactly."""
+    return json.loads(write_run(lesson.run))
+
+
+def weights(lesson):
+    return lesson.network.theta.tolist()
+
+
+def trained(lesson, epochs):
+    lesson.train(epochs)
+    return lesson
+
+
+def train_one_batch(lesson):
+    """With its time already spent, training stops after the first batch."""
+    lesson.train(1, seconds=-1)
