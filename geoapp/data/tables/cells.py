@@ -1,0 +1,58 @@
+"""What one cell can hold: a number in some country's spelling, a missing value, or a word."""
+
+import re
+import unicodedata
+
+from geoapp.data.tables.table import MAX_NAME
+
+# Case matters, and dashes are absent, because "Na", "none" and "-" are all plausible classes.
+NO_LABEL = frozenset(
+    {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>"}
+    | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#NV"}
+)
+_NO_NUMBER = {mark.lower() for mark in NO_LABEL} | {"-", "--", "—", ".", "none", "missing", "n.a."}
+
+UNITS = "%$€£¥"  # What a spreadsheet's number formats add to every cell of a column.
+SPACERS = " '"  # Between thousands, whatever the decimal mark.
+OTHER_MARK = {".": ",", ",": "."}
+
+_PLAIN = str.maketrans("０１２３４５６７８９．，－＋−–’\xa0\u202f\u2009", "0123456789.,-+--'   ")
+
+
+def _spelling(mark: str) -> str:
+    whole = rf"(?:\d++|\d{{1,3}}(?:[{OTHER_MARK[mark]}{SPACERS}]\d{{3}})++)"
+    return rf"[+-]?(?:{whole}(?:[{mark}]\d*+)?|[{mark}]\d++)(?:[eE][+-]?\d++)?"
+
+
+# By decimal mark: 1,234.5 or 1.234,5.
+SPELLINGS = {mark: re.compile(_spelling(mark), re.ASCII) for mark in ".,"}
+NUMBER = re.compile(
+    rf"(?:[+-]?[{UNITS}] ?)?(?:{_spelling('.')}|{_spelling(',')}|[+-]?(?i:inf|infinity|∞))"
+    rf"(?: ?[{UNITS}])?",
+    re.ASCII,
+)
+
+
+def plain(text: str) -> str:
+    """With typographic digits, signs and spaces replaced by those on a keyboard."""
+    return text if text.isascii() else text.translate(_PLAIN)
+
+
+def is_number(cell: str) -> bool:
+    return NUMBER.fullmatch(plain(cell.strip())) is not None
+
+
+def is_missing(cell: str) -> bool:
+    """Whether the cell, in a column of numbers, says that there is no value."""
+    return plain(cell.strip()).lower() in _NO_NUMBER
+
+
+def is_word(cell: str) -> bool:
+    return not is_missing(cell) and not is_number(cell)
+
+
+def tidy(cell: str) -> str:
+    """A name or label on one line, spelled one way whichever system stored its accents."""
+    words = unicodedata.normalize("NFC", cell.strip()[: 4 * MAX_NAME]).split()
+    text = "".join(c for c in " ".join(words) if unicodedata.category(c) not in ("Cc", "Cs"))
+    return text.strip()
