@@ -24,8 +24,6 @@ def bar(lesson: Lesson) -> Frame:
         "train": "Pause" if lesson.running else "Train",
         "status": status_text(lesson),
         "outcome": lesson.status,
-        "can_undo": bool(lesson.undo_stack.past),
-        "can_redo": bool(lesson.undo_stack.future),
     } | {f"score/{name}": score_text(name, value) for name, value in lesson.scores.items()}
 
 
@@ -68,10 +66,15 @@ def settings(lesson: Lesson) -> Frame:
     return frame
 
 
+def undoing(lesson: Lesson) -> Frame:
+    return {"can_undo": bool(lesson.undo_stack.past), "can_redo": bool(lesson.undo_stack.future)}
+
+
 def shared_sources(kind: type[Lesson], live: bool) -> Iterator[Source]:
     yield from (bar, numbers, matrices)
     yield Source(partial(selection, live=live), ("selection", "notation"))
     yield Source(settings, tuple(kind.declared()))
+    yield Source(undoing, (*kind.declared(), "network"))
 
 
 @source("network")
