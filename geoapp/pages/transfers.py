@@ -59,7 +59,7 @@ class PageActions(Actions):
             self.tell("This run does not fit in a link. Save it, and share the file.", "offer")
 
     def do_save(self, message: Message) -> None:
-        self._download("json", saved.write_run(self.lesson.run).encode())
+        self._download(self._file_name("json"), saved.write_run(self.lesson.run).encode())
 
     def do_open(self, message: Message) -> None:
         try:
@@ -72,7 +72,8 @@ class PageActions(Actions):
 
     def do_export(self, message: Message) -> None:
         if self.host.export:
-            job = self.host.export(self.lesson, lambda page: self._download("html", page))
+            name = self._file_name("html")  # Now, since training may go on during the export.
+            job = self.host.export(self.lesson, lambda page: self._download(name, page))
             self.ticker.start("export", job)
 
     def _take(self, run: Run) -> None:
@@ -81,8 +82,10 @@ class PageActions(Actions):
         else:
             self.lesson.restore(run)
 
-    def _download(self, suffix: str, content: bytes) -> None:
-        name = f"{self.lesson.slug}-epoch-{self.lesson.epoch}.{suffix}"
+    def _file_name(self, suffix: str) -> str:
+        return f"{self.lesson.slug}-epoch-{self.lesson.epoch}.{suffix}"
+
+    def _download(self, name: str, content: bytes) -> None:
         self.channel.post(download_name=name, download=np.frombuffer(content, dtype=np.uint8))
 
     def _report(self, problems: list[str]) -> None:
