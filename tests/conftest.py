@@ -1,3 +1,4 @@
+import panel as pn
 import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
@@ -5,9 +6,23 @@ from playwright.sync_api import sync_playwright
 from tests.support import chromium
 from tests.support.servers import geoapp_server
 from tests.support.tabs import Tab
+from tests.support.visitors import Clock
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def clock(monkeypatch, caplog):
+    """Drives pages that have no browser. The test fails if a page logged a fault."""
+    clock = Clock()
+    monkeypatch.setattr(type(pn.state), "add_periodic_callback", clock.add)
+    monkeypatch.setattr("geoapp.live.ticker.Ticker._busy", set())
+    for module in ("geoapp.live.ticker", "geoapp.lessons.base", "geoapp.nn.descent"):
+        monkeypatch.setattr(f"{module}.perf_counter", clock.read)
+    monkeypatch.setattr("geoapp.pages.page.monotonic", clock.read)
+    yield clock
+    assert not [record for record in caplog.get_records("call") if record.exc_info]
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,44 @@
+import numpy as np
+
+from geoapp import MixedLesson
+from geoapp.live.channel import IN_FLIGHT
+from geoapp.live.frames import pack
+from tests.support.visitors import Visitor, unpack
+
+
+def test_a_frame_survives_packing():
+    frame = {
+        "text": "x₁ → h₂",
+        "bytes": np.arange(3, dtype=np.uint8),
+        "transposed": np.arange(6.0).reshape(2, 3).T,
+        "broken": np.array([1, np.nan, 2], dtype=np.float32),
+        "empty": np.empty((0, 2)),
+    }
+    np.testing.assert_equal(unpack(pack(frame)), frame)
+
+
+def test_a_stalled_browser_is_sent_nothing_while_training_goes_on_and_then_catches_up(clock):
+    visitor = Visitor(MixedLesson())
+    visitor.frames.clear()
+    visitor.send("toggle")
+    clock.tick(32)
+    assert len(visitor.frames) == IN_FLIGHT
+    assert visitor.lesson.epoch >= 30
+    visitor.send("painted")
+    assert len(visitor.frames) == IN_FLIGHT + 1
+    assert visitor.shown["epoch"] == visitor.lesson.epoch
+
+
+def test_an_action_sends_one_frame_with_only_what_it_changed(clock):
+    visitor = Visitor(MixedLesson())
+    visitor.frames.clear()
+    visitor.do("edit", name="0:0", value=2, number=7)
+    (frame,) = visitor.frames
+    assert (frame["handled"], frame["plane/probe/x"]) == (7, [2])
+    assert not frame.keys() & {"plane/probe/y", "plane/heat/image", "W1", "matrices", "keep"}
+
+
+def test_a_change_made_in_python_reaches_the_page(clock):
+    visitor = Visitor(MixedLesson())
+    visitor.lesson.hidden = 3
+    assert visitor.shown["W1"].shape == (3, 2)

@@ -1,0 +1,81 @@
+import pytest
+
+from geoapp import ColumnLesson, LogicLesson
+from tests.support.lessons import state, trained
+from tests.support.visitors import Visitor
+
+
+def training(lesson):
+    visitor = Visitor(lesson)
+    visitor.do("toggle")
+    return visitor
+
+
+def test_the_callback_exists_only_while_there_is_work(clock):
+    visitor = Visitor(ColumnLesson())
+    counts = [len(clock.callbacks)]
+    for running in (True, False, True):
+        visitor.lesson.running = running
+        counts.append(len(clock.callbacks))
+    visitor.page.close()
+    assert [*counts, len(clock.callbacks)] == [0, 1, 0, 1, 0]
+
+
+def test_a_solved_lesson_stops_its_callback(clock):
+    lesson = training(LogicLesson(expression="A", speed="max")).lesson
+    clock.tick()
+    assert (lesson.status, clock.callbacks) == ("solved", [])
+
+
+@pytest.mark.parametrize("speed", [1, 30, 150])
+def test_the_speed_is_epochs_a_second_and_does_not_change_the_weights(clock, speed):
+    lesson = training(LogicLesson(speed=speed)).lesson
+    clock.tick(64)
+    assert lesson.epoch == pytest.approx(2 * speed, abs=1)
+    assert state(lesson) == state(trained(LogicLesson(speed=speed), lesson.epoch))
+
+
+def test_time_lost_to_a_stall_is_not_made_up_in_a_burst(clock):
+    lesson = training(ColumnLesson(speed=30)).lesson
+    clock.tick(seconds=600)
+    assert 0 < lesson.epoch < 30
+
+
+def test_on_a_slow_machine_a_tick_stops_mid_epoch_and_a_step_is_still_one_epoch(clock):
+    clock.cost = 0.03
+    visitor = training(LogicLesson())
+    clock.tick()
+    assert visitor.lesson.epoch == 0 < state(visitor.lesson)["position"]
+    for _ in range(5):
+        visitor.do("step")
+    assert state(visitor.lesson) == state(trained(LogicLesson(), 5))
+
+
+def test_visitors_share_the_budget_equally(clock):
+    clock.cost = 1e-4
+    first = training(ColumnLesson(speed="max")).lesson
+    clock.tick()
+    alone = first.epoch
+    second = training(ColumnLesson(speed="max")).lesson
+    clock.tick()
+    assert [first.epoch - alone, second.epoch] == pytest.approx([alone / 2] * 2, abs=2)
+
+
+def test_jobs_take_turns_and_a_new_one_cancels_its_namesake(clock):
+    clock.cost, done = 1, []
+
+    def job(name):
+        try:
+            for _ in range(2):
+                done.append(name)
+                yield
+        finally:
+            done.append(name.upper())
+
+    ticker = Visitor(ColumnLesson()).page.ticker
+    ticker.start("first", job("a"))
+    ticker.start("second", job("b"))
+    clock.tick(2)
+    ticker.start("first", job("c"))
+    clock.tick(5)
+    assert ("".join(done), clock.callbacks) == ("abAbcBcC", [])
