@@ -4,12 +4,14 @@ import json
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 from threadpoolctl import threadpool_limits
 
+from geoapp import addresses
 from geoapp.errors import InputError
 from geoapp.lessons import LESSONS, Lesson
 from geoapp.lessons.base import MAX_EPOCHS
@@ -32,29 +34,38 @@ def geoapp() -> None:
     """
 
 
+def serve_option(name: str, **details: Any) -> Callable[[Callable[..., None]], Any]:
+    """An option that the environment can also give: --port is GEOAPP_PORT."""
+    variable = "GEOAPP_" + name.removeprefix("--").replace("-", "_").upper()
+    return click.option(name, envvar=variable, show_envvar=True, show_default=True, **details)
+
+
 @geoapp.command()
-@click.option("--port", type=click.IntRange(0, 65535), default=5006, show_default=True)
-@click.option("--address", default="localhost", show_default=True, help="0.0.0.0 lets others in.")
-@click.option("--workers", type=click.IntRange(1, 64), default=1, help="Processes: one a core.")
-@click.option("--prefix", default="", help="Serve under this path, such as /geometry.")
-@click.option(
-    "--allow-origin",
-    "origins",
-    metavar="HOST",
-    multiple=True,
-    help="Another site that may open sessions.",
+@serve_option("--port", type=click.IntRange(0, 65535), default=5006, help="0 takes a free one.")
+@serve_option("--address", default="localhost", help="0.0.0.0 lets others in.")
+@serve_option("--workers", type=click.IntRange(1, 64), default=1, help="Processes: one a core.")
+@serve_option("--prefix", default="", help="Serve under this path, such as /geometry.")
+@serve_option(
+    "--allow-origin", metavar="HOST", multiple=True, help="Another site that may open sessions."
 )
-@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
-def serve(no_browser: bool, **options: Any) -> None:
+@serve_option("--no-browser", is_flag=True, help="Do not open a browser.")
+def serve(
+    port: int, address: str, workers: int, prefix: str, allow_origin: list[str], no_browser: bool
+) -> None:
     """Serve every page.
 
     \b
     Example:
       geoapp serve --address 0.0.0.0 --port 8080
     """
-    from geoapp import server  # noqa: PLC0415
+    address, prefix = addresses.read_address(address), addresses.read_prefix(prefix)
+    origins = addresses.read_origins(allow_origin)
+    # Until the server has started and takes over, either signal simply ends the command.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        from geoapp.launch import launch  # noqa: PLC0415
 
-    server.serve(browser=not no_browser, **options)
+        launch(port, address, workers, prefix, origins, browser=not no_browser)
 
 
 def run_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -6,6 +6,7 @@ from threadpoolctl import threadpool_limits
 
 from geoapp.export.snapshot import export
 from geoapp.lessons import Lesson
+from geoapp.live.session import attend
 from geoapp.pages.page import Page
 from geoapp.pages.scene import Host
 
@@ -16,7 +17,7 @@ def live_page(lesson: Lesson) -> Viewable:
     page = Page(lesson, EMBEDDED)
     if pn.state.curdoc and pn.state.curdoc.session_context:
         threadpool_limits(1)
-        pn.state.curdoc.on_event("connection_lost", lambda event: page.close())
+        attend(pn.state.curdoc, page.close)
     else:
         pn.extension(inline=True)
     return page.stage

@@ -1,0 +1,109 @@
+"""The life of `geoapp serve`: listen, say where, and stop when told to."""
+
+import asyncio
+import errno
+import os
+import signal
+import threading
+import webbrowser
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from importlib.util import find_spec
+from typing import Any
+
+import panel as pn
+from panel.io.server import Server, get_server
+
+from geoapp.addresses import home_url
+from geoapp.errors import InputError
+from geoapp.export.snapshot import SNAPSHOT
+from geoapp.pages.gallery import TITLE
+from geoapp.pages.layouts import LAYOUTS
+from geoapp.pages.scene import scene
+from geoapp.server import SERVER, serve_gallery, serve_lesson
+
+# Python falls back on these where there is no screen, and they would take over the terminal.
+TEXT_BROWSERS = ("www-browser", "links", "elinks", "lynx", "w3m")
+
+
+def launch(
+    port: int, address: str, workers: int, prefix: str, origins: Sequence[str], browser: bool
+) -> None:
+    _check_workers(workers)
+    for layout in LAYOUTS.values():  # Before any visitor waits for them.
+        scene(layout, SERVER)
+        scene(layout, SNAPSHOT)
+    is_first = _first_to_ask()
+    server = _listen(port, address, workers, prefix, origins)  # Returns once in each worker.
+    if is_first():
+        assert server.port is not None
+        url = home_url(address, server.port, prefix)
+        print(f"{TITLE} is at {url}  (Ctrl+C stops it)", flush=True)
+        if browser:
+            threading.Thread(target=open_browser, args=(url,), daemon=True).start()
+    _run(server)
+
+
+def _check_workers(workers: int) -> None:
+    if workers > 1 and not hasattr(os, "fork"):
+        raise InputError("Several workers cannot run on Windows. Use one, or the container.")
+    # This module keeps a visitor with one worker, and stops the workers with their parent.
+    if workers > 1 and not find_spec("panel.io.sticky"):
+        raise InputError(
+            f"Several workers need a newer Panel than {pn.__version__}. "
+            "Use one, or the container, or install geoapp under Python 3.12 or newer."
+        )
+
+
+def _first_to_ask() -> Callable[[], bool]:
+    """A function that is true once among all the processes forked from this one."""
+    outlet, inlet = os.pipe()
+    os.write(inlet, b"1")
+    os.close(inlet)
+    return lambda: bool(os.read(outlet, 1))
+
+
+def _listen(port: int, address: str, workers: int, prefix: str, origins: Sequence[str]) -> Server:
+    pages: dict[str, Any] = {"/": serve_gallery} | {slug: _page(slug) for slug in LAYOUTS}
+    try:
+        return get_server(
+            pages,
+            port=port,
+            address=address,
+            num_procs=workers,
+            prefix=prefix,
+            websocket_origin=list(origins),
+            # Bokeh would copy these into one request header, too long for a proxy.
+            include_headers=[],
+            include_cookies=[],
+            location=False,
+            liveness=True,
+        )
+    except OSError as error:
+        culprit = "port" if error.errno in (errno.EADDRINUSE, errno.EACCES) else "address"
+        raise InputError(
+            f"Cannot listen on {address}, port {port}: {error.strerror}. "
+            f"Choose another with --{culprit}."
+        ) from None
+
+
+def _page(slug: str) -> Callable[[], None]:
+    return lambda: serve_lesson(slug)  # Panel would show a `partial` instead of calling it.
+
+
+def open_browser(url: str) -> None:
+    with suppress(webbrowser.Error):
+        browser = webbrowser.get()
+        if os.path.basename(browser.name) not in TEXT_BROWSERS:
+            browser.open(url)
+
+
+def _run(server: Server) -> None:
+    """Serve until Ctrl+C or SIGTERM, which take effect between two callbacks."""
+    loop = server.io_loop.asyncio_loop  # type: ignore[attr-defined]
+    stopping = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda number, frame: loop.call_soon_threadsafe(stopping.set))
+    server.start()
+    loop.run_until_complete(stopping.wait())
+    server.stop()
