@@ -2,13 +2,23 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: run test lint benchmark
+.PHONY: run test test-container lock lint benchmark
 
 run: $(VENV)/installed
 	$(BIN)/geoapp serve $(ARGS)
 
 test: $(VENV)/browser
 	$(BIN)/pytest $(ARGS)
+
+test-container: $(VENV)/browser
+	$(BIN)/pytest -m container tests/deploy $(ARGS)
+
+# Pins the newest versions that the image's Python can have.
+lock: $(VENV)/installed
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --quiet --upgrade --no-annotate \
+		--python-version $$(sed -n 's/^ARG BASE=python:\([0-9.]*\).*/\1/p' Dockerfile) \
+		--python-platform linux --custom-compile-command 'make lock' --output-file requirements.lock
 
 lint: $(VENV)/developing
 	$(BIN)/ruff check .
