@@ -2,9 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from geoapp.data.tables import read_table
 from geoapp.errors import InputError
 from geoapp.lessons.base import Lesson
 from geoapp.lessons.columns import ColumnLesson
+from geoapp.lessons.lab import LabLesson
 from geoapp.lessons.logic import LogicLesson
 from geoapp.lessons.mixed import MixedLesson
 from geoapp.lessons.rows import RowLesson
@@ -12,7 +14,16 @@ from geoapp.lessons.rows import RowLesson
 if TYPE_CHECKING:
     from panel.viewable import Viewable
 
-__all__ = ["ColumnLesson", "InputError", "LogicLesson", "MixedLesson", "RowLesson", "show"]
+__all__ = [
+    "ColumnLesson",
+    "InputError",
+    "LabLesson",
+    "LogicLesson",
+    "MixedLesson",
+    "RowLesson",
+    "read_table",
+    "show",
+]
 
 
 def show(lesson: Lesson) -> "Viewable":

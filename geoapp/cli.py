@@ -78,6 +78,7 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option(
             "--from", "origin", metavar="FILE_OR_LINK", help="Go on from a saved run or a link."
         ),
+        click.option("--data", type=FILE, metavar="TABLE", help="Train the lab on a CSV or TSV."),
         click.option("--weights", type=FILE, help='Start from [{"W": [[...]], "b": [...]}, ...].'),
         click.option(
             "--epochs",
@@ -110,6 +111,7 @@ def trained(epochs: int | None, **start: Any) -> Lesson:
             bar.set_postfix(loss=lesson.scores["loss"], refresh=False)
             bar.update(lesson.epoch - first - bar.n)
     lesson.running = False
+    lesson.train(0)  # With no limit on time, even a large table's scores are made exact.
     signal.signal(signal.SIGINT, previous)
     if interrupts:
         click.echo(f"Interrupted at epoch {lesson.epoch}.", err=True)
@@ -134,6 +136,7 @@ def train(save: Path | None, as_json: bool, **options: Any) -> None:
     Examples:
       geoapp train logic --set "expression=A && !B" --set hidden= --json
       geoapp train rows --epochs 50 --save run.json
+      geoapp train lab --data flowers.csv --set target=species
       geoapp train --from run.json --epochs 50
     """
     if save:

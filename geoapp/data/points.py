@@ -20,6 +20,15 @@ class Data:
         frozen(self.X)
         frozen(self.T)
 
+    @property
+    def nbytes(self) -> int:
+        return self.X.nbytes + self.T.nbytes
+
+
+def class_of(Y: Array, middle: float = 0.5) -> Array:
+    """Each row's class: argmax y, or for a single output 0 above the middle and 1 otherwise."""
+    return (Y[..., 0] <= middle).astype(int) if Y.shape[-1] == 1 else Y.argmax(axis=-1)
+
 
 def two_classes(first: Array, second: Array) -> Data:
     """The first points get the target e₁, and the second e₂."""

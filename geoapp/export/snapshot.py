@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.metadata import distribution
 
+import numpy as np
 from bokeh.util.paths import static_path
 
 from geoapp.lessons import Lesson
@@ -17,9 +18,11 @@ from geoapp.live.ticker import Job
 from geoapp.pages import markup
 from geoapp.pages.actions import Actions
 from geoapp.pages.layouts import LAYOUTS, Layout
+from geoapp.pages.readouts import MAX_CELLS
 from geoapp.pages.scene import Host, scene
 
 SNAPSHOT = Host(live=False)
+FRAME_BYTES = 3_200_000  # A large network gets fewer frames, so that the file stays under 8 MB.
 VIEW = ("probe", "camera", "zoom")
 
 
@@ -45,10 +48,11 @@ def _record(
     layout = LAYOUTS[twin.slug]
     packer, chunks, sizes, names = zlib.compressobj(3), [], [], []
     for name, frame in _frames(twin, layout, runs):
-        message = pack(frame)
-        chunks.append(packer.compress(message))
-        sizes.append(len(message))
-        names += [name] if name else []
+        if name or frame:
+            message = pack(frame)
+            chunks.append(packer.compress(message))
+            sizes.append(len(message))
+            names += [name] if name else []
         yield
     packed = base64.b64encode(b"".join([*chunks, packer.flush()])).decode()
     page = markup.render(
@@ -66,21 +70,22 @@ def _record(
 def _frames(twin: Lesson, layout: Layout, runs: tuple[Run, ...]) -> Iterator[tuple[str, Frame]]:
     """The changes from run to run, without names. Then each answer, named by its action."""
     feed, final = Feed(twin, layout.sources(live=False)), Frame()
-    for run in runs:
-        twin.restore(run)
+    feed.changes()
+    twin.restore(runs[0])
+    affordable = min(len(runs), max(2, FRAME_BYTES // len(zlib.compress(pack(feed.changes()), 1))))
+    feed.forget()
+    for k in np.linspace(0, len(runs) - 1, affordable).round().astype(int):
+        twin.restore(runs[k])
+        for _ in twin.refine_scores() if k == len(runs) - 1 else ():
+            yield "", {}
         changes = feed.changes()
         final |= changes
         yield "", changes
 
     actions, current = Actions(twin), dict(final)
-    for part in (*all_units(twin.sizes), *all_weights(twin.sizes), ""):
-        actions.perform({"do": "select", "value": str(part)})
-        current |= feed.changes()
-        yield (
-            f"select {part}",
-            {key: current[key] for key in ("selection", "lit", "tone", "editor")},
-        )
-    for action, value in layout.recorded(twin):
+    weights = all_weights(twin.sizes) if twin.network.theta.size <= MAX_CELLS else []
+    choices = [("select", str(part)) for part in (*all_units(twin.sizes), *weights, "")]
+    for action, value in (*choices, *layout.recorded(twin)):
         actions.perform({"do": action, "value": value})
         current |= feed.changes()
         yield f"{action} {value}", differences(current, final)

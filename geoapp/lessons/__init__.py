@@ -3,15 +3,16 @@
 from geoapp.errors import InputError, quote, suggest
 from geoapp.lessons.base import Lesson
 from geoapp.lessons.columns import ColumnLesson
+from geoapp.lessons.lab import LabLesson
 from geoapp.lessons.logic import LogicLesson
 from geoapp.lessons.mixed import MixedLesson
 from geoapp.lessons.rows import RowLesson
 
-__all__ = ["ColumnLesson", "Lesson", "LogicLesson", "MixedLesson", "RowLesson"]
+__all__ = ["ColumnLesson", "LabLesson", "Lesson", "LogicLesson", "MixedLesson", "RowLesson"]
 
 # In teaching order.
 LESSONS: dict[str, type[Lesson]] = {
-    lesson.slug: lesson for lesson in (RowLesson, ColumnLesson, MixedLesson, LogicLesson)
+    lesson.slug: lesson for lesson in (RowLesson, ColumnLesson, MixedLesson, LogicLesson, LabLesson)
 }
 
 

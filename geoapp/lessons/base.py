@@ -2,38 +2,33 @@
 
 import math
 import secrets
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
 from dataclasses import replace
-from functools import cache
 from time import perf_counter
-from typing import Any, ClassVar
+from typing import Any, Self
 
 import numpy as np
 import param
 from param.parameterized import batch_call_watchers
 
 from geoapp.arrays import Array, frozen
-from geoapp.data.grid import PLANE, Grid
-from geoapp.data.points import REACH, Data
-from geoapp.errors import InputError, quote, suggest
+from geoapp.data.points import Data
+from geoapp.errors import InputError
 from geoapp.lessons import history as records
+from geoapp.lessons.blueprint import Blueprint
 from geoapp.lessons.history import History, Run, Status, UndoStack
 from geoapp.lessons.notation import Notation
 from geoapp.lessons.parts import Part, read_part
-from geoapp.lessons.settings import Setting, Speed, Whole, read_number, read_whole
-from geoapp.lessons.weights import read_array, read_layers
-from geoapp.nn.descent import MAX_WEIGHT, DivergedError, Progress, Recipe, descend
-from geoapp.nn.network import Architecture, Layer, Network
+from geoapp.lessons.settings import Speed, Whole, read_number, read_whole
+from geoapp.lessons.view import read_view
+from geoapp.lessons.weights import read_layers
+from geoapp.nn.descent import MAX_WEIGHT, DivergedError, Progress, descend
+from geoapp.nn.network import Layer, Network, Trace
 
 MAX_SEED = 2**32 - 1
 MAX_EPOCHS = 10**12
 EPOCH_GRACE = 0.02  # Seconds past its budget that training may take to finish an epoch.
 UNCHANGED = object()
-
-# These steer a run on its way. Any other setting defines the run, so changing it starts again.
-STEERING = {
-    "speed", "learning_rate", "optimizer", "batch_size", "shuffle", "loss", "stop_accuracy",
-}  # fmt: skip
 
 
 def state(default: object, doc: str) -> Any:
@@ -41,18 +36,12 @@ def state(default: object, doc: str) -> Any:
     return param.Parameter(default, doc=doc)
 
 
-class Lesson(param.Parameterized):
+class Lesson(Blueprint):
     """A network, the data that it learns from, and what the user is looking at.
 
     Assigning to a parameter calls `change`, which checks the value and updates all that follows
     from it. Watchers hear of the result once, when it is whole.
     """
-
-    slug: ClassVar[str]
-    default_epochs: ClassVar[int]
-    curves: ClassVar[tuple[str, ...]] = ("loss",)  # The scores that are recorded over time.
-    input_range: ClassVar[tuple[float, float]] = (-REACH, REACH)
-    grid: ClassVar[Grid] = PLANE  # The part of the input plane that is drawn.
 
     seed = Whole(1, bounds=(0, MAX_SEED), label="Seed", doc="Picks the starting weights.")
     speed = Speed(30.0, label="Speed", doc="The most epochs that a page trains in a second.")
@@ -62,6 +51,7 @@ class Lesson(param.Parameterized):
     network: Network = state(None, "The weights and biases.")
     epoch: int = state(0, "Finished passes over the data.")
     scores: dict[str, float] = state(None, "Loss, accuracy and the like, for these weights.")
+    estimated: bool = state(False, "Whether the scores come from a sample of a large table.")
     curve: Array = state(None, "Rows of (epoch, loss, ...), thinned as the run grows.")
     status: Status = state("paused", "paused, solved or diverged.")
 
@@ -71,6 +61,7 @@ class Lesson(param.Parameterized):
     anchor: Array | None = state(None, "The point near which a line's normal is drawn.")
     camera: Array = state(frozen(np.array([0.42, 0.42])), "Turn and tilt of 3D views, in radians.")
     zoom: float = state(1.0, "How far the output plane is magnified.")
+    brush: int | str = state("probe", "What a drag on the plane does: probe, erase, or a class.")
 
     _progress: Progress
     _history: History
@@ -78,62 +69,20 @@ class Lesson(param.Parameterized):
     def __init__(self, **values: Any) -> None:
         super().__init__()
         self.undo_stack = UndoStack()
-        self._restart()
+        self._set(data=self.make_data())
+        self._start()
         self.change(**values)
         self.undo_stack.clear()
 
-    # What a lesson defines ---------------------------------------------------------------------
-
-    def make_data(self) -> Data:
-        raise NotImplementedError
-
-    def make_architecture(self) -> Architecture:
-        raise NotImplementedError
-
-    def make_notation(self) -> Notation:
-        raise NotImplementedError
-
-    def make_layers(self, architecture: Architecture) -> list[Layer]:
-        """The starting weights for this seed."""
-        raise NotImplementedError
-
-    def make_probe(self) -> Array:
-        raise NotImplementedError
-
-    def make_recipe(self) -> Recipe:
-        raise NotImplementedError
-
-    def measure(self, network: Network) -> dict[str, float]:
-        """The scores to show, among them "loss"."""
-        raise NotImplementedError
-
-    def is_solved(self, network: Network) -> bool:
-        """Training stops by itself at the epoch when this becomes true."""
-        return False
-
-    def facts(self) -> dict[str, object]:
-        """What this lesson adds to a report."""
-        return {}
-
     # Reading -----------------------------------------------------------------------------------
-
-    @classmethod
-    @cache
-    def declared(cls) -> dict[str, Setting]:
-        """The settings by name: the lesson's own first, then those that all lessons have."""
-        names = [name for base in cls.__mro__ for name in vars(base) if name in cls.param]
-        return {name: kind for name in names if isinstance(kind := cls.param[name], Setting)}
-
-    @classmethod
-    def setting(cls, name: str) -> Setting:
-        if name not in cls.declared():
-            known = suggest(name, cls.declared())
-            raise InputError(f"The {cls.slug} lesson has no setting {quote(name)}. {known}")
-        return cls.declared()[name]
 
     @property
     def settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.declared()}
+
+    @property
+    def own(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.own_data}
 
     @property
     def layers(self) -> tuple[Layer, ...]:
@@ -150,7 +99,13 @@ class Lesson(param.Parameterized):
 
     @property
     def run(self) -> Run:
-        return Run(self.slug, self.settings, self._progress, self.status, self.curve)
+        return Run(
+            self.slug, self.settings, self._progress, self.status, self.curve, self.own, self.data
+        )
+
+    def trace(self) -> Trace:
+        """The forward pass of the probe."""
+        return self.network.forward(self.encode(self.probe[None]))
 
     @property
     def timeline(self) -> History:
@@ -162,7 +117,7 @@ class Lesson(param.Parameterized):
 
     def curve_to(self, progress: Progress, curve: Array) -> Array:
         scores = self.measure(progress.network)
-        return records.extend_curve(curve, progress.epoch, (scores[n] for n in self.curves))
+        return records.extend_curve(curve, progress.epoch, (scores.get(n, 0) for n in self.curves))
 
     # Changing ----------------------------------------------------------------------------------
 
@@ -177,20 +132,23 @@ class Lesson(param.Parameterized):
 
         Changes that share a gesture, as those of one drag do, are undone in one step.
         """
-        names = [name for name in values if name in self.declared() or name not in self.param]
-        given = {n: self.setting(n).read(values.pop(n)) for n in names if n != "layers"}
+        layers = values.pop("layers", UNCHANGED)
+        names = [n for n in values if n in self._definition() or n not in self.param]
+        given = {name: self._read_definition(name, values.pop(name)) for name in names}
+        given = self.follow(given) if given else given
         changed = {name: value for name, value in given.items() if value != getattr(self, name)}
+        defining = changed.keys() - self.display
+        after = self._twin(changed) if changed else self
+        view = {name: read_view(after, name, value) for name, value in values.items()}
         run = None
-        if changed.keys() - {"speed"} or "layers" in values:
-            run = self._run_with(changed, values.pop("layers", UNCHANGED))
-        sizes = run.progress.network.architecture.sizes if run else self.sizes
-        view = {name: self._read_view(name, value, sizes) for name, value in values.items()}
+        if defining or layers is not UNCHANGED:
+            run = after.run if defining - self.steering else self._steered(after)
+            run = run if layers is UNCHANGED else after._with_layers(run, layers)
 
         with batch_call_watchers(self):
             if run:
                 self.undo_stack.record(self.timeline, gesture)
-                restarted = bool(changed.keys() - STEERING)
-                self._enter((History() if restarted else self._history).extend(run))
+                self._enter((History() if defining - self.steering else self._history).extend(run))
             if view.get("selection", self.selection) != self.selection:
                 self._set(anchor=None)
             self._set(**changed, **view)
@@ -199,13 +157,16 @@ class Lesson(param.Parameterized):
 
     def edit(self, part: object, value: object, gesture: object = None) -> None:
         """Set one weight, the bias of one unit, or the value of one input."""
-        layer, unit, source = part = read_part(part, self.sizes)
-        name = self.notation.name(part)
+        layer, unit, source = part = read_part(
+            part, (max(len(self.probe), self.sizes[0]), *self.sizes[1:])
+        )
         if layer == 0:
             probe = self.probe.copy()
-            probe[unit] = read_number(value, name, *self.input_range)
+            unit = read_whole(unit, "The input", 0, len(probe) - 1)
+            probe[unit] = read_number(value, self.notation.inputs[unit], *self.limits(unit))
             self.change(probe=probe)
             return
+        name = self.notation.name(read_part(part, self.sizes))
         layers = self.network.copy().layers
         W, b = layers[layer - 1]
         if source is None:
@@ -218,6 +179,14 @@ class Lesson(param.Parameterized):
         """Start again from a new seed, on the same data."""
         seed = (self.seed + secrets.randbelow(9998)) % 9999 + 1  # Short, and never the same.
         self.change(gesture, seed=seed, **settings)
+
+    def restart(self) -> None:
+        """Go back to the weights of epoch 0, and keep the settings as they are now."""
+        first, run = self._history.runs[0].progress, self._twin({}).run
+        if first.epoch == 0:  # They may have been edited, or loaded from a file.
+            run = self._with_layers(run, first.network.layers)
+        self.undo_stack.record(self.timeline, None)
+        self._enter(History((run,)))
 
     def restore(self, run: Run) -> None:
         """Put back a run that was taken from a lesson of this kind, paused."""
@@ -237,8 +206,9 @@ class Lesson(param.Parameterized):
         count = self.default_epochs if epochs is None else epochs
         last = min(self.epoch + read_whole(count, "epochs", 0, MAX_EPOCHS), MAX_EPOCHS)
         deadline = perf_counter() + seconds
-        recipe, settings, data = self.make_recipe(), self.settings, self.data
+        recipe, data, begun = self.make_recipe(), self.data, self.run
         progress, status, curve, running = self._progress, self.status, self.curve, self.running
+        stop_epoch = begun.settings.get("stop_epoch")
         try:
             while progress.epoch < last:
                 progress = descend(progress, recipe, data.X, data.T, deadline + EPOCH_GRACE)
@@ -248,9 +218,9 @@ class Lesson(param.Parameterized):
                 if records.is_due(progress.epoch, records.CURVE_POINTS):
                     curve = self.curve_to(progress, curve)
                 if records.is_due(progress.epoch, records.HISTORY_RUNS):
-                    run = Run(self.slug, settings, progress, status, curve)
+                    run = replace(begun, progress=progress, status=status, curve=curve)
                     self._history = self._history.extend(run)
-                if status == "solved" and not was_solved:
+                if (status == "solved" and not was_solved) or progress.epoch == stop_epoch:
                     running = False
                     break
                 if perf_counter() > deadline:
@@ -259,6 +229,13 @@ class Lesson(param.Parameterized):
             status, running = "diverged", False
         finally:  # Also on Ctrl+C, so that the epochs done so far are kept.
             self._advance(progress, status=status, curve=curve, running=running)
+        if seconds == math.inf:
+            for _ in self.refine_scores():
+                pass
+
+    def refine_scores(self) -> Generator[None, None, None]:
+        """Replace scores that are only estimates by exact ones, a little at a time."""
+        yield from ()
 
     # Behind the one way in ---------------------------------------------------------------------
 
@@ -273,52 +250,71 @@ class Lesson(param.Parameterized):
         scores = self.measure(progress.network)
         self._set(network=progress.network, epoch=progress.epoch, scores=scores, **more)
 
-    def _restart(self) -> None:
-        """Build the data and the starting weights from the settings."""
-        self._set(data=self.make_data())
+    def _definition(self) -> dict[str, Any]:
+        return self.settings | self.own
+
+    def _read_definition(self, name: str, value: object) -> object:
+        if name not in self.own_data:
+            return self.setting(name).read(value)
+        if value is not None and not isinstance(value, self.own_data[name]):
+            raise InputError(f"{name} must be a {self.own_data[name].__name__} or None.")
+        return value
+
+    def _start(self) -> None:
+        """Draw the starting weights, for the settings and data that are in place."""
+        if not len(self.data.X):
+            raise InputError("That would leave no points to train on.")
         architecture = self.make_architecture()
         network = architecture.network(self.make_layers(architecture))
+        self._set(network=network, notation=self.make_notation())
         progress = Progress.fresh(network, self.make_recipe().optimizer)
         curve = self.curve_to(progress, np.empty((0, 1 + len(self.curves))))
         self._advance(progress, status=self.status_of(network), curve=curve)
-        self._set(notation=self.make_notation(), probe=frozen(self.make_probe()))
+        self._set(probe=frozen(self.make_probe()))
         self._history = History((self.run,))
 
-    def _run_with(self, changed: Mapping[str, Any], layers: object) -> Run:
-        """The run that a change leads to. It is worked out on a twin, in case it is refused."""
-        twin = self
-        if changed:
-            twin = type(self).__new__(type(self))
-            param.Parameterized.__init__(twin)
-            twin._set(**self.settings | dict(changed))
-            twin._restart()
-        run = twin.run if changed.keys() - STEERING else self.run
-        progress, curve = run.progress, run.curve
-        if "optimizer" in changed:
-            optimizer = twin.make_recipe().optimizer
-            progress = Progress.fresh(
-                progress.network, optimizer, progress.epoch, progress.position
-            )
-        if layers is not UNCHANGED:
-            progress = replace(progress, network=read_layers(layers, progress.network.architecture))
-            curve = twin.curve_to(progress, curve)
-        return Run(self.slug, twin.settings, progress, twin.status_of(progress.network), curve)
+    def _twin(self, changed: Mapping[str, Any]) -> Self:
+        """A new lesson with these changes. They are tried on it first, in case they are refused."""
+        twin = type(self).__new__(type(self))
+        param.Parameterized.__init__(twin)
+        twin._set(**self._definition() | dict(changed))
+        twin._set(data=twin.make_data() if changed.keys() & self.shaping_data else self.data)
+        twin._start()
+        return twin
+
+    def _steered(self, after: Self) -> Run:
+        """This run so far, going on under another lesson's settings."""
+        if after is self:
+            return self.run
+        old, network = self._progress, Network(after.network.architecture, self.network.theta)
+        progress = replace(old, network=network, position=min(old.position, len(after.data.X) - 1))
+        if after.settings.get("optimizer") != self.settings.get("optimizer"):
+            progress = replace(progress, moments=after._progress.moments, steps=0)
+        return replace(
+            after.run, progress=progress, status=after.status_of(network), curve=self.curve
+        )
+
+    def _with_layers(self, run: Run, layers: object) -> Run:
+        network = read_layers(layers, run.progress.network.architecture)
+        progress = replace(run.progress, network=network)
+        curve = self.curve_to(progress, run.curve)
+        return replace(run, progress=progress, status=self.status_of(network), curve=curve)
 
     def _enter(self, history: History, **more: Any) -> None:
         """Make the last run of a history the current one."""
-        run, before = history.runs[-1], self.notation
-        redefined = any(run.settings[n] != v for n, v in self.settings.items() if n not in STEERING)
+        run, inputs = history.runs[-1], self._input_space()
         with batch_call_watchers(self):
-            self._set(**{**run.settings, **more})
-            if redefined:
-                self._set(data=self.make_data())
-                self._set(notation=self.make_notation())
+            self._set(**{**run.settings, **run.own, **more}, data=run.data)
             self._history = history
             self._advance(run.progress, status=run.status, curve=run.curve)
-            if self.notation != before:
-                self._set(selection=None, anchor=None)
-            if self.notation.units[0] != before.units[0]:
+            if (notation := self.make_notation()) != self.notation:
+                self._set(notation=notation, selection=None, anchor=None)
+            if self._input_space() != inputs:
                 self._new_inputs()
+
+    def _input_space(self) -> object:
+        """While this stays the same, the probe keeps its meaning."""
+        return self.notation.units[0]
 
     def _new_inputs(self) -> None:
         self._set(probe=frozen(self.make_probe()))
@@ -326,17 +322,3 @@ class Lesson(param.Parameterized):
     def _travel(self, back: bool) -> None:
         if history := self.undo_stack.travel(self.timeline, back):
             self._enter(history, speed=self.speed, running=False)
-
-    def _read_view(self, name: str, value: Any, sizes: tuple[int, ...]) -> object:
-        match name:
-            case "running":
-                return bool(value)
-            case "selection":
-                return None if value is None else read_part(value, sizes)
-            case "probe":
-                return read_array(value, "The probe", sizes[:1], MAX_WEIGHT)
-            case "zoom":
-                return read_number(value, "zoom", 1 / 64, 64)
-            case "anchor" | "camera":
-                return read_array(value, f"The {name}", (2,), MAX_WEIGHT)
-        raise InputError(f"{name} follows from the settings and weights, and cannot be set.")

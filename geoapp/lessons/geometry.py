@@ -3,6 +3,7 @@
 from typing import Any
 
 from geoapp.arrays import Array
+from geoapp.data.points import class_of
 from geoapp.lessons.base import MAX_SEED, Lesson
 from geoapp.lessons.settings import Number, Whole, Widths, choice
 from geoapp.nn.descent import Recipe
@@ -17,14 +18,16 @@ def one_hidden_layer(default: int) -> Any:
 
 
 def optimizer_choice(default: str) -> Any:
-    doc = "Plain descent steps along the gradient. Adam scales each weight's step to its past."
+    doc = (
+        "Plain descent steps along the gradient. Momentum keeps going the way it went. "
+        "Adam scales each weight's step to its past."
+    )
     return choice(default, OPTIMIZERS, label="Optimiser", doc=doc)
 
 
 def accuracy(Y: Array, T: Array) -> float:
-    """The share of points put in the right class: by y > ½ for one output, else by argmax y."""
-    right = (Y > 0.5) == (T > 0.5) if T.shape[1] == 1 else Y.argmax(axis=1) == T.argmax(axis=1)
-    return float(right.mean())
+    """The share of points put in the right class."""
+    return float((class_of(Y) == class_of(T)).mean())
 
 
 class GeometryLesson(Lesson):
@@ -44,5 +47,5 @@ class GeometryLesson(Lesson):
 
     def measure(self, network: Network) -> dict[str, float]:
         Z, A = network.forward(self.data.X)
-        loss = SQUARED.mean(Z[-1], A[-1], self.data.T)
+        loss = SQUARED.mean(Z[-1], A[-1], self.data.T, network.architecture.output)
         return {"loss": float(loss), "accuracy": accuracy(A[-1], self.data.T)}

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from geoapp.arrays import Array, frozen
+from geoapp.data.points import Data
 from geoapp.nn.descent import Progress
 
 Status = Literal["paused", "solved", "diverged"]
@@ -14,18 +15,21 @@ Status = Literal["paused", "solved", "diverged"]
 CURVE_POINTS = 256
 HISTORY_RUNS = 64
 UNDO_STEPS = 100
+UNDO_BYTES = 100_000_000  # Of data: the versions of a large table add up.
 UNDO_HISTORIES = 5  # Older undo steps keep their run and curve, but not the runs leading there.
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """All that is needed to go on. The data follow from the settings."""
+    """All that is needed to go on."""
 
     lesson: str
     settings: Mapping[str, Any]
     progress: Progress
     status: Status
     curve: Array  # Rows of (epoch, loss, ...).
+    own: Mapping[str, Any]  # The user's own data: a table, or painted points.
+    data: Data  # Follows from the settings and the user's own data, so it is never saved.
 
 
 def stride(epoch: int, most: int) -> int:
@@ -59,6 +63,10 @@ class History:
         return History((*earlier[:1], *kept, run))
 
 
+def _data_bytes(histories: Iterable[History]) -> int:
+    return sum(data.nbytes for data in {history.runs[-1].data for history in histories})
+
+
 @dataclass
 class UndoStack:
     """Each entry is a history whose last run is the state to return to."""
@@ -73,6 +81,8 @@ class UndoStack:
             self.past = [*self.past[1 - UNDO_STEPS :], before]
             if len(self.past) > UNDO_HISTORIES:
                 self.past[-UNDO_HISTORIES - 1] = History(self.past[-UNDO_HISTORIES - 1].runs[-1:])
+            while len(self.past) > 1 and _data_bytes(self.past) > UNDO_BYTES:
+                del self.past[0]
         self.future = []
         self.gesture = gesture
 

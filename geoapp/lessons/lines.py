@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.errors import InputError
 from geoapp.lessons.base import Lesson
+from geoapp.nn.network import Layer
 
 LONGEST_NORMAL = 0.3  # As a share of the plane's side.
 HALF_LENGTH_AT = 12.0  # A normal has half that length when |w| times the side is this.
@@ -22,9 +24,23 @@ class Lines(NamedTuple):
         return self.normal[:, ::-1] * [-1, 1]
 
 
+def plane_rows(lesson: Lesson) -> Layer | None:
+    """The first layer as a function of the drawn plane, unless curved features come between."""
+    if (mapped := lesson.plane_map()) is None:
+        return None
+    (W, b), (A, c) = lesson.layers[0], mapped
+    return Layer(W @ A, W @ c + b)
+
+
+def _straight_rows(lesson: Lesson) -> Layer:
+    if (rows := plane_rows(lesson)) is None:
+        raise InputError("With curved features, a unit has no straight line to move.")
+    return rows
+
+
 def lines(lesson: Lesson) -> Lines:
     """Weights vary a hundredfold, so an arrow grows with |w| but levels off inside the picture."""
-    (W, b), span = lesson.layers[0], lesson.grid.span
+    (W, b), span = _straight_rows(lesson), lesson.grid.span
     anchor = lesson.grid.centre if lesson.anchor is None else lesson.anchor
     steepness = np.maximum(np.hypot(*W.T), 1e-12)
     normal = np.where(W.any(axis=1, keepdims=True), W / steepness[:, None], [1.0, 0.0])
@@ -37,7 +53,7 @@ def lines(lesson: Lesson) -> Lines:
 
 def move_line(lesson: Lesson, unit: int, point: Array, gesture: object = None) -> None:
     """Slide a unit's line, without turning it, until it passes through a point."""
-    _set_row(lesson, unit, lesson.layers[0].W[unit], point, gesture)
+    _set_row(lesson, unit, _straight_rows(lesson).W[unit], point, gesture)
 
 
 def move_normal(lesson: Lesson, unit: int, tip: Array, gesture: object = None) -> None:
@@ -52,7 +68,11 @@ def move_normal(lesson: Lesson, unit: int, tip: Array, gesture: object = None) -
 
 def _set_row(lesson: Lesson, unit: int, w: Array, through: Array, gesture: object) -> None:
     layers = lesson.network.copy().layers
-    layers[0].W[unit], layers[0].b[unit] = w, -w @ through
+    (W, b), mapped = layers[0], lesson.plane_map()
+    assert mapped is not None  # Or there would have been no line to take hold of.
+    A, c = mapped
+    W[unit] += (w - W[unit] @ A) @ np.linalg.pinv(A)  # Weights of inputs not drawn stay.
+    b[unit] = -W[unit] @ (A @ through + c)
     lesson.change(gesture, layers=layers, selection=(1, unit), anchor=through)
 
 

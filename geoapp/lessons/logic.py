@@ -9,7 +9,7 @@ from geoapp.data.grid import Grid
 from geoapp.data.points import Data
 from geoapp.lessons.base import Lesson, state
 from geoapp.lessons.geometry import accuracy
-from geoapp.lessons.notation import Notation, numbered, superscript
+from geoapp.lessons.notation import Notation, hidden_names, numbered
 from geoapp.lessons.settings import Expression, Number, Speed, Switch, Widths, choice, read_whole
 from geoapp.lessons.weights import random_layer
 from geoapp.nn.activations import SIGMOID
@@ -83,10 +83,7 @@ class LogicLesson(Lesson):
 
     def make_notation(self) -> Notation:
         depth = len(self.hidden)
-        hidden = [
-            numbered("h" + superscript(k + 1) * (depth > 1), n) for k, n in enumerate(self.hidden)
-        ]
-        units = (tuple(self.table.variables), *hidden, ("o",))
+        units = (tuple(self.table.variables), *hidden_names(self.hidden), ("o",))
         return Notation(units, numbered("W", depth + 1), numbered("b", depth + 1))
 
     def make_layers(self, architecture: Architecture) -> list[Layer]:

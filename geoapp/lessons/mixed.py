@@ -1,9 +1,13 @@
 """Mixed: f(x) = Uh + c with h = σ(W₁x + b). Rows cut the plane, then columns add."""
 
+from typing import Any, ClassVar
+
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.data.paint import Paint
 from geoapp.data.points import TWO_CLASS_SETS, Data
+from geoapp.lessons.base import state
 from geoapp.lessons.geometry import GeometryLesson, one_hidden_layer
 from geoapp.lessons.notation import Notation, numbered
 from geoapp.lessons.settings import Number, choice
@@ -16,13 +20,29 @@ class MixedLesson(GeometryLesson):
     """Send two classes in the plane to e₁ and e₂."""
 
     slug = "mixed"
+    own_data: ClassVar = {"paint": Paint}
 
     dataset = choice("moons", TWO_CLASS_SETS, label="Data", doc="The two classes to tell apart.")
     hidden = one_hidden_layer(8)
     learning_rate = Number(0.03)
 
+    paint: Paint | None = state(None, "The points that were painted in and erased.")
+
+    def follow(self, given: dict[str, Any]) -> dict[str, Any]:
+        return (
+            {"paint": None} | given if given.get("dataset", self.dataset) != self.dataset else given
+        )
+
+    def brushes(self) -> dict[int, str]:
+        return {0: "e₁", 1: "e₂"}
+
     def make_data(self) -> Data:
-        return TWO_CLASS_SETS[self.dataset].sample(self.data_seed)
+        data = TWO_CLASS_SETS[self.dataset].sample(self.data_seed)
+        if self.paint is None:
+            return data
+        spared, added = self.paint.spares(data.X, self.grid.span), self.paint.added_of(2)
+        targets = np.eye(2)[added[:, 2].astype(int)]
+        return Data(np.vstack([data.X[spared], added[:, :2]]), np.vstack([data.T[spared], targets]))
 
     def make_architecture(self) -> Architecture:
         return Architecture((2, *self.hidden, 2), hidden=SIGMOID, output=LINEAR)

@@ -18,11 +18,22 @@ def numbered(letter: str, count: int) -> tuple[str, ...]:
     return tuple(letter + subscript(k + 1) for k in range(count))
 
 
+def hidden_names(hidden: tuple[int, ...]) -> list[tuple[str, ...]]:
+    """h₁, h₂, … with the layer as a superscript when there are several."""
+    deep = len(hidden) > 1
+    return [numbered("h" + superscript(k + 1) * deep, n) for k, n in enumerate(hidden)]
+
+
 @dataclass(frozen=True)
 class Notation:
     units: tuple[tuple[str, ...], ...]  # Layer by layer, from the inputs on.
     matrices: tuple[str, ...]
     biases: tuple[str, ...]  # Empty if the network has none.
+    coordinates: tuple[str, ...] = ()  # The probe's, if the inputs are only made from them.
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return self.coordinates or self.units[0]
 
     def name(self, part: Part) -> str:
         """h₃ for a unit, and x₂ → h₃ for a weight."""

@@ -4,6 +4,8 @@ A lesson declares a setting once, as one of these params. Its control, link key,
 saved field and reference entry all come from that declaration.
 """
 
+import csv
+import io
 import math
 import re
 from collections.abc import Mapping
@@ -13,7 +15,9 @@ from typing import Any
 import param
 
 from geoapp.data.expressions import truth_table
-from geoapp.errors import InputError, quote
+from geoapp.errors import InputError, quote, suggest
+
+MAX_TEXT = 20_000
 
 
 def read_number(value: object, what: str, low: float, high: float, whole: bool = False) -> float:
@@ -40,7 +44,9 @@ def describe_range(low: float, high: float, whole: bool = False) -> str:
 def as_text(value: object) -> str:
     """A setting's value as it is written in a link or after `--set`."""
     if isinstance(value, tuple):
-        return ",".join(map(str, value))
+        line = io.StringIO()
+        csv.writer(line).writerow(value)  # A column's name may hold a comma.
+        return line.getvalue().removesuffix("\r\n")
     if isinstance(value, bool):
         return str(value).lower()
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
@@ -161,6 +167,45 @@ class Widths(Setting, param.Parameter[Any]):
         if fewest == most == 1:
             return describe_range(narrowest, widest, whole=True)
         return f"{fewest} to {most} layers of {narrowest} to {widest} units, such as 4,2"
+
+
+class Text(Setting, param.String[Any]):
+    def read(self, value: object) -> str:
+        if not isinstance(value, str) or len(value) > MAX_TEXT:
+            raise self.refusal(value)
+        return value.strip()
+
+    def allowed(self) -> str:
+        return "a name"
+
+
+class Names(Setting, param.Parameter[Any]):
+    """Some names, each once: ("x", "y") or "x,y". Known ones are put in their usual order."""
+
+    __slots__ = ("known",)
+
+    def __init__(
+        self, default: tuple[str, ...] = (), known: tuple[str, ...] = (), **kw: Any
+    ) -> None:
+        super().__init__(default=default, **kw)
+        self.known = known
+
+    def read(self, value: object) -> tuple[str, ...]:
+        items: Any = value if isinstance(value, list | tuple) else [value]
+        if len(str(value)) > MAX_TEXT or not all(isinstance(i, str | int | float) for i in items):
+            raise self.refusal(value)
+        if isinstance(value, str):
+            items = next(csv.reader([" ".join(value.splitlines())], skipinitialspace=True), [])
+        names = tuple({name: None for item in items if (name := str(item).strip())})
+        if not self.known:
+            return names
+        lowered = {name.lower() for name in names}
+        for name in lowered - {known.lower() for known in self.known}:
+            raise InputError(f"{self.name} has no {quote(name)}. {suggest(name, self.known)}")
+        return tuple(known for known in self.known if known.lower() in lowered)
+
+    def allowed(self) -> str:
+        return f"some of {', '.join(self.known)}" if self.known else "names with commas between"
 
 
 class Expression(Setting, param.String[Any]):

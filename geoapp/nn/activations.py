@@ -1,7 +1,7 @@
 """Activation functions, each beside its derivative."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,24 @@ class Activation:
     apply: Callable[[Array], Array]
     slope: Callable[[Array, Array], Array | float]
     signed: bool  # Whether a can be negative.
+    # For an output: the loss of sums z and targets t whose derivative by z is simply a − t.
+    cross_entropy: Callable[[Array, Array], Array] | None = None
+
+    def pull_back(self, z: Array, a: Array, by_a: Array) -> Array:
+        """The chain rule: from a derivative by a to the derivative by z."""
+        return by_a * self.slope(z, a)
+
+    def gated(self, gate: Array) -> "Activation":
+        """The same, with the units whose gate is 0 switched off."""
+        return replace(
+            self, apply=lambda z: self.apply(z) * gate, slope=lambda z, a: self.slope(z, a) * gate
+        )
+
+
+class Softmax(Activation):
+    def pull_back(self, z: Array, a: Array, by_a: Array) -> Array:
+        """Raising one sum lowers all the other outputs, so the slope alone is not enough."""
+        return a * (by_a - (a * by_a).sum(axis=-1, keepdims=True))
 
 
 def sigmoid(z: Array) -> Array:
@@ -23,6 +41,66 @@ def sigmoid(z: Array) -> Array:
     return np.tanh(0.5 * z) * 0.5 + 0.5
 
 
-TANH = Activation("tanh", np.tanh, lambda z, a: 1.0 - a * a, signed=True)
-SIGMOID = Activation("sigmoid", sigmoid, lambda z, a: a * (1.0 - a), signed=False)
-LINEAR = Activation("linear", lambda z: z, lambda z, a: 1.0, signed=True)
+def log_softmax(z: Array) -> Array:
+    shifted = z - z.max(axis=-1, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+
+
+def gelu_gate(z: Array) -> Array:
+    """GELU is z·Φ(z). This is Hendrycks and Gimpel's tanh approximation of Φ."""
+    return sigmoid(GELU_SCALE * (z + GELU_CUBE * z * z * z))
+
+
+def gelu_slope(z: Array, a: Array) -> Array:
+    gate = gelu_gate(z)
+    return gate + a * (1 - gate) * GELU_SCALE * (1 + 3 * GELU_CUBE * z * z)
+
+
+GELU_SCALE, GELU_CUBE = (8 / np.pi) ** 0.5, 0.044715
+LEAK = 0.1
+
+TANH = Activation(
+    "tanh",
+    np.tanh,
+    lambda z, a: 1.0 - a * a,
+    signed=True,
+    # With targets of ±1, (1 + tanh z)/2 = σ(2z) is the chance of +1.
+    cross_entropy=lambda z, t: np.logaddexp(0.0, 2 * z) - (1 + t) * z,
+)
+SIGMOID = Activation(
+    "sigmoid",
+    sigmoid,
+    lambda z, a: a * (1.0 - a),
+    signed=False,
+    cross_entropy=lambda z, t: np.logaddexp(0.0, z) - t * z,  # −t ln a − (1 − t) ln(1 − a)
+)
+LINEAR = Activation(
+    "linear",
+    lambda z: z,
+    lambda z, a: 1.0,
+    signed=True,
+    cross_entropy=lambda z, t: 0.5 * (z - t) ** 2,  # Under Gaussian noise, the two losses agree.
+)
+SOFTMAX = Softmax(
+    "softmax",
+    lambda z: np.exp(log_softmax(z)),
+    lambda z, a: a * (1.0 - a),
+    signed=False,
+    cross_entropy=lambda z, t: -t * log_softmax(z),
+)
+
+# Those that a hidden layer can have.
+ACTIVATIONS = {
+    "tanh": TANH,
+    "relu": Activation("ReLU", lambda z: np.maximum(z, 0.0), lambda z, a: z > 0, signed=False),
+    "sigmoid": SIGMOID,
+    "linear": LINEAR,
+    "leaky_relu": Activation(
+        "leaky ReLU",
+        lambda z: np.maximum(z, LEAK * z),
+        lambda z, a: np.where(z > 0, 1.0, LEAK),
+        signed=True,
+    ),
+    "gelu": Activation("GELU", lambda z: z * gelu_gate(z), gelu_slope, signed=True),
+    "sine": Activation("sine", np.sin, lambda z, a: np.cos(z), signed=True),
+}

@@ -10,6 +10,7 @@ from geoapp.arrays import Array, frozen
 from geoapp.nn.losses import Loss
 from geoapp.nn.network import Network
 from geoapp.nn.optimizers import Optimizer
+from geoapp.nn.penalties import Penalty
 from geoapp.nn.randomness import shuffled
 
 MAX_WEIGHT = 1e6  # Past this, training has diverged. Below it, every figure stays finite.
@@ -26,6 +27,9 @@ class Recipe:
     learning_rate: float
     batch_size: int
     shuffle_seed: int | None  # None visits the points in their own order.
+    penalty: Penalty | None = None
+    penalty_rate: float = 0.0
+    fixed: Array | None = None  # Marks the entries of θ that training leaves alone.
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +41,7 @@ class Progress:
     steps: int = 0  # Updates that went into those averages.
     epoch: int = 0  # Finished epochs.
     position: int = 0  # Points already visited in the epoch under way.
+    pruned: Array | None = None  # Marks the weights that the L1 penalty has set to zero for good.
 
     @classmethod
     def fresh(
@@ -58,6 +63,14 @@ def descend(
     if recipe.shuffle_seed is not None and recipe.batch_size < n:
         order = shuffled(recipe.shuffle_seed, start.epoch, n)
         X, T = X.take(order, axis=0), T.take(order, axis=0)
+    penalty, pruned = recipe.penalty, None
+    if penalty:
+        shrinking = recipe.learning_rate * recipe.penalty_rate * network.architecture.is_weight
+        if penalty.prunes:
+            # A weight that was edited since is alive again.
+            pruned = (
+                np.zeros(theta.shape, bool) if start.pruned is None else start.pruned & (theta == 0)
+            )
 
     with np.errstate(all="ignore"):  # An overflow is caught below, once an epoch.
         while position < n:
@@ -65,13 +78,19 @@ def descend(
             network.backward(X[position:end], T[position:end], recipe.loss, gradient_by_layer)
             gradient /= end - position
             steps += 1
-            theta -= recipe.learning_rate * recipe.optimizer.direction(gradient, moments, steps)
+            step = recipe.learning_rate * recipe.optimizer.direction(gradient, moments, steps)
+            if penalty:
+                step = penalty.add_to(step, theta, shrinking, pruned)
+            if recipe.fixed is not None:
+                step[..., recipe.fixed] = 0
+            theta -= step
             position = end
             if perf_counter() > deadline:
                 break
 
-    if not np.abs(theta).max() <= MAX_WEIGHT:  # Written so that NaN fails too.
+    # Written so that NaN fails too.
+    if not (np.abs(theta).max() <= MAX_WEIGHT and np.isfinite(moments).all()):
         raise DivergedError
     for array in (theta, moments, *(part for layer in network.layers for part in layer)):
         frozen(array)
-    return Progress(network, moments, steps, start.epoch + position // n, position % n)
+    return Progress(network, moments, steps, start.epoch + position // n, position % n, pruned)

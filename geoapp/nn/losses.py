@@ -14,26 +14,27 @@ class Loss:
     """A loss in terms of the last layer's sums Z, its outputs Y and the targets T."""
 
     label: str
-    terms: Callable[[Array, Array, Array], Array]
-    delta: Callable[[Array, Array, Array, Activation], Array]  # ∂terms/∂Z
+    terms: Callable[[Array, Array, Array, Activation], Array]
+    delta: Callable[[Array, Array, Array, Activation], Array]  # ∂(Σ terms)/∂Z
 
-    def mean(self, Z: Array, Y: Array, T: Array) -> Array:
+    def mean(self, Z: Array, Y: Array, T: Array, output: Activation) -> Array:
         """The number that training descends: summed over outputs, averaged over points."""
-        return np.asarray(self.terms(Z, Y, T).sum(axis=(-2, -1)) / T.shape[-2])
+        return np.asarray(self.terms(Z, Y, T, output).sum(axis=(-2, -1)) / T.shape[-2])
+
+
+def _cross_entropy(Z: Array, Y: Array, T: Array, output: Activation) -> Array:
+    if output.cross_entropy is None:
+        raise ValueError(f"Cross-entropy is not defined for a {output.label} output.")
+    return output.cross_entropy(Z, T)
 
 
 SQUARED = Loss(
     "Squared error",
-    terms=lambda Z, Y, T: 0.5 * (Y - T) ** 2,
-    delta=lambda Z, Y, T, output: (Y - T) * output.slope(Z, Y),
+    terms=lambda Z, Y, T, output: 0.5 * (Y - T) ** 2,
+    delta=lambda Z, Y, T, output: output.pull_back(Z, Y, Y - T),
 )
 
-# −t ln y − (1 − t) ln(1 − y) for y = σ(z). The sigmoid's slope cancels from δ, so a unit
-# that is confidently wrong still learns.
-CROSS_ENTROPY = Loss(
-    "Cross-entropy",
-    terms=lambda Z, Y, T: np.logaddexp(0.0, Z) - T * Z,
-    delta=lambda Z, Y, T, output: Y - T,
-)
+# The output's slope cancels from δ, so a unit that is confidently wrong still learns.
+CROSS_ENTROPY = Loss("Cross-entropy", terms=_cross_entropy, delta=lambda Z, Y, T, output: Y - T)
 
 LOSSES = {"squared": SQUARED, "cross_entropy": CROSS_ENTROPY}

@@ -35,6 +35,7 @@ class Architecture:
     hidden: Activation
     output: Activation
     biased: bool = True  # Without biases, every b stays at zero.
+    off: tuple[tuple[int, int], ...] = ()  # (k, j): unit j of layer k always gives 0.
 
     @cached_property
     def shapes(self) -> tuple[tuple[int, int], ...]:
@@ -43,7 +44,17 @@ class Architecture:
 
     @cached_property
     def activations(self) -> tuple[Activation, ...]:
-        return (self.hidden,) * (len(self.shapes) - 1) + (self.output,)
+        each = [self.hidden] * (len(self.shapes) - 1) + [self.output]
+        for k in {k for k, _ in self.off}:
+            gate = [(k, j) not in self.off for j in range(self.sizes[k + 1])]
+            each[k] = each[k].gated(np.array(gate))
+        return tuple(each)
+
+    @cached_property
+    def is_weight(self) -> Array:
+        """Which entries of θ are weights, and not biases."""
+        layers = [Layer(np.ones(shape), np.zeros(shape[0])) for shape in self.shapes]
+        return frozen(self.network(layers).theta > 0)
 
     def split(self, theta: Array) -> tuple[Layer, ...]:
         """View a flat vector as layers: each W row by row, then its b."""
@@ -98,12 +109,13 @@ class Network:
             if architecture.biased:
                 np.add.reduce(delta, axis=-2, out=gradient[k].b)
             if k > 0:
-                delta = (delta @ self.layers[k].W) * architecture.hidden.slope(Z[k - 1], A[k])
+                slope = architecture.activations[k - 1].slope(Z[k - 1], A[k])
+                delta = (delta @ self.layers[k].W) * slope
 
     def loss(self, X: Array, T: Array, loss: Loss) -> Array:
         """The mean loss over the rows of X."""
         Z, A = self.forward(X)
-        return loss.mean(Z[-1], A[-1], T)
+        return loss.mean(Z[-1], A[-1], T, self.architecture.output)
 
     def copy(self) -> "Network":
         """A twin whose weights may be edited in place."""

@@ -20,6 +20,14 @@ class Optimizer:
     direction: Callable[[Array, Array, int], Array]
 
 
+def momentum(gradient: Array, moments: Array, step: int) -> Array:
+    """A heavy ball: the last direction, faded a little, plus the gradient."""
+    velocity = moments[0]
+    velocity *= 0.9
+    velocity += gradient
+    return velocity
+
+
 def adam(gradient: Array, moments: Array, step: int) -> Array:
     """The gradient's running mean over its running size (Kingma and Ba, 2015)."""
     mean, square = moments
@@ -32,5 +40,6 @@ def adam(gradient: Array, moments: Array, step: int) -> Array:
 
 OPTIMIZERS = {
     "sgd": Optimizer("Plain descent", 0, lambda gradient, moments, step: gradient),
+    "momentum": Optimizer("Momentum", 1, momentum),
     "adam": Optimizer("Adam", 2, adam),
 }

@@ -8,8 +8,9 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.errors import InputError, quote
 from geoapp.lessons import ColumnLesson, Lesson, LogicLesson, lines
+from geoapp.lessons.painting import paint_at
 from geoapp.lessons.parts import read_part
-from geoapp.lessons.settings import read_whole
+from geoapp.lessons.settings import Names, read_whole
 from geoapp.lessons.weights import read_array
 from geoapp.nn.descent import MAX_WEIGHT
 
@@ -42,6 +43,9 @@ class Actions:
     def do_reset(self, message: Message) -> None:
         self.lesson.reset()
 
+    def do_restart(self, message: Message) -> None:
+        self.lesson.restart()
+
     def do_undo(self, message: Message) -> None:
         self.lesson.undo()
 
@@ -55,6 +59,26 @@ class Actions:
             self.lesson.reset(message.get("gesture"), **values)
         else:
             self.lesson.change(message.get("gesture"), **values)
+
+    def do_include(self, message: Message) -> None:
+        """Add a name to a setting that lists names, or take it out if it is there."""
+        setting, item = self.lesson.setting(str(message.get("name"))), str(message.get("value"))
+        if not isinstance(setting, Names):
+            raise InputError(f"{setting.name} is not a list of names.")
+        names = self.lesson.settings[setting.name]
+        kept = [name for name in names if name != item]
+        self.lesson.change(**{setting.name: kept if item in names else [*kept, item]})
+
+    def do_plot(self, message: Message) -> None:
+        """Put an input on one axis. If it is on the other, the two swap."""
+        plot, name = list(self.lesson.settings.get("plot", ())), message.get("value")
+        axis = read_whole(message.get("name"), "The axis", 0, len(plot) - 1)
+        plot = [plot[axis] if drawn == name else drawn for drawn in plot]
+        plot[axis] = name
+        self.lesson.change(plot=plot)
+
+    def do_brush(self, message: Message) -> None:
+        self.lesson.change(brush=message.get("value"))
 
     def do_width(self, message: Message) -> None:
         """Set one hidden layer's width, or with "more" or "fewer" change it by one."""
@@ -80,8 +104,9 @@ class Actions:
         self.lesson.edit(message.get("name"), message.get("value"), message.get("gesture"))
 
     def do_pick(self, message: Message) -> None:
-        X = self.lesson.data.X
-        self.lesson.probe = X[read_whole(message.get("value"), "The point", 0, len(X) - 1)]
+        if isinstance(self.lesson, ColumnLesson):
+            X = self.lesson.data.X
+            self.lesson.probe = X[read_whole(message.get("value"), "The point", 0, len(X) - 1)]
 
     def do_zoom(self, message: Message) -> None:
         factor = 1.5 if message.get("value") == "in" else 1 / 1.5
@@ -101,13 +126,16 @@ class Actions:
             read_array(message.get(k), "A drag", (2,), MAX_WEIGHT) for k in ("from", "to")
         )
         on_plane = end.clip(lesson.grid.low, lesson.grid.high)
+        has_plane = lesson.project(lesson.probe[None]).shape[1] == 2
         if handle == "turn":
             self._turn(end - start, gesture)
         elif handle == "column" and lesson.sizes[-1] == 2:
             lines.move_column(lesson, self._unit(message, len(lesson.sizes) - 2), end, gesture)
-        elif handle == "probe" and lesson.sizes[0] == 2:
-            lesson.probe = on_plane
-        elif handle in ("line", "normal") and lesson.sizes[0] == 2:
+        elif handle == "probe" and has_plane:
+            lesson.probe = lesson.lift(on_plane[None])[0]
+        elif handle == "paint":
+            paint_at(lesson, on_plane, gesture)
+        elif handle in ("line", "normal") and has_plane:
             move = lines.move_line if handle == "line" else lines.move_normal
             move(lesson, self._unit(message, 1), on_plane, gesture)
         else:

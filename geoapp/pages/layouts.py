@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from geoapp.lessons import ColumnLesson, Lesson, LogicLesson, MixedLesson, RowLesson
+from geoapp.lessons import ColumnLesson, LabLesson, Lesson, LogicLesson, MixedLesson, RowLesson
 from geoapp.live.frames import Source
-from geoapp.pages import readouts
-from geoapp.plots import logic, mixed, rows, space, vector_sum
+from geoapp.pages import lab_readouts, readouts
+from geoapp.plots import lab, logic, mixed, rows, space, thumbnails, vector_sum
 from geoapp.plots.curves import loss_curve
 from geoapp.plots.marks import Key, Picture
 from geoapp.plots.network import NETWORK
@@ -33,6 +33,10 @@ class Layout:
     settings: tuple[str, ...]  # Those that the lesson is about. The rest are folded away.
     scores: Mapping[str, str]  # For the bar, with their labels.
     extras: tuple[Source, ...] = ()
+    controls: tuple[Source, ...] = ()  # Extras that a snapshot has no use for.
+    # Menus of settings, and of macros in sheets.html. Without any, one menu holds all the rest.
+    menus: Mapping[str, tuple[str, ...]] | None = None
+    buttons: tuple[tuple[str, str, str], ...] = ()  # More for the bar: label, action, explanation.
     # The actions besides selecting whose answers a snapshot records, as (action, value).
     recorded: Callable[[Any], list[tuple[str, int]]] = lambda lesson: []
 
@@ -40,9 +44,15 @@ class Layout:
     def pictures(self) -> list[Picture]:
         return [card for card in (*self.upper, *self.lower) if isinstance(card, Picture)]
 
+    @property
+    def folded(self) -> Mapping[str, tuple[str, ...]]:
+        shown = (*self.settings, "seed", "speed")
+        return self.menus or {"More": tuple(n for n in self.lesson.declared() if n not in shown)}
+
     def sources(self, live: bool) -> Iterator[Source]:
-        yield from readouts.shared_sources(self.lesson, live)
+        yield from readouts.shared_sources(self.lesson, self.scores, live)
         yield from self.extras
+        yield from self.controls if live else ()
         for picture in self.pictures:
             yield from picture.sources()
 
@@ -77,6 +87,7 @@ COLUMNS = Layout(
     settings=("learning_rate", "optimizer"),
     scores={"loss": "Loss", "accuracy": "Accuracy", "distance": "Gap to $TX^+$"},
     extras=(readouts.rank,),
+    buttons=(("Solve exactly", "solve", "Jump to W = TX⁺"),),
     recorded=lambda lesson: [("pick", k) for k in range(len(lesson.data.X))],
 )
 
@@ -104,4 +115,41 @@ LOGIC = Layout(
     recorded=lambda lesson: [("test", row) for row in range(len(lesson.data.X))],
 )
 
-LAYOUTS = {layout.lesson.slug: layout for layout in (ROWS, COLUMNS, MIXED, LOGIC)}
+LAB = Layout(
+    LabLesson,
+    "Lab",
+    "Build your own",
+    "Deep networks, many classes and your own tables. Playground's links open here too.",
+    upper=(thumbnails.DIAGRAM, lab.PLANE),
+    lower=(
+        EDITOR,
+        MATRICES,
+        Panel("confusion"),
+        loss_curve("Loss", Key("line", "ink", "training"), Key("dashed", "accent", "test")),
+    ),
+    settings=("dataset", "activation", "learning_rate"),
+    scores={
+        "loss": "Loss",
+        "test_loss": "Test loss",
+        "penalty": "Penalty",
+        "accuracy": "Accuracy",
+        "test_accuracy": "Test accuracy",
+    },
+    extras=(lab_readouts.captions, lab_readouts.confusion),
+    controls=(lab_readouts.diagram_controls, lab_readouts.table_controls, lab_readouts.visibility),
+    menus={
+        "Points": (
+            "problem", "classes", "noise", "train_fraction", "standardize", "data_seed",
+            "show_test", "discretize",
+        ),
+        "Training": (
+            "batch_size", "regularization", "regularization_rate", "optimizer", "loss", "init",
+            "shuffle", "stop_epoch",
+        ),
+        "Your table": ("table_sheet",),
+        "Playground link": ("playground_sheet",),
+    },
+    buttons=(("Restart", "restart", "Back to the same starting weights"),),
+)  # fmt: skip
+
+LAYOUTS = {layout.lesson.slug: layout for layout in (ROWS, COLUMNS, MIXED, LOGIC, LAB)}

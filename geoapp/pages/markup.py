@@ -2,7 +2,7 @@
 
 import base64
 import math
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,9 @@ templates.filters.update(phrase=phrase, prose=prose, as_text=as_text, log10=math
 
 def render(template: str, **values: Any) -> str:
     return templates.get_template(f"{template}.html").render(values)
+
+
+render_once = lru_cache(maxsize=64)(render)  # For values that can be hashed.
 
 
 def read(name: str) -> str:
@@ -65,5 +68,9 @@ def stylesheet(*names: str) -> str:
 
 
 templates.globals.update(
-    parts=parts, colour=palette.unit_colour, classes=palette.CLASSES, stylesheet=stylesheet
+    parts=parts,
+    colour=palette.unit_colour,
+    classes=palette.CLASSES,
+    markers=palette.MARKERS,
+    stylesheet=stylesheet,
 )

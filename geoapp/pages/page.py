@@ -3,12 +3,14 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from time import monotonic
 
+from geoapp.data.tables import pack_table
 from geoapp.errors import InputError
 from geoapp.lessons import Lesson
 from geoapp.live.channel import Channel
-from geoapp.live.frames import Feed, Frame, Source
+from geoapp.live.frames import Feed, Frame, Source, source
 from geoapp.live.stage import Stage
 from geoapp.live.ticker import Ticker
 from geoapp.pages.actions import Message
@@ -31,6 +33,7 @@ class Page:
         if host.owns_page:
             parameters = (*lesson.declared(), "network", "status")
             sources.append(Source(self._keepsake, parameters, self._should_keep))
+            sources += [kept_table] * ("table" in lesson.own_data)
         self.lesson = lesson
         self.stage = Stage(self.receive, scene=scene(layout, host))
         self.channel = Channel(Feed(lesson, sources), self.stage.send)
@@ -84,6 +87,8 @@ class Page:
             self.channel.flush()
 
     def _changed(self, *events: object) -> None:
+        if self.lesson.estimated and not self.lesson.running:
+            self.ticker.start("scores", self.lesson.refine_scores())
         self.ticker.refresh()
         self.channel.flush()
 
@@ -92,4 +97,12 @@ class Page:
 
     def _keepsake(self, lesson: Lesson) -> Frame:
         self._kept_at = monotonic()
-        return {"address": write_query(lesson.settings), "keep": write_run(lesson.run)}
+        run = replace(lesson.run, own={**lesson.own, "table": None})
+        return {"address": write_query(lesson.settings), "keep": write_run(run)}
+
+
+@source("table")
+def kept_table(lesson: Lesson) -> Frame:
+    """A table is large and seldom changes, so it travels apart from the rest of the run."""
+    table = lesson.own["table"]
+    return {"keep_table": pack_table(table) if table else ""}

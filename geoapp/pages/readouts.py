@@ -1,8 +1,7 @@
 """The parts of a frame that are not pictures: numbers, words, and regions of markup."""
 
-from collections.abc import Iterator
-from functools import lru_cache, partial
-from typing import Any
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -11,40 +10,48 @@ from geoapp.lessons import ColumnLesson, Lesson, LogicLesson
 from geoapp.lessons.parts import lit_by
 from geoapp.lessons.settings import as_text
 from geoapp.live.frames import Frame, Source, source
-from geoapp.pages.markup import render
+from geoapp.pages.markup import render, render_once
 from geoapp.plots import palette
 from geoapp.runs.reports import score_text, status_text
 
+MAX_CELLS = 600  # A network with more weights shows one matrix at a time.
 
-@source("epoch", "scores", "status", "running")
-def bar(lesson: Lesson) -> Frame:
+
+def bar(lesson: Lesson, scores: Iterable[str]) -> Frame:
+    about = "≈" * lesson.estimated
+    known = {name: about + score_text(name, value) for name, value in lesson.scores.items()}
     return {
         "epoch": lesson.epoch,
         "running": lesson.running,
         "train": "Pause" if lesson.running else "Train",
         "status": status_text(lesson),
         "outcome": lesson.status,
-    } | {f"score/{name}": score_text(name, value) for name, value in lesson.scores.items()}
+    } | {f"score/{name}": known.get(name, "") for name in scores}
 
 
-@source("network", "probe")
-def numbers(lesson: Lesson) -> Frame:
-    """Wk, bk, zk and ak for each layer k, where a0 is the input."""
-    Z, A = lesson.network.forward(lesson.probe[None])
-    frame = {"a0": A[0]}
+def shown_layers(lesson: Lesson, live: bool) -> range:
+    if lesson.network.theta.size <= MAX_CELLS:
+        return range(1, len(lesson.sizes))
+    layer = max(lesson.selection.layer, 1) if lesson.selection and live else 1
+    return range(layer, layer + 1)
+
+
+def numbers(lesson: Lesson, live: bool) -> Frame:
+    """Wk, bk, zk and ak for each layer k, where a0 is the input. A snapshot needs them all."""
+    Z, A = lesson.trace()
+    frame = {"probe": lesson.probe, "a0": A[0]}
     for k, (W, b) in enumerate(lesson.layers, start=1):
-        frame |= {f"W{k}": W, f"b{k}": b, f"z{k}": Z[k - 1], f"a{k}": A[k]}
+        frame |= {f"z{k}": Z[k - 1], f"a{k}": A[k]}
+        if not live or k in shown_layers(lesson, live):
+            frame |= {f"W{k}": W, f"b{k}": b}
     return frame
 
 
-@source("notation")
-def matrices(lesson: Lesson) -> Frame:
-    return {"matrices": _matrices(lesson.notation, lesson.sizes)}
-
-
-@lru_cache(maxsize=32)
-def _matrices(notation: Any, sizes: tuple[int, ...]) -> str:
-    return render("matrices", notation=notation, sizes=sizes)
+def matrices(lesson: Lesson, live: bool) -> Frame:
+    notation, layers = lesson.notation, shown_layers(lesson, live)
+    return {
+        "matrices": render_once("matrices", notation=notation, sizes=lesson.sizes, layers=layers)
+    }
 
 
 def selection(lesson: Lesson, live: bool) -> Frame:
@@ -70,11 +77,26 @@ def undoing(lesson: Lesson) -> Frame:
     return {"can_undo": bool(lesson.undo_stack.past), "can_redo": bool(lesson.undo_stack.future)}
 
 
-def shared_sources(kind: type[Lesson], live: bool) -> Iterator[Source]:
-    yield from (bar, numbers, matrices)
-    yield Source(partial(selection, live=live), ("selection", "notation"))
+def shared_sources(kind: type[Lesson], scores: Iterable[str], live: bool) -> Iterator[Source]:
+    yield Source(partial(bar, scores=scores), ("epoch", "scores", "status", "running"))
+    yield Source(partial(numbers, live=live), ("network", "probe", "selection"))
+    yield Source(partial(matrices, live=live), ("notation", "selection"))
+    yield Source(partial(selection, live=live), ("selection", "notation", "data", *kind.declared()))
     yield Source(settings, tuple(kind.declared()))
     yield Source(undoing, (*kind.declared(), "network"))
+    if live and "paint" in kind.own_data:
+        yield brushes
+
+
+@source("brush", "data")
+def brushes(lesson: Lesson) -> Frame:
+    known = lesson.brushes()
+    paints = lesson.brush in known or (lesson.brush == "erase" and bool(known))
+    chosen = lesson.brush if paints else "probe"
+    return {
+        "tool/plane": "paint" if paints else "probe",
+        "tools/plane": render("brushes", brushes=known, chosen=chosen),
+    }
 
 
 @source("network")

@@ -14,7 +14,7 @@ from geoapp.plots import palette
 from geoapp.plots.elements import empty_figure
 from geoapp.runs.saved import MAX_FILE_BYTES
 
-STYLES = ("base", "shell", "cards", "legend", "panels", "prose")
+STYLES = ("base", "shell", "cards", "legend", "panels", "lab", "prose")
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,16 @@ import binascii
 
 import numpy as np
 
+from geoapp.data.tables import Table, read_table
 from geoapp.errors import InputError, quote
+from geoapp.lessons import LabLesson
 from geoapp.lessons.history import Run
 from geoapp.lessons.settings import read_number
 from geoapp.live.channel import Channel
 from geoapp.live.ticker import Ticker
 from geoapp.pages.actions import Actions, Message
+from geoapp.pages.lab_readouts import describe_table
+from geoapp.pages.markup import render
 from geoapp.pages.scene import Host
 from geoapp.runs import links, saved
 
@@ -19,6 +23,7 @@ class PageActions(Actions):
     def __init__(self, host: Host, channel: Channel, ticker: Ticker) -> None:
         super().__init__(channel.feed.lesson)
         self.host, self.channel, self.ticker = host, channel, ticker
+        self._offered: Table | None = None
 
     def tell(self, notice: str, mood: str = "trouble") -> None:
         self.channel.post(notice=notice, mood=mood, link="")
@@ -31,26 +36,67 @@ class PageActions(Actions):
         self.channel.open()
         if not self.host.owns_page:
             return
-        link = links.read_link(str(message.get("address", "")), type(self.lesson))
-        problems, kept = link.problems, None
+        address, kept, problems = str(message.get("address", "")), None, []
         try:
-            kept = saved.read_run(str(message["kept"])) if message.get("kept") else None
-            self.lesson.restore(kept or link.run)
+            if message.get("kept"):
+                kept = saved.read_run(str(message["kept"]), table=message.get("table"))
+                self.lesson.restore(kept)
+                self.lesson.undo_stack.clear()
         except InputError as error:
-            problems, kept = [*problems, f"The run kept in this tab was left out. {error}"], None
-            self.lesson.restore(link.run)
-        self.lesson.undo_stack.clear()
-        if kept and (
-            link.has_weights or (link.has_settings and kept.settings != link.run.settings)
+            kept, problems = None, [f"The run kept in this tab was left out. {error}"]
+        parts = links.split(address)
+        if kept and not parts.fragment and f"?{parts.query}" == links.write_query(kept.settings):
+            return  # A reload. Its address may name the columns of a table that only the run has.
+        link = links.read_link(address, type(self.lesson))
+        if (
+            not kept
+            or link.has_weights
+            or (link.has_settings and kept.settings != link.run.settings)
         ):
             self.lesson.restore(link.run)  # Undo leads back to the kept run.
-        self._report(problems)
+        if not kept:
+            self.lesson.undo_stack.clear()
+        self._report(problems + link.problems + link.notes)
 
     def do_visit(self, message: Message) -> None:
         link = links.read_link(str(message.get("value")), type(self.lesson))
+        if not (link.has_settings or link.has_weights):
+            raise InputError("That link holds no settings. Copy all of it, with the part after #.")
         self.lesson.restore(link.run)
-        self.channel.post(address=links.write_query(self.lesson.settings))
-        self._report(link.problems)
+        if self.host.owns_page:
+            self.channel.post(address=links.write_query(self.lesson.settings))
+        self._report(link.problems + link.notes)
+
+    def do_table(self, message: Message) -> None:
+        try:
+            self._offered = read_table(uploaded(message))
+        except InputError as error:
+            raise InputError(f"{quote(message.get('name'))} was not loaded. {error}") from None
+        self._use_table(self._offered)
+
+    def do_columns(self, message: Message) -> None:
+        """Choose the columns of the table in use, or of one that its defaults did not suit."""
+        table = self._offered if message.get("name") == "offered" else self.lesson.own.get("table")
+        target, inputs = message.get("value"), message.get("inputs")
+        if (
+            table is None
+            or not isinstance(inputs, list)
+            or not set(map(str, inputs)) - {str(target)}
+        ):
+            raise InputError("Tick at least one input besides the target.")
+        self._use_table(table, target=target, inputs=[name for name in inputs if name != target])
+
+    def _use_table(self, table: Table, **columns: object) -> None:
+        try:
+            self.lesson.change(table=table, **columns)
+        except InputError as error:
+            if table is self._offered and not columns:
+                self.channel.post(offered=render("columns", table=table, lesson=None))
+            raise InputError(f"{error}\nColumns can be chosen under “Your table”.") from None
+        self._offered = None
+        self.channel.post(offered="")
+        assert isinstance(self.lesson, LabLesson)  # No other lesson takes a table.
+        self.tell(describe_table(self.lesson), "news")
 
     def do_copy_link(self, message: Message) -> None:
         if link := links.write_link(self.lesson.run):

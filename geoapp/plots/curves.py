@@ -12,7 +12,9 @@ TOPS = (1, 1.5, 2, 3, 4, 6, 8, 10)
 
 def points(lesson: Lesson) -> Array:
     """The recorded curve, and the point that training has reached."""
-    return np.vstack([lesson.curve, [lesson.epoch, *(lesson.scores[n] for n in lesson.curves)]])
+    return np.vstack(
+        [lesson.curve, [lesson.epoch, *(lesson.scores.get(n, 0) for n in lesson.curves)]]
+    )
 
 
 def extent(lesson: Lesson) -> Extent:
@@ -33,7 +35,8 @@ def losses(lesson: Lesson) -> Drawn:
     epochs, *series = points(lesson).T
     drawn: Drawn = {
         name: {"xs": epochs[None], "ys": values[None]}
-        for name, values in zip(("loss", "second"), series, strict=False)
+        for name, score, values in zip(("loss", "second"), lesson.curves, series, strict=False)
+        if score in lesson.scores
     }
     drawn["now"] = {"x": epochs[-1:], "y": series[0][-1:]}
     if floor := lesson.scores.get("floor"):

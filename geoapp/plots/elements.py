@@ -10,6 +10,7 @@ import numpy as np
 import param
 from bokeh.core.properties import field, value
 from bokeh.embed import json_item
+from bokeh.models import Range1d
 
 from geoapp.lessons import Lesson
 from geoapp.lessons.parts import lit_by
@@ -52,7 +53,7 @@ def overlay(picture: Picture, lesson: Lesson) -> hv.Overlay:
         if picture.marks[name].behaviour["focus"]:
             rows = [k for k, part in enumerate(columns["part"]) if part in lit]
             drawn[name] = {key: [values[k] for k in rows] for key, values in columns.items()}
-    return _overlay(picture, drawn, picture.extent(lesson))
+    return _overlay(picture, drawn, picture.extent(lesson), picture.units and picture.units(lesson))
 
 
 @cache
@@ -65,7 +66,9 @@ def empty_figure(picture: Picture) -> dict[str, Any]:
     return {**item, "doc": {**item["doc"], "defs": []}}
 
 
-def _overlay(picture: Picture, drawn: dict[str, Columns], extent: Extent) -> hv.Overlay:
+def _overlay(
+    picture: Picture, drawn: dict[str, Columns], extent: Extent, units: Extent | None = None
+) -> hv.Overlay:
     elements = [
         element.opts(
             hooks=[partial(_finish, name, mark)], apply_ranges=False, show_legend=False,
@@ -78,7 +81,7 @@ def _overlay(picture: Picture, drawn: dict[str, Columns], extent: Extent) -> hv.
     shown = {} if picture.axes else {"xaxis": None, "yaxis": None}
     return hv.Overlay(elements).opts(
         xlim=extent[:2], ylim=extent[2:], toolbar=None, default_tools=[], show_legend=False,
-        title="", hooks=[partial(_dress, picture)], backend="bokeh", **shown,
+        title="", hooks=[partial(_dress, picture, units or extent)], backend="bokeh", **shown,
     )  # fmt: skip
 
 
@@ -88,7 +91,7 @@ def _elements(mark: Mark, columns: Columns) -> list[hv.Element]:
     style = {key: mark.style[key] for key in mark.style if key not in GLYPH_ONLY}
     style |= {name: hv.dim(name) for name in mark.varying}
     if isinstance(mark, Images):
-        style = {"clim": (-0.5, 254.5), **style, "cmap": list(style["cmap"])}
+        style = {"clim": (-0.5, len(style["cmap"]) - 0.5), **style, "cmap": list(style["cmap"])}
         return [
             hv.Image(image[::-1], bounds=(x, y, x + dw, y + dh)).opts(**style, backend="bokeh")
             for image, x, y, dw, dh in zip(*(columns[key] for key in mark.geometry), strict=True)
@@ -123,7 +126,7 @@ def _finish(name: str, mark: Mark, plot: Any, element: hv.Element) -> None:
         plot.handles["glyph"].text_font = value(palette.FONT)
 
 
-def _dress(picture: Picture, plot: Any, element: hv.Overlay) -> None:
+def _dress(picture: Picture, units: Extent, plot: Any, element: hv.Overlay) -> None:
     figure = plot.state
     figure.update(
         output_backend="canvas",  # Without a GPU, WebGL is slower.
@@ -137,6 +140,10 @@ def _dress(picture: Picture, plot: Any, element: hv.Overlay) -> None:
         min_border_left=(AXIS_ROOM if picture.square else 36) if picture.axes else 0,
     )
     figure.grid.visible = False
+    if picture.units:
+        figure.extra_x_ranges = {"units": Range1d(start=units[0], end=units[1])}
+        figure.extra_y_ranges = {"units": Range1d(start=units[2], end=units[3])}
+        figure.xaxis.x_range_name = figure.yaxis.y_range_name = "units"
     if not picture.square and picture.axes:
         figure.ygrid.update(visible=True, grid_line_color=palette.RULE)
     for axis in figure.axis:

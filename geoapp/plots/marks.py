@@ -126,6 +126,9 @@ class Picture:
     legend: tuple[Key, ...] = ()
     hint: str = ""
     drag: str = ""  # The handle that a drag on the background moves.
+    captioned: bool = False  # Whether frames bring a caption and a hint for it.
+    # What the axes read at the edges of the extent, if they are in other units than the marks.
+    units: Callable[[Any], Extent] | None = None
     wanted: Callable[[Any], bool] = lambda lesson: True
 
     @cached_property
@@ -151,7 +154,10 @@ class Picture:
     def _outline(self, lesson: Lesson) -> Frame:
         if not self.wanted(lesson):
             return {f"show/{self.name}": False}
-        extent = [float(side) for side in self.extent(lesson)]
+        extent = [
+            float(side)
+            for side in (*self.extent(lesson), *(self.units(lesson) if self.units else ()))
+        ]
         names = {f"axes/{self.name}": self.axes(lesson)} if self.axes else {}
         return {f"show/{self.name}": True, f"{self.name}/extent": extent, **names}
 

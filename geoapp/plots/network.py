@@ -1,23 +1,26 @@
 """The network diagram: units that glow with their activation, and edges as thick as weights."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.lessons import Lesson
 from geoapp.lessons.notation import Notation
-from geoapp.lessons.parts import all_units, all_weights
+from geoapp.lessons.parts import Part, all_units, all_weights
 from geoapp.plots import palette
 from geoapp.plots.marks import (
     VARIES,
     Boxes,
     Columns,
     Dots,
+    Drawing,
     Drawn,
     Key,
     Labels,
+    Mark,
     Picture,
     Segments,
     dots,
@@ -25,52 +28,58 @@ from geoapp.plots.marks import (
     segments,
 )
 
+MAX_EDGES = 420  # With more than this, only FEW_EDGES are drawn.
+FEW_EDGES = 200
 UNIT_TIP = "{name} = {value}\nweighted sum {z}\nbias {bias}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plan:
-    """Where everything is in the unit square. Units are counted layer by layer."""
+    """Where everything is. Units are counted layer by layer, and edges as the matrices' entries."""
 
+    sizes: tuple[int, ...]
     centres: Array
     halves: Array  # Half of each unit's width and height.
-    fonts: list[str]
-    starts: Array  # Of the edges, in the order of the matrices' entries.
-    ends: Array
+
+    @cached_property
+    def ends(self) -> tuple[Array, Array]:
+        """Where each edge starts, and where it ends."""
+        first, (layer, unit, source) = np.cumsum([0, *self.sizes]), weight_table(self.sizes)
+        side = self.halves * [1, 0]
+        return (self.centres + side)[first[layer - 1] + source], (self.centres - side)[
+            first[layer] + unit
+        ]
 
     def boxes(self, rows: slice = slice(None)) -> Columns:
         low, high = (self.centres - self.halves)[rows], (self.centres + self.halves)[rows]
         return {"left": low[:, 0], "bottom": low[:, 1], "right": high[:, 0], "top": high[:, 1]}
 
 
+@lru_cache(maxsize=16)
+def weight_table(sizes: tuple[int, ...]) -> Array:
+    """Three rows: each weight's layer, unit and source."""
+    return np.array(all_weights(sizes)).T
+
+
 @lru_cache(maxsize=64)
 def plan(sizes: tuple[int, ...]) -> Plan:
     half_width = min(0.078, 0.25 / len(sizes))
     xs = np.linspace(0.095 + half_width, 0.905 - half_width, len(sizes))
-    centres, halves, fonts = [], [], []
+    centres, halves = [], []
     for x, n in zip(xs, sizes, strict=True):
         pitch = min(0.2, 0.92 / n)
         centres += [(x, 0.53 + pitch * ((n - 1) / 2 - j)) for j in range(n)]
         halves += [(half_width, min(0.042, 0.45 * pitch if n > 16 else 0.39 * pitch))] * n
-        fonts += [
-            f"{14 if n <= 8 and len(sizes) < 4 else 12 if n <= 12 else 11 if n <= 20 else 9}px"
-        ] * n
-    points, first = np.array(centres), np.cumsum([0, *sizes])
-    weights = np.array(all_weights(sizes))
-    starts = points[first[weights[:, 0] - 1] + weights[:, 2]] + [half_width, 0]
-    ends = points[first[weights[:, 0]] + weights[:, 1]] - [half_width, 0]
-    return Plan(points, np.array(halves), fonts, starts, ends)
+    return Plan(sizes, np.array(centres), np.array(halves))
 
 
-@lru_cache(maxsize=64)
-def _names(notation: Notation) -> tuple[Columns, Columns]:
-    """The columns that name each unit, and each edge."""
-    sizes = tuple(map(len, notation.units))
-    units, edges = (
-        {"part": [str(part) for part in parts], "name": [notation.name(part) for part in parts]}
-        for parts in (all_units(sizes), all_weights(sizes))
-    )
-    return units, edges
+def _font_sizes(sizes: tuple[int, ...]) -> list[str]:
+    roomy = 14 if len(sizes) < 4 else 12
+    return [
+        f"{roomy if n <= 8 else 12 if n <= 12 else 11 if n <= 20 else 9}px"
+        for n in sizes
+        for _ in range(n)
+    ]
 
 
 def two_decimals(value: float) -> str:
@@ -78,33 +87,116 @@ def two_decimals(value: float) -> str:
     return text.replace("-", "−")
 
 
-@drawing(
-    "network",
-    "notation",
-    halo=Segments(focus=True, line_color=palette.INK, line_alpha=0.22, line_width=VARIES),
-    positive=Segments(line_color=palette.POSITIVE, line_width=VARIES, line_alpha=VARIES),
-    negative=Segments(
-        line_color=palette.NEGATIVE, line_width=VARIES, line_alpha=VARIES, line_dash=[6, 3]
-    ),
-    edges=Segments(drawn=False, tap="select", tip="{name}\nweight {value}", reach=8),
-)
-def edges(lesson: Lesson) -> Drawn:
-    where, (_, names) = plan(lesson.sizes), _names(lesson.notation)
-    weights = np.concatenate([W.ravel() for W, _ in lesson.layers])
-    strength = np.abs(weights) / (np.abs(weights) + 1.8)
-    widths = 0.5 + strength * (6.5 if len(weights) <= 64 else 3.5)
-    drawn = {
-        name: segments(
-            where.starts[rows],
-            where.ends[rows],
-            line_width=widths[rows],
-            line_alpha=0.4 + 0.6 * strength[rows],
+def named(notation: Notation, parts: Iterable[Part]) -> Columns:
+    each = list(parts)
+    return {"part": [str(part) for part in each], "name": [notation.name(part) for part in each]}
+
+
+def _edges_to_draw(lesson: Lesson, weights: Array) -> Array:
+    """All of them, or in a large network each layer's strongest and those that are selected."""
+    if len(weights) <= MAX_EDGES:
+        return np.arange(len(weights))
+    layer, unit, source = weight_table(lesson.sizes)
+    drawn = np.zeros(len(weights), bool)
+    for k in range(1, len(lesson.sizes)):
+        indices = np.flatnonzero(layer == k)
+        drawn[indices[np.abs(weights[indices]).argsort()[-FEW_EDGES // len(lesson.layers) :]]] = (
+            True
         )
-        for name, rows in (("positive", weights >= 0), ("negative", weights < 0))
+    if chosen := lesson.selection:
+        row = (layer == chosen.layer) & (unit == chosen.unit)
+        column = (layer == chosen.layer + 1) & (source == chosen.unit)
+        drawn |= row | column if chosen.source is None else row & (source == chosen.source)
+    return np.flatnonzero(drawn)
+
+
+def edges(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
+    @drawing(
+        "network",
+        "notation",
+        "selection",
+        halo=Segments(focus=True, line_color=palette.INK, line_alpha=0.22, line_width=VARIES),
+        positive=Segments(line_color=palette.POSITIVE, line_width=VARIES, line_alpha=VARIES),
+        negative=Segments(
+            line_color=palette.NEGATIVE, line_width=VARIES, line_alpha=VARIES, line_dash=[6, 3]
+        ),
+        edges=Segments(drawn=False, tap="select", tip="{name}\nweight {value}", reach=8),
+    )
+    def draw(lesson: Lesson) -> Drawn:
+        every = lesson.network.theta[lesson.network.architecture.is_weight]
+        shown = _edges_to_draw(lesson, every)
+        starts, ends = (points[shown] for points in plan_of(lesson.sizes).ends)
+        weights, names = every[shown], _edge_names(lesson.notation, shown.tobytes())
+        strength = np.abs(weights) / (np.abs(weights) + 1.8)
+        widths = 0.5 + strength * (6.5 if len(weights) <= 64 else 3.5)
+        drawn = {
+            name: segments(
+                starts[rows],
+                ends[rows],
+                line_width=widths[rows],
+                line_alpha=0.4 + 0.6 * strength[rows],
+            )
+            for name, rows in (("positive", weights >= 0), ("negative", weights < 0))
+        }
+        return drawn | {
+            "halo": segments(starts, ends, part=names["part"], line_width=widths + 6),
+            "edges": segments(starts, ends, **names, value=weights),
+        }
+
+    return draw
+
+
+@lru_cache(maxsize=32)
+def _edge_names(notation: Notation, indices: bytes) -> Columns:
+    table = weight_table(tuple(map(len, notation.units)))
+    return named(notation, map(Part._make, table[:, np.frombuffer(indices, np.intp)].T.tolist()))
+
+
+@lru_cache(maxsize=32)
+def _unit_names(notation: Notation) -> Columns:
+    return named(notation, all_units(tuple(map(len, notation.units))))
+
+
+@lru_cache(maxsize=32)
+def unit_colours(sizes: tuple[int, ...]) -> list[str]:
+    return [palette.unit_colour(part, sizes) for part in all_units(sizes)]
+
+
+def unit_marks(radius: int, dot: int) -> dict[str, Mark]:
+    """What every diagram has on its units: the selection's ring, the bias dots and the targets."""
+    return {
+        "rings": Boxes(
+            focus=True,
+            fill_color=None,
+            line_color=palette.INK,
+            line_width=2.5,
+            border_radius=radius,
+        ),
+        "biases": Dots(size=dot, line_width=1.8, fill_color=VARIES, line_color=VARIES),
+        "inputs": Boxes(drawn=False, tap="select", tip="{name} = {value}", reach=3),
+        "neurons": Boxes(drawn=False, tap="select", tip=UNIT_TIP, reach=3),
     }
-    return drawn | {
-        "halo": segments(where.starts, where.ends, part=names["part"], line_width=widths + 6),
-        "edges": segments(where.starts, where.ends, **names, value=weights),
+
+
+def unit_details(lesson: Lesson, where: Plan, corner: tuple[float, float]) -> Drawn:
+    """The columns of `unit_marks`. The bias dot sits at this share of a unit's half-size."""
+    names, (Z, A) = _unit_names(lesson.notation), lesson.trace()
+    inputs, rest = slice(lesson.sizes[0]), slice(lesson.sizes[0], None)
+    biases = lesson.network.theta[~lesson.network.architecture.is_weight]
+    positive = (biases[biases != 0] > 0).tolist()
+    return {
+        "rings": replace(where, halves=where.halves + 0.008).boxes() | {"part": names["part"]},
+        "biases": dots(
+            (where.centres + where.halves * corner)[rest][biases != 0],
+            fill_color=[palette.POSITIVE if up else palette.TEXT_ON_DARK for up in positive],
+            line_color=[palette.TEXT_ON_DARK if up else palette.NEGATIVE for up in positive],
+        ),
+        "inputs": where.boxes(inputs)
+        | {key: column[inputs] for key, column in names.items()}
+        | {"value": A[0][0]},
+        "neurons": where.boxes(rest)
+        | {key: column[rest] for key, column in names.items()}
+        | {"value": np.hstack(A[1:])[0], "z": np.hstack(Z)[0], "bias": biases},
     }
 
 
@@ -112,56 +204,28 @@ def edges(lesson: Lesson) -> Drawn:
     "network",
     "probe",
     "notation",
-    rings=Boxes(
-        focus=True, fill_color=None, line_color=palette.INK, line_width=9, line_alpha=0.85,
-        border_radius=99,
-    ),
     units=Boxes(fill_color=VARIES, line_color=VARIES, line_width=VARIES, border_radius=99),
     values=Labels(text_color=VARIES, text_font_size=VARIES, text_font_style="bold"),
-    biases=Dots(size=8, line_width=1.8, fill_color=VARIES, line_color=VARIES),
-    inputs=Boxes(drawn=False, tap="select", tip="{name} = {value}", reach=4),
-    neurons=Boxes(drawn=False, tap="select", tip=UNIT_TIP, reach=4),
-)  # fmt: skip
+    **unit_marks(radius=99, dot=8),
+)
 def units(lesson: Lesson) -> Drawn:
-    sizes, (names, _) = lesson.sizes, _names(lesson.notation)
-    where, inputs, rest = plan(sizes), slice(sizes[0]), slice(sizes[0], None)
-    Z, A = lesson.network.forward(lesson.probe[None])
-    values, sums = np.concatenate(A, axis=1)[0], np.concatenate(Z, axis=1)[0]
-    biases = np.concatenate([b for _, b in lesson.layers])
-    signed = np.flatnonzero(biases)
-    corners = (where.centres + where.halves * [-0.94, 0.8])[rest]
-    return {
-        "rings": where.boxes() | {"part": names["part"]},
+    where, values = plan(lesson.sizes), np.hstack(lesson.trace().A)[0]
+    return unit_details(lesson, where, corner=(-0.94, 0.8)) | {
         "units": where.boxes()
         | {
             "fill_color": [palette.GLOWS[level] for level in palette.levels(values)],
-            "line_color": [palette.unit_colour(part, sizes) for part in all_units(sizes)],
+            "line_color": unit_colours(lesson.sizes),
             "line_width": np.where(where.halves[:, 1] > 0.025, 3.0, 1.5),
         },
         "values": dots(
             where.centres,
             text=[two_decimals(value) for value in values.tolist()],
-            text_font_size=where.fonts,
+            text_font_size=_font_sizes(lesson.sizes),
             text_color=[
                 palette.TEXT_ON_BRIGHT if abs(value) > 0.52 else palette.TEXT_ON_DARK
                 for value in values.tolist()
             ],
         ),
-        "biases": dots(
-            corners[signed],
-            fill_color=[
-                palette.POSITIVE if b > 0 else palette.TEXT_ON_DARK for b in biases[signed]
-            ],
-            line_color=[
-                palette.TEXT_ON_DARK if b > 0 else palette.NEGATIVE for b in biases[signed]
-            ],
-        ),
-        "inputs": where.boxes(inputs)
-        | {key: column[inputs] for key, column in names.items()}
-        | {"value": values[inputs]},
-        "neurons": where.boxes(rest)
-        | {key: column[rest] for key, column in names.items()}
-        | {"value": values[rest], "z": sums, "bias": biases},
     }
 
 
@@ -186,18 +250,19 @@ def labels(lesson: Lesson) -> Drawn:
     }
 
 
+SIGNS = (
+    Key("line", "positive", "$w > 0$"),
+    Key("dashed", "negative", "$w < 0$"),
+    Key("dot", "positive", "$b > 0$"),
+    Key("ring", "negative", "$b < 0$"),
+)
+
 NETWORK = Picture(
     "network",
     "Network",
-    (edges, units, labels),
+    (edges(plan), units, labels),
     extent=lambda lesson: (0, 1, 0, 1),
     square=False,
-    legend=(
-        Key("line", "positive", "$w > 0$"),
-        Key("dashed", "negative", "$w < 0$"),
-        Key("dot", "positive", "$b > 0$"),
-        Key("ring", "negative", "$b < 0$"),
-        Key("glow", "ink", "+1", before="−1"),
-    ),
+    legend=(*SIGNS, Key("glow", "ink", "+1", before="−1")),
     hint="Tap an edge, a unit or an input to edit it.",
 )

@@ -42,6 +42,7 @@ TEXT_ON_DARK, TEXT_ON_BRIGHT = "#fefefe", "#10141c"
 NAMED = {
     "positive": POSITIVE, "negative": NEGATIVE, "one": ONE, "two": TWO, "neutral": NEUTRAL,
     "glow-low": GLOW[0], "glow-zero": GLOW[1], "glow-high": GLOW[2],
+    **{f"class{k}": colour for k, colour in enumerate(CLASSES)},
 }  # fmt: skip
 
 
@@ -69,6 +70,12 @@ def levels(values: Array) -> Array:
 
 GLOWS = ramp(*GLOW)
 # Heat maps fade to clear in the middle, so one scale suits both themes.
-HEAT = (*ramp(TWO + "68", TWO + "00", n=128)[:-1], *ramp(ONE + "00", ONE + "a0", n=128))
+HEAT = (*ramp(TWO + "68", TWO + "00", n=128)[:-1], *ramp(ONE + "00", ONE + "84", n=128))
 REGIONS = (*ramp(TWO + "40", TWO + "20", n=127), *ramp(ONE + "24", ONE + "48", n=128))
+# For several classes, each has SHADES levels: the surer the network, the deeper the tint.
+SHADES = 31
+CLASS_REGIONS = tuple(c for colour in CLASSES for c in ramp(colour + "10", colour + "60", n=SHADES))
+CLEAR = 255  # The level of the gaps between thumbnails.
+THUMBNAILS = (*ramp(TWO, "#f4f3ee", ONE), "#00000000")
+VALUES = THUMBNAILS[:CLEAR]
 FONT = "Geoapp Sans, system-ui, sans-serif"

@@ -7,8 +7,9 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.data.grid import Grid
+from geoapp.data.points import class_of
 from geoapp.lessons import Lesson
-from geoapp.lessons.lines import lines
+from geoapp.lessons.lines import lines, plane_rows
 from geoapp.lessons.parts import units
 from geoapp.plots import palette, shapes
 from geoapp.plots.marks import (
@@ -72,38 +73,39 @@ def field(colours: tuple[str, ...]) -> Drawing:
     return draw
 
 
-def class_marks(name: str, size: float, **more: Any) -> dict[str, Dots]:
-    """One mark a class, since a single style paints faster than one for each point."""
-    return {
-        f"{name}{k}": Dots(
-            marker=palette.MARKERS[k], fill_color=palette.CLASSES[k], size=size * (1 + k / 5),
-            line_color=palette.CARD, line_width=0.6, **more,
-        )
-        for k in range(2)
-    }  # fmt: skip
+def class_dots(**more: Any) -> Dots:
+    style = {"line_color": palette.CARD, "line_width": 0.6, **more}
+    return Dots(marker=VARIES, fill_color=VARIES, size=VARIES, **style)
 
 
-def by_class(name: str, lesson: Lesson, points: Array) -> Drawn:
-    first = leaning(lesson.data.T) > 0
-    return {f"{name}0": dots(points[first]), f"{name}1": dots(points[~first])}
+def by_class(points: Array, classes: Array, size: float) -> Columns:
+    """Classes differ in marker as well as in hue."""
+    indices = classes.tolist()
+    return dots(
+        points,
+        marker=[palette.MARKERS[k] for k in indices],
+        fill_color=[palette.CLASSES[k] for k in indices],
+        size=size * np.where(classes, 1.2, 1),
+    )
 
 
 def samples(size: float) -> Drawing:
-    @drawing("data", **class_marks("class", size))
+    @drawing("data", samples=class_dots())
     def draw(lesson: Lesson) -> Drawn:
-        return by_class("class", lesson, lesson.data.X)
+        return {"samples": by_class(lesson.data.X, class_of(lesson.data.T), size)}
 
     return draw
 
 
-def rows(alpha: float) -> Drawing:
+def rows(alpha: float, shading: float = 0.04, *also: str) -> Drawing:
     """Each row's line, and for the selected one its half-plane and its normal."""
 
     @drawing(
         "network",
         "notation",
         "anchor",
-        shade=Areas(focus=True, fill_color=VARIES, fill_alpha=0.04, line_color=None),
+        *also,
+        shade=Areas(focus=True, fill_color=VARIES, fill_alpha=shading, line_color=None),
         lines=Segments(
             line_color=VARIES, line_width=1.3, line_alpha=alpha, line_dash=[6, 4],
             tap="select", drag="line", tip="{name}: w = ({u}, {v}), b = {bias}", reach=5,
@@ -119,13 +121,17 @@ def rows(alpha: float) -> Drawing:
         ),
     )  # fmt: skip
     def draw(lesson: Lesson) -> Drawn:
-        found, span, (W, b) = lines(lesson), lesson.grid.span, lesson.layers[0]
+        if (straight := plane_rows(lesson)) is None:
+            return {}
+        found, span, (W, b) = lines(lesson), lesson.grid.span, straight
         parts, colours = unit_columns(lesson.sizes, 1)
         half = 1.5 * span * found.along
         line = segments(found.foot - half, found.foot + half, part=parts, line_color=colours)
 
         # σ(z) = ½ + ½ tanh(z/2), so a sigmoid's steps lie twice as far apart.
-        steps = RIDGE_STEPS * (1 if lesson.network.architecture.activations[0].signed else 2)
+        steps = RIDGE_STEPS * (
+            2 if lesson.network.architecture.activations[0].label == "sigmoid" else 1
+        )
         offsets = (steps / found.steepness[:, None]).clip(-4 * span, 4 * span)
         edge = found.foot[:, None] + offsets[..., None] * found.normal[:, None]
         deep = 8 * span * found.normal
@@ -175,18 +181,25 @@ def ring(**behaviour: Any) -> Dots:
 
 @drawing(
     "probe",
+    "data",
     guides=Segments(focus=True, line_color=palette.INK, line_width=1.5, line_dash=[2, 3]),
-    probe=ring(drag="probe", tip="x = ({x}, {y})", reach=16),
+    probe=ring(drag="probe", tip="x = ({name})", reach=16),
     probe_name=Labels(
         text_color=palette.INK, text_font_size="15px", text_font_style="bold",
         x_offset=15, y_offset=-13,
     ),
 )  # fmt: skip
 def probe(lesson: Lesson) -> Drawn:
-    x = lesson.probe[None]
+    x = lesson.project(lesson.probe[None])
     on_axes = np.where(np.eye(2), x, lesson.grid.low)
     return {
         "guides": segments(on_axes, x, part=["0:0", "0:1"]),
-        "probe": dots(x),
+        "probe": dots(
+            x,
+            name=[
+                ", ".join(f"{value:.4g}" for value in lesson.probe[:4])
+                + ", …" * (len(lesson.probe) > 4)
+            ],
+        ),
         "probe_name": dots(x, text=["x"]),
     }

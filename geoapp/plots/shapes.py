@@ -14,6 +14,9 @@ _ARROW = np.array(
 )
 
 
+BREAK = np.full((1, 1, 2), np.nan)  # A gap in a path.
+
+
 def arrows(start: Array, end: Array, half_width: float) -> Array:
     """Outlines of shape (n, 7, 2), whose tips lie exactly on `end`."""
     start, end = np.broadcast_arrays(start, end)
@@ -39,7 +42,7 @@ def level_set(grid: Grid, values: Array, level: float) -> Array:
         grid.ticks, grid.ticks, values.reshape(grid.n, grid.n), line_type=LineType.ChunkCombinedNan
     )
     points = contours.lines(level)[0][0]
-    return np.full((1, 1, 2), np.nan) if points is None else np.asarray(points)[None]
+    return BREAK if points is None else np.asarray(points)[None]
 
 
 def clip(

@@ -3,6 +3,7 @@
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.data.points import class_of
 from geoapp.lessons import Lesson
 from geoapp.lessons.notation import superscript
 from geoapp.plots import palette, plane, shapes
@@ -40,7 +41,7 @@ def extent(lesson: Lesson) -> Extent:
 def chain(lesson: Lesson) -> Array:
     """The bias, then the sum after each further column's multiple. The last is the output."""
     W, b = lesson.layers[-1]
-    amounts = lesson.network.forward(lesson.probe[None]).A[-2][0]
+    amounts = lesson.trace().A[-2][0]
     return np.cumsum(np.concatenate([b[None], amounts[:, None] * W.T]), axis=0)
 
 
@@ -65,9 +66,9 @@ def backdrop(lesson: Lesson) -> Drawn:
     }
 
 
-@drawing("network", "data", **plane.class_marks("image", 5.5, fill_alpha=0.7))
+@drawing("network", "data", images=plane.class_dots(fill_alpha=0.7))
 def images(lesson: Lesson) -> Drawn:
-    return plane.by_class("image", lesson, lesson.network(lesson.data.X))
+    return {"images": plane.by_class(lesson.network(lesson.data.X), class_of(lesson.data.T), 5.5)}
 
 
 @drawing(

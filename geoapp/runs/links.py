@@ -2,18 +2,21 @@
 
 import base64
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
 
 from geoapp.errors import InputError
-from geoapp.lessons import Lesson
+from geoapp.lessons import LabLesson, Lesson
 from geoapp.lessons.history import Run
 from geoapp.lessons.settings import as_text
-from geoapp.runs import saved
+from geoapp.runs import playground, saved
+from geoapp.runs.own_data import read_own
 
 MAX_LINK = 8000  # Characters that a link may have and still survive mail and course platforms.
 MAX_READ = 100_000
+MAX_UNPACKED = 1_000_000
 MAX_PROBLEMS = 8
 WEIGHTS = "run="
 # Course platforms, mail and Bokeh add keys of their own.
@@ -25,6 +28,7 @@ class Link(NamedTuple):
     has_settings: bool
     has_weights: bool
     problems: list[str]  # What could not be used. Everything else applies.
+    notes: list[str]  # How another tool's link had to be adapted.
 
 
 def write_query(settings: Mapping[str, Any]) -> str:
@@ -34,7 +38,10 @@ def write_query(settings: Mapping[str, Any]) -> str:
 
 def write_link(run: Run) -> str | None:
     """The end of a link that carries the weights, or None if they do not fit."""
-    packed = zlib.compress(saved.dump(saved.write_progress(run)).encode(), 9)
+    fields = saved.dump(saved.write_progress(run)).encode()
+    if len(fields) > MAX_UNPACKED:
+        return None
+    packed = zlib.compress(fields, 9)
     weights = base64.urlsafe_b64encode(packed).decode().rstrip("=")
     link = f"{write_query(run.settings)}#{WEIGHTS}{weights}"
     return link if len(link) <= MAX_LINK else None
@@ -51,36 +58,52 @@ def split(link: str) -> SplitResult:
 
 def read_link(link: str, kind: type[Lesson]) -> Link:
     parts = split(link)
-    pairs = parse_qsl(parts.query, keep_blank_values=True)
-    values = {key: value for key, value in pairs if not key.startswith(FOREIGN_KEYS)}
-    lesson, problems = apply_usable(kind, values.items())
-    run, has_weights = lesson.run, False
+    if kind is LabLesson and playground.is_playground(parts):
+        pairs, notes = playground.translate(parts.fragment)
+        lesson, problems = apply_usable(kind, pairs, {})
+        return Link(lesson.run, True, False, [], notes + problems)
+
+    given = parse_qsl(parts.query, keep_blank_values=True)
+    values = {key: value for key, value in given if not key.startswith(FOREIGN_KEYS)}
+    fields, own, lost = {}, {}, []
     if parts.fragment.startswith(WEIGHTS):
         try:
             fields = _unpack(parts.fragment.removeprefix(WEIGHTS))
-            run, has_weights = saved.read_progress(fields, lesson), True
+            own = read_own(fields, kind)
         except InputError as error:
-            problems.append(f"Its weights were left out. {error}")
-    return Link(run, bool(values), has_weights, problems)
+            fields, lost = {}, [f"Its weights were left out. {error}"]
+    lesson, problems = apply_usable(kind, values, own)
+    try:
+        run = saved.read_progress(fields, lesson) if fields else lesson.run
+    except InputError as error:
+        run, fields, lost = lesson.run, {}, [f"Its weights were left out. {error}"]
+    return Link(run, bool(values), bool(fields), problems + lost, [])
 
 
-def apply_usable(kind: type[Lesson], pairs: Iterable[tuple[str, Any]]) -> tuple[Lesson, list[str]]:
+def apply_usable(
+    kind: type[Lesson], values: Mapping[str, Any], own: Mapping[str, Any]
+) -> tuple[Lesson, list[str]]:
     """A lesson with those settings that can be used, and what was wrong with the others."""
-    usable, problems = {}, list[str]()
-    for name, value in pairs:
-        if name in kind.declared() or len(problems) < MAX_PROBLEMS:
-            try:
-                usable[name] = kind.setting(name).read(value)
-            except InputError as error:
-                message = str(error)
-                problems.append(message if name in message else f"{name}: {message}")
-    return kind(**usable), problems
+    with suppress(InputError):
+        return kind(**{kind.setting(name).name: values[name] for name in values}, **own), []
+    unknown = [name for name in values if name not in kind.declared()][:MAX_PROBLEMS]
+    lesson, problems = kind(), []
+    for name in (*own, *(name for name in kind.declared() if name in values), *unknown):
+        try:
+            key = name if name in own else kind.setting(name).name
+            lesson.change(**{key: own[name] if name in own else values[name]})
+        except InputError as error:
+            named = name in str(error) or name in unknown
+            problems.append(str(error) if named else f"{name}: {error}")
+    return lesson, problems
 
 
 def _unpack(text: str) -> dict[str, Any]:
     unpacker = zlib.decompressobj()
     try:
-        fields = saved.load(unpacker.decompress(base64.urlsafe_b64decode(text + "=="), 10**6))
+        fields = saved.load(
+            unpacker.decompress(base64.urlsafe_b64decode(text + "=="), MAX_UNPACKED)
+        )
     except (ValueError, zlib.error):
         fields = None
     if not unpacker.eof or not isinstance(fields, dict):

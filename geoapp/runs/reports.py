@@ -39,6 +39,8 @@ def status_text(lesson: Lesson) -> str:
     if lesson.status == "solved" and not lesson.running:
         right = score_text("accuracy", lesson.scores["accuracy"])
         return f"Solved: the loss is below 0.01, with {right} of rows right. Press Train to go on."
+    if lesson.epoch and lesson.epoch == lesson.settings.get("stop_epoch") and not lesson.running:
+        return f"Stopped at epoch {lesson.epoch}, as set. Press Train to go on."
     return ""
 
 

@@ -15,6 +15,7 @@ from geoapp.lessons.history import CURVE_POINTS, Run
 from geoapp.lessons.settings import read_whole
 from geoapp.lessons.weights import read_array, read_layers, write_layers
 from geoapp.nn.descent import Progress
+from geoapp.runs.own_data import read_own, write_own
 
 FORMAT = "geoapp-run"
 VERSION = 1
@@ -31,6 +32,8 @@ def write_progress(run: Run) -> dict[str, Any]:
         "status": run.status,
         "layers": write_layers(progress.network),
         "optimizer": {"steps": progress.steps, "moments": progress.moments.tolist()},
+        **({} if progress.pruned is None else {"pruned": np.flatnonzero(progress.pruned).tolist()}),
+        **write_own(run.own),
     }
 
 
@@ -62,7 +65,8 @@ def load(content: str | bytes) -> Any:
         raise InputError("The file is damaged or is not JSON.") from None
 
 
-def read_run(content: str | bytes) -> Run:
+def read_run(content: str | bytes, **kept_apart: object) -> Run:
+    """`kept_apart` holds fields that were stored outside the content, as a browser's table is."""
     fields = load(content)
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise InputError(f'This is not a saved run: it has no "format": "{FORMAT}".')
@@ -72,10 +76,11 @@ def read_run(content: str | bytes) -> Run:
             f"This run was saved by a newer geoapp, in format version {version}. "
             f"This one reads up to version {VERSION}: update it to open the file."
         )
-    lesson = lesson_named(fields.get("lesson"))()
-    settings = _field(fields, "settings", dict)
-    lesson.change(**{lesson.setting(name).name: value for name, value in settings.items()})
-    return read_progress(fields, lesson)
+    kind = lesson_named(fields.get("lesson"))
+    settings = {
+        kind.setting(n).name: value for n, value in _field(fields, "settings", dict).items()
+    }
+    return read_progress(fields, kind(**settings, **read_own(fields | kept_apart, kind)))
 
 
 def read_progress(fields: Mapping[str, Any], start: Lesson) -> Run:
@@ -91,6 +96,7 @@ def read_progress(fields: Mapping[str, Any], start: Lesson) -> Run:
         read_whole(optimizer.get("steps"), "steps", 0, 2**53),
         read_whole(fields.get("epoch"), "epoch", 0, MAX_EPOCHS),
         read_whole(fields.get("position"), "position", 0, len(start.data.X) - 1),
+        _read_pruned(fields, len(fresh.network.theta)) if "pruned" in fields else None,
     )
     status = _field(fields, "status", str)
     if status not in ("paused", "solved", "diverged"):
@@ -101,6 +107,11 @@ def read_progress(fields: Mapping[str, Any], start: Lesson) -> Run:
         curve = start.curve_to(progress, start.curve[:0])
     found = "diverged" if status == "diverged" else start.status_of(progress.network)
     return replace(start.run, progress=progress, curve=curve, status=found)
+
+
+def _read_pruned(fields: Mapping[str, Any], n: int) -> Array:
+    indices = _field(fields, "pruned", list)
+    return np.isin(np.arange(n), read_array(indices, "pruned", (len(indices),), n))
 
 
 def _read_curve(rows: list[Any], width: int) -> Array:

@@ -5,10 +5,11 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from geoapp.data.tables import read_table
 from geoapp.errors import InputError, quote
-from geoapp.lessons import LESSONS, Lesson, lesson_named
+from geoapp.lessons import LESSONS, LabLesson, Lesson, lesson_named
 from geoapp.lessons.history import Run
-from geoapp.runs import files, links, saved
+from geoapp.runs import files, links, playground, saved
 
 Note = Callable[[str], None]
 
@@ -17,19 +18,25 @@ def start_lesson(
     lesson: str | None,
     settings: Sequence[str],
     origin: str | None,
+    data: Path | None,
     weights: Path | None,
     note: Note,
 ) -> Lesson:
     """`settings` holds texts of the form NAME=VALUE."""
-    run = None if origin is None else _read_origin(origin, lesson)
-    slug = lesson or (run and run.lesson)
+    run = None if origin is None else _read_origin(origin, lesson, note)
+    slug = lesson or (run and run.lesson) or (data and LabLesson.slug)
     if not slug:
         raise InputError(f"Name a lesson ({', '.join(LESSONS)}), or give --from.")
     started = lesson_named(slug)()
     if run:
         started.restore(run)
 
-    changes = {}
+    changes: dict[str, object] = {}
+    if data:
+        if not isinstance(started, LabLesson):
+            raise InputError(f"Only the lab takes --data, and this is the {slug} lesson.")
+        with files.naming(data):
+            changes["table"] = read_table(files.read_file(data))
     for text in settings:
         name, equals, value = text.partition("=")
         if not equals:
@@ -39,18 +46,24 @@ def start_lesson(
     started.change(**changes)
     if started.epoch < epoch:
         note("These settings define another run, so it starts from new weights at epoch 0.")
+    for text in started.data.source.notes if isinstance(started, LabLesson) else ():
+        note(text)
     if weights:
         with files.naming(weights):
             started.layers = saved.load(files.read_file(weights))
     return started
 
 
-def _read_origin(origin: str, slug: str | None) -> Run:
+def _read_origin(origin: str, slug: str | None, note: Note) -> Run:
     if os.path.exists(origin) or not re.search(r"://|[?#]", origin):
         with files.naming(Path(origin)):
             return saved.read_run(files.read_file(Path(origin)))
-    page = links.split(origin).path.removesuffix("index.html").rstrip("/").rpartition("/")[2]
+    parts = links.split(origin)
+    page = parts.path.removesuffix("index.html").rstrip("/").rpartition("/")[2]
+    page = LabLesson.slug if playground.is_playground(parts) else page
     link = links.read_link(origin, lesson_named(page if page in LESSONS else slug or page))
     if link.problems:  # A page can show a problem beside the result. A script would miss it.
         raise InputError(" ".join(["The link cannot be used.", *link.problems]))
+    for text in link.notes:
+        note(text)
     return link.run

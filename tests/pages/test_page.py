@@ -112,6 +112,8 @@ def test_a_pages_mathematics_is_typeset_and_its_controls_name_real_actions(slug)
     assert "<math" in markup
     assert not re.findall(r"\$|\\[a-zA-Z]+", re.sub(r"<[^>]*>", " ", markup))
     assert set(re.findall(r'data-do="(\w+)"', markup)) <= set(ACTIONS)
-    assert set(re.findall(r'data-field="setting/(\w+)"', markup)) | {"hidden"} >= set(
+    # These have controls that frames bring, apart from `hide`, which only links and files set.
+    elsewhere = {"hidden", "features", "frozen", "off", "inputs", "target", "plot", "hide"}
+    assert set(re.findall(r'data-field="setting/(\w+)"', markup)) | elsewhere >= set(
         LAYOUTS[slug].lesson.declared()
     )

@@ -31,6 +31,11 @@ export class Controls {
       const button = target.closest("button[data-do]");
       if (button) line.send(message(button));
     });
+    app.addEventListener("submit", (event) => {
+      event.preventDefault();
+      const fields = new FormData(event.target);
+      line.send({ ...message(event.target), value: fields.get("value"), inputs: fields.getAll("inputs") });
+    });
     app.addEventListener("pointerdown", ({ target }) => (this.#sliding = target.type === "range" ? target : null));
     for (const type of ["pointerup", "pointercancel"]) window.addEventListener(type, () => (this.#sliding = null));
     app.addEventListener("input", ({ target }) => {

@@ -113,9 +113,11 @@ export class Figure {
     this.#stale.clear();
   }
 
-  #setExtent([left, right, bottom, top]) {
+  #setExtent([left, right, bottom, top, ...units]) {
     this.view.model.x_range.setv({ start: left, end: right });
     this.view.model.y_range.setv({ start: bottom, end: top });
+    this.view.frame.x_ranges.get("units")?.setv({ start: units[0], end: units[1] });
+    this.view.frame.y_ranges.get("units")?.setv({ start: units[2], end: units[3] });
   }
 
   #setData(mark) {

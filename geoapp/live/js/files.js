@@ -13,6 +13,11 @@ export function attachFiles(app, scene, store, line) {
     if (!copied) app.querySelector("[data-field=link]").select();
   });
 
+  app.querySelector("[data-paste]")?.addEventListener("click", () => {
+    const text = app.querySelector("#pasted").value;
+    sendFile(line, "table", new File([text], "The pasted text"), scene.max_file_bytes);
+  });
+
   for (const chooser of app.querySelectorAll("input[type=file]")) {
     app.querySelector(`[data-choose=${chooser.name}]`).addEventListener("click", () => chooser.click());
     chooser.addEventListener("change", () => {
@@ -24,7 +29,7 @@ export function attachFiles(app, scene, store, line) {
 }
 
 /** A file that is too large would break the connection, so only its size goes, to be refused. */
-export function sendFile(line, action, file, limit) {
+function sendFile(line, action, file, limit) {
   const send = (content) => line.send({ do: action, name: file.name, size: file.size, content });
   if (file.size > limit) return send("");
   const reader = new FileReader();

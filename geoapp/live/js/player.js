@@ -3,13 +3,15 @@ import { mount } from "./app.js";
 import { Store, unpack } from "./store.js";
 
 const FRAME_MS = 90;
+const TIMELESS = ["selection", "lit", "tone", "editor"];
 
 class Recording {
   live = false;
   sent = 0;
   handled = 0;
   #timer = null;
-  #chosen = {};
+  #selected = {};
+  #tested = {};
 
   constructor(store, frames, answers) {
     Object.assign(this, { store, frames, answers, last: frames.length - 1 });
@@ -21,14 +23,14 @@ class Recording {
 
   send(action) {
     const answer = this.answers[`${action.do} ${action.value}`];
-    if (action.do === "toggle") this.#play(!this.#timer);
-    else if (action.do === "select" && answer) this.#show(this.index, {}, (this.#chosen = answer));
-    else if (answer || this.accepts(action)) {
-      this.#play(false);
-      // Other answers were recorded on the final network.
-      if (answer) this.#show(this.last, answer);
-      else this.#show(action.do === "step" ? Math.min(this.index + 1, this.last) : Number(action.value));
-    }
+    if (action.do === "toggle") return this.#play(!this.#timer);
+    if (!this.accepts(action)) return;
+    if (action.do === "select") this.#selected = answer;
+    else if (answer) this.#tested = answer;
+    // Answers were recorded on the final network. Only a plain selection holds at any time.
+    if (answer && Object.keys(answer).every((key) => TIMELESS.includes(key))) return this.#show(this.index);
+    this.#play(false);
+    this.#show(answer ? this.last : action.do === "step" ? Math.min(this.index + 1, this.last) : Number(action.value));
   }
 
   stream(action) {
@@ -37,11 +39,12 @@ class Recording {
 
   release() {}
 
-  #show(index, answer = null) {
-    const moved = index !== this.index || !answer || Object.keys(answer).length;
+  #show(index) {
     this.index = index;
-    const wanted = { ...(moved ? this.frames[index] : {}), ...answer, ...this.#chosen, frame: index };
-    this.store.apply(Object.fromEntries(Object.entries(wanted).filter(([key, value]) => this.store.values[key] !== value)));
+    const timeless = Object.entries(this.#selected).filter(([key]) => TIMELESS.includes(key));
+    const answers = index === this.last ? { ...this.#selected, ...this.#tested } : Object.fromEntries(timeless);
+    const wanted = Object.entries({ ...this.frames[index], ...answers, frame: index });
+    this.store.apply(Object.fromEntries(wanted.filter(([key, value]) => this.store.values[key] !== value)));
   }
 
   #play(playing) {

@@ -9,7 +9,7 @@ export function attachPointer(figure, store, line, tooltip) {
   let press = null;
 
   const find = (point, byTouch) => {
-    const hit = figure.view && hitTest(figure, point, byTouch);
+    const hit = figure.view && background() !== "paint" && hitTest(figure, point, byTouch);
     if (!hit) return {};
     const taps = hit.part && hit.tap && line.accepts({ do: hit.tap, value: hit.part });
     return { ...hit, tap: taps && hit.tap, drag: line.live && hit.drag };
@@ -37,6 +37,7 @@ export function attachPointer(figure, store, line, tooltip) {
     if (event.button !== 0 || !event.isPrimary || !figure.view) return;
     const point = [event.clientX, event.clientY];
     const hit = find(point, event.pointerType === "touch");
+    if (background() === "paint") hit.drag = "paint";
     press = { point, hit, handle: hit.drag || background(), dragging: false };
     box.setPointerCapture(event.pointerId);
   });
@@ -60,7 +61,7 @@ export function attachPointer(figure, store, line, tooltip) {
     const { hit, handle, dragging } = press;
     if (!dragging && event.type === "pointerup") {
       if (hit.tap) line.send({ do: hit.tap, value: hit.part });
-      else if (handle && handle !== "turn" && !hit.drag) drag(press.point);
+      else if (handle && handle !== "turn" && (!hit.drag || handle === "paint")) drag(press.point);
       else if (!hit.drag) line.send({ do: "select", value: "" });
     }
     line.release();

@@ -34,6 +34,6 @@ export class Store {
 
 /** A number with a true minus sign, in a form that stays short. */
 export function formatNumber(value, digits = 2) {
-  const text = Math.abs(value) < 1000 ? value.toFixed(digits) : value.toExponential(0);
+  const text = Math.abs(value) < 1000 || !digits ? value.toFixed(digits) : value.toExponential(0);
   return (Number(text) === 0 ? text.replace("-", "") : text).replace("-", "−").replace("+", "");
 }

@@ -25,11 +25,12 @@ export class Wire {
     this.transmit({ ...action, number: ++this.sent });
   }
 
-  /** One of many actions of a drag. While Python is behind, only the newest is kept. */
+  /** One of many actions of a drag. While Python is behind, only the newest is kept.
+   * Each dab of a brush counts, so more of those may be on their way. */
   stream(action) {
     this.#streaming = true;
     this.#queued = { ...action, gesture: this.#gesture };
-    if (this.sent - this.handled < 2) this.#sendQueued();
+    if (this.sent - this.handled < (action.handle === "paint" ? 30 : 2)) this.#sendQueued();
   }
 
   release() {

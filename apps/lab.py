@@ -1,0 +1,5 @@
+"""The lab lesson, for `panel serve`."""
+
+from geoapp.server import serve_lesson
+
+serve_lesson("lab")

@@ -1,0 +1,75 @@
+"""From a point in the user's units to the network's inputs, and to its place in the picture."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from geoapp.arrays import Array
+
+
+class Feature(NamedTuple):
+    label: str
+    compute: Callable[[Array, Array], Array]
+
+
+# Under TensorFlow Playground's names, and in its order.
+FEATURES = {
+    "x": Feature("x₁", lambda x, y: x),
+    "y": Feature("x₂", lambda x, y: y),
+    "xSquared": Feature("x₁²", lambda x, y: x * x),
+    "ySquared": Feature("x₂²", lambda x, y: y * y),
+    "xTimesY": Feature("x₁x₂", lambda x, y: x * y),
+    "sinX": Feature("sin x₁", lambda x, y: np.sin(x)),
+    "sinY": Feature("sin x₂", lambda x, y: np.sin(y)),
+}
+PLAIN = ("x", "y")
+
+
+class Scale(NamedTuple):
+    """u ↦ (u − centre) / spread, for each column."""
+
+    centre: Array
+    spread: Array
+
+    @classmethod
+    def none(cls, n: int) -> "Scale":
+        return cls(np.zeros(n), np.ones(n))
+
+    @classmethod
+    def standard(cls, values: Array) -> "Scale":
+        """To mean 0 and standard deviation 1. A constant column is only moved."""
+        spread = values.std(axis=0)
+        varies = (np.ptp(values, axis=0) > 0) & (spread > 1e-30)
+        return cls(values.mean(axis=0), np.where(varies, spread, 1.0))
+
+    @classmethod
+    def fitting(cls, values: Array, reach: float) -> "Scale":
+        """So that the values just fill [−reach, reach]."""
+        low, high = values.min(axis=0), values.max(axis=0)
+        return cls((low + high) / 2, np.where(high - low > 1e-30, high - low, 2.0) / (2 * reach))
+
+    def apply(self, values: Array) -> Array:
+        return (values - self.centre) / self.spread
+
+    def undo(self, scaled: Array) -> Array:
+        return scaled * self.spread + self.centre
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    """Scale the inputs. If there are exactly two, then take features of them."""
+
+    scale: Scale
+    features: tuple[str, ...] | None
+
+    @property
+    def is_linear(self) -> bool:
+        return self.features is None or set(self.features) <= set(PLAIN)
+
+    def __call__(self, points: Array) -> Array:
+        scaled = self.scale.apply(points)
+        if self.features is None:
+            return scaled
+        return np.column_stack([FEATURES[name].compute(*scaled.T) for name in self.features])

@@ -1,0 +1,31 @@
+"""Penalties on large weights. Biases are not penalised."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from geoapp.arrays import Array
+
+
+@dataclass(frozen=True)
+class Penalty:
+    label: str
+    terms: Callable[[Array], Array]
+    slope: Callable[[Array], Array]
+    prunes: bool  # A weight that the penalty pushes across zero stops there, and stays.
+
+    def add_to(self, step: Array, theta: Array, rates: Array, pruned: Array | None) -> Array:
+        """The optimiser's step followed by a plain one on the penalty. Updates `pruned`."""
+        shrink = rates * self.slope(theta)
+        if pruned is None:
+            return step + shrink
+        moved = theta - step
+        pruned |= moved * (moved - shrink) < 0
+        return np.where(pruned, theta, step + shrink)
+
+
+PENALTIES = {
+    "l1": Penalty("L1", np.abs, np.sign, prunes=True),
+    "l2": Penalty("L2", lambda w: 0.5 * w * w, lambda w: w, prunes=False),
+}

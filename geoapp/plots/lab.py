@@ -1,0 +1,129 @@
+"""The lab's plane: the data, and the output or the selected unit over it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.data.lab_data import Points
+from geoapp.data.points import Data, class_of
+from geoapp.lessons import LabLesson
+from geoapp.lessons.lab import sample
+from geoapp.lessons.parts import Part
+from geoapp.plots import palette, plane, shapes, thumbnails
+from geoapp.plots.marks import Columns, Drawn, Extent, Images, Paths, Picture, drawing, paths
+
+MOST_POINTS = 1200  # Of each of the training and test sets.
+CURVE_REACH = 5.5
+
+
+def enlarged(lesson: LabLesson) -> Part | None:
+    """The selected unit, if the plane shows it in place of the output."""
+    part = lesson.selection
+    is_the_output = part == Part(len(lesson.sizes) - 1, 0) and lesson.sizes[-1] == 1
+    return part if part and part.source is None and not is_the_output else None
+
+
+def is_curve(lesson: LabLesson) -> bool:
+    """With one input and a number to predict, the second axis shows that number."""
+    return len(lesson.drawn) == 1 and not lesson.data.source.classes
+
+
+@drawing(
+    "network",
+    "data",
+    "selection",
+    "probe",
+    "plot",
+    "discretize",
+    heat=Images(cmap=palette.HEAT),
+    regions=Images(cmap=palette.CLASS_REGIONS),
+    boundary=Paths(line_color=palette.INK, line_width=2, line_join="round"),
+)
+def surface(lesson: LabLesson) -> Drawn:
+    grid, layers, part = lesson.grid, thumbnails.field(lesson), enlarged(lesson)
+    Y, drawn = layers[-1], Drawn()
+    if Y.shape[1] > 1:
+        # A class's region ends where its lead over the best of the others is zero.
+        second, first = np.partition(Y, -2, axis=1)[:, -2:].T
+        leads = [np.where(y == first, y - second, y - first) for y in Y.T]
+        pieces = [
+            piece for lead in leads for piece in (shapes.level_set(grid, lead, 0), shapes.BREAK)
+        ]
+        drawn["boundary"] = paths(np.hstack(pieces))
+    elif is_curve(lesson):
+        heights = CURVE_REACH * lesson.data.to_colour.apply(Y[: grid.n, 0])
+        drawn["boundary"] = {"xs": grid.ticks[None], "ys": heights.clip(-99, 99)[None]}
+    elif lesson.data.source.classes:
+        drawn["boundary"] = paths(shapes.level_set(grid, Y, 0))
+
+    if Y.shape[1] > 1 and not part:
+        sureness = np.full(len(Y), 0.7) if lesson.discretize else first - second
+        levels = palette.SHADES * class_of(Y) + (sureness * (palette.SHADES - 1)).astype(int)
+        image = levels.astype(np.uint8).reshape(1, grid.n, grid.n)
+        return drawn | {"regions": plane.heat(grid, sureness) | {"image": image}}
+    layer, unit, _ = part or Part(len(layers) - 1, 0)
+    values = thumbnails.shades(lesson, layer, layers[layer][:, unit])
+    if lesson.discretize:
+        values = np.where(values > 0, 0.8, -0.8)
+    return drawn | {"heat": plane.heat(grid, values)}
+
+
+def _dots(lesson: LabLesson, points: Points, data: Data) -> Columns:
+    rows = sample(len(data.T), MOST_POINTS)
+    seen, T = lesson.project(points.inputs[rows]), data.T[rows]
+    size = 6.5 if len(T) <= 400 else 5
+    if lesson.data.source.classes:
+        if len(lesson.drawn) == 1:  # One row for each class, or they would hide one another.
+            seen[:, 1] = (lesson.data.T.shape[1] / 2 - class_of(T, 0)) * 0.8
+        return plane.by_class(seen, class_of(T, 0), size)
+    values: Array = lesson.data.to_colour.apply(T[:, 0])
+    if is_curve(lesson):
+        seen[:, 1] = CURVE_REACH * values
+    colours = [palette.VALUES[level] for level in palette.levels(values)]
+    return plane.by_class(seen, np.zeros(len(T), int), size) | {"fill_color": colours}
+
+
+@drawing(
+    "data",
+    "plot",
+    "show_test",
+    samples=plane.class_dots(),
+    tests=plane.class_dots(line_color=palette.INK, line_width=1.2),
+)
+def samples(lesson: LabLesson) -> Drawn:
+    data = lesson.data
+    drawn = {"samples": _dots(lesson, data.source.train, data)}
+    if lesson.show_test:
+        drawn["tests"] = _dots(lesson, data.source.test, data.test)
+    return drawn
+
+
+def units(lesson: LabLesson) -> Extent:
+    (left, right), (bottom, top) = (lesson.limits(lesson.drawn[k]) for k in (0, -1))
+    if is_curve(lesson):
+        edges = np.array([lesson.grid.low, lesson.grid.high]) / CURVE_REACH
+        bottom, top = lesson.data.target_scale.undo(lesson.data.to_colour.undo(edges))
+    return left, right, bottom, top
+
+
+def axes(lesson: LabLesson) -> tuple[str, ...]:
+    source = lesson.data.source
+    return (*(source.names[k] for k in lesson.drawn), source.target if is_curve(lesson) else "")[:2]
+
+
+PLANE = Picture(
+    "plane",
+    "Output",
+    (
+        surface,
+        samples,
+        plane.rows(0.4, 0, "data", "probe", "plot"),
+        replace(plane.probe, parameters=(*plane.probe.parameters, "plot")),
+    ),
+    plane.extent,
+    axes=axes,
+    units=units,
+    drag="probe",
+    captioned=True,
+)
