@@ -16,6 +16,7 @@ UNITS = "%$€£¥"  # What a spreadsheet's number formats add to every cell of 
 SPACERS = " '"  # Between thousands, whatever the decimal mark.
 OTHER_MARK = {".": ",", ",": "."}
 
+INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff]")
 _PLAIN = str.maketrans("０１２３４５６７８９．，－＋−–’\xa0\u202f\u2009", "0123456789.,-+--'   ")
 
 
@@ -26,9 +27,11 @@ def _spelling(mark: str) -> str:
 
 # By decimal mark: 1,234.5 or 1.234,5.
 SPELLINGS = {mark: re.compile(_spelling(mark), re.ASCII) for mark in ".,"}
+# What is meant as a number. The forms that go beyond SPELLINGS are here to be reported as
+# mistakes, where otherwise their column might pass for text: infinity, (1.5) and 1.5-.
 NUMBER = re.compile(
-    rf"(?:[+-]?[{UNITS}] ?)?(?:{_spelling('.')}|{_spelling(',')}|[+-]?(?i:inf|infinity|∞))"
-    rf"(?: ?[{UNITS}])?",
+    rf"\(?(?:[+-]?[{UNITS}] ?)?(?:{_spelling('.')}|{_spelling(',')}|[+-]?(?i:inf|infinity|∞))"
+    rf"(?: ?[{UNITS}])?[)-]?",
     re.ASCII,
 )
 
@@ -53,6 +56,5 @@ def is_word(cell: str) -> bool:
 
 def tidy(cell: str) -> str:
     """A name or label on one line, spelled one way whichever system stored its accents."""
-    words = unicodedata.normalize("NFC", cell.strip()[: 4 * MAX_NAME]).split()
-    text = "".join(c for c in " ".join(words) if unicodedata.category(c) not in ("Cc", "Cs"))
-    return text.strip()
+    text = unicodedata.normalize("NFC", cell.strip()[: 4 * MAX_NAME])
+    return INVISIBLE.sub("", " ".join(text.split())).strip()

@@ -33,8 +33,8 @@ _MARK_NAMES = {".": "point", ",": "comma"}
 _DOUBTFUL = {mark: rf"[+-]?[1-9]\d{{0,2}}[{mark}]\d{{3}}$" for mark in ".,"}
 # A mark that can only be a decimal mark, as in 1,5 or 0,125 or 1.234,5.
 _DECIMAL = {
-    mark: re.compile(rf"^(?!{_DOUBTFUL[mark]})[^{mark}\n]*+[{mark}]\d++(?:[eE].*)?$", re.MULTILINE)
-    for mark in ".,"
+    mark: re.compile(rf"(?m)^(?!{_DOUBTFUL[mark]})[+\d{SPACERS}{other}-]*+[{mark}]\d++([eE].*)?$")
+    for mark, other in OTHER_MARK.items()
 }
 
 
@@ -45,19 +45,27 @@ class Survey:
     cells: list[str]
     text: str  # The cells, a line each, without a unit that they all share.
     unit: str
-    numbers: set[str]  # Shapes, like the next.
-    missing: set[str]
+    numbers: set[str]  # The shapes of the cells that hold numbers.
+    missing: set[str]  # The shapes of those that mark a gap.
     n_words: int  # Cells that are neither.
     numeric: bool
     marks: set[str]  # The decimal marks that some cell proves.
 
 
-def survey(cells: list[str]) -> Survey:
+def _one_to_a_line(cells: list[str]) -> str:
     text = "\n".join(map(str.strip, cells))
     if text.count("\n") >= len(cells):
         text = "\n".join(" ".join(cell.split()) for cell in cells)
-    text = plain(text)
-    shapes = Counter(text.translate(_SHAPE).split("\n"))
+    return plain(text)
+
+
+def _shapes(text: str) -> list[str]:
+    return text.translate(_SHAPE).split("\n")
+
+
+def survey(cells: list[str]) -> Survey:
+    text = _one_to_a_line(cells)
+    shapes = Counter(_shapes(text))
     numbers = set(filter(NUMBER.fullmatch, shapes))
     if not numbers:
         return Survey(cells, "", "", set(), set(), len(cells), False, set())
@@ -68,7 +76,6 @@ def survey(cells: list[str]) -> Survey:
     unit = units.pop() if len(units) == 1 else ""
     if unit:
         text = _UNIT.sub("", text)
-        numbers = {_UNIT.sub("", shape) for shape in numbers}
     numeric = n_numbers >= n_words
     marks = {mark for mark in ".," if numeric and mark in text and _DECIMAL[mark].search(text)}
     return Survey(cells, text, unit, numbers, missing, n_words, numeric, marks)
@@ -76,6 +83,8 @@ def survey(cells: list[str]) -> Survey:
 
 @dataclass(frozen=True)
 class ColumnReader:
+    """Turns a survey into a column, or into the fault that names its first unusable cell."""
+
     name: str
     found: Survey
     lines: list[int]
@@ -93,7 +102,7 @@ class ColumnReader:
 
     def _first(self, test: Callable[[str], object]) -> int:
         """The first row whose shape passes the test."""
-        shapes = self.found.text.translate(_SHAPE).split("\n")
+        shapes = _shapes(_one_to_a_line(self.found.cells))
         return shapes.index(next(filter(test, dict.fromkeys(shapes))))
 
     def _labels(self) -> Column:
@@ -118,6 +127,7 @@ class ColumnReader:
     def _numbers(self) -> Column:
         text, missing = self.found.text, self.found.missing
         mark = self._decimal_mark()
+        self._refuse_mixed(mark)
         self._refuse_misspelled(mark)
         self._refuse_doubtful(mark)
         if missing - {""}:
@@ -135,12 +145,11 @@ class ColumnReader:
         return Column(self.name, True, cells=cells, values=values)
 
     def _decimal_mark(self) -> str:
-        marks, text = self.found.marks, self.found.text
-        if len(marks) == 2:  # The rarer one is the typo.
-            return max(".,", key=text.count)
-        for mark in ".,":
-            if mark in marks or (not marks and self._groups_thousands(OTHER_MARK[mark])):
+        for mark, other in OTHER_MARK.items():
+            if self._groups_thousands(other):
                 return mark
+        if self.found.marks:  # If both occur, the rarer one is the typo.
+            return max(".,", key=self.found.text.count)
         return "," if self.table_marks == {","} else "."
 
     def _groups_thousands(self, mark: str) -> bool:
@@ -148,19 +157,22 @@ class ColumnReader:
         proof = re.compile(rf"0[{mark}]000[.,]0")
         return any(map(proof.search, self.found.numbers))
 
+    def _refuse_mixed(self, mark: str) -> None:
+        other, text = OTHER_MARK[mark], self.found.text
+        if other in self.found.marks and (match := _DECIMAL[other].search(text)):
+            raise self._fault(
+                text.count("\n", 0, match.start()),
+                f"has a decimal {_MARK_NAMES[other]}, but other cells have a decimal "
+                f"{_MARK_NAMES[mark]}. Use the same throughout.",
+            )
+
     def _refuse_misspelled(self, mark: str) -> None:
         found = self.found
-        sound = set(filter(SPELLINGS[mark].fullmatch, found.numbers))
+        bare = {shape: _UNIT.sub("", shape) if found.unit else shape for shape in found.numbers}
+        sound = {shape for shape in bare if SPELLINGS[mark].fullmatch(bare[shape])}
         if sound == found.numbers and not found.n_words:
             return
         row = self._first(lambda shape: shape not in sound and shape not in found.missing)
-        cell = found.text.split("\n")[row]
-        if SPELLINGS[OTHER_MARK[mark]].fullmatch(cell):
-            raise self._fault(
-                row,
-                f"has a decimal {_MARK_NAMES[OTHER_MARK[mark]]}, but other cells have a decimal "
-                f"{_MARK_NAMES[mark]}. Use the same throughout.",
-            )
         raise self._fault(
             row,
             f"is not a plain, finite number such as -1{mark}5. Correct it, empty the cell, or "

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from geoapp.data.tables.cells import INVISIBLE
 from geoapp.data.tables.table import (
     MAX_BYTES,
     MAX_CLASSES,
@@ -86,8 +87,7 @@ def _unpack(text: str) -> Table:
 def _texts(items: Any, limit: int) -> tuple[str, ...]:
     _require(isinstance(items, list) and len(items) <= limit)
     for item in items:
-        _require(isinstance(item, str) and len(item) <= MAX_TEXT)
-        _require(not re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", item))
+        _require(isinstance(item, str) and len(item) <= MAX_TEXT and not INVISIBLE.search(item))
     return tuple(items)
 
 

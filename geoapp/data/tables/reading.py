@@ -11,9 +11,10 @@ from geoapp.data.tables.rows import decode, find_separator, split_rows
 from geoapp.data.tables.table import MAX_NAME, Column, Table, counts_rows
 from geoapp.errors import quote
 
+# Includes no name at all, and “PassengerId”, but not “NO”, which is a gas.
 _ROW_NUMBER_NAME = re.compile(
-    r"(?i:|#|№|unnamed: 0|\.\.\.1|index|idx|id|no\.?|nr\.?|obs|row.?(no\.?|num(ber)?|names?)?"
-    r"|.*[ _.]id)|.*[a-z]I[dD]"
+    r"(?i:|#|№|unnamed: 0|\.\.\.1|index|idx|id|no\.|nr\.?|obs|row.?(no\.?|num(ber)?|names?)?"
+    r"|.*[ _.]id)|.*[a-z]I[dD]|[Nn]o"
 )
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -49,9 +50,15 @@ def decode(content: bytes | str) -> str:
 def _text_of(content: bytes) -> str | None:
     from charset_normalizer import from_bytes  # noqa: PLC0415 (most runs read no table)
 
-    # The default threshold is meant for prose, beside which a table looks like noise.
+    # Left to judge how much like prose each reading looks, it takes a UTF-8 “α” or “−1” among
+    # digits for cp1252. With one byte to judge by, it goes by which encodings fit the whole file.
     match = from_bytes(
-        content, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False
+        content,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        cp_isolation=ENCODINGS,
+        preemptive_behaviour=False,
     ).best()
     return None if match is None else str(match)
 
