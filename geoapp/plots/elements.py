@@ -38,8 +38,8 @@ _rendering = Lock()  # HoloViews keeps its options in globals, and visitors may 
 
 
 def dynamic_map(picture: Picture, lesson: Lesson) -> hv.DynamicMap:
-    @param.depends(**{name: lesson.param[name] for name in (*picture.parameters, "selection")})
-    def redraw(**values: object) -> hv.Overlay:
+    @param.depends(*(lesson.param[name] for name in {*picture.parameters, "selection"}))
+    def redraw(*values: object, **named: object) -> hv.Overlay:
         return overlay(picture, lesson).opts(frame_width=380, frame_height=380, backend="bokeh")
 
     return hv.DynamicMap(redraw)
