@@ -7,14 +7,14 @@ from threadpoolctl import threadpool_limits
 from geoapp.export.snapshot import export
 from geoapp.lessons import Lesson
 from geoapp.live.session import attend
-from geoapp.pages.page import Page
 from geoapp.pages.scene import Host
+from geoapp.pages.staged import StagedPage
 
 EMBEDDED = Host(owns_page=False, export=export)
 
 
 def live_page(lesson: Lesson) -> Viewable:
-    page = Page(lesson, EMBEDDED)
+    page = StagedPage(lesson, EMBEDDED)
     if pn.state.curdoc and pn.state.curdoc.session_context:
         threadpool_limits(1)
         attend(pn.state.curdoc, page.close)

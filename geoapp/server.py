@@ -10,8 +10,8 @@ from geoapp.live.session import attend
 from geoapp.pages import markup
 from geoapp.pages.gallery import TITLE, gallery
 from geoapp.pages.layouts import LAYOUTS
-from geoapp.pages.page import Page
 from geoapp.pages.scene import Host
+from geoapp.pages.staged import StagedPage
 
 SERVER = Host(export=export)
 
@@ -27,7 +27,7 @@ def serve_lesson(slug: str) -> None:
     # The page reloads instead: by the time the network is back, the session is usually gone.
     document.config.reconnect_session = False
     document.config.notify_connection_status = False
-    page = Page(layout.lesson(), SERVER)
+    page = StagedPage(layout.lesson(), SERVER)
     page.stage.server_doc(document, title=f"{layout.title} · {TITLE}", location=False)
     attend(document, page.close)
 

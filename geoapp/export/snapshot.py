@@ -5,9 +5,9 @@ import zlib
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.metadata import distribution
+from typing import NamedTuple
 
 import numpy as np
-from bokeh.util.paths import static_path
 
 from geoapp.lessons import Lesson
 from geoapp.lessons.history import Run
@@ -26,6 +26,18 @@ FRAME_BYTES = 3_200_000  # A large network gets fewer frames, so that the file s
 VIEW = ("probe", "camera", "zoom")
 
 
+class Shell(NamedTuple):
+    """What a snapshot needs of Bokeh and HoloViews. It is the same for every run of a lesson."""
+
+    bokeh: str
+    scene: str
+    notices: str
+
+
+def build_shell(layout: Layout) -> Shell:
+    return Shell(bokeh_script(), scene(layout, SNAPSHOT), notices())
+
+
 def snapshot(lesson: Lesson) -> bytes:
     """The file for a lesson as it is now."""
     files: list[bytes] = []
@@ -34,16 +46,21 @@ def snapshot(lesson: Lesson) -> bytes:
     return files[0]
 
 
-def export(lesson: Lesson, deliver: Callable[[bytes], None]) -> Job:
+def export(
+    lesson: Lesson,
+    deliver: Callable[[bytes], None],
+    shell_of: Callable[[Layout], Shell] = build_shell,
+) -> Job:
     """The same, as a job. It works on a twin, so the lesson is free to go on meanwhile."""
     twin = type(lesson)()
     twin.restore(lesson.run)
     twin.change(**{name: getattr(lesson, name) for name in VIEW})
-    return _record(twin, lesson.timeline.runs, str(lesson.selection or ""), deliver)
+    shell = shell_of(LAYOUTS[lesson.slug])
+    return _record(twin, lesson.timeline.runs, str(lesson.selection or ""), shell, deliver)
 
 
 def _record(
-    twin: Lesson, runs: tuple[Run, ...], chosen: str, deliver: Callable[[bytes], None]
+    twin: Lesson, runs: tuple[Run, ...], chosen: str, shell: Shell, deliver: Callable[[bytes], None]
 ) -> Job:
     layout = LAYOUTS[twin.slug]
     packer, chunks, sizes, names = zlib.compressobj(3), [], [], []
@@ -58,11 +75,11 @@ def _record(
     page = markup.render(
         "snapshot",
         title=f"{layout.title}: {layout.subtitle}",
-        bokeh=_bokeh_script(),
+        bokeh=shell.bokeh,
         script=bundle("player.js"),
-        scene=scene(layout, SNAPSHOT).replace("<", "\\u003c"),
+        scene=shell.scene.replace("<", "\\u003c"),
         recording={"packed": packed, "sizes": sizes, "names": names, "chosen": chosen},
-        notices=notices(),
+        notices=shell.notices,
     )
     deliver(page.encode())
 
@@ -92,7 +109,9 @@ def _frames(twin: Lesson, layout: Layout, runs: tuple[Run, ...]) -> Iterator[tup
 
 
 @cache
-def _bokeh_script() -> str:
+def bokeh_script() -> str:
+    from bokeh.util.paths import static_path  # noqa: PLC0415
+
     return (static_path() / "js" / "bokeh.min.js").read_text(encoding="utf-8")
 
 

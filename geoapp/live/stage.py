@@ -1,6 +1,5 @@
 """The Panel component that carries a page: frames go out, and the user's actions come in."""
 
-import json
 from collections.abc import Callable
 from typing import Any
 
@@ -23,9 +22,4 @@ class Stage(JSComponent):
         self._send_msg(frame)
 
     def _handle_msg(self, data: Any) -> None:
-        try:
-            message = json.loads(data)
-        except (TypeError, ValueError, RecursionError):
-            return
-        if isinstance(message, dict):
-            self._receive(message)
+        self._receive(data)

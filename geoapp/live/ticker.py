@@ -6,8 +6,6 @@ from time import perf_counter
 from typing import Any, ClassVar
 from weakref import WeakSet
 
-import panel as pn
-
 from geoapp.lessons import Lesson
 from geoapp.lessons.base import MAX_EPOCHS
 
@@ -15,6 +13,9 @@ PERIOD_MS = 25
 BUDGET = 0.018  # Seconds of each period that all of a process's visitors share.
 
 Job = Generator[None, None, None]  # Yields every few milliseconds. Closing it cancels it.
+# Calls a function every so many milliseconds, until the result's `stop` is called. It is
+# `pn.state.add_periodic_callback`, except in the browser edition, which has the browser's timer.
+AddPeriodicCallback = Callable[[Callable[[], None], int], Any]
 
 
 class Ticker:
@@ -22,10 +23,16 @@ class Ticker:
 
     _busy: ClassVar[WeakSet["Ticker"]] = WeakSet()
 
-    def __init__(self, lesson: Lesson, around: Callable[[], AbstractContextManager[Any]]) -> None:
+    def __init__(
+        self,
+        lesson: Lesson,
+        around: Callable[[], AbstractContextManager[Any]],
+        add_periodic_callback: AddPeriodicCallback,
+    ) -> None:
         self.lesson = lesson
         self.jobs: dict[str, Job] = {}
         self._around = around  # Entered for the length of each tick.
+        self._add_periodic_callback = add_periodic_callback
         self._callback: Any = None
         self._last_tick = 0.0
         self._owed = 0.0  # Epochs that the speed allows and that have not been run yet.
@@ -46,7 +53,7 @@ class Ticker:
             self.stop()
         elif self._callback is None:
             self._last_tick, self._owed = perf_counter(), 1.0
-            self._callback = pn.state.add_periodic_callback(self.tick, period=PERIOD_MS)
+            self._callback = self._add_periodic_callback(self.tick, PERIOD_MS)
             self._busy.add(self)
 
     def stop(self) -> None:

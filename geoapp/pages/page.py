@@ -1,7 +1,8 @@
 """One visitor's page: a lesson, wired to a browser."""
 
+import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from time import monotonic
@@ -11,11 +12,10 @@ from geoapp.errors import InputError
 from geoapp.lessons import Lesson
 from geoapp.live.channel import Channel
 from geoapp.live.frames import Feed, Frame, Source, source
-from geoapp.live.stage import Stage
-from geoapp.live.ticker import Ticker
+from geoapp.live.ticker import AddPeriodicCallback, Ticker
 from geoapp.pages.actions import Message
 from geoapp.pages.layouts import LAYOUTS
-from geoapp.pages.scene import Host, scene
+from geoapp.pages.scene import Host
 from geoapp.pages.transfers import PageActions
 from geoapp.runs.links import write_query
 from geoapp.runs.saved import write_run
@@ -27,7 +27,13 @@ log = logging.getLogger(__name__)
 
 
 class Page:
-    def __init__(self, lesson: Lesson, host: Host) -> None:
+    def __init__(
+        self,
+        lesson: Lesson,
+        host: Host,
+        send: Callable[[bytes], None],
+        add_periodic_callback: AddPeriodicCallback,
+    ) -> None:
         layout = LAYOUTS[lesson.slug]
         sources = list(layout.sources(live=True))
         if host.owns_page:
@@ -35,16 +41,22 @@ class Page:
             sources.append(Source(self._keepsake, parameters, self._should_keep))
             sources += [kept_table] * ("table" in lesson.own_data)
         self.lesson = lesson
-        self.stage = Stage(self.receive, scene=scene(layout, host))
-        self.channel = Channel(Feed(lesson, sources), self.stage.send)
-        self.ticker = Ticker(lesson, self._one_frame)
+        self.channel = Channel(Feed(lesson, sources), send)
+        self.ticker = Ticker(lesson, self._one_frame, add_periodic_callback)
         self.actions = PageActions(host, self.channel, self.ticker)
         self._kept_at = 0.0
         self._dragging = False
         # Runs after the feed's own watchers, whoever changed the lesson: a tap, a tick or a cell.
         lesson.param.watch(self._changed, list(lesson.param), precedence=1)
 
-    def receive(self, message: Message) -> None:
+    def receive(self, text: str) -> None:
+        """Answer one action, given as JSON."""
+        try:
+            message = json.loads(text)
+        except (TypeError, ValueError, RecursionError):
+            return
+        if not isinstance(message, dict):
+            return
         with self._one_frame():
             if message.get("do") == "painted":
                 self.channel.acknowledge()

@@ -11,7 +11,6 @@ from geoapp.live.ticker import Job
 from geoapp.pages import markup
 from geoapp.pages.layouts import LAYOUTS, Layout
 from geoapp.plots import palette
-from geoapp.plots.elements import empty_figure
 from geoapp.runs.saved import MAX_FILE_BYTES
 
 STYLES = ("base", "shell", "cards", "legend", "panels", "lab", "prose")
@@ -25,17 +24,22 @@ class Host:
     owns_page: bool = True  # The address, the keyboard and the tab's storage are the lesson's.
     # Makes a snapshot of a lesson, a little at a time, and hands it to the function given.
     export: Callable[[Lesson, Callable[[bytes], None]], Job] | None = None
+    root: str = ""  # The way from this page to the gallery, if they are not in one folder.
+    ending: str = ""  # What follows a lesson's name in its address.
 
     @property
     def links(self) -> dict[str, str]:
         """Relative addresses of the other pages, so that any path prefix works."""
         if not (self.live and self.owns_page):
             return {}
-        return {"": "./"} | {slug: slug for slug in LAYOUTS}
+        return {"": self.root or "./"} | {slug: self.root + slug + self.ending for slug in LAYOUTS}
 
 
 @cache
 def scene(layout: Layout, host: Host) -> str:
+    # The browser edition has no HoloViews: its scenes are built ahead of time.
+    from geoapp.plots.elements import empty_figure  # noqa: PLC0415
+
     slug = layout.lesson.slug
     text = markup.read(f"texts/{slug}.md")
     pictures = {

@@ -5,8 +5,8 @@ import struct
 
 import numpy as np
 
-from geoapp.pages.page import Page
 from geoapp.pages.scene import Host
+from geoapp.pages.staged import StagedPage
 from geoapp.runs.saved import write_run
 
 
@@ -53,7 +53,7 @@ class Clock:
 class Visitor:
     def __init__(self, lesson, host=None, **hello):
         self.lesson, self.frames, self.shown = lesson, [], {}
-        self.page = Page(lesson, host or Host())
+        self.page = StagedPage(lesson, host or Host())
         self.page.stage._send_msg = self._received
         self.do("hello", **hello or {"kept": write_run(lesson.run)})
 

@@ -19,7 +19,7 @@ export async function mount(root, scene, store, line) {
   root.innerHTML = `<style>${scene.css}</style>${scene.markup}`;
   const app = root.querySelector(".app");
 
-  const controls = new Controls(app, line, (field) => bindings.restore(field));
+  const controls = new Controls(app, line, (field) => bindings.restore(field), store.signal);
   const bindings = new Bindings(app, store, (field) => controls.isHeld(field));
   const figures = [...app.querySelectorAll("[data-picture]")].map(
     (box) => new Figure(box, scene.pictures[box.dataset.picture], store, scene.themes),
@@ -30,8 +30,8 @@ export async function mount(root, scene, store, line) {
       download(`${scene.lesson}-${figure.name}.png`, await figure.toImage());
     });
   }
-  attachKeys(app, scene.owns_page ? document : app, line);
-  attachTheme(app, scene.owns_page, () => figures.forEach((figure) => figure.recolour()));
+  attachKeys(app, scene.owns_page ? document : app, line, store.signal);
+  attachTheme(app, scene.owns_page, () => figures.forEach((figure) => figure.recolour()), store.signal);
 
   store.on("tone", (colour) => app.style.setProperty("--unit", colour));
   store.on("epoch", () => {

@@ -20,7 +20,7 @@ export class Controls {
   #sliding = null;
 
   /** `restore(field)` is called for a field that should show the lesson's value again. */
-  constructor(app, line, restore) {
+  constructor(app, line, restore, signal) {
     this.line = line;
     const note = (field) => {
       this.#sentAt.set(field, line.sent);
@@ -37,7 +37,7 @@ export class Controls {
       line.send({ ...message(event.target), value: fields.get("value"), inputs: fields.getAll("inputs") });
     });
     app.addEventListener("pointerdown", ({ target }) => (this.#sliding = target.type === "range" ? target : null));
-    for (const type of ["pointerup", "pointercancel"]) window.addEventListener(type, () => (this.#sliding = null));
+    for (const type of ["pointerup", "pointercancel"]) window.addEventListener(type, () => (this.#sliding = null), { signal });
     app.addEventListener("input", ({ target }) => {
       if (target.type !== "range" || !target.dataset.do) return;
       line.stream(message(target));
@@ -64,7 +64,7 @@ export class Controls {
 }
 
 /** Space trains and pauses, → steps, Escape deselects, and Ctrl+Z undoes. */
-export function attachKeys(app, listenOn, line) {
+export function attachKeys(app, listenOn, line, signal) {
   let clicked = null;
   app.addEventListener("pointerdown", ({ target }) => {
     clicked = target.closest("button, summary, select, input") ?? target.closest("label")?.control;
@@ -85,10 +85,10 @@ export function attachKeys(app, listenOn, line) {
     if (!action || !line.accepts({ do: action, value: "" })) return;
     event.preventDefault();
     if (!(event.repeat && action === "toggle")) line.send({ do: action, value: "" });
-  });
+  }, { signal });
   // Some browsers press a focused button when Space comes up, whatever happened when it went down.
   listenOn.addEventListener("keyup", (event) => {
     const [target] = event.composedPath();
     if (event.key === " " && target === clicked && !isTyped(target)) event.preventDefault();
-  });
+  }, { signal });
 }

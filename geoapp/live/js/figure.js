@@ -74,6 +74,8 @@ export class Figure {
   async #embed() {
     const views = await Bokeh.embed.embed_item(structuredClone(this.spec.figure), this.box);
     const [view] = views.roots;
+    if (this.store.signal.aborted) return discard(view);
+    this.store.signal.addEventListener("abort", () => discard(view));
     smoothImages(view.canvas_view.primary.ctx);
     const roles = new Map(Object.entries(this.themes.light).map(([role, colour]) => [colour, role]));
     for (const model of view.model.references()) {
@@ -131,6 +133,13 @@ export class Figure {
     const data = names.map((name) => [name, rows.map((row) => nested(name, entry(columns[name], row)))]);
     source.setv({ data: Object.fromEntries(data) }, { check_eq: false });
   }
+}
+
+/** Bokeh holds on to each figure and its document until it is told otherwise. */
+function discard({ model }) {
+  const owner = model.document;
+  owner.clear();
+  Bokeh.documents.splice(Bokeh.documents.indexOf(owner), 1);
 }
 
 /** One row of a column: a value, the points of a path, or an image. */

@@ -2,7 +2,7 @@
 import { fromLocker, toLocker } from "./locker.js";
 import { shelf } from "./shelf.js";
 
-export async function attachKeeper(scene, store, line) {
+export async function attachKeeper(scene, store, line, go = (address) => location.assign(address)) {
   const tab = shelf("sessionStorage"); // Each tab has its own, and it outlives a reload.
 
   store.on("address", (query) => history.replaceState(null, "", query));
@@ -11,9 +11,9 @@ export async function attachKeeper(scene, store, line) {
   // A run of another lesson was opened: take it to its own page.
   store.on("handover", async ({ lesson, run }) => {
     await toLocker("handover", run);
-    location.assign(scene.links[lesson]);
+    go(scene.links[lesson]);
   });
-  window.addEventListener("hashchange", () => location.hash.includes("=") && line.send({ do: "visit", value: location.href }));
+  window.addEventListener("hashchange", () => location.hash.includes("=") && line.send({ do: "visit", value: location.href }), { signal: store.signal });
 
   const [table, handed] = await Promise.all([fromLocker(scene.lesson), fromLocker("handover")]);
   line.send({ do: "hello", address: location.href, kept: tab.get(scene.lesson), table });

@@ -16,6 +16,9 @@ export function unpack(buffer) {
 export class Store {
   values = {};
   #listeners = [];
+  #life = new AbortController();
+  /** Give this to each listener outside the page's own elements, so that it goes with the page. */
+  signal = this.#life.signal;
 
   /** Call `listener(frame)` with each frame, once the store holds its values. */
   watch(listener) {
@@ -29,6 +32,12 @@ export class Store {
   apply(frame) {
     Object.assign(this.values, frame);
     for (const listener of this.#listeners) listener(frame);
+  }
+
+  /** The page is leaving a document that stays. */
+  close() {
+    this.#listeners = [];
+    this.#life.abort();
   }
 }
 

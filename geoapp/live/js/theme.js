@@ -1,7 +1,7 @@
 // Light or dark: the visitor's choice if they made one, and otherwise their system's.
 import { shelf } from "./shelf.js";
 
-export function attachTheme(app, ownsPage, changed) {
+export function attachTheme(app, ownsPage, changed, signal) {
   const system = matchMedia("(prefers-color-scheme: dark)");
   const apply = (theme) => {
     app.dataset.theme = theme;
@@ -9,7 +9,7 @@ export function attachTheme(app, ownsPage, changed) {
     changed();
   };
   const follow = () => apply(shelf("localStorage").get("theme") ?? (system.matches ? "dark" : "light"));
-  system.addEventListener("change", follow);
+  system.addEventListener("change", follow, { signal });
   app.querySelector("[data-switch-theme]")?.addEventListener("click", () => {
     apply(app.dataset.theme === "dark" ? "light" : "dark");
     shelf("localStorage").set("theme", app.dataset.theme);
