@@ -9,17 +9,17 @@ from pathlib import Path
 from typing import Any
 
 import click
-from threadpoolctl import threadpool_limits
 
 from geoapp import addresses
+from geoapp.analysis.reports import report, seeds_report, seeds_summary
+from geoapp.analysis.seeds import MAX_SEEDS
 from geoapp.errors import InputError
-from geoapp.lessons import LESSONS, Lesson
+from geoapp.lessons import LESSONS
 from geoapp.lessons.base import MAX_EPOCHS
 from geoapp.runs import files, reports, saved
-from geoapp.runs.starting import start_lesson
+from geoapp.terminal import trained, trained_seeds
 
 FILE = click.Path(path_type=Path, dir_okay=False)
-SLICE = 0.1  # Seconds of training between looks at the progress bar and at Ctrl+C.
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -92,34 +92,6 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def trained(epochs: int | None, **start: Any) -> Lesson:
-    """Train with a progress bar. Ctrl+C ends it with the result so far."""
-    from tqdm import tqdm  # noqa: PLC0415
-
-    lesson = start_lesson(note=lambda text: click.echo(text, err=True), **start)
-    total = lesson.default_epochs if epochs is None else epochs
-    first, last = lesson.epoch, min(lesson.epoch + total, MAX_EPOCHS)
-    interrupts: list[int] = []
-    previous = signal.signal(signal.SIGINT, lambda number, frame: interrupts.append(number))
-    lesson.running = True
-    with (
-        threadpool_limits(1),
-        tqdm(total=total, unit=" epochs", delay=1, leave=False, disable=None) as bar,
-    ):
-        while lesson.running and lesson.epoch < last and not interrupts:
-            lesson.train(last - lesson.epoch, seconds=SLICE)
-            bar.set_postfix(loss=lesson.scores["loss"], refresh=False)
-            bar.update(lesson.epoch - first - bar.n)
-    lesson.running = False
-    lesson.train(0)  # With no limit on time, even a large table's scores are made exact.
-    signal.signal(signal.SIGINT, previous)
-    if interrupts:
-        click.echo(f"Interrupted at epoch {lesson.epoch}.", err=True)
-    if lesson.status == "diverged":
-        click.echo(reports.status_text(lesson), err=True)
-    return lesson
-
-
 def settings_help() -> str:
     lines = [f"  {slug}: {', '.join(kind.declared())}" for slug, kind in LESSONS.items()]
     return "\n\n".join(["Lessons and their settings:", *lines])
@@ -127,9 +99,15 @@ def settings_help() -> str:
 
 @geoapp.command(epilog=settings_help())
 @run_options
+@click.option(
+    "--seeds",
+    type=click.IntRange(1, MAX_SEEDS),
+    metavar="N",
+    help="Train N runs from epoch 0, with seed, seed + 1 and so on.",
+)
 @click.option("--save", type=FILE, help="Write the run to this file.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
-def train(save: Path | None, as_json: bool, **options: Any) -> None:
+def train(seeds: int | None, save: Path | None, as_json: bool, **options: Any) -> None:
     """Train a lesson without a browser.
 
     \b
@@ -138,15 +116,24 @@ def train(save: Path | None, as_json: bool, **options: Any) -> None:
       geoapp train rows --epochs 50 --save run.json
       geoapp train lab --data flowers.csv --set target=species
       geoapp train --from run.json --epochs 50
+      geoapp train logic --set hidden=2 --seeds 100 --epochs 5000
     """
+    if seeds:
+        if options["weights"]:
+            raise InputError("--seeds cannot go with --weights: each seed draws its own weights.")
+        if save:
+            raise InputError("--seeds cannot go with --save. To save one run, use --set seed=N.")
+        runs = trained_seeds(seeds, **options)
+        click.echo(
+            json.dumps(seeds_report(runs), allow_nan=False) if as_json else seeds_summary(runs)
+        )
+        return
     if save:
         files.check_writable(save)
     lesson = trained(**options)
     if save:
         files.write_file(save, saved.write_run(lesson.run).encode())
-    click.echo(
-        json.dumps(reports.report(lesson), allow_nan=False) if as_json else reports.summary(lesson)
-    )
+    click.echo(json.dumps(report(lesson), allow_nan=False) if as_json else reports.summary(lesson))
 
 
 @geoapp.group()

@@ -1,14 +1,14 @@
 """Logic: a network of sigmoids learns a truth table, one row at a time."""
 
 import math
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from geoapp.arrays import Array
 from geoapp.data.expressions import TruthTable, truth_table
 from geoapp.data.grid import Grid
-from geoapp.data.points import Data
+from geoapp.data.points import Data, class_of
 from geoapp.lessons.base import Lesson, state
-from geoapp.lessons.geometry import accuracy
 from geoapp.lessons.notation import Notation, hidden_names, numbered
 from geoapp.lessons.settings import Expression, Number, Speed, Switch, Widths, choice, read_whole
 from geoapp.lessons.weights import random_layer
@@ -101,12 +101,21 @@ class LogicLesson(Lesson):
         return Recipe(LOSSES[self.loss], OPTIMIZERS["sgd"], self.learning_rate, 1, seed)
 
     def measure(self, network: Network) -> dict[str, float]:
-        Y, T = network(self.data.X), self.data.T
-        return {"loss": float(((T - Y) ** 2).mean()), "accuracy": accuracy(Y, T)}
+        return {name: float(score) for name, score in self.measure_stack(network).items()}
+
+    def measure_stack(self, networks: Network) -> dict[str, Array]:
+        """The scores of one network, or of each in a stack."""
+        Y, T = networks(self.data.X), self.data.T
+        return {
+            "loss": ((T - Y) ** 2).sum(axis=(-2, -1)) / len(T),
+            "accuracy": (class_of(Y) == class_of(T)).sum(axis=-1) / len(T),
+        }
 
     def is_solved(self, network: Network) -> bool:
-        scores = self.measure(network)
-        return scores["loss"] < STOP_LOSS and scores["accuracy"] >= self.stop_accuracy
+        return bool(self.meets_stop_rule(self.measure_stack(network)))
+
+    def meets_stop_rule(self, scores: Mapping[str, Any]) -> Array:
+        return (scores["loss"] < STOP_LOSS) & (scores["accuracy"] >= self.stop_accuracy)
 
     def facts(self) -> dict[str, Any]:
         return {"variables": list(self.table.variables), "truth_table": self.table.outputs}

@@ -1,4 +1,7 @@
-"""Gradient descent, one batch after another. It can stop anywhere and go on exactly."""
+"""Gradient descent, one batch after another. It can stop anywhere and go on exactly.
+
+With a leading axis on θ, and a shuffle seed for each of its rows, it trains a stack of networks.
+"""
 
 import math
 from dataclasses import dataclass
@@ -11,7 +14,7 @@ from geoapp.nn.losses import Loss
 from geoapp.nn.network import Network
 from geoapp.nn.optimizers import Optimizer
 from geoapp.nn.penalties import Penalty
-from geoapp.nn.randomness import shuffled
+from geoapp.nn.randomness import Seed, shuffled
 
 MAX_WEIGHT = 1e6  # Past this, training has diverged. Below it, every figure stays finite.
 
@@ -26,7 +29,7 @@ class Recipe:
     optimizer: Optimizer
     learning_rate: float
     batch_size: int
-    shuffle_seed: int | None  # None visits the points in their own order.
+    shuffle_seed: Seed | None  # None visits the points in their own order.
     penalty: Penalty | None = None
     penalty_rate: float = 0.0
     fixed: Array | None = None  # Marks the entries of θ that training leaves alone.
@@ -51,18 +54,36 @@ class Progress:
         moments = frozen(np.zeros((optimizer.n_moments, *network.theta.shape)))
         return cls(network, moments, 0, epoch, position)
 
+    def is_sound(self) -> Array:
+        """False for each network that has diverged. Written so that NaN fails too."""
+        in_range = np.abs(self.network.theta).max(axis=-1) <= MAX_WEIGHT
+        return in_range & np.isfinite(self.moments).all(axis=(0, -1))
+
 
 def descend(
     start: Progress, recipe: Recipe, X: Array, T: Array, deadline: float = math.inf
 ) -> Progress:
     """Train to the end of the current epoch, or until `perf_counter()` passes the deadline."""
+    progress = take_steps(start, recipe, *in_order(recipe, start.epoch, X, T), deadline)
+    if not progress.is_sound().all():
+        raise DivergedError
+    return progress
+
+
+def in_order(recipe: Recipe, epoch: int, X: Array, T: Array) -> tuple[Array, Array]:
+    """The points as this epoch visits them. Each shuffle seed of a stack gets its own copy."""
+    if recipe.shuffle_seed is None or recipe.batch_size >= len(X):
+        return X, T
+    order = shuffled(recipe.shuffle_seed, epoch, len(X))
+    return X.take(order, axis=0), T.take(order, axis=0)
+
+
+def take_steps(start: Progress, recipe: Recipe, X: Array, T: Array, deadline: float) -> Progress:
+    """One step downhill for each batch of the points, which are already in order."""
     network, moments, steps = start.network.copy(), start.moments.copy(), start.steps
     theta, gradient = network.theta, np.zeros_like(network.theta)
     gradient_by_layer = network.architecture.split(gradient)
-    n, position = len(X), start.position
-    if recipe.shuffle_seed is not None and recipe.batch_size < n:
-        order = shuffled(recipe.shuffle_seed, start.epoch, n)
-        X, T = X.take(order, axis=0), T.take(order, axis=0)
+    n, position = X.shape[-2], start.position
     penalty, pruned = recipe.penalty, None
     if penalty:
         shrinking = recipe.learning_rate * recipe.penalty_rate * network.architecture.is_weight
@@ -72,10 +93,11 @@ def descend(
                 np.zeros(theta.shape, bool) if start.pruned is None else start.pruned & (theta == 0)
             )
 
-    with np.errstate(all="ignore"):  # An overflow is caught below, once an epoch.
+    with np.errstate(all="ignore"):  # An overflow is caught by `is_sound`, once an epoch.
         while position < n:
             end = min(position + recipe.batch_size, n)
-            network.backward(X[position:end], T[position:end], recipe.loss, gradient_by_layer)
+            batch = (..., slice(position, end), slice(None))
+            network.backward(X[batch], T[batch], recipe.loss, gradient_by_layer)
             gradient /= end - position
             steps += 1
             step = recipe.learning_rate * recipe.optimizer.direction(gradient, moments, steps)
@@ -88,9 +110,6 @@ def descend(
             if perf_counter() > deadline:
                 break
 
-    # Written so that NaN fails too.
-    if not (np.abs(theta).max() <= MAX_WEIGHT and np.isfinite(moments).all()):
-        raise DivergedError
     for array in (theta, moments, *(part for layer in network.layers for part in layer)):
         frozen(array)
     return Progress(network, moments, steps, start.epoch + position // n, position % n, pruned)

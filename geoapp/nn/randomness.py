@@ -12,6 +12,8 @@ import numpy as np
 
 from geoapp.arrays import Array
 
+Seed = int | tuple[int, ...]  # Several, for a stack of networks.
+
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -23,11 +25,11 @@ def mix(x: Array) -> Array:
 
 
 @lru_cache(maxsize=1024)
-def _origin(seed: int, purpose: str) -> Array:
-    return mix(np.array([seed + (zlib.crc32(purpose.encode()) << 32)], dtype=np.uint64))
+def _origin(seed: Seed, purpose: str) -> Array:
+    return mix(np.array(seed, dtype=np.uint64)[..., None] + (zlib.crc32(purpose.encode()) << 32))
 
 
-def _hashes(seed: int, purpose: str, start: int, count: int) -> Array:
+def _hashes(seed: Seed, purpose: str, start: int, count: int) -> Array:
     return mix(_origin(seed, purpose) + GOLDEN * np.arange(start, start + count, dtype=np.uint64))
 
 
@@ -43,6 +45,6 @@ def normal(seed: int, purpose: str, *shape: int) -> Array:
     return np.asarray(radius * np.cos(2 * np.pi * uniform(seed, f"{purpose} angle", *shape)))
 
 
-def shuffled(seed: int, epoch: int, n: int) -> Array:
-    """The order in which an epoch visits n points."""
+def shuffled(seed: Seed, epoch: int, n: int) -> Array:
+    """The order in which an epoch visits n points. Several seeds get a row each."""
     return _hashes(seed, "order", epoch * n, n).argsort()

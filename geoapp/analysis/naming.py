@@ -1,0 +1,49 @@
+"""What each hidden unit of the logic lesson has learned, once its output is rounded to 0 or 1."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from geoapp.analysis.formulas import essence, short_expression
+from geoapp.arrays import Array
+from geoapp.data.expressions import TruthTable, all_rows
+from geoapp.lessons import LogicLesson
+from geoapp.lessons.parts import Part
+
+DOUBT = 0.1  # An output this close to ½ is neither true nor false.
+DOUBTFUL_SHARE = 0.1  # Of the rows. So with up to three inputs, one doubtful row is too many.
+
+
+def unit_names(lesson: LogicLesson) -> list[tuple[Part, str | None]]:
+    """Each hidden unit with its name, or with None while it is too undecided to have one."""
+    variables, names = lesson.table.variables, []
+    for layer, H in enumerate(lesson.network.forward(lesson.data.X).A[1:-1], start=1):
+        undecided = (np.abs(H - 0.5) < DOUBT).mean(axis=0) > DOUBTFUL_SHARE
+        digits = (H.T > 0.5).astype(np.uint8) + ord("0")
+        for unit, outputs in enumerate(digits):
+            table = TruthTable(variables, outputs.tobytes().decode())
+            names.append((Part(layer, unit), None if undecided[unit] else name_of(table)))
+    return names
+
+
+@lru_cache(maxsize=4096)
+def name_of(table: TruthTable) -> str:
+    """An expression if a short one is found, and otherwise a description."""
+    names, cube = essence(table)
+    return (
+        short_expression(names, cube)
+        or _as_vote(names, cube)
+        or f"true on {table.outputs.count('1')} of {len(table.outputs)} rows"
+    )
+
+
+def _as_vote(names: str, cube: Array) -> str | None:
+    """A unit whose weights are all of one size counts votes: "at least 3 of A, !B, C, D, E"."""
+    rows, is_true = all_rows(len(names)), cube.ravel()
+    in_favour = rows[is_true].mean(axis=0) > 0.5
+    votes = (rows == in_favour).sum(axis=1)
+    needed = votes[is_true].min()
+    if (is_true != (votes >= needed)).any():
+        return None
+    voters = (name if plain else f"!{name}" for name, plain in zip(names, in_favour, strict=True))
+    return f"at least {needed} of {', '.join(voters)}"

@@ -1,0 +1,137 @@
+"""Impossible, or unlucky? The same lesson from many seeds, each run exactly as it goes alone."""
+
+from collections.abc import Generator
+from dataclasses import replace
+from time import perf_counter
+
+import numpy as np
+
+from geoapp.analysis.goals import goal_of
+from geoapp.analysis.stack import SLICE, Stack, groups
+from geoapp.arrays import Array, frozen
+from geoapp.errors import InputError
+from geoapp.lessons import Lesson, LogicLesson
+from geoapp.lessons.base import MAX_EPOCHS, MAX_SEED
+from geoapp.lessons.history import CURVE_POINTS, Run, Status, extend_curve, is_due
+from geoapp.lessons.settings import read_whole
+from geoapp.nn.network import Network
+
+MAX_SEEDS = 100
+
+
+class Seeds:
+    """Run k starts from the lesson's seed + k at epoch 0, and trains for at most `epochs`."""
+
+    def __init__(self, lesson: Lesson, n: int, epochs: int) -> None:
+        self.n = n = read_whole(n, "The number of seeds", 1, MAX_SEEDS)
+        self.seeds = list(range(lesson.seed, lesson.seed + n))
+        if self.seeds[-1] > MAX_SEED:
+            raise InputError(f"For {n} seeds, seed must be at most {MAX_SEED - n + 1:,}.")
+        epochs = read_whole(epochs, "epochs", 0, MAX_EPOCHS)
+        self.epochs: int = min(epochs, lesson.settings.get("stop_epoch") or epochs)
+        self.epoch = 0  # Every run has finished this epoch, or stopped before it.
+        self.done = False
+
+        self._lesson = twin = lesson._twin({})  # The user's lesson is free to change meanwhile.
+        self._first_run, self._goal = twin.run, goal_of(twin)
+        self.criterion = self._goal.phrase
+        starts = [self._start(seed) for seed in self.seeds]
+        self._stack = Stack(starts, self.seeds, twin.make_recipe(), twin.data)
+
+        self._scores = np.zeros((n, len(twin.curves)))  # As last measured.
+        self._meets_goal = np.zeros(n, bool)
+        self._is_solved = np.zeros(n, bool)  # By the lesson's own stop rule, if it has one.
+        self._diverged = np.zeros(n, bool)
+        self._curve = np.empty((0, 1 + self._scores.size))  # Rows of (epoch, all runs' scores).
+        self._ended: dict[int, Array] = {}  # The curves of stopped runs, which are thinned no more.
+        self._training = self._train()
+
+    def work(self) -> Generator[None, None, None]:
+        """Train, yielding every few milliseconds. After it is closed, a new one goes on."""
+        deadline = perf_counter() + SLICE
+        for _ in self._training:
+            if perf_counter() > deadline:
+                yield
+                deadline = perf_counter() + SLICE
+
+    def curves(self) -> tuple[Array, Array]:
+        """Epochs (m,) and losses (m, n). Both are empty until the starts have been measured."""
+        curve = self._curve
+        if self.done:
+            curve = extend_curve(curve, self.epoch, self._scores.ravel().tolist())
+        return curve[:, 0], curve[:, 1 :: self._scores.shape[1]]
+
+    def networks(self) -> list[Network]:
+        return [self._stack.network(k) for k in range(self.n)]
+
+    def solved(self) -> Array:
+        """Which runs met the `criterion` when they were last measured."""
+        return self._meets_goal & ~self._diverged
+
+    def run(self, k: int) -> Run:
+        k = read_whole(k, "The run", 0, self.n - 1)
+        progress = self._stack.progress(k)
+        status: Status = (
+            "diverged" if self._diverged[k] else self._lesson.status_of(progress.network)
+        )
+        curve = self._ended[k] if k in self._ended else self._curve_of(k)
+        return replace(
+            self._first_run,
+            settings={**self._first_run.settings, "seed": self.seeds[k]},
+            progress=progress,
+            status=status,
+            curve=curve if len(curve) else self._lesson.curve_to(progress, curve),
+        )
+
+    def _start(self, seed: int) -> Network:
+        self._lesson._set(seed=seed)  # `change` would also measure, which a large table makes slow.
+        architecture = self._lesson.network.architecture
+        return architecture.network(self._lesson.make_layers(architecture))
+
+    def _curve_of(self, k: int) -> Array:
+        width = self._scores.shape[1]
+        return frozen(self._curve[:, [0, *range(1 + k * width, 1 + (k + 1) * width)]])
+
+    def _train(self) -> Generator[None, None, None]:
+        """`Lesson.train` for all the runs that are still going, an epoch at a time."""
+        going = np.arange(self.n)
+        yield from self._measure(going)
+        self._record()
+        while len(going) and self.epoch < self.epochs:
+            epoch, was_solved = self.epoch + 1, self._is_solved[going]
+            yield from self._stack.train_epoch(going)
+            self._diverged[going] = diverged = self._stack.epochs[going] < epoch
+            due = is_due(epoch, CURVE_POINTS)
+            yield from self._measure(going, due or epoch == self.epochs)
+            self.epoch = epoch
+            for k in going[diverged].tolist():
+                self._ended[k] = self._curve_of(k)
+            if due:
+                self._record()
+            stopped = diverged | (self._is_solved[going] & ~was_solved)
+            for k in going[stopped].tolist():
+                self._ended.setdefault(k, self._curve_of(k))
+            going = going[~stopped]
+        self.done = True
+
+    def _record(self) -> None:
+        self._curve = extend_curve(self._curve, self.epoch, self._scores.ravel().tolist())
+
+    def _measure(self, runs: Array, scores_due: bool = True) -> Generator[None, None, None]:
+        """Apply the stop rule. Scores can cost more than an epoch, so they wait until due."""
+        lesson = self._lesson
+        if isinstance(lesson, LogicLesson):  # Its epochs are so short that a loop would dominate.
+            for group in groups(runs, len(lesson.data.X) * sum(lesson.sizes)):
+                stacked = lesson.measure_stack(self._stack.network(group))
+                self._scores[group, 0] = stacked["loss"]
+                self._is_solved[group] = self._meets_goal[group] = lesson.meets_stop_rule(stacked)
+                yield
+            return
+        for k in runs.tolist():
+            network = self._stack.network(k)
+            self._is_solved[k] = lesson.is_solved(network)
+            if scores_due or self._is_solved[k] or self._diverged[k]:
+                scores = lesson.measure(network)
+                self._scores[k] = [scores.get(name, 0) for name in lesson.curves]
+                self._meets_goal[k] = self._goal.is_met(scores)
+            yield

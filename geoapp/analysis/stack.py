@@ -1,0 +1,74 @@
+"""Networks that differ only in their seed, trained side by side as the rows of one array."""
+
+from collections.abc import Generator
+from dataclasses import replace
+from time import perf_counter
+
+import numpy as np
+
+from geoapp.arrays import Array, frozen
+from geoapp.data.points import Data
+from geoapp.nn.descent import Progress, Recipe, in_order, take_steps
+from geoapp.nn.network import Network
+
+SLICE = 0.002  # Seconds of steps between two chances to yield.
+AT_ONCE = 100_000  # Numbers that one uninterrupted piece of work may compute: a millisecond or two.
+
+
+def groups(runs: Array, numbers_each: int) -> list[Array]:
+    """These runs in groups that are small enough to handle at once, down to one run each."""
+    size = max(1, AT_ONCE // numbers_each)
+    return [runs[start : start + size] for start in range(0, len(runs), size)]
+
+
+class Stack:
+    """Row k of each array belongs to run k, as it was at the end of its last sound epoch."""
+
+    def __init__(self, starts: list[Network], seeds: list[int], recipe: Recipe, data: Data) -> None:
+        self.architecture = starts[0].architecture
+        self.theta = np.stack([network.theta for network in starts])
+        self.moments = np.zeros((recipe.optimizer.n_moments, *self.theta.shape))
+        self.pruned: Array | None = None
+        self.steps, self.epochs = np.zeros((2, len(seeds)), int)
+        self._seeds, self._recipe, self._data = np.array(seeds), recipe, data
+
+    def network(self, runs: int | Array) -> Network:
+        """One run's network, or several as a stack. Later training leaves it alone."""
+        return Network(self.architecture, frozen(self.theta.take(runs, axis=0)))
+
+    def progress(self, runs: int | Array) -> Progress:
+        """Of one run, or of several that have come equally far."""
+        first = runs if isinstance(runs, int) else runs[0]
+        steps, epoch = int(self.steps[first]), int(self.epochs[first])
+        pruned = None if self.pruned is None or not epoch else self.pruned.take(runs, axis=0)
+        moments = frozen(self.moments.take(runs, axis=1))
+        return Progress(self.network(runs), moments, steps, epoch, 0, pruned)
+
+    def train_epoch(self, runs: Array) -> Generator[None, None, None]:
+        """Take these runs through one more epoch. One that diverges stays where it was."""
+        (n_points, n_inputs), sizes = self._data.X.shape, self.architecture.sizes
+        one_step = min(self._recipe.batch_size, n_points) * sum(sizes) + self.theta.shape[1]
+        one_shuffle = n_points * (n_inputs + sizes[-1]) // 2  # Copying is cheaper than computing.
+        for group in groups(runs, max(one_step, one_shuffle)):
+            yield from self._train_group(group)
+
+    def _train_group(self, runs: Array) -> Generator[None, None, None]:
+        recipe, progress = self._recipe, self.progress(runs)
+        if recipe.shuffle_seed is not None:
+            recipe = replace(recipe, shuffle_seed=tuple(self._seeds[runs].tolist()))
+        epoch = progress.epoch
+        X, T = in_order(recipe, epoch, self._data.X, self._data.T)
+        while progress.epoch == epoch:
+            yield
+            progress = take_steps(progress, recipe, X, T, perf_counter() + SLICE)
+
+        sound = progress.is_sound()
+        kept = slice(None) if sound.all() else sound  # A slice spares the usual case a copy.
+        runs = runs[kept]
+        self.theta[runs] = progress.network.theta[kept]
+        self.moments[:, runs] = progress.moments[:, kept]
+        self.steps[runs], self.epochs[runs] = progress.steps, progress.epoch
+        if progress.pruned is not None:
+            self.pruned = np.zeros(self.theta.shape, bool) if self.pruned is None else self.pruned
+            self.pruned[runs] = progress.pruned[kept]
+        yield

@@ -1,0 +1,73 @@
+"""Training at a terminal, with a progress bar. Ctrl+C ends it with the result so far."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+from threadpoolctl import threadpool_limits
+
+from geoapp.analysis.seeds import Seeds
+from geoapp.lessons import Lesson
+from geoapp.lessons.base import MAX_EPOCHS
+from geoapp.runs import reports
+from geoapp.runs.starting import start_lesson
+
+SLICE = 0.1  # Seconds of training between looks at the progress bar and at Ctrl+C.
+
+
+def trained(epochs: int | None, **start: Any) -> Lesson:
+    lesson = start_lesson(note=_note, **start)
+    total = lesson.default_epochs if epochs is None else epochs
+    first, last = lesson.epoch, min(lesson.epoch + total, MAX_EPOCHS)
+    with _watched(total) as (bar, interrupts):
+        lesson.running = True
+        while lesson.running and lesson.epoch < last and not interrupts:
+            lesson.train(last - lesson.epoch, seconds=SLICE)
+            bar.set_postfix(loss=lesson.scores["loss"], refresh=False)
+            bar.update(lesson.epoch - first - bar.n)
+        lesson.running = False
+        lesson.train(0)  # With no limit on time, even a large table's scores are made exact.
+    if interrupts:
+        _note(f"Interrupted at epoch {lesson.epoch}.")
+    if lesson.status == "diverged":
+        _note(reports.status_text(lesson))
+    return lesson
+
+
+def trained_seeds(n: int, epochs: int | None, **start: Any) -> Seeds:
+    lesson = start_lesson(note=_note, **start)
+    seeds = Seeds(lesson, n, lesson.default_epochs if epochs is None else epochs)
+    if lesson.epoch:
+        _note("With --seeds, every run starts from new weights at epoch 0.")
+    with _watched(seeds.epochs) as (bar, interrupts):
+        for _ in seeds.work():
+            if interrupts:
+                break
+            bar.set_postfix(solved=seeds.solved().sum(), refresh=False)
+            bar.update(seeds.epoch - bar.n)
+    if interrupts:
+        _note(f"Interrupted at epoch {seeds.epoch}.")
+    return seeds
+
+
+def _note(text: str) -> None:
+    click.echo(text, err=True)
+
+
+@contextmanager
+def _watched(epochs: int) -> Iterator[tuple[Any, list[int]]]:
+    """A progress bar, and a list that each Ctrl+C adds to."""
+    from tqdm import tqdm  # noqa: PLC0415
+
+    interrupts: list[int] = []
+    previous = signal.signal(signal.SIGINT, lambda number, frame: interrupts.append(number))
+    try:
+        with (
+            threadpool_limits(1),
+            tqdm(total=epochs, unit=" epochs", delay=1, leave=False, disable=None) as bar,
+        ):
+            yield bar, interrupts
+    finally:
+        signal.signal(signal.SIGINT, previous)
