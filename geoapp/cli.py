@@ -1,6 +1,7 @@
 """The `geoapp` command. Each subcommand imports only what it needs, so that `train` starts fast."""
 
 import json
+import shlex
 import signal
 import sys
 from collections.abc import Callable
@@ -20,6 +21,7 @@ from geoapp.runs import files, reports, saved
 from geoapp.terminal import trained, trained_seeds
 
 FILE = click.Path(path_type=Path, dir_okay=False)
+FOLDER = click.Path(path_type=Path, file_okay=False)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -138,11 +140,12 @@ def train(seeds: int | None, save: Path | None, as_json: bool, **options: Any) -
 
 @geoapp.group()
 def export() -> None:
-    """Write a lesson as a file that needs no server.
+    """Write lessons as files that need no server.
 
     \b
-    Example:
+    Examples:
       geoapp export snapshot mixed -o mixed.html
+      geoapp export site -o public
     """
 
 
@@ -163,6 +166,29 @@ def snapshot(output: Path, **options: Any) -> None:
 
     files.write_file(output, snapshot(lesson))
     click.echo(f"Wrote {output}: {reports.summary(lesson)}", err=True)
+
+
+@export.command()
+@click.option("-o", "--output", type=FOLDER, required=True, help="The folder to write.")
+@click.option(
+    "--packages", type=FOLDER, help="Look for the downloads here, and not in the user's cache."
+)
+@click.option("--npm-registry", metavar="URL", help="Where to get Pyodide. The default is npm's.")
+def site(output: Path, packages: Path | None, npm_registry: str | None) -> None:
+    """Write every lesson as static files that train in the visitor's browser.
+
+    \b
+    Example:
+      geoapp export site -o public
+    """
+    from geoapp.export.site.build import build_site  # noqa: PLC0415
+
+    size = build_site(output, packages, npm_registry, lambda text: click.echo(text, err=True))
+    click.echo(
+        f"Wrote {output} ({size / 1e6:.0f} MB). Put it on any static host, or try it with:\n"
+        f"  python -m http.server --bind localhost --directory {shlex.quote(str(output))}",
+        err=True,
+    )
 
 
 def main() -> None:

@@ -1,0 +1,30 @@
+"""What runs in the browser's worker, where worker.js calls it. There is no Panel or Bokeh here."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from geoapp.export.snapshot import Shell, export
+from geoapp.live.ticker import AddPeriodicCallback
+from geoapp.pages.layouts import LAYOUTS, Layout
+from geoapp.pages.page import Page
+from geoapp.pages.scene import Host
+
+
+def shell_files(layout: Layout) -> Shell:
+    """Where the build puts each part of a lesson's snapshots, from the folder that holds geoapp."""
+    return Shell("shells/bokeh.js", f"shells/{layout.lesson.slug}.json", "shells/notices.txt")
+
+
+def built_shell(layout: Layout) -> Shell:
+    packages = Path(__file__).parents[3]
+    return Shell(*((packages / name).read_text(encoding="utf-8") for name in shell_files(layout)))
+
+
+SITE = Host(export=partial(export, shell_of=built_shell), root="../", ending="/")
+
+
+def open_page(
+    slug: str, send: Callable[[bytes], None], add_periodic_callback: AddPeriodicCallback
+) -> Page:
+    return Page(LAYOUTS[slug].lesson(), SITE, send, add_periodic_callback)

@@ -1,0 +1,122 @@
+// The browser edition's entry point. Pages take turns in one document, so Python starts only once.
+import { fetchAsset } from "./assets.js";
+import { attachKeeper } from "./keeper.js";
+import { Python } from "./python.js";
+import { Store, unpack } from "./store.js";
+import { attachTheme } from "./theme.js";
+import { mountLive } from "./wiring.js";
+
+class Site {
+  #slug = null; // The gallery's is empty.
+  #store = null;
+  #bokeh = null;
+  #hasFonts = false;
+
+  constructor(plan) {
+    this.plan = plan;
+    this.root = new URL(plan.root, location.href);
+    this.python = new Python(this.root, plan, document.getElementById("loading"));
+    document.querySelector(".notices a").href = new URL(plan.notices, this.root);
+    document.addEventListener("click", (event) => this.#follow(event));
+    window.addEventListener("popstate", () => this.#slugOf(location) !== this.#slug && this.#swap());
+  }
+
+  /** Show the page that the address names, in place of any other. */
+  async show() {
+    this.#store?.close();
+    const store = (this.#store = new Store());
+    const slug = (this.#slug = this.#slugOf(location));
+    const page = this.plan.pages[slug];
+    const pages = document.getElementById("pages");
+    const box = pages.appendChild(document.createElement("div"));
+    await (slug ? this.#showLesson(box, page, store, slug) : this.#showGallery(box, page, store));
+    if (store.signal.aborted) return box.remove();
+    while (box.previousSibling) box.previousSibling.remove();
+    document.title = page.title;
+    document.getElementById("waiting")?.remove();
+  }
+
+  go(address) {
+    const target = new URL(address, location.href);
+    history[this.#slugOf(target) === this.#slug ? "replaceState" : "pushState"](null, "", target);
+    this.#swap();
+  }
+
+  /** If the page's files have gone, a newer build has replaced them, and a reload gets that. */
+  #swap() {
+    this.show().then(() => scrollTo(0, 0), () => location.reload());
+  }
+
+  #follow(event) {
+    const link = event.target.closest("a[href]");
+    if (!link || link.target || link.download || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    const slug = this.#slugOf(link);
+    if (slug === null || (slug === this.#slug && link.hash)) return;
+    event.preventDefault();
+    this.go(link.href);
+  }
+
+  #slugOf({ origin, pathname }) {
+    const inside = origin === this.root.origin && pathname.startsWith(this.root.pathname);
+    const slug = pathname.slice(this.root.pathname.length).replace(/\/?(index\.html)?$/, "");
+    return inside && Object.hasOwn(this.plan.pages, slug) ? slug : null;
+  }
+
+  #fetch(address) {
+    return fetchAsset(new URL(address, this.root));
+  }
+
+  async #showGallery(box, page, store) {
+    const text = await (await this.#fetch(page.gallery)).text();
+    if (store.signal.aborted) return;
+    box.append(...new DOMParser().parseFromString(text, "text/html").querySelectorAll("head > style, .app"));
+    attachTheme(box.querySelector(".app"), true, () => {}, store.signal);
+    this.python.start();
+  }
+
+  async #showLesson(box, page, store, slug) {
+    const [scene, first] = await Promise.all([
+      this.#fetch(page.scene).then((response) => response.json()),
+      this.#fetch(page.frame).then((response) => response.arrayBuffer()),
+      (this.#bokeh ??= loadScript(new URL(this.plan.bokeh, this.root))),
+    ]);
+    if (store.signal.aborted) return;
+    if (this.#hasFonts) scene.fonts = {};
+    const { port1: port, port2: pythonsPort } = new MessageChannel();
+    const { app, line, receive } = await mountLive(box, scene, store, (text) => port.postMessage(text));
+    this.#hasFonts = true;
+    if (store.signal.aborted) return;
+
+    store.apply(unpack(first));
+    holdUntilAnswered(app, store);
+    port.onmessage = ({ data }) => receive(data);
+    store.signal.addEventListener("abort", () => port.postMessage(null));
+    attachKeeper(scene, store, line, (address) => this.go(address));
+    this.python.open(slug, pythonsPort);
+  }
+}
+
+/** The first frame was drawn when the site was built. Nothing answers a control yet. */
+function holdUntilAnswered(app, store) {
+  const hold = (held) => {
+    app.ariaBusy = held;
+    for (const part of app.querySelectorAll("[data-needs-line]")) part.ariaDisabled = part.inert = held;
+  };
+  hold(true);
+  store.on("handled", () => app.ariaBusy === "true" && hold(false));
+}
+
+function loadScript(src) {
+  return new Promise((onload, reject) => {
+    const onerror = () => reject(new Error("Bokeh's script did not arrive."));
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+  });
+}
+
+export function openSite(plan) {
+  // Some hosts serve rows/index.html as /rows, from where relative links would go astray.
+  if (!/\/(index\.html)?$/.test(location.pathname)) history.replaceState(null, "", `${location.pathname}/${location.search}${location.hash}`);
+  const site = new Site(plan);
+  if (location.protocol === "file:") site.python.fail("A browser will not run it from a disk. Put this folder on a web host, or run python -m http.server in it.");
+  else site.show().catch((error) => site.python.fail(error.message));
+}
