@@ -139,6 +139,7 @@ def _dress(picture: Picture, units: Extent, plot: Any, element: hv.Overlay) -> N
         min_border_bottom=AXIS_ROOM if picture.axes else 0,
         min_border_left=(AXIS_ROOM if picture.square else 36) if picture.axes else 0,
     )
+    figure.tools = []  # Each element brings its own, whatever the overlay asks for.
     figure.grid.visible = False
     if picture.units:
         figure.extra_x_ranges = {"units": Range1d(start=units[0], end=units[1])}

@@ -52,8 +52,9 @@ def test_a_picture_works_alone_in_holoviews_and_follows_the_lesson(layout, pictu
 
 
 @every_picture
-def test_each_mark_has_one_bokeh_source_with_exactly_its_columns(layout, picture):
+def test_a_figure_has_no_tools_and_for_each_mark_one_source_with_its_columns(layout, picture):
     (figure,) = Document.from_json(empty_figure(picture)["doc"]).roots
+    assert not figure.tools
     sources = [renderer.data_source for renderer in figure.select(GlyphRenderer)]
     assert sorted((source.name, sorted(source.data)) for source in sources) == sorted(
         (name, sorted(mark.columns))

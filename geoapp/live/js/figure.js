@@ -74,6 +74,7 @@ export class Figure {
   async #embed() {
     const views = await Bokeh.embed.embed_item(structuredClone(this.spec.figure), this.box);
     const [view] = views.roots;
+    view.el.inert = true; // Or Bokeh would take the focus, and the touches that scroll the page.
     if (this.store.signal.aborted) return discard(view);
     this.store.signal.addEventListener("abort", () => discard(view));
     smoothImages(view.canvas_view.primary.ctx);
