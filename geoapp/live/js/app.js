@@ -34,6 +34,11 @@ export async function mount(root, scene, store, line) {
   attachTheme(app, scene.owns_page, () => figures.forEach((figure) => figure.recolour()), store.signal);
 
   store.on("tone", (colour) => app.style.setProperty("--unit", colour));
+  store.on("problem", (problem) => {
+    // Beside a refused expression, every preset is a change.
+    const presets = app.querySelector("[data-field=preset]");
+    if (problem && presets) presets.value = "";
+  });
   store.on("epoch", () => {
     app.classList.add("ready");
     if (scene.owns_page) document.querySelector("#waiting")?.remove();

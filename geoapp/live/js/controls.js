@@ -48,6 +48,8 @@ export class Controls {
       if (target.type === "range") line.release();
       else line.send(message(target));
       note(target);
+      // A preset replaces a refused expression, even if the lesson's own does not change.
+      if (target.dataset.field === "preset") restore(target.previousElementSibling);
     });
     app.addEventListener("keydown", ({ target, key }) => {
       // Leaving the field sends it, and gives Space and → back to the training.
