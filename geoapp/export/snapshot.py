@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geoapp.lessons import Lesson
+from geoapp.lessons import Lesson, LogicLesson
 from geoapp.lessons.history import Run
 from geoapp.lessons.parts import all_units, all_weights
 from geoapp.live.frames import Feed, Frame, differences, pack
@@ -54,6 +54,8 @@ def export(
     """The same, as a job. It works on a twin, so the lesson is free to go on meanwhile."""
     twin = type(lesson)()
     twin.restore(lesson.run)
+    if isinstance(twin, LogicLesson) and isinstance(lesson, LogicLesson):
+        twin.test(lesson.row)
     twin.change(**{name: getattr(lesson, name) for name in VIEW})
     shell = shell_of(LAYOUTS[lesson.slug])
     return _record(twin, lesson.timeline.runs, str(lesson.selection or ""), shell, deliver)
