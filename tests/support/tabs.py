@@ -6,6 +6,17 @@ from playwright.sync_api import expect
 
 expect.set_options(timeout=20_000)
 
+# Notes the number of the last action that a page sent, so that a test can wait for its answer.
+COUNT_ACTIONS = r"""{
+  window.actionsSent = 0;
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (data) {
+    const found = typeof data === "string" && data.slice(-400).match(/\\"number\\":(\d+)/);
+    if (found) window.actionsSent = Number(found[1]);
+    send.call(this, data);
+  };
+}"""
+
 
 class Tab:
     """Notes every console error, and every request that leaves the page's own origin."""
@@ -14,6 +25,7 @@ class Tab:
         self.page = page
         self.faults = []
         self._origin = None
+        page.add_init_script(COUNT_ACTIONS)
         page.on("console", self._logged)
         page.on("pageerror", lambda error: self.faults.append(f"uncaught: {error}"))
         page.on("request", self._requested)

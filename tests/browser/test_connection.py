@@ -1,0 +1,76 @@
+import json
+import os
+import time
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.gestures import enter, outage, saved, step, tap
+from tests.support.lessons import state
+from tests.support.servers import geoapp_server, wait_until
+
+
+def cpu_share(process, window=0.5):
+    """The share of one core that a process uses over the next moment."""
+
+    def used():
+        fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    before = used()
+    time.sleep(window)
+    return (used() - before) / window
+
+
+def test_a_server_restart_is_shown_and_brings_back_the_weights_paused(new_tab):
+    tab = new_tab()
+    with outage(tab):
+        with geoapp_server() as first:
+            tab.go(f"{first.url}/rows?hidden=3")
+            step(tab, 3)
+            tap(tab, "network", "neurons", "1:0")
+            enter(tab, "bias", 2)
+            before = state(saved(tab))
+        expect(tab.shown("lost")).to_be_visible()
+        with geoapp_server(port=first.port):
+            expect(tab.shown("lost")).to_be_hidden()
+            assert state(saved(tab.ready())) == before
+            tab.train_past(5)
+            tab.page.goto("about:blank")
+
+
+def test_a_connection_that_goes_silent_in_training_is_noticed_and_the_run_comes_back(
+    new_tab, server
+):
+    """After a laptop's sleep, the socket carries nothing and is never closed."""
+    tab, sockets, dead = new_tab(), [], []
+
+    def relay(socket):
+        sockets.append(socket)
+        far = socket.connect_to_server()
+        far.on_message(lambda message: socket in dead or socket.send(message))
+
+    tab.page.route_web_socket("**/ws*", relay)
+    tab.go(f"{server.url}/mixed")
+    tab.button("Train").click()
+    tab.page.wait_for_function("JSON.parse(sessionStorage['geoapp/mixed']).epoch > 0")
+    with outage(tab):
+        dead.extend(sockets)
+        tab.page.context.set_offline(True)
+        expect(tab.shown("lost")).to_be_visible()
+        kept = json.loads(tab.page.evaluate("sessionStorage['geoapp/mixed']"))
+        tab.page.context.set_offline(False)
+        expect(tab.button("Train")).to_be_visible()
+    assert state(saved(tab.ready())) == kept
+
+
+@pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="Reads CPU time from /proc.")
+def test_a_closed_tab_stops_costing_cpu_and_another_visitor_is_untouched(visit, server):
+    idle, busy = visit("rows"), visit("rows?speed=max")
+    busy.button("Train").click()
+    assert wait_until(lambda: cpu_share(server.process) > 0.15, "training to use the CPU")
+    busy.page.close()
+    assert wait_until(lambda: cpu_share(server.process) < 0.03, "the server to rest", seconds=10)
+    step(idle)
+    assert idle.epoch == 1

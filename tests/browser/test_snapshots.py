@@ -1,0 +1,94 @@
+import io
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect
+
+from geoapp import ColumnLesson, LogicLesson, MixedLesson
+from geoapp.export.snapshot import snapshot
+from geoapp.runs.reports import score_text
+from tests.support.gestures import downloaded, field, hover, lit, number, place, selected, tap
+from tests.support.lessons import trained
+
+
+def from_disk(new_tab, folder, lesson):
+    (path := folder / "lesson.html").write_bytes(snapshot(lesson))
+    return new_tab(offline=True).go(path.as_uri())
+
+
+def test_a_snapshot_plays_scrubs_hovers_and_selects_with_no_idle_control(new_tab, tmp_path):
+    lesson = trained(MixedLesson(hidden=3), 12)
+    tab = from_disk(new_tab, tmp_path, lesson)
+    assert tab.page.get_by_role("article").locator("math").count() > 10
+    controls = tab.page.locator("button:visible, input:visible, select:visible, a:visible")
+    offered = controls.evaluate_all("(all) => all.map((each) => each.dataset.do ?? each.title)")
+    assert set(offered) == {"toggle", "scrub", "select", "Light or dark", "Download this picture"}
+    expect(hover(tab, "network", "neurons", "1:1")).to_contain_text(
+        f"bias {number(lesson.layers[0].b[1], 3)}"
+    )
+    tap(tab, "network", "neurons", "1:1")
+    expect(selected(tab)).to_have_text("Unit h₂")
+    assert "2:0:1" in lit(tab)
+    assert tab.drawn("plane", "shade")["xs"] and tab.drawn("sum", "column")["xs"]
+
+    line = tab.drawn("plane", "line")
+    field(tab, "Time").press("Home")
+    expect(tab.shown("epoch")).to_have_text("0")
+    expect(tab.shown("loss")).to_have_text(score_text("loss", lesson.curve[0, 1]))
+    assert tab.drawn("plane", "line") != line
+    tab.button("Play").click()
+    expect(tab.shown("epoch")).to_have_text("12")
+    expect(tab.button("Play")).to_be_visible()
+    assert tab.drawn("plane", "line") == line
+
+    tab.page.get_by_text("Notices of the libraries").click()
+    expect(tab.page.get_by_text("Redistribution and use")).to_be_visible()
+
+
+def test_a_logic_snapshots_toggles_test_the_final_network(new_tab, tmp_path):
+    lesson = trained(LogicLesson(expression="A && !B"), 2000)
+    lesson.test(2)
+    tab = from_disk(new_tab, tmp_path, lesson)
+    a, b = (tab.page.get_by_role("switch", name=name, exact=True) for name in "AB")
+    expect(a).to_be_checked()
+    field(tab, "Time").press("Home")
+    for switch, row in ((b, 3), (a, 1), (b, 0), (a, 2)):
+        switch.click()
+        output = lesson.network(lesson.data.X)[row, 0]
+        expect(tab.shown("prediction")).to_have_text(f"{output:.2f} → {row == 2:d}")
+    assert tab.epoch == lesson.epoch
+
+
+def test_a_point_picked_in_a_columns_snapshot_stays_picked_when_a_column_is_selected(
+    new_tab, tmp_path
+):
+    lesson = trained(ColumnLesson(), 5)
+    tab = from_disk(new_tab, tmp_path, lesson)
+    tap(tab, "space", "points", "40")
+    tap(tab, "network", "inputs", "0:1")
+    assert lit(tab) == {"0:1", "1:0:1", "1:1:1"}
+    np.testing.assert_allclose(place(tab, "sum", "output"), lesson.network(lesson.data.X)[40], 1e-5)
+
+
+def test_a_snapshot_works_in_a_course_pages_sandboxed_iframe(new_tab, tmp_path):
+    (tmp_path / "lesson.html").write_bytes(snapshot(trained(MixedLesson(), 3)))
+    (course := tmp_path / "course.html").write_text(
+        '<iframe src="lesson.html" sandbox="allow-scripts" width="760" height="700"></iframe>'
+    )
+    frame = new_tab(offline=True).go(course.as_uri(), lesson=False).page.frame_locator("iframe")
+    expect(frame.locator("[data-painted]")).to_have_count(4)
+    frame.get_by_label("Time", exact=True).press("Home")
+    expect(frame.get_by_test_id("epoch")).to_have_text("0")
+    assert frame.locator("html").evaluate("(page) => page.scrollWidth <= innerWidth")
+
+
+def test_each_picture_downloads_as_a_large_opaque_image(visit):
+    tab = visit("rows")
+    buttons = tab.button("Download this picture").all()
+    for name, button in zip(("network", "plane", "best", "ridges", "loss"), buttons, strict=True):
+        download = downloaded(tab, button)
+        image = Image.open(io.BytesIO(download.path().read_bytes())).convert("RGBA")
+        assert download.suggested_filename == f"rows-{name}.png"
+        assert max(image.size) >= 1500
+        assert image.getextrema()[3] == (255, 255)
+        assert len(image.getcolors(2**24)) > 50
