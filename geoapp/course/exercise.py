@@ -1,0 +1,76 @@
+"""An exercise, and the locks that it holds every run to."""
+
+from dataclasses import dataclass
+
+from geoapp.course.goals import Goal
+from geoapp.data.expressions import truth_table
+from geoapp.data.paint import Paint
+from geoapp.data.tables import Table
+from geoapp.errors import InputError, quote
+from geoapp.lessons import LESSONS, Lesson
+from geoapp.lessons.history import Run
+from geoapp.lessons.settings import as_text
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    name: str  # The file's stem.
+    title: str
+    lesson: str
+    prompt: str  # Markdown with maths, as the hints and the question are.
+    hints: tuple[str, ...]
+    question: str  # Empty if no written answer is wanted.
+    locked: frozenset[str]  # Settings, and the names of a lesson's own data.
+    hide: frozenset[str]
+    training: bool
+    goals: tuple[Goal, ...]
+    start: Run
+
+    def begin(self) -> Lesson:
+        """A new lesson at the start, which refuses whatever would break a lock."""
+        lesson = LESSONS[self.lesson]()
+        lesson.restore(self.start)
+        lesson.undo_stack.clear()
+        lesson.guard, lesson.may_train = self.check, self.training
+        return lesson
+
+    def check(self, run: Run) -> None:
+        """Raises InputError, naming the lock, if the run breaks one."""
+        if run.lesson != self.lesson:
+            raise InputError(
+                f"This run belongs to the {run.lesson} lesson, and the exercise to {self.lesson}."
+            )
+        for name, wanted in self.start.settings.items():
+            given = run.settings[name]
+            if name in self.locked and _meaning(name, given) != _meaning(name, wanted):
+                raise InputError(
+                    f"In this exercise, {name} is locked at {_shown(wanted)}, "
+                    f"so it cannot be {_shown(given)}."
+                )
+        for name, wanted in self.start.own.items():
+            given = run.own[name]
+            if given is not wanted and _meaning(name, given) != _meaning(name, wanted):
+                raise InputError(
+                    f"In this exercise, {name} is locked: the goals are marked on its own data."
+                )
+        if not self.training and (run.progress.epoch or run.progress.position):
+            raise InputError(
+                "This exercise forbids training, and this run has been trained. "
+                "Set the weights by hand."
+            )
+
+
+def _meaning(name: str, value: object) -> object:
+    """What a lock compares. A table from a file is another object, and A^B is still A ^ B."""
+    match value:
+        case Table():
+            return [(column.name, column.labels, column.cells) for column in value.columns]
+        case Paint():
+            return value.added.tolist(), value.erased.tolist()
+        case str() if name == "expression":
+            return truth_table(value).variables, truth_table(value).outputs
+    return value
+
+
+def _shown(value: object) -> str:
+    return quote(as_text(value) or "none")

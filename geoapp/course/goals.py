@@ -1,0 +1,114 @@
+"""A goal: one measure of a lesson, and the bounds that it has to lie within."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from geoapp.course.keys import at, check_keys, read_name, read_text
+from geoapp.course.measures import MEASURES
+from geoapp.errors import InputError
+from geoapp.lessons import Lesson
+from geoapp.lessons.settings import read_number, read_whole
+from geoapp.lessons.weights import read_array
+
+FAR = 1e15
+ROUNDING = 1e-12  # A mean that is added up in parts can fall this short of an exact 90%.
+
+
+@dataclass(frozen=True, eq=False)
+class Goal:
+    measure: str
+    at_least: float | None = None
+    at_most: float | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    wording: str = ""  # The author's own label.
+
+    @property
+    def label(self) -> str:
+        """Such as “Accuracy at least 100%”."""
+        options = {name: _option_text(value) for name, value in self.options.items()}
+        bounds = [
+            f"{words} {100 * bound:.10g}%" if self.kind == "share" else f"{words} {bound:,.10g}"
+            for words, bound in (("at least", self.at_least), ("at most", self.at_most))
+            if bound is not None
+        ]
+        name = MEASURES[self.measure].label.format(**options)
+        return self.wording or f"{name} {' and '.join(bounds)}"
+
+    @property
+    def kind(self) -> str:
+        return MEASURES[self.measure].kind
+
+    def value(self, lesson: Lesson) -> float:
+        """NaN if this network has none, which meets no goal."""
+        return float(MEASURES[self.measure].compute(lesson, **self.options))
+
+    def is_met(self, value: float) -> bool:
+        low = -math.inf if self.at_least is None else self.at_least
+        high = math.inf if self.at_most is None else self.at_most
+        return low - ROUNDING <= value <= high + ROUNDING
+
+    def text(self, value: float) -> str:
+        """With more decimals where rounding would seem to contradict the verdict."""
+        if math.isnan(value):
+            return "none"
+        if self.kind == "count":
+            return f"{value:,.0f}"
+        digits = 3 if self.kind == "share" else 4
+        while digits < 12 and self.is_met(round(value, digits)) != self.is_met(value):
+            digits += 1
+        if self.kind == "share":
+            return "100%" if value == 1 else f"{min(value, 1 - 10**-digits):.{digits - 2}%}"
+        return f"{value:.{digits}f}"
+
+
+def _option_text(value: int | tuple[float, ...]) -> str:
+    if isinstance(value, int):
+        return str(value)
+    return f"({', '.join(f'{number:g}' for number in value)})".replace("-", "−")
+
+
+def read_goal(given: object, start: Lesson) -> Goal:
+    """One [[goals]] entry, for an exercise that begins with this lesson."""
+    common = ("measure", "at_least", "at_most", "label")
+    fields = check_keys(given, (*common, *(o for m in MEASURES.values() for o in m.options)))
+    with at("measure"):
+        name = read_name(fields.get("measure", ""), MEASURES)
+    measure = MEASURES[name]
+    check_keys(fields, (*common, *measure.options))
+
+    limits = (0, 1) if measure.kind == "share" else (-FAR, FAR)
+    low, high = (
+        read_number(fields[key], key, *limits) if key in fields else None
+        for key in ("at_least", "at_most")
+    )
+    if low is None and high is None:
+        raise InputError("Give it at_least or at_most, or both.")
+    if low is not None and high is not None and low > high:
+        raise InputError("Nothing can meet it, since at_least is above at_most.")
+    options = {option: _read_option(option, fields, start) for option in measure.options}
+    with at("label"):
+        goal = Goal(name, low, high, options, read_text(fields.get("label", "")))
+
+    # A measure with options depends on the weights. The others are there, or never will be.
+    possible = [n for n, m in MEASURES.items() if m.options or not math.isnan(m.compute(start))]
+    if name not in possible:
+        raise InputError(
+            f"With these settings, the {start.slug} lesson has no {name}. "
+            f"Choose from: {', '.join(possible)}."
+        )
+    return goal
+
+
+def _read_option(name: str, fields: Mapping[str, Any], start: Lesson) -> int | tuple[float, ...]:
+    if name == "layer":
+        return read_whole(fields.get(name, 1), name, 1, len(start.layers))
+    length = len(start.probe) if name == "input" else start.sizes[-1]
+    return tuple(read_array(fields.get(name, []), name, (length,), FAR).tolist())
+
+
+def write_goal(goal: Goal) -> dict[str, Any]:
+    fields = {"measure": goal.measure, "at_least": goal.at_least, "at_most": goal.at_most}
+    fields |= {"label": goal.wording or None, **goal.options}
+    return {key: value for key, value in fields.items() if value is not None}

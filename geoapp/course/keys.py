@@ -1,0 +1,63 @@
+"""Reading the keys of an exercise, so that every mistake is reported with its place."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from geoapp.errors import InputError, quote, suggest
+
+KEYS = (
+    "title", "lesson", "prompt", "hints", "question", "locked", "hide", "training", "table",
+    "settings", "goals", "weights", "paint",
+)  # fmt: skip
+MAX_TEXT = 20_000
+
+# Between double quotes, TOML reads the \f of \frac as a form feed, and the \t of \tanh as a tab.
+SWALLOWED = re.compile(r"[\b\f\r\x1b]|\t(?:anh|au|ext|heta|ilde|imes|op?\b)|\n(?:abla|eq)\b")
+BACKSLASHES = "Put text with backslashes between single quotes: '$\\frac12$', or '''…''' for lines."
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def check_keys(fields: object, known: Collection[str]) -> Mapping[str, Any]:
+    if not isinstance(fields, Mapping):
+        raise InputError(f"It must be lines of key = value under a heading, not {quote(fields)}.")
+    for key in fields:
+        if key not in known:
+            misplaced = f"Move {key} above the first [heading] of the file."
+            advice = misplaced if key in KEYS else suggest(key, known)
+            raise InputError(f"There is no key {quote(key)}. {advice}")
+    return fields
+
+
+def read_text(value: object) -> str:
+    if not isinstance(value, str) or len(value) > MAX_TEXT:
+        raise InputError(
+            f"It must be text in quotes, of at most {MAX_TEXT:,} characters, not {quote(value)}."
+        )
+    if found := SWALLOWED.search(value):
+        place = quote(value[found.start() + 1 :], 12)
+        raise InputError(f"The backslash before {place} was read as an escape. {BACKSLASHES}")
+    return value.strip()
+
+
+def read_texts(value: object) -> tuple[str, ...]:
+    """A list of texts. One text alone counts as a list of one."""
+    return tuple(filter(None, map(read_text, value if isinstance(value, list) else [value])))
+
+
+def read_name(value: object, known: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in known:
+        raise InputError(f"There is no {quote(value)} here. {suggest(value, known)}")
+    return value
+
+
+def read_names(value: object, known: Collection[str]) -> frozenset[str]:
+    return frozenset(read_name(name, known) for name in read_texts(value))

@@ -1,0 +1,148 @@
+"""From a TOML file to its fields, and from fields to an exercise."""
+
+import re
+import tomllib
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from geoapp.course.exercise import Exercise
+from geoapp.course.goals import Goal, read_goal
+from geoapp.course.keys import BACKSLASHES, KEYS, at, check_keys, read_names, read_text, read_texts
+from geoapp.data.features import FEATURES
+from geoapp.data.tables import Table, read_table, unpack_table
+from geoapp.data.tables.packing import PREFIX
+from geoapp.errors import InputError, quote
+from geoapp.lessons import LabLesson, Lesson, lesson_named
+from geoapp.runs import files, saved
+from geoapp.runs.own_data import read_own
+
+CONTROLS = (
+    "train", "step", "reset", "layers", "text", "solve", "why", "arithmetic", "hidden_space",
+    "seeds", "compare", "code",
+)  # fmt: skip
+TRAINING_CONTROLS = frozenset({"train", "step", "solve", "seeds", "why"})
+ENCODING = frozenset({"features", "standardize"})  # They change the inputs, but not the points.
+
+# What a line that is not TOML may hold, and what to do about it.
+CAUSES = {
+    "[“”„‘’]": "It has curly quotes, as a word processor types them. Use straight ones: \" or '.",
+    "\xa0": "It has a non-breaking space, as text copied from a web page may. Retype its spaces.",
+    r"\\": BACKSLASHES,
+    r"=\s*(True|False|TRUE|FALSE)": "Write true and false in small letters.",
+    r"=\s*(?!true|false)[^\W\d]": "Put text between quotes.",
+    r"=\s*\d+(,\d|\s*%)": "Write a number as 0.95, and a list as [4, 2].",
+}
+
+
+def read_exercise(path: Path | str) -> Exercise:
+    path = Path(path)
+    with files.naming(path):
+        return build_exercise(path.stem, _parse(files.read_file(path)), path.parent)
+
+
+def _parse(content: bytes) -> dict[str, Any]:
+    saved.check_size(len(content))
+    try:
+        text = content.decode("utf-8-sig")
+        return tomllib.loads(text)
+    except UnicodeDecodeError:
+        raise InputError("It is not UTF-8 text. Save it again as plain text, in UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        number = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(number[1]) - 1 if number else -1].strip()
+        causes = [advice for sign, advice in CAUSES.items() if re.search(sign, line)]
+        shown = f" The line is {quote(line, 60)}." if line else ""
+        raise InputError(" ".join([f"It is not TOML: {error}.{shown}", *causes[:1]])) from None
+
+
+def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exercise:
+    """A table that the fields name is looked for in `folder`."""
+
+    def read(key: str, reader: Callable[..., Any], default: object, *more: object) -> Any:
+        with at(key):
+            return reader(fields.get(key, default), *more)
+
+    check_keys(fields, KEYS)
+    if "lesson" not in fields:
+        raise InputError('It needs a line such as lesson = "logic", above the first [heading].')
+    kind = read("lesson", lesson_named, None)
+    start = _read_start(kind, fields, folder)
+    goals = _read_goals(fields.get("goals"), start)
+    texts = {key: read(key, read_text, "") for key in ("title", "prompt", "question")}
+    for key in ("title", "prompt"):
+        if not texts[key]:
+            raise InputError(f'It needs a line {key} = "…", above the first [heading].')
+
+    training = read("training", _read_switch, True)
+    lockable = [*kind.declared(), *kind.own_data]
+    hidable = [*kind.declared(), *CONTROLS, *(FEATURES if kind is LabLesson else ())]
+    hide = read("hide", read_names, [], hidable)
+    return Exercise(
+        name=name,
+        lesson=kind.slug,
+        **texts,
+        hints=read("hints", read_texts, []),
+        locked=read("locked", read_names, [], lockable) | _needed_locks(start, goals),
+        hide=hide if training else hide | TRAINING_CONTROLS,
+        training=training,
+        goals=goals,
+        start=start.run,
+    )
+
+
+def _read_switch(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"It must be true or false, without quotes, not {quote(value)}.")
+    return value
+
+
+def _read_start(kind: type[Lesson], fields: Mapping[str, Any], folder: Path) -> Lesson:
+    for key in ("table", "paint"):
+        if key in fields and key not in kind.own_data:
+            raise InputError(f"{key}: The {kind.slug} lesson takes none. The lab does.")
+    own = read_own({"paint": fields.get("paint")}, kind)
+    if "table" in fields:
+        with at("table"):
+            own["table"] = _read_table(fields["table"], folder)
+    with at("[settings]"):
+        start = kind(**check_keys(fields.get("settings", {}), kind.declared()), **own)
+    if "weights" in fields:
+        with at("[[weights]]"):
+            for layer in fields["weights"] if isinstance(fields["weights"], list) else ():
+                check_keys(layer, ("W", "b"))
+            start.layers = fields["weights"]
+    return start
+
+
+def _read_table(value: object, folder: Path) -> Table:
+    """From a file's name, from the cells themselves, or as a saved run packs it."""
+    if not isinstance(value, str) or "\0" in value:
+        raise InputError(f"It must be a file's name or its cells, in quotes, not {quote(value)}.")
+    if value.startswith(PREFIX):
+        return unpack_table(value)
+    if "\n" in value.strip():
+        return read_table(value)
+    path = folder / value.strip().replace("\\", "/")  # Written on Windows, served from Linux.
+    with files.naming(path):
+        return read_table(files.read_file(path))
+
+
+def _read_goals(entries: object, start: Lesson) -> tuple[Goal, ...]:
+    if not isinstance(entries, list) or not entries:
+        raise InputError("It needs at least one goal, each under the heading [[goals]].")
+    goals = []
+    for number, entry in enumerate(entries, start=1):
+        with at(f"[[goals]] number {number}"):
+            goals.append(read_goal(entry, start))
+    return tuple(goals)
+
+
+def _needed_locks(start: Lesson, goals: Sequence[Goal]) -> frozenset[str]:
+    """Whatever would let a student move the goals instead of meeting them."""
+    locks = (start.shaping_data - ENCODING) & {*start.settings, *start.own}
+    if isinstance(start, LabLesson) and any(goal.kind == "loss" for goal in goals):
+        locks |= {"loss"}  # The lab shows the loss that it descends.
+        if start.table and start.problem == "regression":
+            locks |= {"standardize"}  # It rescales a large target, and the loss with it.
+    return locks

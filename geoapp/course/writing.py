@@ -1,0 +1,69 @@
+"""Exercises as fields that need no other file, and a new exercise made from a lesson."""
+
+from typing import Any
+
+from geoapp.analysis.goals import ABOVE_FLOOR, ACCURACY, DISTANCE
+from geoapp.course.exercise import Exercise
+from geoapp.course.goals import Goal, write_goal
+from geoapp.lessons import Lesson, LogicLesson
+from geoapp.lessons.history import Run
+from geoapp.lessons.weights import write_layers
+from geoapp.runs.own_data import write_own
+
+PREAMBLE = """\
+# An exercise for geoapp. Write its title, prompt and hints, and set its goals.
+# Put text with backslashes between single quotes: '$\\frac12$'.
+# Try it: geoapp train --from THIS_FILE.toml
+# Serve it: geoapp serve --exercises ITS_FOLDER
+
+"""
+
+
+def exercise_fields(exercise: Exercise) -> dict[str, Any]:
+    """What `build_exercise` reads."""
+    plain = ("title", "lesson", "prompt", "hints", "question", "training")
+    return {key: getattr(exercise, key) for key in plain} | {
+        "locked": sorted(exercise.locked),
+        "hide": sorted(exercise.hide),
+        "goals": [write_goal(goal) for goal in exercise.goals],
+        **_start_fields(exercise.start),
+    }
+
+
+def write_exercise(lesson: Lesson) -> str:
+    """TOML for an exercise that starts where the lesson is now, but at epoch 0."""
+    import tomli_w  # noqa: PLC0415 (students' pages never need it)
+
+    start = _start_fields(lesson.run)
+    drawn = lesson.network.architecture.network(lesson.make_layers(lesson.network.architecture))
+    if start["weights"] == write_layers(drawn):
+        del start["weights"]
+    fields = {
+        "title": f"A new {lesson.slug} exercise",
+        "lesson": lesson.slug,
+        "prompt": "Reach the goal below.\n\nSay here what to do, in **Markdown** with $maths$.\n",
+        "hints": ["Look at the pictures while it trains."],
+        "question": "",
+        "locked": ["hidden"] if "hidden" in lesson.settings else [],
+        "hide": start["settings"].pop("hide", []),
+        "training": True,
+        "goals": [write_goal(_first_goal(lesson))],
+    }
+    return PREAMBLE + tomli_w.dumps(fields | start, multiline_strings=True)
+
+
+def _start_fields(run: Run) -> dict[str, Any]:
+    """Every setting is written, so that an exercise outlives a change of defaults."""
+    weights = write_layers(run.progress.network)
+    return {"settings": dict(run.settings), "weights": weights, **write_own(run.own)}
+
+
+def _first_goal(lesson: Lesson) -> Goal:
+    scores = lesson.scores
+    if "floor" in scores:
+        return Goal("expected_loss", at_most=round(scores["floor"] + ABOVE_FLOOR, 3))
+    if "distance" in scores:
+        return Goal("distance", at_most=DISTANCE)
+    if "accuracy" in scores:
+        return Goal("accuracy", at_least=1.0 if isinstance(lesson, LogicLesson) else ACCURACY)
+    return Goal("loss", at_most=float(f"{scores['loss'] / 2:.2g}"))
