@@ -71,6 +71,26 @@ def test_logic_trains_until_solved_and_reports_its_table(geoapp):
     assert (report["variables"], report["truth_table"]) == (["A", "C"], "0100")
 
 
+def test_logic_reports_whether_its_function_is_separable(geoapp):
+    words = "train logic --epochs 0 --json --set"
+    assert geoapp(words, "expression=A && B").report["separable"] is True
+    assert geoapp(words, "expression=A ^ B").report["separable"] is False
+
+
+@pytest.mark.parametrize("slug", ["logic", "lab"])
+def test_each_of_many_seeds_reports_what_it_would_alone(geoapp, slug):
+    words = f"train {slug} --epochs 5 --json"
+    runs = geoapp(f"{words} --set seed=4 --seeds 3").report["runs"]
+    assert runs == [geoapp(f"{words} --set seed={seed}").report for seed in (4, 5, 6)]
+
+
+def test_the_summary_of_many_seeds_names_those_that_failed(geoapp):
+    lines = geoapp("train logic --set hidden=2 --seeds 3 --epochs 2000").out.splitlines()
+    assert lines[0].startswith("logic, seeds 1 to 3: 2 of 3 solved")
+    assert lines[-1] == "unsolved: 3"
+    assert "diverged: 1, 2" in geoapp("train columns --set learning_rate=10 --seeds 2").out
+
+
 def test_a_run_goes_on_from_a_file_or_a_link(geoapp):
     assert "epoch 50" in geoapp("train logic --epochs 50 --save run.json").out
     link = "http://localhost/course/logic" + write_link(trained(LogicLesson(), 50).run)
@@ -108,6 +128,9 @@ def test_export_writes_a_snapshot(geoapp, tmp_path):
         ("train rows --set expression=A", "no setting “expression”"),
         ("train logic --set expression=A&&", "At character 4"),
         ("train rows --epochs -1", "--epochs"),
+        ("train rows --seeds 101", "--seeds"),
+        ("train rows --seeds 2 --weights notes.txt", "cannot go with --weights"),
+        ("train rows --seeds 2 --save notes.txt", "cannot go with --save"),
         ("train --from missing.json", "missing.json"),
         ("train --from .", "cannot be read"),
         ("train --from /rows?hidden=99", "hidden must be"),
@@ -134,16 +157,16 @@ def test_importing_and_training_load_no_user_interface():
     assert not loaded & {"panel", "bokeh", "holoviews", "pandas"}
 
 
-def test_a_terminal_shows_progress_and_ctrl_c_gives_the_result_so_far(tmp_path):
+def interrupted(sign, *options):
+    """The report after a Ctrl+C, which comes once the progress bar shows this sign."""
     termios = pytest.importorskip("termios")
     screen, terminal = os.openpty()
     termios.tcsetwinsize(terminal, (24, 100))
-    options = ["--epochs", str(10**9), "--json", "--save", tmp_path / "run.json"]
-    command = [*GEOAPP, "train", "columns", *options]
+    command = [*GEOAPP, "train", "columns", "--epochs", str(10**9), "--json", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal) as process:
         try:
             shown = b""
-            while b"loss=" not in shown:
+            while sign not in shown:
                 assert select.select([screen], [], [], 60)[0], shown
                 shown += os.read(screen, 4096)
             process.send_signal(signal.SIGINT)
@@ -154,4 +177,14 @@ def test_a_terminal_shows_progress_and_ctrl_c_gives_the_result_so_far(tmp_path):
             os.close(screen)
             os.close(terminal)
     assert process.returncode == 0
+    return report
+
+
+def test_a_terminal_shows_progress_and_ctrl_c_gives_the_result_so_far(tmp_path):
+    report = interrupted(b"loss=", "--save", tmp_path / "run.json")
     assert read_run((tmp_path / "run.json").read_bytes()).progress.epoch == report["epoch"] > 0
+
+
+def test_many_seeds_show_progress_and_stop_at_ctrl_c_too():
+    runs = interrupted(b"solved=", "--seeds", "3")["runs"]
+    assert [run["epoch"] > 0 for run in runs] == [True] * 3

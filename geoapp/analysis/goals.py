@@ -8,7 +8,7 @@ from geoapp.lessons.lab import sample
 from geoapp.lessons.logic import STOP_LOSS
 
 ACCURACY = 0.95
-ABOVE_FLOOR = 0.01
+ABOVE_FLOOR = 0.02  # About a quarter of the gap at the start.
 DISTANCE = 0.005
 UNEXPLAINED = 0.1  # Of the targets' variance.
 SMALL_LOSS = 0.001

@@ -17,6 +17,8 @@ from geoapp.errors import InputError
 from geoapp.lessons import LogicLesson
 from geoapp.nn.network import Layer
 
+STEPS_A_ROW = 4  # The least work that the perceptron does.
+
 
 @dataclass(frozen=True)
 class Separable:
@@ -74,12 +76,15 @@ def _perceptron(X: Array, is_true: Array) -> Array:
     """Weights that separate. Inputs of ±1, and always mending the worst row, make it quick."""
     signed = np.column_stack([2 * X - 1, np.ones(len(X))]) * np.where(is_true, 1, -1)[:, None]
     w = signed.sum(axis=0)  # Each input's agreement with the output: a good first guess.
+    steps = 0
     while True:
         margins = signed @ w
         worst = margins.argmin()
-        if margins[worst] > 0:
+        # Going on after the first success widens the margin, which then survives coarser rounding.
+        if margins[worst] > 0 and steps >= STEPS_A_ROW * len(X):
             return w[:-1]
         w += signed[worst]
+        steps += 1
 
 
 def _smallest_rounding(w: Array, X: Array, is_true: Array) -> Separable:

@@ -1,21 +1,33 @@
 """Measurements of a run that is going badly. `diagnoses` puts them into words."""
 
+import math
+from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from geoapp.arrays import Array
 from geoapp.lessons import Lesson
 from geoapp.lessons.lab import sample
+from geoapp.nn.activations import Activation
+from geoapp.nn.descent import Progress, take_steps
 from geoapp.nn.network import Network, Trace
 
-MIN_EPOCHS = 20  # Under the present settings, before anything is said about a trend.
-MIN_POINTS = 8  # Of the curve, likewise.
+MIN_EPOCHS = 30  # Under the present settings, before anything is said about a trend.
+MIN_POINTS = 16  # Of the curve, likewise.
 HEADWAY = 0.05  # A loss that falls by less than this share has stalled.
-SAMPLE = 500  # Points on which the units are examined.
+
+# A change has to be large beside the loss now, and beside the first loss. The second test keeps
+# quiet about a loss that is all but zero.
+BOUNCE, BOUNCE_OF_FIRST = 0.15, 0.1
+RISE, RISE_OF_FIRST = 0.15, 0.05
+
+SAMPLE = 300  # Points on which the units are examined.
 FLAT = 0.05  # Of an activation's slope at 0.
 NEARLY_ALL = 0.9  # Of the points.
-SAME = 1e-3  # Weights that differ by less are identical.
+TINY = 1e-3  # Weights that differ by less are the same.
 
 
 class Units(NamedTuple):
@@ -26,22 +38,64 @@ class Units(NamedTuple):
     of: int
 
 
-def recent_curve(lesson: Lesson) -> Array | None:
-    """The later half of the curve since the settings last changed, once that is long enough."""
-    curve, now = lesson.curve, lesson.settings
-    since = curve[0, 0]
-    runs = lesson.timeline.runs
-    for run in reversed(runs):
-        if any(run.settings[name] != now[name] for name in now.keys() - lesson.display):
-            break
-        since = run.progress.epoch if run is not runs[0] else curve[0, 0]
-    recent = curve[curve[:, 0] >= (since + lesson.epoch) / 2]
-    return recent if lesson.epoch - since >= MIN_EPOCHS and len(recent) >= MIN_POINTS else None
+def steady_curve(lesson: Lesson) -> Array:
+    """The curve since a setting last changed. What came before says nothing about these ones."""
+    now, runs, curve = lesson.settings, lesson.timeline.runs, lesson.curve
+    names = now.keys() - lesson.display
+    for before, after in reversed(list(pairwise(runs))):
+        if before.settings is not after.settings and any(
+            before.settings[n] != now[n] for n in names
+        ):
+            return curve[curve[:, 0] >= after.progress.epoch]
+    return curve
+
+
+def later_half(curve: Array) -> Array | None:
+    """Or None, if the curve is too short to show a trend."""
+    if len(curve) < MIN_POINTS or curve[-1, 0] - curve[0, 0] < MIN_EPOCHS:
+        return None
+    return curve[len(curve) // 2 :]
 
 
 def has_stalled(losses: Array) -> bool:
+    """Whether the losses hardly fall, or by no more than their own jitter explains."""
     earlier, later = np.array_split(losses, 2)
-    return bool(later.mean() >= (1 - HEADWAY) * earlier.mean())
+    standard_error = np.diff(losses).std() / math.sqrt(len(later))  # Of the two means' difference.
+    return bool(earlier.mean() - later.mean() <= max(HEADWAY * earlier.mean(), 3 * standard_error))
+
+
+def bounces(losses: Array, first_loss: float) -> bool:
+    """Whether the loss keeps rising, by amounts that matter beside its size now and at first."""
+    changes = np.diff(losses)
+    upper_quartile = np.sort(np.abs(changes))[3 * len(changes) // 4]
+    is_large = upper_quartile > max(BOUNCE * losses.mean(), BOUNCE_OF_FIRST * first_loss)
+    return bool(is_large and (changes > 0).mean() >= 0.25)
+
+
+def gain_of_shorter_step(lesson: Lesson) -> float:
+    """The share of the loss that a tenth of a step would remove, under plain full-batch descent.
+
+    That can hop between the walls of a valley at a steady loss, so the curve shows no bounce.
+    """
+    recipe, network, X, T = lesson.make_recipe(), lesson.network, lesson.data.X, lesson.data.T
+    is_plain = not (recipe.optimizer.n_moments or recipe.penalty)
+    if not is_plain or len(X) > min(recipe.batch_size, 2 * SAMPLE):
+        return 0.0
+    shorter = replace(recipe, learning_rate=recipe.learning_rate / 10)
+    stepped = take_steps(Progress.fresh(network, recipe.optimizer), shorter, X, T, math.inf)
+    before, after = (float(each.loss(X, T, recipe.loss)) for each in (network, stepped.network))
+    return 1 - after / before if before else 0.0
+
+
+def turning_point(curve: Array, first_loss: float) -> Array | None:
+    """The row where the loss on unseen points was lowest, if the two losses have since parted."""
+    smooth = np.median(sliding_window_view(curve, 5, axis=0), axis=-1)  # Luck makes single dips.
+    _, seen_then, unseen_then = best = smooth[smooth[:, 2].argmin()]
+    late = np.sort(curve[-max(5, len(curve) // 10) :], axis=0)
+    seen, unseen = late[-2, 1], late[1, 2]  # Both at their least suspicious, but for one point.
+    limit = unseen_then + max(RISE * unseen_then, RISE_OF_FIRST * first_loss)
+    has_risen = min(unseen, curve[-1, 2]) > max(limit, 1.5 * seen)
+    return best if has_risen and seen < (1 - 2 * HEADWAY) * seen_then else None
 
 
 def sampled_trace(lesson: Lesson) -> Trace:
@@ -57,14 +111,27 @@ def dead_units(network: Network, trace: Trace) -> Units | None:
 
 
 def saturated_units(network: Network, trace: Trace) -> Units | None:
-    """Units that are on the flat ends of an S-shaped activation, on nearly every point."""
-    hidden, z = network.architecture.hidden, np.array([-10.0, 0.0, 10.0])
-    left, middle, right = np.broadcast_to(hidden.slope(z, hidden.apply(z)), 3).astype(float)
-    if max(abs(left), abs(right)) >= FLAT * middle:
-        return None
-    pairs = zip(trace.Z[:-1], trace.A[1:-1], strict=True)
-    flat = [np.mean(hidden.slope(Z, A) < FLAT * middle, axis=0) >= NEARLY_ALL for Z, A in pairs]
-    return _worst_layer(network, flat)
+    hidden, pairs = network.architecture.hidden, zip(trace.Z[:-1], trace.A[1:-1], strict=True)
+    return _worst_layer(network, [_saturated(hidden, Z, A) for Z, A in pairs])
+
+
+def output_is_saturated(network: Network, trace: Trace) -> bool:
+    return bool(_saturated(network.architecture.output, trace.Z[-1], trace.A[-1]).all())
+
+
+def _saturated(activation: Activation, Z: Array, A: Array) -> Array:
+    """Marks the units that are on the flat ends of an S-shaped activation on nearly every point."""
+    z = np.array([[-10.0, 0.0], [0.0, 0.0], [10.0, 0.0]])  # A softmax needs a second unit.
+    left, middle, right = np.broadcast_to(activation.slope(z, activation.apply(z)), z.shape)[:, 0]
+    if max(abs(float(left)), abs(float(right))) >= FLAT * middle:
+        return np.zeros(Z.shape[1], bool)
+    return np.mean(activation.slope(Z, A) < FLAT * middle, axis=0) >= NEARLY_ALL
+
+
+def emptied_layer(network: Network) -> int | None:
+    """The first layer, counted from 1, whose weights are all next to zero."""
+    empty = (k for k, (W, _) in enumerate(network.layers, start=1) if np.abs(W).max() < TINY)
+    return next(empty, None)
 
 
 def identical_units(network: Network) -> Units | None:
@@ -72,7 +139,7 @@ def identical_units(network: Network) -> Units | None:
     marked = []
     for k, (W, b) in enumerate(network.layers[:-1]):
         wiring = np.column_stack([W, b, network.layers[k + 1].W.T])
-        same = (np.abs(wiring[:, None] - wiring) < SAME).all(axis=-1) & _is_on(network, k)
+        same = (np.abs(wiring[:, None] - wiring) < TINY).all(axis=-1) & _is_on(network, k)
         marked.append(same[same.sum(axis=1).argmax()] & (same.sum(axis=1).max() > 1))
     return _worst_layer(network, marked)
 
