@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from geoapp.data.tables import read_table
 from geoapp.errors import InputError
+from geoapp.lessons.backprop import BackpropLesson
 from geoapp.lessons.base import Lesson
 from geoapp.lessons.columns import ColumnLesson
 from geoapp.lessons.lab import LabLesson
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from panel.viewable import Viewable
 
 __all__ = [
+    "BackpropLesson",
     "ColumnLesson",
     "InputError",
     "LabLesson",

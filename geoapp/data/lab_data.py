@@ -54,7 +54,7 @@ def from_set(
 
 def from_table(chosen: Chosen, seed: int, fraction: float) -> Source:
     train, test = _split(Points(chosen.X, chosen.y), seed, fraction)
-    return Source(train, test, chosen.inputs, chosen.classes, chosen.target, chosen.notes)
+    return Source(train, test, chosen.inputs, chosen.classes, chosen.target)
 
 
 def _split(points: Points, seed: int, fraction: float) -> tuple[Points, Points]:

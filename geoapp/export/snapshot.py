@@ -7,10 +7,8 @@ from functools import cache
 from importlib.metadata import distribution
 from typing import NamedTuple
 
-import numpy as np
-
 from geoapp.lessons import Lesson, LogicLesson
-from geoapp.lessons.history import Run
+from geoapp.lessons.history import History
 from geoapp.lessons.parts import all_units, all_weights
 from geoapp.live.frames import Feed, Frame, differences, pack
 from geoapp.live.script import bundle
@@ -23,6 +21,7 @@ from geoapp.pages.scene import Host, scene
 
 SNAPSHOT = Host(live=False)
 FRAME_BYTES = 3_200_000  # A large network gets fewer frames, so that the file stays under 8 MB.
+MOST_FRAMES = 65
 VIEW = ("probe", "camera", "zoom")
 
 
@@ -58,15 +57,15 @@ def export(
         twin.test(lesson.row)
     twin.change(**{name: getattr(lesson, name) for name in VIEW})
     shell = shell_of(LAYOUTS[lesson.slug])
-    return _record(twin, lesson.timeline.runs, str(lesson.selection or ""), shell, deliver)
+    return _record(twin, lesson.timeline, str(lesson.selection or ""), shell, deliver)
 
 
 def _record(
-    twin: Lesson, runs: tuple[Run, ...], chosen: str, shell: Shell, deliver: Callable[[bytes], None]
+    twin: Lesson, history: History, chosen: str, shell: Shell, deliver: Callable[[bytes], None]
 ) -> Job:
     layout = LAYOUTS[twin.slug]
     packer, chunks, sizes, names = zlib.compressobj(3), [], [], []
-    for name, frame in _frames(twin, layout, runs):
+    for name, frame in _frames(twin, layout, history):
         if name or frame:
             message = pack(frame)
             chunks.append(packer.compress(message))
@@ -86,16 +85,16 @@ def _record(
     deliver(page.encode())
 
 
-def _frames(twin: Lesson, layout: Layout, runs: tuple[Run, ...]) -> Iterator[tuple[str, Frame]]:
+def _frames(twin: Lesson, layout: Layout, history: History) -> Iterator[tuple[str, Frame]]:
     """The changes from run to run, without names. Then each answer, named by its action."""
     feed, final = Feed(twin, layout.sources(live=False)), Frame()
     feed.changes()
-    twin.restore(runs[0])
-    affordable = min(len(runs), max(2, FRAME_BYTES // len(zlib.compress(pack(feed.changes()), 1))))
+    twin.restore(history.runs[0])
+    affordable = FRAME_BYTES // len(zlib.compress(pack(feed.changes()), 1))
     feed.forget()
-    for k in np.linspace(0, len(runs) - 1, affordable).round().astype(int):
-        twin.restore(runs[k])
-        for _ in twin.refine_scores() if k == len(runs) - 1 else ():
+    for run in history.spread(min(max(affordable, 2), MOST_FRAMES)):
+        twin.restore(run)
+        for _ in twin.refine_scores() if run is history.runs[-1] else ():
             yield "", {}
         changes = feed.changes()
         final |= changes

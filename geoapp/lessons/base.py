@@ -2,7 +2,7 @@
 
 import math
 import secrets
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import replace
 from time import perf_counter
 from typing import Any, Self
@@ -12,15 +12,14 @@ import param
 from param.parameterized import batch_call_watchers
 
 from geoapp.arrays import Array, frozen
-from geoapp.data.points import Data
 from geoapp.errors import InputError
 from geoapp.lessons import history as records
-from geoapp.lessons.blueprint import Blueprint
+from geoapp.lessons.blueprint import state
 from geoapp.lessons.history import History, Run, Status, UndoStack
 from geoapp.lessons.notation import Notation
-from geoapp.lessons.parts import Part, read_part
+from geoapp.lessons.parts import read_part
 from geoapp.lessons.settings import Speed, Whole, read_number, read_whole
-from geoapp.lessons.view import read_view
+from geoapp.lessons.view import Viewed
 from geoapp.lessons.weights import read_layers
 from geoapp.nn.descent import MAX_WEIGHT, DivergedError, Progress, descend
 from geoapp.nn.network import Layer, Network, Trace
@@ -31,12 +30,7 @@ EPOCH_GRACE = 0.02  # Seconds past its budget that training may take to finish a
 UNCHANGED = object()
 
 
-def state(default: object, doc: str) -> Any:
-    """A parameter that is no setting."""
-    return param.Parameter(default, doc=doc)
-
-
-class Lesson(Blueprint):
+class Lesson(Viewed):
     """A network, the data that it learns from, and what the user is looking at.
 
     Assigning to a parameter calls `change`, which checks the value and updates all that follows
@@ -46,22 +40,18 @@ class Lesson(Blueprint):
     seed = Whole(1, bounds=(0, MAX_SEED), label="Seed", doc="Picks the starting weights.")
     speed = Speed(30.0, label="Speed", doc="The most epochs that a page trains in a second.")
 
-    data: Data = state(None, "The training points and their targets.")
     notation: Notation = state(None, "The names of the units and matrices.")
-    network: Network = state(None, "The weights and biases.")
     epoch: int = state(0, "Finished passes over the data.")
     scores: dict[str, float] = state(None, "Loss, accuracy and the like, for these weights.")
     estimated: bool = state(False, "Whether the scores come from a sample of a large table.")
     curve: Array = state(None, "Rows of (epoch, loss, ...), thinned as the run grows.")
     status: Status = state("paused", "paused, solved or diverged.")
 
-    running: bool = state(False, "Whether a page that shows this lesson trains it.")
-    selection: Part | None = state(None, "The unit or weight that is selected.")
-    probe: Array = state(None, "The input that the pictures follow through the network.")
-    anchor: Array | None = state(None, "The point near which a line's normal is drawn.")
-    camera: Array = state(frozen(np.array([0.42, 0.42])), "Turn and tilt of 3D views, in radians.")
-    zoom: float = state(1.0, "How far the output plane is magnified.")
-    brush: int | str = state("probe", "What a drag on the plane does: probe, erase, or a class.")
+    ahead: History | None = state(None, "While the run is rewound, all of it.")
+
+    # An exercise sets these. The guard raises InputError for a run that breaks one of its locks.
+    guard: Callable[[Run], None] | None = None
+    may_train = True
 
     _progress: Progress
     _history: History
@@ -92,10 +82,6 @@ class Lesson(Blueprint):
     @layers.setter
     def layers(self, value: Any) -> None:
         self.change(layers=value)
-
-    @property
-    def sizes(self) -> tuple[int, ...]:
-        return self.network.architecture.sizes
 
     @property
     def run(self) -> Run:
@@ -139,11 +125,15 @@ class Lesson(Blueprint):
         changed = {name: value for name, value in given.items() if value != getattr(self, name)}
         defining = changed.keys() - self.display
         after = self._twin(changed) if changed else self
-        view = {name: read_view(after, name, value) for name, value in values.items()}
+        view = {name: after.read_view(name, value) for name, value in values.items()}
         run = None
         if defining or layers is not UNCHANGED:
             run = after.run if defining - self.steering else self._steered(after)
             run = run if layers is UNCHANGED else after._with_layers(run, layers)
+        if self.guard and (run or changed):
+            self.guard(run or replace(self.run, settings=after.settings))
+        if view.get("running"):
+            self._check_training()
 
         with batch_call_watchers(self):
             if run:
@@ -192,8 +182,23 @@ class Lesson(Blueprint):
         """Put back a run that was taken from a lesson of this kind, paused."""
         if run.lesson != self.slug:
             raise InputError(f"This run belongs to the {run.lesson} lesson, not to {self.slug}.")
+        if self.guard:
+            self.guard(run)
         self.undo_stack.record(self.timeline, None)
         self._enter(History((run,)), running=False)
+
+    def rewind(self, epoch: float) -> None:
+        """Go to the recorded epoch that is nearest, paused. Later ones stay until the run moves."""
+        whole = self.ahead or self.timeline
+        k = min(range(len(whole.runs)), key=lambda k: abs(whole.runs[k].progress.epoch - epoch))
+        is_last = k == len(whole.runs) - 1
+        if not (self.ahead or is_last):
+            self.undo_stack.record(whole, None)
+        looks = {name: value for name, value in self.settings.items() if name in self.display}
+        looks = looks if whole.runs[k].data is self.data else {"speed": self.speed}
+        self._enter(
+            History(whole.runs[: k + 1]), **looks, running=False, ahead=None if is_last else whole
+        )
 
     def undo(self) -> None:
         self._travel(back=True)
@@ -205,10 +210,12 @@ class Lesson(Blueprint):
         """Train for at most so many epochs and seconds. It stops early if solved or diverged."""
         count = self.default_epochs if epochs is None else epochs
         last = min(self.epoch + read_whole(count, "epochs", 0, MAX_EPOCHS), MAX_EPOCHS)
+        if last > self.epoch:
+            self._check_training()
         deadline = perf_counter() + seconds
         recipe, data, begun = self.make_recipe(), self.data, self.run
         progress, status, curve, running = self._progress, self.status, self.curve, self.running
-        stop_epoch = begun.settings.get("stop_epoch")
+        stop_epoch, most_runs = begun.settings.get("stop_epoch"), records.most_runs(progress)
         try:
             while progress.epoch < last:
                 progress = descend(progress, recipe, data.X, data.T, deadline + EPOCH_GRACE)
@@ -217,7 +224,7 @@ class Lesson(Blueprint):
                 was_solved, status = status == "solved", self.status_of(progress.network)
                 if records.is_due(progress.epoch, records.CURVE_POINTS):
                     curve = self.curve_to(progress, curve)
-                if records.is_due(progress.epoch, records.HISTORY_RUNS):
+                if records.is_due(progress.epoch, most_runs):
                     run = replace(begun, progress=progress, status=status, curve=curve)
                     self._history = self._history.extend(run)
                 if (status == "solved" and not was_solved) or progress.epoch == stop_epoch:
@@ -228,7 +235,8 @@ class Lesson(Blueprint):
         except DivergedError:
             status, running = "diverged", False
         finally:  # Also on Ctrl+C, so that the epochs done so far are kept.
-            self._advance(progress, status=status, curve=curve, running=running)
+            ahead = self.ahead if progress is begun.progress else None
+            self._advance(progress, status=status, curve=curve, running=running, ahead=ahead)
         if seconds == math.inf:
             for _ in self.refine_scores():
                 pass
@@ -238,6 +246,10 @@ class Lesson(Blueprint):
         yield from ()
 
     # Behind the one way in ---------------------------------------------------------------------
+
+    def _check_training(self) -> None:
+        if not self.may_train:
+            raise InputError("This exercise forbids training: set the weights by hand.")
 
     def _set(self, **values: Any) -> None:
         with batch_call_watchers(self):
@@ -304,7 +316,7 @@ class Lesson(Blueprint):
         """Make the last run of a history the current one."""
         run, inputs = history.runs[-1], self._input_space()
         with batch_call_watchers(self):
-            self._set(**{**run.settings, **run.own, **more}, data=run.data)
+            self._set(**{**run.settings, **run.own, "ahead": None, **more}, data=run.data)
             self._history = history
             self._advance(run.progress, status=run.status, curve=run.curve)
             if (notation := self.make_notation()) != self.notation:

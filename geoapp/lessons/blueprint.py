@@ -16,12 +16,20 @@ from geoapp.nn.descent import Recipe
 from geoapp.nn.network import Architecture, Layer, Network
 
 
+def state(default: object, doc: str) -> Any:
+    """A parameter that is no setting."""
+    return param.Parameter(default, doc=doc)
+
+
 class Blueprint(param.Parameterized):
     slug: ClassVar[str]
     default_epochs: ClassVar[int]
     curves: ClassVar[tuple[str, ...]] = ("loss",)  # The scores that are recorded over time.
     grid: ClassVar[Grid] = PLANE  # The part of the input plane that is drawn.
     input_range: ClassVar[tuple[float, float]] = (-REACH, REACH)
+    draws_geometry: ClassVar[bool] = True
+    digits: ClassVar[int] = 4  # Decimals in the scores and the arithmetic.
+    delta_sign: ClassVar[int] = 1  # −1 if the lesson's text points δ downhill.
     own_data: ClassVar[dict[str, type]] = {}  # Parameters that hold the user's data, or None.
 
     # These settings leave the run as it is, and are no step to undo.
@@ -34,6 +42,13 @@ class Blueprint(param.Parameterized):
     shaping_data: ClassVar[frozenset[str]] = frozenset(
         {"dataset", "data_seed", "expression", "paint"}
     )
+
+    data: Data = state(None, "The training points and their targets.")
+    network: Network = state(None, "The weights and biases.")
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return self.network.architecture.sizes
 
     @classmethod
     @cache
@@ -87,6 +102,15 @@ class Blueprint(param.Parameterized):
     def facts(self) -> dict[str, object]:
         """What this lesson adds to a report."""
         return {}
+
+    @property
+    def points(self) -> Array:
+        """The training points in the user's units."""
+        return self.data.X
+
+    def leaning(self, Y: Array) -> Array:
+        """How far outputs lean to the first class (+1) or the second (−1). The boundary is at 0."""
+        return 2 * Y[..., 0] - 1 if Y.shape[-1] == 1 else Y[..., 0] - Y[..., 1]
 
     def encode(self, points: Array) -> Array:
         """The network's inputs for points in the user's units, such as the probe."""

@@ -13,7 +13,8 @@ from geoapp.nn.descent import Progress
 Status = Literal["paused", "solved", "diverged"]
 
 CURVE_POINTS = 256
-HISTORY_RUNS = 64
+HISTORY_RUNS = 128
+HISTORY_BYTES = 2_000_000  # Of weights and moments: a large network records fewer runs.
 UNDO_STEPS = 100
 UNDO_BYTES = 100_000_000  # Of data: the versions of a large table add up.
 UNDO_HISTORIES = 5  # Older undo steps keep their run and curve, but not the runs leading there.
@@ -37,6 +38,11 @@ def stride(epoch: int, most: int) -> int:
     return 1 << (max(epoch - 1, 0) // most).bit_length()
 
 
+def most_runs(progress: Progress) -> int:
+    size = progress.network.theta.nbytes + progress.moments.nbytes
+    return max(16, min(HISTORY_RUNS, HISTORY_BYTES // size))
+
+
 def is_due(epoch: int, most: int) -> bool:
     return epoch % stride(epoch, most) == 0
 
@@ -57,10 +63,15 @@ class History:
 
     def extend(self, run: Run) -> "History":
         epoch = run.progress.epoch
-        step = stride(epoch, HISTORY_RUNS)
+        step = stride(epoch, most_runs(run.progress))
         earlier = [old for old in self.runs if old.progress.epoch < epoch]
         kept = [old for old in earlier[1:] if old.progress.epoch % step == 0]
         return History((*earlier[:1], *kept, run))
+
+    def spread(self, most: int) -> list[Run]:
+        """At most so many of the runs, evenly from the first to the last."""
+        places = np.linspace(len(self.runs) - 1, 0, min(most, len(self.runs)))[::-1]
+        return [self.runs[round(place)] for place in places.tolist()]
 
 
 def _data_bytes(histories: Iterable[History]) -> int:

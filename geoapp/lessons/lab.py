@@ -48,7 +48,9 @@ class LabLesson(LabSettings):
         seed, fraction = self.data_seed, self.train_fraction
         if self.table:
             chosen = choose(self.table, self.inputs, self.target, self.problem)
-            source = from_table(chosen, seed, fraction)
+            source = from_table(chosen, seed, fraction)._replace(
+                notes=self.table.notes + chosen.notes
+            )
         else:
             kind = LAB_SETS[self.dataset]
             source = from_set(kind, seed, self.noise, self.classes, fraction, self.paint)
@@ -180,6 +182,13 @@ class LabLesson(LabSettings):
     def drawn(self) -> list[int]:
         """Which inputs the plane shows. The others are held at the probe's values."""
         return [self.data.source.names.index(name) for name in self.plot] or [0, 1]
+
+    @property
+    def points(self) -> Array:
+        return self.data.source.train.inputs
+
+    def leaning(self, Y: Array) -> Array:
+        return self.data.to_colour.apply(Y[..., 0])
 
     def encode(self, points: Array) -> Array:
         return self.data.encoding(points)

@@ -9,7 +9,8 @@ from geoapp.data.lab_sets import LAB_SETS
 from geoapp.data.paint import Paint
 from geoapp.data.tables import MAX_CLASSES, MAX_ROWS, Table, choose
 from geoapp.errors import InputError
-from geoapp.lessons.base import MAX_EPOCHS, MAX_SEED, Lesson, state
+from geoapp.lessons.base import MAX_EPOCHS, MAX_SEED, Lesson
+from geoapp.lessons.blueprint import state
 from geoapp.lessons.geometry import optimizer_choice
 from geoapp.lessons.settings import Names, Number, Speed, Switch, Text, Whole, Widths, choice
 from geoapp.nn.activations import ACTIVATIONS

@@ -38,9 +38,9 @@ def _straight_rows(lesson: Lesson) -> Layer:
     return rows
 
 
-def lines(lesson: Lesson) -> Lines:
+def lines(lesson: Lesson, rows: Layer | None = None) -> Lines:
     """Weights vary a hundredfold, so an arrow grows with |w| but levels off inside the picture."""
-    (W, b), span = _straight_rows(lesson), lesson.grid.span
+    (W, b), span = rows or _straight_rows(lesson), lesson.grid.span
     anchor = lesson.grid.centre if lesson.anchor is None else lesson.anchor
     steepness = np.maximum(np.hypot(*W.T), 1e-12)
     normal = np.where(W.any(axis=1, keepdims=True), W / steepness[:, None], [1.0, 0.0])

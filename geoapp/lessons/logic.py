@@ -8,7 +8,8 @@ from geoapp.arrays import Array
 from geoapp.data.expressions import TruthTable, truth_table
 from geoapp.data.grid import Grid
 from geoapp.data.points import Data, class_of
-from geoapp.lessons.base import Lesson, state
+from geoapp.lessons.base import Lesson
+from geoapp.lessons.blueprint import state
 from geoapp.lessons.notation import Notation, hidden_names, numbered
 from geoapp.lessons.settings import Expression, Number, Speed, Switch, Widths, choice, read_whole
 from geoapp.lessons.weights import random_layer
@@ -36,6 +37,7 @@ class LogicLesson(Lesson):
 
     slug = "logic"
     default_epochs = 20_000
+    delta_sign = -1
     input_range = (0, 1)
     grid = Grid(-0.3, 1.3, 48)
 

@@ -7,7 +7,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.data.paint import Paint
 from geoapp.data.points import TWO_CLASS_SETS, Data
-from geoapp.lessons.base import state
+from geoapp.lessons.blueprint import state
 from geoapp.lessons.geometry import GeometryLesson, one_hidden_layer
 from geoapp.lessons.notation import Notation, numbered
 from geoapp.lessons.settings import Number, choice

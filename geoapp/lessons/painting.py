@@ -22,6 +22,6 @@ def paint_at(lesson: Lesson, point: Array, gesture: object = None) -> None:
             point, np.vstack([data.source.train.inputs, data.source.test.inputs]), span
         )
     else:
-        after = before.rub(point, data.X, span)
+        after = before.rub(point, lesson.points, span)
     if after is not before:
         lesson.change(gesture, paint=after)

@@ -5,6 +5,7 @@ import struct
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from time import monotonic
 from typing import Any
 
 import numpy as np
@@ -22,10 +23,11 @@ class Source:
     compute: Callable[[Any], Frame]
     parameters: tuple[str, ...]
     wanted: Callable[[Any], bool] = lambda lesson: True  # While false, it costs nothing.
+    rest: float = 0  # While the lesson trains, it is computed at most once in so many seconds.
 
 
-def source(*parameters: str) -> Callable[[Callable[[Any], Frame]], Source]:
-    return lambda compute: Source(compute, parameters)
+def source(*parameters: str, **options: Any) -> Callable[[Callable[[Any], Frame]], Source]:
+    return lambda compute: Source(compute, parameters, **options)
 
 
 class Feed:
@@ -43,14 +45,17 @@ class Feed:
         """Make the next frame a whole one."""
         self._stale = set(self.sources)
         self._sent: Frame = {}
+        self._due: dict[Source, float] = {}
 
     def _mark_stale(self, stale: Source, *values: object) -> None:
         self._stale.add(stale)
 
     def changes(self) -> Frame:
-        frame = {}
+        frame, now = {}, monotonic()
         for each in self.sources:
-            if each in self._stale and each.wanted(self.lesson):
+            resting = self.lesson.running and now < self._due.get(each, 0)
+            if each in self._stale and not resting and each.wanted(self.lesson):
+                self._due[each] = now + each.rest
                 self._stale.remove(each)
                 frame.update(differences(each.compute(self.lesson), self._sent))
         self._sent.update(frame)

@@ -95,22 +95,24 @@ class Network:
             A.append(activation.apply(Z[-1]))
         return Trace(Z, A)
 
-    def backward(self, X: Array, T: Array, loss: Loss, gradient: Sequence[Layer]) -> None:
+    def backward(self, X: Array, T: Array, loss: Loss, gradient: Sequence[Layer]) -> list[Array]:
         """Write into `gradient` the derivative of the loss, summed over the rows of X.
 
         δ is the derivative by a layer's weighted sums. Then ∂/∂W = δ aᵀ and ∂/∂b = δ, and
-        the layer below has δ ← φ′(z) · Wᵀδ.
+        the layer below has δ ← φ′(z) · Wᵀδ. Returns each layer's δ.
         """
         Z, A = self.forward(X)
         architecture = self.architecture
         delta = loss.delta(Z[-1], A[-1], T, architecture.output)
+        deltas = [delta] * len(Z)
         for k in reversed(range(len(Z))):
             np.matmul(delta.mT, A[k], out=gradient[k].W)
             if architecture.biased:
                 np.add.reduce(delta, axis=-2, out=gradient[k].b)
             if k > 0:
                 slope = architecture.activations[k - 1].slope(Z[k - 1], A[k])
-                delta = (delta @ self.layers[k].W) * slope
+                delta = deltas[k - 1] = (delta @ self.layers[k].W) * slope
+        return deltas
 
     def loss(self, X: Array, T: Array, loss: Loss) -> Array:
         """The mean loss over the rows of X."""

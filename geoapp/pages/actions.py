@@ -11,8 +11,8 @@ from geoapp.lessons import ColumnLesson, Lesson, LogicLesson, lines
 from geoapp.lessons.painting import paint_at
 from geoapp.lessons.parts import read_part
 from geoapp.lessons.settings import Names, read_whole
+from geoapp.lessons.view import FAR
 from geoapp.lessons.weights import read_array
-from geoapp.nn.descent import MAX_WEIGHT
 
 Message = Mapping[str, Any]
 
@@ -45,6 +45,9 @@ class Actions:
 
     def do_restart(self, message: Message) -> None:
         self.lesson.restart()
+
+    def do_back(self, message: Message) -> None:
+        self.lesson.rewind(self.lesson.timeline.runs[-2:][0].progress.epoch)
 
     def do_undo(self, message: Message) -> None:
         self.lesson.undo()
@@ -108,6 +111,9 @@ class Actions:
             X = self.lesson.data.X
             self.lesson.probe = X[read_whole(message.get("value"), "The point", 0, len(X) - 1)]
 
+    def do_stage(self, message: Message) -> None:
+        self.lesson.change(stage=message.get("value"))
+
     def do_zoom(self, message: Message) -> None:
         factor = 1.5 if message.get("value") == "in" else 1 / 1.5
         self.lesson.zoom = float(np.clip(self.lesson.zoom * factor, 1 / 16, 16))
@@ -122,17 +128,22 @@ class Actions:
 
     def do_drag(self, message: Message) -> None:
         lesson, handle, gesture = self.lesson, message.get("handle"), message.get("gesture")
-        start, end = (
-            read_array(message.get(k), "A drag", (2,), MAX_WEIGHT) for k in ("from", "to")
-        )
+        start, end = (read_array(message.get(k), "A drag", (2,), FAR) for k in ("from", "to"))
         on_plane = end.clip(lesson.grid.low, lesson.grid.high)
         has_plane = lesson.project(lesson.probe[None]).shape[1] == 2
         if handle == "turn":
             self._turn(end - start, gesture)
+        elif handle == "rewind":
+            lesson.rewind(end[0])
         elif handle == "column" and lesson.sizes[-1] == 2:
             lines.move_column(lesson, self._unit(message, len(lesson.sizes) - 2), end, gesture)
         elif handle == "probe" and has_plane:
             lesson.probe = lesson.lift(on_plane[None])[0]
+            if (
+                lesson.tab == "arithmetic"
+            ):  # It works on training points, so the probe snaps to one.
+                distances = np.hypot(*(lesson.project(lesson.points) - on_plane).T)
+                lesson.probe = lesson.points[distances.argmin()]
         elif handle == "paint":
             paint_at(lesson, on_plane, gesture)
         elif handle in ("line", "normal") and has_plane:
@@ -144,8 +155,8 @@ class Actions:
     def _turn(self, shift: Array, gesture: object) -> None:
         if gesture is None or gesture != self._turning[0]:
             self._turning = (gesture, self.lesson.camera)
-        low, high = self.lesson.input_range
-        turn, tilt = self._turning[1] - TURN * shift / max(high - low, 2)
+        side = 5.3 if isinstance(self.lesson, ColumnLesson) else 2.1  # Of the picture.
+        turn, tilt = self._turning[1] - TURN * shift / side
         self.lesson.camera = np.array([turn % (2 * np.pi), np.clip(tilt, -1.5, 1.5)])
 
     def _hidden(self) -> tuple[int, ...]:

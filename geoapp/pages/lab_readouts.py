@@ -56,7 +56,7 @@ def confusion(lesson: LabLesson) -> Frame:
     sampled = f"{SAMPLE:,} " if (n_test or len(lesson.data.X)) > SAMPLE else ""
     return {
         "confusion": lesson.confusion().astype(float),
-        "confusion_of": f"{sampled}{which} points",
+        "confusion_of": f"Confusion, on {sampled}{which} points",
         "confusion_table": render_once("confusion", names=tuple(lesson.legend().values())),
     }
 

@@ -2,11 +2,22 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
-from geoapp.lessons import ColumnLesson, LabLesson, Lesson, LogicLesson, MixedLesson, RowLesson
+from geoapp.analysis.arithmetic import stages
+from geoapp.lessons import (
+    BackpropLesson,
+    ColumnLesson,
+    LabLesson,
+    Lesson,
+    LogicLesson,
+    MixedLesson,
+    RowLesson,
+)
 from geoapp.live.frames import Source
-from geoapp.pages import lab_readouts, readouts
+from geoapp.pages import lab_readouts, readouts, tabs
+from geoapp.pages.tabs import USUAL, Tab
 from geoapp.plots import lab, logic, mixed, rows, space, thumbnails, vector_sum
 from geoapp.plots.curves import loss_curve
 from geoapp.plots.marks import Key, Picture
@@ -19,7 +30,7 @@ class Panel(NamedTuple):
     name: str
 
 
-EDITOR, MATRICES = Panel("editor"), Panel("matrices")
+EDITOR, TABS = Panel("editor"), Panel("tabs")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +43,7 @@ class Layout:
     lower: tuple[Picture | Panel, ...]
     settings: tuple[str, ...]  # Those that the lesson is about. The rest are folded away.
     scores: Mapping[str, str]  # For the bar, with their labels.
+    tabs: tuple[Tab, ...] = USUAL
     extras: tuple[Source, ...] = ()
     controls: tuple[Source, ...] = ()  # Extras that a snapshot has no use for.
     # Menus of settings, and of macros in sheets.html. Without any, one menu holds all the rest.
@@ -42,17 +54,22 @@ class Layout:
 
     @property
     def pictures(self) -> list[Picture]:
-        return [card for card in (*self.upper, *self.lower) if isinstance(card, Picture)]
+        cards = (*self.upper, *self.lower, *(tab.picture for tab in self.tabs))
+        return [card for card in cards if isinstance(card, Picture)]
 
     @property
     def folded(self) -> Mapping[str, tuple[str, ...]]:
-        shown = (*self.settings, "seed", "speed")
-        return self.menus or {"More": tuple(n for n in self.lesson.declared() if n not in shown)}
+        rest = tuple(n for n in self.lesson.declared() if n not in (*self.settings, "speed"))
+        return {"More": rest} if self.menus is None else self.menus
 
     def sources(self, live: bool) -> Iterator[Source]:
         yield from readouts.shared_sources(self.lesson, self.scores, live)
         yield from self.extras
-        yield from self.controls if live else ()
+        if live:
+            yield from (*self.controls, tabs.diagnosis)
+            yield Source(partial(tabs.strip, tabs=self.tabs), ("tab",))
+        for tab in self.tabs if live else self.tabs[:1]:
+            yield from tab.sources(self.lesson)
         for picture in self.pictures:
             yield from picture.sources()
 
@@ -65,7 +82,7 @@ ROWS = Layout(
     upper=(NETWORK, rows.LEARNED, rows.BEST, rows.RIDGES),
     lower=(
         EDITOR,
-        MATRICES,
+        TABS,
         loss_curve(
             r"Loss: mean of $½(f - t)^2$",
             Key("line", "ink", "training"),
@@ -73,7 +90,7 @@ ROWS = Layout(
             Key("dotted", "muted", "floor, at $f^*$"),
         ),
     ),
-    settings=("dataset", "hidden", "learning_rate", "optimizer"),
+    settings=("dataset", "hidden", "learning_rate", "optimizer", "seed"),
     scores={"loss": "Loss", "expected_loss": "Expected", "floor": "Floor", "accuracy": "Accuracy"},
 )
 
@@ -83,9 +100,10 @@ COLUMNS = Layout(
     "Vectors that add",
     "Each column is where one input goes. The output is their multiples, laid head to tail.",
     upper=(NETWORK, space.SPACE, vector_sum.COLUMN_SUM),
-    lower=(EDITOR, MATRICES, Panel("inputs"), loss_curve("Loss: $L/n$")),
-    settings=("learning_rate", "optimizer"),
+    lower=(EDITOR, TABS, Panel("inputs"), loss_curve("Loss: $L/n$")),
+    settings=("learning_rate", "optimizer", "seed"),
     scores={"loss": "Loss", "accuracy": "Accuracy", "distance": "Gap to $TX^+$"},
+    tabs=tuple(tab for tab in USUAL if tab is not tabs.HIDDEN_SPACE),
     extras=(readouts.rank,),
     buttons=(("Solve exactly", "solve", "Jump to W = TX⁺"),),
     recorded=lambda lesson: [("pick", k) for k in range(len(lesson.data.X))],
@@ -97,8 +115,8 @@ MIXED = Layout(
     "Rows, then columns",
     "Rows decide which side of each line a point is on. Columns carry it to its class.",
     upper=(NETWORK, mixed.CELLS, vector_sum.MIXED_SUM),
-    lower=(EDITOR, MATRICES, loss_curve(r"Loss: mean of $½\lVert f - t\rVert^2$")),
-    settings=("dataset", "hidden", "learning_rate", "optimizer"),
+    lower=(EDITOR, TABS, loss_curve(r"Loss: mean of $½\lVert f - t\rVert^2$")),
+    settings=("dataset", "hidden", "learning_rate", "optimizer", "seed"),
     scores={"loss": "Loss", "accuracy": "Accuracy"},
 )
 
@@ -108,11 +126,27 @@ LOGIC = Layout(
     "Learning a boolean function",
     "Type an expression and watch a network learn it. AND takes one line; XOR takes two.",
     upper=(NETWORK, logic.SQUARE, logic.CUBE, Panel("truth")),
-    lower=(EDITOR, MATRICES, loss_curve("Loss: mean of $(t - o)^2$")),
-    settings=("expression", "hidden", "learning_rate"),
+    lower=(EDITOR, TABS, loss_curve("Loss: mean of $(t - o)^2$")),
+    settings=("expression", "hidden", "learning_rate", "seed"),
     scores={"loss": "Loss", "accuracy": "Accuracy"},
+    tabs=(tabs.WEIGHTS, tabs.WHY, *USUAL[1:]),
+    controls=(tabs.proof,),
     extras=(readouts.truth_table, readouts.verdicts),
     recorded=lambda lesson: [("test", row) for row in range(len(lesson.data.X))],
+)
+
+BACKPROP = Layout(
+    BackpropLesson,
+    "Backprop",
+    "One step, digit by digit",
+    "A network small enough to check by hand: every sum, δ and update of one training step.",
+    upper=(NETWORK, TABS),
+    lower=(EDITOR, Panel("matrices"), loss_curve(r"Error: $E = \sum ½(t - o)^2$")),
+    settings=("learning_rate", "train_biases"),
+    scores={"loss": "Error $E$"},
+    tabs=(tabs.ARITHMETIC, tabs.CODE),
+    menus={},
+    recorded=lambda lesson: [("stage", k) for k in range(len(stages(lesson)))],
 )
 
 LAB = Layout(
@@ -123,11 +157,10 @@ LAB = Layout(
     upper=(thumbnails.DIAGRAM, lab.PLANE),
     lower=(
         EDITOR,
-        MATRICES,
-        Panel("confusion"),
+        TABS,
         loss_curve("Loss", Key("line", "ink", "training"), Key("dashed", "accent", "test")),
     ),
-    settings=("dataset", "activation", "learning_rate"),
+    settings=("dataset", "activation", "learning_rate", "seed"),
     scores={
         "loss": "Loss",
         "test_loss": "Test loss",
@@ -152,4 +185,4 @@ LAB = Layout(
     buttons=(("Restart", "restart", "Back to the same starting weights"),),
 )  # fmt: skip
 
-LAYOUTS = {layout.lesson.slug: layout for layout in (ROWS, COLUMNS, MIXED, LOGIC, LAB)}
+LAYOUTS = {layout.lesson.slug: layout for layout in (ROWS, COLUMNS, MIXED, LOGIC, BACKPROP, LAB)}

@@ -19,7 +19,10 @@ MAX_CELLS = 600  # A network with more weights shows one matrix at a time.
 
 def bar(lesson: Lesson, scores: Iterable[str]) -> Frame:
     about = "≈" * lesson.estimated
-    known = {name: about + score_text(name, value) for name, value in lesson.scores.items()}
+    known = {
+        name: about + score_text(name, value, lesson.digits)
+        for name, value in lesson.scores.items()
+    }
     return {
         "epoch": lesson.epoch,
         "running": lesson.running,
@@ -81,7 +84,9 @@ def shared_sources(kind: type[Lesson], scores: Iterable[str], live: bool) -> Ite
     yield Source(partial(bar, scores=scores), ("epoch", "scores", "status", "running"))
     yield Source(partial(numbers, live=live), ("network", "probe", "selection"))
     yield Source(partial(matrices, live=live), ("notation", "selection"))
-    yield Source(partial(selection, live=live), ("selection", "notation", "data", *kind.declared()))
+    yield Source(
+        partial(selection, live=live), ("selection", "notation", "data", "trail", *kind.declared())
+    )
     yield Source(settings, tuple(kind.declared()))
     yield Source(undoing, (*kind.declared(), "network"))
     if live and "paint" in kind.own_data:

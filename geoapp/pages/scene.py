@@ -13,7 +13,7 @@ from geoapp.pages.layouts import LAYOUTS, Layout
 from geoapp.plots import palette
 from geoapp.runs.saved import MAX_FILE_BYTES
 
-STYLES = ("base", "shell", "cards", "legend", "panels", "lab", "prose")
+STYLES = ("base", "shell", "cards", "legend", "panels", "tabs", "lab", "prose")
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import binascii
 
 import numpy as np
 
+from geoapp.analysis import code
 from geoapp.data.tables import Table, read_table
 from geoapp.errors import InputError, quote
 from geoapp.lessons import LabLesson
@@ -12,17 +13,18 @@ from geoapp.lessons.history import Run
 from geoapp.lessons.settings import read_number
 from geoapp.live.channel import Channel
 from geoapp.live.ticker import Ticker
-from geoapp.pages.actions import Actions, Message
+from geoapp.pages.actions import Message
 from geoapp.pages.lab_readouts import describe_table
 from geoapp.pages.markup import render
 from geoapp.pages.scene import Host
+from geoapp.pages.tab_actions import TabActions
 from geoapp.runs import links, saved
 
 
-class PageActions(Actions):
+class PageActions(TabActions):
     def __init__(self, host: Host, channel: Channel, ticker: Ticker) -> None:
-        super().__init__(channel.feed.lesson)
-        self.host, self.channel, self.ticker = host, channel, ticker
+        super().__init__(channel.feed.lesson, ticker)
+        self.host, self.channel = host, channel
         self._offered: Table | None = None
 
     def tell(self, notice: str, mood: str = "trouble") -> None:
@@ -121,6 +123,11 @@ class PageActions(Actions):
             name = self._file_name("html")  # Now, since training may go on during the export.
             job = self.host.export(self.lesson, lambda page: self._download(name, page))
             self.ticker.start("export", job)
+
+    def do_code(self, message: Message) -> None:
+        library = "torch" if message.get("value") == "torch" else "numpy"
+        write = code.torch_script if library == "torch" else code.numpy_script
+        self._download(f"{self.lesson.slug}_{library}.py", write(self.lesson).encode())
 
     def _take(self, run: Run) -> None:
         if run.lesson != self.lesson.slug and self.host.links:

@@ -1,9 +1,11 @@
 """Markdown with maths, as HTML and MathML. The browser typesets it with no script."""
 
+import html
 from functools import lru_cache
 from typing import Any
+from xml.etree.ElementTree import tostring
 
-from latex2mathml.converter import convert
+from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -21,10 +23,24 @@ def mathml(latex: str, options: dict[str, Any]) -> str:
         .replace(r"\lVert", r"\text{‖}")
         .replace(r"\rVert", r"\text{‖}")
     )
-    return convert(latex, display="block" if options["display_mode"] else "inline")
+    try:
+        root = convert_to_element(latex, display="block" if options["display_mode"] else "inline")
+    except Exception:  # Its errors share no base class. A slip in a prompt shows as it was typed.
+        return str(Markup("<code>{}</code>").format(latex))
+    # The library's own writer would let markup in \text{} through, and an exercise's is a user's.
+    for element in root.iter():
+        element.text = element.text and html.unescape(element.text)
+        element.attrib = {
+            k: v for k, v in element.attrib.items() if k not in ("href", "style", "xmlns")
+        }
+    return tostring(root, encoding="unicode", short_empty_elements=False)
 
 
-_markdown = MarkdownIt("js-default").use(dollarmath_plugin, renderer=mathml, allow_labels=False)
+_markdown = (
+    MarkdownIt("js-default")
+    .disable("image")
+    .use(dollarmath_plugin, renderer=mathml, allow_labels=False)
+)
 
 
 @lru_cache(maxsize=64)

@@ -2,10 +2,22 @@
 
 import numpy as np
 
+from geoapp.analysis.survey import shown_survey
 from geoapp.arrays import Array
 from geoapp.lessons import Lesson
 from geoapp.plots import palette, shapes
-from geoapp.plots.marks import Dots, Drawn, Extent, Key, Paths, Picture, Segments, drawing
+from geoapp.plots.marks import (
+    Areas,
+    Dots,
+    Drawn,
+    Extent,
+    Key,
+    Paths,
+    Picture,
+    Segments,
+    drawing,
+    paths,
+)
 
 TOPS = (1, 1.5, 2, 3, 4, 6, 8, 10)
 
@@ -17,10 +29,45 @@ def points(lesson: Lesson) -> Array:
     )
 
 
+def others(lesson: Lesson) -> dict[str, Array]:
+    """The other curves on show, as rows of (epoch, loss, ...)."""
+    curves = {}
+    if lesson.ahead:
+        curves["ahead"] = lesson.ahead.runs[-1].curve
+    if lesson.tab == "compare" and lesson.pinned:
+        curves["pinned"] = points(lesson.pinned)
+    if survey := shown_survey(lesson):
+        curves["band"] = survey.band
+    return curves
+
+
 def extent(lesson: Lesson) -> Extent:
-    """The axes move only when the curve would leave them, and then by a large step."""
-    top = shapes.round_up(min(max(points(lesson)[:, 1:].max(), 1e-6), 1e30), TOPS)
-    return (0, shapes.round_up(max(lesson.epoch, 10, lesson.default_epochs / 10)), 0, 1.04 * top)
+    """The axes move only when a curve would leave them, and then by a large step."""
+    curves = [points(lesson), *others(lesson).values()]
+    highest, last = max(c[:, 1:].max() for c in curves), max(c[-1, 0] for c in curves)
+    top = shapes.round_up(min(max(highest, 1e-6), 1e30), TOPS)
+    return (0, shapes.round_up(max(last, 10, lesson.default_epochs / 10)), 0, 1.04 * top)
+
+
+@drawing(
+    "ahead",
+    "tab",
+    "pinned",
+    "survey",
+    "network",
+    band=Areas(fill_color=palette.TWO, fill_alpha=0.2, line_color=None),
+    median=Paths(line_color=palette.TWO, line_width=2),
+    pinned=Paths(line_color=palette.CLASSES[2], line_width=2.5),
+    ahead=Paths(line_color=palette.MUTED, line_alpha=0.5, line_width=2),
+)
+def companions(lesson: Lesson) -> Drawn:
+    curves = others(lesson)
+    drawn = {name: paths(curve[None, :, :2]) for name, curve in curves.items()}
+    if (band := curves.get("band")) is not None:  # Its columns: epoch, median, then the quantiles.
+        drawn["median"] = drawn["band"]
+        edges = [np.vstack([band[:, [0, k]], band[::-1, [0, k + 1]]]) for k in (2, 4)]
+        drawn["band"] = paths(np.array(edges))
+    return drawn
 
 
 @drawing(
@@ -46,5 +93,13 @@ def losses(lesson: Lesson) -> Drawn:
 
 def loss_curve(title: str, *legend: Key) -> Picture:
     return Picture(
-        "loss", title, (losses,), extent, lambda lesson: ("epoch", ""), square=False, legend=legend
+        "loss",
+        title,
+        (companions, losses),
+        extent,
+        axes=lambda lesson: ("epoch", ""),
+        square=False,
+        legend=legend,
+        hint="Drag to rewind",
+        drag="rewind",
     )

@@ -44,13 +44,7 @@ def surface(lesson: LabLesson) -> Drawn:
     grid, layers, part = lesson.grid, thumbnails.field(lesson), enlarged(lesson)
     Y, drawn = layers[-1], Drawn()
     if Y.shape[1] > 1:
-        # A class's region ends where its lead over the best of the others is zero.
-        second, first = np.partition(Y, -2, axis=1)[:, -2:].T
-        leads = [np.where(y == first, y - second, y - first) for y in Y.T]
-        pieces = [
-            piece for lead in leads for piece in (shapes.level_set(grid, lead, 0), shapes.BREAK)
-        ]
-        drawn["boundary"] = paths(np.hstack(pieces))
+        drawn["boundary"] = paths(shapes.boundary(grid, Y))
     elif is_curve(lesson):
         heights = CURVE_REACH * lesson.data.to_colour.apply(Y[: grid.n, 0])
         drawn["boundary"] = {"xs": grid.ticks[None], "ys": heights.clip(-99, 99)[None]}
@@ -58,6 +52,7 @@ def surface(lesson: LabLesson) -> Drawn:
         drawn["boundary"] = paths(shapes.level_set(grid, Y, 0))
 
     if Y.shape[1] > 1 and not part:
+        second, first = np.partition(Y, -2, axis=1)[:, -2:].T
         sureness = np.full(len(Y), 0.7) if lesson.discretize else first - second
         levels = palette.SHADES * class_of(Y) + (sureness * (palette.SHADES - 1)).astype(int)
         image = levels.astype(np.uint8).reshape(1, grid.n, grid.n)
@@ -118,6 +113,7 @@ PLANE = Picture(
     (
         surface,
         samples,
+        replace(plane.trail, parameters=(*plane.trail.parameters, "probe", "plot")),
         plane.rows(0.4, 0, "data", "probe", "plot"),
         replace(plane.probe, parameters=(*plane.probe.parameters, "plot")),
     ),

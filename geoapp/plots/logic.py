@@ -161,7 +161,7 @@ CORNERS = (Key("dot", "one", "true"), Key("square", "two", "false"), Key("line",
 SQUARE = Picture(
     "plane",
     "The square of inputs",
-    (plane.field(palette.HEAT), outline, plane.rows(alpha=0.9), corners),
+    (plane.field(palette.HEAT), outline, plane.trail, plane.rows(alpha=0.9), corners),
     plane.extent,
     axes=plane.axes,
     legend=(*CORNERS, Key("heat", "ink", "1", before="0")),

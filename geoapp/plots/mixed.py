@@ -10,6 +10,7 @@ CELLS = Picture(
         plane.field(palette.REGIONS),
         plane.cell,
         plane.samples(6.5),
+        plane.trail,
         plane.rows(alpha=0.85),
         plane.probe,
     ),

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from geoapp.analysis.arithmetic import backward_pass, current_stage
 from geoapp.arrays import Array
 from geoapp.lessons import Lesson
 from geoapp.lessons.notation import Notation
@@ -67,7 +68,7 @@ def plan(sizes: tuple[int, ...]) -> Plan:
     xs = np.linspace(0.095 + half_width, 0.905 - half_width, len(sizes))
     centres, halves = [], []
     for x, n in zip(xs, sizes, strict=True):
-        pitch = min(0.2, 0.92 / n)
+        pitch = min(0.2 if max(sizes) > 3 else 0.36, 0.92 / n)
         centres += [(x, 0.53 + pitch * ((n - 1) / 2 - j)) for j in range(n)]
         halves += [(half_width, min(0.042, 0.45 * pitch if n > 16 else 0.39 * pitch))] * n
     return Plan(sizes, np.array(centres), np.array(halves))
@@ -250,6 +251,51 @@ def labels(lesson: Lesson) -> Drawn:
     }
 
 
+def walk(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
+    """While the arithmetic is open: the layer that it has reached, and each δ found so far."""
+
+    @drawing(
+        "network",
+        "probe",
+        "tab",
+        "stage",
+        band=Boxes(
+            fill_color=palette.ACCENT,
+            fill_alpha=0.1,
+            line_color=palette.ACCENT,
+            line_alpha=0.5,
+            border_radius=10,
+        ),
+        deltas=Labels(
+            text_color=palette.ACCENT, text_font_size="12px", text_font_style="bold", y_offset=9
+        ),
+    )
+    def draw(lesson: Lesson) -> Drawn:
+        if lesson.tab != "arithmetic":
+            return {}
+        sizes, where, (kind, layer) = lesson.sizes, plan_of(lesson.sizes), current_stage(lesson)
+        first = np.cumsum([0, *sizes])
+        # A sum or an update involves the layer before, and a δ the layer after.
+        span = (layer, layer + 1) if kind == "back" else (layer - (kind != "loss"), layer)
+        boxes = where.boxes(slice(first[span[0]], first[min(span[1] + 1, len(sizes))]))
+        reach = {"left": np.min, "bottom": np.min, "right": np.max, "top": np.max}
+        band = {
+            k: [float(f(boxes[k])) + (0.02 if f is np.max else -0.02)] for k, f in reach.items()
+        }
+        band["bottom"][0] -= 0.03
+        if kind in ("forward", "loss") or max(sizes) > 8:
+            return {"band": band}
+        known = layer if kind == "back" else 1
+        values = np.concatenate(backward_pass(lesson).deltas[known - 1 :]) * lesson.delta_sign
+        below = (where.centres - where.halves * [0, 1])[first[known] :]
+        return {
+            "band": band,
+            "deltas": dots(below, text=[f"δ {v:.2g}".replace("-", "−") for v in values]),
+        }
+
+    return draw
+
+
 SIGNS = (
     Key("line", "positive", "$w > 0$"),
     Key("dashed", "negative", "$w < 0$"),
@@ -260,7 +306,7 @@ SIGNS = (
 NETWORK = Picture(
     "network",
     "Network",
-    (edges(plan), units, labels),
+    (edges(plan), units, labels, walk(plan)),
     extent=lambda lesson: (0, 1, 0, 1),
     square=False,
     legend=(*SIGNS, Key("glow", "ink", "+1", before="−1")),

@@ -77,5 +77,6 @@ SHADES = 31
 CLASS_REGIONS = tuple(c for colour in CLASSES for c in ramp(colour + "10", colour + "60", n=SHADES))
 CLEAR = 255  # The level of the gaps between thumbnails.
 THUMBNAILS = (*ramp(TWO, "#f4f3ee", ONE), "#00000000")
+CLASS_TILES = (*(colour for colour in CLASSES for _ in range(SHADES)), *["#00000000"] * 8)
 VALUES = THUMBNAILS[:CLEAR]
 FONT = "Geoapp Sans, system-ui, sans-serif"

@@ -10,7 +10,8 @@ from geoapp.data.grid import Grid
 from geoapp.data.points import class_of
 from geoapp.lessons import Lesson
 from geoapp.lessons.lines import lines, plane_rows
-from geoapp.lessons.parts import units
+from geoapp.lessons.parts import lit_by, units
+from geoapp.nn.network import Layer
 from geoapp.plots import palette, shapes
 from geoapp.plots.marks import (
     VARIES,
@@ -30,6 +31,7 @@ from geoapp.plots.marks import (
     segments,
 )
 
+TRAIL = 32
 # The half-plane is shaded in steps, one for each of these values of tanh, so it shows the ridge.
 RIDGE_STEPS = np.arctanh([-0.7, 0, 0, 0, 0, 0.7])
 
@@ -49,11 +51,6 @@ def axes(lesson: Lesson) -> tuple[str, ...]:
     return lesson.notation.units[0]
 
 
-def leaning(Y: Array) -> Array:
-    """How far outputs lean to the first class (+1) or the second (−1). The boundary is at 0."""
-    return np.asarray(2 * Y[..., 0] - 1 if Y.shape[-1] == 1 else Y[..., 0] - Y[..., 1])
-
-
 def heat(grid: Grid, values: Array) -> Columns:
     image = palette.levels(values).reshape(1, grid.n, grid.n)
     return {"image": image, "x": [grid.low], "y": [grid.low], "dw": [grid.span], "dh": [grid.span]}
@@ -66,7 +63,7 @@ def field(colours: tuple[str, ...]) -> Drawing:
         boundary=Paths(line_color=palette.INK, line_width=2.5, line_join="round"),
     )
     def draw(lesson: Lesson) -> Drawn:
-        values = leaning(lesson.network(lesson.grid.points))
+        values = lesson.leaning(lesson.network(lesson.grid.points))
         boundary = shapes.level_set(lesson.grid, values, 0)
         return {"heat": heat(lesson.grid, values), "boundary": paths(boundary)}
 
@@ -158,7 +155,7 @@ def rows(alpha: float, shading: float = 0.04, *also: str) -> Drawing:
     "network",
     "probe",
     cell=Areas(
-        fill_color=palette.INK, fill_alpha=0.1, line_color=palette.INK, line_alpha=0.45,
+        fill_color=palette.INK, fill_alpha=0.06, line_color=palette.INK, line_alpha=0.45,
         line_width=1,
     ),
 )  # fmt: skip
@@ -170,6 +167,33 @@ def cell(lesson: Lesson) -> Drawn:
     for row in (np.column_stack([W, b]) * sides[:, None]).tolist():
         polygon = shapes.clip(polygon, *row)
     return {"cell": paths(np.array([polygon]))} if polygon else {}
+
+
+@drawing(
+    "network",
+    "selection",
+    "trail",
+    trail=Segments(line_color=VARIES, line_alpha=VARIES, line_width=1.2),
+)
+def trail(lesson: Lesson) -> Drawn:
+    """Where the selected unit's line has been. Older lines are fainter."""
+    lit = [
+        p for p in lit_by(lesson.selection, lesson.sizes)[:3] if p.layer == 1 and p.source is None
+    ]
+    if not (lesson.trail and lit) or (mapped := lesson.plane_map()) is None:
+        return {}
+    (A, c), unit = mapped, lit[0].unit
+    past = [run.progress.network.layers[0] for run in lesson.timeline.spread(TRAIL)]
+    W, b = (np.array([layer[k][unit] for layer in past]) for k in range(2))
+    found = lines(lesson, Layer(W @ A, W @ c + b))
+    half = 1.5 * lesson.grid.span * found.along
+    colours = [palette.unit_colour(lit[0], lesson.sizes)] * len(past)
+    fading = np.linspace(0.2, 0.7, len(past))
+    return {
+        "trail": segments(
+            found.foot - half, found.foot + half, line_color=colours, line_alpha=fading
+        )
+    }
 
 
 def ring(**behaviour: Any) -> Dots:

@@ -62,7 +62,13 @@ def profiles(lesson: RowLesson) -> Drawn:
 LEARNED = Picture(
     "plane",
     "What the network says: $f(x)$",
-    (plane.field(palette.HEAT), plane.samples(4.5), plane.rows(alpha=0.5), plane.probe),
+    (
+        plane.field(palette.HEAT),
+        plane.samples(4.5),
+        plane.trail,
+        plane.rows(alpha=0.5),
+        plane.probe,
+    ),
     plane.extent,
     axes=plane.axes,
     legend=(

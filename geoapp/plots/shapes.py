@@ -45,6 +45,15 @@ def level_set(grid: Grid, values: Array, level: float) -> Array:
     return BREAK if points is None else np.asarray(points)[None]
 
 
+def boundary(grid: Grid, values: Array) -> Array:
+    """Where one value a point is zero, or where the largest of several gives way to another."""
+    if values.ndim == 1:
+        return level_set(grid, values, 0)
+    second, first = np.partition(values, -2, axis=1)[:, -2:].T
+    leads = [np.where(y == first, y - second, y - first) for y in values.T]
+    return np.hstack([piece for lead in leads for piece in (level_set(grid, lead, 0), BREAK)])
+
+
 def clip(
     polygon: list[tuple[float, float]], u: float, v: float, b: float
 ) -> list[tuple[float, float]]:

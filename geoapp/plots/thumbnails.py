@@ -164,7 +164,7 @@ def details(lesson: LabLesson) -> Drawn:
 DIAGRAM = Picture(
     "network",
     "Network",
-    (network.edges(plan), tiles, frames, details),
+    (network.edges(plan), tiles, frames, details, network.walk(plan)),
     extent=lambda lesson: (0, tiling(lesson.sizes).width, 0, 1),
     square=False,
     captioned=True,

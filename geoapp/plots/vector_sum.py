@@ -210,10 +210,24 @@ def column_tips(lesson: Lesson) -> Drawn:
     }
 
 
+@drawing(
+    "network",
+    "trail",
+    trails=Paths(focus=True, line_color=VARIES, line_width=2.5, line_dash=[2, 3]),
+)
+def trails(lesson: Lesson) -> Drawn:
+    """Where the tip of each column has been."""
+    if not lesson.trail:
+        return {}
+    parts, colours = _last_units(lesson)
+    tips = np.stack([run.progress.network.layers[-1].W.T for run in lesson.timeline.runs], axis=1)
+    return {"trails": paths(tips, part=parts, line_color=colours)}
+
+
 COLUMN_SUM = Picture(
     "sum",
     r"Output: $y = \sum_i x_i \unit{w^{(i)}}$",
-    (backdrop, span, images, targets, straight_sum, output, named_columns),
+    (backdrop, span, images, targets, trails, straight_sum, output, named_columns),
     extent,
     axes=lambda lesson: lesson.notation.units[-1],
     legend=(
@@ -228,7 +242,7 @@ COLUMN_SUM = Picture(
 MIXED_SUM = Picture(
     "sum",
     r"Columns add: $y = c + \sum_j h_j \unit{u^{(j)}}$",
-    (backdrop, images, targets, hopping_sum, output, column_tips),
+    (backdrop, images, targets, trails, hopping_sum, output, column_tips),
     extent,
     axes=lambda lesson: lesson.notation.units[-1],
     legend=(

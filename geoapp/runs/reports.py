@@ -21,12 +21,14 @@ def report(lesson: Lesson) -> dict[str, Any]:
     }
 
 
-def score_text(name: str, value: float) -> str:
+def score_text(name: str, value: float, digits: int = 4) -> str:
     if name.endswith("accuracy"):
         return f"{min(value, 0.999):.1%}" if value < 1 else "100%"  # Only perfection reads 100%.
-    if 0.0099 < value < STOP_LOSS:  # Rounding up would contradict the reason for stopping.
+    if (
+        digits == 4 and 0.0099 < value < STOP_LOSS
+    ):  # Rounding up would contradict the reason for stopping.
         return "0.0099"
-    return f"{value:.4f}" if value == 0 or 1e-4 <= value < 1000 else f"{value:.1e}"
+    return f"{value:.{digits}f}" if value == 0 or 10**-digits <= value < 1000 else f"{value:.1e}"
 
 
 def status_text(lesson: Lesson) -> str:
@@ -45,5 +47,7 @@ def status_text(lesson: Lesson) -> str:
 
 
 def summary(lesson: Lesson) -> str:
-    scores = [f"{n.replace('_', ' ')} {score_text(n, v)}" for n, v in lesson.scores.items()]
+    scores = [
+        f"{n.replace('_', ' ')} {score_text(n, v, lesson.digits)}" for n, v in lesson.scores.items()
+    ]
     return f"{lesson.slug}, epoch {lesson.epoch} ({lesson.status}): {', '.join(scores)}"

@@ -32,7 +32,8 @@ def test_reset_draws_new_weights_from_a_seed_that_repeats_them_and_keeps_the_dat
     lesson = trained(kind(), 3)
     lesson.reset()
     assert lesson.epoch == 0
-    assert weights(kind(seed=lesson.seed)) == weights(lesson) != weights(kind())
+    assert weights(kind(seed=lesson.seed)) == weights(lesson)
+    assert (weights(lesson) == weights(kind())) == (kind.slug == "backprop")  # Its start is fixed.
     assert np.array_equal(lesson.data.X, kind().data.X)
 
 

@@ -1,3 +1,4 @@
+import itertools
 import json
 import random
 import re
@@ -27,7 +28,9 @@ def sensible_action(draw, lesson):
     values = [*(getattr(setting, "bounds", None) or ()), *getattr(setting, "objects", ())]
     values = EXPRESSIONS if name == "expression" else values or [2, 5, "", "3,2", "false"]
     ends = {end: [draw.uniform(-4, 4), draw.uniform(-4, 4)] for end in ("from", "to")}
-    handle = draw.choice(["turn", "column", "probe", "line", "normal"])
+    handle = draw.choice(["turn", "column", "probe", "line", "normal", "paint", "rewind"])
+    tab = draw.choice(LAYOUTS[lesson.slug].tabs).name
+    listed = draw.choice([("features", "sinX"), ("features", "x"), ("frozen", "1"), ("off", "1.1")])
     return draw.choice(
         [
             *({"do": do} for do in ("toggle", "step", "reset", "undo", "undo", "redo", "solve")),
@@ -37,6 +40,13 @@ def sensible_action(draw, lesson):
             *[{"do": "drag", "handle": handle, "part": part, "gesture": 1, **ends}] * 4,
             *[{"do": "edit", "name": part, "value": draw.choice([0, 0.5, -3, 1e6])}] * 2,
             {"do": "select", "value": part},
+            *({"do": do} for do in ("back", "restart", "trail", "pin", "fix", "apply_weights")),
+            *({"do": do, "value": draw.randrange(8)} for do in ("stage", "example", "open_seed")),
+            *[{"do": "tab", "value": tab}] * 3,
+            {"do": "seeds", "value": 3, "inputs": [2]},
+            {"do": "morph", "value": draw.random()},
+            {"do": "brush", "value": draw.choice([0, 1, "erase"])},
+            {"do": "include", "name": listed[0], "value": listed[1]},
             {"do": "zoom", "value": draw.choice(["in", "out"])},
             {"do": "width", "name": 0, "value": draw.choice(["more", "fewer"])},
         ]
@@ -47,8 +57,9 @@ def sensible_action(draw, lesson):
 def test_after_any_actions_the_frames_add_up_to_a_fresh_whole_frame(clock, monkeypatch, slug):
     draw, layout, clock.cost = random.Random(slug), LAYOUTS[slug], 1e-3
     monkeypatch.setattr("secrets.randbelow", draw.randrange)
+    monkeypatch.setattr("geoapp.live.frames.monotonic", itertools.count().__next__)  # No rests.
     visitor = Visitor(layout.lesson())
-    for _ in range(120):
+    for _ in range(160):
         message = sensible_action(draw, visitor.lesson)
         visitor.do(message["do"], **message)
         clock.tick()
@@ -114,6 +125,7 @@ def test_a_pages_mathematics_is_typeset_and_its_controls_name_real_actions(slug)
     assert set(re.findall(r'data-do="(\w+)"', markup)) <= set(ACTIONS)
     # These have controls that frames bring, apart from `hide`, which only links and files set.
     elsewhere = {"hidden", "features", "frozen", "off", "inputs", "target", "plot", "hide"}
+    elsewhere |= {"seed"} if slug == "backprop" else set()  # Its start is fixed.
     assert set(re.findall(r'data-field="setting/(\w+)"', markup)) | elsewhere >= set(
         LAYOUTS[slug].lesson.declared()
     )

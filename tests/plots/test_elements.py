@@ -5,6 +5,8 @@ from bokeh.document import Document
 from bokeh.models import GlyphRenderer
 
 from geoapp import LogicLesson
+from geoapp.analysis.seeds import Seeds
+from geoapp.analysis.survey import conduct
 from geoapp.pages.layouts import LAYOUTS
 from geoapp.plots.elements import empty_figure
 
@@ -25,7 +27,13 @@ every_picture = pytest.mark.parametrize(
 
 
 def lesson_for(layout, picture):
-    return LogicLesson(expression="A ^ B ^ C") if picture.name == "cube" else layout.lesson()
+    lesson = LogicLesson(expression="A ^ B ^ C") if picture.name == "cube" else layout.lesson()
+    if picture.name == "comparison":
+        lesson.pinned = layout.lesson(seed=5)
+    if picture.name == "seeds":
+        lesson.tab = "seeds"
+        list(conduct(lesson, Seeds(lesson, 3, 2)))
+    return lesson
 
 
 def painted(figure):

@@ -65,7 +65,7 @@ export class Controls {
   }
 }
 
-/** Space trains and pauses, → steps, Escape deselects, and Ctrl+Z undoes. */
+/** Space trains and pauses, → steps, ← rewinds, Escape deselects, and Ctrl+Z undoes. */
 export function attachKeys(app, listenOn, line, signal) {
   let clicked = null;
   app.addEventListener("pointerdown", ({ target }) => {
@@ -83,6 +83,7 @@ export function attachKeys(app, listenOn, line, signal) {
     if (event.ctrlKey || event.metaKey) action = key === "y" ? "redo" : key !== "z" ? null : event.shiftKey ? "redo" : "undo";
     else if (key === " " && !ownsKeys("button, summary, select, [type=checkbox]")) action = "toggle";
     else if (key === "arrowright" && !target.matches?.("[type=range]") && !ownsKeys("select, .scrolls")) action = "step";
+    else if (key === "arrowleft" && !target.matches?.("[type=range]") && !ownsKeys("select, .scrolls")) action = "back";
     else if (key === "escape") action = "select";
     if (!action || !line.accepts({ do: action, value: "" })) return;
     event.preventDefault();

@@ -18,7 +18,7 @@ export function attachPointer(figure, store, line, tooltip) {
 
   function showHover() {
     const hit = hover && !press?.dragging ? find(hover) : {};
-    box.style.cursor = press?.dragging ? "grabbing" : hit.drag ? "grab" : hit.tap ? "pointer" : background() ? "crosshair" : "";
+    box.style.cursor = press?.dragging ? "grabbing" : hit.drag ? "grab" : hit.tap ? "pointer" : background() === "rewind" ? "ew-resize" : background() ? "crosshair" : "";
     tooltip.hidden = !hit.tip;
     if (!hit.tip) return;
     tooltip.textContent = hit.tip;

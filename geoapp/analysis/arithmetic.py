@@ -1,0 +1,96 @@
+"""The numbers of one training step, taken from the very code that trains."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.lessons import Lesson
+from geoapp.nn.descent import DivergedError, descend
+from geoapp.nn.network import Layer, Network
+from geoapp.nn.randomness import shuffled
+
+
+class Stage(NamedTuple):
+    kind: str  # forward, loss, back or update.
+    layer: int  # Counted with the inputs as 0.
+
+
+def stages(lesson: Lesson) -> list[Stage]:
+    layers = range(1, len(lesson.sizes))
+    return [
+        *(Stage("forward", k) for k in layers),
+        Stage("loss", layers[-1]),
+        *(Stage(kind, k) for kind in ("back", "update") for k in reversed(layers)),
+    ]
+
+
+def current_stage(lesson: Lesson) -> Stage:
+    every = stages(lesson)
+    return every[min(lesson.stage, len(every) - 1)]
+
+
+def chosen_example(lesson: Lesson) -> int:
+    """The training point that is nearest the probe."""
+    return int(np.abs(lesson.data.X - lesson.encode(lesson.probe[None])).sum(axis=1).argmin())
+
+
+class Passes(NamedTuple):
+    """One example forwards and back. Entry k of a list belongs to layer k, as in a `Trace`."""
+
+    Z: list[Array]
+    A: list[Array]
+    target: Array
+    terms: Array  # Of the loss, one an output.
+    slopes: list[Array]
+    deltas: list[Array]
+    gradient: tuple[Layer, ...]
+
+
+def backward_pass(lesson: Lesson) -> Passes:
+    network, loss, k = lesson.network, lesson.make_recipe().loss, chosen_example(lesson)
+    architecture, X, T = network.architecture, lesson.data.X[k : k + 1], lesson.data.T[k : k + 1]
+    Z, A = ([row[0] for row in rows] for rows in network.forward(X))
+    gradient = architecture.split(np.zeros_like(network.theta))
+    deltas = [delta[0] for delta in network.backward(X, T, loss, gradient)]
+    slopes = [
+        activation.slope(z, a) * np.ones_like(z)
+        for activation, z, a in zip(architecture.activations, Z, A[1:], strict=True)
+    ]
+    terms = loss.terms(Z[-1], A[-1], T[0], architecture.output)
+    return Passes(Z, A, T[0], terms, slopes, deltas, gradient)
+
+
+class Update(NamedTuple):
+    size: int  # Of the batch.
+    gradient: tuple[Layer, ...]  # Its mean over the batch.
+    after: Network | None  # None if the step would diverge.
+    is_next: bool  # Whether this is the very batch that training takes next.
+
+
+def update(lesson: Lesson) -> Update:
+    """The step that the batch with the chosen example would take from the present weights."""
+    progress, recipe, (X, T) = (
+        lesson.run.progress,
+        lesson.make_recipe(),
+        (lesson.data.X, lesson.data.T),
+    )
+    order = np.arange(len(X))
+    if recipe.shuffle_seed is not None and recipe.batch_size < len(X):
+        order = shuffled(recipe.shuffle_seed, progress.epoch, len(X))
+    place = int(np.flatnonzero(order == chosen_example(lesson))[0])
+    start = place - place % recipe.batch_size
+    batch = order[start : start + recipe.batch_size]
+
+    gradient = np.zeros_like(progress.network.theta)
+    layers = progress.network.architecture.split(gradient)
+    progress.network.backward(X[batch], T[batch], recipe.loss, layers)
+    gradient /= len(batch)
+    try:
+        after = descend(
+            replace(progress, position=0), replace(recipe, shuffle_seed=None), X[batch], T[batch]
+        ).network
+    except DivergedError:
+        after = None
+    return Update(len(batch), layers, after, start == progress.position)

@@ -1,0 +1,81 @@
+"""What the controls in a page's tabs do."""
+
+from dataclasses import replace
+
+from geoapp.analysis.arithmetic import chosen_example
+from geoapp.analysis.diagnoses import diagnose
+from geoapp.analysis.seeds import Seeds
+from geoapp.analysis.separability import apply_weights
+from geoapp.analysis.survey import conduct, shown_survey
+from geoapp.errors import InputError, quote
+from geoapp.lessons import Lesson, LogicLesson
+from geoapp.lessons.base import MAX_EPOCHS
+from geoapp.lessons.settings import read_whole
+from geoapp.live.ticker import Ticker
+from geoapp.pages.actions import Actions, Message
+from geoapp.pages.layouts import LAYOUTS
+
+
+class TabActions(Actions):
+    def __init__(self, lesson: Lesson, ticker: Ticker) -> None:
+        super().__init__(lesson)
+        self.ticker = ticker
+
+    def do_tab(self, message: Message) -> None:
+        name = message.get("value")
+        if name not in [tab.name for tab in LAYOUTS[self.lesson.slug].tabs]:
+            raise InputError(f"There is no tab {quote(name)}.")
+        if name != self.lesson.tab:
+            self.do_stop_seeds(message)
+        self.lesson.change(tab=name)
+        if name == "arithmetic":
+            self.do_example({"value": chosen_example(self.lesson) + 1})
+
+    def do_trail(self, message: Message) -> None:
+        self.lesson.trail = not self.lesson.trail
+
+    def do_example(self, message: Message) -> None:
+        points = self.lesson.points
+        k = read_whole(message.get("value"), "The example", 1, len(points)) - 1
+        if isinstance(self.lesson, LogicLesson):
+            self.lesson.test(k)
+        else:
+            self.lesson.probe = points[k]
+
+    def do_morph(self, message: Message) -> None:
+        self.lesson.change(morph=message.get("value"))
+
+    def do_apply_weights(self, message: Message) -> None:
+        if isinstance(self.lesson, LogicLesson):
+            apply_weights(self.lesson)
+
+    def do_fix(self, message: Message) -> None:
+        if found := diagnose(self.lesson):
+            found.fix(self.lesson)
+
+    def do_seeds(self, message: Message) -> None:
+        fields = message.get("inputs")
+        n = read_whole(message.get("value"), "The number of seeds", 1, 100)
+        epochs = read_whole(
+            fields[0] if isinstance(fields, list) and fields else None, "The epochs", 1, MAX_EPOCHS
+        )
+        self.ticker.start("seeds", conduct(self.lesson, Seeds(self.lesson, n, epochs)))
+
+    def do_stop_seeds(self, message: Message) -> None:
+        self.ticker.cancel("seeds")
+        if self.lesson.survey:
+            self.lesson.survey = replace(self.lesson.survey, working=False)
+
+    def do_open_seed(self, message: Message) -> None:
+        if survey := shown_survey(self.lesson):
+            k = read_whole(message.get("value"), "The run", 0, survey.seeds.n - 1)
+            self.lesson.restore(survey.seeds.run(k))
+
+    def do_pin(self, message: Message) -> None:
+        pinned = type(self.lesson)()
+        pinned.restore(self.lesson.run)
+        pinned.probe = self.lesson.probe
+        self.lesson.pinned = pinned
+
+    def do_unpin(self, message: Message) -> None:
+        self.lesson.pinned = None

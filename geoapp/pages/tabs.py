@@ -1,0 +1,174 @@
+"""The views behind a page's tabs. One that is closed computes nothing."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from geoapp.analysis.arithmetic import chosen_example, current_stage, stages
+from geoapp.analysis.diagnoses import diagnose
+from geoapp.analysis.hidden_space import stop_names
+from geoapp.analysis.naming import unit_names
+from geoapp.analysis.separability import Inseparable, verdict
+from geoapp.analysis.survey import shown_survey
+from geoapp.lessons import Lesson, LogicLesson
+from geoapp.lessons.settings import as_text
+from geoapp.live.frames import Frame, Source, source
+from geoapp.pages.formulas import Formulas
+from geoapp.pages.markup import render
+from geoapp.plots import hidden_space, portraits
+from geoapp.plots.marks import Picture
+from geoapp.runs.reports import score_text
+
+RUN = ("network", "data", "curve")
+
+
+@dataclass(frozen=True, eq=False)
+class Tab:
+    """Its markup is the macro of the same name in tabs.html."""
+
+    name: str
+    label: str
+    readout: Callable[..., Frame] | None = None
+    parameters: tuple[str, ...] = ()
+    picture: Picture | None = None
+
+    def sources(self, kind: type[Lesson]) -> Iterator[Source]:
+        if self.readout:
+            parameters = (*self.parameters, *kind.declared(), "tab")
+            yield Source(self.readout, parameters, lambda lesson: lesson.tab == self.name, rest=0.2)
+
+
+def strip(lesson: Lesson, tabs: tuple[Tab, ...]) -> Frame:
+    shown = {f"tab/{tab.name}": tab.name == lesson.tab for tab in tabs}
+    return {"tab": lesson.tab, "strip": render("strip", tabs=tabs, chosen=lesson.tab), **shown}
+
+
+@source(*RUN, "status", "running", rest=0.5)
+def diagnosis(lesson: Lesson) -> Frame:
+    found = diagnose(lesson)
+    return {"diagnosis": found.sentence, "fix": found.button} if found else {"diagnosis": ""}
+
+
+def arithmetic(lesson: Lesson) -> Frame:
+    formulas, stage, every = Formulas(lesson), current_stage(lesson), stages(lesson)
+    sentence, lines = formulas.of_stage(stage)
+    titles = {
+        "forward": "Forwards to",
+        "back": "Back to",
+        "update": "Update",
+        "loss": "The loss at",
+    }
+    where = "the output" if stage.layer == len(lesson.layers) else f"hidden layer {stage.layer}"
+    place = every.index(stage)
+    return {
+        "stage": f"{place + 1}/{len(every)}  {titles[stage.kind]} {where}",
+        "stage_buttons": render("stage_buttons", place=place, last=len(every) - 1),
+        "example": chosen_example(lesson) + 1,
+        "n_examples": f"of {len(lesson.points):,}" * (len(lesson.points) > 1),
+        "formulas": render("formulas", sentence=sentence, lines=lines, chain=formulas.chain_rule()),
+    }
+
+
+def morphing(lesson: Lesson) -> Frame:
+    names, last = stop_names(lesson), len(lesson.layers)
+    k = round(lesson.morph * last)
+    n = lesson.project(lesson.probe[None]).shape[1] if k == 0 else lesson.sizes[k]
+    how = {
+        1: "One number, drawn left to right.",
+        2: "Two numbers, drawn as they are.",
+        3: "Three numbers. Drag the picture to turn it.",
+    }.get(
+        n,
+        f"{n} numbers, seen along the two directions that best predict the output and height.",
+    )
+    if n > 3 and lesson.sizes[-1] > 2:
+        how = f"{n} numbers, seen along the two directions that best tell the classes apart."
+    return {
+        "morph": lesson.morph,
+        "stops": render("stops", names=names, chosen=k),
+        "projection": f"At the {names[k]}. {how}".replace("the layer", "layer"),
+    }
+
+
+def why(lesson: LogicLesson) -> Frame:
+    found, rows = verdict(lesson.table), lesson.points.astype(int).tolist()
+    named = [(part, lesson.notation.name(part), name) for part, name in unit_names(lesson)]
+    return {
+        "why": render(
+            "why", found=found, impossible=isinstance(found, Inseparable), lesson=lesson, rows=rows
+        ),
+        "learned": render("learned", named=named, sizes=lesson.sizes),
+    }
+
+
+@source("data", "tab")
+def proof(lesson: LogicLesson) -> Frame:
+    """Marks, in the truth table, the four rows that no single unit can tell apart."""
+    marked = np.zeros(len(lesson.points), np.uint8)
+    if lesson.tab == "why" and isinstance(found := verdict(lesson.table), Inseparable):
+        marked[[*found.true_rows, *found.false_rows]] = 1
+    return {"proof": marked}
+
+
+def many_seeds(lesson: Lesson) -> Frame:
+    if (survey := shown_survey(lesson)) is None:
+        return {"survey": "", "surveying": False, "survey_idle": True, "seed_list": ""}
+    seeds, n_solved = survey.seeds, int(survey.solved.sum())
+    progress = (
+        f"Epoch {survey.epoch:,} of {seeds.epochs:,}. "
+        if survey.epoch < seeds.epochs and n_solved < seeds.n
+        else ""
+    )
+    return {
+        "survey": f"{progress}{n_solved} of {seeds.n} solved ({seeds.criterion}).",
+        "surveying": survey.working,
+        "survey_idle": not survey.working,
+        "seed_list": render(
+            "seed_list", seeds=seeds.seeds, solved=survey.solved, chosen=lesson.seed
+        ),
+    }
+
+
+def comparison(lesson: Lesson) -> Frame:
+    if (pinned := lesson.pinned) is None:
+        return {"differences": "", "is_pinned": False}
+    changed = [
+        (
+            lesson.setting(name).label,
+            as_text(pinned.settings[name]) or "none",
+            as_text(value) or "none",
+        )
+        for name, value in lesson.settings.items()
+        if name not in lesson.display and value != pinned.settings[name]
+    ]
+    changed += [
+        (name.title(), "one", "another")
+        for name, own in lesson.own.items()
+        if own is not pinned.own[name]
+    ]
+    results = [("Epoch", pinned.epoch, lesson.epoch)] + [
+        (
+            name.replace("_", " ").capitalize(),
+            *(score_text(name, run.scores[name]) for run in (pinned, lesson)),
+        )
+        for name in ("loss", "test_loss", "accuracy")
+        if name in lesson.scores and name in pinned.scores
+    ]
+    return {
+        "differences": render("differences", changed=changed, results=results),
+        "is_pinned": True,
+    }
+
+
+WEIGHTS = Tab("weights", "Weights")
+WHY = Tab("why", "Why?", why, RUN)
+ARITHMETIC = Tab("arithmetic", "Arithmetic", arithmetic, (*RUN, "probe", "selection", "stage"))
+HIDDEN_SPACE = Tab(
+    "hidden_space", "Hidden space", morphing, ("morph", "data"), hidden_space.HIDDEN_SPACE
+)
+SEEDS = Tab("seeds", "Many seeds", many_seeds, ("survey", "data"), portraits.SEEDS)
+COMPARE = Tab("compare", "Compare", comparison, (*RUN, "scores", "pinned"), portraits.COMPARISON)
+CODE = Tab("code", "Code")
+
+USUAL = (WEIGHTS, ARITHMETIC, HIDDEN_SPACE, SEEDS, COMPARE, CODE)
