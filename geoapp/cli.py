@@ -50,9 +50,16 @@ def serve_option(name: str, **details: Any) -> Callable[[Callable[..., None]], A
 @serve_option(
     "--allow-origin", metavar="HOST", multiple=True, help="Another site that may open sessions."
 )
+@serve_option("--exercises", type=FOLDER, metavar="DIR", help="A folder of your own exercises.")
 @serve_option("--no-browser", is_flag=True, help="Do not open a browser.")
 def serve(
-    port: int, address: str, workers: int, prefix: str, allow_origin: list[str], no_browser: bool
+    port: int,
+    address: str,
+    workers: int,
+    prefix: str,
+    allow_origin: list[str],
+    exercises: Path | None,
+    no_browser: bool,
 ) -> None:
     """Serve every page.
 
@@ -67,7 +74,7 @@ def serve(
     with suppress(KeyboardInterrupt):
         from geoapp.launch import launch  # noqa: PLC0415
 
-        launch(port, address, workers, prefix, origins, browser=not no_browser)
+        launch(port, address, workers, prefix, origins, not no_browser, exercises)
 
 
 def run_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -174,7 +181,10 @@ def snapshot(output: Path, **options: Any) -> None:
     "--packages", type=FOLDER, help="Look for the downloads here, and not in the user's cache."
 )
 @click.option("--npm-registry", metavar="URL", help="Where to get Pyodide. The default is npm's.")
-def site(output: Path, packages: Path | None, npm_registry: str | None) -> None:
+@click.option("--exercises", type=FOLDER, metavar="DIR", help="A folder of your own exercises.")
+def site(
+    output: Path, packages: Path | None, npm_registry: str | None, exercises: Path | None
+) -> None:
     """Write every lesson as static files that train in the visitor's browser.
 
     \b
@@ -183,7 +193,9 @@ def site(output: Path, packages: Path | None, npm_registry: str | None) -> None:
     """
     from geoapp.export.site.build import build_site  # noqa: PLC0415
 
-    size = build_site(output, packages, npm_registry, lambda text: click.echo(text, err=True))
+    size = build_site(
+        output, packages, npm_registry, lambda text: click.echo(text, err=True), exercises
+    )
     click.echo(
         f"Wrote {output} ({size / 1e6:.0f} MB). Put it on any static host, or try it with:\n"
         f"  python -m http.server --bind localhost --directory {shlex.quote(str(output))}",

@@ -9,6 +9,7 @@ import webbrowser
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import panel as pn
@@ -20,16 +21,25 @@ from geoapp.export.snapshot import SNAPSHOT
 from geoapp.pages.gallery import TITLE
 from geoapp.pages.layouts import LAYOUTS
 from geoapp.pages.scene import scene
-from geoapp.server import SERVER, serve_gallery, serve_lesson
+from geoapp.server import EXERCISES, SERVER, serve_gallery, serve_lesson
 
 # Python falls back on these where there is no screen, and they would take over the terminal.
 TEXT_BROWSERS = ("www-browser", "links", "elinks", "lynx", "w3m")
 
 
 def launch(
-    port: int, address: str, workers: int, prefix: str, origins: Sequence[str], browser: bool
+    port: int,
+    address: str,
+    workers: int,
+    prefix: str,
+    origins: Sequence[str],
+    browser: bool,
+    exercises: Path | None,
 ) -> None:
     _check_workers(workers)
+    if exercises:
+        os.environ[EXERCISES] = str(exercises)
+    SERVER.course()  # A mistake in an exercise is reported now, and not to a student.
     for layout in LAYOUTS.values():  # Before any visitor waits for them.
         scene(layout, SERVER)
         scene(layout, SNAPSHOT)

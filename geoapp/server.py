@@ -1,10 +1,15 @@
 """Fills each visitor's document, under `geoapp serve` or `panel serve`."""
 
+import os
+from functools import cache
+from pathlib import Path
+
 import panel as pn
 from bokeh.document import Document
 from jinja2 import Template
 from threadpoolctl import threadpool_limits
 
+from geoapp.course import Exercise, load_course
 from geoapp.export.snapshot import export
 from geoapp.live.session import attend
 from geoapp.pages import markup
@@ -13,7 +18,16 @@ from geoapp.pages.layouts import LAYOUTS
 from geoapp.pages.scene import Host
 from geoapp.pages.staged import StagedPage
 
-SERVER = Host(export=export)
+EXERCISES = "GEOAPP_EXERCISES"  # Names a folder of them, also under `panel serve`.
+
+
+@cache
+def course() -> dict[str, Exercise]:
+    folder = os.environ.get(EXERCISES)
+    return load_course(Path(folder) if folder else None)
+
+
+SERVER = Host(export=export, course=course)
 
 # The matrices are small, and BLAS's idle threads would spin on every core.
 threadpool_limits(1)

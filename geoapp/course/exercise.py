@@ -26,12 +26,14 @@ class Exercise:
     goals: tuple[Goal, ...]
     start: Run
 
-    def begin(self) -> Lesson:
-        """A new lesson at the start, which refuses whatever would break a lock."""
-        lesson = LESSONS[self.lesson]()
+    def begin(self, lesson: Lesson | None = None) -> Lesson:
+        """The lesson, or a new one, at the start. It refuses whatever would break a lock."""
+        lesson = lesson or LESSONS[self.lesson]()
+        lesson.guard = None
         lesson.restore(self.start)
         lesson.undo_stack.clear()
         lesson.guard, lesson.may_train = self.check, self.training
+        lesson.exercise = self
         return lesson
 
     def check(self, run: Run) -> None:

@@ -28,6 +28,7 @@ class Viewed(Blueprint):
     stage: int = state(0, "How far the arithmetic has walked through one step.")
     morph: float = state(0.5, "The hidden space's place between the input (0) and the output (1).")
     pinned: Any = state(None, "A lesson that holds the run to compare with.")
+    exercise: Any = state(None, "The exercise that is being done, if any.")
     survey: Any = state(None, "What training many seeds has shown so far.")
 
     def read_view(self, name: str, value: object) -> object:
@@ -48,7 +49,7 @@ class Viewed(Blueprint):
                 return read_whole(value, name, 0, 100)
             case "brush" if value not in ("probe", "erase"):
                 return read_whole(value, "The brush", 0, len(self.brushes()) - 1)
-            case "brush" | "tab" | "pinned" | "survey":
+            case "brush" | "tab" | "pinned" | "survey" | "exercise":
                 return value
         raise InputError(f"{name} follows from the settings and weights, and cannot be set.")
 

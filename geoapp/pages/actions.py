@@ -17,6 +17,7 @@ from geoapp.lessons.weights import read_array
 Message = Mapping[str, Any]
 
 ARCHITECTURE = ("hidden", "activation")  # Their controls draw a new seed, as Reset does.
+CONTROLS = {"apply_weights": "why", "restart": "reset"}  # What an exercise calls these actions.
 TURN = 3.5  # Radians for a drag across a whole picture.
 
 
@@ -31,6 +32,9 @@ class Actions:
         action: Callable[[Message], None] | None = getattr(self, f"do_{message.get('do')}", None)
         if action is None:
             raise InputError(f"There is no action {quote(message.get('do'))}.")
+        exercise = self.lesson.exercise
+        if exercise and CONTROLS.get(message["do"], message["do"]) in exercise.hide - {"train"}:
+            raise InputError("This exercise leaves that control out.")
         action(message)
 
     def do_toggle(self, message: Message) -> None:
@@ -41,7 +45,14 @@ class Actions:
         self.lesson.train(1)
 
     def do_reset(self, message: Message) -> None:
-        self.lesson.reset()
+        if self._keeps_seed():
+            self.lesson.restart()
+        else:
+            self.lesson.reset()
+
+    def do_start_over(self, message: Message) -> None:
+        if self.lesson.exercise:
+            self.lesson.restore(self.lesson.exercise.start)
 
     def do_restart(self, message: Message) -> None:
         self.lesson.restart()
@@ -58,7 +69,8 @@ class Actions:
     def do_set(self, message: Message) -> None:
         setting = self.lesson.setting(str(message.get("name")))
         values = {setting.name: setting.read(message.get("value"))}
-        if setting.name in ARCHITECTURE and values.items() - self.lesson.settings.items():
+        is_new = values.items() - self.lesson.settings.items()
+        if setting.name in ARCHITECTURE and is_new and not self._keeps_seed():
             self.lesson.reset(message.get("gesture"), **values)
         else:
             self.lesson.change(message.get("gesture"), **values)
@@ -158,6 +170,9 @@ class Actions:
         side = 5.3 if isinstance(self.lesson, ColumnLesson) else 2.1  # Of the picture.
         turn, tilt = self._turning[1] - TURN * shift / side
         self.lesson.camera = np.array([turn % (2 * np.pi), np.clip(tilt, -1.5, 1.5)])
+
+    def _keeps_seed(self) -> bool:
+        return bool(self.lesson.exercise and "seed" in self.lesson.exercise.locked)
 
     def _hidden(self) -> tuple[int, ...]:
         return tuple(getattr(self.lesson, self.lesson.setting("hidden").name))

@@ -17,6 +17,7 @@ def gallery(host: Host) -> str:
         title=TITLE,
         layouts=LAYOUTS,
         links=host.links,
+        exercises=host.course().values(),
         fonts=markup.fonts(),
         thumbnails={s: markup.data_url(f"thumbnails/{s}.webp", "image/webp") for s in LAYOUTS},
         script=bundle("gallery.js"),

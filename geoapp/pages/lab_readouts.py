@@ -3,11 +3,10 @@
 import numpy as np
 
 from geoapp.data.features import FEATURES
-from geoapp.data.lab_sets import LAB_SETS
 from geoapp.lessons import LabLesson
 from geoapp.lessons.lab import SAMPLE
-from geoapp.lessons.lab_settings import HIDABLE
 from geoapp.live.frames import Frame, source
+from geoapp.pages.exercises import hidden_controls
 from geoapp.pages.markup import render, render_once
 from geoapp.plots import lab, network, thumbnails
 
@@ -61,11 +60,16 @@ def confusion(lesson: LabLesson) -> Frame:
     }
 
 
-@source("notation", "data", "frozen", "hide")
+@source("notation", "data", "frozen", "hide", "exercise")
 def diagram_controls(lesson: LabLesson) -> Frame:
     width, _, _, xs = thumbnails.tiling(lesson.sizes)
     across = [100 * x / width for x in xs]
-    values = {"lesson": lesson, "kind": lesson.setting("hidden"), "across": across}
+    values = {
+        "lesson": lesson,
+        "hidden_controls": hidden_controls(lesson),
+        "kind": lesson.setting("hidden"),
+        "across": across,
+    }
     free = not _plane_caption(lesson)
     return {
         "over/network": render("lab_diagram", features=FEATURES, aspect=width, **values),
@@ -81,11 +85,3 @@ def table_controls(lesson: LabLesson) -> Frame:
         return {"columns": ""}
     summary = describe_table(lesson)
     return {"columns": render("columns", table=lesson.table, lesson=lesson, summary=summary)}
-
-
-@source("hide", "dataset")
-def visibility(lesson: LabLesson) -> Frame:
-    kind = LAB_SETS.get(lesson.dataset)
-    shown = {name: name not in lesson.hide for name in HIDABLE}
-    shown |= {"classes": bool(kind and kind.many_classes), "noise": bool(kind) and shown["noise"]}
-    return {f"control/{name}": value for name, value in shown.items()}

@@ -16,7 +16,7 @@ from geoapp.lessons import (
     RowLesson,
 )
 from geoapp.live.frames import Source
-from geoapp.pages import lab_readouts, readouts, tabs
+from geoapp.pages import exercises, lab_readouts, readouts, tabs
 from geoapp.pages.tabs import USUAL, Tab
 from geoapp.plots import lab, logic, mixed, rows, space, thumbnails, vector_sum
 from geoapp.plots.curves import loss_curve
@@ -66,8 +66,8 @@ class Layout:
         yield from readouts.shared_sources(self.lesson, self.scores, live)
         yield from self.extras
         if live:
-            yield from (*self.controls, tabs.diagnosis)
-            yield Source(partial(tabs.strip, tabs=self.tabs), ("tab",))
+            yield from (*self.controls, tabs.diagnosis, *exercises.sources(self.lesson))
+            yield Source(partial(tabs.strip, tabs=self.tabs), ("tab", "exercise"))
         for tab in self.tabs if live else self.tabs[:1]:
             yield from tab.sources(self.lesson)
         for picture in self.pictures:
@@ -169,7 +169,7 @@ LAB = Layout(
         "test_accuracy": "Test accuracy",
     },
     extras=(lab_readouts.captions, lab_readouts.confusion),
-    controls=(lab_readouts.diagram_controls, lab_readouts.table_controls, lab_readouts.visibility),
+    controls=(lab_readouts.diagram_controls, lab_readouts.table_controls),
     menus={
         "Points": (
             "problem", "classes", "noise", "train_fraction", "standardize", "data_seed",

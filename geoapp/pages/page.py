@@ -14,10 +14,10 @@ from geoapp.live.channel import Channel
 from geoapp.live.frames import Feed, Frame, Source, source
 from geoapp.live.ticker import AddPeriodicCallback, Ticker
 from geoapp.pages.actions import Message
+from geoapp.pages.exercises import address_of
 from geoapp.pages.layouts import LAYOUTS
 from geoapp.pages.scene import Host
 from geoapp.pages.transfers import PageActions
-from geoapp.runs.links import write_query
 from geoapp.runs.saved import write_run
 
 KEEP_EVERY = 1.0  # Seconds between the copies of its run that a busy tab is sent.
@@ -37,7 +37,7 @@ class Page:
         layout = LAYOUTS[lesson.slug]
         sources = list(layout.sources(live=True))
         if host.owns_page:
-            parameters = (*lesson.declared(), "network", "status")
+            parameters = (*lesson.declared(), "network", "status", "exercise")
             sources.append(Source(self._keepsake, parameters, self._should_keep))
             sources += [kept_table] * ("table" in lesson.own_data)
         self.lesson = lesson
@@ -110,7 +110,7 @@ class Page:
     def _keepsake(self, lesson: Lesson) -> Frame:
         self._kept_at = monotonic()
         run = replace(lesson.run, own={**lesson.own, "table": None})
-        return {"address": write_query(lesson.settings), "keep": write_run(run)}
+        return {"address": address_of(lesson), "keep": write_run(run)}
 
 
 @source("table")

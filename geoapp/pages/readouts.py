@@ -93,9 +93,9 @@ def shared_sources(kind: type[Lesson], scores: Iterable[str], live: bool) -> Ite
         yield brushes
 
 
-@source("brush", "data")
+@source("brush", "data", "exercise")
 def brushes(lesson: Lesson) -> Frame:
-    known = lesson.brushes()
+    known = {} if lesson.exercise else lesson.brushes()  # Its goals are about its own data.
     paints = lesson.brush in known or (lesson.brush == "erase" and bool(known))
     chosen = lesson.brush if paints else "probe"
     return {

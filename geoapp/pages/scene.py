@@ -1,10 +1,11 @@
 """A page with no numbers in it yet: the same for every visitor, so it is built once."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
+from geoapp.course import Exercise
 from geoapp.data.expressions import PRESETS
 from geoapp.lessons import Lesson
 from geoapp.live.ticker import Job
@@ -13,7 +14,7 @@ from geoapp.pages.layouts import LAYOUTS, Layout
 from geoapp.plots import palette
 from geoapp.runs.saved import MAX_FILE_BYTES
 
-STYLES = ("base", "shell", "cards", "legend", "panels", "tabs", "lab", "prose")
+STYLES = ("base", "shell", "cards", "legend", "panels", "tabs", "lab", "exercise", "prose")
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Host:
     owns_page: bool = True  # The address, the keyboard and the tab's storage are the lesson's.
     # Makes a snapshot of a lesson, a little at a time, and hands it to the function given.
     export: Callable[[Lesson, Callable[[bytes], None]], Job] | None = None
+    course: Callable[[], Mapping[str, Exercise]] = dict  # The exercises that links can name.
     root: str = ""  # The way from this page to the gallery, if they are not in one folder.
     ending: str = ""  # What follows a lesson's name in its address.
 

@@ -13,6 +13,7 @@ from geoapp.lessons.base import MAX_EPOCHS
 from geoapp.lessons.settings import read_whole
 from geoapp.live.ticker import Ticker
 from geoapp.pages.actions import Actions, Message
+from geoapp.pages.exercises import hidden_controls
 from geoapp.pages.layouts import LAYOUTS
 
 
@@ -23,7 +24,9 @@ class TabActions(Actions):
 
     def do_tab(self, message: Message) -> None:
         name = message.get("value")
-        if name not in [tab.name for tab in LAYOUTS[self.lesson.slug].tabs]:
+        if name not in [
+            tab.name for tab in LAYOUTS[self.lesson.slug].tabs
+        ] or name in hidden_controls(self.lesson):
             raise InputError(f"There is no tab {quote(name)}.")
         if name != self.lesson.tab:
             self.do_stop_seeds(message)
@@ -50,7 +53,7 @@ class TabActions(Actions):
             apply_weights(self.lesson)
 
     def do_fix(self, message: Message) -> None:
-        if found := diagnose(self.lesson):
+        if not self.lesson.exercise and (found := diagnose(self.lesson)):
             found.fix(self.lesson)
 
     def do_seeds(self, message: Message) -> None:

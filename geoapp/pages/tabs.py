@@ -14,6 +14,7 @@ from geoapp.analysis.survey import shown_survey
 from geoapp.lessons import Lesson, LogicLesson
 from geoapp.lessons.settings import as_text
 from geoapp.live.frames import Frame, Source, source
+from geoapp.pages.exercises import hidden_controls
 from geoapp.pages.formulas import Formulas
 from geoapp.pages.markup import render
 from geoapp.plots import hidden_space, portraits
@@ -40,13 +41,14 @@ class Tab:
 
 
 def strip(lesson: Lesson, tabs: tuple[Tab, ...]) -> Frame:
+    offered = [tab for tab in tabs if tab.name not in hidden_controls(lesson)]
     shown = {f"tab/{tab.name}": tab.name == lesson.tab for tab in tabs}
-    return {"tab": lesson.tab, "strip": render("strip", tabs=tabs, chosen=lesson.tab), **shown}
+    return {"tab": lesson.tab, "strip": render("strip", tabs=offered, chosen=lesson.tab), **shown}
 
 
-@source(*RUN, "status", "running", rest=0.5)
+@source(*RUN, "status", "running", "exercise", rest=0.5)
 def diagnosis(lesson: Lesson) -> Frame:
-    found = diagnose(lesson)
+    found = None if lesson.exercise else diagnose(lesson)  # It would give the answer away.
     return {"diagnosis": found.sentence, "fix": found.button} if found else {"diagnosis": ""}
 
 

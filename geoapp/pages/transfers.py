@@ -2,10 +2,12 @@
 
 import base64
 import binascii
+from urllib.parse import parse_qsl
 
 import numpy as np
 
 from geoapp.analysis import code
+from geoapp.course import write_exercise, write_hand_in
 from geoapp.data.tables import Table, read_table
 from geoapp.errors import InputError, quote
 from geoapp.lessons import LabLesson
@@ -14,6 +16,7 @@ from geoapp.lessons.settings import read_number
 from geoapp.live.channel import Channel
 from geoapp.live.ticker import Ticker
 from geoapp.pages.actions import Message
+from geoapp.pages.exercises import address_of, exercise_name
 from geoapp.pages.lab_readouts import describe_table
 from geoapp.pages.markup import render
 from geoapp.pages.scene import Host
@@ -38,35 +41,39 @@ class PageActions(TabActions):
         self.channel.open()
         if not self.host.owns_page:
             return
-        address, kept, problems = str(message.get("address", "")), None, []
+        address, kept = str(message.get("address", "")), None
+        parts = links.split(address)
+        problems = self._begin_exercise(dict(parse_qsl(parts.query)).get(links.EXERCISE))
         try:
             if message.get("kept"):
                 kept = saved.read_run(str(message["kept"]), table=message.get("table"))
                 self.lesson.restore(kept)
                 self.lesson.undo_stack.clear()
         except InputError as error:
-            kept, problems = None, [f"The run kept in this tab was left out. {error}"]
-        parts = links.split(address)
-        if kept and not parts.fragment and f"?{parts.query}" == links.write_query(kept.settings):
+            kept, problems = None, [*problems, f"The run kept in this tab was left out. {error}"]
+        if kept and not parts.fragment and f"?{parts.query}" == address_of(self.lesson):
             return  # A reload. Its address may name the columns of a table that only the run has.
-        link = links.read_link(address, type(self.lesson))
+        link = self._read_link(address)
         if (
             not kept
             or link.has_weights
             or (link.has_settings and kept.settings != link.run.settings)
         ):
-            self.lesson.restore(link.run)  # Undo leads back to the kept run.
+            try:
+                self.lesson.restore(link.run)  # Undo leads back to the kept run.
+            except InputError as error:
+                problems.append(str(error))
         if not kept:
             self.lesson.undo_stack.clear()
         self._report(problems + link.problems + link.notes)
 
     def do_visit(self, message: Message) -> None:
-        link = links.read_link(str(message.get("value")), type(self.lesson))
+        link = self._read_link(str(message.get("value")))
         if not (link.has_settings or link.has_weights):
             raise InputError("That link holds no settings. Copy all of it, with the part after #.")
         self.lesson.restore(link.run)
         if self.host.owns_page:
-            self.channel.post(address=links.write_query(self.lesson.settings))
+            self.channel.post(address=address_of(self.lesson))
         self._report(link.problems + link.notes)
 
     def do_table(self, message: Message) -> None:
@@ -101,7 +108,7 @@ class PageActions(TabActions):
         self.tell(describe_table(self.lesson), "news")
 
     def do_copy_link(self, message: Message) -> None:
-        if link := links.write_link(self.lesson.run):
+        if link := links.write_link(self.lesson.run, exercise_name(self.lesson)):
             self.channel.post(copy=link)
         else:
             self.tell("This run does not fit in a link. Save it, and share the file.", "offer")
@@ -129,8 +136,42 @@ class PageActions(TabActions):
         write = code.torch_script if library == "torch" else code.numpy_script
         self._download(f"{self.lesson.slug}_{library}.py", write(self.lesson).encode())
 
+    def do_hand_in(self, message: Message) -> None:
+        if (exercise := self.lesson.exercise) is None:
+            raise InputError("There is no exercise to hand in.")
+        student, answers = str(message.get("value") or ""), message.get("inputs")
+        if not student.strip():
+            raise InputError("Type your name first, so that the hand-in can be told from others.")
+        answer = str(answers[0]) if isinstance(answers, list) and answers else ""
+        text = write_hand_in(exercise, self.lesson.run, student, answer)
+        self._download(f"{exercise.name}-hand-in.json", text.encode())
+        self.tell("Your hand-in is downloaded. Give that file to your instructor.", "news")
+
+    def do_make_exercise(self, message: Message) -> None:
+        self._download(f"{self.lesson.slug}-exercise.toml", write_exercise(self.lesson).encode())
+        self.tell("Open the file in a text editor, and write its prompt and goals.", "news")
+
+    def _begin_exercise(self, name: str | None) -> list[str]:
+        """Returns what is wrong with the name."""
+        slug = self.lesson.slug
+        known = (
+            {n: each for n, each in self.host.course().items() if each.lesson == slug}
+            if name
+            else {}
+        )
+        if name in known:
+            known[name].begin(self.lesson)
+        elif name:
+            return [f"The {slug} lesson has no exercise {quote(name)}. The gallery lists them."]
+        return []
+
+    def _read_link(self, link: str) -> links.Link:
+        exercise = self.lesson.exercise
+        within = (exercise.start, exercise.locked) if exercise else ()
+        return links.read_link(link, type(self.lesson), *within)
+
     def _take(self, run: Run) -> None:
-        if run.lesson != self.lesson.slug and self.host.links:
+        if run.lesson != self.lesson.slug and self.host.links and not self.lesson.exercise:
             self.channel.post(handover={"lesson": run.lesson, "run": saved.write_run(run)})
         else:
             self.lesson.restore(run)

@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
@@ -19,6 +19,7 @@ MAX_READ = 100_000
 MAX_UNPACKED = 1_000_000
 MAX_PROBLEMS = 8
 WEIGHTS = "run="
+EXERCISE = "exercise"
 # Course platforms, mail and Bokeh add keys of their own.
 FOREIGN_KEYS = ("utm_", "bokeh-", "fbclid", "gclid", "_")
 
@@ -31,19 +32,20 @@ class Link(NamedTuple):
     notes: list[str]  # How another tool's link had to be adapted.
 
 
-def write_query(settings: Mapping[str, Any]) -> str:
+def write_query(settings: Mapping[str, Any], exercise: str = "") -> str:
     """Every setting is written, so that a link outlives a change of defaults."""
-    return "?" + urlencode({name: as_text(value) for name, value in settings.items()}, safe=",")
+    pairs = {EXERCISE: exercise} if exercise else {}
+    return "?" + urlencode(pairs | {n: as_text(value) for n, value in settings.items()}, safe=",")
 
 
-def write_link(run: Run) -> str | None:
+def write_link(run: Run, exercise: str = "") -> str | None:
     """The end of a link that carries the weights, or None if they do not fit."""
     fields = saved.dump(saved.write_progress(run)).encode()
     if len(fields) > MAX_UNPACKED:
         return None
     packed = zlib.compress(fields, 9)
     weights = base64.urlsafe_b64encode(packed).decode().rstrip("=")
-    link = f"{write_query(run.settings)}#{WEIGHTS}{weights}"
+    link = f"{write_query(run.settings, exercise)}#{WEIGHTS}{weights}"
     return link if len(link) <= MAX_LINK else None
 
 
@@ -56,7 +58,10 @@ def split(link: str) -> SplitResult:
         raise InputError(f"The link cannot be read: {error}.") from None
 
 
-def read_link(link: str, kind: type[Lesson]) -> Link:
+def read_link(
+    link: str, kind: type[Lesson], start: Run | None = None, locked: Set[str] = frozenset()
+) -> Link:
+    """In an exercise, the link changes its `start`, and leaves what is `locked` alone."""
     parts = split(link)
     if kind is LabLesson and playground.is_playground(parts):
         pairs, notes = playground.translate(parts.fragment)
@@ -64,20 +69,33 @@ def read_link(link: str, kind: type[Lesson]) -> Link:
         return Link(lesson.run, True, False, [], notes + problems)
 
     given = parse_qsl(parts.query, keep_blank_values=True)
-    values = {key: value for key, value in given if not key.startswith(FOREIGN_KEYS)}
-    fields, own, lost = {}, {}, []
+    values = {
+        key: value for key, value in given if not key.startswith(FOREIGN_KEYS) and key != EXERCISE
+    }
+    fields, own, lost, has_settings = {}, {}, [], bool(values)
+    if start:
+        differing = {n: v for n, v in values.items() if v != as_text(start.settings.get(n))}
+        lost = [f"In this exercise, {name} is locked." for name in differing if name in locked]
+        values = {**start.settings, **{n: v for n, v in differing.items() if n not in locked}}
     if parts.fragment.startswith(WEIGHTS):
         try:
             fields = _unpack(parts.fragment.removeprefix(WEIGHTS))
             own = read_own(fields, kind)
         except InputError as error:
-            fields, lost = {}, [f"Its weights were left out. {error}"]
+            fields, lost = {}, [*lost, f"Its weights were left out. {error}"]
+    own = {name: value for name, value in start.own.items() if value} if start else own
     lesson, problems = apply_usable(kind, values, own)
+    if (
+        start
+        and lesson.seed == start.settings["seed"]
+        and lesson.sizes == start.progress.network.architecture.sizes
+    ):
+        lesson.layers = start.progress.network.layers  # An exercise may give its own.
     try:
         run = saved.read_progress(fields, lesson) if fields else lesson.run
     except InputError as error:
-        run, fields, lost = lesson.run, {}, [f"Its weights were left out. {error}"]
-    return Link(run, bool(values), bool(fields), problems + lost, [])
+        run, fields, lost = lesson.run, {}, [*lost, f"Its weights were left out. {error}"]
+    return Link(run, has_settings, bool(fields), problems + lost, [])
 
 
 def apply_usable(

@@ -6,12 +6,13 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from geoapp.course import load_course, pack_course
 from geoapp.export.site import archives
 from geoapp.export.site.archives import Files
 from geoapp.export.site.downloads import CACHE, PYODIDE, WHEELS, obtain
 from geoapp.export.site.folder import check_free, write_site
 from geoapp.export.site.notices import notices
-from geoapp.export.site.worker import SITE, shell_files
+from geoapp.export.site.worker import COURSE, SITE, shell_files
 from geoapp.export.snapshot import bokeh_script, build_shell
 from geoapp.live.frames import Feed, pack
 from geoapp.live.script import bundle
@@ -40,10 +41,15 @@ class Assets:
 
 
 def build_site(
-    folder: Path, packages: Path | None, npm_registry: str | None, note: Callable[[str], None]
+    folder: Path,
+    packages: Path | None,
+    npm_registry: str | None,
+    note: Callable[[str], None],
+    exercises: Path | None = None,
 ) -> int:
     """Write the site, and return its size in bytes."""
     check_free(folder, [*PAGES.values(), NOTICES])
+    course = load_course(exercises)
     pyodide, *wheels = (
         obtain(pin, packages or CACHE, npm_registry, note) for pin in (PYODIDE, *WHEELS)
     )
@@ -51,7 +57,7 @@ def build_site(
 
     note("Drawing the lessons")
     pages = {slug: _lesson(layout, assets) for slug, layout in LAYOUTS.items()}
-    front = gallery(replace(SITE, root=""))
+    front = gallery(replace(SITE, root="", course=lambda: course))
     pages[""] = {"title": TITLE, "gallery": assets.add("gallery.html", front)}
 
     note("Packing Python")
@@ -66,7 +72,9 @@ def build_site(
         "notices": NOTICES,
         "bokeh": assets.add("bokeh.js", bokeh_script()),
         "worker": assets.add("worker.js", bundle("worker.js")),
-        "python": _python(archives.read_npm_package(pyodide), libraries, assets),
+        "python": _python(
+            archives.read_npm_package(pyodide), libraries, pack_course(course), assets
+        ),
     }
 
     files = assets.files | {NOTICES: notices(libraries).encode()}
@@ -91,9 +99,9 @@ def _lesson(layout: Layout, assets: Assets) -> dict[str, str]:
     }
 
 
-def _python(pyodide: Files, libraries: Files, assets: Assets) -> dict[str, Any]:
+def _python(pyodide: Files, libraries: Files, course: str, assets: Assets) -> dict[str, Any]:
     """What worker.js needs to know."""
-    own = archives.read_geoapp()
+    own = archives.read_geoapp() | {COURSE: course.encode()}
     for layout in LAYOUTS.values():
         own |= dict(zip(shell_files(layout), map(str.encode, build_shell(layout)), strict=True))
     counted = {

@@ -1,14 +1,18 @@
 """What runs in the browser's worker, where worker.js calls it. There is no Panel or Bokeh here."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
+from geoapp.course import Exercise, unpack_course
 from geoapp.export.snapshot import Shell, export
 from geoapp.live.ticker import AddPeriodicCallback
 from geoapp.pages.layouts import LAYOUTS, Layout
 from geoapp.pages.page import Page
 from geoapp.pages.scene import Host
+
+PACKAGES = Path(__file__).parents[3]
+COURSE = "course.json"
 
 
 def shell_files(layout: Layout) -> Shell:
@@ -17,11 +21,17 @@ def shell_files(layout: Layout) -> Shell:
 
 
 def built_shell(layout: Layout) -> Shell:
-    packages = Path(__file__).parents[3]
-    return Shell(*((packages / name).read_text(encoding="utf-8") for name in shell_files(layout)))
+    return Shell(*((PACKAGES / name).read_text(encoding="utf-8") for name in shell_files(layout)))
 
 
-SITE = Host(export=partial(export, shell_of=built_shell), root="../", ending="/")
+@cache
+def built_course() -> dict[str, Exercise]:
+    return unpack_course((PACKAGES / COURSE).read_text(encoding="utf-8"))
+
+
+SITE = Host(
+    export=partial(export, shell_of=built_shell), course=built_course, root="../", ending="/"
+)
 
 
 def open_page(

@@ -1,6 +1,7 @@
 // Puts a page on screen. `line` is whatever answers its actions: Python, or a recording.
 import { Bindings } from "./bindings.js";
 import { Controls, attachKeys } from "./controls.js";
+import { attachExercise } from "./exercise.js";
 import { Figure } from "./figure.js";
 import { attachPointer } from "./pointer.js";
 import { attachTheme } from "./theme.js";
@@ -33,6 +34,7 @@ export async function mount(root, scene, store, line) {
   attachKeys(app, scene.owns_page ? document : app, line, store.signal);
   attachTheme(app, scene.owns_page, () => figures.forEach((figure) => figure.recolour()), store.signal);
 
+  attachExercise(app, store);
   store.on("tone", (colour) => app.style.setProperty("--unit", colour));
   store.on("problem", (problem) => {
     // Beside a refused expression, every preset is a change.

@@ -12,6 +12,11 @@ const BINDINGS = {
   text: (element, value) => setText(element, String(value)),
   show: (element, value) => element.toggleAttribute("hidden", !value),
   enabled: (element, value) => element.toggleAttribute("disabled", !value),
+  lock(element, locked) {
+    if (!locked) return;
+    element.title = "This exercise locks it.";
+    for (const control of [element, ...element.querySelectorAll("*")]) if ("disabled" in control) control.disabled = true;
+  },
   state(element, value) {
     if (element.dataset.is !== String(value)) element.dataset.is = value;
   },

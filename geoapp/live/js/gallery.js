@@ -1,4 +1,6 @@
-// The gallery is plain HTML, and needs only its theme.
+// The gallery is plain HTML, and needs only its theme and its ticks.
+import { showProgress } from "./exercise.js";
 import { attachTheme } from "./theme.js";
 
 attachTheme(document.querySelector(".app"), true, () => {});
+window.addEventListener("pageshow", () => showProgress(document));

@@ -4,10 +4,12 @@ import { shelf } from "./shelf.js";
 
 export async function attachKeeper(scene, store, line, go = (address) => location.assign(address)) {
   const tab = shelf("sessionStorage"); // Each tab has its own, and it outlives a reload.
+  const exercise = new URLSearchParams(location.search).get("exercise");
+  const name = exercise ? `${scene.lesson}/${exercise}` : scene.lesson; // Each keeps its own run.
 
   store.on("address", (query) => history.replaceState(null, "", query));
-  store.on("keep", (run) => tab.set(scene.lesson, run));
-  store.on("keep_table", (table) => toLocker(scene.lesson, table));
+  store.on("keep", (run) => tab.set(name, run));
+  store.on("keep_table", (table) => toLocker(name, table));
   // A run of another lesson was opened: take it to its own page.
   store.on("handover", async ({ lesson, run }) => {
     await toLocker("handover", run);
@@ -15,8 +17,8 @@ export async function attachKeeper(scene, store, line, go = (address) => locatio
   });
   window.addEventListener("hashchange", () => location.hash.includes("=") && line.send({ do: "visit", value: location.href }), { signal: store.signal });
 
-  const [table, handed] = await Promise.all([fromLocker(scene.lesson), fromLocker("handover")]);
-  line.send({ do: "hello", address: location.href, kept: tab.get(scene.lesson), table });
+  const [table, handed] = await Promise.all([fromLocker(name), fromLocker("handover")]);
+  line.send({ do: "hello", address: location.href, kept: tab.get(name), table });
   if (!handed) return;
   line.send({ do: "resume", value: handed });
   toLocker("handover", "");
