@@ -10,6 +10,7 @@ from geoapp.live.frames import Frame, Source, source
 from geoapp.pages.markup import render
 from geoapp.runs.links import write_query
 
+GOES_WITH = (("reset", "restart"), ("hidden", "layers"), ("train", "speed"))
 FREE_PLAY = ("table_sheet", "playground_sheet")  # These would replace an exercise's data.
 
 
@@ -29,9 +30,7 @@ def hidden_controls(lesson: Lesson) -> set[str]:
     if isinstance(lesson, LabLesson):
         kind = LAB_SETS.get(lesson.dataset)
         hidden |= {"classes", "noise"} if not kind else set() if kind.many_classes else {"classes"}
-    return hidden | {
-        also for name, also in (("reset", "restart"), ("hidden", "layers")) if name in hidden
-    }
+    return hidden | {also for name, also in GOES_WITH if name in hidden}
 
 
 def controls(lesson: Lesson) -> Frame:

@@ -5,7 +5,7 @@ from geoapp.plots.marks import Key, Picture
 
 CELLS = Picture(
     "plane",
-    r"Rows cut: $h_j = \sigma(\unit{w_j} \cdot x + \unit{b_j})$",
+    r"Rows: $\sigma(\unit{w_j} \cdot x + \unit{b_j})$",
     (
         plane.field(palette.REGIONS),
         plane.cell,

@@ -241,7 +241,7 @@ COLUMN_SUM = Picture(
 
 MIXED_SUM = Picture(
     "sum",
-    r"Columns add: $y = c + \sum_j h_j \unit{u^{(j)}}$",
+    r"Columns: $c + \sum_j h_j \unit{u^{(j)}}$",
     (backdrop, images, targets, trails, hopping_sum, output, column_tips),
     extent,
     axes=lambda lesson: lesson.notation.units[-1],

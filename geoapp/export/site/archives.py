@@ -21,7 +21,7 @@ Files = dict[str, bytes]  # By path, with forward slashes.
 # are copied from this environment, and the site runs the versions that the server would.
 LIBRARIES = (
     "charset-normalizer", "jinja2", "lark", "latex2mathml", "markdown-it-py", "markupsafe",
-    "mdit-py-plugins", "mdurl", "param",
+    "mdit-py-plugins", "mdurl", "param", "tomli-w",
 )  # fmt: skip
 NEEDLESS = re.compile(r"(^|/)(\.\.|__pycache__|tests|f2py)/|\.(pyi|pyc|pxd|pyx|a|c|h|cpp)$")
 NATIVE = (".so", ".pyd")

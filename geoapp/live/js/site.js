@@ -1,5 +1,6 @@
 // The browser edition's entry point. Pages take turns in one document, so Python starts only once.
 import { fetchAsset } from "./assets.js";
+import { showProgress } from "./exercise.js";
 import { attachKeeper } from "./keeper.js";
 import { Python } from "./python.js";
 import { Store, unpack } from "./store.js";
@@ -71,6 +72,7 @@ class Site {
     if (store.signal.aborted) return;
     box.append(...new DOMParser().parseFromString(text, "text/html").querySelectorAll("head > style, .app"));
     attachTheme(box.querySelector(".app"), true, () => {}, store.signal);
+    showProgress(box);
     this.python.start();
   }
 
