@@ -67,11 +67,15 @@ class Ticker:
         if self.lesson.running and self.jobs:
             share /= 2
         with self._around():
-            if self.lesson.running:
+            if self.lesson.running and self._is_the_trainer():
                 self._train(share)
             if self.jobs:
                 self._work(share)
         self.refresh()
+
+    def _is_the_trainer(self) -> bool:
+        """A notebook may show one lesson several times. If each trained it, speeds would add up."""
+        return next((other for other in self._busy if other.lesson is self.lesson), self) is self
 
     def _train(self, seconds: float) -> None:
         lesson, now = self.lesson, perf_counter()

@@ -14,6 +14,8 @@ export async function render({ model, el }) {
     watchConnection(app, model.document, store, line);
     attachKeeper(scene, store, line);
   } else {
+    // JupyterLab cannot see the fields in a shadow root, and would take typed letters for commands.
+    app.addEventListener("keydown", (event) => event.stopPropagation());
     line.send({ do: "hello" });
   }
 }
