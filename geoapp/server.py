@@ -43,6 +43,9 @@ def serve_lesson(slug: str) -> None:
     document.config.notify_connection_status = False
     page = StagedPage(layout.lesson(), SERVER)
     page.stage.server_doc(document, title=f"{layout.title} · {TITLE}", location=False)
+    # The page brings its own styles. Panel's would come from the internet if the visitor's
+    # network were so slow that the session had to be made again.
+    document.roots[0].update(stylesheets=[])
     attend(document, page.close)
 
 

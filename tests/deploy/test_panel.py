@@ -17,7 +17,7 @@ import panel as pn
 
 import geoapp
 
-lesson = geoapp.LogicLesson(expression="A && B")
+lesson = geoapp.MixedLesson()
 train, inspect = pn.widgets.Button(label="Seven more"), pn.widgets.Button(label="Inspect")
 report = pn.pane.Str()
 

@@ -151,10 +151,13 @@ def test_a_slash_after_a_lesson_is_dropped(server, new_tab):
     tab.faults[:] = [f for f in tab.faults if "404" not in f]  # Panel 1.9's scripts, at /logic/.
 
 
-def test_a_page_loads_no_bundle_that_it_does_not_use(visit):
-    scripts = visit("rows").page.evaluate("[...document.scripts].map((s) => s.src).join()")
-    assert "bokeh.min.js" in scripts
-    assert "bokeh-gl" not in scripts and "mathjax" not in scripts
+def test_a_page_loads_nothing_that_it_does_not_use(server, new_tab):
+    tab, asked = new_tab(), []
+    tab.page.on("request", lambda request: asked.append(request.url))
+    tab.go(f"{server.url}/rows")
+    files = " ".join(url for url in asked if url.startswith("http"))
+    assert "bokeh.min.js" in files
+    assert not [unused for unused in ("bokeh-gl", "mathjax", ".css") if unused in files]
 
 
 def test_a_page_that_cannot_connect_says_so(server, new_tab):
