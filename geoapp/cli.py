@@ -85,7 +85,7 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
             "--set", "settings", metavar="NAME=VALUE", multiple=True, help="Change a setting."
         ),
         click.option(
-            "--from", "origin", metavar="FILE_OR_LINK", help="Go on from a saved run or a link."
+            "--from", "origin", metavar="FILE_OR_LINK", help="A saved run, link or exercise."
         ),
         click.option("--data", type=FILE, metavar="TABLE", help="Train the lab on a CSV or TSV."),
         click.option("--weights", type=FILE, help='Start from [{"W": [[...]], "b": [...]}, ...].'),
@@ -143,6 +143,25 @@ def train(seeds: int | None, save: Path | None, as_json: bool, **options: Any) -
     if save:
         files.write_file(save, saved.write_run(lesson.run).encode())
     click.echo(json.dumps(report(lesson), allow_nan=False) if as_json else reports.summary(lesson))
+
+
+@geoapp.command()
+@click.argument("exercise")
+@click.argument("handins", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@click.option("-o", "--output", type=FILE, required=True, help="The CSV file to write.")
+def grade(exercise: str, handins: list[Path], output: Path) -> None:
+    """Mark hand-ins: files, folders or a course platform's zip.
+
+    EXERCISE is a .toml file, or the name of a shipped exercise.
+
+    \b
+    Examples:
+      geoapp grade week1.toml submissions.zip -o marks.csv
+      geoapp grade and-by-hand hand-ins/ -o marks.csv
+    """
+    from geoapp.course import grading  # noqa: PLC0415
+
+    grading.grade(exercise, handins, output, lambda text: click.echo(text, err=True))
 
 
 @geoapp.group()

@@ -3,26 +3,31 @@
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from threadpoolctl import threadpool_limits
 
 from geoapp.analysis.seeds import Seeds
+from geoapp.errors import InputError
 from geoapp.lessons import Lesson
 from geoapp.lessons.base import MAX_EPOCHS
 from geoapp.runs import reports
 from geoapp.runs.starting import start_lesson
 
+if TYPE_CHECKING:
+    from geoapp.course import Exercise
+
 SLICE = 0.1  # Seconds of training between looks at the progress bar and at Ctrl+C.
 
 
 def trained(epochs: int | None, **start: Any) -> Lesson:
-    lesson = start_lesson(note=_note, **start)
-    total = lesson.default_epochs if epochs is None else epochs
+    lesson, exercise = _started(**start)
+    usual = lesson.default_epochs if lesson.may_train else 0
+    total = usual if epochs is None else epochs
     first, last = lesson.epoch, min(lesson.epoch + total, MAX_EPOCHS)
     with _watched(total) as (bar, interrupts):
-        lesson.running = True
+        lesson.running = total > 0
         while lesson.running and lesson.epoch < last and not interrupts:
             lesson.train(last - lesson.epoch, seconds=SLICE)
             bar.set_postfix(loss=lesson.scores["loss"], refresh=False)
@@ -33,11 +38,16 @@ def trained(epochs: int | None, **start: Any) -> Lesson:
         _note(f"Interrupted at epoch {lesson.epoch}.")
     if lesson.status == "diverged":
         _note(reports.status_text(lesson))
+    for goal in exercise.goals if exercise else ():
+        value = goal.value(lesson)
+        _note(f"{'Met' if goal.is_met(value) else 'Not met'}: {goal.describe(value)}.")
     return lesson
 
 
 def trained_seeds(n: int, epochs: int | None, **start: Any) -> Seeds:
-    lesson = start_lesson(note=_note, **start)
+    lesson, exercise = _started(**start)
+    if exercise and ("seed" in exercise.locked or not exercise.training):
+        raise InputError("--seeds cannot go with an exercise that locks seed or forbids training.")
     seeds = Seeds(lesson, n, lesson.default_epochs if epochs is None else epochs)
     if lesson.epoch:
         _note("With --seeds, every run starts from new weights at epoch 0.")
@@ -50,6 +60,15 @@ def trained_seeds(n: int, epochs: int | None, **start: Any) -> Seeds:
     if interrupts:
         _note(f"Interrupted at epoch {seeds.epoch}.")
     return seeds
+
+
+def _started(origin: str | None, **start: Any) -> tuple[Lesson, "Exercise | None"]:
+    if not (origin and origin.lower().endswith(".toml")):
+        return start_lesson(origin=origin, note=_note, **start), None
+    from geoapp.course import read_exercise  # noqa: PLC0415
+
+    exercise = read_exercise(origin)
+    return start_lesson(origin=exercise.begin(), note=_note, **start), exercise
 
 
 def _note(text: str) -> None:

@@ -62,6 +62,9 @@ class Goal:
             return "100%" if value == 1 else f"{min(value, 1 - 10**-digits):.{digits - 2}%}"
         return f"{value:.{digits}f}"
 
+    def describe(self, value: float) -> str:
+        return f"{self.label} (it is {self.text(value)})"
+
 
 def _option_text(value: int | tuple[float, ...]) -> str:
     if isinstance(value, int):

@@ -10,11 +10,18 @@ from geoapp.lessons.history import Run
 from geoapp.lessons.weights import write_layers
 from geoapp.runs.own_data import write_own
 
-PREAMBLE = """\
-# An exercise for geoapp. Write its title, prompt and hints, and set its goals.
-# Put text with backslashes between single quotes: '$\\frac12$'.
-# Try it: geoapp train --from THIS_FILE.toml
-# Serve it: geoapp serve --exercises ITS_FOLDER
+# Written out, since a library would leave out the comments and put the prompt in double quotes.
+OPENING = r"""# An exercise for geoapp. Write its title, prompt and hints, and set its goals.
+# Try it:    geoapp train --from THIS_FILE.toml
+# Serve it:  geoapp serve --exercises ITS_FOLDER
+
+title = "A new exercise"
+# Markdown with maths. Only single quotes keep the backslashes.
+prompt = '''
+Reach the goal below. Say here **how**, with maths if you like: $z = w \cdot x + b$.
+'''
+hints = ['Look at the pictures while it trains.']
+question = ''  # Fill this in to ask for a written answer.
 
 """
 
@@ -39,17 +46,13 @@ def write_exercise(lesson: Lesson) -> str:
     if start["weights"] == write_layers(drawn):
         del start["weights"]
     fields = {
-        "title": f"A new {lesson.slug} exercise",
         "lesson": lesson.slug,
-        "prompt": "Reach the goal below.\n\nSay here what to do, in **Markdown** with $maths$.\n",
-        "hints": ["Look at the pictures while it trains."],
-        "question": "",
         "locked": ["hidden"] if "hidden" in lesson.settings else [],
         "hide": start["settings"].pop("hide", []),
         "training": True,
         "goals": [write_goal(_first_goal(lesson))],
     }
-    return PREAMBLE + tomli_w.dumps(fields | start, multiline_strings=True)
+    return OPENING + tomli_w.dumps(fields | start)
 
 
 def _start_fields(run: Run) -> dict[str, Any]:

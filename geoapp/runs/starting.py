@@ -17,19 +17,24 @@ Note = Callable[[str], None]
 def start_lesson(
     lesson: str | None,
     settings: Sequence[str],
-    origin: str | None,
+    origin: str | Lesson | None,
     data: Path | None,
     weights: Path | None,
     note: Note,
 ) -> Lesson:
-    """`settings` holds texts of the form NAME=VALUE."""
-    run = None if origin is None else _read_origin(origin, lesson, note)
-    slug = lesson or (run and run.lesson) or (data and LabLesson.slug)
-    if not slug:
-        raise InputError(f"Name a lesson ({', '.join(LESSONS)}), or give --from.")
-    started = lesson_named(slug)()
-    if run:
-        started.restore(run)
+    """`settings` holds texts of the form NAME=VALUE. An exercise gives a lesson as the origin."""
+    if isinstance(origin, Lesson):
+        started, slug = origin, origin.slug
+        if lesson not in (None, slug):
+            raise InputError(f"This exercise belongs to the {slug} lesson, not to {quote(lesson)}.")
+    else:
+        run = None if origin is None else _read_origin(origin, lesson, note)
+        slug = lesson or (run and run.lesson) or (data and LabLesson.slug) or ""
+        if not slug:
+            raise InputError(f"Name a lesson ({', '.join(LESSONS)}), or give --from.")
+        started = lesson_named(slug)()
+        if run:
+            started.restore(run)
 
     changes: dict[str, object] = {}
     if data:

@@ -1,0 +1,46 @@
+"""Marks as a CSV file that is safe to open in a spreadsheet."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Sequence
+
+from geoapp.course.exercise import Exercise
+from geoapp.course.marking import Mark
+
+MOST_TWINS = 5
+UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+# Where the decimal mark is a comma, Excel splits lines at semicolons and ignores our quotes. So a
+# cell may also begin after a semicolon or a line break. Japanese Excel takes the wide signs too.
+FORMULA = re.compile(r'(^|[;\t\n])(?=(?:[^\S\t\n]|")*[=+\-@＝＋－＠])')
+
+
+def write_sheet(exercise: Exercise, marks: Sequence[Mark]) -> bytes:
+    sheet = io.StringIO()
+    writer = csv.writer(sheet)
+    labels = [_inert(goal.label) for goal in exercise.goals]
+    writer.writerow(
+        ["file", "student", "passed", "reason", *labels, "answer", "identical_to", "notes"]
+    )
+    for mark in marks:
+        before = mark.file, mark.cover.student, str(mark.passed).lower(), mark.reason
+        values = map(_number, mark.values or [math.nan] * len(labels))
+        after = mark.cover.answer, _twins(mark), " ".join(mark.notes)
+        writer.writerow([*map(_inert, before), *values, *map(_inert, after)])
+    return sheet.getvalue().encode("utf-8-sig")  # Without the mark, Excel garbles accents.
+
+
+def _inert(text: str) -> str:
+    """An apostrophe goes wherever a formula could begin."""
+    return FORMULA.sub(r"\1'", UNPRINTABLE.sub(" ", text.replace("\r\n", "\n")).strip())
+
+
+def _number(value: float) -> str:
+    return "" if math.isnan(value) else f"{value:.12g}"
+
+
+def _twins(mark: Mark) -> str:
+    others = [file for file in mark.twins[: MOST_TWINS + 1] if file != mark.file][:MOST_TWINS]
+    more = len(mark.twins) - 1 - len(others)
+    return ", ".join(others) + (f" and {more} more" if more > 0 else "")

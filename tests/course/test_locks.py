@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+
+from geoapp import LabLesson, LogicLesson, MixedLesson
+from geoapp.data.paint import Paint
+from geoapp.data.tables import read_table
+from geoapp.errors import InputError
+from geoapp.runs.saved import read_run, write_run
+from tests.course.samples import XOR, cells, toml
+from tests.support.lessons import state, train_one_batch, trained
+
+UNITS = 'measure = "units"\nat_most = 3'
+
+
+def test_a_locked_setting_is_refused_by_name_and_the_others_are_free(read):
+    lesson = read(XOR).begin()
+    lesson.change(seed=7, learning_rate=1.5)
+    before = state(lesson)
+    with pytest.raises(InputError, match="hidden is locked at “2”, so it cannot be “4”"):
+        lesson.hidden = 4
+    with pytest.raises(InputError, match="hidden is locked"):
+        lesson.restore(LogicLesson(hidden=3).run)
+    assert state(lesson) == before
+
+
+def test_undo_cannot_go_back_past_the_start(read):
+    lesson = read(XOR).begin()
+    lesson.undo()
+    assert lesson.hidden == (2,)
+
+
+def test_an_expression_is_locked_by_its_meaning(read):
+    exercise = read(XOR)
+    exercise.check(LogicLesson(expression="a xor b", hidden=2).run)
+    with pytest.raises(InputError, match="expression is locked"):
+        exercise.check(LogicLesson(expression="A || B", hidden=2).run)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"dataset": "gauss"},
+        {"data_seed": 2},
+        {"noise": 5},
+        {"train_fraction": 0.9},
+        {"paint": Paint(erased=np.zeros((1, 2)))},
+    ],
+)
+def test_the_points_are_always_locked(read, change):
+    exercise, [name] = read(toml("lab", goal=UNITS)), change
+    assert name in exercise.locked
+    with pytest.raises(InputError, match=f"{name} is locked"):
+        exercise.check(LabLesson(**change).run)
+
+
+def test_features_standardising_and_the_loss_are_free_unless_needed(read):
+    run = LabLesson(features="xSquared", standardize=True, loss="cross_entropy").run
+    read(toml("lab", goal=UNITS)).check(run)
+
+
+def test_a_goal_on_a_loss_locks_whatever_changes_its_units(read):
+    table = f"table = '''\n{cells()}'''"
+    assert read(toml("lab", table)).locked & {"loss", "standardize"} == {"loss"}
+    assert (
+        "standardize" in read(toml("lab", table, 'target = "age"\nproblem = "regression"')).locked
+    )
+
+
+def test_a_table_is_locked_by_its_cells(read):
+    exercise = read(toml("lab", f"table = '''\n{cells()}'''"))
+    exercise.check(read_run(write_run(exercise.start)))
+    with pytest.raises(InputError, match="table is locked"):
+        exercise.check(LabLesson(table=read_table(cells().replace("-3.5,0", "-3.5,1"))).run)
+
+
+def test_forbidden_training_is_refused_even_for_one_batch(read):
+    exercise, begun = read(toml("logic", "training = false")), LogicLesson()
+    train_one_batch(begun)
+    for lesson in (begun, trained(LogicLesson(), 1)):
+        with pytest.raises(InputError, match="forbids training"):
+            exercise.check(lesson.run)
+    with pytest.raises(InputError, match="forbids training"):
+        exercise.begin().train(1)
+
+
+def test_a_run_of_another_lesson_is_refused(read):
+    with pytest.raises(InputError, match="belongs to the mixed lesson"):
+        read(XOR).check(MixedLesson().run)

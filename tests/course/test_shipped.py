@@ -1,0 +1,117 @@
+"""Each solution follows the exercise's hints, with only what a student can do."""
+
+import numpy as np
+import pytest
+
+from geoapp.course.catalogue import SHIPPED, TEACHING_ORDER
+from geoapp.data.features import FEATURES
+from geoapp.data.points import polar
+from geoapp.lessons import LESSONS
+from geoapp.lessons.lines import lines, move_column, move_line, move_normal
+from geoapp.pages.typeset import prose
+from tests.course.samples import passes
+
+BLOB = np.array([0.4, 0.3])
+
+
+def fence(lesson, slip, turns):
+    """Drag each line to 1.2 from the blob's centre, with its arrow pointing in."""
+    for unit, inwards in enumerate(polar(1, np.array(turns))):
+        move_normal(lesson, unit, lines(lesson).foot[unit] + 1.2 * inwards + slip())
+        move_line(lesson, unit, BLOB - 1.2 * inwards + slip())
+
+
+def drag_tips(lesson, slip, tips):
+    for column, tip in enumerate(tips):
+        move_column(lesson, column, tip + slip())
+
+
+def type_in(lesson, numbers):
+    for part, value in numbers.items():
+        lesson.edit(part, value)
+
+
+def train(epochs, **settings):
+    def solve(lesson):
+        lesson.change(**settings)
+        lesson.train(epochs)
+
+    return solve
+
+
+BY_DRAGGING = {
+    "half-plane": lambda lesson, slip: fence(lesson, slip, [0]),
+    "enclose-a-blob": lambda lesson, slip: fence(lesson, slip, [1 / 4, 7 / 12, 11 / 12]),
+    "add-columns": lambda lesson, slip: drag_tips(
+        lesson, slip, [(0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
+    ),
+    "drop-the-rank": lambda lesson, slip: drag_tips(lesson, slip, [(1, -1), (-1, 1), (0.5, -0.5)]),
+}
+SOLUTIONS = {
+    "close-the-loop": train(600, hidden=3),
+    "and-by-hand": lambda lesson: type_in(lesson, {"1:0:0": 6, "1:0:1": 6, "1:0": -9}),
+    "xor-needs-a-layer": train(2000, hidden=2),
+    "rescue-a-stuck-net": lambda lesson: (lesson.edit("1:1", 0), lesson.train(500)),
+    "features-for-depth": train(50, features="xSquared,ySquared"),
+    "depth-for-features": train(200, hidden=3),
+    "overfit": train(1000, hidden=(8, 8)),
+    "regularise": train(1000, regularization="l2", regularization_rate=0.1),
+    "small-spiral": train(
+        100, features=tuple(FEATURES), hidden=6, optimizer="adam", learning_rate=0.01
+    ),
+}
+
+
+def test_every_shipped_file_is_in_the_course_in_the_order_of_the_lessons(course):
+    assert sorted(course) == sorted(path.stem for path in SHIPPED.iterdir())
+    places = [list(LESSONS).index(exercise.lesson) for exercise in course.values()]
+    assert places == sorted(places)
+
+
+@pytest.mark.parametrize("name", TEACHING_ORDER)
+def test_the_start_fails_and_the_hints_lead_to_a_pass(course, name):
+    lesson = course[name].begin()
+    assert not passes(course[name], lesson)
+    if name in BY_DRAGGING:
+        BY_DRAGGING[name](lesson, lambda: np.zeros(2))
+    else:
+        SOLUTIONS[name](lesson)
+    assert passes(course[name], lesson)
+
+
+@pytest.mark.parametrize("name", BY_DRAGGING)
+def test_a_hand_that_slips_by_some_pixels_still_passes(course, name):
+    random, passed = np.random.default_rng(0), 0
+    for _ in range(20):
+        lesson = course[name].begin()
+        BY_DRAGGING[name](lesson, lambda: random.uniform(-0.05, 0.05, 2))
+        passed += passes(course[name], lesson)
+    assert passed >= 18
+
+
+@pytest.mark.parametrize("name", TEACHING_ORDER)
+@pytest.mark.parametrize("factor", [0, 1e-6, 100])
+def test_zeroing_or_scaling_the_weights_is_no_answer(course, name, factor):
+    lesson = course[name].begin()
+    lesson.layers = [(factor * W, factor * b) for W, b in lesson.layers]
+    assert not passes(course[name], lesson)
+
+
+@pytest.mark.parametrize("kept", [(0,), (1,), (2,), (0, 1), (0, 2), (1, 2)])
+def test_erasing_columns_is_no_way_to_drop_the_rank(course, kept):
+    lesson = course["drop-the-rank"].begin()
+    lesson.layers = [{"W": lesson.layers[0].W * np.isin(range(3), kept)}]
+    assert not passes(course["drop-the-rank"], lesson)
+
+
+@pytest.mark.parametrize("name", [name for name in SOLUTIONS if name != "and-by-hand"])
+def test_pressing_train_is_not_enough(course, name):
+    lesson = course[name].begin()
+    lesson.train(1000 if lesson.slug == "logic" or name == "regularise" else 200)
+    assert not passes(course[name], lesson)
+
+
+def test_the_texts_typeset_with_no_mathematics_left_over(course):
+    for exercise in course.values():
+        for text in (exercise.prompt, exercise.question, *exercise.hints):
+            assert not {"$", "\\"} & set(prose(text)), text
