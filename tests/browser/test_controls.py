@@ -70,7 +70,7 @@ def test_steering_keeps_the_weights_and_a_new_architecture_draws_a_new_seed(visi
     field(tab, "Data").select_option(label="Spirals")
     twin = MixedLesson(seed=42, hidden=9, dataset="spirals")
     assert weights(saved(tab)) == weights(twin)
-    assert tab.drawn("plane", "class0")["x"] == pytest.approx(twin.data.X[:100, 0])
+    assert sorted(tab.drawn("plane", "samples")["x"]) == pytest.approx(sorted(twin.data.X[:, 0]))
 
 
 def test_space_trains_and_pauses_and_the_arrow_steps_except_while_typing(visit):

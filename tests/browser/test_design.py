@@ -23,4 +23,5 @@ def test_a_trained_run_survives_a_reload_and_replays_from_disk(slug, visit, new_
     download.value.save_as(tmp_path / "page.html")
     saved = new_tab(offline=True).go((tmp_path / "page.html").as_uri())
     expect(saved.shown("loss")).to_have_text(loss)
-    assert saved.drawn("network", "values") == tab.drawn("network", "values")
+    mark = ("plane", "heat") if slug == "lab" else ("network", "values")
+    assert saved.drawn(*mark) == tab.drawn(*mark)
