@@ -54,6 +54,8 @@ def notebook(new_tab, tmp_path):
         tab = new_tab(viewport={"width": 1600, "height": 2400})
         yield Notebook(tab.go(f"{server.url}/lab/tree/{EXAMPLE.name}?token={token}", lesson=False))
         tab.page.close()
+        # On a busy machine, JupyterLab warns that its own plugins were slow to start.
+        tab.faults[:] = [fault for fault in tab.faults if "ms to activate" not in fault]
 
 
 def test_the_example_has_no_outputs():
