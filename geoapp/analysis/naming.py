@@ -12,6 +12,7 @@ from geoapp.lessons.parts import Part
 
 DOUBT = 0.1  # An output this close to ½ is neither true nor false.
 DOUBTFUL_SHARE = 0.1  # Of the rows. So with up to three inputs, one doubtful row is too many.
+MAX_LENGTH = 40  # Characters: just enough for the NAND of eight inputs.
 
 
 def unit_names(lesson: LogicLesson) -> list[tuple[Part, str | None]]:
@@ -30,10 +31,11 @@ def unit_names(lesson: LogicLesson) -> list[tuple[Part, str | None]]:
 def name_of(table: TruthTable) -> str:
     """An expression if a short one is found, and otherwise a description."""
     names, cube = essence(table)
+    expression = short_expression(names, cube)
+    if expression and len(expression) <= MAX_LENGTH:
+        return expression
     return (
-        short_expression(names, cube)
-        or _as_vote(names, cube)
-        or f"true on {table.outputs.count('1')} of {len(table.outputs)} rows"
+        _as_vote(names, cube) or f"true on {table.outputs.count('1')} of {len(table.outputs)} rows"
     )
 
 

@@ -68,7 +68,7 @@ def bounces(losses: Array, first_loss: float) -> bool:
     """Whether the loss keeps rising, by amounts that matter beside its size now and at first."""
     changes = np.diff(losses)
     upper_quartile = np.sort(np.abs(changes))[3 * len(changes) // 4]
-    is_large = upper_quartile > max(BOUNCE * losses.mean(), BOUNCE_OF_FIRST * first_loss)
+    is_large = upper_quartile > max(BOUNCE * np.median(losses), BOUNCE_OF_FIRST * first_loss)
     return bool(is_large and (changes > 0).mean() >= 0.25)
 
 

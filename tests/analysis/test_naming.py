@@ -68,6 +68,7 @@ def test_whatever_is_said_of_a_larger_function_is_true(n):
         ("(A || B) && (C || D)", "(A || B) && (C || D)"),
         ("A ^ B ^ C ^ D ^ E ^ F ^ G ^ H", "A ^ B ^ C ^ D ^ E ^ F ^ G ^ H"),
         ("A&!B | A&C | A&D | !B&C | !B&D | C&D", "at least 2 of A, !B, C, D"),
+        ("A & (B | C & (D | E & (F | G & H)))", "true on 85 of 256 rows"),
         ("A&B | C&D | E&F", "true on 37 of 64 rows"),
     ],
 )
