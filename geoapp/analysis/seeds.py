@@ -23,6 +23,7 @@ class Seeds:
     """Run k starts from the lesson's seed + k at epoch 0, and trains for at most `epochs`."""
 
     def __init__(self, lesson: Lesson, n: int, epochs: int) -> None:
+        lesson._check_training()
         self.n = n = read_whole(n, "The number of seeds", 1, MAX_SEEDS)
         self.seeds = list(range(lesson.seed, lesson.seed + n))
         if self.seeds[-1] > MAX_SEED:

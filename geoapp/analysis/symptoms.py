@@ -65,11 +65,11 @@ def has_stalled(losses: Array) -> bool:
 
 
 def bounces(losses: Array, first_loss: float) -> bool:
-    """Whether the loss keeps rising, by amounts that matter beside its size now and at first."""
+    """Whether the loss goes up and down, by amounts that matter beside it, now and at first."""
     changes = np.diff(losses)
     upper_quartile = np.sort(np.abs(changes))[3 * len(changes) // 4]
     is_large = upper_quartile > max(BOUNCE * np.median(losses), BOUNCE_OF_FIRST * first_loss)
-    return bool(is_large and (changes > 0).mean() >= 0.25)
+    return bool(is_large and 0.25 <= (changes > 0).mean() <= 0.75)
 
 
 def gain_of_shorter_step(lesson: Lesson) -> float:

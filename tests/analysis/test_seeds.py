@@ -149,3 +149,10 @@ def test_the_criterion_tells_trained_runs_from_untrained_ones(kind, settings, ep
 def test_seeds_that_do_not_exist_are_refused(seed, n):
     with pytest.raises(InputError, match="seeds"):
         Seeds(LogicLesson(seed=seed), n, 1)
+
+
+def test_an_exercise_that_forbids_training_forbids_many_seeds_too():
+    lesson = LogicLesson()
+    lesson.may_train = False
+    with pytest.raises(InputError, match="forbids training"):
+        Seeds(lesson, 2, 1)
