@@ -21,6 +21,7 @@ FROM ${BASE}
 RUN useradd --uid 10001 --create-home geoapp
 COPY --from=build /opt/geoapp /opt/geoapp
 ENV PATH=/opt/geoapp/bin:$PATH GEOAPP_ADDRESS=0.0.0.0 GEOAPP_PORT=5006 GEOAPP_NO_BROWSER=1
+ENV GEOAPP_WORKERS=2
 USER 10001
 WORKDIR /home/geoapp
 EXPOSE 5006

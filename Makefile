@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
+SEATS ?= 60
 BIN = $(VENV)/bin
 
-.PHONY: run test test-container lock lint benchmark
+.PHONY: run test test-container lock lint benchmark classroom
 
 run: $(VENV)/installed
 	$(BIN)/geoapp serve $(ARGS)
@@ -28,6 +29,9 @@ lint: $(VENV)/developing
 
 benchmark: $(VENV)/browser
 	$(BIN)/python -m benchmarks.pages $(ARGS)
+
+classroom: $(VENV)/browser
+	@$(BIN)/python -m benchmarks.classroom --seats $(SEATS) $(ARGS)
 
 $(VENV)/installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "geoapp needs Python 3.11 or newer. Name one with: make PYTHON=python3.11")'

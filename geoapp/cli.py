@@ -50,6 +50,9 @@ def serve_option(name: str, **details: Any) -> Callable[[Callable[..., None]], A
 @serve_option(
     "--allow-origin", metavar="HOST", multiple=True, help="Another site that may open sessions."
 )
+@serve_option(
+    "--seats", type=click.IntRange(1), help="The most pages open at once.  [default: 100]"
+)
 @serve_option("--exercises", type=FOLDER, metavar="DIR", help="A folder of your own exercises.")
 @serve_option("--no-browser", is_flag=True, help="Do not open a browser.")
 def serve(
@@ -58,6 +61,7 @@ def serve(
     workers: int,
     prefix: str,
     allow_origin: list[str],
+    seats: int | None,
     exercises: Path | None,
     no_browser: bool,
 ) -> None:
@@ -74,7 +78,7 @@ def serve(
     with suppress(KeyboardInterrupt):
         from geoapp.launch import launch  # noqa: PLC0415
 
-        launch(port, address, workers, prefix, origins, not no_browser, exercises)
+        launch(port, address, workers, prefix, origins, not no_browser, exercises, seats)
 
 
 def run_options(command: Callable[..., None]) -> Callable[..., None]:

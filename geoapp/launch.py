@@ -2,17 +2,16 @@
 
 import asyncio
 import errno
+import gc
 import os
 import signal
 import threading
 import webbrowser
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import panel as pn
 from panel.io.server import Server, get_server
 
 from geoapp.addresses import home_url
@@ -21,7 +20,7 @@ from geoapp.export.snapshot import SNAPSHOT
 from geoapp.pages.gallery import TITLE
 from geoapp.pages.layouts import LAYOUTS
 from geoapp.pages.scene import scene
-from geoapp.server import EXERCISES, SERVER, serve_gallery, serve_lesson
+from geoapp.server import EXERCISES, ROOM, SERVER, serve_gallery, serve_lesson
 
 # Python falls back on these where there is no screen, and they would take over the terminal.
 TEXT_BROWSERS = ("www-browser", "links", "elinks", "lynx", "w3m")
@@ -35,6 +34,7 @@ def launch(
     origins: Sequence[str],
     browser: bool,
     exercises: Path | None,
+    seats: int | None,
 ) -> None:
     _check_workers(workers)
     if exercises:
@@ -43,7 +43,10 @@ def launch(
     for layout in LAYOUTS.values():  # Before any visitor waits for them.
         scene(layout, SERVER)
         scene(layout, SNAPSHOT)
+    ROOM.seats = seats or ROOM.seats
+    gc.freeze()  # Panel collects garbage after each visit, and need not look at the libraries.
     is_first = _first_to_ask()
+    lifeline = os.pipe()
     server = _listen(port, address, workers, prefix, origins)  # Returns once in each worker.
     if is_first():
         assert server.port is not None
@@ -51,18 +54,12 @@ def launch(
         print(f"{TITLE} is at {url}  (Ctrl+C stops it)", flush=True)
         if browser:
             threading.Thread(target=open_browser, args=(url,), daemon=True).start()
-    _run(server)
+    _run(server, lifeline if workers > 1 else None)
 
 
 def _check_workers(workers: int) -> None:
     if workers > 1 and not hasattr(os, "fork"):
         raise InputError("Several workers cannot run on Windows. Use one, or the container.")
-    # This module keeps a visitor with one worker, and stops the workers with their parent.
-    if workers > 1 and not find_spec("panel.io.sticky"):
-        raise InputError(
-            f"Several workers need a newer Panel than {pn.__version__}. "
-            "Use one, or the container, or install geoapp under Python 3.12 or newer."
-        )
 
 
 def _first_to_ask() -> Callable[[], bool]:
@@ -86,6 +83,10 @@ def _listen(port: int, address: str, workers: int, prefix: str, origins: Sequenc
             # Bokeh would copy these into one request header, too long for a proxy.
             include_headers=[],
             include_cookies=[],
+            # Each plain request builds a session. If its page is slow to connect, it gets another.
+            unused_session_lifetime_milliseconds=2000,
+            check_unused_sessions_milliseconds=1000,
+            websocket_ping_interval=30,  # Frees the seat of a laptop that has gone to sleep.
             location=False,
             liveness=True,
         )
@@ -108,12 +109,15 @@ def open_browser(url: str) -> None:
             browser.open(url)
 
 
-def _run(server: Server) -> None:
+def _run(server: Server, lifeline: tuple[int, int] | None) -> None:
     """Serve until Ctrl+C or SIGTERM, which take effect between two callbacks."""
     loop = server.io_loop.asyncio_loop  # type: ignore[attr-defined]
     stopping = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, frame: loop.call_soon_threadsafe(stopping.set))
+    if lifeline:  # Only the parent keeps this pipe open, so its end tells a worker to stop too.
+        os.close(lifeline[1])
+        loop.add_reader(lifeline[0], stopping.set)
     server.start()
     loop.run_until_complete(stopping.wait())
     server.stop()

@@ -16,7 +16,7 @@ from geoapp.pages import markup
 from geoapp.pages.gallery import TITLE, gallery
 from geoapp.pages.layouts import LAYOUTS
 from geoapp.pages.scene import Host
-from geoapp.pages.staged import StagedPage
+from geoapp.seats import SEATS, Room, SeatedPage
 
 EXERCISES = "GEOAPP_EXERCISES"  # Names a folder of them, also under `panel serve`.
 
@@ -28,6 +28,7 @@ def course() -> dict[str, Exercise]:
 
 
 SERVER = Host(export=export, course=course)
+ROOM = Room(SEATS)
 
 # The matrices are small, and BLAS's idle threads would spin on every core.
 threadpool_limits(1)
@@ -41,7 +42,7 @@ def serve_lesson(slug: str) -> None:
     # The page reloads instead: by the time the network is back, the session is usually gone.
     document.config.reconnect_session = False
     document.config.notify_connection_status = False
-    page = StagedPage(layout.lesson(), SERVER)
+    page = SeatedPage(layout.lesson(), SERVER, ROOM)
     page.stage.server_doc(document, title=f"{layout.title} · {TITLE}", location=False)
     # The page brings its own styles. Panel's would come from the internet if the visitor's
     # network were so slow that the session had to be made again.

@@ -70,6 +70,6 @@ class Encoding:
 
     def __call__(self, points: Array) -> Array:
         scaled = self.scale.apply(points)
-        if self.features is None:
+        if self.features is None or self.features == PLAIN:
             return scaled
         return np.column_stack([FEATURES[name].compute(*scaled.T) for name in self.features])

@@ -53,6 +53,7 @@ class Lesson(Viewed):
     guard: Callable[[Run], None] | None = None
     may_train = True
 
+    _measured: tuple[Network | None, dict[str, float]] = (None, {})
     _progress: Progress
     _history: History
 
@@ -102,7 +103,7 @@ class Lesson(Viewed):
         return "solved" if self.is_solved(network) else "paused"
 
     def curve_to(self, progress: Progress, curve: Array) -> Array:
-        scores = self.measure(progress.network)
+        scores = self._scores_of(progress.network)
         return records.extend_curve(curve, progress.epoch, (scores.get(n, 0) for n in self.curves))
 
     # Changing ----------------------------------------------------------------------------------
@@ -247,6 +248,12 @@ class Lesson(Viewed):
 
     # Behind the one way in ---------------------------------------------------------------------
 
+    def _scores_of(self, network: Network) -> dict[str, float]:
+        """The curve and the page often ask about the same weights in turn."""
+        if self._measured[0] is not network:
+            self._measured = network, self.measure(network)
+        return self._measured[1]
+
     def _check_training(self) -> None:
         if not self.may_train:
             raise InputError("This exercise forbids training: set the weights by hand.")
@@ -259,7 +266,7 @@ class Lesson(Viewed):
 
     def _advance(self, progress: Progress, **more: Any) -> None:
         self._progress = progress
-        scores = self.measure(progress.network)
+        scores = self._scores_of(progress.network)
         self._set(network=progress.network, epoch=progress.epoch, scores=scores, **more)
 
     def _definition(self) -> dict[str, Any]:
@@ -317,7 +324,7 @@ class Lesson(Viewed):
         run, inputs = history.runs[-1], self._input_space()
         with batch_call_watchers(self):
             self._set(**{**run.settings, **run.own, "ahead": None, **more}, data=run.data)
-            self._history = history
+            self._history, self._measured = history, (None, {})
             self._advance(run.progress, status=run.status, curve=run.curve)
             if (notation := self.make_notation()) != self.notation:
                 self._set(notation=notation, selection=None, anchor=None)

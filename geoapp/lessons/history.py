@@ -74,8 +74,10 @@ class History:
         return [self.runs[round(place)] for place in places.tolist()]
 
 
-def _data_bytes(histories: Iterable[History]) -> int:
-    return sum(data.nbytes for data in {history.runs[-1].data for history in histories})
+def held_bytes(runs: Iterable[Run]) -> int:
+    """The memory of these runs' tables and data. What they share is counted once."""
+    held = {thing for run in runs for thing in (run.data, run.own.get("table")) if thing}
+    return sum(thing.nbytes for thing in held)
 
 
 @dataclass
@@ -92,7 +94,7 @@ class UndoStack:
             self.past = [*self.past[1 - UNDO_STEPS :], before]
             if len(self.past) > UNDO_HISTORIES:
                 self.past[-UNDO_HISTORIES - 1] = History(self.past[-UNDO_HISTORIES - 1].runs[-1:])
-            while len(self.past) > 1 and _data_bytes(self.past) > UNDO_BYTES:
+            while len(self.past) > 1 and held_bytes(h.runs[-1] for h in self.past) > UNDO_BYTES:
                 del self.past[0]
         self.future = []
         self.gesture = gesture

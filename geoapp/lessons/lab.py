@@ -194,6 +194,8 @@ class LabLesson(LabSettings):
         return self.data.encoding(points)
 
     def lift(self, points: Array) -> Array:
+        if self.table is None:
+            return points
         (centre, spread), drawn = self.data.to_picture, self.drawn
         lifted = np.tile(self.probe, (len(points), 1))
         lifted[:, drawn] = points[:, : len(drawn)] * spread[drawn] + centre[drawn]

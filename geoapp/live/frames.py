@@ -37,9 +37,9 @@ class Feed:
         self.lesson = lesson
         self.sources = tuple(sources)
         self.forget()
-        for each in self.sources:
-            parameters = [lesson.param[name] for name in each.parameters]
-            param.depends(*parameters, watch=True)(partial(self._mark_stale, each))
+        for name in {name for each in self.sources for name in each.parameters}:
+            readers = [each for each in self.sources if name in each.parameters]
+            param.depends(lesson.param[name], watch=True)(partial(self._mark_stale, readers))
 
     def forget(self) -> None:
         """Make the next frame a whole one."""
@@ -47,8 +47,8 @@ class Feed:
         self._sent: Frame = {}
         self._due: dict[Source, float] = {}
 
-    def _mark_stale(self, stale: Source, *values: object) -> None:
-        self._stale.add(stale)
+    def _mark_stale(self, stale: list[Source], value: object) -> None:
+        self._stale.update(stale)
 
     def changes(self) -> Frame:
         frame, now = {}, monotonic()

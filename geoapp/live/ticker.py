@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Generator
 from contextlib import AbstractContextManager
-from time import perf_counter
+from time import perf_counter, thread_time
 from typing import Any, ClassVar
 from weakref import WeakSet
 
 from geoapp.lessons import Lesson
 from geoapp.lessons.base import MAX_EPOCHS
+from geoapp.live.allowance import Allowance
 
-PERIOD_MS = 25
-BUDGET = 0.018  # Seconds of each period that all of a process's visitors share.
+# The period grows with the number of busy visitors, from about 38 frames a second down to 9.
+SHORTEST_MS, LONGEST_MS, MS_A_VISITOR = 26, 108, 5
+DRAWING = 0.0035  # Seconds of a visitor's turn that are left for drawing and sending the frame.
+LEAST_TURN = 0.0012  # Seconds of training that a visitor gets in a tick, however many there are.
 
 Job = Generator[None, None, None]  # Yields every few milliseconds. Closing it cancels it.
 # Calls a function every so many milliseconds, until the result's `stop` is called. It is
@@ -34,8 +37,15 @@ class Ticker:
         self._around = around  # Entered for the length of each tick.
         self._add_periodic_callback = add_periodic_callback
         self._callback: Any = None
+        self._period = 0
+        self._allowance = Allowance(most=0.05)
         self._last_tick = 0.0
         self._owed = 0.0  # Epochs that the speed allows and that have not been run yet.
+
+    @classmethod
+    def crowd(cls) -> int:
+        """How many visitors this process is working for."""
+        return max(len(cls._busy), 1)
 
     def start(self, name: str, job: Job) -> None:
         """Run a job between frames, in place of any other of that name."""
@@ -53,8 +63,11 @@ class Ticker:
             self.stop()
         elif self._callback is None:
             self._last_tick, self._owed = perf_counter(), 1.0
-            self._callback = self._add_periodic_callback(self.tick, PERIOD_MS)
             self._busy.add(self)
+            self._schedule()
+        elif abs(self._fair_period() - self._period) > 0.1 * self._period:
+            self._callback.stop()
+            self._schedule()
 
     def stop(self) -> None:
         if self._callback is not None:
@@ -63,7 +76,11 @@ class Ticker:
             self._busy.discard(self)
 
     def tick(self) -> None:
-        share = BUDGET / max(len(self._busy), 1)
+        crowd, began = self.crowd(), thread_time()
+        # One whose epochs or frames cost far more than a turn sits out until that is made up.
+        if crowd > 1 and not self._allowance.remains(2 / crowd):
+            return
+        share = max(self._period / 1000 / crowd - DRAWING, LEAST_TURN)
         if self.lesson.running and self.jobs:
             share /= 2
         with self._around():
@@ -71,7 +88,15 @@ class Ticker:
                 self._train(share)
             if self.jobs:
                 self._work(share)
+        self._allowance.spend(thread_time() - began if crowd > 1 else 0)
         self.refresh()
+
+    def _fair_period(self) -> int:
+        return min(max(MS_A_VISITOR * self.crowd(), SHORTEST_MS), LONGEST_MS)
+
+    def _schedule(self) -> None:
+        self._period = self._fair_period()
+        self._callback = self._add_periodic_callback(self.tick, self._period)
 
     def _is_the_trainer(self) -> bool:
         """A notebook may show one lesson several times. If each trained it, speeds would add up."""

@@ -7,6 +7,8 @@ import numpy as np
 
 from geoapp.arrays import Array
 
+ONE = np.array(1.0)  # numpy converts a plain 1.0 at every call, which doubles a small one's time.
+
 
 @dataclass(frozen=True)
 class Activation:
@@ -62,7 +64,7 @@ LEAK = 0.1
 TANH = Activation(
     "tanh",
     np.tanh,
-    lambda z, a: 1.0 - a * a,
+    lambda z, a: ONE - a * a,
     signed=True,
     # With targets of ±1, (1 + tanh z)/2 = σ(2z) is the chance of +1.
     cross_entropy=lambda z, t: np.logaddexp(0.0, 2 * z) - (1 + t) * z,
@@ -70,7 +72,7 @@ TANH = Activation(
 SIGMOID = Activation(
     "sigmoid",
     sigmoid,
-    lambda z, a: a * (1.0 - a),
+    lambda z, a: a * (ONE - a),
     signed=False,
     cross_entropy=lambda z, t: np.logaddexp(0.0, z) - t * z,  # −t ln a − (1 − t) ln(1 − a)
 )
@@ -84,7 +86,7 @@ LINEAR = Activation(
 SOFTMAX = Softmax(
     "softmax",
     lambda z: np.exp(log_softmax(z)),
-    lambda z, a: a * (1.0 - a),
+    lambda z, a: a * (ONE - a),
     signed=False,
     cross_entropy=lambda z, t: -t * log_softmax(z),
 )

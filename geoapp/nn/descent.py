@@ -4,7 +4,8 @@ With a leading axis on θ, and a shuffle seed for each of its rows, it trains a 
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from time import perf_counter
 
 import numpy as np
@@ -16,6 +17,7 @@ from geoapp.nn.optimizers import Optimizer
 from geoapp.nn.penalties import Penalty
 from geoapp.nn.randomness import Seed, shuffled
 
+WINDOW = 4096  # Rows of a large table that are put in order at a time.
 MAX_WEIGHT = 1e6  # Past this, training has diverged. Below it, every figure stays finite.
 
 
@@ -64,10 +66,33 @@ def descend(
     start: Progress, recipe: Recipe, X: Array, T: Array, deadline: float = math.inf
 ) -> Progress:
     """Train to the end of the current epoch, or until `perf_counter()` passes the deadline."""
-    progress = take_steps(start, recipe, *in_order(recipe, start.epoch, X, T), deadline)
+    if len(X) <= WINDOW or recipe.batch_size >= len(X):
+        progress = take_steps(start, recipe, *in_order(recipe, start.epoch, X, T), deadline)
+    else:
+        progress = _by_windows(start, recipe, X, T, deadline)
     if not progress.is_sound().all():
         raise DivergedError
     return progress
+
+
+def _by_windows(start: Progress, recipe: Recipe, X: Array, T: Array, deadline: float) -> Progress:
+    """The same steps. An epoch that spans many calls must not reorder a whole table in each."""
+    n, position, progress = len(X), start.position, start
+    order = (
+        np.arange(n)
+        if recipe.shuffle_seed is None
+        else _long_order(recipe.shuffle_seed, start.epoch, n)
+    )
+    while position < n:
+        rows = order[position : position + max(WINDOW // recipe.batch_size, 1) * recipe.batch_size]
+        progress = take_steps(replace(progress, position=0), recipe, X[rows], T[rows], deadline)
+        position += progress.position or len(rows)
+        if perf_counter() > deadline:
+            break
+    return replace(progress, epoch=start.epoch + position // n, position=position % n)
+
+
+_long_order = lru_cache(maxsize=8)(shuffled)
 
 
 def in_order(recipe: Recipe, epoch: int, X: Array, T: Array) -> tuple[Array, Array]:
@@ -84,6 +109,7 @@ def take_steps(start: Progress, recipe: Recipe, X: Array, T: Array, deadline: fl
     theta, gradient = network.theta, np.zeros_like(network.theta)
     gradient_by_layer = network.architecture.split(gradient)
     n, position = X.shape[-2], start.position
+    rate, full = np.array(recipe.learning_rate, float), np.array(recipe.batch_size, float)
     penalty, pruned = recipe.penalty, None
     if penalty:
         shrinking = recipe.learning_rate * recipe.penalty_rate * network.architecture.is_weight
@@ -98,9 +124,9 @@ def take_steps(start: Progress, recipe: Recipe, X: Array, T: Array, deadline: fl
             end = min(position + recipe.batch_size, n)
             batch = (..., slice(position, end), slice(None))
             network.backward(X[batch], T[batch], recipe.loss, gradient_by_layer)
-            gradient /= end - position
+            gradient /= full if end - position == recipe.batch_size else end - position
             steps += 1
-            step = recipe.learning_rate * recipe.optimizer.direction(gradient, moments, steps)
+            step = rate * recipe.optimizer.direction(gradient, moments, steps)
             if penalty:
                 step = penalty.add_to(step, theta, shrinking, pruned)
             if recipe.fixed is not None:

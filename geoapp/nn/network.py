@@ -83,16 +83,25 @@ class Network:
     def layers(self) -> tuple[Layer, ...]:
         return self.architecture.split(self.theta)
 
+    @cached_property
+    def _steps(self) -> list[tuple[Array, Array, Activation]]:
+        """Wᵀ and b as views that suit rows of points, made once since a batch is so little work."""
+        pairs = zip(self.layers, self.architecture.activations, strict=True)
+        return [(W.mT, b[..., None, :], activation) for (W, b), activation in pairs]
+
     def __call__(self, X: Array) -> Array:
         """The outputs for each row of X; shape (..., n_points, n_outputs)."""
         return self.forward(X).A[-1]
 
     def forward(self, X: Array) -> Trace:
         """a ← φ(Wa + b), one layer after another, for each row of X."""
-        Z, A = [], [X]
-        for (W, b), activation in zip(self.layers, self.architecture.activations, strict=True):
-            Z.append(A[-1] @ W.mT + b[..., None, :])
-            A.append(activation.apply(Z[-1]))
+        Z, A, a = [], [X], X
+        for W_transposed, b, activation in self._steps:
+            z = a @ W_transposed
+            z += b
+            a = activation.apply(z)
+            Z.append(z)
+            A.append(a)
         return Trace(Z, A)
 
     def backward(self, X: Array, T: Array, loss: Loss, gradient: Sequence[Layer]) -> list[Array]:
@@ -102,16 +111,17 @@ class Network:
         the layer below has δ ← φ′(z) · Wᵀδ. Returns each layer's δ.
         """
         Z, A = self.forward(X)
-        architecture = self.architecture
+        architecture, layers = self.architecture, self.layers
         delta = loss.delta(Z[-1], A[-1], T, architecture.output)
         deltas = [delta] * len(Z)
-        for k in reversed(range(len(Z))):
-            np.matmul(delta.mT, A[k], out=gradient[k].W)
+        for k in range(len(Z) - 1, -1, -1):
+            by_W, by_b = gradient[k]
+            np.matmul(delta.mT, A[k], out=by_W)
             if architecture.biased:
-                np.add.reduce(delta, axis=-2, out=gradient[k].b)
+                np.add.reduce(delta, axis=-2, out=by_b)
             if k > 0:
-                slope = architecture.activations[k - 1].slope(Z[k - 1], A[k])
-                delta = deltas[k - 1] = (delta @ self.layers[k].W) * slope
+                delta = deltas[k - 1] = delta @ layers[k].W
+                delta *= architecture.activations[k - 1].slope(Z[k - 1], A[k])
         return deltas
 
     def loss(self, X: Array, T: Array, loss: Loss) -> Array:

@@ -66,7 +66,7 @@ class Page:
             self._dragging = "gesture" in message
             if not self._dragging:
                 self._kept_at = 0.0
-            self._perform(message)
+            self._answer(message)
 
     def close(self) -> None:
         self.channel.close()
@@ -74,11 +74,14 @@ class Page:
         self.ticker.jobs.clear()
         self.ticker.stop()
 
-    def _perform(self, message: Message) -> None:
+    def perform(self, message: Message) -> None:
+        self.actions.perform(message)
+
+    def _answer(self, message: Message) -> None:
         if message.get("do") not in QUIET:
             self.channel.post(notice="", problem="")
         try:
-            self.actions.perform(message)
+            self.perform(message)
         except InputError as error:
             if message.get("name") == "expression":
                 self.channel.post(problem=str(error))  # Shown under its field.

@@ -41,7 +41,8 @@ def is_curve(lesson: LabLesson) -> bool:
     boundary=Paths(line_color=palette.INK, line_width=2, line_join="round"),
 )
 def surface(lesson: LabLesson) -> Drawn:
-    grid, layers, part = lesson.grid, thumbnails.field(lesson), enlarged(lesson)
+    grid = lesson.grid if sum(lesson.sizes) <= 64 else replace(lesson.grid, n=48)
+    layers, part = plane.activations(lesson, grid), enlarged(lesson)
     Y, drawn = layers[-1], Drawn()
     if Y.shape[1] > 1:
         drawn["boundary"] = paths(shapes.boundary(grid, Y))

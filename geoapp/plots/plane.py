@@ -11,7 +11,7 @@ from geoapp.data.points import class_of
 from geoapp.lessons import Lesson
 from geoapp.lessons.lines import lines, plane_rows
 from geoapp.lessons.parts import lit_by, units
-from geoapp.nn.network import Layer
+from geoapp.nn.network import Layer, Network
 from geoapp.plots import palette, shapes
 from geoapp.plots.marks import (
     VARIES,
@@ -51,6 +51,15 @@ def axes(lesson: Lesson) -> tuple[str, ...]:
     return lesson.notation.units[0]
 
 
+def activations(lesson: Lesson, grid: Grid) -> list[Array]:
+    """Every layer's values at a grid's points, in float32: enough to draw, and much faster."""
+    inputs = lesson.encode(lesson.lift(grid.points))
+    rough = Network(lesson.network.architecture, lesson.network.theta.astype(np.float32))
+    with np.errstate(all="ignore"):
+        layers = rough.forward(inputs.astype(np.float32)).A
+    return layers if np.isfinite(layers[-1]).all() else lesson.network.forward(inputs).A
+
+
 def heat(grid: Grid, values: Array) -> Columns:
     image = palette.levels(values).reshape(1, grid.n, grid.n)
     return {"image": image, "x": [grid.low], "y": [grid.low], "dw": [grid.span], "dh": [grid.span]}
@@ -63,7 +72,7 @@ def field(colours: tuple[str, ...]) -> Drawing:
         boundary=Paths(line_color=palette.INK, line_width=2.5, line_join="round"),
     )
     def draw(lesson: Lesson) -> Drawn:
-        values = lesson.leaning(lesson.network(lesson.grid.points))
+        values = lesson.leaning(activations(lesson, lesson.grid)[-1])
         boundary = shapes.level_set(lesson.grid, values, 0)
         return {"heat": heat(lesson.grid, values), "boundary": paths(boundary)}
 

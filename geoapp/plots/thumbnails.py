@@ -3,14 +3,13 @@
 import math
 from functools import lru_cache
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.data.grid import Grid
 from geoapp.lessons import LabLesson
-from geoapp.nn.network import Network
-from geoapp.plots import network, palette
+from geoapp.plots import network, palette, plane
 from geoapp.plots.marks import VARIES, Boxes, Drawn, Images, Key, Labels, Picture, dots, drawing
 
 TOP, BOTTOM, MARGIN = 0.985, 0.015, 0.22
@@ -18,23 +17,7 @@ MOST_ROWS = 12  # A wider layer is folded into several files.
 ROOMY = 0.075  # Smaller thumbnails are coarser, and leave out the bias dots.
 PITCH = 4 / 3  # From one thumbnail to the next, in sides.
 
-_fields: WeakKeyDictionary[LabLesson, tuple[object, list[Array]]] = WeakKeyDictionary()
-
-
-def field(lesson: LabLesson) -> list[Array]:
-    """Every layer's activations at the grid's points. All pictures of a frame share one pass."""
-    held = np.delete(lesson.probe, lesson.drawn).tobytes()
-    known, key = _fields.get(lesson), (lesson.network, lesson.data, lesson.plot, held)
-    if known is None or known[0] != key:
-        inputs = lesson.encode(lesson.lift(lesson.grid.points))
-        # Pictures need no more than float32, which is several times faster.
-        rough = Network(lesson.network.architecture, lesson.network.theta.astype(np.float32))
-        with np.errstate(all="ignore"):
-            layers = rough.forward(inputs.astype(np.float32)).A
-        if not np.isfinite(layers[-1]).all():
-            layers = lesson.network.forward(inputs).A
-        known = _fields[lesson] = key, layers
-    return known[1]
+COARSE, FINE = (Grid(LabLesson.grid.low, LabLesson.grid.high, n) for n in (12, 24))
 
 
 def shades(lesson: LabLesson, layer: int, values: Array) -> Array:
@@ -86,19 +69,11 @@ def plan(sizes: tuple[int, ...]) -> network.Plan:
 @drawing("network", "data", "probe", "plot", tiles=Images(cmap=palette.THUMBNAILS))
 def tiles(lesson: LabLesson) -> Drawn:
     """One image holds a whole file of thumbnails, since each image costs the browser time."""
-    (_, side, files, _), n = tiling(lesson.sizes), lesson.grid.n
-    every = 3 if side > ROOMY else 6
-    size, height = n // every, max(len(units) for _, units, _, _ in files)
-    small = [
-        palette.levels(
-            shades(
-                lesson,
-                k,
-                A.reshape(n, n, -1)[every // 2 :: every, every // 2 :: every].reshape(size**2, -1),
-            )
-        )
-        for k, A in enumerate(field(lesson))
-    ]
+    _, side, files, _ = tiling(lesson.sizes)
+    grid = FINE if side > ROOMY else COARSE
+    size, height = grid.n, max(len(units) for _, units, _, _ in files)
+    layers = plane.activations(lesson, grid)
+    small = [palette.levels(shades(lesson, k, values)) for k, values in enumerate(layers)]
     images = np.full((len(files), height, round(PITCH * size), size), palette.CLEAR, np.uint8)
     for image, (layer, units, _, _) in zip(images, files, strict=True):
         # An image's rows run upwards, and the first unit is at the top.

@@ -5,7 +5,6 @@ import signal
 import socket
 import subprocess
 import sys
-from importlib.util import find_spec
 from ipaddress import ip_address
 
 import psutil
@@ -17,9 +16,9 @@ from geoapp.errors import InputError
 from tests.deploy.helpers import announced, get, opens_a_session, train_from_the_gallery
 from tests.support.servers import GEOAPP, free_port, geoapp_server, running, wait_until
 
-HAS_WORKERS = hasattr(os, "fork") and find_spec("panel.io.sticky") is not None
+HAS_WORKERS = hasattr(os, "fork")
 posix = pytest.mark.skipif(os.name != "posix", reason="Needs POSIX signals and scripts.")
-several = pytest.param(2, marks=pytest.mark.skipif(not HAS_WORKERS, reason="Needs Panel 1.12."))
+several = pytest.param(2, marks=pytest.mark.skipif(not HAS_WORKERS, reason="Needs fork."))
 
 
 def refusal(*options, **variables):

@@ -58,7 +58,8 @@ def test_visitors_share_the_budget_equally(clock):
     alone = first.epoch
     second = training(ColumnLesson(speed="max")).lesson
     clock.tick()
-    assert [first.epoch - alone, second.epoch] == pytest.approx([alone / 2] * 2, abs=2)
+    assert first.epoch - alone == second.epoch
+    assert alone / 3 < second.epoch <= alone / 2  # Each turn also leaves time to draw.
 
 
 def test_jobs_take_turns_and_a_new_one_cancels_its_namesake(clock):

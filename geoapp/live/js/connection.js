@@ -24,8 +24,8 @@ export function watchConnection(app, bokehDocument, store, line) {
   const script = document.querySelector("script[src*='bokeh']").src;
   setInterval(async () => {
     if (document.hidden) return;
-    if (!lost && ++silentFor > SILENCE) setLost(true);
-    if (!lost) return silentFor > 1 && line.send({ do: "ping" });
+    if (!lost && line.handled && ++silentFor > SILENCE) setLost(true);
+    if (!lost) return silentFor > 1 && line.handled && line.send({ do: "ping" });
     const options = { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(3000) };
     const answer = await fetch(script, options).catch(() => null);
     // A server that was only busy sends its frame right after this answer.

@@ -18,8 +18,16 @@ export async function attachKeeper(scene, store, line, go = (address) => locatio
   window.addEventListener("hashchange", () => location.hash.includes("=") && line.send({ do: "visit", value: location.href }), { signal: store.signal });
 
   const [table, handed] = await Promise.all([fromLocker(name), fromLocker("handover")]);
-  line.send({ do: "hello", address: location.href, kept: tab.get(name), table });
+  const hello = () => line.send({ do: "hello", address: location.href, kept: tab.get(name), table });
+  let knocking;
+  store.on("full", () => {
+    document.getElementById("waiting").className = "full";
+    clearTimeout(knocking);
+    knocking = setTimeout(hello, 5000);
+  });
+  hello();
   if (!handed) return;
+  await new Promise((resolve) => store.on("handled", resolve));
   line.send({ do: "resume", value: handed });
   toLocker("handover", "");
 }

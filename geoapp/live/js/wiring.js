@@ -12,7 +12,9 @@ export async function mountLive(root, scene, store, send) {
   attachFiles(app, scene, store, line);
 
   function receive(buffer) {
-    store.apply(unpack(buffer));
+    const frame = unpack(buffer);
+    store.apply(frame);
+    if (frame.full) return;
     // Bokeh has asked for the same animation frame, and a hidden tab gets none.
     requestAnimationFrame(() => transmit({ do: "painted" }));
   }

@@ -1,0 +1,116 @@
+"""A whole class at once: seats that train, acknowledge frames and tap, on one server."""
+
+import asyncio
+import json
+import os
+import random
+import threading
+import time
+from itertools import cycle, islice
+
+import click
+import numpy as np
+import psutil
+from playwright.sync_api import sync_playwright
+
+from benchmarks.pages import ENDLESS, measure_training
+from tests.support import chromium
+from tests.support.seats import Seat
+from tests.support.servers import geoapp_server
+from tests.support.tabs import Tab
+
+HEAVIEST = "lab?dataset=pinwheel&classes=8&hidden=32,32,32,32,32,32,32,32&batch_size=1&speed=max"
+TAP_EVERY = 3  # Seconds, on average.
+
+
+async def sit_down(url):
+    seat = Seat(url)
+    assert await seat.join(), "The server was full."
+    await seat.do("toggle")
+    return seat
+
+
+async def tap(seat, waits, draw):
+    while True:
+        await asyncio.sleep(draw.uniform(0, 2 * TAP_EVERY))
+        began = time.perf_counter()
+        await seat.do("select", value=f"1:{draw.randrange(2)}")
+        waits.append(time.perf_counter() - began)
+
+
+def watch(url, seconds, started, results):
+    """A real browser among the seats."""
+    with sync_playwright() as playwright:
+        tab = Tab(chromium.launch(playwright).new_page(viewport={"width": 1440, "height": 900}))
+        tab.go(url)
+        started.wait()
+        results["browser_fps"] = round(measure_training(tab, seconds).fps, 1)
+
+
+async def hold_class(server, n, seconds, unruly, browser):
+    results, draw, started = {}, random.Random(0), threading.Event()
+    if browser:
+        arguments = (f"{server.url}/mixed", seconds - 2, started, results)
+        watcher = threading.Thread(target=watch, args=arguments)
+        watcher.start()
+    began = time.perf_counter()
+    paths = islice(cycle(ENDLESS.values()), n)
+    seats = await asyncio.gather(*(sit_down(f"{server.url}/{path}") for path in paths))
+    joined = time.perf_counter() - began
+    if unruly:  # One asks for all that there is, and one stops reading.
+        greedy, deaf = [await sit_down(f"{server.url}/{HEAVIEST}") for _ in range(2)]
+        await greedy.do("tab", value="seeds")
+        await greedy.do("seeds", value=100, inputs=[1000])
+        deaf.stop_reading()
+
+    await asyncio.sleep(2)
+    processes = [psutil.Process(server.process.pid)]
+    processes += processes[0].children(recursive=True)
+
+    def counts():
+        return np.array([(seat.frames, seat.values["epoch"]) for seat in seats])
+
+    def clocks():
+        server_time = sum(sum(process.cpu_times()[:2]) for process in processes)
+        return np.array([time.perf_counter(), time.process_time(), server_time])
+
+    waits, before, clocks_before = [], counts(), clocks()
+    tapping = [asyncio.create_task(tap(seat, waits, draw)) for seat in seats]
+    started.set()
+    await asyncio.sleep(seconds)
+    elapsed, own_time, server_time = clocks() - clocks_before
+    fps, speed = ((counts() - before) / elapsed).min(axis=0)
+    memory = sum(process.memory_info().rss for process in processes)
+    if browser:
+        await asyncio.to_thread(watcher.join)
+    for task in tapping:
+        task.cancel()
+    for seat in seats:
+        seat.leave()
+    return {
+        "seats": n,
+        "join_s": round(joined, 1),
+        "generator_cpu": round(own_time / elapsed, 2),
+        "server_cpu": round(server_time / elapsed, 2),
+        "fps_min": round(fps, 1),
+        "epochs_per_s_min": round(speed, 1),
+        "tap_p95_ms": round(1000 * np.percentile(waits, 95)),
+        "rss_mb": round(memory / 1e6),
+        **results,
+    }
+
+
+@click.command(help=__doc__)
+@click.option("--seats", type=click.IntRange(1, 500), default=60)
+@click.option("--seconds", type=click.IntRange(10, 600), default=20)
+@click.option("--workers", type=int, default=min(os.cpu_count() or 1, 2))
+@click.option("--unruly", is_flag=True, help="Add the heaviest seat, and one that stops reading.")
+@click.option("--browser", is_flag=True, help="Add a real browser, which takes CPU of its own.")
+def main(seats, seconds, workers, unruly, browser):
+    with geoapp_server("--workers", str(workers), "--seats", str(seats + 3)) as server:
+        results = asyncio.run(hold_class(server, seats, seconds, unruly, browser))
+    print(json.dumps({"workers": workers, **results}))
+
+
+if __name__ == "__main__":
+    main()

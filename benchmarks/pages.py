@@ -1,0 +1,161 @@
+"""One visitor in headless Chromium: frames, epochs and response times for each page.
+
+Each rate stands beside what this machine allows in the same run: the browser's own frame rate,
+and the same training in Python with no page.
+"""
+
+import time
+from statistics import median
+from typing import NamedTuple
+
+import click
+from playwright.sync_api import sync_playwright
+from threadpoolctl import threadpool_limits
+
+from geoapp.lessons import LESSONS
+from geoapp.runs.links import read_link
+from tests.support import chromium
+from tests.support.servers import geoapp_server
+from tests.support.tabs import Tab
+
+# Each lesson at its default speed. Logic learns too slowly here ever to stop.
+ENDLESS = {slug: slug for slug in LESSONS} | {
+    "logic": "logic?expression=A^B^C^D&learning_rate=0.01",
+    "backprop": "backprop?speed=30",
+}
+# With the epochs a second that TensorFlow Playground reaches on two such cores.
+PLAYGROUND = {
+    "lab?speed=max": 57,
+    "lab?speed=max&dataset=spiral&hidden=8,8": 32,
+    "lab?speed=max&dataset=spiral&hidden=8,8,8,8,8,8": 17,
+}
+LARGE = (
+    "rows?hidden=32&dataset=spiral",
+    "mixed?hidden=32&dataset=spirals",
+    "logic?expression=A^B^C^D^E^F^G^H&hidden=12,12,12",
+    "lab?speed=max&dataset=spiral&hidden=32,32,32,32,32,32,32,32&init=xavier",
+)
+PAGES = (
+    *(slug for slug in LESSONS if slug != "backprop"),
+    ENDLESS["backprop"],
+    *PLAYGROUND,
+    *LARGE,
+)
+
+# A frame counts when Bokeh has repainted the network, and the epoch has moved on.
+COUNT_FRAMES = """(seconds) => new Promise((resolve) => {
+  const { figure } = window.boxes.network;
+  const epoch = () => figure.store.values.epoch;
+  let [frames, seen] = [0, epoch()];
+  const count = () => epoch() !== seen && (frames++, (seen = epoch()));
+  const [first, began] = [epoch(), performance.now()];
+  figure.view.repainted.connect(count);
+  setTimeout(() => {
+    const elapsed = (performance.now() - began) / 1000;
+    resolve([frames / elapsed, (epoch() - first) / elapsed]);
+  }, 1000 * seconds);
+})"""
+# From the pointer's next event of this type to the paint that shows a new value for this key.
+TIME_ANSWER = """([type, key]) => {
+  const { store } = window.boxes.network.figure;
+  window.answered = new Promise((resolve) => window.addEventListener(type, ({ timeStamp }) => {
+    const painted = () => resolve(performance.now() - timeStamp);
+    store.on(key, () => requestAnimationFrame(() => setTimeout(painted)));
+  }, { once: true, capture: true }));
+}"""
+
+
+class Rates(NamedTuple):
+    fps: float
+    epochs: float
+
+
+def measure_training(tab, seconds):
+    """Starts the training, and leaves it running."""
+    tab.picture("network").evaluate("(box) => { window.boxes = { network: box }; }")
+    tab.button("Train").click()
+    tab.page.evaluate(COUNT_FRAMES, 0.5)
+    return Rates(*tab.page.evaluate(COUNT_FRAMES, seconds))
+
+
+def answer_time(tab, event, key, act):
+    tab.page.evaluate(TIME_ANSWER, [event, key])
+    act()
+    return tab.page.evaluate("window.answered")
+
+
+def tap_time(tab):
+    units = tab.picture("network").evaluate(
+        "(box) => { const c = box.figure.rows('neurons').columns;"
+        "return [0, 1].map((k) => [(c.left[k] + c.right[k]) / 2, (c.bottom[k] + c.top[k]) / 2]); }"
+    )
+    places = [tab.at("network", *unit) for unit in units] * 5
+    return median(
+        answer_time(tab, "pointerup", "editor", lambda p=place: tab.page.mouse.click(*p))
+        for place in places
+    )
+
+
+def drag_time(tab, slug):
+    """The probe on the plane, or the camera in the columns lesson."""
+    picture, key = {"columns": ("space", "space/probe/x")}.get(slug, ("plane", "plane/probe/x"))
+    if slug in ("logic", "backprop"):
+        return None
+    x, y = tab.at(picture, 1.5, 1)
+    tab.page.mouse.move(x, y)
+    tab.page.mouse.down()
+    times = [
+        answer_time(tab, "pointermove", key, lambda k=k: tab.page.mouse.move(x - 6 * k, y))
+        for k in range(1, 12)
+    ]
+    tab.page.mouse.up()
+    return median(times)
+
+
+def python_rate(path):
+    kind = LESSONS[path.partition("?")[0]]
+    lesson = kind()
+    lesson.restore(read_link(path, kind).run)
+    began = time.perf_counter()
+    lesson.train(10**9, seconds=1)
+    return lesson.epoch / (time.perf_counter() - began)
+
+
+@click.command(help=__doc__)
+@click.option("--seconds", default=3.0)
+@click.argument("paths", nargs=-1)
+def main(seconds, paths):
+    print(
+        "| Page | Usable, s | Frames/s (of the browser's) | Epochs/s (of Python's) "
+        "| × Playground | Tap, ms | Drag, ms |"
+    )
+    print("|---|---|---|---|---|---|---|")
+    with threadpool_limits(1), geoapp_server() as server, sync_playwright() as playwright:
+        browser = chromium.launch(playwright)
+        ceiling = browser.new_page().evaluate(
+            "new Promise((resolve) => { let n = 0;"
+            "const count = () => (n++, requestAnimationFrame(count));"
+            "count(); setTimeout(() => resolve(n), 1000); })"
+        )
+        for path in paths or PAGES:
+            tab = Tab(browser.new_page(viewport={"width": 1440, "height": 900}))
+            began = time.perf_counter()
+            tab.go(f"{server.url}/{path}")
+            usable = time.perf_counter() - began
+            fps, epochs = measure_training(tab, seconds)
+            tap, drag = tap_time(tab), drag_time(tab, path.partition("?")[0])
+            tab.page.close()
+            cells = (
+                f"`/{path}`",
+                f"{usable:.1f}",
+                f"{fps:.0f} ({fps / ceiling:.0%})",
+                f"{epochs:,.0f} ({epochs / python_rate(path):.0%})",
+                f"{epochs / PLAYGROUND[path]:.0f}" if path in PLAYGROUND else "",
+                f"{tap:.0f}",
+                f"{drag:.0f}" if drag else "",
+            )
+            print(f"| {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
