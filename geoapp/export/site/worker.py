@@ -1,5 +1,8 @@
 """What runs in the browser's worker, where worker.js calls it. There is no Panel or Bokeh here."""
 
+import json
+import json.scanner
+import sys
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -13,6 +16,11 @@ from geoapp.pages.scene import Host
 
 PACKAGES = Path(__file__).parents[3]
 COURSE = "course.json"
+
+if sys.platform == "emscripten":
+    # On a deeply nested file, json's C scanner overflows the browser's stack, which ends Python.
+    # This one raises RecursionError, so the file is refused as it is on the server.
+    json._default_decoder.scan_once = json.scanner.py_make_scanner(json._default_decoder)
 
 
 def shell_files(layout: Layout) -> Shell:
