@@ -96,7 +96,8 @@ class Page:
         except Exception:  # Bokeh would send the traceback to the browser.
             log.exception("A page failed.")
             self.actions.tell(
-                "That did not work, through a fault in geoapp. The server's log has it."
+                "That did not work, through a fault in geoapp. "
+                "The server's log has it, or with no server, the browser's console."
             )
             self.lesson.running = False
             self.channel.flush()

@@ -75,8 +75,8 @@ export class Figure {
     const views = await Bokeh.embed.embed_item(structuredClone(this.spec.figure), this.box);
     const [view] = views.roots;
     view.el.inert = true; // Or Bokeh would take the focus, and the touches that scroll the page.
-    if (this.store.signal.aborted) return discard(view);
-    this.store.signal.addEventListener("abort", () => discard(view));
+    if (this.store.signal.aborted) return discard(views);
+    this.store.signal.addEventListener("abort", () => discard(views));
     smoothImages(view.canvas_view.primary.ctx);
     const roles = new Map(Object.entries(this.themes.light).map(([role, colour]) => [colour, role]));
     for (const model of view.model.references()) {
@@ -137,9 +137,9 @@ export class Figure {
 }
 
 /** Bokeh holds on to each figure and its document until it is told otherwise. */
-function discard({ model }) {
-  const owner = model.document;
-  owner.clear();
+function discard(views) {
+  const owner = views.roots[0].model.document;
+  views.clear();
   Bokeh.documents.splice(Bokeh.documents.indexOf(owner), 1);
 }
 

@@ -9,6 +9,7 @@ import { mountLive } from "./wiring.js";
 
 class Site {
   #slug = null; // The gallery's is empty.
+  #query = null; // As it was when the page opened. A lesson then keeps its settings there.
   #store = null;
   #bokeh = null;
   #hasFonts = false;
@@ -19,7 +20,7 @@ class Site {
     this.python = new Python(this.root, plan, document.getElementById("loading"));
     document.querySelector(".notices a").href = new URL(plan.notices, this.root);
     document.addEventListener("click", (event) => this.#follow(event));
-    window.addEventListener("popstate", () => this.#slugOf(location) !== this.#slug && this.#swap());
+    window.addEventListener("popstate", () => this.#isShown(location) || this.#swap());
   }
 
   /** Show the page that the address names, in place of any other. */
@@ -27,6 +28,7 @@ class Site {
     this.#store?.close();
     const store = (this.#store = new Store());
     const slug = (this.#slug = this.#slugOf(location));
+    this.#query = location.search;
     const page = this.plan.pages[slug];
     const pages = document.getElementById("pages");
     const box = pages.appendChild(document.createElement("div"));
@@ -38,8 +40,7 @@ class Site {
   }
 
   go(address) {
-    const target = new URL(address, location.href);
-    history[this.#slugOf(target) === this.#slug ? "replaceState" : "pushState"](null, "", target);
+    history.pushState(null, "", address);
     this.#swap();
   }
 
@@ -51,10 +52,14 @@ class Site {
   #follow(event) {
     const link = event.target.closest("a[href]");
     if (!link || link.target || link.download || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-    const slug = this.#slugOf(link);
-    if (slug === null || (slug === this.#slug && link.hash)) return;
+    if (this.#slugOf(link) === null || (link.hash && this.#isShown(link))) return;
     event.preventDefault();
     this.go(link.href);
+  }
+
+  /** Whether an address differs from that of the page on show only in what follows the #. */
+  #isShown(address) {
+    return this.#slugOf(address) === this.#slug && address.search === (this.#store?.values.address ?? this.#query);
   }
 
   #slugOf({ origin, pathname }) {
@@ -94,7 +99,7 @@ class Site {
     port.onmessage = ({ data }) => receive(data);
     store.signal.addEventListener("abort", () => port.postMessage(null));
     attachKeeper(scene, store, line, (address) => this.go(address));
-    this.python.open(slug, pythonsPort);
+    whenIdle(() => this.python.open(slug, pythonsPort));
   }
 }
 
@@ -105,7 +110,14 @@ function holdUntilAnswered(app, store) {
     for (const part of app.querySelectorAll("[data-needs-line]")) part.ariaDisabled = part.inert = held;
   };
   hold(true);
+  app.classList.toggle("stand-in", Boolean(location.search || location.hash)); // The address asks for another run.
   store.on("handled", () => app.ariaBusy === "true" && hold(false));
+}
+
+/** Starting Python takes a whole core and all of the network, so the pictures go first. */
+function whenIdle(start) {
+  if (window.requestIdleCallback) requestIdleCallback(start, { timeout: 500 });
+  else start();
 }
 
 function loadScript(src) {
