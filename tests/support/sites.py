@@ -4,9 +4,22 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+from playwright.sync_api import expect
+
 from tests.support.servers import GEOAPP, ROOT, free_port, running
+from tests.support.tabs import Tab
 
 SUB_PATH = "a course/geometry"
+
+# As in tabs.py, for actions that go to a worker and not down a socket.
+COUNT_ACTIONS = r"""{
+  const { postMessage } = MessagePort.prototype;
+  MessagePort.prototype.postMessage = function (data, ...rest) {
+    const found = typeof data === "string" && data.slice(-400).match(/"number":(\d+)/);
+    if (found) window.actionsSent = Number(found[1]);
+    postMessage.call(this, data, ...rest);
+  };
+}"""
 
 
 def export_site(folder, *options, **how):
@@ -30,3 +43,24 @@ def hosted_site(root):
     assert result.returncode == 0, result.stderr
     with hosting(root) as host:
         yield f"{host.url}/{SUB_PATH.replace(' ', '%20')}/"
+
+
+class SiteTab(Tab):
+    """A page of the site shows its pictures first, and is ready only when Python has answered."""
+
+    def __init__(self, page):
+        super().__init__(page)
+        page.add_init_script(COUNT_ACTIONS)
+
+    def ready(self):
+        expect(self.page.locator("#pages > :last-child [aria-busy=false]")).to_be_visible(
+            timeout=120_000
+        )
+        return super().ready()
+
+    def switch(self, slug):
+        """Go to a lesson by its link in the header, or in the gallery."""
+        leaving = self.page.locator(".app").element_handle()
+        self.page.locator(f"a[href$='{slug}/']").click()
+        leaving.wait_for_element_state("hidden")
+        return self.ready()

@@ -1,0 +1,41 @@
+import pytest
+
+from tests.support.sites import SiteTab, hosted_site
+
+
+@pytest.fixture(scope="session")
+def host_root(tmp_path_factory):
+    return tmp_path_factory.mktemp("host")
+
+
+@pytest.fixture(scope="session")
+def site(host_root):
+    with hosted_site(host_root) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def shared_tab(browser, site):
+    """Python takes seconds to start, so a module's tests take turns in one tab."""
+    context = browser.new_context(
+        viewport={"width": 1440, "height": 900}, permissions=["clipboard-read", "clipboard-write"]
+    )
+    yield SiteTab(context.new_page()).go(site, lesson=False)
+    context.close()
+
+
+@pytest.fixture
+def lesson_tab(shared_tab):
+    """Opens a lesson afresh. The test fails on a console error, or a request to another origin."""
+    tab = shared_tab
+
+    def open_lesson(slug):
+        if tab.page.locator(".owns-page").count():
+            tab.page.get_by_role("link", name="Neural Geometry").click()
+        tab.page.locator(".gallery").wait_for()
+        tab.page.evaluate("sessionStorage.clear()")
+        return tab.switch(slug)
+
+    yield open_lesson
+    faults, tab.faults[:] = list(tab.faults), []
+    assert not faults

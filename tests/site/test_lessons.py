@@ -1,0 +1,183 @@
+"""The exported folder, below a sub-path of a plain host, does what the server does."""
+
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from geoapp import LabLesson, LogicLesson, MixedLesson, RowLesson, read_table
+from geoapp.lessons import LESSONS
+from geoapp.pages.layouts import LAYOUTS
+from geoapp.runs.links import read_link, write_link
+from tests.support.gestures import (
+    downloaded,
+    enter,
+    field,
+    open_file,
+    place,
+    rows,
+    saved,
+    selected,
+    step,
+    tap,
+)
+from tests.support.lessons import state, trained, weights
+
+# A click from Playwright waits for two paints, and a hundred of them would take many seconds.
+PRESS = "(button, times) => { while (times--) button.click(); }"
+
+
+def assert_same_weights(lesson, twin):
+    np.testing.assert_allclose(weights(lesson), weights(twin), rtol=0, atol=1e-9)
+
+
+@pytest.mark.parametrize("slug", LESSONS)
+def test_a_lesson_trains_to_the_servers_weights_and_can_be_edited(slug, lesson_tab):
+    tab, twin = lesson_tab(slug), LESSONS[slug]()
+    start = rows(tab, "network", "edges")
+    tab.button("Step").evaluate(PRESS, 100)
+    expect(tab.shown("epoch")).to_have_text("100")
+    for _ in range(100):
+        twin.train(1)
+    assert_same_weights(saved(tab), twin)
+    assert rows(tab, "network", "edges") != start
+
+    tap(tab, "network", "edges", "1:0:0", along=0.7)
+    name = selected(tab).inner_text().removeprefix("Weight ")
+    enter(tab, name, -2.5)
+    expect(tab.page.get_by_title(name, exact=True)).to_have_text("−2.50")
+    tab.page.keyboard.press("Control+z")
+    assert_same_weights(saved(tab), twin)
+
+    tab.button("Reset").click()
+    expect(tab.shown("epoch")).to_have_text("0")
+    field(tab, "Speed").select_option(index=0)  # Slow, so that no lesson is solved before Pause.
+    tab.train_past(0)
+
+
+def test_a_drag_moves_the_probe_and_a_rewind_goes_back_an_epoch(lesson_tab):
+    tab = lesson_tab("rows")
+    tab.drag("plane", place(tab, "plane", "probe"), (-2, -1))
+    assert place(tab, "plane", "probe") == pytest.approx((-2, -1), abs=0.05)
+    step(tab, 3)
+    tab.page.keyboard.press("ArrowLeft")
+    expect(tab.shown("epoch")).to_have_text("2")
+    assert_same_weights(saved(tab), trained(RowLesson(), 2))
+
+
+def test_an_expression_is_read_and_a_bad_one_is_explained(lesson_tab):
+    tab = lesson_tab("logic")
+    enter(tab, "Expression", "A && (B || C)")
+    expect(tab.picture("cube")).to_be_visible()
+    enter(tab, "Expression", "A &&")
+    expect(tab.page.locator(".problem")).to_be_visible()
+    assert saved(tab).expression == "A && (B || C)"
+
+
+def test_many_seeds_run_between_frames_and_every_tab_opens(lesson_tab):
+    tab = lesson_tab("logic")
+    tab.page.locator("#tab-seeds").click()
+    field(tab, "Seeds").fill("5")
+    field(tab, "Epochs").fill("20")
+    tab.button("Run them all").click()
+    expect(tab.shown("survey")).to_have_text(re.compile(r"^0 of 5 solved"))
+    for each in LAYOUTS["logic"].tabs:
+        tab.button(each.label).click()
+        expect(tab.page.locator(f".tab.{each.name}")).to_be_visible()
+
+
+def test_an_exercise_is_passed_and_ticked_off_in_the_gallery(lesson_tab):
+    tab = lesson_tab("logic")
+    tab.page.go_back()
+    tab.page.get_by_role("link", name="AND by hand").click()
+    expect(tab.page.get_by_role("heading", name="AND by hand")).to_be_visible()
+    tap(tab, "network", "neurons", "1:0")
+    numbers = tab.shown("editor").get_by_role("spinbutton")
+    for k, value in enumerate((-12, 8, 8)):
+        numbers.nth(k).fill(str(value))
+        numbers.nth(k).press("Enter")
+    expect(tab.shown("passed")).to_be_visible()
+    tab.page.go_back()
+    expect(tab.page.locator("[data-progress]")).to_have_text(re.compile(r"^1 of \d+ done"))
+
+
+def test_links_and_files_pass_between_the_site_and_python(lesson_tab, site):
+    tab, lesson = lesson_tab("mixed"), trained(MixedLesson(hidden=4, seed=2**32 - 1), 7)
+    open_file(tab, state(lesson))
+    expect(tab.shown("epoch")).to_have_text("7")
+    open_file(tab, b"[" * 100_000)  # Deeper than the browser's stack.
+    expect(tab.shown("notice")).to_contain_text("damaged")
+    step(tab)
+    assert_same_weights(saved(tab), trained(lesson, 1))
+
+    tab.button("Copy link").click()
+    expect(tab.shown("notice")).to_contain_text("Link copied")
+    link = tab.page.evaluate("navigator.clipboard.readText()")
+    assert link.startswith(f"{site}mixed/?")
+    assert read_link(link, MixedLesson).run.progress.epoch == 8
+
+    tab.page.goto(f"{site}mixed/{write_link(trained(lesson, 5).run)}")
+    expect(tab.shown("epoch")).to_have_text("13")
+    assert weights(saved(tab)) == weights(lesson)
+
+
+def test_a_snapshot_is_made_in_the_browser_and_replays_from_disk(lesson_tab, new_tab, tmp_path):
+    tab = lesson_tab("logic")
+    step(tab, 3)
+    downloaded(tab, tab.button("Export")).save_as(tmp_path / "page.html")
+    replay = new_tab(offline=True).go((tmp_path / "page.html").as_uri())
+    assert replay.epoch == 3
+    assert replay.drawn("network", "values") == tab.drawn("network", "values")
+
+
+def test_lessons_take_turns_with_one_python_and_back_and_forward_keep_their_runs(lesson_tab):
+    tab = lesson_tab("mixed")
+    [worker] = tab.page.workers
+    step(tab, 2)
+    open_file(tab, state(trained(LogicLesson(), 7)))  # It takes the tab to its own lesson.
+    expect(tab.shown("epoch")).to_have_text("7")
+    expect(tab.page).to_have_url(re.compile(r"/geometry/logic/\?expression="))
+    expect(tab.page).to_have_title("Logic · Neural Geometry")
+
+    tab.page.go_back()
+    expect(tab.shown("epoch")).to_have_text("2")
+    tab.page.go_forward()
+    expect(tab.shown("epoch")).to_have_text("7")
+    tab.ready().page.keyboard.press("ArrowRight")
+    expect(tab.shown("epoch")).to_have_text("8")
+    assert tab.switch("mixed").epoch == 2
+    assert tab.page.workers == [worker]
+
+    tab.button("Train").click()
+    tab.page.get_by_role("link", name="Neural Geometry").click()
+    expect(tab.page.get_by_role("heading", name="A layer is a matrix.")).to_be_visible()
+    assert tab.page.evaluate("Bokeh.index.roots.length + Bokeh.documents.length") == 0
+    space = "document.dispatchEvent(new KeyboardEvent('keydown', { key: ' ', cancelable: true }))"
+    assert tab.page.evaluate(space), "A lesson that has gone still takes the keys."
+
+
+def test_a_reload_shows_the_lesson_before_python_and_then_brings_back_a_table(lesson_tab):
+    text = "größe;b;kind\n" + "".join(f"{k},5;{k % 7};{'xyz'[k % 3]}\n" for k in range(60))
+    content, tab = text.encode("cp1252"), lesson_tab("lab")
+    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": content}
+    tab.page.locator("input[name=table]").set_input_files(file)
+    expect(tab.shown("notice")).to_contain_text("30 rows for training")
+    step(tab, 2)
+
+    held = []
+    tab.page.context.route("**/libraries-*.zip", lambda route: held.append(route))
+    with tab.page.context.expect_event("request", lambda request: "libraries-" in request.url):
+        tab.page.reload()
+    expect(tab.picture("plane")).to_have_attribute("data-painted", "")
+    expect(tab.page.get_by_role("article")).to_be_visible()
+    expect(tab.button("Train")).to_be_disabled()
+    expect(tab.page.get_by_text("Your run is on its way")).to_be_visible()
+    tab.page.wait_for_function("document.querySelector('#loading progress').value > 0")
+    assert tab.page.get_by_role("progressbar").evaluate("(bar) => bar.value") < 1
+    held[0].continue_()
+    tab.page.context.unroute("**/libraries-*.zip")
+
+    assert tab.ready().epoch == 2
+    expect(tab.shown("loading")).to_be_hidden()
+    assert_same_weights(saved(tab), trained(LabLesson(table=read_table(content)), 2))
