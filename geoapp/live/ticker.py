@@ -1,8 +1,9 @@
 """The periodic callback that trains a lesson while its page is open, and runs long jobs."""
 
+import time
 from collections.abc import Callable, Generator
 from contextlib import AbstractContextManager
-from time import perf_counter, thread_time
+from time import perf_counter
 from typing import Any, ClassVar
 from weakref import WeakSet
 
@@ -14,6 +15,8 @@ from geoapp.live.allowance import Allowance
 SHORTEST_MS, LONGEST_MS, MS_A_VISITOR = 26, 108, 5
 DRAWING = 0.0035  # Seconds of a visitor's turn that are left for drawing and sending the frame.
 LEAST_TURN = 0.0012  # Seconds of training that a visitor gets in a tick, however many there are.
+
+thread_time = getattr(time, "thread_time", perf_counter)  # Python in a browser has no threads.
 
 Job = Generator[None, None, None]  # Yields every few milliseconds. Closing it cancels it.
 # Calls a function every so many milliseconds, until the result's `stop` is called. It is
