@@ -58,12 +58,14 @@ def conduct(lesson: Lesson, seeds: Seeds) -> Generator[None, None, None]:
     asked, inputs = subject(lesson), portrait_inputs(lesson, PORTRAIT)
 
     def report(working: bool) -> Generator[None, None, None]:
+        epochs, losses = seeds.curves()
+        if not len(epochs):  # A slow machine has not yet measured all the starts.
+            return
         networks: list[Network] = seeds.networks()
         outputs = []
         for network in networks:
             outputs.append(network(inputs))
             yield
-        epochs, losses = seeds.curves()
         band = np.column_stack([epochs, *np.quantile(losses, [0.5, 0, 1, 0.25, 0.75], axis=1)])
         lesson.survey = Survey(
             seeds, asked, seeds.epoch, working, seeds.solved(), losses[-1], band, np.array(outputs)

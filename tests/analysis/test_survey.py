@@ -1,0 +1,10 @@
+from geoapp import RowLesson
+from geoapp.analysis.seeds import Seeds
+from geoapp.analysis.survey import conduct
+
+
+def test_a_survey_ends_well_on_a_machine_too_slow_to_measure_every_start_at_once(monkeypatch):
+    monkeypatch.setattr("geoapp.analysis.seeds.SLICE", -1)
+    lesson = RowLesson()
+    list(conduct(lesson, Seeds(lesson, 3, 1)))
+    assert (lesson.survey.epoch, lesson.survey.working) == (1, False)
