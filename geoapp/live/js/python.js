@@ -1,7 +1,5 @@
 // The page's side of the worker: one Python for all lessons, and the card that tells how it is doing.
 
-const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
-
 export class Python {
   #worker = null;
   #failed = false;
@@ -37,7 +35,7 @@ export class Python {
   #report({ received, bytes, done, steps }) {
     const downloading = received < bytes;
     this.card.querySelector("b").textContent = downloading ? "Downloading Python" : "Starting Python";
-    this.card.querySelector("small").textContent = downloading ? `${megabytes(received)} of ${megabytes(bytes)} MB` : `${done} of ${steps} steps`;
+    this.card.querySelector("small").textContent = downloading ? `${Math.floor((100 * received) / bytes)}%` : `${done} of ${steps} steps`;
     this.card.querySelector("progress").value = (received / bytes + done / steps) / 2;
     if (done === steps && !this.#failed) this.card.dataset.is = "ready";
   }
