@@ -29,8 +29,11 @@ PAINTED = """() => {
   const shown = [...document.querySelectorAll("[data-picture]")].filter((box) => box.offsetWidth);
   return shown.length && shown.every((box) => "painted" in box.dataset) && performance.now();
 }"""
-LIVE = """(slug) => !document.querySelector(".app.leaving")
-  && document.querySelector(`.lesson-${slug}[aria-busy=false]`) && performance.now()"""
+LIVE = """() => {
+  const failure = document.querySelector("#loading[data-is=failed] .failure p");
+  if (failure) throw new Error(failure.textContent);
+  return document.querySelector(".app[aria-busy=false]:not(.leaving)") && performance.now();
+}"""
 FOLLOW = """(address) => {
   document.querySelector(".app").classList.add("leaving");
   const link = document.body.appendChild(document.createElement("a"));
@@ -54,8 +57,8 @@ TRAIN = """async (seconds) => {
 }"""
 
 
-def seconds_until(page: Page, condition: str, slug: str = "") -> float:
-    return page.wait_for_function(condition, arg=slug, timeout=120_000).json_value() / 1000
+def seconds_until(page: Page, condition: str) -> float:
+    return page.wait_for_function(condition, timeout=120_000).json_value() / 1000
 
 
 def first_visit(browser: Browser, site: str, slug: str) -> tuple[Page, float, float, set[str]]:
@@ -64,13 +67,13 @@ def first_visit(browser: Browser, site: str, slug: str) -> tuple[Page, float, fl
     context.on("request", lambda request: fetched.add(unquote(urlsplit(request.url).path)))
     page = context.new_page()
     page.goto(f"{site}{slug}/", wait_until="commit")
-    return page, seconds_until(page, PAINTED), seconds_until(page, LIVE, slug), fetched
+    return page, seconds_until(page, PAINTED), seconds_until(page, LIVE), fetched
 
 
 def switch_and_train(page: Page, site: str, slug: str, query: str = "") -> list[float]:
     """Seconds until the lesson is live and painted, frames a second, and epochs a second."""
     clicked = page.evaluate(FOLLOW, f"{site}{slug}/?{query}") / 1000
-    seconds_until(page, LIVE, slug)
+    seconds_until(page, LIVE)
     return [seconds_until(page, PAINTED) - clicked, *page.evaluate(TRAIN, SECONDS)]
 
 

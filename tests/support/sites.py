@@ -53,9 +53,10 @@ class SiteTab(Tab):
         page.add_init_script(COUNT_ACTIONS)
 
     def ready(self):
-        expect(self.page.locator("#pages > :last-child [aria-busy=false]")).to_be_visible(
-            timeout=120_000
-        )
+        failure = self.page.locator("#loading[data-is=failed] .failure")
+        live = self.page.locator("#pages > :last-child [aria-busy=false]")
+        expect(live.or_(failure).first).to_be_visible(timeout=120_000)
+        assert not failure.all_inner_texts()
         return super().ready()
 
     def switch(self, slug):
