@@ -149,7 +149,7 @@ def main(seconds, paths):
                 f"`/{path}`",
                 f"{usable:.1f}",
                 f"{fps:.0f} ({fps / ceiling:.0%})",
-                f"{epochs:,.0f} ({epochs / python_rate(path):.0%})",
+                f"{epochs:,.0f} ({epochs / python_rate(path):.1%})",
                 f"{epochs / PLAYGROUND[path]:.0f}" if path in PLAYGROUND else "",
                 f"{tap:.0f}",
                 f"{drag:.0f}" if drag else "",

@@ -15,6 +15,8 @@ from geoapp.lessons import Lesson
 
 Frame = dict[str, Any]  # Each value is a numpy array, or anything that JSON can hold.
 
+REST = 0.11  # Digits that change faster than this cannot be read, and are dear to lay out.
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
@@ -46,6 +48,10 @@ class Feed:
         self._stale = set(self.sources)
         self._sent: Frame = {}
         self._due: dict[Source, float] = {}
+
+    def hurry(self) -> None:
+        """Let no source rest in the next frame, which answers the user."""
+        self._due.clear()
 
     def _mark_stale(self, stale: list[Source], value: object) -> None:
         self._stale.update(stale)

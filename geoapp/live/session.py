@@ -1,10 +1,19 @@
 """What a page needs of a Bokeh server's session."""
 
+import logging
 from collections.abc import Callable
 from typing import Any
 
 from bokeh.document import Document
-from tornado.websocket import WebSocketHandler
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """A tab that closes while a frame is on its way is no fault, though asyncio reports one."""
+    return not (record.exc_info and isinstance(record.exc_info[1], WebSocketClosedError))
+
+
+logging.getLogger("asyncio").addFilter(_is_worth_logging)
 
 
 def attend(document: Document, close: Callable[[], None]) -> None:

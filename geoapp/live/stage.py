@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 import param
+from bokeh.document import Document
 from panel.custom import JSComponent
+from panel.io.state import set_curdoc
 
 from geoapp.live.script import bundle
 
@@ -20,6 +22,11 @@ class Stage(JSComponent):
 
     def send(self, frame: bytes) -> None:
         self._send_msg(frame)
+
+    def _process_bokeh_event(self, doc: Document, event: Any) -> None:
+        """Panel's own, without marking the process as busy, which costs as much as a frame."""
+        with set_curdoc(doc):
+            self._process_event(event)
 
     def _handle_msg(self, data: Any) -> None:
         self._receive(data)

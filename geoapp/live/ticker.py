@@ -14,6 +14,7 @@ from geoapp.live.allowance import Allowance
 # The period grows with the number of busy visitors, from about 38 frames a second down to 9.
 SHORTEST_MS, LONGEST_MS, MS_A_VISITOR = 26, 108, 5
 DRAWING = 0.0035  # Seconds of a visitor's turn that are left for drawing and sending the frame.
+BRIEF_TURN = 0.004
 LEAST_TURN = 0.0012  # Seconds of training that a visitor gets in a tick, however many there are.
 
 thread_time = getattr(time, "thread_time", perf_counter)  # Python in a browser has no threads.
@@ -37,6 +38,7 @@ class Ticker:
     ) -> None:
         self.lesson = lesson
         self.jobs: dict[str, Job] = {}
+        self.dragged = 0  # Ticks that are still to be brief.
         self._around = around  # Entered for the length of each tick.
         self._add_periodic_callback = add_periodic_callback
         self._callback: Any = None
@@ -84,6 +86,8 @@ class Ticker:
         if crowd > 1 and not self._allowance.remains(2 / crowd):
             return
         share = max(self._period / 1000 / crowd - DRAWING, LEAST_TURN)
+        if self.dragged:  # The next move of the pointer should not wait behind a long turn.
+            share, self.dragged = min(share, BRIEF_TURN), self.dragged - 1
         if self.lesson.running and self.jobs:
             share /= 2
         with self._around():

@@ -5,7 +5,7 @@ import numpy as np
 from geoapp.data.features import FEATURES
 from geoapp.lessons import LabLesson
 from geoapp.lessons.lab import SAMPLE
-from geoapp.live.frames import Frame, source
+from geoapp.live.frames import REST, Frame, source
 from geoapp.pages.exercises import hidden_controls
 from geoapp.pages.markup import render, render_once
 from geoapp.plots import lab, network, thumbnails
@@ -46,7 +46,7 @@ def captions(lesson: LabLesson) -> Frame:
     }
 
 
-@source("network", "data")
+@source("network", "data", rest=REST)
 def confusion(lesson: LabLesson) -> Frame:
     if not lesson.data.source.classes:
         return {"confusion_table": ""}

@@ -21,6 +21,7 @@ from geoapp.pages.transfers import PageActions
 from geoapp.runs.saved import write_run
 
 KEEP_EVERY = 1.0  # Seconds between the copies of its run that a busy tab is sent.
+BRIEF_TICKS = 10  # After each move of a drag.
 QUIET = ("ping", "select")  # These leave a message on screen.
 
 log = logging.getLogger(__name__)
@@ -64,8 +65,10 @@ class Page:
             if type(message.get("number")) is int:
                 self.channel.post(handled=message["number"])
             self._dragging = "gesture" in message
+            self.ticker.dragged = BRIEF_TICKS * self._dragging
             if not self._dragging:
                 self._kept_at = 0.0
+                self.channel.feed.hurry()
             self._answer(message)
 
     def close(self) -> None:

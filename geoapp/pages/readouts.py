@@ -9,7 +9,7 @@ from geoapp.data.expressions import PRESETS
 from geoapp.lessons import ColumnLesson, Lesson, LogicLesson
 from geoapp.lessons.parts import lit_by
 from geoapp.lessons.settings import as_text
-from geoapp.live.frames import Frame, Source, source
+from geoapp.live.frames import REST, Frame, Source, source
 from geoapp.pages.markup import render, render_once
 from geoapp.plots import palette
 from geoapp.runs.reports import score_text, status_text
@@ -82,7 +82,7 @@ def undoing(lesson: Lesson) -> Frame:
 
 def shared_sources(kind: type[Lesson], scores: Iterable[str], live: bool) -> Iterator[Source]:
     yield Source(partial(bar, scores=scores), ("epoch", "scores", "status", "running"))
-    yield Source(partial(numbers, live=live), ("network", "probe", "selection"))
+    yield Source(partial(numbers, live=live), ("network", "probe", "selection"), rest=REST)
     yield Source(partial(matrices, live=live), ("notation", "selection"))
     yield Source(
         partial(selection, live=live), ("selection", "notation", "data", "trail", *kind.declared())
@@ -120,7 +120,7 @@ def truth_table(lesson: LogicLesson) -> Frame:
     return {"preset": preset} | {n: render(n, lesson=lesson) for n in ("truth_table", "toggles")}
 
 
-@source("network", "data", "probe", "row")
+@source("network", "data", "probe", "row", rest=REST)
 def verdicts(lesson: LogicLesson) -> Frame:
     X, outputs = lesson.data.X, lesson.network(lesson.data.X)[:, 0]
     wrong = (outputs > 0.5) != (lesson.data.T[:, 0] > 0.5)

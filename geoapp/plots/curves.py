@@ -17,6 +17,7 @@ from geoapp.plots.marks import (
     Segments,
     drawing,
     paths,
+    resting,
 )
 
 TOPS = (1, 1.5, 2, 3, 4, 6, 8, 10)
@@ -95,7 +96,7 @@ def loss_curve(title: str, *legend: Key) -> Picture:
     return Picture(
         "loss",
         title,
-        (companions, losses),
+        (resting(companions), resting(losses)),
         extent,
         axes=lambda lesson: ("epoch", ""),
         square=False,

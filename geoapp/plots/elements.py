@@ -71,8 +71,8 @@ def _overlay(
 ) -> hv.Overlay:
     elements = [
         element.opts(
-            hooks=[partial(_finish, name, mark)], apply_ranges=False, show_legend=False,
-            backend="bokeh",
+            hooks=[partial(_finish, name, mark, name in picture.upper)], apply_ranges=False,
+            show_legend=False, backend="bokeh",
         )
         for name, mark in picture.marks.items()
         if mark.behaviour["drawn"]
@@ -117,8 +117,9 @@ def _blank_rows(mark: Mark) -> Columns:
     return {key: BLANKS.get(key, styles.get(key, place)) for key in mark.columns}
 
 
-def _finish(name: str, mark: Mark, plot: Any, element: hv.Element) -> None:
+def _finish(name: str, mark: Mark, is_upper: bool, plot: Any, element: hv.Element) -> None:
     plot.handles["source"].name = name
+    plot.handles["glyph_renderer"].level = "overlay" if is_upper else "glyph"
     plot.handles["glyph"].update(**{key: mark.style[key] for key in GLYPH_ONLY & mark.style.keys()})
     # HoloViews would send the colours of a path through a colour map.
     plot.handles["glyph"].update(**{key: field(key) for key in mark.varying})

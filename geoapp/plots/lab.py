@@ -122,5 +122,6 @@ PLANE = Picture(
     axes=axes,
     units=units,
     drag="probe",
+    upper=plane.UPPER,
     captioned=True,
 )

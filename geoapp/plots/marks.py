@@ -5,7 +5,7 @@ to the columns of a few marks. A picture is drawings, one over another.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.lessons import Lesson
-from geoapp.live.frames import Frame, Source
+from geoapp.live.frames import REST, Frame, Source
 
 if TYPE_CHECKING:
     import holoviews as hv
@@ -100,6 +100,12 @@ class Drawing:
     draw: Callable[[Any], Drawn]
     parameters: tuple[str, ...]  # Those of the lesson that it depends on.
     marks: Mapping[str, Mark]
+    rest: float = 0  # As for a `Source`: seconds between updates, while the lesson trains.
+
+
+def resting(each: Drawing) -> Drawing:
+    """For what changes too little from frame to frame to be worth repainting in each."""
+    return replace(each, rest=REST)
 
 
 def drawing(*parameters: str, **marks: Mark) -> Callable[[Callable[[Any], Drawn]], Drawing]:
@@ -126,6 +132,9 @@ class Picture:
     legend: tuple[Key, ...] = ()
     hint: str = ""
     drag: str = ""  # The handle that a drag on the background moves.
+    # The browser repaints a whole canvas at a time. These marks get a second one, on top, so that
+    # what seldom changes is not repainted with what always does.
+    upper: tuple[str, ...] = ()
     captioned: bool = False  # Whether frames bring a caption and a hint for it.
     # What the axes read at the edges of the extent, if they are in other units than the marks.
     units: Callable[[Any], Extent] | None = None
@@ -147,9 +156,9 @@ class Picture:
 
     def sources(self) -> Iterator[Source]:
         """The same drawings, as the data of a page's frames."""
-        yield Source(self._outline, self.parameters)
+        yield Source(self._outline, self.parameters, rest=min(each.rest for each in self.drawings))
         for each in self.drawings:
-            yield Source(partial(self._columns, each), each.parameters, self.wanted)
+            yield Source(partial(self._columns, each), each.parameters, self.wanted, each.rest)
 
     def _outline(self, lesson: Lesson) -> Frame:
         if not self.wanted(lesson):

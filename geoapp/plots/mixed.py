@@ -24,4 +24,5 @@ CELLS = Picture(
     ),
     hint="Drag the probe $x$ across a line, or drag the line.",
     drag="probe",
+    upper=plane.UPPER,
 )

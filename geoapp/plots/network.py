@@ -26,6 +26,7 @@ from geoapp.plots.marks import (
     Segments,
     dots,
     drawing,
+    resting,
     segments,
 )
 
@@ -306,7 +307,8 @@ SIGNS = (
 NETWORK = Picture(
     "network",
     "Network",
-    (edges(plan), units, labels, walk(plan)),
+    (resting(edges(plan)), units, labels, walk(plan)),
+    upper=(*units.marks, *labels.marks, "deltas"),
     extent=lambda lesson: (0, 1, 0, 1),
     square=False,
     legend=(*SIGNS, Key("glow", "ink", "+1", before="−1")),

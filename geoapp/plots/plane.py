@@ -32,6 +32,7 @@ from geoapp.plots.marks import (
 )
 
 TRAIL = 32
+UPPER = ("samples", "tests", "line", "normal", "normal_tip", "guides", "probe", "probe_name")
 # The half-plane is shaded in steps, one for each of these values of tanh, so it shows the ridge.
 RIDGE_STEPS = np.arctanh([-0.7, 0, 0, 0, 0, 0.7])
 

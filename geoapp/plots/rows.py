@@ -79,6 +79,7 @@ LEARNED = Picture(
     ),
     hint="Drag the probe $x$, a unit's line, or its arrow.",
     drag="probe",
+    upper=plane.UPPER,
 )
 
 BEST = Picture(

@@ -10,7 +10,18 @@ from geoapp.arrays import Array
 from geoapp.data.grid import Grid
 from geoapp.lessons import LabLesson
 from geoapp.plots import network, palette, plane
-from geoapp.plots.marks import VARIES, Boxes, Drawn, Images, Key, Labels, Picture, dots, drawing
+from geoapp.plots.marks import (
+    VARIES,
+    Boxes,
+    Drawn,
+    Images,
+    Key,
+    Labels,
+    Picture,
+    dots,
+    drawing,
+    resting,
+)
 
 TOP, BOTTOM, MARGIN = 0.985, 0.015, 0.22
 MOST_ROWS = 12  # A wider layer is folded into several files.
@@ -139,7 +150,8 @@ def details(lesson: LabLesson) -> Drawn:
 DIAGRAM = Picture(
     "network",
     "Network",
-    (network.edges(plan), tiles, frames, details, network.walk(plan)),
+    (resting(network.edges(plan)), tiles, frames, details, network.walk(plan)),
+    upper=(*tiles.marks, *frames.marks, *details.marks, "deltas"),
     extent=lambda lesson: (0, tiling(lesson.sizes).width, 0, 1),
     square=False,
     captioned=True,

@@ -1,4 +1,5 @@
 // One picture: an empty Bokeh figure that Python built, filled with the columns of each frame.
+import { spareUnusedWork } from "./tuning.js";
 
 export class Figure {
   view = null;
@@ -77,7 +78,8 @@ export class Figure {
     view.el.inert = true; // Or Bokeh would take the focus, and the touches that scroll the page.
     if (this.store.signal.aborted) return discard(views);
     this.store.signal.addEventListener("abort", () => discard(views));
-    smoothImages(view.canvas_view.primary.ctx);
+    spareUnusedWork(view);
+    for (const { ctx } of [view.canvas_view.primary, view.canvas_view.overlays]) smoothImages(ctx);
     const roles = new Map(Object.entries(this.themes.light).map(([role, colour]) => [colour, role]));
     for (const model of view.model.references()) {
       if (model.type === "ColumnDataSource") this.#sources[model.name] = model;
