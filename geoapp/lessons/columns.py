@@ -44,7 +44,7 @@ class ColumnLesson(GeometryLesson):
         return Notation((numbered("x", 3), numbered("y", 2)), matrices=("W",), biases=())
 
     def make_layers(self, architecture: Architecture) -> list[Layer]:
-        return [random_layer(self.seed, 0, architecture.shapes[0], W=1, b=0)]
+        return [random_layer(self.seed, 0, architecture.shapes[0], W=0.6, b=0)]
 
     def make_probe(self) -> Array:
         return np.array([1.0, 1.8, 1.4])

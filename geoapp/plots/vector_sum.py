@@ -27,7 +27,7 @@ from geoapp.plots.marks import (
 COLUMN_TIP = "column of {name} = ({x}, {y})"
 BOW = 0.2
 # Half the side of the view. Harder data need longer columns.
-REACHES = {"columns": 1.25, "blobs": 1.8, "spirals": 4.2}
+REACHES = {"columns": 1.33, "blobs": 1.8, "spirals": 4.2}
 
 
 def reach(lesson: Lesson) -> float:

@@ -79,6 +79,8 @@ export class Figure {
     if (this.store.signal.aborted) return discard(views);
     this.store.signal.addEventListener("abort", () => discard(views));
     spareUnusedWork(view);
+    // Bokeh does not keep its upper canvas inside the frame.
+    for (const each of view.computed_renderer_views) if (each.glyph) Object.defineProperty(each, "needs_clip", { value: true });
     for (const { ctx } of [view.canvas_view.primary, view.canvas_view.overlays]) smoothImages(ctx);
     const roles = new Map(Object.entries(this.themes.light).map(([role, colour]) => [colour, role]));
     for (const model of view.model.references()) {

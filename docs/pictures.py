@@ -1,0 +1,54 @@
+"""Takes the README's screenshot and the gallery's thumbnails: `python -m docs.pictures`."""
+
+import io
+
+from PIL import Image, ImageOps
+from playwright.sync_api import sync_playwright
+
+from geoapp.runs.links import write_link
+from geoapp.runs.starting import start_lesson
+from tests.support import chromium
+from tests.support.servers import ROOT, geoapp_server
+from tests.support.tabs import Tab
+
+# The lesson, its settings and epochs, and the picture to take.
+THUMBNAILS = (
+    ("rows", [], 300, "plane"),
+    ("columns", [], 200, "sum"),
+    ("mixed", [], 400, "plane"),
+    ("logic", ["hidden=2", "seed=2"], 5000, "plane"),
+    ("backprop", [], 0, "network"),
+    ("lab", ["dataset=pinwheel", "classes=5", "hidden=8,8"], 200, "plane"),
+)
+AXES = (24, 6, 6, 24)  # Pixels to cut from the left, top, right and bottom.
+
+
+def opened(browser, server, slug, settings, epochs, **options):
+    lesson = start_lesson(slug, settings, None, None, None, print)
+    lesson.train(epochs)
+    page = browser.new_page(viewport={"width": 1440, "height": 900}, **options)
+    return Tab(page).go(f"{server.url}/{slug}{write_link(lesson.run)}")
+
+
+def main():
+    with geoapp_server() as server, sync_playwright() as playwright:
+        browser = chromium.launch(playwright)
+        for slug, settings, epochs, name in THUMBNAILS:
+            tab = opened(browser, server, slug, settings, epochs, device_scale_factor=2)
+            tab.page.locator(".axis").evaluate_all("(all) => all.forEach((name) => name.remove())")
+            image = Image.open(io.BytesIO(tab.picture(name).screenshot())).convert("RGB")
+            left, top, right, bottom = (2 * (side + 1) * (name != "network") for side in AXES)
+            image = image.crop((left, top, image.width - right, image.height - bottom))
+            square = ImageOps.pad(image, (480, 480), color=image.getpixel((0, 0)))
+            square.save(ROOT / f"geoapp/pages/thumbnails/{slug}.webp", quality=82)
+
+        tab = opened(browser, server, "mixed", [], 0)
+        tab.train_past(300)
+        tab.button("h₄").first.click()
+        tab.shown("editor").get_by_label("bias", exact=True).wait_for()
+        tab.page.mouse.move(0, 0)
+        tab.page.screenshot(path=ROOT / "docs/screenshot.png")
+
+
+if __name__ == "__main__":
+    main()
