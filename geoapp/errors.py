@@ -1,11 +1,21 @@
 """The one exception that a user's mistake raises."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class InputError(ValueError):
     """Something that a user gave cannot be used. The message names the cause."""
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Say where a problem is: in which file, or under which key."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def quote(value: object, limit: int = 40) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from geoapp.course.keys import at, check_keys, read_name, read_text
+from geoapp.course.keys import check_keys, read_name, read_text
 from geoapp.course.measures import MEASURES
-from geoapp.errors import InputError
+from geoapp.errors import InputError, at
 from geoapp.lessons import Lesson
 from geoapp.lessons.settings import read_number, read_whole
 from geoapp.lessons.weights import read_array

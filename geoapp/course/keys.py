@@ -1,8 +1,7 @@
 """Reading the keys of an exercise, so that every mistake is reported with its place."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from geoapp.errors import InputError, quote, suggest
@@ -16,14 +15,6 @@ MAX_TEXT = 20_000
 # Between double quotes, TOML reads the \f of \frac as a form feed, and the \t of \tanh as a tab.
 SWALLOWED = re.compile(r"[\b\f\r\x1b]|\t(?:anh|au|ext|heta|ilde|imes|op?\b)|\n(?:abla|eq)\b")
 BACKSLASHES = "Put text with backslashes between single quotes: '$\\frac12$', or '''…''' for lines."
-
-
-@contextmanager
-def at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
 
 
 def check_keys(fields: object, known: Collection[str]) -> Mapping[str, Any]:

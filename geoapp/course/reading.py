@@ -8,11 +8,11 @@ from typing import Any
 
 from geoapp.course.exercise import Exercise
 from geoapp.course.goals import Goal, read_goal
-from geoapp.course.keys import BACKSLASHES, KEYS, at, check_keys, read_names, read_text, read_texts
+from geoapp.course.keys import BACKSLASHES, KEYS, check_keys, read_names, read_text, read_texts
 from geoapp.data.features import FEATURES
 from geoapp.data.tables import Table, read_table, unpack_table
 from geoapp.data.tables.packing import PREFIX
-from geoapp.errors import InputError, quote
+from geoapp.errors import InputError, at, quote
 from geoapp.lessons import LabLesson, Lesson, lesson_named
 from geoapp.runs import files, saved
 from geoapp.runs.own_data import read_own
@@ -37,7 +37,7 @@ CAUSES = {
 
 def read_exercise(path: Path | str) -> Exercise:
     path = Path(path)
-    with files.naming(path):
+    with at(path):
         return build_exercise(path.stem, _parse(files.read_file(path)), path.parent)
 
 
@@ -124,7 +124,7 @@ def _read_table(value: object, folder: Path) -> Table:
     if "\n" in value.strip():
         return read_table(value)
     path = folder / value.strip().replace("\\", "/")  # Written on Windows, served from Linux.
-    with files.naming(path):
+    with at(path):
         return read_table(files.read_file(path))
 
 

@@ -8,7 +8,8 @@ from geoapp.lessons.lab import SAMPLE
 from geoapp.live.frames import REST, Frame, source
 from geoapp.pages.exercises import hidden_controls
 from geoapp.pages.markup import render, render_once
-from geoapp.plots import lab, network, thumbnails
+from geoapp.plots import lab, thumbnails
+from geoapp.plots.edges import MAX_EDGES
 
 
 def describe_table(lesson: LabLesson) -> str:
@@ -37,7 +38,7 @@ def _plane_caption(lesson: LabLesson) -> str:
 def captions(lesson: LabLesson) -> Frame:
     part, data = lab.enlarged(lesson), lesson.data
     ends = data.target_scale.undo(data.to_colour.undo(np.array([-1.0, 1.0])))
-    crowded = lesson.network.architecture.is_weight.sum() > network.MAX_EDGES
+    crowded = lesson.network.architecture.is_weight.sum() > MAX_EDGES
     return {
         "title/plane": f"What {lesson.notation.name(part)} computes" if part else "Output",
         "legend/plane": render("lab_legend", lesson=lesson, ends=ends),

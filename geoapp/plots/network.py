@@ -1,66 +1,33 @@
 """The network diagram: units that glow with their activation, and edges as thick as weights."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from geoapp.analysis.arithmetic import backward_pass, current_stage
-from geoapp.arrays import Array
 from geoapp.lessons import Lesson
 from geoapp.lessons.notation import Notation
-from geoapp.lessons.parts import Part, all_units, all_weights
+from geoapp.lessons.parts import all_units
 from geoapp.plots import palette
+from geoapp.plots.edges import edges
 from geoapp.plots.marks import (
     VARIES,
     Boxes,
     Columns,
     Dots,
-    Drawing,
     Drawn,
     Key,
     Labels,
     Mark,
     Picture,
-    Segments,
     dots,
     drawing,
     resting,
-    segments,
 )
+from geoapp.plots.plan import Plan, named
+from geoapp.plots.walk import walk
 
-MAX_EDGES = 420  # With more than this, only FEW_EDGES are drawn.
-FEW_EDGES = 200
 UNIT_TIP = "{name} = {value}\nweighted sum {z}\nbias {bias}"
-
-
-@dataclass(frozen=True, eq=False)
-class Plan:
-    """Where everything is. Units are counted layer by layer, and edges as the matrices' entries."""
-
-    sizes: tuple[int, ...]
-    centres: Array
-    halves: Array  # Half of each unit's width and height.
-
-    @cached_property
-    def ends(self) -> tuple[Array, Array]:
-        """Where each edge starts, and where it ends."""
-        first, (layer, unit, source) = np.cumsum([0, *self.sizes]), weight_table(self.sizes)
-        side = self.halves * [1, 0]
-        return (self.centres + side)[first[layer - 1] + source], (self.centres - side)[
-            first[layer] + unit
-        ]
-
-    def boxes(self, rows: slice = slice(None)) -> Columns:
-        low, high = (self.centres - self.halves)[rows], (self.centres + self.halves)[rows]
-        return {"left": low[:, 0], "bottom": low[:, 1], "right": high[:, 0], "top": high[:, 1]}
-
-
-@lru_cache(maxsize=16)
-def weight_table(sizes: tuple[int, ...]) -> Array:
-    """Three rows: each weight's layer, unit and source."""
-    return np.array(all_weights(sizes)).T
 
 
 @lru_cache(maxsize=64)
@@ -87,71 +54,6 @@ def _font_sizes(sizes: tuple[int, ...]) -> list[str]:
 def two_decimals(value: float) -> str:
     text = f"{value:z.2f}" if abs(value) < 100 else f"{value:.0e}".replace("e+0", "e")
     return text.replace("-", "−")
-
-
-def named(notation: Notation, parts: Iterable[Part]) -> Columns:
-    each = list(parts)
-    return {"part": [str(part) for part in each], "name": [notation.name(part) for part in each]}
-
-
-def _edges_to_draw(lesson: Lesson, weights: Array) -> Array:
-    """All of them, or in a large network each layer's strongest and those that are selected."""
-    if len(weights) <= MAX_EDGES:
-        return np.arange(len(weights))
-    layer, unit, source = weight_table(lesson.sizes)
-    drawn = np.zeros(len(weights), bool)
-    for k in range(1, len(lesson.sizes)):
-        indices = np.flatnonzero(layer == k)
-        drawn[indices[np.abs(weights[indices]).argsort()[-FEW_EDGES // len(lesson.layers) :]]] = (
-            True
-        )
-    if chosen := lesson.selection:
-        row = (layer == chosen.layer) & (unit == chosen.unit)
-        column = (layer == chosen.layer + 1) & (source == chosen.unit)
-        drawn |= row | column if chosen.source is None else row & (source == chosen.source)
-    return np.flatnonzero(drawn)
-
-
-def edges(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
-    @drawing(
-        "network",
-        "notation",
-        "selection",
-        halo=Segments(focus=True, line_color=palette.INK, line_alpha=0.22, line_width=VARIES),
-        positive=Segments(line_color=palette.POSITIVE, line_width=VARIES, line_alpha=VARIES),
-        negative=Segments(
-            line_color=palette.NEGATIVE, line_width=VARIES, line_alpha=VARIES, line_dash=[6, 3]
-        ),
-        edges=Segments(drawn=False, tap="select", tip="{name}\nweight {value}", reach=8),
-    )
-    def draw(lesson: Lesson) -> Drawn:
-        every = lesson.network.theta[lesson.network.architecture.is_weight]
-        shown = _edges_to_draw(lesson, every)
-        starts, ends = (points[shown] for points in plan_of(lesson.sizes).ends)
-        weights, names = every[shown], _edge_names(lesson.notation, shown.tobytes())
-        strength = np.abs(weights) / (np.abs(weights) + 1.8)
-        widths = 0.5 + strength * (6.5 if len(weights) <= 64 else 3.5)
-        drawn = {
-            name: segments(
-                starts[rows],
-                ends[rows],
-                line_width=widths[rows],
-                line_alpha=0.4 + 0.6 * strength[rows],
-            )
-            for name, rows in (("positive", weights >= 0), ("negative", weights < 0))
-        }
-        return drawn | {
-            "halo": segments(starts, ends, part=names["part"], line_width=widths + 6),
-            "edges": segments(starts, ends, **names, value=weights),
-        }
-
-    return draw
-
-
-@lru_cache(maxsize=32)
-def _edge_names(notation: Notation, indices: bytes) -> Columns:
-    table = weight_table(tuple(map(len, notation.units)))
-    return named(notation, map(Part._make, table[:, np.frombuffer(indices, np.intp)].T.tolist()))
 
 
 @lru_cache(maxsize=32)
@@ -250,51 +152,6 @@ def labels(lesson: Lesson) -> Drawn:
         "names": dots(ends, text=[*names[0], *names[-1]]),
         "captions": dots(below, text=captions),
     }
-
-
-def walk(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
-    """While the arithmetic is open: the layer that it has reached, and each δ found so far."""
-
-    @drawing(
-        "network",
-        "probe",
-        "tab",
-        "stage",
-        band=Boxes(
-            fill_color=palette.ACCENT,
-            fill_alpha=0.1,
-            line_color=palette.ACCENT,
-            line_alpha=0.5,
-            border_radius=10,
-        ),
-        deltas=Labels(
-            text_color=palette.ACCENT, text_font_size="12px", text_font_style="bold", y_offset=9
-        ),
-    )
-    def draw(lesson: Lesson) -> Drawn:
-        if lesson.tab != "arithmetic":
-            return {}
-        sizes, where, (kind, layer) = lesson.sizes, plan_of(lesson.sizes), current_stage(lesson)
-        first = np.cumsum([0, *sizes])
-        # A sum or an update involves the layer before, and a δ the layer after.
-        span = (layer, layer + 1) if kind == "back" else (layer - (kind != "loss"), layer)
-        boxes = where.boxes(slice(first[span[0]], first[min(span[1] + 1, len(sizes))]))
-        reach = {"left": np.min, "bottom": np.min, "right": np.max, "top": np.max}
-        band = {
-            k: [float(f(boxes[k])) + (0.02 if f is np.max else -0.02)] for k, f in reach.items()
-        }
-        band["bottom"][0] -= 0.03
-        if kind in ("forward", "loss") or max(sizes) > 8:
-            return {"band": band}
-        known = layer if kind == "back" else 1
-        values = np.concatenate(backward_pass(lesson).deltas[known - 1 :]) * lesson.delta_sign
-        below = (where.centres - where.halves * [0, 1])[first[known] :]
-        return {
-            "band": band,
-            "deltas": dots(below, text=[f"δ {v:.2g}".replace("-", "−") for v in values]),
-        }
-
-    return draw
 
 
 SIGNS = (

@@ -10,6 +10,7 @@ from geoapp.arrays import Array
 from geoapp.data.grid import Grid
 from geoapp.lessons import LabLesson
 from geoapp.plots import network, palette, plane
+from geoapp.plots.edges import edges
 from geoapp.plots.marks import (
     VARIES,
     Boxes,
@@ -22,6 +23,8 @@ from geoapp.plots.marks import (
     drawing,
     resting,
 )
+from geoapp.plots.plan import Plan
+from geoapp.plots.walk import walk
 
 TOP, BOTTOM, MARGIN = 0.985, 0.015, 0.22
 MOST_ROWS = 12  # A wider layer is folded into several files.
@@ -67,14 +70,14 @@ def tiling(sizes: tuple[int, ...]) -> Tiling:
 
 
 @lru_cache(maxsize=32)
-def plan(sizes: tuple[int, ...]) -> network.Plan:
+def plan(sizes: tuple[int, ...]) -> Plan:
     _, side, files, _ = tiling(sizes)
     centres = [
         (left + side / 2, top - side * (PITCH * row + 0.5))
         for _, units, left, top in files
         for row in range(len(units))
     ]
-    return network.Plan(sizes, np.array(centres), np.full((len(centres), 2), side / 2))
+    return Plan(sizes, np.array(centres), np.full((len(centres), 2), side / 2))
 
 
 @drawing("network", "data", "probe", "plot", tiles=Images(cmap=palette.THUMBNAILS))
@@ -150,7 +153,7 @@ def details(lesson: LabLesson) -> Drawn:
 DIAGRAM = Picture(
     "network",
     "Network",
-    (resting(network.edges(plan)), tiles, frames, details, network.walk(plan)),
+    (resting(edges(plan)), tiles, frames, details, walk(plan)),
     upper=(*tiles.marks, *frames.marks, *details.marks, "deltas"),
     extent=lambda lesson: (0, tiling(lesson.sizes).width, 0, 1),
     square=False,

@@ -2,21 +2,10 @@
 
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from geoapp.errors import InputError
 from geoapp.runs.saved import MAX_FILE_BYTES
-
-
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Say which file a problem is in."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def check_writable(path: Path) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from geoapp.data.tables import read_table
-from geoapp.errors import InputError, quote
+from geoapp.errors import InputError, at, quote
 from geoapp.lessons import LESSONS, LabLesson, Lesson, lesson_named
 from geoapp.lessons.history import Run
 from geoapp.runs import files, links, playground, saved
@@ -40,7 +40,7 @@ def start_lesson(
     if data:
         if not isinstance(started, LabLesson):
             raise InputError(f"Only the lab takes --data, and this is the {slug} lesson.")
-        with files.naming(data):
+        with at(data):
             changes["table"] = read_table(files.read_file(data))
     for text in settings:
         name, equals, value = text.partition("=")
@@ -54,14 +54,14 @@ def start_lesson(
     for text in started.data.source.notes if isinstance(started, LabLesson) else ():
         note(text)
     if weights:
-        with files.naming(weights):
+        with at(weights):
             started.layers = saved.load(files.read_file(weights))
     return started
 
 
 def _read_origin(origin: str, slug: str | None, note: Note) -> Run:
     if os.path.exists(origin) or not re.search(r"://|[?#]", origin):
-        with files.naming(Path(origin)):
+        with at(Path(origin)):
             return saved.read_run(files.read_file(Path(origin)))
     parts = links.split(origin)
     page = parts.path.removesuffix("index.html").rstrip("/").rpartition("/")[2]

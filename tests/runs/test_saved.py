@@ -7,7 +7,7 @@ import pytest
 from geoapp import ColumnLesson, InputError, LogicLesson, MixedLesson, RowLesson
 from geoapp.lessons import LESSONS
 from geoapp.runs.saved import MAX_FILE_BYTES, VERSION, read_run, write_run
-from tests.support.lessons import FOUR, state, train_one_batch, trained
+from tests.support.lessons import state, train_one_batch, trained
 
 HERE = Path(__file__).parent
 # The loss of each kept file, and the loss 50 epochs later.
@@ -16,6 +16,9 @@ VERSION_1 = {
     "columns": (0.0472996555, 0.0445951747),
     "mixed": (0.2498507567, 0.2452949101),
     "logic": (0.152788861, 0.0083465272),
+    "lab-table": (0.1726688534, 0.0535411855),
+    "lab-painted": (0.2803170811, 0.2785236585),
+    "backprop": (0.05106776373, 0.02004682825),
 }
 
 
@@ -51,7 +54,7 @@ def test_files_of_extreme_runs_open_again():
         assert state(opened(write_run(lesson.run))) == state(lesson)
 
 
-@pytest.mark.parametrize("slug", FOUR)
+@pytest.mark.parametrize("slug", VERSION_1)
 def test_a_file_of_version_1_opens_and_goes_on(slug):
     content = (HERE / "version-1" / f"{slug}.json").read_bytes()
     lesson, kept = opened(content), json.loads(content)

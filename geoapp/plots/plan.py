@@ -1,0 +1,47 @@
+"""Where a diagram's units and edges are, and what they are called."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.lessons.notation import Notation
+from geoapp.lessons.parts import Part, all_weights
+from geoapp.plots.marks import (
+    Columns,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """Where everything is. Units are counted layer by layer, and edges as the matrices' entries."""
+
+    sizes: tuple[int, ...]
+    centres: Array
+    halves: Array  # Half of each unit's width and height.
+
+    @cached_property
+    def ends(self) -> tuple[Array, Array]:
+        """Where each edge starts, and where it ends."""
+        first, (layer, unit, source) = np.cumsum([0, *self.sizes]), weight_table(self.sizes)
+        side = self.halves * [1, 0]
+        return (self.centres + side)[first[layer - 1] + source], (self.centres - side)[
+            first[layer] + unit
+        ]
+
+    def boxes(self, rows: slice = slice(None)) -> Columns:
+        low, high = (self.centres - self.halves)[rows], (self.centres + self.halves)[rows]
+        return {"left": low[:, 0], "bottom": low[:, 1], "right": high[:, 0], "top": high[:, 1]}
+
+
+@lru_cache(maxsize=16)
+def weight_table(sizes: tuple[int, ...]) -> Array:
+    """Three rows: each weight's layer, unit and source."""
+    return np.array(all_weights(sizes)).T
+
+
+def named(notation: Notation, parts: Iterable[Part]) -> Columns:
+    each = list(parts)
+    return {"part": [str(part) for part in each], "name": [notation.name(part) for part in each]}

@@ -1,0 +1,63 @@
+"""What a diagram shows while the arithmetic walks through a step."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from geoapp.analysis.arithmetic import backward_pass, current_stage
+from geoapp.lessons import Lesson
+from geoapp.plots import palette
+from geoapp.plots.marks import (
+    Boxes,
+    Drawing,
+    Drawn,
+    Labels,
+    dots,
+    drawing,
+)
+from geoapp.plots.plan import Plan
+
+
+def walk(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
+    """While the arithmetic is open: the layer that it has reached, and each δ found so far."""
+
+    @drawing(
+        "network",
+        "probe",
+        "tab",
+        "stage",
+        band=Boxes(
+            fill_color=palette.ACCENT,
+            fill_alpha=0.1,
+            line_color=palette.ACCENT,
+            line_alpha=0.5,
+            border_radius=10,
+        ),
+        deltas=Labels(
+            text_color=palette.ACCENT, text_font_size="12px", text_font_style="bold", y_offset=9
+        ),
+    )
+    def draw(lesson: Lesson) -> Drawn:
+        if lesson.tab != "arithmetic":
+            return {}
+        sizes, where, (kind, layer) = lesson.sizes, plan_of(lesson.sizes), current_stage(lesson)
+        first = np.cumsum([0, *sizes])
+        # A sum or an update involves the layer before, and a δ the layer after.
+        span = (layer, layer + 1) if kind == "back" else (layer - (kind != "loss"), layer)
+        boxes = where.boxes(slice(first[span[0]], first[min(span[1] + 1, len(sizes))]))
+        reach = {"left": np.min, "bottom": np.min, "right": np.max, "top": np.max}
+        band = {
+            k: [float(f(boxes[k])) + (0.02 if f is np.max else -0.02)] for k, f in reach.items()
+        }
+        band["bottom"][0] -= 0.03
+        if kind in ("forward", "loss") or max(sizes) > 8:
+            return {"band": band}
+        known = layer if kind == "back" else 1
+        values = np.concatenate(backward_pass(lesson).deltas[known - 1 :]) * lesson.delta_sign
+        below = (where.centres - where.halves * [0, 1])[first[known] :]
+        return {
+            "band": band,
+            "deltas": dots(below, text=[f"δ {v:.2g}".replace("-", "−") for v in values]),
+        }
+
+    return draw
