@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from threadpoolctl import threadpool_limits
 
 from geoapp import addresses
 from geoapp.analysis.reports import report, seeds_report, seeds_summary
@@ -228,7 +229,8 @@ def site(
 
 def main() -> None:
     try:
-        geoapp(prog_name="geoapp")
+        with threadpool_limits(1):  # The matrices are small, and BLAS's idle threads would spin.
+            geoapp(prog_name="geoapp")
     except InputError as error:
         click.echo(f"Error: {error}", err=True)
         sys.exit(2)

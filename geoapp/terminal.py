@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
-from threadpoolctl import threadpool_limits
 
 from geoapp.analysis.seeds import Seeds
 from geoapp.errors import InputError
@@ -84,7 +83,6 @@ def _watched(epochs: int) -> Iterator[tuple[Any, list[int]]]:
     previous = signal.signal(signal.SIGINT, lambda number, frame: interrupts.append(number))
     try:
         with (
-            threadpool_limits(1),
             tqdm(total=epochs, unit=" epochs", delay=1, leave=False, disable=None) as bar,
         ):
             yield bar, interrupts

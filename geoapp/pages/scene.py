@@ -44,6 +44,9 @@ def scene(layout: Layout, host: Host) -> str:
 
     slug = layout.lesson.slug
     text = markup.read(f"texts/{slug}.md")
+    page = markup.render(
+        "page", layout=layout, layouts=LAYOUTS, host=host, text=text, presets=PRESETS
+    )
     pictures = {
         picture.name: {
             "figure": empty_figure(picture),
@@ -54,6 +57,7 @@ def scene(layout: Layout, host: Host) -> str:
             },
         }
         for picture in layout.pictures
+        if f'data-picture="{picture.name}"' in page  # A snapshot leaves out most tabs.
     }
     return json.dumps(
         {
@@ -61,9 +65,7 @@ def scene(layout: Layout, host: Host) -> str:
             "owns_page": host.owns_page,
             "links": host.links,
             "max_file_bytes": MAX_FILE_BYTES,
-            "markup": markup.render(
-                "page", layout=layout, layouts=LAYOUTS, host=host, text=text, presets=PRESETS
-            ),
+            "markup": page,
             "css": markup.stylesheet(*STYLES),
             "fonts": markup.fonts(),
             "themes": palette.THEMES,

@@ -105,7 +105,7 @@ def _refuse_unusable(sources: list[Column], goal: Column) -> None:
 def _complete_rows(columns: list[Column]) -> tuple[Array, list[str]]:
     """Which rows have a value in all of these columns, and a note on the rest."""
     gaps = np.array([np.isnan(column.values) for column in columns])
-    complete = ~gaps.any(axis=0)
+    complete = np.asarray(~gaps.any(axis=0))
     gappy = _listed([column for column, gap in zip(columns, gaps, strict=True) if gap.any()])
     n_kept, n_rows = int(complete.sum()), len(complete)
     if n_kept < 2:
