@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from geoapp.analysis.arithmetic import stages
+from geoapp.analysis.watch import Watch
 from geoapp.lessons import (
     BackpropLesson,
     ColumnLesson,
@@ -62,11 +63,12 @@ class Layout:
         rest = tuple(n for n in self.lesson.declared() if n not in (*self.settings, "speed"))
         return {"More": rest} if self.menus is None else self.menus
 
-    def sources(self, live: bool) -> Iterator[Source]:
+    def sources(self, live: bool, watch: Watch | None = None) -> Iterator[Source]:
         yield from readouts.shared_sources(self.lesson, self.scores, live)
         yield from self.extras
         if live:
-            yield from (*self.controls, tabs.diagnosis, *exercises.sources(self.lesson))
+            yield from (*self.controls, *exercises.sources(self.lesson))
+            yield tabs.diagnosis(watch or Watch())
             yield Source(partial(tabs.strip, tabs=self.tabs), ("tab", "exercise"))
         for tab in self.tabs if live else self.tabs[:1]:
             yield from tab.sources(self.lesson)

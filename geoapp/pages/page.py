@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from time import monotonic
 
+from geoapp.analysis.watch import Watch
 from geoapp.data.tables import pack_table
 from geoapp.errors import InputError
 from geoapp.lessons import Lesson
@@ -36,7 +37,8 @@ class Page:
         add_periodic_callback: AddPeriodicCallback,
     ) -> None:
         layout = LAYOUTS[lesson.slug]
-        sources = list(layout.sources(live=True))
+        watch = Watch()
+        sources = list(layout.sources(live=True, watch=watch))
         if host.owns_page:
             parameters = (*lesson.declared(), "network", "status", "exercise")
             sources.append(Source(self._keepsake, parameters, self._should_keep))
@@ -44,7 +46,7 @@ class Page:
         self.lesson = lesson
         self.channel = Channel(Feed(lesson, sources), send)
         self.ticker = Ticker(lesson, self._one_frame, add_periodic_callback)
-        self.actions = PageActions(host, self.channel, self.ticker)
+        self.actions = PageActions(host, self.channel, self.ticker, watch)
         self._kept_at = 0.0
         self._dragging = False
         # Runs after the feed's own watchers, whoever changed the lesson: a tap, a tick or a cell.

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from geoapp.analysis.arithmetic import chosen_example
-from geoapp.analysis.diagnoses import diagnose
 from geoapp.analysis.seeds import Seeds
 from geoapp.analysis.separability import apply_weights
 from geoapp.analysis.survey import conduct, shown_survey
+from geoapp.analysis.watch import Watch
 from geoapp.errors import InputError, quote
 from geoapp.lessons import Lesson, LogicLesson
 from geoapp.lessons.base import MAX_EPOCHS
@@ -18,9 +18,9 @@ from geoapp.pages.layouts import LAYOUTS
 
 
 class TabActions(Actions):
-    def __init__(self, lesson: Lesson, ticker: Ticker) -> None:
+    def __init__(self, lesson: Lesson, ticker: Ticker, watch: Watch) -> None:
         super().__init__(lesson)
-        self.ticker = ticker
+        self.ticker, self.watch = ticker, watch
 
     def do_tab(self, message: Message) -> None:
         name = message.get("value")
@@ -53,8 +53,10 @@ class TabActions(Actions):
             apply_weights(self.lesson)
 
     def do_fix(self, message: Message) -> None:
-        if not self.lesson.exercise and (found := diagnose(self.lesson)):
-            found.fix(self.lesson)
+        # The button's label is a promise, even if the evidence has moved on since it was drawn.
+        if shown := self.watch.shown:
+            self.watch.shown = None  # A double click must not lower a rate twice.
+            shown.fix(self.lesson)
 
     def do_seeds(self, message: Message) -> None:
         fields = message.get("inputs")

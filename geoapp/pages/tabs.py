@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from geoapp.analysis.arithmetic import chosen_example, current_stage, stages
-from geoapp.analysis.diagnoses import diagnose
 from geoapp.analysis.hidden_space import stop_names
 from geoapp.analysis.naming import unit_names
 from geoapp.analysis.separability import Inseparable, verdict
 from geoapp.analysis.survey import shown_survey
+from geoapp.analysis.watch import Watch
 from geoapp.lessons import Lesson, LogicLesson
 from geoapp.lessons.settings import as_text
 from geoapp.live.frames import Frame, Source, source
@@ -46,10 +46,13 @@ def strip(lesson: Lesson, tabs: tuple[Tab, ...]) -> Frame:
     return {"tab": lesson.tab, "strip": render("strip", tabs=offered, chosen=lesson.tab), **shown}
 
 
-@source(*RUN, "status", "running", "exercise", rest=0.5)
-def diagnosis(lesson: Lesson) -> Frame:
-    found = None if lesson.exercise else diagnose(lesson)  # It would give the answer away.
-    return {"diagnosis": found.sentence, "fix": found.button} if found else {"diagnosis": ""}
+def diagnosis(watch: Watch) -> Source:
+    @source(*RUN, "status", "running", "exercise", rest=0.5)
+    def read(lesson: Lesson) -> Frame:
+        found = watch.look(lesson)
+        return {"diagnosis": found.sentence, "fix": found.button} if found else {"diagnosis": ""}
+
+    return read
 
 
 def arithmetic(lesson: Lesson) -> Frame:

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl
 import numpy as np
 
 from geoapp.analysis import code
+from geoapp.analysis.watch import Watch
 from geoapp.course import write_exercise, write_hand_in
 from geoapp.data.tables import Table, read_table
 from geoapp.errors import InputError, quote
@@ -25,8 +26,8 @@ from geoapp.runs import links, saved
 
 
 class PageActions(TabActions):
-    def __init__(self, host: Host, channel: Channel, ticker: Ticker) -> None:
-        super().__init__(channel.feed.lesson, ticker)
+    def __init__(self, host: Host, channel: Channel, ticker: Ticker, watch: Watch) -> None:
+        super().__init__(channel.feed.lesson, ticker, watch)
         self.host, self.channel = host, channel
         self._offered: Table | None = None
 
