@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from geoapp.course import MAX_ANSWER, MAX_STUDENT
 from geoapp.data.lab_sets import LAB_SETS
 from geoapp.lessons import LabLesson, Lesson
-from geoapp.lessons.lab_settings import HIDABLE
+from geoapp.lessons.lab_settings import HIDABLE, TABLE_COLUMNS
 from geoapp.live.frames import Frame, Source, source
 from geoapp.pages.markup import render
 from geoapp.runs.links import write_query
@@ -19,7 +19,9 @@ def exercise_name(lesson: Lesson) -> str:
 
 
 def address_of(lesson: Lesson) -> str:
-    return write_query(lesson.settings, exercise_name(lesson))
+    """It names no column of a table, since an address ends up in histories and servers' logs."""
+    settings = {name: v for name, v in lesson.settings.items() if name not in TABLE_COLUMNS}
+    return write_query(settings, exercise_name(lesson))
 
 
 def hidden_controls(lesson: Lesson) -> set[str]:

@@ -11,7 +11,7 @@ from geoapp.analysis.watch import Watch
 from geoapp.course import write_exercise, write_hand_in
 from geoapp.data.tables import Table, read_table
 from geoapp.errors import InputError, quote
-from geoapp.lessons import LabLesson
+from geoapp.lessons import LabLesson, Lesson
 from geoapp.lessons.history import Run
 from geoapp.lessons.settings import read_number
 from geoapp.live.channel import Channel
@@ -53,7 +53,7 @@ class PageActions(TabActions):
         except InputError as error:
             kept, problems = None, [*problems, f"The run kept in this tab was left out. {error}"]
         if kept and not parts.fragment and f"?{parts.query}" == address_of(self.lesson):
-            return  # A reload. Its address may name the columns of a table that only the run has.
+            return  # A reload. Its address may ask for a table that only the run has.
         link = self._read_link(address)
         if (
             not kept
@@ -110,7 +110,7 @@ class PageActions(TabActions):
 
     def do_copy_link(self, message: Message) -> None:
         if link := links.write_link(self.lesson.run, exercise_name(self.lesson)):
-            self.channel.post(copy=link)
+            self.channel.post(copy=link, carried=carried(self.lesson))
         else:
             self.tell("This run does not fit in a link. Save it, and share the file.", "offer")
 
@@ -186,6 +186,18 @@ class PageActions(TabActions):
     def _report(self, problems: list[str]) -> None:
         if problems:
             self.tell("\n".join(["Part of this link could not be used.", *problems]))
+
+
+def carried(lesson: Lesson) -> str:
+    """What a copied link gives away."""
+    if lesson.own.get("table"):
+        return (
+            "It carries the settings, the weights and your whole table, unused columns too. "
+            "Anyone who has the link can read the table."
+        )
+    if lesson.own.get("paint"):
+        return "It carries the settings, the weights and the points that you painted."
+    return "It carries the settings and the weights."
 
 
 def uploaded(message: Message) -> bytes:

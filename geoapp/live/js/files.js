@@ -9,7 +9,7 @@ export function attachFiles(app, scene, store, line) {
     store.apply({ link });
     // Only https and localhost have a clipboard. Elsewhere the link is there to be copied by hand.
     const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
-    store.apply({ notice: `${copied ? "Link copied" : "Copy this link"}. It carries the settings and the weights.`, mood: "news" });
+    store.apply({ notice: `${copied ? "Link copied" : "Copy this link"}. ${store.values.carried}`, mood: "news" });
     if (!copied) app.querySelector("[data-field=link]").select();
   });
 
