@@ -146,6 +146,8 @@ def _dress(picture: Picture, units: Extent, plot: Any, element: hv.Overlay) -> N
         figure.extra_x_ranges = {"units": Range1d(start=units[0], end=units[1])}
         figure.extra_y_ranges = {"units": Range1d(start=units[2], end=units[3])}
         figure.xaxis.x_range_name = figure.yaxis.y_range_name = "units"
+        for axis in figure.axis:  # A price reads better as 400000 than as 4.000e+5.
+            axis.formatter.update(power_limit_high=8, power_limit_low=-5)
     if not picture.square and picture.axes:
         figure.ygrid.update(visible=True, grid_line_color=palette.RULE)
     for axis in figure.axis:

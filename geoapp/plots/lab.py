@@ -11,7 +11,17 @@ from geoapp.lessons import LabLesson
 from geoapp.lessons.lab import sample
 from geoapp.lessons.parts import Part
 from geoapp.plots import palette, plane, shapes, thumbnails
-from geoapp.plots.marks import Columns, Drawn, Extent, Images, Paths, Picture, drawing, paths
+from geoapp.plots.marks import (
+    VARIES,
+    Columns,
+    Drawn,
+    Extent,
+    Images,
+    Paths,
+    Picture,
+    drawing,
+    paths,
+)
 
 MOST_POINTS = 1200  # Of each of the training and test sets.
 CURVE_REACH = 5.5
@@ -84,12 +94,15 @@ def _dots(lesson: LabLesson, points: Points, data: Data) -> Columns:
     "data",
     "plot",
     "show_test",
-    samples=plane.class_dots(),
+    samples=plane.class_dots(line_color=VARIES),
     tests=plane.class_dots(line_color=palette.INK, line_width=1.2),
 )
 def samples(lesson: LabLesson) -> Drawn:
     data = lesson.data
-    drawn = {"samples": _dots(lesson, data.source.train, data)}
+    dots = _dots(lesson, data.source.train, data)
+    # A number's colour is that of the background wherever the network has learned it.
+    outline = palette.CARD if data.source.classes else palette.MUTED
+    drawn = {"samples": dots | {"line_color": [outline] * len(dots["x"])}}
     if lesson.show_test:
         drawn["tests"] = _dots(lesson, data.source.test, data.test)
     return drawn
