@@ -7,6 +7,11 @@ export function attachExercise(app, store) {
   store.on("exercise", () => {
     for (const field of app.querySelectorAll("[data-remember]")) field.value = shelfOf(field).get(field.dataset.remember) ?? "";
   });
+  // The prompt can push the editor off a small screen. Nothing may move under a drag, though.
+  store.on("selection", (part) => {
+    if (!part || !store.values.exercise || app.querySelector(".picture:active")) return;
+    app.querySelector(".editor").scrollIntoView({ block: "nearest" });
+  });
   app.addEventListener("input", ({ target }) => target.dataset.remember && shelfOf(target).set(target.dataset.remember, target.value));
   app.addEventListener("click", ({ target }) => {
     if (!target.matches("[data-hint]")) return;
