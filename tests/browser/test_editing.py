@@ -13,9 +13,9 @@ from tests.support.gestures import (
     rows,
     saved,
     selected,
-    settled,
     spot,
     step,
+    swipe,
     tap,
 )
 from tests.support.lessons import trained, weights
@@ -133,25 +133,15 @@ def test_on_a_phone_a_finger_edits_a_weight_drags_the_probe_and_scrolls_past_pic
     tab = visit(
         "rows?hidden=2", viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True
     )
-    session = tab.page.context.new_cdp_session(tab.page)
-
-    def swipe(start, end):
-        for k in range(9):
-            x, y = (a + (b - a) * k / 8 for a, b in zip(start, end, strict=True))
-            touch = {"type": "touchMove" if k else "touchStart", "touchPoints": [{"x": x, "y": y}]}
-            session.send("Input.dispatchTouchEvent", touch)
-            settled(tab)
-        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
     assert tab.page.evaluate("document.documentElement.scrollWidth") == 390
     tab.page.touchscreen.tap(*spot(tab, "network", "edges", "2:0:0"))
     expect(selected(tab)).to_have_text("Weight h₁ → f")
     enter(tab, "h₁ → f", 2)
     expect(tab.page.get_by_title("h₁ → f")).to_have_text("2.00")
 
-    swipe(spot(tab, "plane", "probe"), tab.at("plane", -1, -1))
+    swipe(tab, spot(tab, "plane", "probe"), tab.at("plane", -1, -1))
     assert place(tab, "plane", "probe") == pytest.approx((-1, -1), abs=0.05)
     top = tab.page.evaluate("scrollY")
-    swipe(tab.at("plane", 2.5, -2.5), tab.at("plane", 2.5, 2))
+    swipe(tab, tab.at("plane", 2.5, -2.5), tab.at("plane", 2.5, 2))
     tab.page.wait_for_function("(top) => scrollY > top + 100", arg=top)
     assert place(tab, "plane", "probe") == pytest.approx((-1, -1), abs=0.05)

@@ -115,3 +115,17 @@ def outage(tab):
     expect(tab.shown("lost")).to_be_hidden()
     words = ("net::ERR_", "WebSocket", "Websocket", "websocket", "onnection")
     tab.faults[:] = [fault for fault in tab.faults if not any(word in fault for word in words)]
+
+
+def open_menu(tab, name):
+    tab.page.locator("summary", has_text=name).click()
+
+
+def swipe(tab, start, end):
+    session = tab.page.context.new_cdp_session(tab.page)
+    for k in range(9):
+        x, y = (a + (b - a) * k / 8 for a, b in zip(start, end, strict=True))
+        touch = {"type": "touchMove" if k else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+        session.send("Input.dispatchTouchEvent", touch)
+        settled(tab)
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
