@@ -71,12 +71,12 @@ def diagram_controls(lesson: LabLesson) -> Frame:
         "kind": lesson.setting("hidden"),
         "across": across,
     }
-    free = not _plane_caption(lesson)
+    free, paints = not _plane_caption(lesson), not (lesson.table or lesson.exercise)
     return {
         "over/network": render("lab_diagram", features=FEATURES, aspect=width, **values),
         "tools/network": render("lab_layers", **values),
         "hint/network": "Tap a unit to see it large, or an edge to edit it.",
-        "hint/plane": ("Drag the probe" + ", or pick a brush" * (not lesson.table) + ".") * free,
+        "hint/plane": ("Drag the probe" + ", or pick a brush" * paints + ".") * free,
     }
 
 

@@ -79,6 +79,7 @@ def test_an_exercise_made_from_a_page_is_served_from_its_folder(visit, new_tab, 
         assert weights(saved(student.ready())) == weights(saved(tab))
         expect(student.button("Units in layer 1: more")).to_be_disabled()
         expect(student.button("Erase points")).to_be_hidden()
+        expect(student.page.get_by_text("or pick a brush")).to_be_hidden()
         enter(student, "Learning rate", 0.1)
         student.button("Start over").click()
         expect(field(settled(student), "Learning rate")).to_have_value("0.03")
