@@ -84,6 +84,8 @@ def test_a_playground_link_brings_its_set_up_and_hides_its_controls(visit):
     open_menu(tab, "Playground link")
     field(tab, "Playground link").fill(PLAYGROUND)
     tab.button("Open this set-up").click()
+    tab.page.keyboard.press("Escape")
+    expect(field(tab, "Playground link")).to_be_hidden()
     settled(tab).page.reload()
     lesson = saved(tab.ready())
     assert (lesson.dataset, lesson.activation, lesson.sizes) == ("xor", "relu", (3, 3, 1))

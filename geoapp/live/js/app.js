@@ -49,5 +49,12 @@ export async function mount(root, scene, store, line) {
     if (target.closest("[data-dismiss]")) store.apply({ notice: "", link: "" });
     for (const menu of app.querySelectorAll("details.menu[open]")) if (target.isConnected && !menu.contains(target)) menu.open = false;
   });
+  app.addEventListener("keydown", (event) => {
+    const menu = event.key === "Escape" && app.querySelector("details.menu[open]");
+    if (!menu) return;
+    event.stopPropagation(); // The selection stays.
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  });
   return app;
 }
