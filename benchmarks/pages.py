@@ -42,14 +42,16 @@ PAGES = (
     *LARGE,
 )
 
-# A frame counts when Bokeh has repainted the network, and the epoch has moved on.
+# A frame counts when Bokeh has repainted a picture, and the epoch has moved on.
 COUNT_FRAMES = """(seconds) => new Promise((resolve) => {
   const { figure } = window.boxes.network;
   const epoch = () => figure.store.values.epoch;
   let [frames, seen] = [0, epoch()];
   const count = () => epoch() !== seen && (frames++, (seen = epoch()));
   const [first, began] = [epoch(), performance.now()];
-  figure.view.repainted.connect(count);
+  for (const box of window.boxes.network.getRootNode().querySelectorAll("[data-painted]")) {
+    box.figure.view.repainted.connect(() => count());
+  }
   setTimeout(() => {
     const elapsed = (performance.now() - began) / 1000;
     resolve([frames / elapsed, (epoch() - first) / elapsed]);
@@ -81,7 +83,9 @@ def measure_training(tab, seconds):
 def answer_time(tab, event, key, act):
     tab.page.evaluate(TIME_ANSWER, [event, key])
     act()
-    return tab.page.evaluate("window.answered")
+    return tab.page.evaluate(
+        "Promise.race([window.answered, new Promise((_, fail) => setTimeout(fail, 5000, 'Late'))])"
+    )
 
 
 def tap_time(tab):
@@ -101,7 +105,8 @@ def drag_time(tab, slug):
     picture, key = {"columns": ("space", "space/probe/x")}.get(slug, ("plane", "plane/probe/x"))
     if slug in ("logic", "backprop"):
         return None
-    x, y = tab.at(picture, 1.5, 1)
+    probe = tab.drawn(picture, "probe")
+    x, y = tab.at(picture, probe["x"][0], probe["y"][0])
     tab.page.mouse.move(x, y)
     tab.page.mouse.down()
     times = [

@@ -16,6 +16,7 @@ class Channel:
         self.feed = feed
         self._send = send
         self._credit = 0
+        self._count = 0
         self._posted: Frame = {}
         self._held = False
 
@@ -48,5 +49,9 @@ class Channel:
             return
         if frame := self.feed.changes() | self._posted:
             self._posted = {}
-            self._credit -= 1
+            self._count = (self._count + 1) % self.feed.thrift
+            if self._count:
+                frame["needs_no_answer"] = True
+            else:
+                self._credit -= 1
             self._send(pack(frame))

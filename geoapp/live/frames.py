@@ -38,6 +38,8 @@ class Feed:
     def __init__(self, lesson: Lesson, sources: Iterable[Source]) -> None:
         self.lesson = lesson
         self.sources = tuple(sources)
+        # On a busy server, rests are this many times as long, and as many frames share an answer.
+        self.thrift = 1
         self.forget()
         for name in {name for each in self.sources for name in each.parameters}:
             readers = [each for each in self.sources if name in each.parameters]
@@ -61,7 +63,7 @@ class Feed:
         for each in self.sources:
             resting = self.lesson.running and now < self._due.get(each, 0)
             if each in self._stale and not resting and each.wanted(self.lesson):
-                self._due[each] = now + each.rest
+                self._due[each] = now + each.rest * self.thrift
                 self._stale.remove(each)
                 frame.update(differences(each.compute(self.lesson), self._sent))
         self._sent.update(frame)

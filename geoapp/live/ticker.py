@@ -11,8 +11,8 @@ from geoapp.lessons import Lesson
 from geoapp.lessons.base import MAX_EPOCHS
 from geoapp.live.allowance import Allowance
 
-# The period grows with the number of busy visitors, from about 38 frames a second down to 9.
-SHORTEST_MS, LONGEST_MS, MS_A_VISITOR = 26, 108, 5
+# The period grows with the number of busy visitors, from about 38 frames a second down to under 9.
+SHORTEST_MS, LONGEST_MS, MS_A_VISITOR = 26, 114, 5
 DRAWING = 0.0035  # Seconds of a visitor's turn that are left for drawing and sending the frame.
 BRIEF_TURN = 0.004
 LEAST_TURN = 0.0012  # Seconds of training that a visitor gets in a tick, however many there are.

@@ -111,6 +111,7 @@ class Page:
         if self.lesson.estimated and not self.lesson.running:
             self.ticker.start("scores", self.lesson.refine_scores())
         self.ticker.refresh()
+        self.channel.feed.thrift = 1 + min(Ticker.crowd() // 8, 3)
         self.channel.flush()
 
     def _should_keep(self, lesson: Lesson) -> bool:

@@ -67,7 +67,7 @@ class Seat:
         values, _ = json.loads(frame[4 : 4 + struct.unpack_from("<I", frame)[0]])
         self.values |= values
         self.frames += "epoch" in values
-        if self.acknowledges and "full" not in values:
+        if self.acknowledges and not values.keys() & {"full", "needs_no_answer"}:
             self.send({"do": "painted"})
         for number in [
             n for n in self._waiting if n <= values.get("handled", 0) or "full" in values

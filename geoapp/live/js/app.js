@@ -35,7 +35,10 @@ export async function mount(root, scene, store, line) {
   attachTheme(app, scene.owns_page, () => figures.forEach((figure) => figure.recolour()), store.signal);
 
   attachExercise(app, store);
-  store.on("tone", (colour) => app.style.setProperty("--unit", colour));
+  store.on("tone", (colour) => {
+    // Not on the whole page, all of which the browser would then restyle.
+    for (const part of app.querySelectorAll(".card h2, .legend, .editor, .prose .unit")) part.style.setProperty("--unit", colour);
+  });
   store.on("problem", (problem) => {
     // Beside a refused expression, every preset is a change.
     const presets = app.querySelector("[data-field=preset]");

@@ -52,11 +52,12 @@ export class Bindings {
   #byKey = new Map();
   #waiting = new Set(); // Fields that the user held while their value changed.
   #lit = [];
+  #selection = "";
 
   /** `isHeld(field)` says whether the user is still busy with a field. */
   constructor(app, store, isHeld) {
     Object.assign(this, { app, store, isHeld });
-    this.#scan();
+    this.#scan(app);
     store.watch((frame) => this.#update(frame));
   }
 
@@ -65,26 +66,25 @@ export class Bindings {
     this.#waiting.add(field);
   }
 
-  #scan() {
-    this.#byKey.clear();
-    for (const kind of [...Object.keys(BINDINGS), "html"]) {
-      for (const element of this.app.querySelectorAll(`[data-${kind}]`)) {
+  /** Find the bindings inside an element, and return them. */
+  #scan(root) {
+    const found = [...Object.keys(BINDINGS), "html"].flatMap((kind) =>
+      Array.from(root.querySelectorAll(`[data-${kind}]`), (element) => {
         const [key, index] = element.dataset[kind].split(":");
-        if (!this.#byKey.has(key)) this.#byKey.set(key, []);
-        this.#byKey.get(key).push({ element, kind, key, index });
-      }
+        return { element, kind, key, index };
+      }),
+    );
+    for (const [key, bindings] of Map.groupBy(found, ({ key }) => key)) {
+      const kept = (this.#byKey.get(key) ?? []).filter(({ element }) => element.isConnected);
+      this.#byKey.set(key, [...kept, ...bindings]);
     }
+    return found;
   }
 
   #update(frame) {
     const replaced = this.#replaceRegions(frame);
-    for (const key of Object.keys(replaced.length ? this.store.values : frame)) {
-      for (const binding of this.#byKey.get(key) ?? []) {
-        if (key in frame || replaced.some((region) => region.contains(binding.element))) {
-          this.#apply(binding);
-        }
-      }
-    }
+    for (const region of replaced) for (const binding of this.#scan(region)) this.#apply(binding);
+    for (const key in frame) for (const binding of this.#byKey.get(key) ?? []) this.#apply(binding);
     for (const element of [...this.#waiting]) {
       const [key, index] = element.dataset.field.split(":");
       this.#waiting.delete(element);
@@ -110,19 +110,21 @@ export class Bindings {
     const focused = root.activeElement;
     for (const { element, key } of regions) element.innerHTML = frame[key];
     if (focused?.id && !focused.isConnected) root.getElementById(focused.id)?.focus({ preventScroll: true });
-    this.#scan();
     return regions.map(({ element }) => element);
   }
 
   #light() {
-    const { lit = [], selection } = this.store.values;
+    const { lit = [], selection, tone } = this.store.values;
     for (const element of this.#lit) element.removeAttribute("aria-current");
-    const parts = new Set(lit);
+    const [parts, isNew] = [new Set(lit), selection !== this.#selection];
+    this.#selection = selection;
     this.#lit = [...this.app.querySelectorAll("[data-do=select]")].filter((element) => parts.has(element.dataset.value));
     for (const element of this.#lit) {
       const chosen = element.dataset.value === selection;
+      element.style.setProperty("--unit", tone);
       element.setAttribute("aria-current", chosen ? "true" : "location");
-      if (chosen) reveal(element);
+      // Later, since measuring now would lay the page out twice for this frame.
+      if (chosen && isNew) setTimeout(reveal, 60, element);
     }
   }
 }

@@ -4,6 +4,8 @@ import { attachFiles } from "./files.js";
 import { unpack } from "./store.js";
 import { Wire } from "./wire.js";
 
+const ANSWER_MS = 120;
+
 /** `send(text)` carries an action to Python. Hand each of its frames to `receive`. */
 export async function mountLive(root, scene, store, send) {
   const transmit = (action) => send(JSON.stringify(action));
@@ -11,12 +13,27 @@ export async function mountLive(root, scene, store, send) {
   const app = await mount(root, scene, store, line);
   attachFiles(app, scene, store, line);
 
+  let held = null; // Frames that came while a tap was on its way, as one.
+  let tappedAt = -Infinity;
+  for (const type of ["pointerup", "click"]) app.addEventListener(type, () => (tappedAt = performance.now()));
+
+  function show(frame) {
+    [frame, held] = [{ ...held, ...frame }, null];
+    store.apply(frame);
+  }
+
   function receive(buffer) {
     const frame = unpack(buffer);
-    store.apply(frame);
-    if (frame.full) return;
+    const acknowledge = () => frame.full || frame.needs_no_answer || transmit({ do: "painted" });
+    // Painting a frame that the answer is about to replace would only make that answer late.
+    if ((frame.handled ?? line.handled) < line.sent && performance.now() - tappedAt < ANSWER_MS) {
+      held = { ...held, ...frame };
+      setTimeout(() => held && show({}), ANSWER_MS);
+      return acknowledge();
+    }
+    show(frame);
     // Bokeh has asked for the same animation frame, and a hidden tab gets none.
-    requestAnimationFrame(() => transmit({ do: "painted" }));
+    requestAnimationFrame(acknowledge);
   }
   return { app, line, receive };
 }
