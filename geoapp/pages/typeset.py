@@ -33,6 +33,8 @@ def mathml(latex: str, options: dict[str, Any]) -> str:
         element.attrib = {
             k: v for k, v in element.attrib.items() if k not in ("href", "style", "xmlns")
         }
+        if element.tag == "mo" and element.text in ("|", "/", "."):  # As TeX sets them.
+            element.attrib |= {"lspace": "0", "rspace": "0"}
     return tostring(root, encoding="unicode", short_empty_elements=False)
 
 

@@ -11,7 +11,6 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-import geoapp
 from geoapp.errors import InputError
 from geoapp.export.site.downloads import BYTECODE_MAGIC
 
@@ -59,7 +58,7 @@ def read_installed(name: str) -> Files:
 
 
 def read_geoapp() -> Files:
-    package = Path(geoapp.__file__).parent
+    package = Path(__file__).parents[2]
     paths = {path.relative_to(package.parent).as_posix(): path for path in package.rglob("[!.]*")}
     return {n: p.read_bytes() for n, p in paths.items() if p.is_file() and not NEEDLESS.search(n)}
 
