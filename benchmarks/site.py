@@ -11,18 +11,14 @@ from urllib.parse import unquote, urlsplit
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from benchmarks.pages import PLAYGROUND, measure_training
 from geoapp.pages.layouts import LAYOUTS
 from tests.support import chromium
 from tests.support.sites import hosted_site
+from tests.support.tabs import Tab
 
 VISITS = 3
 SECONDS = 4
-# Epochs a second of TensorFlow Playground, on two cores with no GPU.
-PLAYGROUND = {
-    "dataset=circle&hidden=4,2": 57,
-    "dataset=spiral&hidden=8,8": 32,
-    "dataset=spiral&hidden=8,8,8,8,8,8": 17,
-}
 
 # Each gives the page's own clock once it holds.
 PAINTED = """() => {
@@ -40,20 +36,6 @@ FOLLOW = """(address) => {
   link.href = address;
   link.click();
   return performance.now();
-}"""
-# Frames are those that Bokeh painted. A lesson that is solved early is timed until then.
-TRAIN = """async (seconds) => {
-  const { store, view } = document.querySelector("[data-picture=network]").figure;
-  const toggle = document.querySelector("[data-do=toggle]");
-  const painted = () => new Promise(requestAnimationFrame);
-  toggle.click();
-  while (!store.values.epoch) await painted();
-  const [start, first] = [performance.now(), store.values.epoch];
-  let frames = 0;
-  view.repainted.connect(() => frames++);
-  while (store.values.running && performance.now() < start + 1000 * seconds) await painted();
-  const elapsed = (performance.now() - start) / 1000;
-  return [frames / elapsed, (store.values.epoch - first) / elapsed];
 }"""
 
 
@@ -74,7 +56,7 @@ def switch_and_train(page: Page, site: str, slug: str, query: str = "") -> list[
     """Seconds until the lesson is live and painted, frames a second, and epochs a second."""
     clicked = page.evaluate(FOLLOW, f"{site}{slug}/?{query}") / 1000
     seconds_until(page, LIVE)
-    return [seconds_until(page, PAINTED) - clicked, *page.evaluate(TRAIN, SECONDS)]
+    return [seconds_until(page, PAINTED) - clicked, *measure_training(Tab(page), SECONDS)]
 
 
 def report(browser: Browser, site: str, root: Path) -> None:
@@ -99,7 +81,7 @@ def report(browser: Browser, site: str, root: Path) -> None:
 
     print("\n| Lab at speed=max | Frames/s | Epochs/s | Times Playground |\n|---|---|---|---|")
     for query, theirs in PLAYGROUND.items():
-        _, frames, epochs = switch_and_train(page, site, "lab", f"{query}&speed=max")
+        _, frames, epochs = switch_and_train(page, site, *query.split("?"))
         print(f"| `{query}` | {frames:.0f} | {epochs:.0f} | {epochs / theirs:.1f} |")
 
 

@@ -40,6 +40,7 @@ def captions(lesson: LabLesson) -> Frame:
     ends = data.target_scale.undo(data.to_colour.undo(np.array([-1.0, 1.0])))
     crowded = lesson.network.architecture.is_weight.sum() > MAX_EDGES
     return {
+        "aspect/network": thumbnails.tiling(lesson.sizes).width,
         "title/plane": f"What {lesson.notation.name(part)} computes" if part else "Output",
         "legend/plane": render("lab_legend", lesson=lesson, ends=ends),
         "caption/plane": _plane_caption(lesson),
@@ -73,7 +74,7 @@ def diagram_controls(lesson: LabLesson) -> Frame:
     }
     free, paints = not _plane_caption(lesson), not (lesson.table or lesson.exercise)
     return {
-        "over/network": render("lab_diagram", features=FEATURES, aspect=width, **values),
+        "over/network": render("lab_diagram", features=FEATURES, **values),
         "tools/network": render("lab_layers", **values),
         "hint/network": "Tap a unit to see it large, or an edge to edit it.",
         "hint/plane": ("Drag the probe" + ", or pick a brush" * paints + ".") * free,

@@ -1,38 +1,21 @@
 """The actions that carry a run in or out of a page: links, files, snapshots and reloads."""
 
-import base64
-import binascii
 from urllib.parse import parse_qsl
 
-import numpy as np
-
 from geoapp.analysis import code
-from geoapp.analysis.watch import Watch
-from geoapp.course import write_exercise, write_hand_in
-from geoapp.data.tables import Table, read_table
 from geoapp.errors import InputError, quote
-from geoapp.lessons import LabLesson, Lesson
+from geoapp.lessons import Lesson
 from geoapp.lessons.history import Run
-from geoapp.lessons.settings import read_number
-from geoapp.live.channel import Channel
-from geoapp.live.ticker import Ticker
 from geoapp.pages.actions import Message
+from geoapp.pages.exercise_actions import ExerciseActions
 from geoapp.pages.exercises import address_of, exercise_name
-from geoapp.pages.lab_readouts import describe_table
-from geoapp.pages.markup import render
-from geoapp.pages.scene import Host
-from geoapp.pages.tab_actions import TabActions
+from geoapp.pages.replies import uploaded
+from geoapp.pages.table_actions import TableActions
 from geoapp.runs import links, saved
 
 
-class PageActions(TabActions):
-    def __init__(self, host: Host, channel: Channel, ticker: Ticker, watch: Watch) -> None:
-        super().__init__(channel.feed.lesson, ticker, watch)
-        self.host, self.channel = host, channel
-        self._offered: Table | None = None
-
-    def tell(self, notice: str, mood: str = "trouble") -> None:
-        self.channel.post(notice=notice, mood=mood, link="")
+class PageActions(TableActions, ExerciseActions):
+    """All that a live page can do."""
 
     def do_ping(self, message: Message) -> None:
         """The frame that answers any action is all that is wanted."""
@@ -77,37 +60,6 @@ class PageActions(TabActions):
             self.channel.post(address=address_of(self.lesson))
         self._report(link.problems + link.notes)
 
-    def do_table(self, message: Message) -> None:
-        try:
-            self._offered = read_table(uploaded(message))
-        except InputError as error:
-            raise InputError(f"{quote(message.get('name'))} was not loaded. {error}") from None
-        self._use_table(self._offered)
-
-    def do_columns(self, message: Message) -> None:
-        """Choose the columns of the table in use, or of one that its defaults did not suit."""
-        table = self._offered if message.get("name") == "offered" else self.lesson.own.get("table")
-        target, inputs = message.get("value"), message.get("inputs")
-        if (
-            table is None
-            or not isinstance(inputs, list)
-            or not set(map(str, inputs)) - {str(target)}
-        ):
-            raise InputError("Tick at least one input besides the target.")
-        self._use_table(table, target=target, inputs=[name for name in inputs if name != target])
-
-    def _use_table(self, table: Table, **columns: object) -> None:
-        try:
-            self.lesson.change(table=table, **columns)
-        except InputError as error:
-            if table is self._offered and not columns:
-                self.channel.post(offered=render("columns", table=table, lesson=None))
-            raise InputError(f"{error}\nColumns can be chosen under “Your table”.") from None
-        self._offered = None
-        self.channel.post(offered="")
-        assert isinstance(self.lesson, LabLesson)  # No other lesson takes a table.
-        self.tell(describe_table(self.lesson), "news")
-
     def do_copy_link(self, message: Message) -> None:
         if link := links.write_link(self.lesson.run, exercise_name(self.lesson)):
             self.channel.post(copy=link, carried=carried(self.lesson))
@@ -137,35 +89,6 @@ class PageActions(TabActions):
         write = code.torch_script if library == "torch" else code.numpy_script
         self._download(f"{self.lesson.slug}_{library}.py", write(self.lesson).encode())
 
-    def do_hand_in(self, message: Message) -> None:
-        if (exercise := self.lesson.exercise) is None:
-            raise InputError("There is no exercise to hand in.")
-        student, answers = str(message.get("value") or ""), message.get("inputs")
-        if not student.strip():
-            raise InputError("Type your name first, so that the hand-in can be told from others.")
-        answer = str(answers[0]) if isinstance(answers, list) and answers else ""
-        text = write_hand_in(exercise, self.lesson.run, student, answer)
-        self._download(f"{exercise.name}-hand-in.json", text.encode())
-        self.tell("Your hand-in is downloaded. Give that file to your instructor.", "news")
-
-    def do_make_exercise(self, message: Message) -> None:
-        self._download(f"{self.lesson.slug}-exercise.toml", write_exercise(self.lesson).encode())
-        self.tell("Open the file in a text editor, and write its prompt and goals.", "news")
-
-    def _begin_exercise(self, name: str | None) -> list[str]:
-        """Returns what is wrong with the name."""
-        slug = self.lesson.slug
-        known = (
-            {n: each for n, each in self.host.course().items() if each.lesson == slug}
-            if name
-            else {}
-        )
-        if name in known:
-            known[name].begin(self.lesson)
-        elif name:
-            return [f"The {slug} lesson has no exercise {quote(name)}. The gallery lists them."]
-        return []
-
     def _read_link(self, link: str) -> links.Link:
         exercise = self.lesson.exercise
         within = (exercise.start, exercise.locked) if exercise else ()
@@ -179,9 +102,6 @@ class PageActions(TabActions):
 
     def _file_name(self, suffix: str) -> str:
         return f"{self.lesson.slug}-epoch-{self.lesson.epoch}.{suffix}"
-
-    def _download(self, name: str, content: bytes) -> None:
-        self.channel.post(download_name=name, download=np.frombuffer(content, dtype=np.uint8))
 
     def _report(self, problems: list[str]) -> None:
         if problems:
@@ -198,11 +118,3 @@ def carried(lesson: Lesson) -> str:
     if lesson.own.get("paint"):
         return "It carries the settings, the weights and the points that you painted."
     return "It carries the settings and the weights."
-
-
-def uploaded(message: Message) -> bytes:
-    saved.check_size(read_number(message.get("size"), "The file's size", 0, 1e18))
-    try:
-        return base64.b64decode(str(message.get("content")))
-    except (binascii.Error, ValueError):
-        raise InputError("The file was damaged on its way.") from None

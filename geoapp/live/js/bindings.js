@@ -123,9 +123,10 @@ export class Bindings {
       const chosen = element.dataset.value === selection;
       element.style.setProperty("--unit", tone);
       element.setAttribute("aria-current", chosen ? "true" : "location");
-      // Later, since measuring now would lay the page out twice for this frame.
-      if (chosen && isNew) setTimeout(reveal, 60, element);
     }
+    // Later, since measuring now would lay the page out twice for this frame.
+    const first = this.#lit.find((element) => element.dataset.value === selection);
+    if (first && isNew) setTimeout(reveal, 60, first);
   }
 }
 
