@@ -47,7 +47,14 @@ def launch(
     gc.freeze()  # Panel collects garbage after each visit, and need not look at the libraries.
     is_first = _first_to_ask()
     lifeline = os.pipe()
-    server = _listen(port, address, workers, prefix, origins)  # Returns once in each worker.
+    try:
+        server = _listen(port, address, workers, prefix, origins)  # Returns once in each worker.
+    except KeyboardInterrupt:  # In their parent, which Panel 1.9 leaves to stop them itself.
+        os.close(lifeline[1])
+        with suppress(ChildProcessError):
+            while workers > 1:
+                os.wait()
+        raise
     if is_first():
         assert server.port is not None
         url = home_url(address, server.port, prefix)

@@ -52,15 +52,10 @@ def test_a_port_in_use_is_named():
     assert f"port {port}" in message and "--port" in message
 
 
-@pytest.mark.skipif(HAS_WORKERS, reason="Workers work here.")
-def test_workers_are_refused_where_they_cannot_work():
-    assert "Several workers" in refusal("--workers", "2")
-
-
 def test_workers_are_refused_without_fork(monkeypatch):
     monkeypatch.delattr(os, "fork", raising=False)
     with pytest.raises(InputError, match="Windows"):
-        launch.launch(0, "localhost", 2, "", [], browser=False)
+        launch.launch(0, "localhost", 2, "", [], browser=False, exercises=None, seats=None)
 
 
 @pytest.mark.parametrize("text", ["a/b-1", "/a/b-1", "a/b-1/", "/a/b-1/"])
