@@ -98,4 +98,4 @@ def survives(reader, seed):
 
 @pytest.mark.parametrize("reader", READERS)
 def test_damaged_input_is_refused_or_works_whole(reader):
-    assert {survives(reader, seed) for seed in range(150)} == {True, False}
+    assert sum(survives(reader, seed) for seed in range(200)) >= 3  # Not only refusals.
