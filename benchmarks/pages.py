@@ -12,6 +12,7 @@ import click
 from playwright.sync_api import sync_playwright
 from threadpoolctl import threadpool_limits
 
+from benchmarks.features import large_table
 from geoapp.lessons import LESSONS
 from geoapp.runs.links import read_link
 from tests.support import chromium
@@ -42,12 +43,13 @@ PAGES = (
     *LARGE,
 )
 
-# A frame counts when Bokeh has repainted a picture, and the epoch has moved on.
+# A frame counts when Bokeh has repainted a picture, and training has moved on.
 COUNT_FRAMES = """(seconds) => new Promise((resolve) => {
   const { figure } = window.boxes.network;
   const epoch = () => figure.store.values.epoch;
-  let [frames, seen] = [0, epoch()];
-  const count = () => epoch() !== seen && (frames++, (seen = epoch()));
+  let [frames, isNew] = [0, false];
+  figure.store.watch((frame) => (isNew ||= "epoch" in frame || "network/neurons/z" in frame));
+  const count = () => isNew && (frames++, (isNew = false));
   const [first, began] = [epoch(), performance.now()];
   for (const box of window.boxes.network.getRootNode().querySelectorAll("[data-painted]")) {
     box.figure.view.repainted.connect(() => count());
@@ -128,8 +130,9 @@ def python_rate(path):
 
 @click.command(help=__doc__)
 @click.option("--seconds", default=3.0)
+@click.option("--table", is_flag=True, help="Upload 100,000 rows to each of the lab's paths given.")
 @click.argument("paths", nargs=-1)
-def main(seconds, paths):
+def main(seconds, table, paths):
     print(
         "| Page | Usable, s | Frames/s (of the browser's) | Epochs/s (of Python's) "
         "| × Playground | Tap, ms | Drag, ms |"
@@ -147,6 +150,10 @@ def main(seconds, paths):
             began = time.perf_counter()
             tab.go(f"{server.url}/{path}")
             usable = time.perf_counter() - began
+            if table:
+                chosen = {"name": "table.csv", "mimeType": "text/csv", "buffer": large_table()}
+                tab.page.locator("input[name=table]").set_input_files(chosen)
+                tab.button("Dismiss").click()
             fps, epochs = measure_training(tab, seconds)
             tap, drag = tap_time(tab), drag_time(tab, path.partition("?")[0])
             tab.page.close()
@@ -154,7 +161,7 @@ def main(seconds, paths):
                 f"`/{path}`",
                 f"{usable:.1f}",
                 f"{fps:.0f} ({fps / ceiling:.0%})",
-                f"{epochs:,.0f} ({epochs / python_rate(path):.1%})",
+                f"{epochs:,.1f}" if table else f"{epochs:,.0f} ({epochs / python_rate(path):.1%})",
                 f"{epochs / PLAYGROUND[path]:.0f}" if path in PLAYGROUND else "",
                 f"{tap:.0f}",
                 f"{drag:.0f}" if drag else "",

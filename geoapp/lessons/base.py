@@ -219,7 +219,8 @@ class Lesson(Viewed):
         stop_epoch, most_runs = begun.settings.get("stop_epoch"), records.most_runs(progress)
         try:
             while progress.epoch < last:
-                progress = descend(progress, recipe, data.X, data.T, deadline + EPOCH_GRACE)
+                grace = 0 if progress.position else EPOCH_GRACE  # A long epoch gets none.
+                progress = descend(progress, recipe, data.X, data.T, deadline + grace)
                 if progress.position:
                     break
                 was_solved, status = status == "solved", self.status_of(progress.network)

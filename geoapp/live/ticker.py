@@ -13,7 +13,7 @@ from geoapp.live.allowance import Allowance
 
 # The period grows with the number of busy visitors, from about 38 frames a second down to under 9.
 SHORTEST_MS, LONGEST_MS, MS_A_VISITOR = 26, 114, 5
-DRAWING = 0.0035  # Seconds of a visitor's turn that are left for drawing and sending the frame.
+LISTENING = 0.003  # Seconds of each turn left free. A tap takes the event loop several rounds.
 BRIEF_TURN = 0.004
 LEAST_TURN = 0.0012  # Seconds of training that a visitor gets in a tick, however many there are.
 
@@ -43,6 +43,7 @@ class Ticker:
         self._add_periodic_callback = add_periodic_callback
         self._callback: Any = None
         self._period = 0
+        self._overrun = 0.0  # How far ticks lately ran past their turn: drawing, mostly.
         self._allowance = Allowance(most=0.05)
         self._last_tick = 0.0
         self._owed = 0.0  # Epochs that the speed allows and that have not been run yet.
@@ -85,16 +86,18 @@ class Ticker:
         # One whose epochs or frames cost far more than a turn sits out until that is made up.
         if crowd > 1 and not self._allowance.remains(2 / crowd):
             return
-        share = max(self._period / 1000 / crowd - DRAWING, LEAST_TURN)
+        share = max(self._period / 1000 / crowd - self._overrun - LISTENING, LEAST_TURN)
         if self.dragged:  # The next move of the pointer should not wait behind a long turn.
             share, self.dragged = min(share, BRIEF_TURN), self.dragged - 1
         if self.lesson.running and self.jobs:
             share /= 2
+        due = perf_counter() + share
         with self._around():
             if self.lesson.running and self._is_the_trainer():
                 self._train(share)
             if self.jobs:
                 self._work(share)
+        self._overrun += (max(perf_counter() - due, 0) - self._overrun) / 4
         self._allowance.spend(thread_time() - began if crowd > 1 else 0)
         self.refresh()
 
