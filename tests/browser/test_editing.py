@@ -145,3 +145,14 @@ def test_on_a_phone_a_finger_edits_a_weight_drags_the_probe_and_scrolls_past_pic
     swipe(tab, tab.at("plane", 2.5, -2.5), tab.at("plane", 2.5, 2))
     tab.page.wait_for_function("(top) => scrollY > top + 100", arg=top)
     assert place(tab, "plane", "probe") == pytest.approx((-1, -1), abs=0.05)
+
+
+def test_the_keyboard_goes_from_an_entry_into_its_editor_and_back(visit):
+    tab = visit("backprop")
+    entry = tab.page.get_by_title("i₂ → h₁")
+    entry.press("Enter")
+    expect(field(tab, "i₂ → h₁ slider")).to_be_focused()
+    tab.page.keyboard.press("End")
+    expect(entry).to_have_text("4.00")
+    tab.page.keyboard.press("Escape")
+    expect(entry).to_be_focused()

@@ -3,6 +3,7 @@ import { Bindings } from "./bindings.js";
 import { Controls, attachKeys } from "./controls.js";
 import { attachExercise } from "./exercise.js";
 import { Figure } from "./figure.js";
+import { attachEditorFocus } from "./focus.js";
 import { attachPointer } from "./pointer.js";
 import { attachTheme } from "./theme.js";
 
@@ -34,6 +35,7 @@ export async function mount(root, scene, store, line) {
   attachKeys(app, scene.owns_page ? document : app, line, store.signal);
   attachTheme(app, scene.owns_page, () => figures.forEach((figure) => figure.recolour()), store.signal);
 
+  attachEditorFocus(app, store);
   attachExercise(app, store);
   store.on("tone", (colour) => {
     // Not on the whole page, all of which the browser would then restyle.
