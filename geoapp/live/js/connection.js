@@ -22,6 +22,13 @@ export function watchConnection(app, bokehDocument, store, line) {
 
   // A page would start a session each time that it was asked for, so ask for a script instead.
   const script = document.querySelector("script[src*='bokeh']").src;
+  let reloadedAt = -Infinity;
+  const reload = () => {
+    // A second reload would cancel the first, which a server that the whole class rejoins answers slowly.
+    if (!lost || performance.now() - reloadedAt < 30_000) return;
+    reloadedAt = performance.now();
+    location.reload();
+  };
   setInterval(async () => {
     if (document.hidden) return;
     if (!lost && line.handled && ++silentFor > SILENCE) setLost(true);
@@ -29,6 +36,6 @@ export function watchConnection(app, bokehDocument, store, line) {
     const options = { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(3000) };
     const answer = await fetch(script, options).catch(() => null);
     // A server that was only busy sends its frame right after this answer.
-    if (answer?.ok) setTimeout(() => lost && location.reload(), closed ? 0 : 500);
+    if (answer?.ok) setTimeout(reload, closed ? 0 : 500);
   }, 1000);
 }
