@@ -10,7 +10,7 @@ import webbrowser
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from panel.io.server import Server, get_server
 
@@ -116,7 +116,7 @@ def open_browser(url: str) -> None:
             browser.open(url)
 
 
-def _run(server: Server, lifeline: tuple[int, int] | None) -> None:
+def _run(server: Server, lifeline: tuple[int, int] | None) -> NoReturn:
     """Serve until Ctrl+C or SIGTERM, which take effect between two callbacks."""
     loop = server.io_loop.asyncio_loop  # type: ignore[attr-defined]
     stopping = asyncio.Event()
@@ -127,4 +127,6 @@ def _run(server: Server, lifeline: tuple[int, int] | None) -> None:
         loop.add_reader(lifeline[0], stopping.set)
     server.start()
     loop.run_until_complete(stopping.wait())
-    server.stop()
+    # There is nothing to save. Bokeh's own stop drops sessions while their sockets are still
+    # read, and answers the pages with errors.
+    os._exit(0)
