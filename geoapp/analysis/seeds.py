@@ -12,11 +12,21 @@ from geoapp.arrays import Array, frozen
 from geoapp.errors import InputError
 from geoapp.lessons import Lesson, LogicLesson
 from geoapp.lessons.base import MAX_EPOCHS, MAX_SEED
-from geoapp.lessons.history import CURVE_POINTS, Run, Status, extend_curve, is_due
+from geoapp.lessons.history import (
+    CURVE_POINTS,
+    HISTORY_RUNS,
+    Run,
+    curve_until,
+    extend_curve,
+    is_due,
+    stride,
+)
 from geoapp.lessons.settings import read_whole
+from geoapp.nn.descent import Progress
 from geoapp.nn.network import Network
 
 MAX_SEEDS = 100
+PAST_BYTES = 8_000_000  # For the earlier epochs of all runs together.
 
 
 class Seeds:
@@ -45,6 +55,7 @@ class Seeds:
         self._diverged = np.zeros(n, bool)
         self._curve = np.empty((0, 1 + self._scores.size))  # Rows of (epoch, all runs' scores).
         self._ended: dict[int, Array] = {}  # The curves of stopped runs, which are thinned no more.
+        self._past: dict[int, tuple[list[int], Progress]] = {}  # By epoch: which runs, and how far.
         self._training = self._train()
 
     def work(self) -> Generator[None, None, None]:
@@ -69,20 +80,43 @@ class Seeds:
         """Which runs met the `criterion` when they were last measured."""
         return self._meets_goal & ~self._diverged
 
+    def finished(self) -> Array:
+        """Which runs have stopped for good. The others have not failed yet."""
+        return np.array([self.done or k in self._ended for k in range(self.n)])
+
     def run(self, k: int) -> Run:
         k = read_whole(k, "The run", 0, self.n - 1)
-        progress = self._stack.progress(k)
-        status: Status = (
-            "diverged" if self._diverged[k] else self._lesson.status_of(progress.network)
-        )
+        run = self._run_at(k, self._stack.progress(k))
+        return replace(run, status="diverged") if self._diverged[k] else run
+
+    def earlier_runs(self, k: int) -> list[Run]:
+        """Those that led to `run(k)`, to rewind to."""
+        return [
+            self._run_at(k, stacked.of(runs.index(k)))
+            for epoch, (runs, stacked) in self._past.items()
+            if epoch < self._stack.epochs[k]
+        ]
+
+    def _run_at(self, k: int, progress: Progress) -> Run:
         curve = self._ended[k] if k in self._ended else self._curve_of(k)
-        return replace(
+        curve = curve_until(curve, progress.epoch)
+        run = replace(
             self._first_run,
             settings={**self._first_run.settings, "seed": self.seeds[k]},
             progress=progress,
-            status=status,
+            status=self._lesson.status_of(progress.network),
             curve=curve if len(curve) else self._lesson.curve_to(progress, curve),
         )
+        return run.in_training(self._lesson.display) if progress.epoch else run
+
+    def _remember(self, going: Array) -> None:
+        most = int(
+            np.clip(PAST_BYTES // (self.n * self._first_run.progress.nbytes), 1, HISTORY_RUNS)
+        )
+        if is_due(self.epoch, most):
+            step = stride(self.epoch, most)
+            self._past = {epoch: each for epoch, each in self._past.items() if epoch % step == 0}
+            self._past[self.epoch] = going.tolist(), self._stack.progress(going)
 
     def _start(self, seed: int) -> Network:
         self._lesson._set(seed=seed)  # `change` would also measure, which a large table makes slow.
@@ -99,6 +133,7 @@ class Seeds:
         yield from self._measure(going)
         self._record()
         while len(going) and self.epoch < self.epochs:
+            self._remember(going)
             epoch, was_solved = self.epoch + 1, self._is_solved[going]
             yield from self._stack.train_epoch(going)
             self._diverged[going] = diverged = self._stack.epochs[going] < epoch

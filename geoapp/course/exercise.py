@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from geoapp.course.goals import Goal
-from geoapp.data.expressions import truth_table
 from geoapp.data.paint import Paint
 from geoapp.data.tables import Table
 from geoapp.errors import InputError, quote
@@ -36,6 +35,10 @@ class Exercise:
         lesson.exercise = self
         return lesson
 
+    def unmet_goals(self, lesson: Lesson) -> list[str]:
+        values = ((goal, goal.value(lesson)) for goal in self.goals)
+        return [goal.describe(value) for goal, value in values if not goal.is_met(value)]
+
     def check(self, run: Run) -> None:
         """Raises InputError, naming the lock, if the run breaks one."""
         if run.lesson != self.lesson:
@@ -43,15 +46,11 @@ class Exercise:
                 f"This run belongs to the {run.lesson} lesson, and the exercise to {self.lesson}."
             )
         for name, wanted in self.start.settings.items():
-            given = run.settings[name]
-            if name in self.locked and _meaning(name, given) != _meaning(name, wanted):
-                raise InputError(
-                    f"In this exercise, {name} is locked at {_shown(wanted)}, "
-                    f"so it cannot be {_shown(given)}."
-                )
+            if name in self.locked:
+                self._check_setting(run, name, wanted)
         for name, wanted in self.start.own.items():
             given = run.own[name]
-            if given is not wanted and _meaning(name, given) != _meaning(name, wanted):
+            if given is not wanted and _cells(given) != _cells(wanted):
                 raise InputError(
                     f"In this exercise, {name} is locked: the goals are marked on its own data."
                 )
@@ -61,17 +60,24 @@ class Exercise:
                 "Set the weights by hand."
             )
 
+    def _check_setting(self, run: Run, name: str, wanted: object) -> None:
+        meaning = LESSONS[self.lesson].setting(name).meaning
+        lock = f"In this exercise, {name} is locked at {_shown(wanted)}"
+        if meaning(given := run.settings[name]) != meaning(wanted):
+            raise InputError(f"{lock}, so it cannot be {_shown(given)}.")
+        for earlier in run.trained_under.get(name, ()):
+            if meaning(earlier) != meaning(wanted):
+                raise InputError(f"{lock}, and this run was trained at {_shown(earlier)}.")
 
-def _meaning(name: str, value: object) -> object:
-    """What a lock compares. A table from a file is another object, and A^B is still A ^ B."""
-    match value:
+
+def _cells(own: object) -> object:
+    """What a lock on the data compares, since a table from a file is another object."""
+    match own:
         case Table():
-            return [(column.name, column.labels, column.cells) for column in value.columns]
+            return [(column.name, column.labels, column.cells) for column in own.columns]
         case Paint():
-            return value.added.tolist(), value.erased.tolist()
-        case str() if name == "expression":
-            return truth_table(value).variables, truth_table(value).outputs
-    return value
+            return own.added.tolist(), own.erased.tolist(), own.blank
+    return own
 
 
 def _shown(value: object) -> str:

@@ -56,11 +56,7 @@ def _mark(exercise: Exercise, lesson: Lesson, found: Found) -> Mark:
     lesson.train(0)  # Makes the scores on a large table exact.
     lesson.undo_stack.clear()
     mark.values = tuple(goal.value(lesson) for goal in exercise.goals)
-    unmet = [
-        goal.describe(value)
-        for goal, value in zip(exercise.goals, mark.values, strict=True)
-        if not goal.is_met(value)
-    ]
+    unmet = exercise.unmet_goals(lesson)
     mark.passed = not unmet
     mark.reason = f"Not met: {'; '.join(unmet)}." if unmet else ""
     return mark

@@ -27,6 +27,9 @@ class Points(NamedTuple):
     def rows(self, which: Array) -> "Points":
         return Points(self.inputs[which], self.y[which])
 
+    def join(self, more: "Points") -> "Points":
+        return Points(np.vstack([self.inputs, more.inputs]), np.append(self.y, more.y))
+
 
 class Source(NamedTuple):
     train: Points
@@ -46,9 +49,10 @@ def from_set(
     classes = tuple("ABCDEFGH"[:n_classes]) if kind.many_classes else ("−1", "+1")
     if paint:
         train, test = (p.rows(paint.spares(p.inputs, 2 * REACH)) for p in (train, test))
-        labels = paint.added_of(len(classes))[:, 2]
-        values = 2 * labels - 1 if kind.problem == "regression" else labels
-        train = Points(np.vstack([train.inputs, paint.added[:, :2]]), np.append(train.y, values))
+        added, trains = paint.added_of(len(classes)), paint.trains(len(classes), seed, fraction)
+        values = 2 * added[:, 2] - 1 if kind.problem == "regression" else added[:, 2]
+        painted = Points(added[:, :2], values)
+        train, test = train.join(painted.rows(trains)), test.join(painted.rows(~trains))
     return Source(train, test, ("x₁", "x₂"), () if kind.problem == "regression" else classes)
 
 

@@ -1,11 +1,13 @@
 """Points that the user has painted onto a data set, and the places where they have erased."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from geoapp.arrays import Array, frozen
+from geoapp.data.tables import MAX_CLASSES
 from geoapp.errors import InputError
+from geoapp.nn.randomness import uniform_at
 
 MAX_STROKES = 5000
 ERASER = 0.05  # Its radius, as a share of the plane's side.
@@ -16,33 +18,49 @@ SPACING = 0.02  # A brush leaves no point this near another of its class.
 class Paint:
     added: Array = field(default_factory=lambda: np.empty((0, 3)))  # Rows of (x₁, x₂, class).
     erased: Array = field(default_factory=lambda: np.empty((0, 2)))  # The eraser's centres.
+    blank: bool = False  # Whether all of the data set's own points are gone.
 
     def __post_init__(self) -> None:
         if max(len(frozen(self.added)), len(frozen(self.erased))) > MAX_STROKES:
             raise InputError(f"A data set takes at most {MAX_STROKES:,} painted points.")
+        if not np.isin(self.added[:, 2], range(MAX_CLASSES)).all():
+            raise InputError(f"A painted point's class must be from 0 to {MAX_CLASSES - 1}.")
 
     def added_of(self, n_classes: int) -> Array:
-        if not np.isin(self.added[:, 2], range(n_classes)).all():
-            raise InputError(f"A painted point's class must be from 0 to {n_classes - 1}.")
-        return self.added
+        """Points of a further class wait until the data have that class again."""
+        return self.added[self.added[:, 2] < n_classes]
 
     def spares(self, points: Array, span: float) -> Array:
         """Which of the data set's own points have not been erased."""
-        return ~_near(points, self.erased, ERASER * span)
+        return ~(_near(points, self.erased, ERASER * span) | self.blank)
+
+    def trains(self, n_classes: int, seed: int, fraction: float) -> Array:
+        """Which of `added_of` are training points. On a blank canvas, the others test them.
+
+        A point's place decides, so that none changes sides when another is painted or erased.
+        """
+        added = self.added_of(n_classes)
+        trains = (uniform_at(seed, "split", added[:, :2]) < fraction) | (not self.blank)
+        trains[np.unique(added[:, 2], return_index=True)[1]] = True  # The first of each class.
+        return trains
 
     def dab(self, point: Array, label: int, span: float) -> "Paint":
         alike = self.added[self.added[:, 2] == label, :2]
         if _near(point[None], alike, SPACING * span).any():
             return self
-        return Paint(np.vstack([self.added, [*point.round(4), label]]), self.erased)
+        return replace(self, added=np.vstack([self.added, [*point.round(4), label]]))
 
-    def rub(self, centre: Array, points: Array, span: float) -> "Paint":
-        """Erase around a centre, given all the points that are there now."""
-        centres = centre.round(4)[None]
-        if not _near(points, centres, ERASER * span).any():
+    def rub(self, centre: Array, train: Array, test: Array, span: float) -> "Paint":
+        """Erase around a centre, given the training and test points that are there now."""
+        centres, radius = centre.round(4)[None], ERASER * span
+        if not _near(np.vstack([train, test]), centres, radius).any():
             return self
-        kept = ~_near(self.added[:, :2], centres, ERASER * span)
-        return Paint(self.added[kept], np.vstack([self.erased, centres]))
+        added = self.added[~_near(self.added[:, :2], centres, radius)]
+        left = train[~_near(train, centres, radius)]
+        # With the set's last training point go its test points, which nothing would be like.
+        if self.blank or np.isin(left @ [1, 1j], added[:, :2] @ [1, 1j]).all():
+            return Paint(added, blank=True)
+        return Paint(added, np.vstack([self.erased, centres]))
 
 
 def _near(points: Array, centres: Array, radius: float) -> Array:

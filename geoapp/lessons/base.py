@@ -2,9 +2,10 @@
 
 import math
 import secrets
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import replace
 from time import perf_counter
+from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
@@ -22,7 +23,7 @@ from geoapp.lessons.settings import Speed, Whole, read_number, read_whole
 from geoapp.lessons.view import Viewed
 from geoapp.lessons.weights import read_layers
 from geoapp.nn.descent import MAX_WEIGHT, DivergedError, Progress, descend
-from geoapp.nn.network import Layer, Network, Trace
+from geoapp.nn.network import Architecture, Layer, Network, Trace
 
 MAX_SEED = 2**32 - 1
 MAX_EPOCHS = 10**12
@@ -48,6 +49,7 @@ class Lesson(Viewed):
     status: Status = state("paused", "paused, solved or diverged.")
 
     ahead: History | None = state(None, "While the run is rewound, all of it.")
+    aside: dict[str, Run] = state({}, "For each data set left, the run with the user's own data.")
 
     # An exercise sets these. The guard raises InputError for a run that breaks one of its locks.
     guard: Callable[[Run], None] | None = None
@@ -56,6 +58,7 @@ class Lesson(Viewed):
     _measured: tuple[Network | None, dict[str, float]] = (None, {})
     _progress: Progress
     _history: History
+    _trained_under: Mapping[str, tuple[Any, ...]] = MappingProxyType({})
 
     def __init__(self, **values: Any) -> None:
         super().__init__()
@@ -87,8 +90,16 @@ class Lesson(Viewed):
     @property
     def run(self) -> Run:
         return Run(
-            self.slug, self.settings, self._progress, self.status, self.curve, self.own, self.data
-        )
+            self.slug, self.settings, self._progress, self.status, self.curve, self.own, self.data,
+            self._trained_under,
+        )  # fmt: skip
+
+    @classmethod
+    def holding(cls, run: Run, earlier: Sequence[Run] = ()) -> Self:
+        """A new lesson with this run in it."""
+        lesson = cls()
+        lesson.restore(run, earlier)
+        return lesson
 
     def trace(self) -> Trace:
         """The forward pass of the probe."""
@@ -124,12 +135,12 @@ class Lesson(Viewed):
         given = {name: self._read_definition(name, values.pop(name)) for name in names}
         given = self.follow(given) if given else given
         changed = {name: value for name, value in given.items() if value != getattr(self, name)}
-        defining = changed.keys() - self.display
+        starts_again = self._defines_another_run(changed)
         after = self._twin(changed) if changed else self
         view = {name: after.read_view(name, value) for name, value in values.items()}
         run = None
-        if defining or layers is not UNCHANGED:
-            run = after.run if defining - self.steering else self._steered(after)
+        if changed.keys() - self.display or layers is not UNCHANGED:
+            run = after.run if starts_again else self._steered(after)
             run = run if layers is UNCHANGED else after._with_layers(run, layers)
         if self.guard and (run or changed):
             self.guard(run or replace(self.run, settings=after.settings))
@@ -139,7 +150,7 @@ class Lesson(Viewed):
         with batch_call_watchers(self):
             if run:
                 self.undo_stack.record(self.timeline, gesture)
-                self._enter((History() if defining - self.steering else self._history).extend(run))
+                self._enter((History() if starts_again else self._history).extend(run))
             if view.get("selection", self.selection) != self.selection:
                 self._set(anchor=None)
             self._set(**changed, **view)
@@ -167,7 +178,12 @@ class Lesson(Viewed):
         self.change(gesture, layers=layers)
 
     def reset(self, gesture: object = None, /, **settings: Any) -> None:
-        """Start again from a new seed, on the same data."""
+        """Start again on the same data: from a new seed, unless an exercise locks that."""
+        if self.exercise and "seed" in self.exercise.locked:
+            self.change(gesture, **settings)
+            if not settings:
+                self.restore(self._twin({}).run)
+            return
         seed = (self.seed + secrets.randbelow(9998)) % 9999 + 1  # Short, and never the same.
         self.change(gesture, seed=seed, **settings)
 
@@ -179,14 +195,14 @@ class Lesson(Viewed):
         self.undo_stack.record(self.timeline, None)
         self._enter(History((run,)))
 
-    def restore(self, run: Run) -> None:
-        """Put back a run that was taken from a lesson of this kind, paused."""
+    def restore(self, run: Run, earlier: Sequence[Run] = ()) -> None:
+        """Put back a run from a lesson of this kind, paused, with any runs that led to it."""
         if run.lesson != self.slug:
             raise InputError(f"This run belongs to the {run.lesson} lesson, not to {self.slug}.")
         if self.guard:
             self.guard(run)
         self.undo_stack.record(self.timeline, None)
-        self._enter(History((run,)), running=False)
+        self._enter(History((*earlier, run)), running=False)
 
     def rewind(self, epoch: float) -> None:
         """Go to the recorded epoch that is nearest, paused. Later ones stay until the run moves."""
@@ -195,11 +211,15 @@ class Lesson(Viewed):
         is_last = k == len(whole.runs) - 1
         if not (self.ahead or is_last):
             self.undo_stack.record(whole, None)
+        history = History((*whole.runs[:k], self.as_seen_now(whole.runs[k])))
+        self._enter(history, running=False, ahead=None if is_last else whole)
+
+    def as_seen_now(self, run: Run) -> Run:
+        """Another run of this history, with the points and the display settings of the present."""
         looks = {name: value for name, value in self.settings.items() if name in self.display}
-        looks = looks if whole.runs[k].data is self.data else {"speed": self.speed}
-        self._enter(
-            History(whole.runs[: k + 1]), **looks, running=False, ahead=None if is_last else whole
-        )
+        if run.data is not self.data:
+            run = replace(run, progress=self._within_data(run.progress))
+        return replace(run, settings={**run.settings, **looks}, own=self.own, data=self.data)
 
     def undo(self) -> None:
         self._travel(back=True)
@@ -214,7 +234,7 @@ class Lesson(Viewed):
         if last > self.epoch:
             self._check_training()
         deadline = perf_counter() + seconds
-        recipe, data, begun = self.make_recipe(), self.data, self.run
+        recipe, data, begun = self.make_recipe(), self.data, self.run.in_training(self.display)
         progress, status, curve, running = self._progress, self.status, self.curve, self.running
         stop_epoch, most_runs = begun.settings.get("stop_epoch"), records.most_runs(progress)
         try:
@@ -237,7 +257,9 @@ class Lesson(Viewed):
         except DivergedError:
             status, running = "diverged", False
         finally:  # Also on Ctrl+C, so that the epochs done so far are kept.
-            ahead = self.ahead if progress is begun.progress else None
+            ahead = self.ahead
+            if progress is not begun.progress:
+                ahead, self._trained_under = None, begun.trained_under
             self._advance(progress, status=status, curve=curve, running=running, ahead=ahead)
         if seconds == math.inf:
             for _ in self.refine_scores():
@@ -252,12 +274,14 @@ class Lesson(Viewed):
     def _scores_of(self, network: Network) -> dict[str, float]:
         """The curve and the page often ask about the same weights in turn."""
         if self._measured[0] is not network:
-            self._measured = network, self.measure(network)
+            self._measured = network, self.measure(network) if len(self.data.X) else {}
         return self._measured[1]
 
     def _check_training(self) -> None:
         if not self.may_train:
             raise InputError("This exercise forbids training: set the weights by hand.")
+        if not len(self.data.X):
+            raise InputError("There are no points to train on. Pick a brush, and paint some.")
 
     def _set(self, **values: Any) -> None:
         with batch_call_watchers(self):
@@ -273,6 +297,14 @@ class Lesson(Viewed):
     def _definition(self) -> dict[str, Any]:
         return self.settings | self.own
 
+    def _defines_another_run(self, values: Mapping[str, Any]) -> bool:
+        """Whether these settings and data need new weights."""
+        return any(
+            self.meaning(name, value) != self.meaning(name, getattr(self, name))
+            for name, value in values.items()
+            if name not in self.steering | self.display
+        )
+
     def _read_definition(self, name: str, value: object) -> object:
         if name not in self.own_data:
             return self.setting(name).read(value)
@@ -282,10 +314,8 @@ class Lesson(Viewed):
 
     def _start(self) -> None:
         """Draw the starting weights, for the settings and data that are in place."""
-        if not len(self.data.X):
-            raise InputError("That would leave no points to train on.")
         architecture = self.make_architecture()
-        network = architecture.network(self.make_layers(architecture))
+        network = architecture.network(self._starting_layers(architecture))
         self._set(network=network, notation=self.make_notation())
         progress = Progress.fresh(network, self.make_recipe().optimizer)
         curve = self.curve_to(progress, np.empty((0, 1 + len(self.curves))))
@@ -293,11 +323,19 @@ class Lesson(Viewed):
         self._set(probe=frozen(self.make_probe()))
         self._history = History((self.run,))
 
+    def _starting_layers(self, architecture: Architecture) -> Sequence[Layer]:
+        """An exercise's own weights, for as long as the settings are those that they go with."""
+        if self.exercise and not self._defines_another_run(self.exercise.start.settings):
+            given = self.exercise.start.progress.network
+            if given.architecture.sizes == architecture.sizes:
+                return given.layers
+        return self.make_layers(architecture)
+
     def _twin(self, changed: Mapping[str, Any]) -> Self:
         """A new lesson with these changes. They are tried on it first, in case they are refused."""
         twin = type(self).__new__(type(self))
         param.Parameterized.__init__(twin)
-        twin._set(**self._definition() | dict(changed))
+        twin._set(**self._definition() | dict(changed), exercise=self.exercise)
         twin._set(data=twin.make_data() if changed.keys() & self.shaping_data else self.data)
         twin._start()
         return twin
@@ -307,12 +345,20 @@ class Lesson(Viewed):
         if after is self:
             return self.run
         old, network = self._progress, Network(after.network.architecture, self.network.theta)
-        progress = replace(old, network=network, position=min(old.position, len(after.data.X) - 1))
+        progress = after._within_data(replace(old, network=network))
         if after.settings.get("optimizer") != self.settings.get("optimizer"):
             progress = replace(progress, moments=after._progress.moments, steps=0)
         return replace(
-            after.run, progress=progress, status=after.status_of(network), curve=self.curve
+            after.run,
+            progress=progress,
+            status=after.status_of(network),
+            curve=self.curve if after.data is self.data else after.curve_to(progress, self.curve),
+            trained_under=self._trained_under,
         )
+
+    def _within_data(self, progress: Progress) -> Progress:
+        """Points may have been erased from under an epoch that is under way."""
+        return replace(progress, position=min(progress.position, max(len(self.data.X) - 1, 0)))
 
     def _with_layers(self, run: Run, layers: object) -> Run:
         network = read_layers(layers, run.progress.network.architecture)
@@ -324,13 +370,25 @@ class Lesson(Viewed):
         """Make the last run of a history the current one."""
         run, inputs = history.runs[-1], self._input_space()
         with batch_call_watchers(self):
+            self._set_aside(run.settings.get("dataset"))
             self._set(**{**run.settings, **run.own, "ahead": None, **more}, data=run.data)
+            self._set(running=self.running and len(run.data.X) > 0)
             self._history, self._measured = history, (None, {})
+            self._trained_under = run.trained_under
             self._advance(run.progress, status=run.status, curve=run.curve)
             if (notation := self.make_notation()) != self.notation:
                 self._set(notation=notation, selection=None, anchor=None)
             if self._input_space() != inputs:
                 self._new_inputs()
+
+    def _set_aside(self, next_dataset: object) -> None:
+        """A table or painted points wait for the user to come back to their data set."""
+        if (dataset := self.settings.get("dataset")) != next_dataset:
+            aside = {name: run for name, run in self.aside.items() if name != next_dataset}
+            self._set(aside=aside | ({str(dataset): self.run} if any(self.own.values()) else {}))
+
+    def own_aside(self, dataset: str, name: str) -> Any:
+        return self.aside[dataset].own[name] if dataset in self.aside else None
 
     def _input_space(self) -> object:
         """While this stays the same, the probe keeps its meaning."""

@@ -64,6 +64,11 @@ class Blueprint(param.Parameterized):
             raise InputError(f"The {cls.slug} lesson has no setting {quote(name)}. {known}")
         return cls.declared()[name]
 
+    @classmethod
+    def meaning(cls, name: str, value: Any) -> object:
+        """What counts of a setting's value. The user's own data count as they are."""
+        return value if name in cls.own_data else cls.setting(name).meaning(value)
+
     # Every lesson defines these.
 
     def make_data(self) -> Data:
@@ -107,6 +112,10 @@ class Blueprint(param.Parameterized):
     def points(self) -> Array:
         """The training points in the user's units."""
         return self.data.X
+
+    @property
+    def test_points(self) -> Array:
+        return self.points[:0]
 
     def leaning(self, Y: Array) -> Array:
         """How far outputs lean to the first class (+1) or the second (−1). The boundary is at 0."""

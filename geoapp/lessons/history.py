@@ -1,7 +1,7 @@
 """A run as one immutable value, and the bounded records that are made of such values."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -16,8 +16,9 @@ CURVE_POINTS = 256
 HISTORY_RUNS = 128
 HISTORY_BYTES = 2_000_000  # Of weights and moments: a large network records fewer runs.
 UNDO_STEPS = 100
-UNDO_BYTES = 100_000_000  # Of data: the versions of a large table add up.
-UNDO_HISTORIES = 5  # Older undo steps keep their run and curve, but not the runs leading there.
+UNDO_BYTES = 100_000_000  # Of data and weights: the versions of a large table add up.
+UNDO_HISTORY_BYTES = 10_000_000  # Past this, the oldest steps keep fewer of their earlier epochs.
+FEW_RUNS = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,17 @@ class Run:
     curve: Array  # Rows of (epoch, loss, ...).
     own: Mapping[str, Any]  # The user's own data: a table, or painted points.
     data: Data  # Follows from the settings and the user's own data, so it is never saved.
+    # The values that each setting had while the weights were trained. An exercise's locks ask.
+    trained_under: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+
+    def in_training(self, display: Set[str]) -> "Run":
+        """With its settings noted. Two values of one are enough: no lock allows both."""
+        noted = {
+            name: tuple(dict.fromkeys((*self.trained_under.get(name, ()), value)))[:2]
+            for name, value in self.settings.items()
+            if name not in display
+        }
+        return replace(self, trained_under=noted)
 
 
 def stride(epoch: int, most: int) -> int:
@@ -39,8 +51,7 @@ def stride(epoch: int, most: int) -> int:
 
 
 def most_runs(progress: Progress) -> int:
-    size = progress.network.theta.nbytes + progress.moments.nbytes
-    return max(16, min(HISTORY_RUNS, HISTORY_BYTES // size))
+    return max(16, min(HISTORY_RUNS, HISTORY_BYTES // progress.nbytes))
 
 
 def is_due(epoch: int, most: int) -> bool:
@@ -53,6 +64,10 @@ def extend_curve(curve: Array, epoch: int, losses: Iterable[float]) -> Array:
     keep = epochs % stride(epoch, CURVE_POINTS) == 0
     keep[:1] = True
     return frozen(np.concatenate([curve[keep & (epochs < epoch)], [[epoch, *losses]]]))
+
+
+def curve_until(curve: Array, epoch: int) -> Array:
+    return curve[: max(1, int((curve[:, 0] <= epoch).sum()))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,12 +107,26 @@ class UndoStack:
         """Note a change. The changes of one gesture, such as a drag, make one step."""
         if gesture is None or gesture != self.gesture:
             self.past = [*self.past[1 - UNDO_STEPS :], before]
-            if len(self.past) > UNDO_HISTORIES:
-                self.past[-UNDO_HISTORIES - 1] = History(self.past[-UNDO_HISTORIES - 1].runs[-1:])
-            while len(self.past) > 1 and held_bytes(h.runs[-1] for h in self.past) > UNDO_BYTES:
-                del self.past[0]
+            self._make_room()
         self.future = []
         self.gesture = gesture
+
+    def _make_room(self) -> None:
+        """Steps mostly share their earlier epochs, so few visitors ever come near these limits."""
+        for k, history in enumerate(self.past[:-1]):
+            if len(history.runs) > FEW_RUNS:
+                if self._history_bytes() <= UNDO_HISTORY_BYTES:
+                    break
+                self.past[k] = History(tuple(history.spread(FEW_RUNS)))
+        while len(self.past) > 1 and (
+            held_bytes(history.runs[-1] for history in self.past) + self._history_bytes()
+            > UNDO_BYTES
+        ):
+            del self.past[0]
+
+    def _history_bytes(self) -> int:
+        runs = set[Run]().union(*(history.runs for history in self.past))
+        return sum(run.progress.nbytes + run.curve.nbytes for run in runs)
 
     def clear(self) -> None:
         self.past, self.future, self.gesture = [], [], None

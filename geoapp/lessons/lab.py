@@ -187,6 +187,10 @@ class LabLesson(LabSettings):
     def points(self) -> Array:
         return self.data.source.train.inputs
 
+    @property
+    def test_points(self) -> Array:
+        return self.data.source.test.inputs
+
     def leaning(self, Y: Array) -> Array:
         return self.data.to_colour.apply(Y[..., 0])
 

@@ -42,6 +42,10 @@ STARTS = {
     "zero": Start("All zero", lambda n_out, n_in: 0, 0),
 }
 
+RECIPE = (
+    "features", "init", "frozen", "off", "learning_rate", "batch_size", "regularization",
+    "regularization_rate", "optimizer", "shuffle", "train_fraction", "hide",
+)  # fmt: skip
 HIDABLE = (
     "train", "step", "reset", "layers", "text", "dataset", "problem", "noise", "train_fraction",
     "activation", "learning_rate", "batch_size", "regularization", "regularization_rate",
@@ -140,14 +144,23 @@ class LabSettings(Lesson):
     table: Table | None = state(None, "The user's table, from `read_table`.")
     paint: Paint | None = state(None, "The points that were painted in and erased.")
 
+    def usual_recipe(self) -> dict[str, Any]:
+        """The defaults of those settings that were tuned to a built-in set, and suit no table."""
+        usual = {name: self.setting(name).default for name in RECIPE}
+        return {name: value for name, value in usual.items() if value != getattr(self, name)}
+
     def follow(self, given: dict[str, Any]) -> dict[str, Any]:
+        if given.get("dataset") == TABLE and TABLE in self.aside and "table" not in given:
+            left = self.aside[TABLE]
+            choices = {name: left.settings[name] for name in (*DERIVED, "standardize")}
+            given = choices | {"table": left.own["table"]} | given
         moved = {name for name, value in given.items() if value != getattr(self, name)}
         table = given.get("table", self.table)
         if table and "table" not in moved and given.get("dataset", TABLE) != TABLE:
             table = None
         values = self._follow_table(table, given, moved) if table else self._follow_set(given)
-        if values["dataset"] != self.dataset or "classes" in moved:
-            values["paint"] = None
+        if values["dataset"] != self.dataset:
+            values["paint"] = self.own_aside(values["dataset"], "paint")
         if "hidden" in moved:
             values |= {"frozen": (), "off": ()}
         if not given.get("features", self.features):

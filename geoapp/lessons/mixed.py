@@ -29,9 +29,9 @@ class MixedLesson(GeometryLesson):
     paint: Paint | None = state(None, "The points that were painted in and erased.")
 
     def follow(self, given: dict[str, Any]) -> dict[str, Any]:
-        return (
-            {"paint": None} | given if given.get("dataset", self.dataset) != self.dataset else given
-        )
+        if (dataset := given.get("dataset", self.dataset)) == self.dataset:
+            return given
+        return {"paint": self.own_aside(dataset, "paint")} | given
 
     def brushes(self) -> dict[int, str]:
         return {0: "e₁", 1: "e₂"}

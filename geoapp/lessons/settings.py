@@ -69,6 +69,14 @@ class Setting:
         """The values that it takes, in words."""
         raise NotImplementedError
 
+    def shown(self, value: Any) -> str:
+        """A value as a page words it."""
+        return as_text(value) or "none"
+
+    def meaning(self, value: Any) -> object:
+        """Two values with one meaning are the same to a run, and to an exercise's lock."""
+        return value
+
     def refusal(self, value: object) -> InputError:
         return InputError(f"{self.name} must be {self.allowed()}, not {quote(value)}.")
 
@@ -116,6 +124,9 @@ class Choice(Setting, param.Selector[Any]):
 
     def allowed(self) -> str:
         return "one of " + ", ".join(self.objects)
+
+    def shown(self, value: Any) -> str:
+        return next(str(label) for label, key in self.names.items() if key == value)
 
 
 def choice(default: str, table: Mapping[str, Any], label: str, doc: str) -> Any:
@@ -214,6 +225,9 @@ class Expression(Setting, param.String[Any]):
             raise self.refusal(value)
         truth_table(value)
         return value.strip()
+
+    def meaning(self, value: Any) -> object:
+        return truth_table(value)
 
     def allowed(self) -> str:
         return "a boolean expression over A to H"

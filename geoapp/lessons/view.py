@@ -49,7 +49,7 @@ class Viewed(Blueprint):
                 return read_whole(value, name, 0, 100)
             case "brush" if value not in ("probe", "erase"):
                 return read_whole(value, "The brush", 0, len(self.brushes()) - 1)
-            case "brush" | "tab" | "pinned" | "survey" | "exercise":
+            case "brush" | "tab" | "pinned" | "aside" | "survey" | "exercise":
                 return value
         raise InputError(f"{name} follows from the settings and weights, and cannot be set.")
 

@@ -56,6 +56,18 @@ class Progress:
         moments = frozen(np.zeros((optimizer.n_moments, *network.theta.shape)))
         return cls(network, moments, 0, epoch, position)
 
+    @property
+    def nbytes(self) -> int:
+        return self.network.theta.nbytes + self.moments.nbytes
+
+    def of(self, k: int) -> "Progress":
+        """One network of a stack, as a copy that does not hold on to the others."""
+        network = Network(self.network.architecture, frozen(self.network.theta[k].copy()))
+        pruned = None if self.pruned is None else self.pruned[k].copy()
+        return replace(
+            self, network=network, moments=frozen(self.moments[:, k].copy()), pruned=pruned
+        )
+
     def is_sound(self) -> Array:
         """False for each network that has diverged. Written so that NaN fails too."""
         in_range = np.abs(self.network.theta).max(axis=-1) <= MAX_WEIGHT

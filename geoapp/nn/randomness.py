@@ -33,10 +33,20 @@ def _hashes(seed: Seed, purpose: str, start: int, count: int) -> Array:
     return mix(_origin(seed, purpose) + GOLDEN * np.arange(start, start + count, dtype=np.uint64))
 
 
+def _fractions(hashes: Array) -> Array:
+    return (hashes >> 11) * 2.0**-53
+
+
 def uniform(seed: int, purpose: str, *shape: int, low: float = 0.0, high: float = 1.0) -> Array:
     """Numbers from U(low, high). Different purposes give independent numbers."""
-    fractions = (_hashes(seed, purpose, 0, math.prod(shape)) >> 11) * 2.0**-53
+    fractions = _fractions(_hashes(seed, purpose, 0, math.prod(shape)))
     return low + (high - low) * fractions.reshape(shape)
+
+
+def uniform_at(seed: int, purpose: str, points: Array) -> Array:
+    """A number from U(0, 1) for each point of the plane, whichever others come with it."""
+    across, up = (points + 0.0).view(np.uint64).T
+    return _fractions(mix(mix(_origin(seed, purpose) + across) + up))
 
 
 def normal(seed: int, purpose: str, *shape: int) -> Array:

@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
@@ -12,7 +12,7 @@ from geoapp.lessons import LabLesson, Lesson
 from geoapp.lessons.history import Run
 from geoapp.lessons.settings import as_text
 from geoapp.runs import playground, saved
-from geoapp.runs.own_data import read_own
+from geoapp.runs.own_data import read_own, write_own
 
 MAX_LINK = 8000  # Characters that a link may have and still survive mail and course platforms.
 MAX_READ = 100_000
@@ -40,7 +40,9 @@ def write_query(settings: Mapping[str, Any], exercise: str = "") -> str:
 
 def write_link(run: Run, exercise: str = "") -> str | None:
     """The end of a link that carries the weights, or None if they do not fit."""
-    fields = saved.dump(saved.write_progress(run)).encode()
+    # All that it was trained under goes with the weights, since anyone can retype the query.
+    noted = {"trained_under": run.trained_under} if run.trained_under else {}
+    fields = saved.dump(saved.write_progress(run) | noted | write_own(run.own)).encode()
     if len(fields) > MAX_UNPACKED:
         return None
     packed = zlib.compress(fields, 9)
@@ -58,57 +60,47 @@ def split(link: str) -> SplitResult:
         raise InputError(f"The link cannot be read: {error}.") from None
 
 
-def read_link(
-    link: str, kind: type[Lesson], start: Run | None = None, locked: Set[str] = frozenset()
-) -> Link:
-    """In an exercise, the link changes its `start`, and leaves what is `locked` alone."""
-    parts = split(link)
+def read_link(link: str, begin: Callable[[], Lesson]) -> Link:
+    """`begin` makes the lesson that the link changes: a new one, or one in an exercise."""
+    parts, start = split(link), begin()
+    kind = type(start)
     if kind is LabLesson and playground.is_playground(parts):
         pairs, notes = playground.translate(parts.fragment)
-        lesson, problems = apply_usable(kind, pairs, {})
+        lesson, problems = apply_usable(begin, pairs, {})
         return Link(lesson.run, True, False, [], notes + problems)
 
     given = parse_qsl(parts.query, keep_blank_values=True)
     values = {
         key: value for key, value in given if not key.startswith(FOREIGN_KEYS) and key != EXERCISE
     }
-    fields, own, lost, has_settings = {}, {}, [], bool(values)
-    if start:
-        differing = {n: v for n, v in values.items() if v != as_text(start.settings.get(n))}
-        lost = [f"In this exercise, {name} is locked." for name in differing if name in locked]
-        values = {**start.settings, **{n: v for n, v in differing.items() if n not in locked}}
+    own, lost = {}, []
     if parts.fragment.startswith(WEIGHTS):
         try:
             fields = _unpack(parts.fragment.removeprefix(WEIGHTS))
             own = read_own(fields, kind)
+            # Weights belong to the settings that they came with, so locks judge the two together.
+            usual = start.settings if start.exercise else {}
+            lesson, problems = apply_usable(kind, usual | values, own)
+            start.restore(saved.read_progress(fields, lesson))
+            return Link(start.run, bool(values), True, problems, [])
         except InputError as error:
-            fields, lost = {}, [*lost, f"Its weights were left out. {error}"]
-    own = {name: value for name, value in start.own.items() if value} if start else own
-    lesson, problems = apply_usable(kind, values, own)
-    if (
-        start
-        and lesson.seed == start.settings["seed"]
-        and lesson.sizes == start.progress.network.architecture.sizes
-    ):
-        lesson.layers = start.progress.network.layers  # An exercise may give its own.
-    try:
-        run = saved.read_progress(fields, lesson) if fields else lesson.run
-    except InputError as error:
-        run, fields, lost = lesson.run, {}, [*lost, f"Its weights were left out. {error}"]
-    return Link(run, has_settings, bool(fields), problems + lost, [])
+            lost = [f"Its weights were left out. {error}"]
+    lesson, problems = apply_usable(begin, values, {} if start.exercise else own)
+    return Link(lesson.run, bool(values), False, problems + lost, [])
 
 
 def apply_usable(
-    kind: type[Lesson], values: Mapping[str, Any], own: Mapping[str, Any]
+    begin: Callable[[], Lesson], values: Mapping[str, Any], own: Mapping[str, Any]
 ) -> tuple[Lesson, list[str]]:
     """A lesson with those settings that can be used, and what was wrong with the others."""
+    lesson, problems = begin(), []
     with suppress(InputError):
-        return kind(**{kind.setting(name).name: values[name] for name in values}, **own), []
-    unknown = [name for name in values if name not in kind.declared()][:MAX_PROBLEMS]
-    lesson, problems = kind(), []
-    for name in (*own, *(name for name in kind.declared() if name in values), *unknown):
+        lesson.change(**{lesson.setting(name).name: values[name] for name in values}, **own)
+        return lesson, []
+    unknown = [name for name in values if name not in lesson.declared()][:MAX_PROBLEMS]
+    for name in (*own, *(name for name in lesson.declared() if name in values), *unknown):
         try:
-            key = name if name in own else kind.setting(name).name
+            key = name if name in own else lesson.setting(name).name
             lesson.change(**{key: own[name] if name in own else values[name]})
         except InputError as error:
             named = name in str(error) or name in unknown

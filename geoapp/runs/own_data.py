@@ -21,6 +21,7 @@ def write_own(own: Mapping[str, Any]) -> dict[str, Any]:
         fields["table"] = pack_table(table)
     if paint := own.get("paint"):
         fields["paint"] = {"added": _pack(paint.added), "erased": _pack(paint.erased)}
+        fields["paint"] |= {"blank": True} if paint.blank else {}
     return fields
 
 
@@ -30,7 +31,8 @@ def read_own(fields: Mapping[str, Any], kind: type[Lesson]) -> dict[str, Any]:
         own["table"] = unpack_table(str(fields["table"]))
     if "paint" in kind.own_data and (paint := fields.get("paint")) is not None:
         try:
-            own["paint"] = Paint(_unpack(paint["added"], 3), _unpack(paint["erased"], 2))
+            added, erased = _unpack(paint["added"], 3), _unpack(paint["erased"], 2)
+            own["paint"] = Paint(added, erased, blank=paint.get("blank") is True)
         except (KeyError, TypeError, ValueError, zlib.error):
             raise InputError("The painted points are damaged.") from None
     return own

@@ -3,6 +3,7 @@
 from typing import Any
 
 from geoapp.lessons import Lesson
+from geoapp.lessons.history import Run
 from geoapp.lessons.logic import STOP_LOSS
 from geoapp.lessons.weights import write_layers
 
@@ -32,7 +33,11 @@ def score_text(name: str, value: float, digits: int = 4) -> str:
 
 
 def status_text(lesson: Lesson) -> str:
-    """Why training stopped by itself, if it did."""
+    """Why training stopped by itself, if it did, or what a rewind has changed."""
+    if not len(lesson.data.X):
+        return "The canvas is blank. Pick a brush, and paint some points."
+    if lesson.ahead and (back := _settings_brought_back(lesson, lesson.ahead.runs[-1])):
+        return f"Rewound to epoch {lesson.epoch:,}. {back}"
     if lesson.status == "diverged":
         return (
             f"Training diverged in epoch {lesson.epoch + 1}, so the weights from epoch "
@@ -44,6 +49,15 @@ def status_text(lesson: Lesson) -> str:
     if lesson.epoch and lesson.epoch == lesson.settings.get("stop_epoch") and not lesson.running:
         return f"Stopped at epoch {lesson.epoch}, as set. Press Train to go on."
     return ""
+
+
+def _settings_brought_back(lesson: Lesson, latest: Run) -> str:
+    return " ".join(
+        f"{setting.label} is back at {setting.shown(then)} (later: {setting.shown(later)})."
+        for name, setting in lesson.declared().items()
+        if name not in lesson.display
+        and (then := lesson.settings[name]) != (later := latest.settings[name])
+    )
 
 
 def summary(lesson: Lesson) -> str:

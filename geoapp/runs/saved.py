@@ -33,15 +33,26 @@ def write_progress(run: Run) -> dict[str, Any]:
         "layers": write_layers(progress.network),
         "optimizer": {"steps": progress.steps, "moments": progress.moments.tolist()},
         **({} if progress.pruned is None else {"pruned": np.flatnonzero(progress.pruned).tolist()}),
-        **write_own(run.own),
+        **({"trained_under": other} if (other := _other_settings(run)) else {}),
     }
 
 
+def _other_settings(run: Run) -> dict[str, tuple[Any, ...]]:
+    """A reader takes it that a run was trained under its own settings, unless it is told more."""
+    return {n: values for n, values in run.trained_under.items() if values != (run.settings[n],)}
+
+
+def write_heading(run: Run) -> dict[str, Any]:
+    return {"format": FORMAT, "version": VERSION, "lesson": run.lesson, "settings": run.settings}
+
+
+def write_fields(run: Run) -> dict[str, Any]:
+    curve = {"curve": run.curve.tolist()}
+    return write_heading(run) | write_progress(run) | write_own(run.own) | curve
+
+
 def write_run(run: Run) -> str:
-    fields = {"format": FORMAT, "version": VERSION, "lesson": run.lesson}
-    return dump(
-        {**fields, "settings": run.settings, **write_progress(run), "curve": run.curve.tolist()}
-    )
+    return dump(write_fields(run))
 
 
 def dump(fields: object) -> str:
@@ -65,9 +76,16 @@ def load(content: str | bytes) -> Any:
         raise InputError("The file is damaged or is not JSON.") from None
 
 
-def read_run(content: str | bytes, **kept_apart: object) -> Run:
-    """`kept_apart` holds fields that were stored outside the content, as a browser's table is."""
-    fields = load(content)
+def read_run(content: str | bytes) -> Run:
+    return read_fields(load(content))
+
+
+def read_fields(fields: Any) -> Run:
+    return read_progress(fields, read_start(fields))
+
+
+def read_start(fields: Any, **own: object) -> Lesson:
+    """A new lesson with a saved run's settings and data. `own` holds data already unpacked."""
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise InputError(f'This is not a saved run: it has no "format": "{FORMAT}".')
     version = read_whole(fields.get("version"), "The file's version", 1, 10**9)
@@ -80,7 +98,7 @@ def read_run(content: str | bytes, **kept_apart: object) -> Run:
     settings = {
         kind.setting(n).name: value for n, value in _field(fields, "settings", dict).items()
     }
-    return read_progress(fields, kind(**settings, **read_own(fields | kept_apart, kind)))
+    return kind(**settings, **read_own(fields, kind) | own)
 
 
 def read_progress(fields: Mapping[str, Any], start: Lesson) -> Run:
@@ -95,7 +113,7 @@ def read_progress(fields: Mapping[str, Any], start: Lesson) -> Run:
         moments,
         read_whole(optimizer.get("steps"), "steps", 0, 2**53),
         read_whole(fields.get("epoch"), "epoch", 0, MAX_EPOCHS),
-        read_whole(fields.get("position"), "position", 0, len(start.data.X) - 1),
+        read_whole(fields.get("position"), "position", 0, max(len(start.data.X) - 1, 0)),
         _read_pruned(fields, len(fresh.network.theta)) if "pruned" in fields else None,
     )
     status = _field(fields, "status", str)
@@ -106,7 +124,15 @@ def read_progress(fields: Mapping[str, Any], start: Lesson) -> Run:
     else:
         curve = start.curve_to(progress, start.curve[:0])
     found = "diverged" if status == "diverged" else start.status_of(progress.network)
-    return replace(start.run, progress=progress, curve=curve, status=found)
+    run = replace(start.run, progress=progress, curve=curve, status=found)
+    if progress.epoch or progress.position:
+        run = run.in_training(start.display)
+    return replace(run, trained_under={**run.trained_under, **_read_trained_under(fields, start)})
+
+
+def _read_trained_under(fields: Mapping[str, Any], start: Lesson) -> dict[str, tuple[Any, ...]]:
+    noted = _field(fields, "trained_under", dict) if "trained_under" in fields else {}
+    return {n: tuple(map(start.setting(n).read, _field(noted, n, list)[:2])) for n in noted}
 
 
 def _read_pruned(fields: Mapping[str, Any], n: int) -> Array:

@@ -2,12 +2,14 @@ import numpy as np
 import pytest
 
 from geoapp import LabLesson, LogicLesson, MixedLesson
+from geoapp.course import find_exercise
 from geoapp.data.paint import Paint
 from geoapp.data.tables import read_table
 from geoapp.errors import InputError
+from geoapp.runs.links import read_link, write_link
 from geoapp.runs.saved import read_run, write_run
 from tests.course.samples import XOR, cells, toml
-from tests.support.lessons import state, train_one_batch, trained
+from tests.support.lessons import state, train_one_batch, trained, weights
 
 UNITS = 'measure = "units"\nat_most = 3'
 
@@ -86,3 +88,41 @@ def test_forbidden_training_is_refused_even_for_one_batch(read):
 def test_a_run_of_another_lesson_is_refused(read):
     with pytest.raises(InputError, match="belongs to the mixed lesson"):
         read(XOR).check(MixedLesson().run)
+
+
+LOCKED_RATE = toml("logic", 'locked = ["learning_rate"]')
+
+
+def trained_at_another_rate():
+    lesson = trained(LogicLesson(learning_rate=2), 5)
+    lesson.learning_rate = 0.8
+    return trained(lesson, 5)
+
+
+def test_a_run_that_was_ever_trained_against_a_lock_is_refused(read):
+    exercise, lesson = read(LOCKED_RATE), trained_at_another_rate()
+    with pytest.raises(InputError, match=r"locked at “0\.8”, and this run was trained at “2”"):
+        exercise.check(read_run(write_run(lesson.run)))
+    lesson.rewind(0)
+    lesson.learning_rate = 0.8
+    exercise.check(trained(lesson, 5).run)  # Nothing is left of the other rate.
+
+
+@pytest.mark.parametrize("query", [None, "", "?learning_rate=0.8"], ids=str)
+def test_a_links_weights_are_left_out_if_their_settings_break_a_lock(read, query):
+    exercise = read(LOCKED_RATE)
+    own_query, _, fragment = write_link(trained(LogicLesson(learning_rate=2), 5).run).partition("#")
+    link = read_link(f"{own_query if query is None else query}#{fragment}", exercise.begin)
+    assert (link.has_weights, link.run.progress.epoch) == (False, 0)
+    assert "learning_rate is locked" in link.problems[-1]
+    assert read_link(write_link(trained(exercise.begin(), 5).run), exercise.begin).has_weights
+
+
+def test_with_the_seed_locked_reset_always_gives_the_exercises_own_weights():
+    exercise = find_exercise("rescue-a-stuck-net")
+    lesson = exercise.begin()
+    lesson.restore(read_run(write_run(trained(exercise.begin(), 5).run)))
+    lesson.learning_rate = 1.5
+    lesson.reset()
+    assert (lesson.epoch, lesson.learning_rate) == (0, 1.5)
+    assert weights(lesson) == exercise.start.progress.network.theta.tolist()

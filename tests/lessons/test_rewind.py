@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
 
-from geoapp import LabLesson, MixedLesson
+from geoapp import LabLesson, LogicLesson, MixedLesson
+from geoapp.analysis.seeds import Seeds
 from geoapp.lessons import LESSONS
-from geoapp.lessons.history import HISTORY_BYTES
+from geoapp.lessons.history import FEW_RUNS, HISTORY_BYTES
+from geoapp.runs.reports import status_text
+from tests.support.lessons import state, trained, weights
 
 
 @pytest.mark.parametrize("kind", LESSONS.values())
@@ -47,3 +50,47 @@ def test_a_large_network_records_fewer_runs():
     runs = lesson.timeline.runs
     assert len(runs) > 16
     assert sum(run.progress.network.theta.nbytes for run in runs[2:]) <= HISTORY_BYTES
+
+
+def test_every_step_of_undo_can_still_be_rewound():
+    lesson = trained(MixedLesson(), 40)
+    for value in range(30):
+        lesson.edit((1, 0, 0), value)
+    for _ in range(30):
+        lesson.undo()
+    lesson.rewind(17)
+    assert weights(lesson) == weights(trained(MixedLesson(), 17))
+
+
+def test_old_steps_of_undo_keep_fewer_epochs_when_memory_is_short(monkeypatch):
+    monkeypatch.setattr("geoapp.lessons.history.UNDO_HISTORY_BYTES", 150_000)
+    lesson = MixedLesson()
+    for _ in range(6):
+        trained(lesson, 40).reset()
+    oldest, *_, newest = (len(history.runs) for history in lesson.undo_stack.past)
+    assert (oldest, newest) == (FEW_RUNS, 41)
+
+
+def test_a_rewind_says_which_setting_it_has_brought_back():
+    lesson = trained(MixedLesson(), 5)
+    lesson.learning_rate = 0.001
+    trained(lesson, 5).rewind(7)
+    assert status_text(lesson) == ""
+    lesson.rewind(2)
+    assert "Learning rate is back at 0.03 (later: 0.001)" in status_text(lesson)
+
+
+@pytest.mark.parametrize("k", [0, 2])
+def test_one_of_many_seeds_can_be_rewound(k):
+    seeds = Seeds(LogicLesson(), 3, 40)
+    list(seeds.work())
+    lesson = LogicLesson.holding(seeds.run(k), seeds.earlier_runs(k))
+    lesson.rewind(13)
+    assert state(lesson) == state(trained(LogicLesson(seed=1 + k), 13))
+
+
+@pytest.mark.parametrize("spelling", ["A  ^ B", "A xor B", "(A != B)"])
+def test_another_spelling_of_the_expression_lets_the_run_go_on(spelling):
+    lesson = trained(LogicLesson(), 9)
+    lesson.expression = spelling
+    assert weights(trained(lesson, 1)) == weights(trained(LogicLesson(), 10))
