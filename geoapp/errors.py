@@ -1,4 +1,4 @@
-"""The one exception that a user's mistake raises."""
+"""What a user's mistake raises, and how its message is worded."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -7,6 +7,10 @@ from difflib import get_close_matches
 
 class InputError(ValueError):
     """Something that a user gave cannot be used. The message names the cause."""
+
+
+class NoRoomError(InputError):
+    """Nothing is wrong with what the user gave, but the server cannot take it just now."""
 
 
 @contextmanager

@@ -55,6 +55,7 @@ def launch(
             while workers > 1:
                 os.wait()
         raise
+    ROOM.recount()  # A worker that was killed has left its visitors in the count.
     if is_first():
         assert server.port is not None
         url = home_url(address, server.port, prefix)

@@ -6,7 +6,7 @@ from time import thread_time
 
 from tornado.process import task_id
 
-from geoapp.errors import InputError
+from geoapp.errors import InputError, NoRoomError
 from geoapp.lessons import Lesson
 from geoapp.lessons.history import Run, held_bytes
 from geoapp.live.allowance import Allowance
@@ -47,9 +47,8 @@ class Room:
 
     def check_room_for(self, more: int) -> None:
         if more > 0 and sum(self._counts[1::2]) + more > TABLE_BYTES:
-            raise InputError(
-                "The server has no memory to spare for this table just now. "
-                "Use fewer rows or columns, reload to drop your undo steps, or try again later."
+            raise NoRoomError(
+                "The server has no memory to spare for this table just now. Try again later."
             )
 
 
@@ -76,7 +75,7 @@ class SeatedPage(StagedPage):
         if message.get("do") != "ping" and not self._allowance.remains(3 / Ticker.crowd()):
             raise InputError("That was more than the server can do for one visitor. Wait a moment.")
         super().perform(message)
-        if self.table_bytes or self.lesson.own.get("table"):
+        if self.table_bytes or self.lesson.own.get("table") or self.lesson.aside:
             self.table_bytes = self._bytes_with(self.lesson.run)
             self._room.recount()
 
@@ -87,7 +86,7 @@ class SeatedPage(StagedPage):
     def _bytes_with(self, run: Run) -> int:
         lesson, stack = self.lesson, self.lesson.undo_stack
         runs = [run, lesson.run, *(history.runs[-1] for history in (*stack.past, *stack.future))]
-        runs += [lesson.pinned.run] if lesson.pinned else []
+        runs += [*lesson.aside.values(), *([lesson.pinned.run] if lesson.pinned else [])]
         return held_bytes(run for run in runs if run.own.get("table"))
 
     def _check_memory(self, run: Run) -> None:

@@ -20,7 +20,7 @@ def clock(monkeypatch, caplog):
     monkeypatch.setattr("geoapp.live.ticker.Ticker._busy", set())
     for module in ("geoapp.live.ticker", "geoapp.lessons.base", "geoapp.nn.descent"):
         monkeypatch.setattr(f"{module}.perf_counter", clock.read)
-    for module in ("geoapp.pages.page", "geoapp.analysis.watch"):
+    for module in ("geoapp.pages.keeping", "geoapp.analysis.watch"):
         monkeypatch.setattr(f"{module}.monotonic", clock.read)
     yield clock
     assert not [record for record in caplog.get_records("call") if record.exc_info]

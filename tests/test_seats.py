@@ -8,12 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
 
-from geoapp import ColumnLesson, LabLesson
+from geoapp import ColumnLesson, LabLesson, read_table
 from geoapp.pages.scene import Host
 from geoapp.seats import BURST, Room, SeatedPage
+from tests.support.lessons import trained
 from tests.support.seats import Seat
 from tests.support.servers import geoapp_server
-from tests.support.visitors import Visitor, unpack
+from tests.support.visitors import Visitor, kept, unpack
 
 TABLE = "a,b,t\n" + "\n".join(f"{k % 17},{k % 5}.5,{k % 2}" for k in range(1000))
 
@@ -108,3 +109,15 @@ def test_seats_train_over_the_real_protocol_and_one_that_stops_acknowledging_get
 
     with ThreadPoolExecutor() as thread:  # Playwright may hold this thread's event loop.
         assert thread.submit(asyncio.run, visit()).result() <= 3
+
+
+def test_work_with_a_table_waits_while_the_server_has_no_memory_for_it(clock, monkeypatch):
+    parts = kept(trained(LabLesson(table=read_table(TABLE)), 3))
+    monkeypatch.setattr("geoapp.seats.TABLE_BYTES", 0)
+    visitor = Seated(Room(5))
+    visitor.do("hello", kept=parts, asked_for=True)
+    note = visitor.shown["keep"][-1]
+    assert (note["begins"], note["can_wait"], visitor.page.lesson.epoch) == ("untouched", True, 0)
+    monkeypatch.setattr("geoapp.seats.TABLE_BYTES", 10**9)
+    visitor.do("hello", kept=parts, asked_for=True)
+    assert (visitor.shown["keep"][-1]["begins"], visitor.page.lesson.epoch) == ("continued", 3)

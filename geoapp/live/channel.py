@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from geoapp.live.frames import Feed, Frame, pack
+from geoapp.live.pieces import in_pieces
 
 IN_FLIGHT = 2  # One frame being painted, and one on its way.
 
@@ -14,6 +15,7 @@ class Channel:
 
     def __init__(self, feed: Feed, send: Callable[[bytes], None]) -> None:
         self.feed = feed
+        self.riders: Callable[[], Frame] = dict  # What else goes out whenever a frame does.
         self._send = send
         self._credit = 0
         self._count = 0
@@ -47,11 +49,19 @@ class Channel:
     def flush(self) -> None:
         if self._held or not self._credit:
             return
-        if frame := self.feed.changes() | self._posted:
+        if frame := self.feed.changes() | self.riders() | self._posted:
             self._posted = {}
             self._count = (self._count + 1) % self.feed.thrift
             if self._count:
                 frame["needs_no_answer"] = True
             else:
                 self._credit -= 1
-            self._send(pack(frame))
+            self._transmit(frame)
+
+    def send_now(self, **values: Any) -> None:
+        """An answer that a hidden tab needs too, and that asks for no painting."""
+        self._transmit(values | {"needs_no_answer": True})
+
+    def _transmit(self, frame: Frame) -> None:
+        for message in in_pieces(pack(frame)):
+            self._send(message)

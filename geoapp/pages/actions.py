@@ -8,16 +8,30 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.errors import InputError, quote
 from geoapp.lessons import ColumnLesson, Lesson, LogicLesson, lines
-from geoapp.lessons.painting import paint_at
+from geoapp.lessons.painting import clear_canvas, paint_at
 from geoapp.lessons.parts import read_part
 from geoapp.lessons.settings import Names, read_whole
 from geoapp.lessons.view import FAR
 from geoapp.lessons.weights import read_array
+from geoapp.pages.exercises import hidden_controls
 
 Message = Mapping[str, Any]
 
 ARCHITECTURE = ("hidden", "activation")  # Their controls draw a new seed, as Reset does.
-CONTROLS = {"apply_weights": "why", "restart": "reset"}  # What an exercise calls these actions.
+# The controls that an action belongs to, if it does not have the name of one. Hiding any of them,
+# or the setting that the action names, refuses it.
+CONTROLS = {
+    "toggle": ("train",),
+    "width": ("hidden",),
+    "add_layer": ("layers",),
+    "remove_layer": ("layers",),
+    "apply_weights": ("why",),
+    "stage": ("arithmetic",),
+    "example": ("arithmetic",),
+    "morph": ("hidden_space",),
+    "open_seed": ("seeds",),
+    "pin": ("compare",),
+}
 TURN = 3.5  # Radians for a drag across a whole picture.
 
 
@@ -32,10 +46,18 @@ class Actions:
         action: Callable[[Message], None] | None = getattr(self, f"do_{message.get('do')}", None)
         if action is None:
             raise InputError(f"There is no action {quote(message.get('do'))}.")
-        exercise = self.lesson.exercise
-        if exercise and CONTROLS.get(message["do"], message["do"]) in exercise.hide - {"train"}:
-            raise InputError("This exercise leaves that control out.")
+        self._refuse_if_hidden(message)
         action(message)
+
+    def _refuse_if_hidden(self, message: Message) -> None:
+        lesson, do = self.lesson, message["do"]
+        named = {"set": ["name"], "include": ["name", "value"], "tab": ["value"]}.get(do, [])
+        controls = {*CONTROLS.get(do, [do]), *(str(message.get(key)) for key in named)}
+        if controls & hidden_controls(lesson) and not (do == "toggle" and lesson.running):
+            if controls & {"train", "step"}:
+                lesson._check_training()
+            hider = "This exercise" if lesson.exercise else "The link that opened this page"
+            raise InputError(f"{hider} leaves that control out.")
 
     def do_toggle(self, message: Message) -> None:
         self.lesson.running = not self.lesson.running
@@ -45,20 +67,13 @@ class Actions:
         self.lesson.train(1)
 
     def do_reset(self, message: Message) -> None:
-        if self._keeps_seed():
-            self.lesson.restart()
-        else:
-            self.lesson.reset()
-
-    def do_start_over(self, message: Message) -> None:
-        if self.lesson.exercise:
-            self.lesson.restore(self.lesson.exercise.start)
+        self.lesson.reset()
 
     def do_restart(self, message: Message) -> None:
         self.lesson.restart()
 
     def do_back(self, message: Message) -> None:
-        self.lesson.rewind(self.lesson.timeline.runs[-2:][0].progress.epoch)
+        self._rewind(self.lesson.timeline.runs[-2:][0].progress.epoch, wanted=self.lesson.epoch - 1)
 
     def do_undo(self, message: Message) -> None:
         self.lesson.undo()
@@ -70,7 +85,7 @@ class Actions:
         setting = self.lesson.setting(str(message.get("name")))
         values = {setting.name: setting.read(message.get("value"))}
         is_new = values.items() - self.lesson.settings.items()
-        if setting.name in ARCHITECTURE and is_new and not self._keeps_seed():
+        if setting.name in ARCHITECTURE and is_new:
             self.lesson.reset(message.get("gesture"), **values)
         else:
             self.lesson.change(message.get("gesture"), **values)
@@ -95,6 +110,9 @@ class Actions:
     def do_brush(self, message: Message) -> None:
         self.lesson.change(brush=message.get("value"))
 
+    def do_clear_canvas(self, message: Message) -> None:
+        clear_canvas(self.lesson)
+
     def do_width(self, message: Message) -> None:
         """Set one hidden layer's width, or with "more" or "fewer" change it by one."""
         hidden: list[Any] = list(self._hidden())
@@ -103,7 +121,7 @@ class Actions:
         hidden[k] = (
             hidden[k] + 1 if value == "more" else hidden[k] - 1 if value == "fewer" else value
         )
-        self.do_set({"name": "hidden", "value": tuple(hidden)})
+        self.do_set({**message, "name": "hidden", "value": tuple(hidden)})
 
     def do_add_layer(self, message: Message) -> None:
         hidden = self._hidden()
@@ -146,7 +164,7 @@ class Actions:
         if handle == "turn":
             self._turn(end - start, gesture)
         elif handle == "rewind":
-            lesson.rewind(end[0])
+            self._rewind(end[0], wanted=end[0])
         elif handle == "column" and lesson.sizes[-1] == 2:
             lines.move_column(lesson, self._unit(message, len(lesson.sizes) - 2), end, gesture)
         elif handle == "probe" and has_plane:
@@ -164,15 +182,20 @@ class Actions:
         else:
             raise InputError(f"Nothing called {quote(handle)} can be dragged here.")
 
+    def _rewind(self, epoch: float, wanted: float) -> None:
+        self.lesson.rewind(epoch)
+        first = self.lesson.timeline.runs[0].progress.epoch
+        if first and wanted < first - 0.5:
+            raise InputError(
+                f"This run was opened at epoch {first:,}. Its file or link held no earlier weights."
+            )
+
     def _turn(self, shift: Array, gesture: object) -> None:
         if gesture is None or gesture != self._turning[0]:
             self._turning = (gesture, self.lesson.camera)
         side = 5.3 if isinstance(self.lesson, ColumnLesson) else 2.1  # Of the picture.
         turn, tilt = self._turning[1] - TURN * shift / side
         self.lesson.camera = np.array([turn % (2 * np.pi), np.clip(tilt, -1.5, 1.5)])
-
-    def _keeps_seed(self) -> bool:
-        return bool(self.lesson.exercise and "seed" in self.lesson.exercise.locked)
 
     def _hidden(self) -> tuple[int, ...]:
         return tuple(getattr(self.lesson, self.lesson.setting("hidden").name))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from geoapp.course import MAX_ANSWER, MAX_STUDENT
+from geoapp.course.reading import CONTROLS
 from geoapp.data.lab_sets import LAB_SETS
 from geoapp.lessons import LabLesson, Lesson
 from geoapp.lessons.lab_settings import HIDABLE, TABLE_COLUMNS
@@ -37,8 +38,12 @@ def hidden_controls(lesson: Lesson) -> set[str]:
 
 def controls(lesson: Lesson) -> Frame:
     hidden, locked = hidden_controls(lesson), lesson.exercise.locked if lesson.exercise else ()
-    names = {*HIDABLE, *lesson.declared(), *FREE_PLAY, "restart", "solve"}
-    return {f"control/{n}": n not in hidden for n in names} | {f"locked/{n}": True for n in locked}
+    names = {*HIDABLE, *CONTROLS, *lesson.declared(), *FREE_PLAY, "restart"}
+    return (
+        {f"control/{n}": n not in hidden for n in names}
+        | {f"locked/{n}": True for n in locked}
+        | {"link_hides": bool(lesson.settings.get("hide")) and not lesson.exercise}
+    )
 
 
 @source("exercise")

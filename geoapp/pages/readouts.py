@@ -81,7 +81,7 @@ def undoing(lesson: Lesson) -> Frame:
 
 
 def shared_sources(kind: type[Lesson], scores: Iterable[str], live: bool) -> Iterator[Source]:
-    yield Source(partial(bar, scores=scores), ("epoch", "scores", "status", "running"))
+    yield Source(partial(bar, scores=scores), ("epoch", "scores", "status", "running", "ahead"))
     yield Source(partial(numbers, live=live), ("network", "probe", "selection"), rest=REST)
     yield Source(partial(matrices, live=live), ("notation", "selection"))
     yield Source(

@@ -13,7 +13,6 @@ from geoapp.lessons.base import MAX_EPOCHS
 from geoapp.lessons.settings import read_whole
 from geoapp.live.ticker import Ticker
 from geoapp.pages.actions import Actions, Message
-from geoapp.pages.exercises import hidden_controls
 from geoapp.pages.layouts import LAYOUTS
 
 
@@ -24,12 +23,8 @@ class TabActions(Actions):
 
     def do_tab(self, message: Message) -> None:
         name = message.get("value")
-        if name not in [
-            tab.name for tab in LAYOUTS[self.lesson.slug].tabs
-        ] or name in hidden_controls(self.lesson):
+        if name not in [tab.name for tab in LAYOUTS[self.lesson.slug].tabs]:
             raise InputError(f"There is no tab {quote(name)}.")
-        if name != self.lesson.tab:
-            self.do_stop_seeds(message)
         self.lesson.change(tab=name)
         if name == "arithmetic":
             self.do_example({"value": chosen_example(self.lesson) + 1})
@@ -74,11 +69,10 @@ class TabActions(Actions):
     def do_open_seed(self, message: Message) -> None:
         if survey := shown_survey(self.lesson):
             k = read_whole(message.get("value"), "The run", 0, survey.seeds.n - 1)
-            self.lesson.restore(survey.seeds.run(k))
+            self.lesson.restore(survey.seeds.run(k), survey.seeds.earlier_runs(k))
 
     def do_pin(self, message: Message) -> None:
-        pinned = type(self.lesson)()
-        pinned.restore(self.lesson.run)
+        pinned = self.lesson.holding(self.lesson.run)
         pinned.probe = self.lesson.probe
         self.lesson.pinned = pinned
 

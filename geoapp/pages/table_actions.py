@@ -1,7 +1,9 @@
 """Loading a table, and choosing its columns."""
 
+from contextlib import nullcontext
+
 from geoapp.data.tables import Table, read_table
-from geoapp.errors import InputError, quote
+from geoapp.errors import InputError, NoRoomError, quote
 from geoapp.lessons import LabLesson
 from geoapp.pages.actions import Message
 from geoapp.pages.lab_readouts import describe_table
@@ -32,13 +34,20 @@ class TableActions(Replies):
         self._use_table(table, target=target, inputs=[name for name in inputs if name != target])
 
     def _use_table(self, table: Table, **columns: object) -> None:
+        if not isinstance(lesson := self.lesson, LabLesson):
+            raise InputError(f"The {lesson.slug} lesson takes no table.")
+        usual = {} if lesson.table else lesson.usual_recipe()
         try:
-            self.lesson.change(table=table, **columns)
+            with nullcontext() if table is lesson.table else self.keeper.replacing():
+                lesson.change(table=table, **columns, **usual)
+        except NoRoomError:
+            raise
         except InputError as error:
             if table is self._offered and not columns:
                 self.channel.post(offered=render("columns", table=table, lesson=None))
             raise InputError(f"{error}\nColumns can be chosen under “Your table”.") from None
         self._offered = None
         self.channel.post(offered="")
-        assert isinstance(self.lesson, LabLesson)  # No other lesson takes a table.
-        self.tell(describe_table(self.lesson), "news")
+        labels = ", ".join(lesson.setting(name).label for name in usual)
+        reset = f"\nThese are back at their defaults: {labels}." * bool(usual)
+        self.tell(describe_table(lesson) + reset, "news")

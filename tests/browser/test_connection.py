@@ -1,4 +1,3 @@
-import json
 import os
 import time
 from pathlib import Path
@@ -6,8 +5,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.gestures import enter, outage, saved, step, tap
-from tests.support.lessons import state
+from geoapp import MixedLesson
+from tests.support.gestures import enter, kept_epoch, outage, saved, step, tap
+from tests.support.lessons import state, trained
 from tests.support.servers import geoapp_server, wait_until
 
 
@@ -54,15 +54,15 @@ def test_a_connection_that_goes_silent_in_training_is_noticed_and_the_run_comes_
     tab.page.route_web_socket("**/ws*", relay)
     tab.go(f"{server.url}/mixed")
     tab.button("Train").click()
-    tab.page.wait_for_function("JSON.parse(sessionStorage['geoapp/mixed']).epoch > 0")
+    wait_until(lambda: kept_epoch(tab) > 0, "the run to be kept")
     with outage(tab):
         dead.extend(sockets)
         tab.page.context.set_offline(True)
         expect(tab.shown("lost")).to_be_visible()
-        kept = json.loads(tab.page.evaluate("sessionStorage['geoapp/mixed']"))
+        kept = kept_epoch(tab)
         tab.page.context.set_offline(False)
         expect(tab.button("Train")).to_be_visible()
-    assert state(saved(tab.ready())) == kept
+    assert state(saved(tab.ready())) == state(trained(MixedLesson(), kept))
 
 
 @pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="Reads CPU time from /proc.")

@@ -3,7 +3,6 @@ import re
 from playwright.sync_api import expect
 
 from geoapp import LogicLesson, MixedLesson
-from geoapp.runs.links import write_link
 from geoapp.runs.saved import MAX_FILE_BYTES
 from tests.support.gestures import enter, field, open_file, saved, step, tap
 from tests.support.lessons import state, trained, weights
@@ -65,18 +64,3 @@ def test_a_good_file_wins_over_training_and_a_bad_one_leaves_the_work(visit):
     expect(tab.shown("epoch")).to_have_text("7")
     tab.page.go_back()
     expect(tab.shown("epoch")).to_have_text("51")
-
-
-def test_two_tabs_of_one_browser_share_nothing_and_each_reloads_its_own_run(visit, new_tab, server):
-    first = visit("mixed" + write_link(trained(MixedLesson(), 5).run))
-    second = new_tab(first.page.context).go(f"{server.url}/mixed")
-    assert second.epoch == 0
-    second.button("Train").click()
-    second.page.wait_for_function("JSON.parse(sessionStorage['geoapp/mixed']).epoch > 10")
-    assert first.epoch == 5
-    for tab in (first, second):
-        tab.page.reload()
-        expect(tab.ready().button("Train")).to_be_visible()
-    assert first.epoch == 5
-    assert second.epoch > 10
-    assert weights(saved(second)) == weights(trained(MixedLesson(), second.epoch))

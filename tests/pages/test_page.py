@@ -14,7 +14,7 @@ from geoapp.pages.scene import Host, scene
 from geoapp.pages.transfers import PageActions
 from geoapp.runs.saved import read_run, write_run
 from tests.support.lessons import weights
-from tests.support.visitors import Visitor, unpack
+from tests.support.visitors import Visitor, kept, unpack
 
 ACTIONS = sorted(name.removeprefix("do_") for name in dir(PageActions) if name.startswith("do_"))
 JUNK = [None, True, "", "nan", "1e999", -1, 10**400, [], [[1], 2], {"a": 1}, "9:9:9", "<b>", "²"]
@@ -41,6 +41,7 @@ def sensible_action(draw, lesson):
             *[{"do": "edit", "name": part, "value": draw.choice([0, 0.5, -3, 1e6])}] * 2,
             {"do": "select", "value": part},
             *({"do": do} for do in ("back", "restart", "trail", "pin", "fix", "apply_weights")),
+            {"do": draw.choice(["clear_canvas", "start_over", "make_exercise", "save"])},
             *({"do": do, "value": draw.randrange(8)} for do in ("stage", "example", "open_seed")),
             *[{"do": "tab", "value": tab}] * 3,
             {"do": "seeds", "value": 3, "inputs": [2]},
@@ -59,7 +60,7 @@ def test_after_any_actions_the_frames_add_up_to_a_fresh_whole_frame(clock, monke
     monkeypatch.setattr("secrets.randbelow", draw.randrange)
     monkeypatch.setattr("geoapp.live.frames.monotonic", itertools.count().__next__)  # No rests.
     visitor = Visitor(layout.lesson())
-    for _ in range(160):
+    for count in range(160):
         message = sensible_action(draw, visitor.lesson)
         visitor.do(message["do"], **message)
         clock.tick()
@@ -68,6 +69,12 @@ def test_after_any_actions_the_frames_add_up_to_a_fresh_whole_frame(clock, monke
         for key, value in whole.items():
             np.testing.assert_equal(visitor.shown[key], value, err_msg=f"{key} after {message}")
         assert read_run(write_run(visitor.lesson.run)).settings == visitor.lesson.settings
+        visitor.send("keep")
+        assert visitor.works[-1] == kept(visitor.lesson), message
+        if count % 20 == 0:
+            assert (
+                kept(Visitor(layout.lesson(), kept=visitor.works[-1]).lesson) == visitor.works[-1]
+            )
 
 
 @pytest.mark.parametrize("slug", LAYOUTS)

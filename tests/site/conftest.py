@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 from tests.support.sites import SiteTab, hosted_site
 
@@ -33,7 +34,11 @@ def lesson_tab(shared_tab):
         if tab.page.locator(".owns-page").count():
             tab.page.get_by_role("link", name="Neural Geometry").click()
         tab.page.locator(".gallery").wait_for()
-        tab.page.evaluate("sessionStorage.clear()")
+        expect(tab.page.locator("[data-progress]")).to_contain_text("done")
+        if tab.button("Forget my work").is_visible():
+            tab.button("Forget my work").click()
+            tab.button("Forget it all").click()
+            expect(tab.button("Forget my work")).to_be_hidden()
         return tab.switch(slug)
 
     yield open_lesson

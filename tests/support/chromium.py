@@ -20,6 +20,11 @@ def launch(playwright, *flags):
     return playwright.chromium.launch(executable_path=on_path(), args=[*QUIET, *flags])
 
 
+def launch_with_profile(browser_type, folder):
+    """A browser that keeps its storage on disk, so that it can be closed and started again."""
+    return browser_type.launch_persistent_context(folder, executable_path=on_path(), args=QUIET)
+
+
 def install():
     with sync_playwright() as playwright:
         if on_path() or os.path.exists(playwright.chromium.executable_path):

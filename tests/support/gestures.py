@@ -129,3 +129,24 @@ def swipe(tab, start, end):
         session.send("Input.dispatchTouchEvent", touch)
         settled(tab)
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+WORKS = """async () => {
+  const result = (asked) => new Promise((done) => (asked.onsuccess = () => done(asked.result)));
+  const [{ name }] = (await indexedDB.databases()).filter(({ name }) => name.startsWith("geoapp "));
+  const database = await result(indexedDB.open(name));
+  const parts = await result(database.transaction("parts").objectStore("parts").getAll());
+  database.close();
+  return Math.max(-1, ...parts.filter((part) => part.format).map((run) => run.epoch));
+}"""
+
+
+def kept_epoch(tab):
+    """The furthest that any run in the browser's database has come."""
+    return tab.page.evaluate(WORKS)
+
+
+def to_gallery(tab):
+    tab.page.get_by_role("link", name="Neural Geometry").click()
+    expect(tab.page.locator("[data-progress]")).to_contain_text("done")
+    return tab.page.locator(".recent li")

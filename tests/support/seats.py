@@ -18,7 +18,7 @@ class Seat:
         self.frames = 0  # Those that brought a new epoch.
         self.acknowledges = True
         self._ids, self._numbers = count(), count(1)
-        self._waiting = {}
+        self._waiting, self._pieces = {}, b""
 
     async def join(self):
         """Load the page, open its session and say hello. Returns whether there was a seat."""
@@ -64,7 +64,13 @@ class Seat:
                     self._receive(frame)
 
     def _receive(self, frame):
-        values, _ = json.loads(frame[4 : 4 + struct.unpack_from("<I", frame)[0]])
+        start = 4 + struct.unpack_from("<I", frame)[0]
+        values, arrays = json.loads(frame[4:start])
+        if "piece" in arrays:
+            self._pieces = self._pieces[: values["at"]] + frame[start:][: arrays["piece"][2][0]]
+            if len(self._pieces) == values["of"]:
+                self._receive(self._pieces)
+            return
         self.values |= values
         self.frames += "epoch" in values
         if self.acknowledges and not values.keys() & {"full", "needs_no_answer"}:

@@ -1,11 +1,13 @@
 """Servers for tests and benchmarks, each on a free port of this machine."""
 
 import socket
+import socketserver
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,3 +61,31 @@ def running(command, port, cwd=ROOT, env=None):
 def geoapp_server(*options, port=None):
     port = port or free_port()
     return running([*GEOAPP, "serve", "--no-browser", "--port", str(port), *options], port)
+
+
+@contextmanager
+def slow_line(port, bytes_a_second):
+    """A port that leads to another, with websockets at a limited speed each way."""
+
+    def carry(source, destination, is_slow):
+        with suppress(OSError):
+            while chunk := source.recv(16_384):
+                is_slow[0] |= b"Upgrade: websocket" in chunk
+                time.sleep(is_slow[0] * len(chunk) / bytes_a_second)
+                destination.sendall(chunk)
+            destination.shutdown(socket.SHUT_WR)
+
+    class Relay(socketserver.BaseRequestHandler):
+        def handle(self):
+            with socket.create_connection(("127.0.0.1", port)) as far:
+                is_slow = [False]
+                threading.Thread(
+                    target=carry, args=(far, self.request, is_slow), daemon=True
+                ).start()
+                carry(self.request, far, is_slow)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as relay:
+        relay.daemon_threads = True
+        threading.Thread(target=relay.serve_forever, daemon=True).start()
+        yield relay.server_address[1]
+        relay.shutdown()

@@ -5,9 +5,9 @@ import struct
 
 import numpy as np
 
+from geoapp.pages.keeping import whole_note
 from geoapp.pages.scene import Host
 from geoapp.pages.staged import StagedPage
-from geoapp.runs.saved import write_run
 
 
 def unpack(message):
@@ -50,16 +50,37 @@ class Clock:
                 callback.function()
 
 
+def kept(lesson):
+    """A lesson's work, as a browser that had kept it would offer it."""
+    return json.loads(json.dumps(whole_note(lesson)["put"]))
+
+
 class Visitor:
+    """`works` holds the parts of each piece of work that the page has begun, as a browser would."""
+
     def __init__(self, lesson, host=None, **hello):
         self.lesson, self.frames, self.shown = lesson, [], {}
+        self.works, self.notes, self._pieces = [], [], b""
         self.page = StagedPage(lesson, host or Host())
         self.page.stage._send_msg = self._received
-        self.do("hello", **hello or {"kept": write_run(lesson.run)})
+        self._offered = (hello := hello or {"kept": kept(lesson)}).get("kept")
+        self.do("hello", **hello)
 
     def _received(self, message):
-        self.frames.append(unpack(message))
-        self.shown |= self.frames[-1]
+        frame = unpack(message)
+        if "piece" in frame:
+            self._pieces = self._pieces[: frame["at"]] + frame["piece"].tobytes()
+            return len(self._pieces) == frame["of"] and self._received(self._pieces)
+        self.frames.append(frame)
+        self.shown |= frame
+        for note in frame.get("keep", ()):
+            self.notes.append(note)
+            if "begins" in note:
+                self.works.append(dict(self._offered) if note["begins"] == "continued" else {})
+            self.works[-1] |= note["put"]
+            for name in note["drop"]:
+                del self.works[-1][name]
+        return None
 
     def send(self, action, **fields):
         self.page.stage._handle_msg(json.dumps({"do": action, **fields}))

@@ -1,17 +1,12 @@
 // Puts a page on screen. `line` is whatever answers its actions: Python, or a recording.
 import { Bindings } from "./bindings.js";
 import { Controls, attachKeys } from "./controls.js";
+import { attachUndelivered, download } from "./downloads.js";
 import { attachExercise } from "./exercise.js";
 import { Figure } from "./figure.js";
 import { attachEditorFocus } from "./focus.js";
 import { attachPointer } from "./pointer.js";
 import { attachTheme } from "./theme.js";
-
-export function download(name, content) {
-  const link = Object.assign(document.createElement("a"), { download: name, href: URL.createObjectURL(new Blob([content])) });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
 
 export async function mount(root, scene, store, line) {
   // A font cannot be declared inside a shadow root, and a canvas does not wait for one.
@@ -21,7 +16,7 @@ export async function mount(root, scene, store, line) {
   root.innerHTML = `<style>${scene.css}</style>${scene.markup}`;
   const app = root.querySelector(".app");
 
-  const controls = new Controls(app, line, (field) => bindings.restore(field), store.signal);
+  const controls = new Controls(app, line, store, (field) => bindings.restore(field));
   const bindings = new Bindings(app, store, (field) => controls.isHeld(field));
   const figures = [...app.querySelectorAll("[data-picture]")].map(
     (box) => new Figure(box, scene.pictures[box.dataset.picture], store, scene.themes),
@@ -29,12 +24,13 @@ export async function mount(root, scene, store, line) {
   for (const figure of figures) {
     attachPointer(figure, store, line, app.querySelector("[role=tooltip]"));
     figure.box.closest(".card").querySelector("[data-save-image]").addEventListener("click", async () => {
-      download(`${scene.lesson}-${figure.name}.png`, await figure.toImage());
+      download(store, `${scene.lesson}-${figure.name}.png`, await figure.toImage());
     });
   }
   attachKeys(app, scene.owns_page ? document : app, line, store.signal);
   attachTheme(app, scene.owns_page, () => figures.forEach((figure) => figure.recolour()), store.signal);
 
+  attachUndelivered(app, store);
   attachEditorFocus(app, store);
   attachExercise(app, store);
   store.on("tone", (colour) => {
@@ -45,13 +41,15 @@ export async function mount(root, scene, store, line) {
     // Beside a refused expression, every preset is a change.
     const presets = app.querySelector("[data-field=preset]");
     if (problem && presets) presets.value = "";
+    app.querySelector("[aria-describedby=problem]")?.setAttribute("aria-invalid", Boolean(problem));
   });
   store.on("epoch", () => {
     app.classList.add("ready");
     if (scene.owns_page) document.querySelector("#waiting")?.remove();
   });
   app.addEventListener("click", ({ target }) => {
-    if (target.closest("[data-dismiss]")) store.apply({ notice: "", link: "" });
+    const dismissed = target.closest("[data-dismiss]")?.dataset.dismiss;
+    if (dismissed) store.apply({ [dismissed]: "", link: "" });
     for (const menu of app.querySelectorAll("details.menu[open]")) if (target.isConnected && !menu.contains(target)) menu.open = false;
   });
   app.addEventListener("keydown", (event) => {

@@ -1,8 +1,8 @@
 // Files and links on their way between the user and Python.
-import { download } from "./app.js";
+import { download } from "./downloads.js";
 
 export function attachFiles(app, scene, store, line) {
-  store.on("download", (bytes) => download(store.values.download_name, bytes));
+  store.on("download", (bytes) => download(store, store.values.download_name, bytes, store.values.download_advice));
 
   store.on("copy", async (ending) => {
     const link = new URL(ending, location.href).href;
@@ -12,6 +12,13 @@ export function attachFiles(app, scene, store, line) {
     store.apply({ notice: `${copied ? "Link copied" : "Copy this link"}. ${store.values.carried}`, mood: "news" });
     if (!copied) app.querySelector("[data-field=link]").select();
   });
+
+  store.on("sent_share", (share) => {
+    app.querySelector(".sending progress").value = share;
+    const waiting = document.querySelector("#waiting progress");
+    if (waiting) Object.assign(waiting, { value: share, hidden: false });
+  });
+  app.querySelector("[data-cancel-sending]").addEventListener("click", () => line.abandon());
 
   app.querySelector("[data-paste]")?.addEventListener("click", () => {
     const text = app.querySelector("#pasted").value;
@@ -28,9 +35,9 @@ export function attachFiles(app, scene, store, line) {
   }
 }
 
-/** A file that is too large would break the connection, so only its size goes, to be refused. */
+/** A file that is too large is not read: only its size goes, to be refused. */
 function sendFile(line, action, file, limit) {
-  const send = (content) => line.send({ do: action, name: file.name, size: file.size, content });
+  const send = (content) => line.send({ do: action, name: file.name, size: file.size, content }, `Sending ${file.name}`);
   if (file.size > limit) return send("");
   const reader = new FileReader();
   reader.onloadend = () => send(reader.result?.split(",")[1] ?? "");

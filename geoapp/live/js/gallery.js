@@ -1,6 +1,6 @@
-// The gallery is plain HTML, and needs only its theme and its ticks.
-import { showProgress } from "./exercise.js";
+// The gallery is plain HTML, and needs only its theme and what the browser has kept.
+import { attachRecent } from "./recent.js";
 import { attachTheme } from "./theme.js";
 
 attachTheme(document.querySelector(".app"), true, () => {});
-window.addEventListener("pageshow", () => showProgress(document));
+attachRecent(document.querySelector(".app"));

@@ -1,6 +1,6 @@
 // A live page: the entry point of the Panel component.
 import { watchConnection } from "./connection.js";
-import { attachKeeper } from "./keeper.js";
+import { Keeping } from "./keeping.js";
 import { Store } from "./store.js";
 import { mountLive } from "./wiring.js";
 
@@ -12,7 +12,7 @@ export async function render({ model, el }) {
   model.on("msg:custom", receive);
   if (scene.owns_page) {
     watchConnection(app, model.document, store, line);
-    attachKeeper(scene, store, line);
+    new Keeping(app, scene, store, line).start();
   } else {
     // JupyterLab cannot see the fields in a shadow root, and would take typed letters for commands.
     app.addEventListener("keydown", (event) => event.stopPropagation());

@@ -1,8 +1,8 @@
 // The browser edition's entry point. Pages take turns in one document, so Python starts only once.
 import { fetchAsset } from "./assets.js";
-import { showProgress } from "./exercise.js";
-import { attachKeeper } from "./keeper.js";
+import { Keeping } from "./keeping.js";
 import { Python } from "./python.js";
+import { attachRecent } from "./recent.js";
 import { Store, unpack } from "./store.js";
 import { attachTheme } from "./theme.js";
 import { mountLive } from "./wiring.js";
@@ -77,7 +77,7 @@ class Site {
     if (store.signal.aborted) return;
     box.append(...new DOMParser().parseFromString(text, "text/html").querySelectorAll("head > style, .app"));
     attachTheme(box.querySelector(".app"), true, () => {}, store.signal);
-    showProgress(box);
+    attachRecent(box.querySelector(".app"), store.signal);
     this.python.start();
   }
 
@@ -98,7 +98,7 @@ class Site {
     holdUntilAnswered(app, store);
     port.onmessage = ({ data }) => receive(data);
     store.signal.addEventListener("abort", () => port.postMessage(null));
-    attachKeeper(scene, store, line, (address) => this.go(address));
+    new Keeping(app, scene, store, line, (address) => this.go(address)).start();
     whenIdle(() => this.python.open(slug, pythonsPort));
   }
 }
@@ -111,7 +111,7 @@ function holdUntilAnswered(app, store) {
   };
   hold(true);
   app.classList.toggle("stand-in", Boolean(location.search || location.hash)); // The address asks for another run.
-  store.on("handled", () => app.ariaBusy === "true" && hold(false));
+  store.on("keep", () => app.ariaBusy === "true" && hold(false));
 }
 
 /** Starting Python takes a whole core and all of the network, so the pictures go first. */

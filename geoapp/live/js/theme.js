@@ -1,18 +1,19 @@
 // Light or dark: the visitor's choice if they made one, and otherwise their system's.
-import { shelf } from "./shelf.js";
+import { webStorage } from "./storage.js";
 
 export function attachTheme(app, ownsPage, changed, signal) {
+  const chosen = webStorage("localStorage", "theme");
   const system = matchMedia("(prefers-color-scheme: dark)");
   const apply = (theme) => {
     app.dataset.theme = theme;
     if (ownsPage) document.documentElement.dataset.theme = theme;
     changed();
   };
-  const follow = () => apply(shelf("localStorage").get("theme") ?? (system.matches ? "dark" : "light"));
+  const follow = () => apply(chosen.get() ?? (system.matches ? "dark" : "light"));
   system.addEventListener("change", follow, { signal });
   app.querySelector("[data-switch-theme]")?.addEventListener("click", () => {
     apply(app.dataset.theme === "dark" ? "light" : "dark");
-    shelf("localStorage").set("theme", app.dataset.theme);
+    chosen.set(app.dataset.theme);
   });
   follow();
 }

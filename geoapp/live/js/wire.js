@@ -1,28 +1,48 @@
 // The line to Python. Actions are numbered, and each frame says which was the last one handled.
 
+const PIECE = 64_000; // Characters. A longer action goes in pieces: see pieces.py.
+const PIECES_UNDER_WAY = 4;
+
 export class Wire {
   live = true;
   sent = 0;
   handled = 0;
+  heard = 0; // Messages of any kind.
   #gesture = 1;
   #streaming = false;
   #queued = null;
+  #long = null;
 
   constructor(transmit, store) {
-    this.transmit = transmit;
+    Object.assign(this, { transmit, store });
     store.on("handled", (number) => {
       this.handled = number;
       this.#sendQueued();
+      this.#sendPieces();
     });
+    for (const refusal of ["full", "turned_away"]) store.on(refusal, () => this.abandon());
   }
 
   accepts() {
     return true;
   }
 
-  send(action) {
+  /** `label` is what the user reads while a long action is on its way. Others may overtake it. */
+  send(action, label = "Sending") {
     this.#sendQueued();
-    this.transmit({ ...action, number: ++this.sent });
+    if (action.do !== "ping") this.#gesture++;
+    const text = JSON.stringify(action);
+    if (text.length <= PIECE) return this.transmit({ ...action, number: ++this.sent });
+    // Escaped, since a cut between two surrogates would leave Python with two broken characters.
+    const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16)}`;
+    this.#long = { text: text.replace(/[\ud800-\udfff]/g, escape), at: 0, numbers: [] };
+    this.store.apply({ sending: label });
+    this.#sendPieces();
+  }
+
+  abandon() {
+    this.#long = null;
+    this.store.apply({ sending: "" });
   }
 
   /** One of many actions of a drag. While Python is behind, only the newest is kept.
@@ -43,5 +63,18 @@ export class Wire {
   #sendQueued() {
     if (this.#queued) this.transmit({ ...this.#queued, number: ++this.sent });
     this.#queued = null;
+  }
+
+  #sendPieces() {
+    const long = this.#long;
+    if (!long) return;
+    const { text, numbers } = long;
+    const underWay = () => numbers.filter((number) => number > this.handled).length;
+    for (; long.at < text.length && underWay() < PIECES_UNDER_WAY; long.at += PIECE) {
+      numbers.push(++this.sent);
+      this.transmit({ do: "piece", text: text.slice(long.at, long.at + PIECE), at: long.at, of: text.length, number: this.sent });
+    }
+    if (underWay()) this.store.apply({ sent_share: ((numbers.length - underWay()) * PIECE) / text.length });
+    else this.abandon();
   }
 }

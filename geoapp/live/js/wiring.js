@@ -22,8 +22,16 @@ export async function mountLive(root, scene, store, send) {
     store.apply(frame);
   }
 
+  let whole = null; // A long frame that is arriving in pieces.
   function receive(buffer) {
-    const frame = unpack(buffer);
+    line.heard++;
+    const { keep, ...frame } = unpack(buffer);
+    if (frame.piece) {
+      if (!frame.at) whole = new Uint8Array(frame.of);
+      whole.set(frame.piece, frame.at);
+      return frame.at + frame.piece.length === frame.of && receive(whole.buffer);
+    }
+    if (keep) store.apply({ keep }); // Each note counts, so none is held or merged.
     const acknowledge = () => frame.full || frame.needs_no_answer || transmit({ do: "painted" });
     // Painting a frame that the answer is about to replace would only make that answer late.
     if ((frame.handled ?? line.handled) < line.sent && performance.now() - tappedAt < ANSWER_MS) {
