@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.expressions import VARIABLES, TruthTable, all_rows
+from geoapp.data.expressions import TruthTable, all_rows
+from geoapp.data.tokens import FIRST_LETTERS
 
 # The search's reach. One more of either would make it several times slower.
 MAX_VARIABLES = 4
@@ -66,7 +67,7 @@ def _formula(names: str, cube: Array) -> Formula | None:
             inner = _formula(names.replace(name, ""), rest)
             return Formula(letter).join(symbol, inner) if inner else None
     found = _shortest(len(names)).get(_bits(cube)) if len(names) <= MAX_VARIABLES else None
-    renamed = str.maketrans(VARIABLES[: len(names)], names)
+    renamed = str.maketrans(FIRST_LETTERS[: len(names)], names)
     return found._replace(text=found.text.translate(renamed)) if found else None
 
 
@@ -87,7 +88,7 @@ def _bits(values: Array) -> int:
 @cache
 def _shortest(n: int) -> dict[int, Formula]:
     """Each function of n variables that a few letters can write, found in order of length."""
-    columns = dict(zip(VARIABLES, all_rows(n).T, strict=False))
+    columns = dict(zip(FIRST_LETTERS, all_rows(n).T, strict=False))
     found = {_bits(column): Formula(name) for name, column in columns.items()}
     found |= {_bits(1 - column): Formula(f"!{name}") for name, column in columns.items()}
     by_length = {1: list(found)}

@@ -230,4 +230,4 @@ class Expression(Setting, param.String[Any]):
         return truth_table(value)
 
     def allowed(self) -> str:
-        return "a boolean expression over A to H"
+        return "a boolean expression of up to 8 letters"

@@ -66,6 +66,83 @@ def test_random_expressions_agree_with_pythons_own_evaluation(term):
     assert table.outputs == "".join(str(int(eval(python, row))) for row in rows)
 
 
+@pytest.mark.parametrize(
+    ("text", "outputs"),
+    [
+        ("A nand B", "1110"), ("A NOR B", "1000"), ("A xnor B", "1001"), ("~A", "10"),
+        ("A -> B", "1101"), ("A=>B", "1101"), ("A → B", "1101"), ("A -> B -> C", "11111101"),
+        ("A <-> B", "1001"), ("A<=>B", "1001"), ("A ↔ B", "1001"), ("A'B + AB'", "0110"),
+        ("A·B", "0001"), ("A * B", "0001"), ("pq", "0001"), ("ABC", "00000001"),
+        ("p && !q", "0010"), ("q && !p", "0100"), ("A''", "01"), ("A″", "01"),
+        *((f"A{prime}B", "0100") for prime in "'’‘′ʹʼ´`"),
+    ],
+)  # fmt: skip
+def test_the_forms_that_courses_write(text, outputs):
+    assert truth_table(text).outputs == outputs
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("A(B + C)", "A && (B || C)"),
+        ("(A+B)(C+D)", "(A || B) && (C || D)"),
+        ("(A+B) (C+D)'", "(A || B) && !(C || D)"),
+        ("~AB + A~B", "A ^ B"),
+        ("AB'", "A && !B"),
+        ("AB ⊕ C + D", "(A && B) ^ C || D"),
+        ("A·B ⊕ C", "(A && B) ^ C"),
+        ("AB == C", "(A && B) == C"),
+        ("A + B and C", "A || (B && C)"),
+        ("ABD + AD' + CAB", "A && B && D || A && !D || C && A && B"),
+        ("pr + qr + rqp'", "A && C || B && C"),
+        ("uvw + zx", "A && B && C || D && E"),
+        ("ABS + S'", "A && B || !C"),
+        ("A or B nand C", "A || !(B && C)"),
+        ("A nand B ^ C", "!(A && (B ^ C))"),
+        ("A and B nand C and D", "!(A && B && C) && D"),
+        ("A nor B and C", "!(A || B && C)"),
+        ("A nand B nor C nand D", "A && B && C && D"),
+        ("(A nand B) nand C", "A && B || !C"),
+        ("A xnor B & C | D", "!(A ^ (B && C)) || D"),
+        ("A or B -> C or D", "!(A || B) || C || D"),
+        ("A <-> B -> C", "A == (!B || C)"),
+        ("A -> B ? C : D", "(!A || B) ? C : D"),
+    ],
+)
+def test_each_form_binds_as_the_syntax_table_says(text, plain):
+    assert truth_table(text).outputs == truth_table(plain).outputs
+
+
+@pytest.mark.parametrize(
+    ("text", "variables"),
+    [("b && a", "AB"), ("p && !q", "pq"), ("Z + y + z", "yZ"), ("x or a", "ax"),
+     ("stuv + wxyz", "stuvwxyz")],
+)  # fmt: skip
+def test_case_decides_only_how_a_variable_is_shown(text, variables):
+    assert truth_table(text).variables == variables
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "advice"),
+    [
+        ("A adn B", "adn", "“and”?"), ("A ADN B", "ADN", "“and”?"), ("(A)ADN(B)", "ADN", "“and”?"),
+        ("A ad B", "ad", "“and”?"), ("A ABD B", "ABD", "“and”?"), ("A nto B", "nto", "“not”?"),
+        ("nto(A)", "nto", "“not”?"), ("notA", "notA", "“not”?"), ("A ro B", "ro", "“or”?"),
+        ("A xro B", "xro", "“xor”?"), ("A nnad B", "nnad", "“nand”?"),
+        ("A && ture", "ture", "“true”?"), ("FLASE + A", "FLASE", "“false”?"),
+        ("rain && wet", "rain", "r*a*i*n"), ("A ^ B ^ Cin", "Cin", "C*i*n"),
+        ("porq", "porq", "p*o*r*q"), ("A implies B", "implies", ""), ("A iff B", "iff", ""),
+        ("p v q", "v", "∨"), ("pvq", "v", "∨"), ("(p)v~q", "v", "∨"), ("A B", "B", "no spaces"),
+        ("A nand B nand C", "nand", "parentheses"), ("A nor B or C nor D", "nor", "parentheses"),
+    ],
+)  # fmt: skip
+def test_what_could_be_misread_is_refused_by_name(text, word, advice):
+    with pytest.raises(InputError) as refusal:
+        truth_table(text)
+    _, found, rest = str(refusal.value).partition(f"found “{word}”.")
+    assert found and advice in rest.split("\n")[0]
+
+
 def test_the_presets_are_the_functions_that_they_name():
     assert {name: truth_table(text).outputs for name, text in PRESETS.items()} == {
         "AND": "0001", "OR": "0111", "XOR": "0110", "NAND": "1110", "Three-way AND": "00000001",
@@ -81,11 +158,15 @@ def test_the_presets_are_the_functions_that_they_name():
         ("A && && B", 6, "a variable", "“&&”"),
         ("(A || B", 8, "“)”", "the end"),
         ("A ? B", 6, "“:”", "the end"),
-        ("A B", 3, "an operator", "“B”"),
         ("A)", 2, "or the end", "“)”"),
         ("A = B", 3, "an operator", "“=”"),
-        ("A && Z", 6, "A to H", "“Z”"),
-        ("AB", 1, "a variable", "“AB”"),
+        ("A && é", 6, "one letter", "“é”"),
+        ("x1 + x2", 1, "one letter", "“x1”"),
+        ("'A", 1, "a variable", "“'”"),
+        ("A -> ", 6, "a variable", "the end"),
+        ("A <- B", 3, "an operator", "“<”"),
+        ("nand B", 1, "a variable", "“nand”"),
+        ("(A)not B", 4, "an operator", "“not”"),
         ("A || 2", 6, "a constant", "“2”"),
     ],
 )
@@ -102,8 +183,9 @@ def test_a_bad_expression_is_told_the_place_and_what_was_expected(text, place, e
 @pytest.mark.parametrize(
     ("text", "cause"),
     [("true && 1", "at least one variable"), ("A" + "^A" * MAX_LENGTH, "too long"),
-     ("(" * 101 + "A" + ")" * 101, "too deep")],
-    ids=["constant", "long", "deep"],
+     ("(" * 101 + "A" + ")" * 101, "too deep"),
+     ("ABCD + wxyz + p", r"9 variables \(A, B, C, D, p, w, x, y, z\): the limit is 8")],
+    ids=["constant", "long", "deep", "wide"],
 )  # fmt: skip
 def test_an_expression_outside_the_limits_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
@@ -112,12 +194,12 @@ def test_an_expression_outside_the_limits_is_refused(text, cause):
 
 def test_the_longest_and_deepest_expressions_allowed_are_read():
     deepest = "(" * MAX_DEPTH + "A" + ")" * MAX_DEPTH
-    for text in (deepest, "!" * 1998 + "A", "A" + "^A" * 998, "A?A:" * 499 + "A"):
+    for text in (deepest, "!" * 1998 + "A", "A" + "^A" * 998, "A?A:" * 499 + "A", "A" * 2000):
         assert truth_table(text).outputs == "01"
 
 
 @settings(max_examples=300)
-@given(st.text("AaBZ01!&|^=?:() \n\0¬notré", max_size=12))
+@given(st.text("AaBZ01!&|^=?:() \n\0¬notré'+*-><vſK″", max_size=12))
 def test_any_text_gives_a_table_or_a_message(text):
     try:
         table = truth_table(text)
