@@ -21,13 +21,15 @@ def grade(name: str, paths: Sequence[Path], output: Path, note: Callable[[str], 
     # The last marks may lie among the hand-ins, and `*` names them too.
     paths = [path for path in paths if path.resolve() != output.resolve()]
     strays: list[str] = []
-    marks = mark_all(exercise, gather(paths, strays.append))
-    for stray in strays[:MOST_STRAYS]:
-        note(f"Left out {quote(stray, 200)}, which is not a hand-in.")
-    if len(strays) > MOST_STRAYS:
-        note(f"Left out {len(strays) - MOST_STRAYS} more.")
-    if not marks:
-        raise InputError("There are no hand-ins there. Name their .json files, folder or zip.")
+    try:
+        marks = mark_all(exercise, gather(paths, strays.append))
+    except InputError as error:
+        raise InputError(f"{error} No marks were written.") from None
+    finally:
+        for stray in strays[:MOST_STRAYS]:
+            note(f"Left out {quote(stray, 200)}, which is not a hand-in.")
+        if len(strays) > MOST_STRAYS:
+            note(f"Left out {len(strays) - MOST_STRAYS} more.")
 
     files.write_file(output, write_sheet(exercise, marks))
     note(f"Wrote {output}: {sum(mark.passed for mark in marks)} of {len(marks)} passed.")

@@ -1,10 +1,11 @@
 import csv
 import io
 import json
+import os
 import re
 import struct
 from pathlib import Path
-from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import pytest
 
@@ -211,12 +212,103 @@ def test_oversized_and_unusual_entries_get_rows_without_being_unpacked(xor, grad
     assert "Unpack it first" in rows["deep.zip/a.zip/b.zip"]["reason"]
 
 
-def test_the_zips_within_a_zip_share_its_budget(xor, grade, monkeypatch):
-    monkeypatch.setattr(gathering, "MAX_UNPACKED", 25_000)
+@pytest.fixture
+def refusal(xor, geoapp):
+    """Marks some paths over last week's marks, which must stay, and gives the error."""
+
+    def run(*paths):
+        Path("marks.csv").write_text("old marks")
+        code, _, err = geoapp("grade week1.toml -o marks.csv", *paths)
+        assert (code, Path("marks.csv").read_text()) == (2, "old marks"), err
+        return err
+
+    return run
+
+
+def class_zip(xor, method=ZIP_DEFLATED):
+    uploads = {f"{k}/week1.json": hand_in(xor, XOR_LAYERS) for k in range(12)}
+    return zipped(uploads | {"z/own.zip": zipped({"a.json": hand_in(xor)}), "z/a.png": "x"}, method)
+
+
+def overwritten(content, place, new):
+    return content[:place] + new + content[place + len(new) :]
+
+
+DAMAGE = {
+    "cut in half": lambda whole: whole[: len(whole) * 2 // 3],
+    "cut after a student's zip": lambda whole: whole[: whole.index(b"z/a.png")],
+    "cut in its last record": lambda whole: whole[:-5],
+    "directory": lambda whole: overwritten(whole, whole.rindex(b"PK\1\2"), b"junk"),
+    "length in the directory": lambda z: overwritten(z, z.rindex(b"3/week1.json") - 14, b"\0\7"),
+    "name in the directory": lambda z: overwritten(z, z.rindex(b"3/week1.json"), b"3/week1.jsXn"),
+    "entry": lambda whole: overwritten(whole, 100, b"junk"),
+}
+
+
+@pytest.mark.parametrize("paths", [["in/all.zip"], ["in/all.zip", "in/late.json"], ["in"]], ids=str)
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_class_zip_leaves_the_old_marks(xor, refusal, damage, paths):
+    Path("in").mkdir()
+    Path("in/all.zip").write_bytes(DAMAGE[damage](class_zip(xor, ZIP_STORED)))
+    Path("in/late.json").write_text(hand_in(xor))
+    assert re.search("Error: in/all.zip: .*damaged.* No marks were written", refusal(*paths))
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_ENTRIES", 2), ("MAX_UNPACKED", 25_000)])
+def test_a_class_zip_past_its_limit_leaves_the_old_marks(xor, refusal, monkeypatch, limit, value):
+    monkeypatch.setattr(gathering, limit, value)
     inner = zipped({"a.json": hand_in(xor, XOR_LAYERS).ljust(10_000)})
-    rows = grade({"all.zip": zipped({f"{k}.zip": inner for k in range(3)})})
-    assert [row["passed"] for row in rows.values()] == ["true", "true", "false"]
-    assert "holds too much" in rows["all.zip/2.zip"]["reason"]
+    Path("all.zip").write_bytes(zipped({f"{k}.zip": inner for k in range(3)}))
+    assert "all.zip: The zip holds too much" in refusal("all.zip")
+
+
+def test_a_download_with_nothing_to_mark_leaves_the_old_marks(xor, refusal):
+    Path("in").mkdir()
+    Path("in/empty.zip").touch()
+    Path("all.zip.part").write_bytes(class_zip(xor)[:2000])
+    Path("odd.zip").write_bytes(class_zip(xor, ZIP_BZIP2))
+    assert "“in/empty.zip”: The zip is damaged" in refusal("in")
+    assert "no hand-ins" in refusal("all.zip.part")
+    assert "unusual compression" in refusal("odd.zip")
+
+
+@pytest.mark.parametrize(
+    ("owner", "function", "closed"), [(os, "scandir", "in/b"), (Path, "open", "in/b/b.json")]
+)
+def test_what_may_not_be_read_leaves_the_old_marks(
+    xor, refusal, monkeypatch, owner, function, closed
+):
+    def guarded(path, *more, usual=getattr(owner, function), **options):  # noqa: B008
+        if Path(path) == Path(closed):  # Permissions would not stop the root user.
+            raise PermissionError(13, "Permission denied", path)
+        return usual(path, *more, **options)
+
+    Path("in/b").mkdir(parents=True)
+    for name in ("in/a.json", "in/b/b.json"):
+        Path(name).write_text(hand_in(xor))
+    monkeypatch.setattr(owner, function, guarded)
+    assert re.search(f"{closed}: .*Permission denied", refusal("in"))
+
+
+def test_one_students_damaged_upload_gets_a_row_however_the_class_arrives(xor, grade):
+    good = hand_in(xor, XOR_LAYERS)
+    uploads = {f"{k}.json": good for k in range(5)}
+    uploads |= {"cut.json": good[:99], "cut.zip": zipped({"a.json": good})[:-30]}
+    for rows in (
+        grade(uploads),
+        grade({}, *(f"in/{name}" for name in uploads)),
+        grade({"all.zip": zipped(uploads, ZIP_STORED)}, "in/all.zip"),
+    ):
+        assert [row["passed"] for row in rows.values()] == ["true"] * 5 + ["false"] * 2
+
+
+def test_one_students_huge_zip_takes_no_room_from_the_others(xor, grade, monkeypatch):
+    monkeypatch.setattr(gathering, "MAX_ENTRIES", 50)
+    huge = zipped({f"{k}.json": "" for k in range(101)})
+    uploads = {"a.zip": huge, "b.zip": zipped({"b.json": hand_in(xor, XOR_LAYERS)})}
+    rows = grade({"all.zip": zipped(uploads)}, "in/all.zip")
+    assert "holds too much" in rows["all.zip/a.zip"]["reason"]
+    assert rows["all.zip/b.zip/b.json"]["passed"] == "true"
 
 
 def test_a_named_file_always_gets_a_row_and_only_one(xor, grade):
