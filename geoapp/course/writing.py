@@ -50,9 +50,11 @@ def write_exercise(lesson: Lesson) -> str:
         "locked": ["hidden"] if "hidden" in lesson.settings else [],
         "hide": start["settings"].pop("hide", []),
         "training": True,
-        "goals": [write_goal(_first_goal(lesson))],
     }
-    return OPENING + tomli_w.dumps(fields | start)
+    # The library would write short ones inline, and TOML lets no [[heading]] add to those.
+    entries = {"weights": start.pop("weights", []), "goals": [write_goal(_first_goal(lesson))]}
+    headed = (f"\n[[{key}]]\n{tomli_w.dumps(each)}" for key in entries for each in entries[key])
+    return OPENING + tomli_w.dumps(fields | start) + "".join(headed)
 
 
 def _start_fields(run: Run) -> dict[str, Any]:

@@ -52,6 +52,22 @@ def test_an_exercise_keeps_the_pages_weights_and_data_but_starts_at_epoch_0(read
     exercise.check(lesson.run)
 
 
+@pytest.mark.parametrize("epochs", [0, 3])
+@pytest.mark.parametrize("slug", LESSONS)
+def test_a_goal_can_be_added_as_the_docs_show(read, slug, epochs):
+    text = write_exercise(trained(LESSONS[slug](), epochs))
+    exercise = read(text + '\n[[goals]]\nmeasure = "epochs"\nat_most = 500\n')
+    assert [goal.measure for goal in exercise.goals[1:]] == ["epochs"]
+
+
+def test_weights_can_be_added_as_the_docs_show(read):
+    layer = "\n[[weights]]\nW = [[6, 6]]\nb = [-9]\n"
+    begun = read(write_exercise(LogicLesson(hidden=())) + layer).begin()
+    assert begun.network.theta.tolist() == [6, 6, -9]
+    text = write_exercise(trained(LogicLesson(hidden=()), 3))
+    assert len(tomllib.loads(text + layer)["weights"]) == 2
+
+
 def test_controls_that_a_link_hid_stay_hidden(read):
     assert read(write_exercise(LabLesson(hide="noise,sinX"))).hide == {"noise", "sinX"}
 
