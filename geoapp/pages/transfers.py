@@ -18,6 +18,7 @@ from geoapp.pages.replies import uploaded
 from geoapp.pages.table_actions import TableActions
 from geoapp.runs import links, saved
 from geoapp.runs.kept import read_work
+from geoapp.runs.recognising import check_sets_up
 
 NO_REPLAY = "It is a still picture, since this page has no earlier epochs to replay."
 
@@ -71,9 +72,11 @@ class PageActions(TableActions, ExerciseActions):
         return link.has_weights or (link.has_settings and is_other)
 
     def do_visit(self, message: Message) -> None:
-        link = self._read_link(str(message.get("value")))
-        if not (link.has_settings or link.has_weights):
-            raise InputError("That link holds no settings. Copy all of it, with the part after #.")
+        text = str(message.get("value"))
+        check_sets_up(links.split(text), type(self.lesson))
+        link = self._read_link(text)
+        if not (link.has_settings or link.has_weights):  # All that it had was damaged weights.
+            raise InputError(" ".join(["The link cannot be used.", *link.problems]))
         with self.keeper.replacing():
             self.lesson.restore(link.run)
         self._report(link.problems + link.notes)

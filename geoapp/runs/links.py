@@ -11,7 +11,7 @@ from geoapp.errors import InputError
 from geoapp.lessons import LabLesson, Lesson
 from geoapp.lessons.history import Run
 from geoapp.lessons.settings import as_text
-from geoapp.runs import playground, saved
+from geoapp.runs import pasted, playground, saved
 from geoapp.runs.own_data import read_own, write_own
 
 MAX_LINK = 8000  # Characters that a link may have and still survive mail and course platforms.
@@ -55,7 +55,7 @@ def split(link: str) -> SplitResult:
     if len(link) > MAX_READ:
         raise InputError(f"The link is too long: the limit is {MAX_READ:,} characters.")
     try:
-        return urlsplit(link.strip())
+        return urlsplit(pasted.clean(link))
     except ValueError as error:
         raise InputError(f"The link cannot be read: {error}.") from None
 

@@ -1,5 +1,6 @@
 """TensorFlow Playground's links, as the lab's settings. A link is only parsed, never fetched."""
 
+import re
 import zlib
 from typing import Any
 from urllib.parse import SplitResult, parse_qsl
@@ -33,16 +34,20 @@ CONTROLS = {
     "resetButton": "reset",
 }
 OTHERS = ("networkShape", "regDataset", "seed", "initZero", "hideText")
+KEYS = {*CONTROLS, *OTHERS}
+HOME = re.compile(r"(^|playground\.tensorflow\.org|/lab)/?(index\.html)?$")
 
 
 def is_playground(link: SplitResult) -> bool:
-    """By its keys, since courses host copies of Playground under their own names."""
-    keys = {
-        pair.partition("=")[0].removesuffix("_hide")
-        for pair in link.fragment.split("&")
-        if "=" in pair
-    }
-    return link.netloc == "playground.tensorflow.org" or bool(keys & {*CONTROLS, *OTHERS})
+    """By its keys, since courses host copies of Playground under their own names.
+
+    Other sites have an x or a seed too, so away from Playground and the lab those are too little.
+    """
+    given = {pair.partition("=")[0] for pair in link.fragment.split("&") if "=" in pair}
+    keys = {key for key in given if key.removesuffix("_hide") in KEYS}
+    if HOME.search(link.netloc + link.path):
+        return bool(keys)
+    return len(keys - set(PLAIN)) > 1 or any(not key.islower() or "_" in key for key in keys)
 
 
 def translate(fragment: str) -> tuple[dict[str, Any], list[str]]:

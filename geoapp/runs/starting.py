@@ -9,7 +9,8 @@ from geoapp.data.tables import read_table
 from geoapp.errors import InputError, at, quote
 from geoapp.lessons import LESSONS, LabLesson, Lesson, lesson_named
 from geoapp.lessons.history import Run
-from geoapp.runs import files, links, playground, saved
+from geoapp.runs import files, links, saved
+from geoapp.runs.recognising import NO_SETTINGS, lesson_of
 
 Note = Callable[[str], None]
 
@@ -27,6 +28,7 @@ def start_lesson(
         started, slug = origin, origin.slug
         if lesson not in (None, slug):
             raise InputError(f"This exercise belongs to the {slug} lesson, not to {quote(lesson)}.")
+        note_if_met(started, note)
     else:
         run = None if origin is None else _read_origin(origin, lesson, note)
         slug = lesson or (run and run.lesson) or (data and LabLesson.slug) or ""
@@ -59,14 +61,29 @@ def start_lesson(
     return started
 
 
+def note_if_met(begun: Lesson, note: Note) -> None:
+    """Say so if a lesson at the start of its exercise leaves a student nothing to do."""
+    begun.train(0)  # Makes the scores on a large table exact, as marking does.
+    exercise = begun.exercise
+    if exercise and all(goal.is_met(goal.value(begun)) for goal in exercise.goals):
+        note(
+            f"The exercise {quote(exercise.name)} meets every goal at its start, so an untouched "
+            "hand-in passes. Tighten a goal, or start from other weights."
+        )
+
+
 def _read_origin(origin: str, slug: str | None, note: Note) -> Run:
-    if os.path.exists(origin) or not re.search(r"://|[?#]", origin):
+    if os.path.exists(origin) or not re.search(r"://|[?#]|%23", origin):
         with at(Path(origin)):
             return saved.read_run(files.read_file(Path(origin)))
-    parts = links.split(origin)
-    page = parts.path.removesuffix("index.html").rstrip("/").rpartition("/")[2]
-    page = LabLesson.slug if playground.is_playground(parts) else page
-    link = links.read_link(origin, lesson_named(page if page in LESSONS else slug or page))
+    named = lesson_of(links.split(origin))
+    if not (slug := named or slug):
+        raise InputError(
+            "That is neither a Playground link with settings after its #, nor a link to a lesson."
+        )
+    link = links.read_link(origin, lesson_named(slug))
+    if not (named or link.has_settings or link.has_weights):
+        raise InputError(NO_SETTINGS)
     if link.problems:  # A page can show a problem beside the result. A script would miss it.
         raise InputError(" ".join(["The link cannot be used.", *link.problems]))
     for text in link.notes:

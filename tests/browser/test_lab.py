@@ -93,6 +93,19 @@ def test_a_playground_link_brings_its_set_up_and_hides_its_controls(visit):
         expect(control).to_be_hidden()
 
 
+def test_a_foreign_link_changes_nothing_and_a_mangled_one_opens(visit):
+    tab = visit("lab")
+    step(tab)
+    open_menu(tab, "Playground link")
+    field(tab, "Playground link").fill("https://example.com/?q=1&seed=3")
+    tab.button("Open this set-up").click()
+    expect(tab.shown("notice")).to_contain_text("neither a Playground link")
+    expect(tab.shown("epoch")).to_have_text("1")
+    field(tab, "Playground link").fill(PLAYGROUND.replace("&", "&amp;").replace("#", "%23") + ")")
+    tab.button("Open this set-up").click()
+    expect(field(tab, "Activation")).to_have_value("relu")
+
+
 def test_a_snapshot_of_the_lab_rewinds_and_shows_a_unit_large(new_tab, tmp_path):
     (path := tmp_path / "lab.html").write_bytes(snapshot(trained(LabLesson(), 5)))
     tab = new_tab(offline=True).go(path.as_uri())

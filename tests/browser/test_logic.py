@@ -53,6 +53,15 @@ def test_an_expression_sets_the_inputs_and_a_bad_one_keeps_the_network(visit):
     expect(tab.picture("cube")).to_be_hidden()
 
 
+def test_any_letters_name_the_inputs_and_a_misspelt_word_does_not(visit):
+    tab = visit("logic")
+    enter(tab, "Expression", "p’q + pq’")
+    expect(switch(tab, "q")).to_be_visible()
+    assert tab.ready().drawn("network", "names")["text"] == ["p", "q", "o"]
+    enter(tab, "Expression", "p adn q")
+    expect(tab.page.get_by_role("alert")).to_contain_text("found “adn”. Did you mean “and”?")
+
+
 def test_choosing_the_current_preset_again_replaces_a_bad_expression(visit):
     tab = visit("logic")
     enter(tab, "Expression", "A ^")
