@@ -5,6 +5,7 @@ import errno
 import gc
 import os
 import signal
+import sys
 import threading
 import webbrowser
 from collections.abc import Callable, Sequence
@@ -15,6 +16,7 @@ from typing import Any, NoReturn
 from panel.io.server import Server, get_server
 
 from geoapp.addresses import home_url
+from geoapp.course.catalogue import review
 from geoapp.errors import InputError
 from geoapp.export.snapshot import SNAPSHOT
 from geoapp.pages.gallery import TITLE
@@ -39,7 +41,8 @@ def launch(
     _check_workers(workers)
     if exercises:
         os.environ[EXERCISES] = str(exercises)
-    SERVER.course()  # A mistake in an exercise is reported now, and not to a student.
+    # A mistake in an exercise is reported now, and not to a student.
+    review(SERVER.course(), lambda text: print(text, file=sys.stderr))
     for layout in LAYOUTS.values():  # Before any visitor waits for them.
         scene(layout, SERVER)
         scene(layout, SNAPSHOT)
@@ -47,6 +50,8 @@ def launch(
     gc.freeze()  # Panel collects garbage after each visit, and need not look at the libraries.
     is_first = _first_to_ask()
     lifeline = os.pipe()
+    for number in (signal.SIGINT, signal.SIGTERM):  # Until `_run` takes over.
+        signal.signal(number, signal.default_int_handler)
     try:
         server = _listen(port, address, workers, prefix, origins)  # Returns once in each worker.
     except KeyboardInterrupt:  # In their parent, which Panel 1.9 leaves to stop them itself.

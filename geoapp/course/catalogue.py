@@ -9,6 +9,7 @@ from geoapp.course.reading import build_exercise, read_exercise
 from geoapp.course.writing import exercise_fields
 from geoapp.errors import InputError, quote, suggest
 from geoapp.runs import saved
+from geoapp.runs.starting import Note, note_if_met
 
 SHIPPED = Path(__file__).with_name("exercises")
 TEACHING_ORDER = (
@@ -42,6 +43,12 @@ def load_course(folder: Path | None = None) -> dict[str, Exercise]:
     if mistakes:
         raise InputError("\n".join(mistakes))
     return course
+
+
+def review(course: Mapping[str, Exercise], note: Note) -> None:
+    """Tell the author what is allowed, but is seldom meant."""
+    for exercise in course.values():
+        note_if_met(exercise.begin(), note)
 
 
 def _exercise_files(folder: Path) -> list[Path]:

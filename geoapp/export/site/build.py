@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from geoapp.course import load_course, pack_course
+from geoapp.course.catalogue import review
 from geoapp.export.site import archives
 from geoapp.export.site.archives import Files
 from geoapp.export.site.downloads import CACHE, PYODIDE, WHEELS, obtain
@@ -50,6 +51,7 @@ def build_site(
     """Write the site, and return its size in bytes."""
     check_free(folder, [*PAGES.values(), NOTICES])
     course = load_course(exercises)
+    review(course, note)
     pyodide, *wheels = (
         obtain(pin, packages or CACHE, npm_registry, note) for pin in (PYODIDE, *WHEELS)
     )
