@@ -10,6 +10,7 @@ import click
 import pytest
 
 from geoapp import LogicLesson, cli
+from geoapp.commands import geoapp as group
 from geoapp.lessons import LESSONS
 from geoapp.runs.links import write_link
 from geoapp.runs.saved import read_run
@@ -49,7 +50,7 @@ def commands(command, path=""):
             yield from commands(each, f"{path} {name}")
 
 
-@pytest.mark.parametrize("path", list(commands(cli.geoapp)))
+@pytest.mark.parametrize("path", list(commands(group)))
 def test_every_help_has_an_example_of_its_own_command(geoapp, path):
     result = geoapp(f"{path} --help")
     assert result.code == 0
