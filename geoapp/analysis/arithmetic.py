@@ -1,15 +1,16 @@
 """The numbers of one training step, taken from the very code that trains."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.errors import InputError
 from geoapp.lessons import Lesson
-from geoapp.nn.descent import DivergedError, descend
+from geoapp.nn.descent import DivergedError, epoch_order, take_batch
 from geoapp.nn.network import Layer, Network
-from geoapp.nn.randomness import shuffled
+
+NO_TARGET = "This input is no training example, so it has no target: no loss, δ or update."
 
 
 class Stage(NamedTuple):
@@ -31,8 +32,13 @@ def current_stage(lesson: Lesson) -> Stage:
     return every[min(lesson.stage, len(every) - 1)]
 
 
-def chosen_example(lesson: Lesson) -> int:
-    """The training point that is nearest the probe."""
+def chosen_example(lesson: Lesson) -> int | None:
+    """The training point that the probe is on. Anywhere else it has no target, so no loss."""
+    rows = np.flatnonzero((lesson.points == lesson.probe).all(axis=1))
+    return int(rows[0]) if len(rows) else None
+
+
+def nearest_example(lesson: Lesson) -> int:
     return int(np.abs(lesson.data.X - lesson.encode(lesson.probe[None])).sum(axis=1).argmin())
 
 
@@ -48,8 +54,8 @@ class Passes(NamedTuple):
     gradient: tuple[Layer, ...]
 
 
-def backward_pass(lesson: Lesson) -> Passes:
-    network, loss, k = lesson.network, lesson.make_recipe().loss, chosen_example(lesson)
+def backward_pass(lesson: Lesson, k: int) -> Passes:
+    network, loss = lesson.network, lesson.make_recipe().loss
     architecture, X, T = network.architecture, lesson.data.X[k : k + 1], lesson.data.T[k : k + 1]
     Z, A = ([row[0] for row in rows] for rows in network.forward(X))
     gradient = architecture.split(np.zeros_like(network.theta))
@@ -63,34 +69,35 @@ def backward_pass(lesson: Lesson) -> Passes:
 
 
 class Update(NamedTuple):
-    size: int  # Of the batch.
+    batch: Array  # Rows of the training data.
     gradient: tuple[Layer, ...]  # Its mean over the batch.
     after: Network | None  # None if the step would diverge.
     is_next: bool  # Whether this is the very batch that training takes next.
 
 
-def update(lesson: Lesson) -> Update:
-    """The step that the batch with the chosen example would take from the present weights."""
-    progress, recipe, (X, T) = (
-        lesson.run.progress,
-        lesson.make_recipe(),
-        (lesson.data.X, lesson.data.T),
-    )
-    order = np.arange(len(X))
-    if recipe.shuffle_seed is not None and recipe.batch_size < len(X):
-        order = shuffled(recipe.shuffle_seed, progress.epoch, len(X))
-    place = int(np.flatnonzero(order == chosen_example(lesson))[0])
-    start = place - place % recipe.batch_size
-    batch = order[start : start + recipe.batch_size]
+def update(lesson: Lesson, k: int) -> Update:
+    """The step that the batch with example k would take from the present weights."""
+    progress, recipe, X, T = lesson.run.progress, lesson.make_recipe(), lesson.data.X, lesson.data.T
+    order = epoch_order(recipe, progress.epoch, len(X))
+    place = int(np.flatnonzero(order == k)[0])
+    # Batches are counted from where training stands, since their size may have changed.
+    start = place - (place - progress.position) % recipe.batch_size
+    batch = order[max(start, 0) : start + recipe.batch_size]
 
     gradient = np.zeros_like(progress.network.theta)
     layers = progress.network.architecture.split(gradient)
     progress.network.backward(X[batch], T[batch], recipe.loss, layers)
     gradient /= len(batch)
     try:
-        after = descend(
-            replace(progress, position=0), replace(recipe, shuffle_seed=None), X[batch], T[batch]
-        ).network
+        after = take_batch(progress, recipe, X, T, batch).network
     except DivergedError:
         after = None
-    return Update(len(batch), layers, after, start == progress.position)
+    return Update(batch, layers, after, start == progress.position)
+
+
+def take_update(lesson: Lesson) -> None:
+    """Train by just the step that `update` shows for the probe."""
+    if (k := chosen_example(lesson)) is None:
+        raise InputError(NO_TARGET)
+    lesson.running = False
+    lesson.train(1, batch=update(lesson, k).batch)

@@ -20,7 +20,7 @@ class BackpropLesson(Lesson):
 
     slug = "backprop"
     default_epochs = 200
-    digits = 9
+    digits = decimals = 9  # A step moves the first layer's weights by about 0.0002.
     draws_geometry = False
     input_range = (0, 1)
     steering = Lesson.steering | {"train_biases"}

@@ -22,7 +22,7 @@ from geoapp.lessons.parts import read_part
 from geoapp.lessons.settings import Speed, Whole, read_number, read_whole
 from geoapp.lessons.view import Viewed
 from geoapp.lessons.weights import read_layers
-from geoapp.nn.descent import MAX_WEIGHT, DivergedError, Progress, descend
+from geoapp.nn.descent import MAX_WEIGHT, DivergedError, Progress, descend, take_batch
 from geoapp.nn.network import Architecture, Layer, Network, Trace
 
 MAX_SEED = 2**32 - 1
@@ -227,8 +227,13 @@ class Lesson(Viewed):
     def redo(self) -> None:
         self._travel(back=False)
 
-    def train(self, epochs: int | None = None, seconds: float = math.inf) -> None:
-        """Train for at most so many epochs and seconds. It stops early if solved or diverged."""
+    def train(
+        self, epochs: int | None = None, seconds: float = math.inf, batch: Array | None = None
+    ) -> None:
+        """Train for at most so many epochs and seconds. It stops early if solved or diverged.
+
+        Given a batch of rows, it takes one step on those, in place of the epoch's next batch.
+        """
         count = self.default_epochs if epochs is None else epochs
         last = min(self.epoch + read_whole(count, "epochs", 0, MAX_EPOCHS), MAX_EPOCHS)
         if last > self.epoch:
@@ -240,7 +245,11 @@ class Lesson(Viewed):
         try:
             while progress.epoch < last:
                 grace = 0 if progress.position else EPOCH_GRACE  # A long epoch gets none.
-                progress = descend(progress, recipe, data.X, data.T, deadline + grace)
+                if batch is None:
+                    progress = descend(progress, recipe, data.X, data.T, deadline + grace)
+                else:
+                    progress, last = take_batch(progress, recipe, data.X, data.T, batch), 0
+                    status = self.status_of(progress.network)
                 if progress.position:
                     break
                 was_solved, status = status == "solved", self.status_of(progress.network)

@@ -29,7 +29,7 @@ class Blueprint(param.Parameterized):
     input_range: ClassVar[tuple[float, float]] = (-REACH, REACH)
     draws_geometry: ClassVar[bool] = True
     digits: ClassVar[int] = 4  # Decimals in the scores and the arithmetic.
-    delta_sign: ClassVar[int] = 1  # −1 if the lesson's text points δ downhill.
+    decimals: ClassVar[int] = 2  # Of the weights and activations, outside the arithmetic.
     own_data: ClassVar[dict[str, type]] = {}  # Parameters that hold the user's data, or None.
 
     # These settings leave the run as it is, and are no step to undo.

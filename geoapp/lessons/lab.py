@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Generator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from geoapp.arrays import Array
+from geoapp.arrays import Array, frozen
 from geoapp.data.features import FEATURES, PLAIN
 from geoapp.data.grid import Grid
 from geoapp.data.lab_data import LabData, from_set, from_table
@@ -27,11 +28,13 @@ from geoapp.nn.penalties import PENALTIES
 SAMPLE = 2000  # Rows that a score looks at while there is a frame to draw.
 
 
+@lru_cache(maxsize=32)
 def sample(n: int, most: int = SAMPLE) -> Array | slice:
-    """At most so many of n rows. Steps of the golden ratio do not fall in with any pattern."""
+    """At most so many of n rows, each once. The golden ratio falls in with no pattern."""
     if n <= most:
         return slice(None)
-    return np.sort((np.arange(most) * 0.6180339887498949 % 1 * n).astype(int))
+    phases = np.arange(n) * 0.6180339887498949 % 1
+    return frozen(np.sort(phases.argpartition(most)[:most]))
 
 
 class LabLesson(LabSettings):
@@ -41,6 +44,7 @@ class LabLesson(LabSettings):
     grid = Grid(-REACH, REACH, 72)
 
     data: LabData
+    _exact_confusion: Array | None = None  # From `refine_scores`, for the present weights.
 
     # The network and its training --------------------------------------------------------------
 
@@ -126,23 +130,38 @@ class LabLesson(LabSettings):
         return scores
 
     def refine_scores(self) -> Generator[None, None, None]:
-        network, exact = self.network, Counter[str]()
-        for prefix, data in self._sets() if self.estimated else ():
+        if not self.estimated:
+            return
+        network, exact, counts = self.network, Counter[str](), []
+        for prefix, data in self._sets():
             for start in range(0, len(data.X), SAMPLE):
                 X, T = data.X[start : start + SAMPLE], data.T[start : start + SAMPLE]
                 exact.update({n: v * len(X) for n, v in self._score(network, prefix, X, T).items()})
+                if self.data.source.classes and data is self.judged:
+                    counts.append(self._count(X, T))
                 yield
                 if self.network is not network:
                     return
         n_rows = {False: len(self.data.X), True: len(self.data.test.X)}
         means = {name: total / n_rows[name.startswith("test_")] for name, total in exact.items()}
+        self._exact_confusion = np.sum(counts, axis=0) if counts else None
         self._set(scores=self.scores | means, estimated=False)
 
+    @property
+    def judged(self) -> Data:
+        """The test points, or the training points if there are no others."""
+        return self._sets()[-1][1]
+
     def confusion(self) -> Array:
-        """Counts by true class (rows) and predicted class, on the test points if there are any."""
-        data, k = self._sets()[-1][1], len(self.data.source.classes)
-        rows = sample(len(data.X))
-        pairs = class_of(data.T[rows], 0) * k + class_of(self.network(data.X[rows]), 0)
+        """Counts of `judged` by true class (rows) and predicted class. Sampled as scores are."""
+        if self._exact_confusion is not None:
+            return self._exact_confusion
+        rows = sample(len(self.judged.X))
+        return self._count(self.judged.X[rows], self.judged.T[rows])
+
+    def _count(self, X: Array, T: Array) -> Array:
+        k = len(self.data.source.classes)
+        pairs = class_of(T, 0) * k + class_of(self.network(X), 0)
         return np.bincount(pairs, minlength=k * k).reshape(k, k)
 
     def facts(self) -> dict[str, Any]:
@@ -174,6 +193,7 @@ class LabLesson(LabSettings):
 
     def _advance(self, progress: Progress, **more: Any) -> None:
         large = any(len(data.X) > SAMPLE for _, data in self._sets())
+        self._exact_confusion = None
         super()._advance(progress, estimated=large, **more)
 
     # The drawn plane ---------------------------------------------------------------------------

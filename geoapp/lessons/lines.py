@@ -1,5 +1,6 @@
 """The first layer's rows as lines w·x + b = 0 in the plane, and the edits that move them."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from geoapp.nn.network import Layer
 
 LONGEST_NORMAL = 0.3  # As a share of the plane's side.
 HALF_LENGTH_AT = 12.0  # A normal has half that length when |w| times the side is this.
+SNAP = 0.05  # How near a column's tip must come to another's line. It is a few pixels at any zoom.
 
 
 class Lines(NamedTuple):
@@ -77,7 +79,15 @@ def _set_row(lesson: Lesson, unit: int, w: Array, through: Array, gesture: objec
 
 
 def move_column(lesson: Lesson, column: int, tip: Array, gesture: object = None) -> None:
-    """Set one column of the last matrix."""
+    """Set one column of the last matrix. No hand could put it exactly in line, so it snaps."""
     layers = lesson.network.copy().layers
-    layers[-1].W[:, column] = tip
+    W = layers[-1].W
+    W[:, column] = _snapped(tip, np.delete(W, column, axis=1).T, SNAP / lesson.zoom)
     lesson.change(gesture, layers=layers, selection=(len(layers) - 1, column))
+
+
+def _snapped(point: Array, vectors: Array, reach: float) -> Array:
+    """The nearest multiple of any of the vectors, if one is within reach. Otherwise the point."""
+    multiples = [(v @ point) / (v @ v) * v for v in vectors if v @ v > 0]
+    near = [each for each in multiples if math.dist(each, point) <= reach]
+    return min(near, key=lambda each: math.dist(each, point), default=point)

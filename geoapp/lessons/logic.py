@@ -37,7 +37,6 @@ class LogicLesson(Lesson):
 
     slug = "logic"
     default_epochs = 20_000
-    delta_sign = -1
     input_range = (0, 1)
     grid = Grid(-0.3, 1.3, 48)
 

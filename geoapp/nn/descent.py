@@ -36,6 +36,10 @@ class Recipe:
     penalty_rate: float = 0.0
     fixed: Array | None = None  # Marks the entries of θ that training leaves alone.
 
+    def shuffles(self, n: int) -> bool:
+        """Within a single batch, the order makes no difference."""
+        return self.shuffle_seed is not None and self.batch_size < n
+
 
 @dataclass(frozen=True, eq=False)
 class Progress:
@@ -82,6 +86,17 @@ def descend(
         progress = take_steps(start, recipe, *in_order(recipe, start.epoch, X, T), deadline)
     else:
         progress = _by_windows(start, recipe, X, T, deadline)
+    return _checked(progress)
+
+
+def take_batch(start: Progress, recipe: Recipe, X: Array, T: Array, rows: Array) -> Progress:
+    """One step on these rows, which counts as the epoch's next batch."""
+    stepped = take_steps(replace(start, position=0), recipe, X[rows], T[rows], math.inf)
+    n, position = len(X), min(start.position + recipe.batch_size, len(X))
+    return _checked(replace(stepped, epoch=start.epoch + position // n, position=position % n))
+
+
+def _checked(progress: Progress) -> Progress:
     if not progress.is_sound().all():
         raise DivergedError
     return progress
@@ -90,11 +105,7 @@ def descend(
 def _by_windows(start: Progress, recipe: Recipe, X: Array, T: Array, deadline: float) -> Progress:
     """The same steps. An epoch that spans many calls must not reorder a whole table in each."""
     n, position, progress = len(X), start.position, start
-    order = (
-        np.arange(n)
-        if recipe.shuffle_seed is None
-        else _long_order(recipe.shuffle_seed, start.epoch, n)
-    )
+    order = epoch_order(recipe, start.epoch, n)
     while position < n:
         rows = order[position : position + max(WINDOW // recipe.batch_size, 1) * recipe.batch_size]
         progress = take_steps(replace(progress, position=0), recipe, X[rows], T[rows], deadline)
@@ -107,11 +118,20 @@ def _by_windows(start: Progress, recipe: Recipe, X: Array, T: Array, deadline: f
 _long_order = lru_cache(maxsize=8)(shuffled)
 
 
+def epoch_order(recipe: Recipe, epoch: int, n: int) -> Array:
+    """The order in which an epoch visits n points. Each shuffle seed of a stack gets a row."""
+    seed = recipe.shuffle_seed
+    if seed is None or not recipe.shuffles(n):
+        return np.arange(n)
+    is_asked_again = n > WINDOW and not isinstance(seed, tuple)  # Once for each window.
+    return _long_order(seed, epoch, n) if is_asked_again else shuffled(seed, epoch, n)
+
+
 def in_order(recipe: Recipe, epoch: int, X: Array, T: Array) -> tuple[Array, Array]:
     """The points as this epoch visits them. Each shuffle seed of a stack gets its own copy."""
-    if recipe.shuffle_seed is None or recipe.batch_size >= len(X):
+    if not recipe.shuffles(len(X)):
         return X, T
-    order = shuffled(recipe.shuffle_seed, epoch, len(X))
+    order = epoch_order(recipe, epoch, len(X))
     return X.take(order, axis=0), T.take(order, axis=0)
 
 

@@ -28,6 +28,7 @@ CONTROLS = {
     "apply_weights": ("why",),
     "stage": ("arithmetic",),
     "example": ("arithmetic",),
+    "take_update": ("arithmetic", "step"),
     "morph": ("hidden_space",),
     "open_seed": ("seeds",),
     "pin": ("compare",),

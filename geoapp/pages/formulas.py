@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 from unicodedata import normalize
 
 import numpy as np
 from markupsafe import Markup
 
-from geoapp.analysis.arithmetic import Passes, Stage, backward_pass, update
+from geoapp.analysis.arithmetic import Passes, Stage, Update, backward_pass, chosen_example, update
 from geoapp.lessons import Lesson
 from geoapp.lessons.parts import Part, incoming, lit_by, outgoing, units
 from geoapp.nn.activations import Softmax
@@ -16,6 +17,7 @@ from geoapp.nn.optimizers import OPTIMIZERS
 from geoapp.plots.palette import unit_colour
 
 MOST_UNITS, MOST_TERMS = 4, 4
+MOST_ENTRIES = 12  # Of a layer's table of updates, so many are also worked out in full.
 SYMBOL = re.compile(r"([A-Za-z])(⁽.⁾)?([₀-₉]*)")
 
 
@@ -47,8 +49,19 @@ class Formulas:
     def __init__(self, lesson: Lesson) -> None:
         self.lesson = lesson
         self.recipe = lesson.make_recipe()
-        self.found: Passes = backward_pass(lesson)
-        self.sign = lesson.delta_sign
+        self.example = chosen_example(lesson)
+
+    # These two are only for a probe that is an example.
+
+    @cached_property
+    def found(self) -> Passes:
+        assert self.example is not None
+        return backward_pass(self.lesson, self.example)
+
+    @cached_property
+    def step(self) -> Update:
+        assert self.example is not None
+        return update(self.lesson, self.example)
 
     def number(self, value: float, factor: bool = False) -> Markup:
         digits = self.lesson.digits
@@ -93,27 +106,30 @@ class Formulas:
 
     def of_stage(self, stage: Stage) -> tuple[str, list[list[Markup]]]:
         """A sentence, and the formulas of the stage's first units, or of the selected one."""
+        if self.example is None and stage.kind != "forward":
+            return "", []
         every = units(self.lesson.sizes, stage.layer)
         lit = [part for part in lit_by(self.lesson.selection, self.lesson.sizes) if part in every]
         shown = (lit or every)[:MOST_UNITS]
         sentence, formulas = getattr(self, f"_{stage.kind}")(shown)
-        if len(shown) < len(every) and stage.kind != "loss":
+        if len(shown) < len(every) and stage.kind in ("forward", "back"):
             sentence += " Tap a unit to see its own line."
         return sentence, formulas
 
     def _forward(self, shown: list[Part]) -> tuple[str, list[list[Markup]]]:
         k, architecture = shown[0].layer - 1, self.lesson.network.architecture
         (W, b), name, formulas = self.lesson.layers[k], architecture.activations[k].label, []
+        Z, A = ([rows[0] for rows in each] for each in self.lesson.trace())  # As in the diagram.
         for part in shown:
             z, j = letter("z", self.symbol(part)), part.unit
             bias = ["+", self.number(b[j], True)] * architecture.biased
-            weighted = row(self.total(list(zip(W[j], self.found.A[k], strict=True))), *bias)
+            weighted = row(self.total(list(zip(W[j], A[k], strict=True))), *bias)
             inside = letter("z") if name == "softmax" else z
             applied = row(letter("σ" if name == "sigmoid" else name), "(", inside, ")")
             off = [letter("off")] if (k, j) in architecture.off else [applied]
             formulas += [
-                [z, weighted, self.number(self.found.Z[k][j])],
-                [self.symbol(part), *off, self.number(self.found.A[k + 1][j])],
+                [z, weighted, self.number(Z[k][j])],
+                [self.symbol(part), *off, self.number(A[k + 1][j])],
             ]
         return "Each unit weighs its inputs, adds them up, and applies its activation.", formulas
 
@@ -137,12 +153,11 @@ class Formulas:
         found, (layer, j, _) = self.found, part
         slope = self.number(found.slopes[layer - 1][j], True)
         if layer < len(found.Z):
-            W, deltas = self.lesson.layers[layer].W, self.sign * found.deltas[layer]
+            W, deltas = self.lesson.layers[layer].W, found.deltas[layer]
             pairs = [(W[w.unit, j], deltas[w.unit]) for w in outgoing(self.lesson.sizes, part)]
             return row("(", self.total(pairs), ")", "×", slope)
         Y, T = found.A[-1], found.target
-        first, second = (Y[j], T[j])[:: self.sign]
-        error = row(self.number(first), "−", self.number(second, True))
+        error = row(self.number(Y[j]), "−", self.number(T[j], True))
         if self.recipe.loss is not SQUARED:
             return error
         if isinstance(self.lesson.network.architecture.output, Softmax):
@@ -152,9 +167,6 @@ class Formulas:
         return row("(", error, ")", "×", slope)
 
     def _back(self, shown: list[Part]) -> tuple[str, list[list[Markup]]]:
-        meaning = (
-            "δ is how fast E " + ("rises" if self.sign > 0 else "falls") + " with a unit's sum"
-        )
         if shown[0].layer < len(self.found.Z):
             how = "the next layer's δ, brought back through the weights, times the unit's slope"
         elif self.recipe.loss is not SQUARED:
@@ -163,31 +175,33 @@ class Formulas:
             how = "the error, less the outputs' weighted mean error, times the output"
         else:
             how = "the error times the activation's slope"
-        deltas = self.sign * self.found.deltas[shown[0].layer - 1]
-        return f"{meaning}: {how}.", [
+        deltas = self.found.deltas[shown[0].layer - 1]
+        return f"δ = ∂E/∂z is how fast E rises with a unit's sum: {how}.", [
             [letter("δ", self.symbol(part)), self._blame(part), self.number(deltas[part.unit])]
             for part in shown
         ]
 
     def _gradient(self, part: Part) -> list[Markup]:
-        k, gradient = part.layer - 1, self.found.gradient[part.layer - 1]
-        factors = [self.sign * self.found.deltas[k][part.unit]]
-        factors += [] if part.source is None else [self.found.A[k][part.source]]
-        product = row(*["−"] * (self.sign < 0), self.product(*factors))
-        result = (
-            [] if part.source is None and self.sign > 0 else [self.number(_entry(gradient, part))]
-        )
-        return [derivative(letter("E"), self.weight(part)), product, *result]
+        k, left = part.layer - 1, derivative(letter("E"), self.weight(part))
+        result = self.number(_entry(self.found.gradient[k], part))
+        if part.source is None:
+            return [left, letter("δ", self.symbol(part)), result]
+        product = self.product(self.found.deltas[k][part.unit], self.found.A[k][part.source])
+        return [left, product, result]
 
     def _update(self, shown: list[Part]) -> tuple[str, list[list[Markup]]]:
-        lesson, recipe, step, k = self.lesson, self.recipe, update(self.lesson), shown[0].layer - 1
+        lesson, recipe, step, k = self.lesson, self.recipe, self.step, shown[0].layer - 1
         if step.after is None:
             return "This step would diverge. Lower the learning rate.", []
-        parts = [w for part in shown[:2] for w in incoming(lesson.sizes, part)[:MOST_TERMS]]
-        parts += shown[:2] * lesson.network.architecture.biased
+        biased, size = lesson.network.architecture.biased, len(step.batch)
+        parts = [w for unit in shown for w in incoming(lesson.sizes, unit) + [unit] * biased]
+        if lesson.selection in parts and lesson.selection.source is not None:
+            parts = [lesson.selection]
+        elif len(parts) > MOST_ENTRIES:
+            parts = incoming(lesson.sizes, shown[0])[:MOST_TERMS] + shown[:1] * biased
         is_plain = recipe.optimizer is OPTIMIZERS["sgd"] and not recipe.penalty
         formulas = []
-        for part in [p for p in parts if p == lesson.selection and p.source is not None] or parts:
+        for part in parts:
             old, new, mean = (
                 _entry(layers[k], part)
                 for layers in (lesson.layers, step.after.layers, step.gradient)
@@ -206,27 +220,29 @@ class Formulas:
                     self.number(new),
                 ],
             ]
-        used = "it" if step.size == 1 else f"its mean over the {step.size:,} points of this batch"
+        used = "it" if size == 1 else f"its mean over the {size:,} points of this batch"
         rule = "the learning rate times"
         if not is_plain:
             rule = f"the step that {recipe.optimizer.label} makes of"
+        n_entries = (lesson.sizes[k] + biased) * lesson.sizes[k + 1]
         sentences = [
-            f"A gradient is {'−' * (self.sign < 0)}δ times the input.",
+            "A gradient is δ times the input.",
             f"The update takes off {rule} {used}.",
             "The penalty's step is included." * bool(recipe.penalty),
-            "Other batches come first in this epoch." * (not step.is_next),
+            "Out of turn: if taken, it replaces this epoch's next update." * (not step.is_next),
+            "Tap an entry to work it out." * (len(parts) < n_entries),
         ]
         return " ".join(filter(None, sentences)), formulas
 
     def chain_rule(self) -> list[Markup]:
         """For the selected weight: through the unit's sum, then from the sum to the weight."""
         part = self.lesson.selection
-        if part is None or part.source is None:
+        if part is None or part.source is None or self.example is None:
             return []
         unit, E, w = Part(part.layer, part.unit), letter("E"), self.weight(part)
         z, (left, _, result) = letter("z", self.symbol(unit)), self._gradient(part)
         carried = self.number(self.found.A[part.layer - 1][part.source], True)
-        numbers = row(*["−"] * (self.sign < 0), "[", self._blame(unit), "]", "×", carried)
+        numbers = row("[", self._blame(unit), "]", "×", carried)
         return [left, row(derivative(E, z), derivative(z, w)), numbers, result]
 
 

@@ -4,7 +4,6 @@ import numpy as np
 
 from geoapp.data.features import FEATURES
 from geoapp.lessons import LabLesson
-from geoapp.lessons.lab import SAMPLE
 from geoapp.live.frames import REST, Frame, source
 from geoapp.pages.exercises import hidden_controls
 from geoapp.pages.markup import render, render_once
@@ -42,21 +41,20 @@ def captions(lesson: LabLesson) -> Frame:
     return {
         "aspect/network": thumbnails.tiling(lesson.sizes).width,
         "title/plane": f"What {lesson.notation.name(part)} computes" if part else "Output",
-        "legend/plane": render("lab_legend", lesson=lesson, ends=ends),
+        "legend/plane": render("lab_legend", lesson=lesson, ends=ends, part=part),
         "caption/plane": _plane_caption(lesson),
         "caption/network": "Only each layer's strongest edges are drawn." if crowded else "",
     }
 
 
-@source("network", "data", rest=REST)
+@source("network", "data", "estimated", rest=REST)
 def confusion(lesson: LabLesson) -> Frame:
     if not lesson.data.source.classes:
         return {"confusion_table": ""}
-    n_test = len(lesson.data.test.X)
-    which = "test" if n_test else "training"
-    sampled = f"{SAMPLE:,} " if (n_test or len(lesson.data.X)) > SAMPLE else ""
+    counts, which = lesson.confusion(), "test" if len(lesson.data.test.X) else "training"
+    sampled = f"{counts.sum():,} of the " if counts.sum() < len(lesson.judged.X) else ""
     return {
-        "confusion": lesson.confusion().astype(float),
+        "confusion": counts.astype(float),
         "confusion_of": f"Confusion, on {sampled}{which} points",
         "confusion_table": render_once("confusion", names=tuple(lesson.legend().values())),
     }

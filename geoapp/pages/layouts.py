@@ -22,7 +22,7 @@ from geoapp.pages.tabs import USUAL, Tab
 from geoapp.plots import lab, logic, mixed, rows, space, thumbnails, vector_sum
 from geoapp.plots.curves import loss_curve
 from geoapp.plots.marks import Key, Picture
-from geoapp.plots.network import NETWORK
+from geoapp.plots.network import NETWORK, WITH_WEIGHTS, WITHOUT_BIASES
 
 
 class Panel(NamedTuple):
@@ -101,7 +101,7 @@ COLUMNS = Layout(
     "Columns",
     "Vectors that add",
     "Each column is where one input goes. The output is their multiples, laid head to tail.",
-    upper=(NETWORK, space.SPACE, vector_sum.COLUMN_SUM),
+    upper=(WITHOUT_BIASES, space.SPACE, vector_sum.COLUMN_SUM),
     lower=(EDITOR, TABS, Panel("inputs"), loss_curve("Loss: $L/n$")),
     settings=("learning_rate", "optimizer", "seed"),
     scores={"loss": "Loss", "accuracy": "Accuracy", "distance": "Gap to $TX^+$"},
@@ -142,7 +142,7 @@ BACKPROP = Layout(
     "Backprop",
     "One step, digit by digit",
     "A network small enough to check by hand: every sum, δ and update of one training step.",
-    upper=(NETWORK, TABS),
+    upper=(WITH_WEIGHTS, TABS),
     lower=(EDITOR, Panel("matrices"), loss_curve(r"Error: $E = \sum ½(t - o)^2$")),
     settings=("learning_rate", "train_biases"),
     scores={"loss": "Error $E$"},

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import combinations
 
 import numpy as np
 
+from geoapp.analysis.arithmetic import current_stage
+from geoapp.arrays import Array
 from geoapp.data.expressions import PRESETS
+from geoapp.data.features import FEATURES
 from geoapp.lessons import ColumnLesson, Lesson, LogicLesson
 from geoapp.lessons.parts import lit_by
-from geoapp.lessons.settings import as_text
+from geoapp.lessons.settings import Choice, as_text
 from geoapp.live.frames import REST, Frame, Source, source
 from geoapp.pages.markup import render, render_once
 from geoapp.plots import palette
@@ -51,10 +55,10 @@ def numbers(lesson: Lesson, live: bool) -> Frame:
 
 
 def matrices(lesson: Lesson, live: bool) -> Frame:
-    notation, layers = lesson.notation, shown_layers(lesson, live)
-    return {
-        "matrices": render_once("matrices", notation=notation, sizes=lesson.sizes, layers=layers)
-    }
+    """While the arithmetic stands at an update, they have its digits, to be compared with it."""
+    digits = lesson.digits if current_stage(lesson).kind == "update" else lesson.decimals
+    layout = {"notation": lesson.notation, "sizes": lesson.sizes, "digits": digits}
+    return {"matrices": render_once("matrices", layers=shown_layers(lesson, live), **layout)}
 
 
 def selection(lesson: Lesson, live: bool) -> Frame:
@@ -76,6 +80,23 @@ def settings(lesson: Lesson) -> Frame:
     return frame
 
 
+def setting_text(lesson: Lesson, name: str) -> str:
+    """A setting's value in the words of its control. Links and files have keys instead."""
+    setting, value = lesson.setting(name), lesson.settings[name]
+    if isinstance(setting, Choice):
+        return next(str(label) for label, key in setting.names.items() if key == value)
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, tuple):
+        value = ", ".join(FEATURES[v].label if name == "features" else str(v) for v in value)
+    return as_text(value) or "none"
+
+
+def setting_texts(lesson: Lesson) -> Frame:
+    """For a snapshot, which has words in place of controls."""
+    return {f"setting/{name}": setting_text(lesson, name) for name in lesson.settings}
+
+
 def undoing(lesson: Lesson) -> Frame:
     return {"can_undo": bool(lesson.undo_stack.past), "can_redo": bool(lesson.undo_stack.future)}
 
@@ -83,11 +104,11 @@ def undoing(lesson: Lesson) -> Frame:
 def shared_sources(kind: type[Lesson], scores: Iterable[str], live: bool) -> Iterator[Source]:
     yield Source(partial(bar, scores=scores), ("epoch", "scores", "status", "running", "ahead"))
     yield Source(partial(numbers, live=live), ("network", "probe", "selection"), rest=REST)
-    yield Source(partial(matrices, live=live), ("notation", "selection"))
+    yield Source(partial(matrices, live=live), ("notation", "selection", "stage"))
     yield Source(
         partial(selection, live=live), ("selection", "notation", "data", "trail", *kind.declared())
     )
-    yield Source(settings, tuple(kind.declared()))
+    yield Source(settings if live else setting_texts, tuple(kind.declared()))
     yield Source(undoing, (*kind.declared(), "network"))
     if live and "paint" in kind.own_data:
         yield brushes
@@ -104,14 +125,23 @@ def brushes(lesson: Lesson) -> Frame:
     }
 
 
+def _is_flat(W: Array, thickness: float = 1e-9) -> bool:
+    largest, smallest = np.linalg.svd(W, compute_uv=False)
+    return bool(smallest <= thickness * largest)
+
+
 @source("network")
 def rank(lesson: ColumnLesson) -> Frame:
-    largest, smallest = np.linalg.svd(lesson.layers[0].W, compute_uv=False)
-    if smallest > 0.05 * largest:
-        return {"rank": "The columns span the plane."}
-    if smallest > 1e-9 * largest:
-        return {"rank": "The columns nearly line up: every output lies close to one line."}
-    return {"rank": "Rank 1: the columns span a line." if largest else "Rank 0: only the origin."}
+    W = lesson.layers[0].W
+    if _is_flat(W):
+        return {
+            "rank": "Rank 1: the columns span a line." if W.any() else "Rank 0: only the origin."
+        }
+    if _is_flat(W, 0.05):
+        return {"rank": "Rank 2, barely: the columns nearly line up."}
+    if any(_is_flat(np.array(pair)) for pair in combinations(W.T, 2)):
+        return {"rank": "Rank 2: only two columns share a line."}
+    return {"rank": "Rank 2: the columns span the plane."}
 
 
 @source("data", "notation")

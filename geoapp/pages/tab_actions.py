@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from geoapp.analysis.arithmetic import chosen_example
+from geoapp.analysis.arithmetic import nearest_example, take_update
 from geoapp.analysis.seeds import Seeds
 from geoapp.analysis.separability import apply_weights
 from geoapp.analysis.survey import conduct, shown_survey
@@ -26,8 +26,12 @@ class TabActions(Actions):
         if name not in [tab.name for tab in LAYOUTS[self.lesson.slug].tabs]:
             raise InputError(f"There is no tab {quote(name)}.")
         self.lesson.change(tab=name)
-        if name == "arithmetic":
-            self.do_example({"value": chosen_example(self.lesson) + 1})
+
+    def do_nearest_example(self, message: Message) -> None:
+        self.do_example({"value": nearest_example(self.lesson) + 1})
+
+    def do_take_update(self, message: Message) -> None:
+        take_update(self.lesson)
 
     def do_trail(self, message: Message) -> None:
         self.lesson.trail = not self.lesson.trail

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from geoapp.analysis.arithmetic import chosen_example, current_stage, stages
+from geoapp.analysis.arithmetic import NO_TARGET, current_stage, stages
 from geoapp.analysis.hidden_space import stop_names
 from geoapp.analysis.naming import unit_names
 from geoapp.analysis.separability import Inseparable, verdict
 from geoapp.analysis.survey import shown_survey
 from geoapp.analysis.watch import Watch
 from geoapp.lessons import Lesson, LogicLesson
-from geoapp.lessons.settings import as_text
 from geoapp.live.frames import Frame, Source, source
 from geoapp.pages.exercises import hidden_controls
 from geoapp.pages.formulas import Formulas
-from geoapp.pages.markup import render
+from geoapp.pages.markup import render, render_once
+from geoapp.pages.readouts import setting_text
 from geoapp.plots import hidden_space, portraits
 from geoapp.plots.marks import Picture
 from geoapp.runs.reports import score_text
@@ -69,9 +69,24 @@ def arithmetic(lesson: Lesson) -> Frame:
     return {
         "stage": f"{place + 1}/{len(every)}  {titles[stage.kind]} {where}",
         "stage_buttons": render("stage_buttons", place=place, last=len(every) - 1),
-        "example": chosen_example(lesson) + 1,
+        "example": "" if formulas.example is None else formulas.example + 1,
+        "no_target": NO_TARGET if formulas.example is None else "",
         "n_examples": f"of {len(lesson.points):,}" * (len(lesson.points) > 1),
         "formulas": render("formulas", sentence=sentence, lines=lines, chain=formulas.chain_rule()),
+    } | _update_table(lesson, formulas)
+
+
+def _update_table(lesson: Lesson, formulas: Formulas) -> Frame:
+    """Each weight and bias of the stage's layer, before and after. The biases come last."""
+    kind, k = current_stage(lesson)
+    if kind != "update" or formulas.example is None or formulas.step.after is None:
+        return {"update_table": ""}
+    layout = {"notation": lesson.notation, "sizes": lesson.sizes, "digits": lesson.digits}
+    return {
+        "update_table": render_once("update_table", k=k, **layout),
+        "before_update": np.column_stack(lesson.layers[k - 1]),
+        "after_update": np.column_stack(formulas.step.after.layers[k - 1]),
+        "paused": not lesson.running,
     }
 
 
@@ -89,6 +104,8 @@ def morphing(lesson: Lesson) -> Frame:
     )
     if n > 3 and lesson.sizes[-1] > 2:
         how = f"{n} numbers, seen along the two directions that best tell the classes apart."
+    if k == 0 and n != len(lesson.probe):
+        how = "As in the picture of the data."
     return {
         "morph": lesson.morph,
         "stops": render("stops", names=names, chosen=k),
@@ -141,8 +158,8 @@ def comparison(lesson: Lesson) -> Frame:
     changed = [
         (
             lesson.setting(name).label,
-            as_text(pinned.settings[name]) or "none",
-            as_text(value) or "none",
+            setting_text(pinned, name),
+            setting_text(lesson, name),
         )
         for name, value in lesson.settings.items()
         if name not in lesson.display and value != pinned.settings[name]
@@ -168,7 +185,9 @@ def comparison(lesson: Lesson) -> Frame:
 
 WEIGHTS = Tab("weights", "Weights")
 WHY = Tab("why", "Why?", why, RUN)
-ARITHMETIC = Tab("arithmetic", "Arithmetic", arithmetic, (*RUN, "probe", "selection", "stage"))
+ARITHMETIC = Tab(
+    "arithmetic", "Arithmetic", arithmetic, (*RUN, "probe", "selection", "stage", "running")
+)
 HIDDEN_SPACE = Tab(
     "hidden_space", "Hidden space", morphing, ("morph", "data"), hidden_space.HIDDEN_SPACE
 )

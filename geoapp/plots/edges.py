@@ -19,7 +19,7 @@ from geoapp.plots.marks import (
     drawing,
     segments,
 )
-from geoapp.plots.plan import Plan, named, weight_table
+from geoapp.plots.plan import Plan, for_tips, named, weight_table
 
 MAX_EDGES = 420  # With more than this, only FEW_EDGES are drawn.
 FEW_EDGES = 200
@@ -73,7 +73,7 @@ def edges(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
         }
         return drawn | {
             "halo": segments(starts, ends, part=names["part"], line_width=widths + 6),
-            "edges": segments(starts, ends, **names, value=weights),
+            "edges": segments(starts, ends, **names, value=for_tips(weights, lesson.decimals)),
         }
 
     return draw

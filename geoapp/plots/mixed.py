@@ -17,8 +17,8 @@ CELLS = Picture(
     plane.extent,
     axes=plane.axes,
     legend=(
-        Key("dot", "one", "$y_1 > y_2$"),
-        Key("triangle", "two", "$y_2 > y_1$"),
+        Key("dot", "one", "target $e_1$"),
+        Key("triangle", "two", "target $e_2$"),
         Key("line", "ink", "$y_1 = y_2$"),
         Key("patch", "ink", "cell of $x$"),
     ),

@@ -24,7 +24,7 @@ from geoapp.plots.marks import (
     drawing,
     resting,
 )
-from geoapp.plots.plan import Plan, named
+from geoapp.plots.plan import ROOM, Plan, for_tips, named, printed
 from geoapp.plots.walk import walk
 
 UNIT_TIP = "{name} = {value}\nweighted sum {z}\nbias {bias}"
@@ -42,18 +42,13 @@ def plan(sizes: tuple[int, ...]) -> Plan:
     return Plan(sizes, np.array(centres), np.array(halves))
 
 
-def _font_sizes(sizes: tuple[int, ...]) -> list[str]:
-    roomy = 14 if len(sizes) < 4 else 12
+def _font_sizes(sizes: tuple[int, ...], decimals: int) -> list[str]:
+    roomy = 14 if len(sizes) < 4 and decimals <= 2 else 12
     return [
         f"{roomy if n <= 8 else 12 if n <= 12 else 11 if n <= 20 else 9}px"
         for n in sizes
         for _ in range(n)
     ]
-
-
-def two_decimals(value: float) -> str:
-    text = f"{value:z.2f}" if abs(value) < 100 else f"{value:.0e}".replace("e+0", "e")
-    return text.replace("-", "−")
 
 
 @lru_cache(maxsize=32)
@@ -87,6 +82,7 @@ def unit_details(lesson: Lesson, where: Plan, corner: tuple[float, float]) -> Dr
     names, (Z, A) = _unit_names(lesson.notation), lesson.trace()
     inputs, rest = slice(lesson.sizes[0]), slice(lesson.sizes[0], None)
     biases = lesson.network.theta[~lesson.network.architecture.is_weight]
+    numbers = {"value": np.hstack(A[1:])[0], "z": np.hstack(Z)[0], "bias": biases}
     positive = (biases[biases != 0] > 0).tolist()
     return {
         "rings": replace(where, halves=where.halves + 0.008).boxes() | {"part": names["part"]},
@@ -97,10 +93,10 @@ def unit_details(lesson: Lesson, where: Plan, corner: tuple[float, float]) -> Dr
         ),
         "inputs": where.boxes(inputs)
         | {key: column[inputs] for key, column in names.items()}
-        | {"value": A[0][0]},
+        | {"value": for_tips(A[0][0], lesson.decimals)},
         "neurons": where.boxes(rest)
         | {key: column[rest] for key, column in names.items()}
-        | {"value": np.hstack(A[1:])[0], "z": np.hstack(Z)[0], "bias": biases},
+        | {key: for_tips(column, lesson.decimals) for key, column in numbers.items()},
     }
 
 
@@ -123,8 +119,8 @@ def units(lesson: Lesson) -> Drawn:
         },
         "values": dots(
             where.centres,
-            text=[two_decimals(value) for value in values.tolist()],
-            text_font_size=_font_sizes(lesson.sizes),
+            text=[printed(value, min(lesson.decimals, ROOM)) for value in values.tolist()],
+            text_font_size=_font_sizes(lesson.sizes, lesson.decimals),
             text_color=[
                 palette.TEXT_ON_BRIGHT if abs(value) > 0.52 else palette.TEXT_ON_DARK
                 for value in values.tolist()
@@ -154,12 +150,19 @@ def labels(lesson: Lesson) -> Drawn:
     }
 
 
-SIGNS = (
-    Key("line", "positive", "$w > 0$"),
-    Key("dashed", "negative", "$w < 0$"),
-    Key("dot", "positive", "$b > 0$"),
-    Key("ring", "negative", "$b < 0$"),
-)
+@drawing("network", weights=Labels(text_color=palette.INK, text_font_size="12px"))
+def weights(lesson: Lesson) -> Drawn:
+    """Each weight on its edge. On one that slopes it is off centre, clear of the crossing."""
+    starts, ends = plan(lesson.sizes).ends
+    along = np.where(starts[:, 1:] == ends[:, 1:], 0.5, 0.72)
+    values = lesson.network.theta[lesson.network.architecture.is_weight].tolist()
+    texts = [printed(value, min(lesson.decimals, ROOM)) for value in values]
+    return {"weights": dots(starts + along * (ends - starts), text=texts)}
+
+
+WEIGHT_SIGNS = (Key("line", "positive", "$w > 0$"), Key("dashed", "negative", "$w < 0$"))
+SIGNS = (*WEIGHT_SIGNS, Key("dot", "positive", "$b > 0$"), Key("ring", "negative", "$b < 0$"))
+GLOW = Key("glow", "ink", "+1", before="−1")
 
 NETWORK = Picture(
     "network",
@@ -168,6 +171,10 @@ NETWORK = Picture(
     upper=(*units.marks, *labels.marks, "deltas"),
     extent=lambda lesson: (0, 1, 0, 1),
     square=False,
-    legend=(*SIGNS, Key("glow", "ink", "+1", before="−1")),
+    legend=(*SIGNS, GLOW),
     hint="Tap an edge, a unit or an input to edit it.",
+)
+WITHOUT_BIASES = replace(NETWORK, legend=(*WEIGHT_SIGNS, GLOW))
+WITH_WEIGHTS = replace(
+    NETWORK, drawings=(*NETWORK.drawings, weights), upper=(*NETWORK.upper, *weights.marks)
 )

@@ -13,6 +13,8 @@ from geoapp.plots.marks import (
     Columns,
 )
 
+ROOM = 5  # The most decimals that fit in a diagram.
+
 
 @dataclass(frozen=True, eq=False)
 class Plan:
@@ -40,6 +42,18 @@ class Plan:
 def weight_table(sizes: tuple[int, ...]) -> Array:
     """Three rows: each weight's layer, unit and source."""
     return np.array(all_weights(sizes)).T
+
+
+def for_tips(values: Array, decimals: int) -> Array | list[str]:
+    """A tip prints a number with three decimals. More than that must travel as text."""
+    return values if decimals <= 3 else [printed(value, decimals) for value in values.tolist()]
+
+
+def printed(value: float, decimals: int) -> str:
+    text = f"{value:z.{decimals}f}"
+    if abs(value) >= 100 and decimals <= ROOM:
+        text = f"{value:.0e}".replace("e+0", "e")
+    return text.replace("-", "−")
 
 
 def named(notation: Notation, parts: Iterable[Part]) -> Columns:

@@ -24,6 +24,7 @@ from geoapp.plots.marks import (
     drawing,
     paths,
 )
+from geoapp.runs.reports import score_text
 
 GAP = 6  # Pixels of a portrait between one and the next.
 PAIR = Grid(0, 1, 48)
@@ -88,7 +89,7 @@ def gallery(lesson: Lesson) -> Drawn:
             "part": [str(k) for k in range(n)],
             "seed": [str(seed) for seed in seeds],
             "verdict": ["solved" if ok else "not solved" for ok in solved],
-            "loss": survey.losses,
+            "loss": [score_text("loss", loss) for loss in survey.losses.tolist()],
             "line_color": [palette.POSITIVE if ok else palette.NEUTRAL for ok in solved],
             "line_width": np.where(solved, 2.5, 1),
         },

@@ -99,6 +99,6 @@ RIDGES = Picture(
     lambda lesson: (ALONG[0], ALONG[-1], -1.1, 1.1),
     axes=lambda lesson: ("distance", ""),
     square=False,
-    legend=(Key("ring", "ink", "the probe"),),
+    legend=(Key("ring", "ink", "$x$ on a tapped unit"),),
     hint="Along $w_j$. Across it, $h_j$ is constant.",
 )

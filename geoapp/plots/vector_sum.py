@@ -234,7 +234,7 @@ COLUMN_SUM = Picture(
         Key("thin", "unit", "$w^{(i)}$"),
         Key("thick", "unit", "$x_i w^{(i)}$"),
         Key("line", "ink", "$y_1 = y_2$"),
-        Key("patch", "ink", "span"),
+        Key("patch", "ink", r"all $|x_i| \le 1$"),
     ),
     hint="Drag the tip of a column to edit it.",
 )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from geoapp.analysis.arithmetic import backward_pass, current_stage
+from geoapp.analysis.arithmetic import backward_pass, chosen_example, current_stage
 from geoapp.lessons import Lesson
 from geoapp.plots import palette
 from geoapp.plots.marks import (
@@ -23,6 +23,7 @@ def walk(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
 
     @drawing(
         "network",
+        "data",
         "probe",
         "tab",
         "stage",
@@ -50,10 +51,12 @@ def walk(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
             k: [float(f(boxes[k])) + (0.02 if f is np.max else -0.02)] for k, f in reach.items()
         }
         band["bottom"][0] -= 0.03
-        if kind in ("forward", "loss") or max(sizes) > 8:
+        band["top"][0] = min(band["top"][0], 0.995)  # A line on the picture's edge is never wiped.
+        example = chosen_example(lesson)
+        if kind in ("forward", "loss") or max(sizes) > 8 or example is None:
             return {"band": band}
         known = layer if kind == "back" else 1
-        values = np.concatenate(backward_pass(lesson).deltas[known - 1 :]) * lesson.delta_sign
+        values = np.concatenate(backward_pass(lesson, example).deltas[known - 1 :])
         below = (where.centres - where.halves * [0, 1])[first[known] :]
         return {
             "band": band,

@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 
 from geoapp import BackpropLesson, LabLesson, LogicLesson, MixedLesson, read_table
-from geoapp.analysis.arithmetic import backward_pass, stages, update
+from geoapp.analysis.arithmetic import backward_pass, chosen_example, stages, take_update, update
+from geoapp.course.catalogue import find_exercise
+from geoapp.errors import InputError
 from geoapp.lessons import LESSONS
 from geoapp.lessons.parts import all_weights
 from geoapp.nn.network import Network
 from geoapp.pages.formulas import Formulas
+from tests.support.lessons import state
 
 VARIED = [
     *LESSONS.values(),
@@ -77,7 +80,7 @@ def test_the_gradient_shown_is_that_of_the_examples_loss(make):
         Network(network.architecture, network.theta + h * direction).loss(X, T, loss)
         for h in (1e-6, -1e-6)
     ]
-    shown = network.architecture.network(backward_pass(lesson).gradient).theta
+    shown = network.architecture.network(backward_pass(lesson, 0).gradient).theta
     assert shown @ direction == pytest.approx((ends[0] - ends[1]) / 2e-6, abs=1e-7)
 
 
@@ -87,17 +90,71 @@ def test_the_gradient_shown_is_that_of_the_examples_loss(make):
 def test_the_update_shown_is_the_next_one_that_training_makes(make, monkeypatch):
     lesson = make()
     lesson.train(2)
-    for point in lesson.points:
-        lesson.probe = point
-        if (step := update(lesson)).is_next:
-            break
+    step = next(s for k in range(len(lesson.points)) if (s := update(lesson, k)).is_next)
     monkeypatch.setattr("geoapp.lessons.base.EPOCH_GRACE", -1)  # Time runs out after one batch.
     lesson.train(1, seconds=0)
     np.testing.assert_array_equal(lesson.network.theta, step.after.theta)
+
+
+@pytest.mark.parametrize("make", VARIED)
+def test_an_epochs_updates_taken_in_turn_are_that_epoch(make):
+    by_hand, whole = make(), make()
+    whole.train(1)
+    while by_hand.epoch == 0:
+        k = next(k for k in range(len(by_hand.points)) if update(by_hand, k).is_next)
+        by_hand.probe = by_hand.points[k]
+        take_update(by_hand)
+    assert state(by_hand) == state(whole)
+
+
+def test_an_update_out_of_turn_is_one_step_on_that_row_and_keeps_the_status_true():
+    lesson = LogicLesson(expression="A && B", hidden=(), shuffle=False, learning_rate=2)
+    lesson.layers = [{"W": [[4.0, 4.0]], "b": [-6.35]}]
+    assert lesson.status == "paused"
+    lesson.test(3)
+    o = 1 / (1 + np.exp(-1.65))
+    take_update(lesson)
+    np.testing.assert_allclose(
+        lesson.network.theta, np.array([4, 4, -6.35]) - 2 * (o - 1) * o * (1 - o)
+    )
+    assert (lesson.epoch, lesson.run.progress.position) == (0, 1)
+    assert lesson.status == "solved"
+
+
+def test_the_next_batch_is_found_after_its_size_changed_in_mid_epoch():
+    lesson = LabLesson(shuffle=False)
+    lesson.train(1, seconds=-1)
+    lesson.batch_size = 7
+    step = update(lesson, 12)
+    assert step.is_next and step.batch.tolist() == list(range(10, 17))
+
+
+@pytest.mark.parametrize("make", VARIED)
+def test_a_probe_off_the_examples_goes_forwards_and_no_further(make):
+    lesson = make()
+    lesson.change(probe=lesson.points[0] + 0.125, selection=(1, 0, 0))
+    assert chosen_example(lesson) is None
+    formulas = Formulas(lesson)
+    lines = {stage: formulas.of_stage(stage)[1] for stage in stages(lesson)}
+    assert {stage.kind for stage in lines if lines[stage]} == {"forward"}
+    assert not formulas.chain_rule()
+    z = lesson.layers[0].W[0] @ lesson.encode(lesson.probe[None])[0] + lesson.layers[0].b[0]
+    assert value(str(lines["forward", 1][0][-1])) == pytest.approx(z, abs=1e-4)
+    with pytest.raises(InputError, match="no training example"):
+        take_update(lesson)
+
+
+def test_an_update_is_refused_where_training_is_forbidden():
+    lesson = find_exercise("and-by-hand").begin()
+    before = state(lesson)
+    with pytest.raises(InputError, match="forbids training"):
+        take_update(lesson)
+    assert state(lesson) == before
 
 
 def test_a_columns_name_stays_text_in_a_formula():
     lesson = LabLesson(
         table=read_table("<b>a,b,c,t\n1,2,3,x\n2,1,0,y\n3,3,1,x\n0,1,1,y"), selection=(1, 0, 0)
     )
+    lesson.probe = lesson.points[0]
     assert "&lt;b&gt;a" in Formulas(lesson).chain_rule()[0]

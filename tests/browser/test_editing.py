@@ -153,6 +153,6 @@ def test_the_keyboard_goes_from_an_entry_into_its_editor_and_back(visit):
     entry.press("Enter")
     expect(field(tab, "i₂ → h₁ slider")).to_be_focused()
     tab.page.keyboard.press("End")
-    expect(entry).to_have_text("4.00")
+    expect(entry).to_have_text("4.000000000")
     tab.page.keyboard.press("Escape")
     expect(entry).to_be_focused()

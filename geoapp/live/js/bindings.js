@@ -30,8 +30,10 @@ const BINDINGS = {
   field(element, value) {
     if (element.type === "checkbox") element.checked = Boolean(value) && value !== "false";
     else if (element.type === "range") setSlider(element, Number(value));
-    else if (typeof value === "number") element.value = Number(Math.abs(value) < 0.01 ? value.toPrecision(2) : value.toFixed(4));
-    else {
+    else if (typeof value === "number") {
+      const digits = Number(element.dataset.digits ?? 4);
+      element.value = Number(Math.abs(value) < 0.01 ? value.toPrecision(digits - 2) : value.toFixed(digits));
+    } else {
       if (element.options && ![...element.options].some((option) => option.value === value)) {
         element.add(new Option(value, value));
       }

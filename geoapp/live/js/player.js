@@ -4,6 +4,7 @@ import { Store, unpack } from "./store.js";
 
 const FRAME_MS = 90;
 const TIMELESS = ["selection", "lit", "tone", "editor"];
+const MOVES = { step: 1, back: -1 }; // In frames.
 
 class Recording {
   live = false;
@@ -18,7 +19,7 @@ class Recording {
   }
 
   accepts(action) {
-    return ["toggle", "step", "scrub"].includes(action.do) || `${action.do} ${action.value}` in this.answers;
+    return ["toggle", "scrub", ...Object.keys(MOVES)].includes(action.do) || `${action.do} ${action.value}` in this.answers;
   }
 
   send(action) {
@@ -30,7 +31,8 @@ class Recording {
     // Answers were recorded on the final network. Only a plain selection holds at any time.
     if (answer && Object.keys(answer).every((key) => TIMELESS.includes(key))) return this.#show(this.index);
     this.#play(false);
-    this.#show(answer ? this.last : action.do === "step" ? Math.min(this.index + 1, this.last) : Number(action.value));
+    const wanted = answer ? this.last : action.do in MOVES ? this.index + MOVES[action.do] : Number(action.value);
+    this.#show(Math.max(0, Math.min(wanted, this.last)));
   }
 
   stream(action) {
