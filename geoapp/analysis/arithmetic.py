@@ -39,6 +39,7 @@ def chosen_example(lesson: Lesson) -> int | None:
 
 
 def nearest_example(lesson: Lesson) -> int:
+    lesson.check_has_points()
     return int(np.abs(lesson.data.X - lesson.encode(lesson.probe[None])).sum(axis=1).argmin())
 
 

@@ -24,6 +24,7 @@ class Survey:
     epoch: int
     working: bool
     solved: Array
+    finished: Array
     losses: Array
     band: Array  # Rows of epoch, median, lowest, highest, lower quartile, upper quartile.
     outputs: Array  # (n_seeds, n_pixels, n_outputs), at `portrait_inputs`.
@@ -68,7 +69,15 @@ def conduct(lesson: Lesson, seeds: Seeds) -> Generator[None, None, None]:
             yield
         band = np.column_stack([epochs, *np.quantile(losses, [0.5, 0, 1, 0.25, 0.75], axis=1)])
         lesson.survey = Survey(
-            seeds, asked, seeds.epoch, working, seeds.solved(), losses[-1], band, np.array(outputs)
+            seeds,
+            asked,
+            seeds.epoch,
+            working,
+            seeds.solved(),
+            seeds.finished(),
+            losses[-1],
+            band,
+            np.array(outputs),
         )
 
     due = 0.0

@@ -28,6 +28,7 @@ ENCODING = frozenset({"features", "standardize"})  # They change the inputs, but
 CAUSES = {
     "[“”„‘’]": "It has curly quotes, as a word processor types them. Use straight ones: \" or '.",
     "\xa0": "It has a non-breaking space, as text copied from a web page may. Retype its spaces.",
+    r"^\[\[goals\]\]": "Take out the line goals = [...], and give each goal a [[goals]] heading.",
     r"\\": BACKSLASHES,
     r"=\s*(True|False|TRUE|FALSE)": "Write true and false in small letters.",
     r"=\s*(?!true|false)[^\W\d]": "Put text between quotes.",

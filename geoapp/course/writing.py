@@ -41,6 +41,7 @@ def write_exercise(lesson: Lesson) -> str:
     """TOML for an exercise that starts where the lesson is now, but at epoch 0."""
     import tomli_w  # noqa: PLC0415 (students' pages never need it)
 
+    lesson.check_has_points()
     start = _start_fields(lesson.run)
     drawn = lesson.network.architecture.network(lesson.make_layers(lesson.network.architecture))
     if start["weights"] == write_layers(drawn):

@@ -7,6 +7,7 @@ from functools import cache
 from importlib.metadata import distribution
 from typing import NamedTuple
 
+from geoapp.errors import InputError
 from geoapp.lessons import Lesson, LogicLesson
 from geoapp.lessons.history import History
 from geoapp.lessons.parts import all_units, all_weights
@@ -51,8 +52,10 @@ def export(
     shell_of: Callable[[Layout], Shell] = build_shell,
 ) -> Job:
     """The same, as a job. It works on a twin, so the lesson is free to go on meanwhile."""
-    twin = type(lesson)()
-    twin.restore(lesson.run)
+    twin = lesson.holding(lesson.run)
+    twin.exercise = lesson.exercise
+    if twin.exercise and twin.tab in twin.exercise.hide:
+        twin.tab = ""
     if isinstance(twin, LogicLesson) and isinstance(lesson, LogicLesson):
         twin.test(lesson.row)
     twin.change(**{name: getattr(lesson, name) for name in VIEW})
@@ -104,7 +107,10 @@ def _frames(twin: Lesson, layout: Layout, history: History) -> Iterator[tuple[st
     weights = all_weights(twin.sizes) if twin.network.theta.size <= MAX_CELLS else []
     choices = [("select", str(part)) for part in (*all_units(twin.sizes), *weights, "")]
     for action, value in (*choices, *layout.recorded(twin)):
-        actions.perform({"do": action, "value": value})
+        try:
+            actions.perform({"do": action, "value": value})
+        except InputError:  # An exercise hides it.
+            continue
         current |= feed.changes()
         yield f"{action} {value}", differences(current, final)
 

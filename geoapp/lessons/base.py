@@ -110,6 +110,10 @@ class Lesson(Viewed):
         """The history, ending with the run as it is now."""
         return self._history.extend(self.run)
 
+    def check_has_points(self) -> None:
+        if not len(self.data.X):
+            raise InputError("There are no points to train on. Pick a brush, and paint some.")
+
     def status_of(self, network: Network) -> Status:
         return "solved" if self.is_solved(network) else "paused"
 
@@ -189,9 +193,9 @@ class Lesson(Viewed):
 
     def restart(self) -> None:
         """Go back to the weights of epoch 0, and keep the settings as they are now."""
-        first, run = self._history.runs[0].progress, self._twin({}).run
-        if first.epoch == 0:  # They may have been edited, or loaded from a file.
-            run = self._with_layers(run, first.network.layers)
+        first, run = self._history.runs[0], self._twin({}).run
+        if first.time == 0:  # They may have been edited, or loaded from a file.
+            run = self._with_layers(run, first.progress.network.layers)
         self.undo_stack.record(self.timeline, None)
         self._enter(History((run,)))
 
@@ -207,7 +211,7 @@ class Lesson(Viewed):
     def rewind(self, epoch: float) -> None:
         """Go to the recorded epoch that is nearest, paused. Later ones stay until the run moves."""
         whole = self.ahead or self.timeline
-        k = min(range(len(whole.runs)), key=lambda k: abs(whole.runs[k].progress.epoch - epoch))
+        k = min(range(len(whole.runs)), key=lambda k: abs(whole.runs[k].time - epoch))
         is_last = k == len(whole.runs) - 1
         if not (self.ahead or is_last):
             self.undo_stack.record(whole, None)
@@ -289,8 +293,7 @@ class Lesson(Viewed):
     def _check_training(self) -> None:
         if not self.may_train:
             raise InputError("This exercise forbids training: set the weights by hand.")
-        if not len(self.data.X):
-            raise InputError("There are no points to train on. Pick a brush, and paint some.")
+        self.check_has_points()
 
     def _set(self, **values: Any) -> None:
         with batch_call_watchers(self):

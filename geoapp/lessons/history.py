@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -34,6 +35,11 @@ class Run:
     data: Data  # Follows from the settings and the user's own data, so it is never saved.
     # The values that each setting had while the weights were trained. An exercise's locks ask.
     trained_under: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+
+    @cached_property
+    def time(self) -> float:
+        """In epochs, with the share of one that is under way."""
+        return self.progress.epoch + self.progress.position / max(len(self.data.X), 1)
 
     def in_training(self, display: Set[str]) -> "Run":
         """With its settings noted. Two values of one are enough: no lock allows both."""
@@ -77,10 +83,9 @@ class History:
     runs: tuple[Run, ...] = ()
 
     def extend(self, run: Run) -> "History":
-        epoch = run.progress.epoch
-        step = stride(epoch, most_runs(run.progress))
-        earlier = [old for old in self.runs if old.progress.epoch < epoch]
-        kept = [old for old in earlier[1:] if old.progress.epoch % step == 0]
+        step, time = stride(run.progress.epoch, most_runs(run.progress)), run.time
+        earlier = [old for old in self.runs if old.time < time]
+        kept = [old for old in earlier[1:] if old.time % step == 0]
         return History((*earlier[:1], *kept, run))
 
     def spread(self, most: int) -> list[Run]:

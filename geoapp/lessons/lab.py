@@ -150,7 +150,7 @@ class LabLesson(LabSettings):
     @property
     def judged(self) -> Data:
         """The test points, or the training points if there are no others."""
-        return self._sets()[-1][1]
+        return self.data.test if len(self.data.test.X) else self.data
 
     def confusion(self) -> Array:
         """Counts of `judged` by true class (rows) and predicted class. Sampled as scores are."""
@@ -210,6 +210,11 @@ class LabLesson(LabSettings):
     @property
     def test_points(self) -> Array:
         return self.data.source.test.inputs
+
+    @property
+    def shows_test_points(self) -> bool:
+        """Nobody can erase a point that is not shown, and a painted one must not vanish."""
+        return self.show_test or self.brush == "erase" or bool(self.paint and self.paint.blank)
 
     def leaning(self, Y: Array) -> Array:
         return self.data.to_colour.apply(Y[..., 0])

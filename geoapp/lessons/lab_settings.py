@@ -93,7 +93,7 @@ class LabSettings(Lesson):
     inputs = Names(label="Inputs", doc="The table's columns that go in.")
     target = Text("", label="Target", doc="The table's column to predict.")
     plot = Names(label="Drawn inputs", doc="The two inputs of a table that the picture shows.")
-    features = Names(PLAIN, tuple(FEATURES), label="Features", doc="What is made of two inputs.")
+    features = Names(PLAIN, FEATURES, label="Features", doc="What is made of two inputs.")
 
     hidden = Widths(
         (4, 2),

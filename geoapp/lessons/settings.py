@@ -8,7 +8,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from numbers import Real
 from typing import Any
 
@@ -70,8 +70,9 @@ class Setting:
         raise NotImplementedError
 
     def shown(self, value: Any) -> str:
-        """A value as a page words it."""
-        return as_text(value) or "none"
+        """A value in the words of its control. Links and files have keys instead."""
+        text = ", ".join(map(str, value)) if isinstance(value, tuple) else as_text(value)
+        return text or "none"
 
     def meaning(self, value: Any) -> object:
         """Two values with one meaning are the same to a run, and to an exercise's lock."""
@@ -110,6 +111,9 @@ class Switch(Setting, param.Boolean[Any]):
 
     def allowed(self) -> str:
         return "true or false"
+
+    def shown(self, value: Any) -> str:
+        return "on" if value else "off"
 
 
 class Choice(Setting, param.Selector[Any]):
@@ -193,13 +197,17 @@ class Text(Setting, param.String[Any]):
 class Names(Setting, param.Parameter[Any]):
     """Some names, each once: ("x", "y") or "x,y". Known ones are put in their usual order."""
 
-    __slots__ = ("known",)
+    __slots__ = ("known", "labels")
 
     def __init__(
-        self, default: tuple[str, ...] = (), known: tuple[str, ...] = (), **kw: Any
+        self, default: tuple[str, ...] = (), known: Collection[str] = (), **kw: Any
     ) -> None:
         super().__init__(default=default, **kw)
-        self.known = known
+        self.known = tuple(known)
+        self.labels = {key: known[key].label for key in known} if isinstance(known, Mapping) else {}
+
+    def shown(self, value: Any) -> str:
+        return super().shown(tuple(self.labels.get(name, name) for name in value))
 
     def read(self, value: object) -> tuple[str, ...]:
         items: Any = value if isinstance(value, list | tuple) else [value]
@@ -227,7 +235,8 @@ class Expression(Setting, param.String[Any]):
         return value.strip()
 
     def meaning(self, value: Any) -> object:
-        return truth_table(value)
+        table = truth_table(value)
+        return table.variables.upper(), table.outputs
 
     def allowed(self) -> str:
         return "a boolean expression of up to 8 letters"

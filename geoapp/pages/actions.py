@@ -74,7 +74,7 @@ class Actions:
         self.lesson.restart()
 
     def do_back(self, message: Message) -> None:
-        self._rewind(self.lesson.timeline.runs[-2:][0].progress.epoch, wanted=self.lesson.epoch - 1)
+        self._rewind(self.lesson.timeline.runs[-2:][0].time, wanted=self.lesson.epoch - 1)
 
     def do_undo(self, message: Message) -> None:
         self.lesson.undo()
@@ -170,9 +170,8 @@ class Actions:
             lines.move_column(lesson, self._unit(message, len(lesson.sizes) - 2), end, gesture)
         elif handle == "probe" and has_plane:
             lesson.probe = lesson.lift(on_plane[None])[0]
-            if (
-                lesson.tab == "arithmetic"
-            ):  # It works on training points, so the probe snaps to one.
+            # The arithmetic works on training points, so the probe snaps to one.
+            if lesson.tab == "arithmetic" and len(lesson.points):
                 distances = np.hypot(*(lesson.project(lesson.points) - on_plane).T)
                 lesson.probe = lesson.points[distances.argmin()]
         elif handle == "paint":

@@ -1,13 +1,12 @@
 """An exercise on a page: its prompt, its goals as they are met, and the controls it takes away."""
 
-from collections.abc import Iterator
 
 from geoapp.course import MAX_ANSWER, MAX_STUDENT
 from geoapp.course.reading import CONTROLS
 from geoapp.data.lab_sets import LAB_SETS
 from geoapp.lessons import LabLesson, Lesson
 from geoapp.lessons.lab_settings import HIDABLE, TABLE_COLUMNS
-from geoapp.live.frames import Frame, Source, source
+from geoapp.live.frames import Frame, source
 from geoapp.pages.markup import render
 from geoapp.runs.links import write_query
 
@@ -67,7 +66,3 @@ def goals(lesson: Lesson) -> Frame:
         "goals_met": met,
         "passed": exercise_name(lesson) if passed else "",
     }
-
-
-def sources(kind: type[Lesson]) -> Iterator[Source]:
-    yield from (card, goals, Source(controls, (*kind.declared(), "exercise")))

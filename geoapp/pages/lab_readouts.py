@@ -33,7 +33,7 @@ def _plane_caption(lesson: LabLesson) -> str:
     return " ".join(sentences + [f"Held at {', '.join(held)}."] * bool(held))
 
 
-@source("data", "notation", "selection", "probe", "plot", "show_test")
+@source("data", "notation", "selection", "probe", "plot", "show_test", "brush")
 def captions(lesson: LabLesson) -> Frame:
     part, data = lab.enlarged(lesson), lesson.data
     ends = data.target_scale.undo(data.to_colour.undo(np.array([-1.0, 1.0])))

@@ -66,8 +66,9 @@ class Layout:
     def sources(self, live: bool, watch: Watch | None = None) -> Iterator[Source]:
         yield from readouts.shared_sources(self.lesson, self.scores, live)
         yield from self.extras
+        yield Source(exercises.controls, (*self.lesson.declared(), "exercise"))
         if live:
-            yield from (*self.controls, *exercises.sources(self.lesson))
+            yield from (*self.controls, exercises.card, exercises.goals)
             yield tabs.diagnosis(watch or Watch())
             yield Source(partial(tabs.strip, tabs=self.tabs), ("tab", "exercise"))
         for tab in self.tabs if live else self.tabs[:1]:

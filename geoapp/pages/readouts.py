@@ -9,10 +9,9 @@ import numpy as np
 from geoapp.analysis.arithmetic import current_stage
 from geoapp.arrays import Array
 from geoapp.data.expressions import PRESETS
-from geoapp.data.features import FEATURES
 from geoapp.lessons import ColumnLesson, Lesson, LogicLesson
 from geoapp.lessons.parts import lit_by
-from geoapp.lessons.settings import Choice, as_text
+from geoapp.lessons.settings import as_text
 from geoapp.live.frames import REST, Frame, Source, source
 from geoapp.pages.markup import render, render_once
 from geoapp.plots import palette
@@ -80,21 +79,9 @@ def settings(lesson: Lesson) -> Frame:
     return frame
 
 
-def setting_text(lesson: Lesson, name: str) -> str:
-    """A setting's value in the words of its control. Links and files have keys instead."""
-    setting, value = lesson.setting(name), lesson.settings[name]
-    if isinstance(setting, Choice):
-        return next(str(label) for label, key in setting.names.items() if key == value)
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    if isinstance(value, tuple):
-        value = ", ".join(FEATURES[v].label if name == "features" else str(v) for v in value)
-    return as_text(value) or "none"
-
-
 def setting_texts(lesson: Lesson) -> Frame:
     """For a snapshot, which has words in place of controls."""
-    return {f"setting/{name}": setting_text(lesson, name) for name in lesson.settings}
+    return {f"setting/{n}": lesson.setting(n).shown(v) for n, v in lesson.settings.items()}
 
 
 def undoing(lesson: Lesson) -> Frame:

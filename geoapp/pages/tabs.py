@@ -16,7 +16,6 @@ from geoapp.live.frames import Frame, Source, source
 from geoapp.pages.exercises import hidden_controls
 from geoapp.pages.formulas import Formulas
 from geoapp.pages.markup import render, render_once
-from geoapp.pages.readouts import setting_text
 from geoapp.plots import hidden_space, portraits
 from geoapp.plots.marks import Picture
 from geoapp.runs.reports import score_text
@@ -137,13 +136,11 @@ def many_seeds(lesson: Lesson) -> Frame:
     if (survey := shown_survey(lesson)) is None:
         return {"survey": "", "surveying": False, "survey_idle": True, "seed_list": ""}
     seeds, n_solved = survey.seeds, int(survey.solved.sum())
-    progress = (
-        f"Epoch {survey.epoch:,} of {seeds.epochs:,}. "
-        if survey.epoch < seeds.epochs and n_solved < seeds.n
-        else ""
-    )
+    unfinished = int((~survey.finished & ~survey.solved).sum())
+    progress = f"Epoch {survey.epoch:,} of {seeds.epochs:,}. " * bool(unfinished)
+    rest = f", {unfinished} unfinished" * bool(unfinished)
     return {
-        "survey": f"{progress}{n_solved} of {seeds.n} solved ({seeds.criterion}).",
+        "survey": f"{progress}{n_solved} of {seeds.n} solved ({seeds.criterion}){rest}.",
         "surveying": survey.working,
         "survey_idle": not survey.working,
         "seed_list": render(
@@ -158,8 +155,8 @@ def comparison(lesson: Lesson) -> Frame:
     changed = [
         (
             lesson.setting(name).label,
-            setting_text(pinned, name),
-            setting_text(lesson, name),
+            lesson.setting(name).shown(pinned.settings[name]),
+            lesson.setting(name).shown(value),
         )
         for name, value in lesson.settings.items()
         if name not in lesson.display and value != pinned.settings[name]

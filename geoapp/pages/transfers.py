@@ -12,7 +12,7 @@ from geoapp.lessons.history import Run
 from geoapp.live.frames import Frame
 from geoapp.pages.actions import Message
 from geoapp.pages.exercise_actions import ExerciseActions
-from geoapp.pages.exercises import exercise_name
+from geoapp.pages.exercises import address_of, exercise_name
 from geoapp.pages.keeping import Beginning, whole_note
 from geoapp.pages.replies import uploaded
 from geoapp.pages.table_actions import TableActions
@@ -45,7 +45,8 @@ class PageActions(TableActions, ExerciseActions):
         refusal = self._continue(kept) if kept else {}
         continues = bool(kept) and not refusal
         # The address of work that was asked for only describes that work, and may be out of date.
-        link = None if kept and asked_for else self._read_link(address)
+        describes = continues and address.endswith(address_of(self.lesson))
+        link = None if (kept and asked_for) or describes else self._read_link(address)
         if link and self._replaces(link):
             self.lesson.restore(link.run)  # Undo leads back to the kept run.
             if not continues:

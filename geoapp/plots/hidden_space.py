@@ -23,6 +23,8 @@ LINES, STEPS = 11, 41
     samples=plane.class_dots(),
 )
 def warped(lesson: Lesson) -> Drawn:
+    if not len(lesson.points):
+        return {}
     rows = sample(len(lesson.points), 400)
     points, mesh = lesson.points[rows], np.empty((0, STEPS, 2))
     inputs = points

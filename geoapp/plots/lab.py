@@ -94,6 +94,7 @@ def _dots(lesson: LabLesson, points: Points, data: Data) -> Columns:
     "data",
     "plot",
     "show_test",
+    "brush",
     samples=plane.class_dots(line_color=VARIES),
     tests=plane.class_dots(line_color=palette.INK, line_width=1.2),
 )
@@ -103,7 +104,7 @@ def samples(lesson: LabLesson) -> Drawn:
     # A number's colour is that of the background wherever the network has learned it.
     outline = palette.CARD if data.source.classes else palette.MUTED
     drawn = {"samples": dots | {"line_color": [outline] * len(dots["x"])}}
-    if lesson.show_test:
+    if lesson.shows_test_points:
         drawn["tests"] = _dots(lesson, data.source.test, data.test)
     return drawn
 

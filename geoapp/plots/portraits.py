@@ -80,7 +80,7 @@ def gallery(lesson: Lesson) -> Drawn:
     x, y, half = side * (column + 0.5), 1 - side * (row + 0.5), side * PORTRAIT / pitch / 2
     boxes = {"left": x - half, "bottom": y - half, "right": x + half, "top": y + half}
     seeds, solved = survey.seeds.seeds, survey.solved
-    failed = ~solved & (not survey.working)
+    failed = ~solved & survey.finished
     image = {"image": sheet.reshape(1, down * pitch, -1), "x": [0], "y": [1 - down * side]}
     return {
         mark: image | {"dw": [2], "dh": [down * side]},
@@ -88,7 +88,7 @@ def gallery(lesson: Lesson) -> Drawn:
         | {
             "part": [str(k) for k in range(n)],
             "seed": [str(seed) for seed in seeds],
-            "verdict": ["solved" if ok else "not solved" for ok in solved],
+            "verdict": np.select([solved, failed], ["solved", "not solved"], "unfinished").tolist(),
             "loss": [score_text("loss", loss) for loss in survey.losses.tolist()],
             "line_color": [palette.POSITIVE if ok else palette.NEUTRAL for ok in solved],
             "line_width": np.where(solved, 2.5, 1),

@@ -9,7 +9,7 @@ from geoapp.data.tables import read_table
 from geoapp.errors import InputError, at, quote
 from geoapp.lessons import LESSONS, LabLesson, Lesson, lesson_named
 from geoapp.lessons.history import Run
-from geoapp.runs import files, links, saved
+from geoapp.runs import files, links, playground, saved
 from geoapp.runs.recognising import NO_SETTINGS, lesson_of
 
 Note = Callable[[str], None]
@@ -42,6 +42,8 @@ def start_lesson(
     if data:
         if not isinstance(started, LabLesson):
             raise InputError(f"Only the lab takes --data, and this is the {slug} lesson.")
+        if isinstance(origin, str) and playground.is_playground(links.split(origin)):
+            changes |= started.usual_recipe()
         with at(data):
             changes["table"] = read_table(files.read_file(data))
     for text in settings:
@@ -65,7 +67,7 @@ def note_if_met(begun: Lesson, note: Note) -> None:
     """Say so if a lesson at the start of its exercise leaves a student nothing to do."""
     begun.train(0)  # Makes the scores on a large table exact, as marking does.
     exercise = begun.exercise
-    if exercise and all(goal.is_met(goal.value(begun)) for goal in exercise.goals):
+    if exercise and not exercise.unmet_goals(begun):
         note(
             f"The exercise {quote(exercise.name)} meets every goal at its start, so an untouched "
             "hand-in passes. Tighten a goal, or start from other weights."

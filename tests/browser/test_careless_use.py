@@ -182,7 +182,7 @@ def test_a_frame_that_forbids_downloads_says_so_and_offers_the_text(
     (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,">{frame}')
     tab = new_tab(permissions=["clipboard-read"])
     with hosting(tmp_path) as notes:
-        tab.page.goto(notes.url)
+        tab.go(notes.url, lesson=False)
         inside = tab.page.frame_locator("iframe")
         inside.get_by_label("Your name").fill("Student 1")
         inside.get_by_role("button", name="Hand in").click()
