@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from geoapp.analysis.diagnoses import diagnose
 from geoapp.analysis.seeds import Seeds
 from geoapp.errors import InputError
 from geoapp.lessons import Lesson
@@ -37,6 +38,8 @@ def trained(epochs: int | None, **start: Any) -> Lesson:
         _note(f"Interrupted at epoch {lesson.epoch}.")
     if lesson.status == "diverged":
         _note(reports.status_text(lesson))
+    elif not exercise and (found := diagnose(lesson)):  # In an exercise it would give the answer.
+        _note(found.sentence)
     for goal in exercise.goals if exercise else ():
         value = goal.value(lesson)
         _note(f"{'Met' if goal.is_met(value) else 'Not met'}: {goal.describe(value)}.")

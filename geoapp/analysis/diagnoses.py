@@ -1,7 +1,7 @@
 """When training stalls or fails: one sentence on what was measured, and a fix to try.
 
 A flat curve alone is no fault, since XOR passes through one and noisy data end in one. So a stall
-gets a diagnosis only if something else can be measured too.
+is told early only if a cause can be measured, and otherwise once it has outlasted healthy ones.
 """
 
 from collections.abc import Callable
@@ -10,66 +10,141 @@ from dataclasses import dataclass
 import numpy as np
 
 from geoapp.analysis import remedies, symptoms
-from geoapp.analysis.goals import goal_of
-from geoapp.analysis.remedies import NEW_SEED
+from geoapp.analysis.guide import Guide
+from geoapp.analysis.guides import guide_of
+from geoapp.analysis.remedies import Remedy
 from geoapp.analysis.symptoms import NEARLY_ALL, TINY, Units
 from geoapp.arrays import Array
-from geoapp.lessons import LabLesson, Lesson, RowLesson
+from geoapp.lessons import Lesson
 from geoapp.nn.descent import MAX_WEIGHT
 from geoapp.runs.reports import score_text
 
-MIN_TEST_POINTS = 20
 BARELY_LEARNED = 0.7  # Of the first loss.
 WORTHWHILE_GAIN = 0.1
+AT_REST = 0.01  # A loss that falls by less than this share has come to rest.
+LOW_RATE, FAR_TOO_LOW = 1 / 3, 1 / 25  # Of the lesson's usual rate.
 
 
 @dataclass(frozen=True)
 class Diagnosis:
-    kind: str  # rate, dead, saturated, identical, penalty or overfitting.
+    kind: str  # docs/analysis.md lists them.
     sentence: str
     button: str
     fix: Callable[[Lesson], None]
 
 
 def diagnose(lesson: Lesson) -> Diagnosis | None:
+    guide = guide_of(lesson)
+    if proof := guide.proof():
+        return Diagnosis("impossible", f"Training cannot succeed: {proof}.", *guide.sure_start())
     if lesson.status == "diverged":
-        return _diverged(lesson)
+        return _diverged(guide)
     curve = symptoms.steady_curve(lesson)
     recent = symptoms.later_half(curve)
     if recent is None or lesson.status == "solved":
         return None
+    is_met = guide.goal().is_met(lesson.scores)
     if not symptoms.has_stalled(recent[:, 1]):
-        is_erratic = symptoms.bounces(recent[:, 1], lesson.curve[0, 1])
-        return None if is_erratic else _overfitting(lesson, curve)
-    if _has_learned(lesson):
-        return _bouncing(lesson, recent) or _overfitting(lesson, curve)
+        if symptoms.bounces(recent[:, 1], lesson.curve[0, 1]):
+            return None
+        is_crawling = not is_met and remedies.times_usual(lesson) <= FAR_TOO_LOW
+        return _overfitting(guide, curve) or (_stuck(guide, curve, recent) if is_crawling else None)
+    if is_met or lesson.scores["loss"] < lesson.scores.get("floor", 0):
+        return _bouncing(guide, recent) or _overfitting(guide, curve)
     return (
-        _too_much_penalty(lesson)
-        or _identical(lesson)
-        or _without_slope(lesson)
-        or _bouncing(lesson, recent)
-        or _overshooting(lesson)
-        or _overfitting(lesson, curve)
+        _too_much_penalty(guide)
+        or _identical(guide)
+        or _without_slope(guide)
+        or _bouncing(guide, recent)
+        or _overshooting(guide)
+        or _overfitting(guide, curve)
+        or _stuck(guide, curve, recent)
     )
 
 
-def _has_learned(lesson: Lesson) -> bool:
-    """A network that fits its points better than the true rule does is not stuck either."""
-    scores = lesson.scores
-    return bool(goal_of(lesson).is_met(scores)) or scores["loss"] < scores.get("floor", 0)
+def _stuck(guide: Guide, curve: Array, recent: Array) -> Diagnosis | None:
+    """A stall with no plain cause, once it has lasted longer than those of healthy runs."""
+    lesson, waited = guide.lesson, curve[-1, 0] - curve[0, 0]
+    if waited < guide.patience or not guide.could_do_better():
+        return None
+    is_blank = symptoms.is_blank(lesson)
+    is_early = waited < guide.plateau_patience and remedies.times_usual(lesson) > FAR_TOO_LOW
+    if is_blank and is_early:
+        return None
+    kind, sentence = _hindrance(guide, recent) or _resting_place(guide, recent, is_blank)
+    return Diagnosis(kind, sentence, *guide.sure_start())
 
 
-def _diverged(lesson: Lesson) -> Diagnosis:
+def _hindrance(guide: Guide, recent: Array) -> tuple[str, str] | None:
+    """A setting that holds the run back. While there is one, a stall shows no local minimum."""
+    lesson, settings = guide.lesson, guide.lesson.settings
+    if remedies.times_usual(lesson) <= FAR_TOO_LOW:
+        return "slow", _slow(recent, _low_rate(lesson))
+    if shortage := guide.shortage():
+        return "small", _stalled(lesson, f"the network is probably too small: {shortage}")
+    if frozen := list(settings.get("frozen", ())):
+        which = f"layers {remedies.listed(frozen)} are" if frozen[1:] else f"layer {frozen[0]} is"
+        return "frozen", _stalled(lesson, f"{which} frozen, so only the rest can learn")
+    if lesson.make_recipe().penalty:
+        finding = f"a penalty at rate {settings['regularization_rate']:g} holds the weights back"
+        return "penalty", _stalled(lesson, finding)
+    if reason := guide.no_trap():
+        return "slow", f"The run has not arrived, but nothing traps it: {reason}."
+    if remedies.times_usual(lesson) < LOW_RATE and remedies.is_usual(lesson, "optimizer"):
+        return "slow", _slow(recent, _low_rate(lesson))
+    if settings.get("optimizer") == "sgd" and not remedies.is_usual(lesson, "optimizer"):
+        return "slow", _slow(recent, "plain descent takes short steps where the slope is gentle")
+    if remedies.times_usual(lesson, "batch_size") > 3:
+        steps = -(-len(lesson.data.X) // settings["batch_size"])
+        finding = f"batches this large make only {steps:,} step{'s' * (steps > 1)} an epoch"
+        return ("slow", _slow(recent, finding)) if steps < 10 else None
+    return None
+
+
+def _resting_place(guide: Guide, recent: Array, is_blank: bool) -> tuple[str, str]:
+    lesson = guide.lesson
+    if is_blank:
+        finding = f"the network is on a plateau, with almost one output for all {guide.examples}"
+        return "slow", _stalled(lesson, finding)
+    if symptoms.fall(recent[:, 1]) >= AT_REST:
+        return "slow", _slow(recent, "it has not come to rest, but the goal is still out of reach")
+    if not guide.is_large_enough():
+        finding = "the data allow better, so the network is too small or in a local minimum"
+        return "stuck", _stalled(lesson, finding)
+    return "minimum", (
+        f"This network is large enough, but seems caught in a local minimum at a loss of "
+        f"{_text(lesson.scores['loss'])}: {guide.settled_on()}."
+    )
+
+
+def _slow(recent: Array, finding: str) -> str:
+    return (
+        f"Learning is slow: since epoch {recent[0, 0]:,.0f} the loss has gone from "
+        f"{_text(recent[0, 1])} to {_text(recent[-1, 1])}, and {finding}."
+    )
+
+
+def _low_rate(lesson: Lesson) -> str:
+    usual = lesson.param["learning_rate"].default
+    return f"the rate is only {lesson.settings['learning_rate']:g}, where {usual:g} is usual"
+
+
+def _enough(guide: Guide, remedy: Remedy) -> Remedy:
+    """Mending one fault is no cure if the network is too small as well."""
+    return guide.rescale() or (remedy if guide.is_roomy() else guide.sure_start())
+
+
+def _diverged(guide: Guide) -> Diagnosis:
+    lesson = guide.lesson
     sentence = (
         f"At rate {lesson.settings['learning_rate']:g}, a weight grew past {MAX_WEIGHT:,.0f} "
         f"in epoch {lesson.epoch + 1:,}."
     )
-    remedy = remedies.standardise(lesson) or remedies.lower_rate(lesson, afresh=True)
-    return Diagnosis("rate", sentence, *remedy)
+    return Diagnosis("rate", sentence, *_enough(guide, remedies.lower_rate(lesson, afresh=True)))
 
 
-def _bouncing(lesson: Lesson, recent: Array) -> Diagnosis | None:
-    losses = recent[:, 1]
+def _bouncing(guide: Guide, recent: Array) -> Diagnosis | None:
+    lesson, losses = guide.lesson, recent[:, 1]
     if not symptoms.bounces(losses, lesson.curve[0, 1]):
         return None
     sentence = (
@@ -78,50 +153,57 @@ def _bouncing(lesson: Lesson, recent: Array) -> Diagnosis | None:
     )
     # Weights that were thrown far from a solution seldom find their way back.
     afresh = bool(np.median(losses) > BARELY_LEARNED * lesson.curve[0, 1])
-    remedy = remedies.standardise(lesson) or remedies.lower_rate(lesson, afresh)
-    return Diagnosis("rate", sentence, *remedy)
+    remedy = guide.rescale() or remedies.lower_rate(lesson, afresh)
+    return Diagnosis("rate", sentence, *(_enough(guide, remedy) if afresh else remedy))
 
 
-def _overshooting(lesson: Lesson) -> Diagnosis | None:
+def _overshooting(guide: Guide) -> Diagnosis | None:
+    lesson = guide.lesson
     gain = symptoms.gain_of_shorter_step(lesson)
     if gain < WORTHWHILE_GAIN:
         return None
     sentence = f"The loss is not falling, yet a step one tenth as long would cut it by {gain:.0%}."
-    return Diagnosis("rate", sentence, *remedies.lower_rate(lesson, afresh=True))
+    return Diagnosis("rate", sentence, *_enough(guide, remedies.lower_rate(lesson, afresh=True)))
 
 
-def _too_much_penalty(lesson: Lesson) -> Diagnosis | None:
+def _too_much_penalty(guide: Guide) -> Diagnosis | None:
     """Comes first, since units that the penalty has emptied also look identical or dead."""
+    lesson = guide.lesson
     if not lesson.make_recipe().penalty:
         return None
     layer = symptoms.emptied_layer(lesson.network)
     if layer is None or lesson.settings["init"] == "zero":
         return None
     finding = f"under the penalty every weight of layer {layer} has shrunk below {TINY}"
-    return Diagnosis("penalty", _stalled(lesson, finding), *remedies.less_penalty(lesson))
+    return Diagnosis("penalty", _stalled(lesson, finding), *guide.sure_start())
 
 
-def _identical(lesson: Lesson) -> Diagnosis | None:
+def _identical(guide: Guide) -> Diagnosis | None:
+    lesson = guide.lesson
     units = symptoms.identical_units(lesson.network)
     if units is None:
         return None
     finding = f"{_subject(units)} have the same weights in and out, so they act as one"
-    remedy = NEW_SEED
+    remedy = remedies.NEW_SEED
     if lesson.settings.get("init") == "zero":
         remedy = remedies.change("Start from random weights", init="uniform")
-    return Diagnosis("identical", _stalled(lesson, finding), *remedy)
+    return Diagnosis("identical", _stalled(lesson, finding), *_enough(guide, remedy))
 
 
-def _without_slope(lesson: Lesson) -> Diagnosis | None:
+def _without_slope(guide: Guide) -> Diagnosis | None:
+    lesson = guide.lesson
     network, trace = lesson.network, symptoms.sampled_trace(lesson)
     n = len(trace.A[0])
     points = f"the {n} training points" if n == len(lesson.data.X) else f"{n} sampled points"
-    remedy = remedies.for_likely_cause(lesson)
+    # Large inputs and long steps are what usually drive units to where they have no slope.
+    remedy = guide.rescale()
+    if not remedy and remedies.rate_is_high(lesson):
+        remedy = remedies.lower_rate(lesson, afresh=True)
     if units := symptoms.dead_units(network, trace):
         verb = "gives" if units.n == 1 else "give"
         finding = f"{_subject(units)} {verb} 0, with no slope to learn from, on all of {points}"
         remedy = remedy or remedies.change("Use leaky ReLU", activation="leaky_relu")
-        return Diagnosis("dead", _stalled(lesson, finding), *remedy)
+        return Diagnosis("dead", _stalled(lesson, finding), *_enough(guide, remedy))
 
     # Units also saturate in a long and healthy run, as they sharpen a boundary that is in place.
     has_improved = lesson.scores["loss"] < BARELY_LEARNED * lesson.curve[0, 1]
@@ -134,20 +216,14 @@ def _without_slope(lesson: Lesson) -> Diagnosis | None:
     else:
         return None
     finding = f"{subject} saturated, with almost no slope, on {NEARLY_ALL:.0%} or more of {points}"
-    return Diagnosis("saturated", _stalled(lesson, finding), *(remedy or NEW_SEED))
+    remedy = _enough(guide, remedy or remedies.NEW_SEED)
+    return Diagnosis("saturated", _stalled(lesson, finding), *remedy)
 
 
-def _overfitting(lesson: Lesson, curve: Array) -> Diagnosis | None:
-    if isinstance(lesson, LabLesson) and len(lesson.data.test.X) >= MIN_TEST_POINTS:
-        unseen, remedy = "test loss", remedies.more_penalty(lesson)
-    elif isinstance(lesson, RowLesson) and lesson.hidden > (
-        usual := lesson.param["hidden"].default
-    ):
-        # This lesson has no penalty, so a smaller network is all that there is to offer.
-        unseen, remedy = "expected loss", remedies.change(f"Use {usual[0]} units", hidden=usual)
-    else:
+def _overfitting(guide: Guide, curve: Array) -> Diagnosis | None:
+    if (found := guide.unseen_loss()) is None:
         return None
-    best = symptoms.turning_point(curve, lesson.curve[0, 1])
+    (unseen, remedy), best = found, symptoms.turning_point(curve, guide.lesson.curve[0, 1])
     if best is None:
         return None
     sentence = (

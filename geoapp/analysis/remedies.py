@@ -1,15 +1,10 @@
 """What a diagnosis can offer: the words on a button, and what pressing it does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from geoapp.lessons import LabLesson, Lesson
-from geoapp.lessons.lab import sample
-
-LARGE = 10  # A table with numbers past this is on another scale than the starting weights.
-MILD_PENALTY = 0.01
+from geoapp.lessons import Lesson
+from geoapp.lessons.settings import as_text
 
 
 class Remedy(NamedTuple):
@@ -33,54 +28,62 @@ def start_again(button: str, **settings: Any) -> Remedy:
 
 NEW_SEED = Remedy("Start again from new weights", lambda lesson: lesson.reset())
 
+# How a button names a new value. A choice that is not here goes by its label.
+PHRASES = {
+    "hidden": "{} units",
+    "learning_rate": "rate {}",
+    "batch_size": "batches of {}",
+    "init": "random weights",
+    "features": "x₁ and x₂",
+    "standardize": "standardised inputs",
+    "regularization_rate": "no penalty",
+    "frozen": "nothing frozen",
+    "off": "all units on",
+}
+
+
+def start_with(lesson: Lesson, settings: Mapping[str, Any], *more: str) -> Remedy:
+    """New weights under these settings. The button names each one that changes, and `more`."""
+    changed = {name: value for name, value in settings.items() if value != lesson.settings[name]}
+    phrases = [*(_phrase(lesson, name, value) for name, value in changed.items()), *more]
+    if not phrases:
+        return NEW_SEED
+    button = f"Start again with {listed(phrases)}"
+    if "hidden" in changed:  # Another shape has new weights already.
+        return change(button, **changed)
+    return Remedy(button, lambda lesson: lesson.reset(**changed))
+
+
+def _phrase(lesson: Lesson, name: str, value: object) -> str:
+    if name in PHRASES:
+        return PHRASES[name].format(as_text(value))
+    label = next(label for label, key in lesson.param[name].names.items() if key == value)
+    return label if name == "optimizer" and value == "adam" else label[0].lower() + label[1:]
+
+
+def listed(phrases: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
+
 
 def lower_rate(lesson: Lesson, afresh: bool) -> Remedy:
     """The lesson's usual rate if the present one is well above it, and otherwise a tenth."""
     declared, settings = lesson.param["learning_rate"], lesson.settings
     rate = max(float(f"{settings['learning_rate'] / 10:.2g}"), declared.bounds[0])
     # The usual rate suits neither another optimiser nor the gentle slope of the lab's sigmoid.
-    optimizer = lesson.param["optimizer"].default if "optimizer" in settings else None
-    is_usual = settings.get("optimizer") == optimizer and settings.get("activation") != "sigmoid"
-    if is_usual and rate_is_high(lesson):
-        rate = declared.default
+    if is_usual(lesson, "optimizer") and settings.get("activation") != "sigmoid":
+        rate = declared.default if rate_is_high(lesson) else rate
     if afresh:
         return start_again(f"Start again at rate {rate:g}", learning_rate=rate)
     return change(f"Lower the rate to {rate:g}", learning_rate=rate)
 
 
+def is_usual(lesson: Lesson, name: str) -> bool:
+    return name not in lesson.settings or lesson.settings[name] == lesson.param[name].default
+
+
+def times_usual(lesson: Lesson, name: str = "learning_rate") -> float:
+    return lesson.settings[name] / lesson.param[name].default if name in lesson.settings else 1.0
+
+
 def rate_is_high(lesson: Lesson) -> bool:
-    return lesson.settings["learning_rate"] >= 2 * lesson.param["learning_rate"].default
-
-
-def standardise(lesson: Lesson) -> Remedy | None:
-    """For a table of large numbers that go in as they are."""
-    if not isinstance(lesson, LabLesson) or not lesson.table or lesson.standardize:
-        return None
-    X, T = lesson.data.X, lesson.data.T
-    rows = sample(len(X))
-    if max(np.abs(X[rows]).max(), np.abs(T[rows]).max()) <= LARGE:
-        return None
-    return change("Standardise the table", standardize=True)
-
-
-def for_likely_cause(lesson: Lesson) -> Remedy | None:
-    """Large inputs and long steps are what usually drive units to where they have no slope."""
-    return standardise(lesson) or (
-        lower_rate(lesson, afresh=True) if rate_is_high(lesson) else None
-    )
-
-
-def more_penalty(lesson: LabLesson) -> Remedy:
-    # Momentum and Adam lengthen the gradient's step, but not the penalty's.
-    mild = MILD_PENALTY if lesson.optimizer == "sgd" else 10 * MILD_PENALTY
-    if lesson.regularization == "none" or lesson.regularization_rate < mild / 2:
-        return change(
-            f"Use an L2 penalty of {mild:g}", regularization="l2", regularization_rate=mild
-        )
-    rate = min(3 * lesson.regularization_rate, lesson.param["regularization_rate"].bounds[1])
-    return change(f"Raise the penalty rate to {rate:g}", regularization_rate=rate)
-
-
-def less_penalty(lesson: Lesson) -> Remedy:
-    rate = min(lesson.settings["regularization_rate"], MILD_PENALTY) / 10
-    return start_again(f"Start again with a penalty rate of {rate:g}", regularization_rate=rate)
+    return times_usual(lesson) >= 2

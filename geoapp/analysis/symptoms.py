@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from geoapp.arrays import Array
 from geoapp.lessons import Lesson
 from geoapp.lessons.lab import sample
-from geoapp.nn.activations import Activation
+from geoapp.nn.activations import ACTIVATIONS, LINEAR, Activation
 from geoapp.nn.descent import Progress, take_steps
 from geoapp.nn.network import Network, Trace
 
@@ -28,6 +28,7 @@ SAMPLE = 300  # Points on which the units are examined.
 FLAT = 0.05  # Of an activation's slope at 0.
 NEARLY_ALL = 0.9  # Of the points.
 TINY = 1e-3  # Weights that differ by less are the same.
+ALIKE = 0.95  # Units whose outputs are so closely correlated do one job.
 
 
 class Units(NamedTuple):
@@ -62,6 +63,19 @@ def has_stalled(losses: Array) -> bool:
     earlier, later = np.array_split(losses, 2)
     standard_error = np.diff(losses).std() / math.sqrt(len(later))  # Of the two means' difference.
     return bool(earlier.mean() - later.mean() <= max(HEADWAY * earlier.mean(), 3 * standard_error))
+
+
+def fall(losses: Array) -> float:
+    """The share by which the later half of the losses lies below the earlier."""
+    earlier, later = (float(half.mean()) for half in np.array_split(losses, 2))
+    return 1 - later / earlier if earlier else 0.0
+
+
+def is_blank(lesson: Lesson) -> bool:
+    """Whether the outputs hardly differ from one point to the next, beside the targets."""
+    rows = sample(len(lesson.data.X), SAMPLE)
+    Y, T = lesson.network(lesson.data.X[rows]), lesson.data.T[rows]
+    return bool(Y.std(axis=0).sum() < 0.1 * T.std(axis=0).sum())
 
 
 def bounces(losses: Array, first_loss: float) -> bool:
@@ -142,6 +156,40 @@ def identical_units(network: Network) -> Units | None:
         same = (np.abs(wiring[:, None] - wiring) < TINY).all(axis=-1) & _is_on(network, k)
         marked.append(same[same.sum(axis=1).argmax()] & (same.sum(axis=1).max() > 1))
     return _worst_layer(network, marked)
+
+
+def different_units(trace: Trace) -> int:
+    """In the first hidden layer, leaving out those that are constant or that copy another."""
+    H = trace.A[1][:, trace.A[1].std(axis=0) > TINY]
+    H = (H - H.mean(axis=0)) / H.std(axis=0)
+    copies = np.tril(np.abs(H.T @ H) / len(H) > ALIKE, -1).any(axis=1)
+    return int((~copies).sum())
+
+
+def widths(network: Network) -> list[int]:
+    """The units that are on, in each hidden layer."""
+    return [int(_is_on(network, k).sum()) for k in range(len(network.layers) - 1)]
+
+
+def only_rises(network: Network) -> bool:
+    """Whether the hidden activation never falls, so that a unit parts the plane just once."""
+    rising = ("tanh", "sigmoid", "relu", "leaky_relu", "linear")
+    return any(network.architecture.hidden is ACTIVATIONS[name] for name in rising)
+
+
+def why_linear(network: Network) -> str | None:
+    """What makes the output's sums linear in the inputs, whatever the weights."""
+    if len(network.layers) == 1:
+        return "with no hidden layer"
+    if 0 in widths(network):
+        return "with a whole layer off"
+    return "with a linear activation" if network.architecture.hidden is LINEAR else None
+
+
+def why_straight(network: Network) -> str | None:
+    """What makes the boundary between any two classes straight, whatever the weights."""
+    is_chain = set(widths(network)) == {1} and only_rises(network)
+    return why_linear(network) or ("with hidden layers of one unit" if is_chain else None)
 
 
 def _is_on(network: Network, k: int) -> Array:

@@ -1,0 +1,162 @@
+"""Measures the tables of diagnoses in docs/analysis.md.
+
+With no option: how often a fix leads to a solved run. With --alarms: how often a healthy run is
+disturbed. With --sizes: the widths that the guides call too few, enough and ample.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count
+from unittest.mock import patch
+
+import click
+from threadpoolctl import threadpool_limits
+
+from geoapp.analysis.diagnoses import diagnose
+from geoapp.analysis.goals import goal_of
+from geoapp.analysis.guides import GUIDES, guide_of
+from geoapp.analysis.seeds import Seeds
+from geoapp.lessons import LESSONS, Lesson
+
+# A lesson with its settings, and the epochs after which it is diagnosed.
+STUCK = [
+    ("logic hidden=", 0),
+    ("logic hidden= expression=A^B^C", 0),
+    ("logic hidden= expression=A^B^C^D", 0),
+    ("logic hidden= expression=A^B^C^D^E^F", 0),
+    ("logic hidden= expression=A^B^C^D^E^F^G^H", 0),
+    ("logic hidden=2", 5000),
+    ("logic hidden=2,2", 12_000),
+    ("logic hidden=4,4", 12_000),
+    ("logic hidden=4,4,4", 10_000),
+    ("logic hidden=2 expression=A^B^C", 10_000),
+    ("logic expression=A^B^C^D", 10_000),
+    ("logic learning_rate=0.01", 3000),
+    ("rows hidden=2 dataset=blob", 500),
+    ("rows hidden=3", 500),
+    ("rows hidden=4 dataset=spiral", 500),
+    ("rows optimizer=sgd", 500),
+    ("rows learning_rate=10", 100),
+    ("columns learning_rate=0.001", 500),
+    ("columns learning_rate=0.03", 500),
+    ("columns learning_rate=2", 100),
+    ("mixed hidden=1", 0),
+    ("mixed hidden=2", 500),
+    ("mixed hidden=2 dataset=rings", 500),
+    ("mixed hidden=2 dataset=quadrants", 500),
+    ("mixed hidden=3 dataset=spirals", 1000),
+    ("mixed learning_rate=0.0001", 500),
+    ("mixed learning_rate=3", 100),
+    ("backprop learning_rate=0.01", 500),
+    ("lab hidden=", 0),
+    ("lab activation=linear dataset=xor", 0),
+    ("lab hidden= dataset=pinwheel", 0),
+    ("lab hidden= dataset=reg-gauss", 0),
+    ("lab hidden=2", 500),
+    ("lab features=x", 500),
+    ("lab dataset=xor", 500),
+    ("lab dataset=spiral", 500),
+    ("lab learning_rate=0.00001", 500),
+    ("lab frozen=1,2", 500),
+    ("lab frozen=1,2,3", 0),
+    ("lab batch_size=250 activation=sigmoid", 500),
+    ("lab learning_rate=10", 100),
+    ("lab learning_rate=10 activation=relu", 100),
+    ("lab learning_rate=3 activation=sigmoid", 100),
+    ("lab hidden=2,2,2,2 activation=relu init=he", 100),
+    ("lab init=zero", 100),
+    ("lab regularization=l1 regularization_rate=0.1", 100),
+]
+HEALTHY = [
+    "logic",
+    "logic hidden=2",
+    "logic hidden=2,2",
+    "logic hidden=4,4",
+    "logic expression=A^B^C",
+    "rows",
+    "columns",
+    "mixed",
+    "mixed dataset=spirals",
+    "lab",
+    "lab dataset=xor",
+    "lab activation=relu",
+]
+
+
+def made(case: str, **more: object) -> Lesson:
+    slug, *settings = case.split()
+    return LESSONS[slug](**dict(setting.split("=") for setting in settings), **more)
+
+
+def trained(lesson: Lesson, n: int, epochs: int) -> Seeds:
+    seeds = Seeds(lesson, n, epochs)
+    list(seeds.work())
+    return seeds
+
+
+def fixes(case: str, epochs: int, n: int) -> str:
+    lesson, kinds, solved = made(case), Counter[str](), 0
+    seeds = trained(lesson, n, epochs)
+    stuck = [k for k in range(n) if not seeds.solved()[k]]
+    for k in stuck:
+        lesson.restore(seeds.run(k))
+        if found := diagnose(lesson):
+            kinds[found.kind] += 1
+            with patch("secrets.randbelow", lambda limit: 1000):  # A new seed, but repeatably.
+                found.fix(lesson)
+            lesson.train()
+            solved += bool(goal_of(lesson).is_met(lesson.scores))
+    told = ", ".join(f"{times} {kind}" for kind, times in kinds.most_common())
+    return f"| `{case}` | {epochs:,} | {len(stuck)} of {n} | {told} | {solved} of {kinds.total()} |"
+
+
+def looks(lesson: Lesson) -> Iterator[bool]:
+    """Whether there is a diagnosis, each time that the usual training has grown by a tenth."""
+    while lesson.epoch < lesson.default_epochs and lesson.status == "paused":
+        yield diagnose(lesson) is not None
+        lesson.train(min(5 + lesson.epoch // 10, lesson.default_epochs - lesson.epoch))
+
+
+def alarms(case: str, n: int) -> str:
+    seeds, disturbed = trained(made(case), n, made(case).default_epochs), 0
+    healthy = [seed for seed, solved in zip(count(1), seeds.solved()) if solved]
+    disturbed = sum(any(looks(made(case, seed=seed))) for seed in healthy)
+    return f"| `{case}` | {len(healthy)} of {n} | {disturbed} |"
+
+
+def sizes(slug: str, dataset: str, n: int) -> str:
+    need, cells = GUIDES[slug].NEEDS[dataset], []
+    for width in need[:3]:
+        if width < 1:
+            cells.append("")
+            continue
+        lesson = made(f"{slug} dataset={dataset}")
+        guide = guide_of(lesson)
+        if slug == "lab" and guide._is_hard():
+            lesson.change(**guide.WIDE)
+        depth = len(lesson.hidden) if lesson.hidden == (16, 16) and width != need.too_few else 1
+        lesson.change(hidden=(width,) * depth)
+        cells.append(f"{width}: {trained(lesson, n, lesson.default_epochs).solved().sum()} of {n}")
+    return f"| {slug} `{dataset}` | {' | '.join(cells)} |"
+
+
+@click.command(help=__doc__)
+@click.option("--alarms", "table", flag_value="alarms")
+@click.option("--sizes", "table", flag_value="sizes")
+@click.option("--seeds", "n", default=20)
+@click.option("--only", default="", help="Only the cases that contain this text.")
+def main(table: str | None, n: int, only: str) -> None:
+    if table == "sizes":
+        sets = [(slug, name) for slug in GUIDES for name in getattr(GUIDES[slug], "NEEDS", ())]
+        rows = (sizes(*each, n) for each in sets if only in " ".join(each))
+    elif table == "alarms":
+        rows = (alarms(case, n) for case in HEALTHY if only in case)
+    else:
+        rows = (fixes(case, epochs, n) for case, epochs in STUCK if only in case)
+    for row in rows:
+        print(row, flush=True)
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()

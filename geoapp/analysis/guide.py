@@ -1,0 +1,138 @@
+"""What the diagnoses ask about a lesson. `guides` has each lesson's own answers."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, NamedTuple
+
+from geoapp.analysis import remedies, symptoms
+from geoapp.analysis.limits import most_right_by_lines, neighbours_score, remembered
+from geoapp.analysis.remedies import Remedy
+from geoapp.data.points import Data
+from geoapp.lessons import Lesson
+
+ACCURACY = 0.95
+NOISE_MARGIN = 0.05  # By which a network must trail the nearest neighbours, on noisy data.
+
+
+class Goal(NamedTuple):
+    phrase: str
+    is_met: Callable[[Mapping[str, Any]], Any]  # Takes a lesson's scores.
+
+
+class Need(NamedTuple):
+    """Hidden units for a built-in set, as `benchmarks/diagnoses.py --sizes` finds them."""
+
+    too_few: int  # With no more than this in all, no seed solves it.
+    enough: int  # With this many in the first layer, some do.
+    ample: int  # And with this many, nearly all.
+    encloses: bool = False  # One class surrounds the other.
+
+
+class Guide:
+    """Made for one look at one lesson."""
+
+    patience: ClassVar[int] = 400  # Epochs, by which a healthy run has left its plateaus.
+    plateau_patience: ClassVar[int] = 400  # The same, for a run that has learned nothing yet.
+    examples: ClassVar[str] = "points"
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+
+    def goal(self) -> Goal:
+        raise NotImplementedError
+
+    def need(self) -> Need | None:
+        return None
+
+    # What is wrong. Each text is a clause, or None if there is no ground for it. ----------------
+
+    def proof(self) -> str | None:
+        """Why no weights at all meet the goal."""
+        return None
+
+    def shortage(self) -> str | None:
+        """Why the network seems too small."""
+        need, widths = self.need(), symptoms.widths(self.lesson.network)
+        if need and need.encloses and max(widths, default=0) < 3:
+            return "it takes 3 lines to enclose a region, and no layer has 3 units"
+        if need and sum(widths) <= need.too_few:
+            return f"no seed that was tried learns these data with only {units(sum(widths))}"
+        return None
+
+    def no_trap(self) -> str | None:
+        """Why the loss has no local minimum."""
+        return None
+
+    def is_large_enough(self) -> bool:
+        """Whether other weights for this very network are known to meet the goal."""
+        need, widths = self.need(), symptoms.widths(self.lesson.network)
+        return bool(need and widths and widths[0] >= need.enough)
+
+    def settled_on(self) -> str:
+        """What the units of the first hidden layer do."""
+        n = symptoms.widths(self.lesson.network)[0]
+        different = symptoms.different_units(symptoms.sampled_trace(self.lesson))
+        if different == n:
+            return f"its {units(n)} in layer 1 cut the data in {n} ways that do not fit"
+        ways = "one way" if different == 1 else f"{different} different ways"
+        return f"its {units(n)} in layer 1 cut the data in only {ways}"
+
+    def could_do_better(self) -> bool:
+        """False where noise may be all that keeps a run from its goal."""
+        return True
+
+    def unseen_loss(self) -> tuple[str, Remedy] | None:
+        """The name of the curve that shows overfitting, and the cure."""
+        return None
+
+    # What mends it ------------------------------------------------------------------------------
+
+    def is_roomy(self) -> bool:
+        """Whether this network needs no more units to succeed from nearly any seed."""
+        need, widths = self.need(), symptoms.widths(self.lesson.network)
+        return need is None or widths[0] >= need.ample
+
+    def sure_settings(self) -> dict[str, Any]:
+        """Under which nearly every seed meets the goal."""
+        lesson, need = self.lesson, self.need()
+        names = [name for name in ("optimizer", "learning_rate") if name in lesson.settings]
+        size = {"hidden": (need.ample,)} if need and not self.is_roomy() else {}
+        return size | {name: lesson.param[name].default for name in names}
+
+    def sure_start(self) -> Remedy:
+        return remedies.start_with(self.lesson, self.sure_settings())
+
+    def rescale(self) -> Remedy | None:
+        """For inputs that are far larger than the starting weights expect."""
+        return None
+
+
+def units(n: int) -> str:
+    return f"{n} unit{'s' * (n != 1)}"
+
+
+def within_reach(neighbours: float, goal: float) -> float:
+    """The score that a good network should get, given that of the nearest neighbours."""
+    return goal if neighbours >= goal else neighbours - NOISE_MARGIN
+
+
+@remembered
+def neighbours_accuracy(data: Data) -> float:
+    return neighbours_score(data.X, data.T, is_classes=True)
+
+
+def line_proof(lesson: Lesson, reachable: Callable[[], float]) -> str | None:
+    """For a network whose boundaries are straight, where curved ones would do better."""
+    why = symptoms.why_straight(lesson.network)
+    if why is None or lesson.data.X.shape[1] > 2:
+        return None
+    ceiling = most_right_by_lines(lesson.data)
+    if ceiling >= reachable():
+        return None
+    return (
+        f"{why} the network can only part its inputs by straight lines, and a check of every "
+        f"line shows that those get at most {rounded_up(ceiling)} of the training points right"
+    )
+
+
+def rounded_up(share: float) -> str:
+    return f"{-(-round(1e6 * share) // 1000) / 10:g}%"
