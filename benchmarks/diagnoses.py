@@ -4,19 +4,21 @@ With no option: how often a fix leads to a solved run. With --alarms: how often 
 disturbed. With --sizes: the widths that the guides call too few, enough and ample.
 """
 
-from collections import Counter
-from collections.abc import Iterator
-from itertools import count
+from collections import Counter, defaultdict
 from unittest.mock import patch
 
 import click
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from geoapp.analysis.diagnoses import diagnose
 from geoapp.analysis.goals import goal_of
 from geoapp.analysis.guides import GUIDES, guide_of
 from geoapp.analysis.seeds import Seeds
+from geoapp.analysis.stack import Stack
 from geoapp.lessons import LESSONS, Lesson
+
+MOST_ROWS = 400_000  # Visited after a fix. It cuts only the longest truth tables' training short.
 
 # A lesson with its settings, and the epochs after which it is diagnosed.
 STUCK = [
@@ -94,34 +96,58 @@ def trained(lesson: Lesson, n: int, epochs: int) -> Seeds:
     return seeds
 
 
+def n_solved(lessons: list[Lesson]) -> int:
+    """After the usual training. Those that begin again alike go side by side, to save time."""
+    alike = defaultdict(list)
+    for k, lesson in enumerate(lessons):
+        alike[k if lesson.epoch else str(lesson.settings | {"seed": 0})].append(lesson)
+    solved = 0
+    for group in alike.values():
+        first, goal = group[0], goal_of(group[0])
+        if len(group) == 1:
+            first.train()
+            solved += bool(goal.is_met(first.scores))
+            continue
+        starts, seeds = [each.network for each in group], [each.seed for each in group]
+        stack, going = Stack(starts, seeds, first.make_recipe(), first.data), range(len(group))
+        for epoch in range(min(first.default_epochs, MOST_ROWS // len(first.data.X))):
+            list(stack.train_epoch(np.array(going)))
+            going = [k for k in going if epoch % 50 or not first.is_solved(stack.network(k))]
+            if not going:
+                break
+        solved += sum(bool(goal.is_met(first.measure(stack.network(k)))) for k in range(len(group)))
+    return solved
+
+
 def fixes(case: str, epochs: int, n: int) -> str:
-    lesson, kinds, solved = made(case), Counter[str](), 0
-    seeds = trained(lesson, n, epochs)
-    stuck = [k for k in range(n) if not seeds.solved()[k]]
+    seeds, kinds, mended = trained(made(case), n, epochs), Counter[str](), []
+    stuck = np.flatnonzero(~seeds.solved()).tolist()
     for k in stuck:
+        lesson = made(case)
         lesson.restore(seeds.run(k))
         if found := diagnose(lesson):
             kinds[found.kind] += 1
             with patch("secrets.randbelow", lambda limit: 1000):  # A new seed, but repeatably.
                 found.fix(lesson)
-            lesson.train()
-            solved += bool(goal_of(lesson).is_met(lesson.scores))
+            mended.append(lesson)
     told = ", ".join(f"{times} {kind}" for kind, times in kinds.most_common())
-    return f"| `{case}` | {epochs:,} | {len(stuck)} of {n} | {told} | {solved} of {kinds.total()} |"
-
-
-def looks(lesson: Lesson) -> Iterator[bool]:
-    """Whether there is a diagnosis, each time that the usual training has grown by a tenth."""
-    while lesson.epoch < lesson.default_epochs and lesson.status == "paused":
-        yield diagnose(lesson) is not None
-        lesson.train(min(5 + lesson.epoch // 10, lesson.default_epochs - lesson.epoch))
+    return f"| `{case}` | {epochs:,} | {len(stuck)} | {told} | {n_solved(mended)} |"
 
 
 def alarms(case: str, n: int) -> str:
-    seeds, disturbed = trained(made(case), n, made(case).default_epochs), 0
-    healthy = [seed for seed, solved in zip(count(1), seeds.solved()) if solved]
-    disturbed = sum(any(looks(made(case, seed=seed))) for seed in healthy)
-    return f"| `{case}` | {len(healthy)} of {n} | {disturbed} |"
+    """Looks at every run each time that the training has grown by a tenth."""
+    lesson, due, told = made(case), 0, dict[int, str]()
+    seeds = Seeds(lesson, n, lesson.default_epochs)
+    for _ in seeds._training:  # `work` yields by the clock, so at other epochs each time.
+        if seeds.epoch > due:
+            due = 5 + 1.1 * seeds.epoch
+            for k in set(range(n)) - told.keys():
+                lesson.restore(seeds.run(k))
+                if found := diagnose(lesson):
+                    told[k] = found.kind
+    kinds = Counter(kind for k, kind in told.items() if seeds.solved()[k])
+    disturbed = ", ".join(f"{times} {kind}" for kind, times in kinds.most_common())
+    return f"| `{case}` | {seeds.solved().sum()} | {disturbed or 0} |"
 
 
 def sizes(slug: str, dataset: str, n: int) -> str:

@@ -36,7 +36,7 @@ class Diagnosis:
 def diagnose(lesson: Lesson) -> Diagnosis | None:
     guide = guide_of(lesson)
     if proof := guide.proof():
-        return Diagnosis("impossible", f"Training cannot succeed: {proof}.", *guide.sure_start())
+        return Diagnosis("impossible", f"Impossible: {proof}.", *guide.sure_start())
     if lesson.status == "diverged":
         return _diverged(guide)
     curve = symptoms.steady_curve(lesson)
@@ -64,7 +64,7 @@ def diagnose(lesson: Lesson) -> Diagnosis | None:
 
 def _stuck(guide: Guide, curve: Array, recent: Array) -> Diagnosis | None:
     """A stall with no plain cause, once it has lasted longer than those of healthy runs."""
-    lesson, waited = guide.lesson, curve[-1, 0] - curve[0, 0]
+    lesson, waited = guide.lesson, guide.lesson.epoch - curve[0, 0]
     if waited < guide.patience or not guide.could_do_better():
         return None
     is_blank = symptoms.is_blank(lesson)
@@ -76,20 +76,20 @@ def _stuck(guide: Guide, curve: Array, recent: Array) -> Diagnosis | None:
 
 
 def _hindrance(guide: Guide, recent: Array) -> tuple[str, str] | None:
-    """A setting that holds the run back. While there is one, a stall shows no local minimum."""
+    """What holds the run back, if that is known. While something does, no minimum is claimed."""
     lesson, settings = guide.lesson, guide.lesson.settings
     if remedies.times_usual(lesson) <= FAR_TOO_LOW:
         return "slow", _slow(recent, _low_rate(lesson))
-    if shortage := guide.shortage():
-        return "small", _stalled(lesson, f"the network is probably too small: {shortage}")
     if frozen := list(settings.get("frozen", ())):
         which = f"layers {remedies.listed(frozen)} are" if frozen[1:] else f"layer {frozen[0]} is"
         return "frozen", _stalled(lesson, f"{which} frozen, so only the rest can learn")
     if lesson.make_recipe().penalty:
         finding = f"a penalty at rate {settings['regularization_rate']:g} holds the weights back"
         return "penalty", _stalled(lesson, finding)
-    if reason := guide.no_trap():
-        return "slow", f"The run has not arrived, but nothing traps it: {reason}."
+    if shortage := guide.shortage():
+        return "small", _stalled(lesson, f"the network is probably too small: {shortage}")
+    if reason := guide.assurance():
+        return "slow", f"Learning is slow, but the goal is within reach: {reason}."
     if remedies.times_usual(lesson) < LOW_RATE and remedies.is_usual(lesson, "optimizer"):
         return "slow", _slow(recent, _low_rate(lesson))
     if settings.get("optimizer") == "sgd" and not remedies.is_usual(lesson, "optimizer"):
@@ -107,7 +107,7 @@ def _resting_place(guide: Guide, recent: Array, is_blank: bool) -> tuple[str, st
         finding = f"the network is on a plateau, with almost one output for all {guide.examples}"
         return "slow", _stalled(lesson, finding)
     if symptoms.fall(recent[:, 1]) >= AT_REST:
-        return "slow", _slow(recent, "it has not come to rest, but the goal is still out of reach")
+        return "slow", _slow(recent, "it is still creeping down")
     if not guide.is_large_enough():
         finding = "the data allow better, so the network is too small or in a local minimum"
         return "stuck", _stalled(lesson, finding)

@@ -58,8 +58,8 @@ class Guide:
             return f"no seed that was tried learns these data with only {units(sum(widths))}"
         return None
 
-    def no_trap(self) -> str | None:
-        """Why the loss has no local minimum."""
+    def assurance(self) -> str | None:
+        """Why the run only needs more time or longer steps."""
         return None
 
     def is_large_enough(self) -> bool:
@@ -72,9 +72,9 @@ class Guide:
         n = symptoms.widths(self.lesson.network)[0]
         different = symptoms.different_units(symptoms.sampled_trace(self.lesson))
         if different == n:
-            return f"its {units(n)} in layer 1 cut the data in {n} ways that do not fit"
-        ways = "one way" if different == 1 else f"{different} different ways"
-        return f"its {units(n)} in layer 1 cut the data in only {ways}"
+            return f"the {units(n)} of layer 1 settled on cuts that miss the shape of the data"
+        cuts = "a single cut" if different == 1 else f"only {different} different cuts"
+        return f"the {units(n)} of layer 1 settled on {cuts} through the data"
 
     def could_do_better(self) -> bool:
         """False where noise may be all that keeps a run from its goal."""
@@ -129,8 +129,8 @@ def line_proof(lesson: Lesson, reachable: Callable[[], float]) -> str | None:
     if ceiling >= reachable():
         return None
     return (
-        f"{why} the network can only part its inputs by straight lines, and a check of every "
-        f"line shows that those get at most {rounded_up(ceiling)} of the training points right"
+        f"{why} the inputs are parted by straight lines, and trying every line shows that "
+        f"at most {rounded_up(ceiling)} of the training points can be right"
     )
 
 

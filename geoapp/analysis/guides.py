@@ -81,7 +81,7 @@ class ColumnGuide(Guide):
             lambda scores: scores["distance"] < DISTANCE,
         )
 
-    def no_trap(self) -> str:
+    def assurance(self) -> str:
         return (
             "the loss is a bowl with a single minimum, and a weight is still "
             f"{self.lesson.scores['distance']:.2g} away from it"
@@ -119,7 +119,7 @@ class MixedGuide(Guide):
 
 class LogicGuide(Guide):
     lesson: LogicLesson
-    patience = 3000
+    patience = 2500
     plateau_patience = 10_000  # Two hidden layers commonly rest for 5,000 epochs, and then learn.
     examples = "rows"
     STEEP = 3.0  # Gentle units cancel on parity of four inputs or more, and leave no slope.
@@ -140,8 +140,8 @@ class LogicGuide(Guide):
             for rows in (found.true_rows, found.false_rows)
         )
         return (
-            f"the true rows {true} add up to the false rows {false}, so with no hidden layer "
-            "the sum cannot be positive on both of the first and negative on both of the others"
+            "with no hidden layer, one weighted sum must part the rows, but the true rows "
+            f"{true} add up to the false rows {false}"
         )
 
     def shortage(self) -> str | None:
@@ -154,7 +154,7 @@ class LogicGuide(Guide):
             f"first layer, not {self.lesson.hidden[0]}"
         )
 
-    def no_trap(self) -> str | None:
+    def assurance(self) -> str | None:
         return None if self.lesson.hidden else "one unit can compute this function"
 
     def is_large_enough(self) -> bool:
@@ -173,7 +173,7 @@ class LogicGuide(Guide):
         errors = np.abs(lesson.network(lesson.data.X) - lesson.data.T)
         unsure = int((errors > 0.25).sum())
         left = f", which leaves {unsure} of the {len(errors)} rows wrong or in doubt"
-        return ", ".join(clauses) + left * (unsure > 0)
+        return remedies.listed(clauses) + left * (unsure > 0)
 
     def is_roomy(self) -> bool:
         hidden = self.lesson.hidden
@@ -217,7 +217,7 @@ class BackpropGuide(Guide):
     def goal(self) -> Goal:
         return Goal(f"loss below {SMALL_LOSS}", lambda scores: scores["loss"] < SMALL_LOSS)
 
-    def no_trap(self) -> str:
+    def assurance(self) -> str:
         return "the output weights alone can fit a single example"
 
     def sure_settings(self) -> dict[str, Any]:
@@ -237,7 +237,11 @@ class LabGuide(Guide):
         "spiral": Need(6, 16, 16),
         "reg-gauss": Need(4, 16, 16),
     }
-    WIDE: ClassVar = {"hidden": (16, 16), "optimizer": "adam", "learning_rate": 0.003}
+    WIDE: ClassVar[dict[str, Any]] = {
+        "hidden": (16, 16),
+        "optimizer": "adam",
+        "learning_rate": 0.003,
+    }
     MIN_TEST_POINTS = 20
     MILD_PENALTY = 0.01
     LARGE = 10  # A table with numbers past this is on another scale than the starting weights.
@@ -265,8 +269,8 @@ class LabGuide(Guide):
         why = symptoms.why_linear(lesson.network)
         if why and (ceiling := limits.most_explained_by_planes(lesson.data)) < self._reachable():
             return (
-                f"{why} the output is linear in the inputs, and the best linear fit, by least "
-                f"squares, explains only {rounded_up(ceiling)} of the targets' variance"
+                f"{why} the output is linear in the inputs, and even least squares "
+                f"explains only {rounded_up(ceiling)} of the targets' variance"
             )
         return None
 
@@ -300,7 +304,9 @@ class LabGuide(Guide):
             button = f"Use an L2 penalty of {rate:g}"
             remedy = remedies.change(button, regularization="l2", regularization_rate=rate)
         else:
-            rate = min(3 * lesson.regularization_rate, lesson.param.regularization_rate.bounds[1])
+            rate = min(
+                3 * lesson.regularization_rate, lesson.param["regularization_rate"].bounds[1]
+            )
             remedy = remedies.change(
                 f"Raise the penalty rate to {rate:g}", regularization_rate=rate
             )

@@ -189,7 +189,7 @@ def why_linear(network: Network) -> str | None:
 def why_straight(network: Network) -> str | None:
     """What makes the boundary between any two classes straight, whatever the weights."""
     is_chain = set(widths(network)) == {1} and only_rises(network)
-    return why_linear(network) or ("with hidden layers of one unit" if is_chain else None)
+    return why_linear(network) or ("with one unit a layer" if is_chain else None)
 
 
 def _is_on(network: Network, k: int) -> Array:

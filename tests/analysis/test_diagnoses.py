@@ -106,11 +106,11 @@ def test_the_defaults_get_no_diagnosis_from_the_start_until_long_after(slug, see
         (LabLesson, {"activation": "relu", "off": "1.1,1.2", "hidden": (4,)}),
         (LabLesson, {"activation": "sine", "noise": 50}),
         (LabLesson, {"learning_rate": 1e-5}),
-        (LogicLesson, {"hidden": ()}),
+        (LogicLesson, {"hidden": (), "expression": "A && B"}),
         (LogicLesson, {"hidden": (4, 4, 4)}),
     ],
 )
-def test_a_stall_with_none_of_these_causes_is_not_blamed_on_one(kind, settings):
+def test_an_early_stall_with_none_of_these_causes_is_not_blamed_on_one(kind, settings):
     assert_never_diagnosed(kind(**settings), 200)
 
 

@@ -1,0 +1,39 @@
+import pytest
+from playwright.sync_api import expect
+
+LAPTOP = {"width": 1280, "height": 720}
+
+
+def mend(tab):
+    tab.button("Start again with 4 units").click()
+    expect(tab.shown("diagnosis")).to_be_hidden()
+    tab.button("Train").click()
+    expect(tab.shown("status")).to_contain_text("Solved")
+
+
+def test_xor_with_no_hidden_layer_is_proved_impossible_before_any_training(visit):
+    tab = visit("logic?hidden=&speed=max")
+    expect(tab.shown("diagnosis")).to_contain_text("(0,1) + (1,0) add up to")
+    assert tab.epoch == 0
+    mend(tab)
+
+
+def test_a_stuck_seed_is_told_what_its_units_settled_on(visit):
+    tab = visit("logic?hidden=2&seed=3&speed=max")
+    tab.train_past(3000)
+    expect(tab.shown("diagnosis")).to_contain_text("h₂ settled on “A && !B”")
+    mend(tab)
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "logic?hidden=&expression=A^B^C^D^E^F^G^H",
+        "lab?dataset=spiral&activation=linear&init=zero&batch_size=30&frozen=1&off=1.1",
+    ],
+)
+def test_the_longest_sentences_fit_a_laptop_s_screen(visit, address):
+    tab = visit(address, viewport=LAPTOP)
+    expect(tab.page.locator(".diagnosis")).to_be_in_viewport(ratio=1)
+    for picture in tab.page.locator("[data-picture]:visible").all():
+        expect(picture).to_be_in_viewport(ratio=0.99)
