@@ -48,7 +48,7 @@ STUCK = [
     ("mixed hidden=2 dataset=quadrants", 500),
     ("mixed hidden=3 dataset=spirals", 1000),
     ("mixed learning_rate=0.0001", 500),
-    ("mixed learning_rate=3", 100),
+    ("mixed learning_rate=3", 500),
     ("backprop learning_rate=0.01", 500),
     ("lab hidden=", 0),
     ("lab activation=linear dataset=xor", 0),
@@ -160,8 +160,7 @@ def sizes(slug: str, dataset: str, n: int) -> str:
         guide = guide_of(lesson)
         if slug == "lab" and guide._is_hard():
             lesson.change(**guide.WIDE)
-        depth = len(lesson.hidden) if lesson.hidden == (16, 16) and width != need.too_few else 1
-        lesson.change(hidden=(width,) * depth)
+        lesson.change(hidden=(width, width) if slug == "lab" and width == 16 else width)
         cells.append(f"{width}: {trained(lesson, n, lesson.default_epochs).solved().sum()} of {n}")
     return f"| {slug} `{dataset}` | {' | '.join(cells)} |"
 

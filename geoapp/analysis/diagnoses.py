@@ -22,7 +22,7 @@ from geoapp.runs.reports import score_text
 BARELY_LEARNED = 0.7  # Of the first loss.
 WORTHWHILE_GAIN = 0.1
 AT_REST = 0.01  # A loss that falls by less than this share has come to rest.
-LOW_RATE, FAR_TOO_LOW = 1 / 3, 1 / 25  # Of the lesson's usual rate.
+FAR_TOO_LOW, LOW_RATE, HIGH_RATE = 1 / 25, 1 / 3, 10  # Of the lesson's usual rate.
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,11 @@ def diagnose(lesson: Lesson) -> Diagnosis | None:
     if not symptoms.has_stalled(recent[:, 1]):
         if symptoms.bounces(recent[:, 1], lesson.curve[0, 1]):
             return None
-        is_crawling = not is_met and remedies.times_usual(lesson) <= FAR_TOO_LOW
-        return _overfitting(guide, curve) or (_stuck(guide, curve, recent) if is_crawling else None)
+        # A run that took one step down and has rested since is stuck too.
+        latest = recent[len(recent) // 2 :]
+        is_held = _is_crawling(lesson) or symptoms.fall(latest[:, 1]) < AT_REST / 2
+        stuck = _stuck(guide, curve, latest) if is_held and not is_met else None
+        return _overfitting(guide, curve) or stuck
     if is_met or lesson.scores["loss"] < lesson.scores.get("floor", 0):
         return _bouncing(guide, recent) or _overfitting(guide, curve)
     return (
@@ -68,8 +71,8 @@ def _stuck(guide: Guide, curve: Array, recent: Array) -> Diagnosis | None:
     if waited < guide.patience or not guide.could_do_better():
         return None
     is_blank = symptoms.is_blank(lesson)
-    is_early = waited < guide.plateau_patience and remedies.times_usual(lesson) > FAR_TOO_LOW
-    if is_blank and is_early:
+    may_be_leaving = is_blank or symptoms.fall(recent[:, 1]) >= AT_REST
+    if may_be_leaving and waited < guide.plateau_patience and not _is_crawling(lesson):
         return None
     kind, sentence = _hindrance(guide, recent) or _resting_place(guide, recent, is_blank)
     return Diagnosis(kind, sentence, *guide.sure_start())
@@ -78,7 +81,7 @@ def _stuck(guide: Guide, curve: Array, recent: Array) -> Diagnosis | None:
 def _hindrance(guide: Guide, recent: Array) -> tuple[str, str] | None:
     """What holds the run back, if that is known. While something does, no minimum is claimed."""
     lesson, settings = guide.lesson, guide.lesson.settings
-    if remedies.times_usual(lesson) <= FAR_TOO_LOW:
+    if _is_crawling(lesson):
         return "slow", _slow(recent, _low_rate(lesson))
     if frozen := list(settings.get("frozen", ())):
         which = f"layers {remedies.listed(frozen)} are" if frozen[1:] else f"layer {frozen[0]} is"
@@ -92,6 +95,9 @@ def _hindrance(guide: Guide, recent: Array) -> tuple[str, str] | None:
         return "slow", f"Learning is slow, but the goal is within reach: {reason}."
     if remedies.times_usual(lesson) < LOW_RATE and remedies.is_usual(lesson, "optimizer"):
         return "slow", _slow(recent, _low_rate(lesson))
+    if remedies.times_usual(lesson) >= HIGH_RATE and remedies.is_usual(lesson, "optimizer"):
+        finding = f"the rate is {remedies.times_usual(lesson):.0f} times the usual one"
+        return "rate", _stalled(lesson, finding)
     if settings.get("optimizer") == "sgd" and not remedies.is_usual(lesson, "optimizer"):
         return "slow", _slow(recent, "plain descent takes short steps where the slope is gentle")
     if remedies.times_usual(lesson, "batch_size") > 3:
@@ -104,7 +110,9 @@ def _hindrance(guide: Guide, recent: Array) -> tuple[str, str] | None:
 def _resting_place(guide: Guide, recent: Array, is_blank: bool) -> tuple[str, str]:
     lesson = guide.lesson
     if is_blank:
-        finding = f"the network is on a plateau, with almost one output for all {guide.examples}"
+        finding = (
+            f"the network is on a plateau, hardly better than one answer for all {guide.examples}"
+        )
         return "slow", _stalled(lesson, finding)
     if symptoms.fall(recent[:, 1]) >= AT_REST:
         return "slow", _slow(recent, "it is still creeping down")
@@ -115,6 +123,10 @@ def _resting_place(guide: Guide, recent: Array, is_blank: bool) -> tuple[str, st
         f"This network is large enough, but seems caught in a local minimum at a loss of "
         f"{_text(lesson.scores['loss'])}: {guide.settled_on()}."
     )
+
+
+def _is_crawling(lesson: Lesson) -> bool:
+    return remedies.times_usual(lesson) <= FAR_TOO_LOW
 
 
 def _slow(recent: Array, finding: str) -> str:

@@ -31,7 +31,7 @@ class Guide:
     """Made for one look at one lesson."""
 
     patience: ClassVar[int] = 400  # Epochs, by which a healthy run has left its plateaus.
-    plateau_patience: ClassVar[int] = 400  # The same, for a run that has learned nothing yet.
+    plateau_patience: ClassVar[int] = 400  # The same, if it has learned nothing or still moves.
     examples: ClassVar[str] = "points"
 
     def __init__(self, lesson: Lesson) -> None:

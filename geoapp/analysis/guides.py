@@ -73,7 +73,7 @@ class RowGuide(Guide):
 
 
 class ColumnGuide(Guide):
-    patience = 500  # The loss is flat long before the weights have arrived.
+    patience = plateau_patience = 500  # The loss is flat long before the weights have arrived.
 
     def goal(self) -> Goal:
         return Goal(

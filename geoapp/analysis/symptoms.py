@@ -72,10 +72,10 @@ def fall(losses: Array) -> float:
 
 
 def is_blank(lesson: Lesson) -> bool:
-    """Whether the outputs hardly differ from one point to the next, beside the targets."""
+    """Whether the network does hardly better than one that gives the mean for every point."""
     rows = sample(len(lesson.data.X), SAMPLE)
     Y, T = lesson.network(lesson.data.X[rows]), lesson.data.T[rows]
-    return bool(Y.std(axis=0).sum() < 0.1 * T.std(axis=0).sum())
+    return bool(((Y - T) ** 2).mean() > 0.9 * T.var(axis=0).mean())
 
 
 def bounces(losses: Array, first_loss: float) -> bool:

@@ -17,9 +17,9 @@ from tests.support.lessons import state, trained
         ("logic hidden=", 0, "impossible", "(0,1) + (1,0) add up to the false rows (0,0) + (1,1)"),
         ("logic hidden= learning_rate=2", 300, "impossible", "no hidden layer"),
         ("logic hidden= expression=A^B^C^D", 0, "impossible", "no hidden layer"),
-        ("logic hidden=2 seed=3", 2500, "minimum", "h₂ settled on “A && !B”"),
-        ("logic hidden=2 seed=8", 2500, "minimum", "h₂ settled on “!A && B”"),
-        ("logic hidden=2 seed=19", 2500, "minimum", "2 of the 4 rows"),
+        ("logic hidden=2 seed=3", 3000, "minimum", "h₂ settled on “A && !B”"),
+        ("logic hidden=2 seed=8", 3000, "minimum", "h₂ settled on “!A && B”"),
+        ("logic hidden=2 seed=19", 3000, "minimum", "2 of the 4 rows"),
         ("logic hidden=2 expression=A^B^C", 10_000, "small", "3 units in its first layer, not 2"),
         ("logic hidden=4,4,4", 10_000, "slow", "plateau"),
         ("logic learning_rate=0.01", 2500, "slow", "only 0.01, where 0.8 is usual"),
@@ -79,11 +79,12 @@ def test_two_layers_that_rest_for_long_and_then_learn_are_left_alone():
 
 
 def test_nothing_is_called_impossible_that_a_lenient_stop_rule_lets_pass():
-    lesson = LogicLesson(expression="A&&B&&C&&D&&E&&F || !(A||B||C||D||E||F) || A", hidden=())
+    all_alike = f"{'&&'.join('ABCDEFGH')} || !({'||'.join('ABCDEFGH')})"
+    lesson = LogicLesson(expression=all_alike, hidden=())
     assert diagnose(lesson).kind == "impossible"
     lesson.stop_accuracy = 0.95
     assert diagnose(lesson) is None
-    assert trained(lesson, 5000).status == "solved"
+    assert trained(lesson, 100).status == "solved"
 
 
 def test_units_that_bend_back_are_not_said_to_draw_one_line():
