@@ -46,8 +46,8 @@ class RowGuide(Guide):
         "blob": Need(2, 3, 6, encloses=True),
         "two_blobs": Need(2, 3, 12),
         "three_blobs": Need(3, 5, 12),
-        "ring": Need(4, 6, 12),
-        "spiral": Need(6, 12, 20),
+        "ring": Need(4, 6, 16),
+        "spiral": Need(6, 12, 24),
     }
 
     def goal(self) -> Goal:
@@ -69,7 +69,14 @@ class RowGuide(Guide):
         n = self.need().ample
         if self.lesson.hidden[0] <= max(n, self.lesson.param["hidden"].default[0]):
             return None
-        return "expected loss", remedies.change(f"Use {n} units", hidden=n)
+        return "expected loss", remedies.start_with(
+            self.lesson, self.sure_settings() | {"hidden": (n,)}
+        )
+
+    def sure_settings(self) -> dict[str, Any]:
+        # At the usual rate, that many units begin to fit the sample's noise before the end.
+        gentler = {"learning_rate": 0.04} if self.lesson.dataset == "spiral" else {}
+        return super().sure_settings() | gentler
 
 
 class ColumnGuide(Guide):
