@@ -71,7 +71,7 @@ def _stuck(guide: Guide, curve: Array, recent: Array) -> Diagnosis | None:
     if waited < guide.patience or not guide.could_do_better():
         return None
     is_blank = symptoms.is_blank(lesson)
-    may_be_leaving = is_blank or symptoms.fall(recent[:, 1]) >= AT_REST
+    may_be_leaving = is_blank or guide.rests_on_the_way() or symptoms.fall(recent[:, 1]) >= AT_REST
     if may_be_leaving and waited < guide.plateau_patience and not _is_crawling(lesson):
         return None
     kind, sentence = _hindrance(guide, recent) or _resting_place(guide, recent, is_blank)

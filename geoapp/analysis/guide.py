@@ -76,6 +76,10 @@ class Guide:
         cuts = "a single cut" if different == 1 else f"only {different} different cuts"
         return f"the {units(n)} of layer 1 settled on {cuts} through the data"
 
+    def rests_on_the_way(self) -> bool:
+        """Whether healthy runs of this network stop on later plateaus too."""
+        return False
+
     def could_do_better(self) -> bool:
         """False where noise may be all that keeps a run from its goal."""
         return True

@@ -167,6 +167,10 @@ class LogicGuide(Guide):
     def is_large_enough(self) -> bool:
         return self._enough <= (*self.lesson.hidden, 1)[0]
 
+    def rests_on_the_way(self) -> bool:
+        is_plain = len(self.lesson.hidden) <= 1 and len(self.lesson.table.variables) <= 2
+        return self.is_large_enough() and not is_plain
+
     def settled_on(self) -> str:
         lesson, groups = self.lesson, dict[str | None, list[str]]()
         for part, name in unit_names(lesson)[: lesson.hidden[0]]:

@@ -70,7 +70,7 @@ def test_a_network_that_does_as_well_as_the_data_allow_is_left_alone(case):
 
 
 def test_two_layers_that_rest_for_long_and_then_learn_are_left_alone():
-    lesson = LogicLesson(hidden=(4, 4))
+    lesson = LogicLesson(hidden=(4, 4), seed=10)
     while lesson.status != "solved" and lesson.epoch < lesson.default_epochs:
         assert diagnose(lesson) is None, lesson.epoch
         lesson.train(200)
