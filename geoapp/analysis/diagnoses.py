@@ -34,6 +34,8 @@ class Diagnosis:
 
 
 def diagnose(lesson: Lesson) -> Diagnosis | None:
+    if not len(lesson.data.X):
+        return None
     guide = guide_of(lesson)
     if proof := guide.proof():
         return Diagnosis("impossible", f"Impossible: {proof}.", *guide.sure_start())
