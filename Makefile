@@ -1,15 +1,20 @@
 PYTHON ?= python3
 VENV ?= .venv
 SEATS ?= 60
+QUICK = $(addprefix tests/,nn data model lessons plots live shell)
 BIN = $(VENV)/bin
 
-.PHONY: run test test-container lock lint benchmark classroom
+.PHONY: run test quick test-container lock lint benchmark classroom
 
 run: $(VENV)/installed
 	$(BIN)/geoapp serve $(ARGS)
 
 test: $(VENV)/browser
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+# No browser and no server: about a minute.
+quick: $(VENV)/developing
+	$(BIN)/pytest -n 2 $(QUICK) $(ARGS)
 
 test-container: $(VENV)/browser
 	$(BIN)/pytest -m container tests/deploy $(ARGS)
@@ -21,11 +26,12 @@ lock: $(VENV)/installed
 		--python-version $$(sed -n 's/^ARG BASE=python:\([0-9.]*\).*/\1/p' Dockerfile) \
 		--python-platform linux --custom-compile-command 'make lock' --output-file requirements.lock
 
-lint: $(VENV)/developing
+lint: $(VENV)/developing node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 benchmark: $(VENV)/browser
 	$(BIN)/python -m benchmarks.pages $(ARGS)
@@ -41,6 +47,11 @@ $(VENV)/installed: pyproject.toml
 
 $(VENV)/developing: $(VENV)/installed
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@
+
+node_modules/installed: package.json
+	@command -v npm >/dev/null || { echo "Checking the JavaScript needs Node 20 or newer, with npm." >&2; exit 1; }
+	npm install --no-package-lock --no-audit --no-fund
 	touch $@
 
 .PHONY: $(VENV)/browser

@@ -1,5 +1,5 @@
 """The backprop lesson, for `panel serve`."""
 
-from geoapp.server import serve_lesson
+from geoapp.hosts.server import serve_lesson
 
 serve_lesson("backprop")

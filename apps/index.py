@@ -1,5 +1,5 @@
 """The gallery, for `panel serve apps/*.py --index index`."""
 
-from geoapp.server import serve_gallery
+from geoapp.hosts.server import serve_gallery
 
 serve_gallery()

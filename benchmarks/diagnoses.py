@@ -9,14 +9,15 @@ from unittest.mock import patch
 
 import click
 import numpy as np
+from geoapp.analysis.goals import goal_of
+from geoapp.analysis.guides import GUIDES, guide_of
 from threadpoolctl import threadpool_limits
 
 from geoapp.analysis.diagnoses import diagnose
-from geoapp.analysis.goals import goal_of
-from geoapp.analysis.guides import GUIDES, guide_of
 from geoapp.analysis.seeds import Seeds
 from geoapp.analysis.stack import Stack
-from geoapp.lessons import LESSONS, Lesson
+from geoapp.model.lesson import Lesson
+from tests.support.lessons import LESSONS
 
 MOST_ROWS = 400_000  # Visited after a fix. It cuts only the longest truth tables' training short.
 

@@ -15,11 +15,11 @@ from types import SimpleNamespace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from geoapp.export.snapshot import export
-from geoapp.lessons import LESSONS
-from geoapp.pages.page import Page
-from geoapp.pages.scene import Host
-from geoapp.runs.saved import write_run
+from geoapp.hosts.snapshot import export
+from geoapp.model.saved import write_run
+from geoapp.shell.host import Host
+from geoapp.shell.page import Page
+from tests.support.lessons import LESSONS
 from tests.support.servers import GEOAPP
 
 DEEP = "hidden=32,32,32,32,32,32,32,32&init=xavier"

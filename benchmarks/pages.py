@@ -13,9 +13,9 @@ from playwright.sync_api import sync_playwright
 from threadpoolctl import threadpool_limits
 
 from benchmarks.features import large_table
-from geoapp.lessons import LESSONS
-from geoapp.runs.links import read_link
+from geoapp.model.links import read_link
 from tests.support import chromium
+from tests.support.lessons import LESSONS
 from tests.support.servers import geoapp_server
 from tests.support.tabs import Tab
 

@@ -12,8 +12,8 @@ from urllib.parse import unquote, urlsplit
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.pages import PLAYGROUND, measure_training
-from geoapp.pages.layouts import LAYOUTS
 from tests.support import chromium
+from tests.support.lessons import LAYOUTS
 from tests.support.sites import hosted_site
 from tests.support.tabs import Tab
 

@@ -5,8 +5,8 @@ import io
 from PIL import Image, ImageOps
 from playwright.sync_api import sync_playwright
 
-from geoapp.runs.links import write_link
-from geoapp.runs.starting import start_lesson
+from geoapp.cli.starting import start_lesson
+from geoapp.model.links import write_link
 from tests.support import chromium
 from tests.support.servers import ROOT, geoapp_server
 from tests.support.tabs import Tab
@@ -14,7 +14,7 @@ from tests.support.tabs import Tab
 # The lesson, its settings and epochs, and the picture to take.
 THUMBNAILS = (
     ("rows", [], 300, "plane"),
-    ("columns", [], 200, "sum"),
+    ("columns", [], 200, "plane"),
     ("mixed", [], 400, "plane"),
     ("logic", ["hidden=2", "seed=2"], 5000, "plane"),
     ("backprop", [], 0, "network"),
@@ -40,7 +40,7 @@ def main():
             left, top, right, bottom = (2 * (side + 1) * (name != "network") for side in AXES)
             image = image.crop((left, top, image.width - right, image.height - bottom))
             square = ImageOps.pad(image, (480, 480), color=image.getpixel((0, 0)))
-            square.save(ROOT / f"geoapp/pages/thumbnails/{slug}.webp", quality=82)
+            square.save(ROOT / f"geoapp/lessons/{slug}/thumbnail.webp", quality=82)
 
         tab = opened(browser, server, "mixed", [], 0)
         tab.train_past(300)

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from geoapp.lessons import LESSONS
-from geoapp.lessons.settings import as_text
+from geoapp.model.folders import lessons
+from geoapp.model.settings import as_text
 
 PAGE = Path(__file__).with_suffix(".md")
 INTRODUCTION = """\
@@ -19,7 +19,7 @@ and the controls for layers and activation also draw a new seed.
 
 def reference():
     lines = [INTRODUCTION]
-    for slug, kind in LESSONS.items():
+    for slug, kind in lessons().items():
         lines += [
             f"## {slug}\n",
             "| Name | Default | Values | Keeps the weights | Meaning |",

@@ -1,20 +1,23 @@
 """Neural Geometry: see what a neural network is doing while it learns."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    import holoviews as hv
     from panel.viewable import Viewable
 
     from geoapp.data.tables import read_table
     from geoapp.errors import InputError
-    from geoapp.lessons.backprop import BackpropLesson
-    from geoapp.lessons.base import Lesson
-    from geoapp.lessons.columns import ColumnLesson
-    from geoapp.lessons.lab import LabLesson
-    from geoapp.lessons.logic import LogicLesson
-    from geoapp.lessons.mixed import MixedLesson
-    from geoapp.lessons.rows import RowLesson
+    from geoapp.lessons.backprop.lesson import BackpropLesson
+    from geoapp.lessons.columns.lesson import ColumnLesson
+    from geoapp.lessons.lab.lesson import LabLesson
+    from geoapp.lessons.logic.lesson import LogicLesson
+    from geoapp.lessons.mixed.lesson import MixedLesson
+    from geoapp.lessons.rows.lesson import RowLesson
+    from geoapp.model.lesson import Lesson
 else:
     # Each name is imported when it is first used, so that the command can answer Ctrl+C before
     # numpy has loaded. Type checkers do not see this, and so still catch a misspelt name.
@@ -28,14 +31,14 @@ else:
 
 
 _HOMES = {
-    "BackpropLesson": "lessons.backprop",
-    "ColumnLesson": "lessons.columns",
+    "BackpropLesson": "lessons.backprop.lesson",
+    "ColumnLesson": "lessons.columns.lesson",
     "InputError": "errors",
-    "LabLesson": "lessons.lab",
-    "Lesson": "lessons.base",
-    "LogicLesson": "lessons.logic",
-    "MixedLesson": "lessons.mixed",
-    "RowLesson": "lessons.rows",
+    "LabLesson": "lessons.lab.lesson",
+    "Lesson": "model.lesson",
+    "LogicLesson": "lessons.logic.lesson",
+    "MixedLesson": "lessons.mixed.lesson",
+    "RowLesson": "lessons.rows.lesson",
     "read_table": "data.tables",
 }
 
@@ -47,13 +50,32 @@ __all__ = [
     "LogicLesson",
     "MixedLesson",
     "RowLesson",
+    "cards",
+    "pictures",
     "read_table",
     "show",
 ]
 
 
-def show(lesson: "Lesson") -> "Viewable":
-    """The lesson's live page, for a notebook or a Panel app of your own."""
-    from geoapp.notebook import live_page  # noqa: PLC0415
+def cards(lesson: "Lesson") -> list[str]:
+    """The names of the lesson's cards."""
+    from geoapp.shell.layout import layout_of  # noqa: PLC0415
 
-    return live_page(lesson)
+    return list(layout_of(lesson.slug).cards)
+
+
+def show(lesson: "Lesson", cards: "Iterable[str] | None" = None, **layout: Any) -> "Viewable":
+    """The lesson's live page, or some of its cards, for a notebook or a Panel app of your own.
+
+    `layout` takes Panel's `height`, `width`, `sizing_mode` and the like.
+    """
+    from geoapp.hosts.notebook import live_page  # noqa: PLC0415
+
+    return live_page(lesson, cards, **layout)
+
+
+def pictures(lesson: "Lesson") -> "dict[str, hv.DynamicMap]":
+    """Each of the lesson's pictures by its card's name, as a HoloViews object that follows it."""
+    from geoapp.shell.layout import layout_of  # noqa: PLC0415
+
+    return {name: each.view(lesson) for name, each in layout_of(lesson.slug).pictures.items()}

@@ -18,9 +18,14 @@ def clock(monkeypatch, caplog):
     clock = Clock()
     monkeypatch.setattr(type(pn.state), "add_periodic_callback", clock.add)
     monkeypatch.setattr("geoapp.live.ticker.Ticker._busy", set())
-    for module in ("geoapp.live.ticker", "geoapp.lessons.base", "geoapp.nn.descent"):
+    for module in (
+        "geoapp.live.ticker",
+        "geoapp.model.lesson",
+        "geoapp.model.training",
+        "geoapp.nn.descent",
+    ):
         monkeypatch.setattr(f"{module}.perf_counter", clock.read)
-    for module in ("geoapp.pages.keeping", "geoapp.analysis.watch"):
+    for module in ("geoapp.shell.keeping", "geoapp.analysis.watch"):
         monkeypatch.setattr(f"{module}.monotonic", clock.read)
     yield clock
     assert not [record for record in caplog.get_records("call") if record.exc_info]

@@ -69,7 +69,7 @@ def test_a_path_that_the_system_refuses():
         ("click", "--help", (130, "Interrupted.\n")),
         ("numpy", "train logic", (130, "Interrupted.\n")),
         ("geoapp.course", "grade and-by-hand . -o marks.csv", (130, "Interrupted.\n")),
-        ("geoapp.export.site.build", "export site -o public", (130, "Interrupted.\n")),
+        ("geoapp.hosts.site.build", "export site -o public", (130, "Interrupted.\n")),
         ("numpy", "serve --no-browser --port 0", (0, "")),
         ("panel", "serve --no-browser --port 0", (0, "")),
     ],

@@ -10,10 +10,9 @@ from pathlib import Path
 import pytest
 
 from geoapp import InputError, LabLesson, LogicLesson, read_table
-from geoapp.lessons import LESSONS
 from geoapp.live.frames import Feed, pack
-from geoapp.pages.layouts import LAYOUTS
-from geoapp.runs import links, reports, saved
+from geoapp.model import links, reports, saved
+from tests.support.lessons import LAYOUTS, LESSONS
 
 RUNS = [path.read_text() for path in sorted(Path(__file__).parent.glob("runs/version-1/*.json"))]
 TABLE = 'Title\nid;a;b;"kind"\n1;1,5;2;x\n2;0,5;;y\n3;2,5;1;y\n4;3,5;7;x\n5;1;3;y\n'

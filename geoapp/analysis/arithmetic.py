@@ -6,7 +6,7 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.errors import InputError
-from geoapp.lessons import Lesson
+from geoapp.model.lesson import Lesson
 from geoapp.nn.descent import DivergedError, epoch_order, take_batch
 from geoapp.nn.network import Layer, Network
 
@@ -27,9 +27,9 @@ def stages(lesson: Lesson) -> list[Stage]:
     ]
 
 
-def current_stage(lesson: Lesson) -> Stage:
+def stage_at(lesson: Lesson, place: int) -> Stage:
     every = stages(lesson)
-    return every[min(lesson.stage, len(every) - 1)]
+    return every[min(place, len(every) - 1)]
 
 
 def chosen_example(lesson: Lesson) -> int | None:

@@ -8,7 +8,7 @@ import re
 from geoapp.analysis.tracing import source_of
 from geoapp.arrays import Array
 from geoapp.data.features import FEATURES, PLAIN, Scale
-from geoapp.lessons import LabLesson, Lesson
+from geoapp.model.lesson import Lesson
 from geoapp.nn.activations import LEAK, LINEAR, SOFTMAX, Activation
 
 # By label. An activation that is not listed gets a module made from its formula.
@@ -92,7 +92,7 @@ def _script(
         f"example = {[lesson.probe.tolist()]}",
         'print(example, "->", predict(example).tolist())',
     ]
-    if classes := _classes(lesson):
+    if classes := lesson.conversions().classes:
         index = "y.argmax()" if len(classes) > 2 else "y[0] > 0"
         functions.append(
             _block("def classify(X):", f"return [CLASSES[int({index})] for y in predict(X)]")
@@ -116,23 +116,18 @@ def _name(activation: Activation) -> str:
     return re.sub(r"\W+", "_", activation.label.lower())
 
 
-def _classes(lesson: Lesson) -> tuple[str, ...]:
-    return lesson.data.source.classes if isinstance(lesson, LabLesson) else ()
-
-
 def _scales(lesson: Lesson) -> dict[str, Scale]:
     """Those that change anything."""
-    if not isinstance(lesson, LabLesson):
-        return {}
-    scales = {"INPUT": lesson.data.encoding.scale, "TARGET": lesson.data.target_scale}
-    return {name: s for name, s in scales.items() if s.centre.any() or (s.spread != 1).any()}
+    encoding, target_scale, _ = lesson.conversions()
+    scales = {"INPUT": encoding.scale if encoding else None, "TARGET": target_scale}
+    return {n: s for n, s in scales.items() if s and (s.centre.any() or (s.spread != 1).any())}
 
 
 def _encoding(lesson: Lesson, module: str) -> list[str]:
     """The lines that take `a` from the user's units to the network's inputs."""
     lines = ["a = (a - INPUT_MEAN) / INPUT_STD"] if "INPUT" in _scales(lesson) else []
-    features = lesson.data.encoding.features if isinstance(lesson, LabLesson) else None
-    if features and features != PLAIN:
+    encoding = lesson.conversions().encoding
+    if encoding and (features := encoding.features) and features != PLAIN:
         columns = (source_of(FEATURES[name].compute, module, "x1", "x2") for name in features)
         lines += ["x1, x2 = a.T", f"a = {module}.column_stack([{', '.join(columns)}])"]
     return lines
@@ -140,7 +135,7 @@ def _encoding(lesson: Lesson, module: str) -> list[str]:
 
 def _constants(lesson: Lesson, array: str) -> str:
     lines = [f"INPUTS = {list(lesson.notation.inputs)!r}"]
-    if classes := _classes(lesson):
+    if classes := lesson.conversions().classes:
         lines.append(f"CLASSES = {list(classes)!r}")
     for name, (centre, spread) in _scales(lesson).items():
         lines += [

@@ -10,14 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from geoapp.analysis import remedies, symptoms
-from geoapp.analysis.guide import Guide
-from geoapp.analysis.guides import guide_of
+from geoapp.analysis.guide import Guide, guide_of
 from geoapp.analysis.remedies import Remedy
 from geoapp.analysis.symptoms import NEARLY_ALL, TINY, Units
 from geoapp.arrays import Array
-from geoapp.lessons import Lesson
+from geoapp.model.lesson import Lesson
+from geoapp.model.reports import score_text
 from geoapp.nn.descent import MAX_WEIGHT
-from geoapp.runs.reports import score_text
 
 BARELY_LEARNED = 0.7  # Of the first loss.
 WORTHWHILE_GAIN = 0.1
@@ -45,7 +44,7 @@ def diagnose(lesson: Lesson) -> Diagnosis | None:
     recent = symptoms.later_half(curve)
     if recent is None or lesson.status == "solved":
         return None
-    is_met = guide.goal().is_met(lesson.scores)
+    is_met = lesson.criterion().is_met(lesson.scores)
     if not symptoms.has_stalled(recent[:, 1]):
         if symptoms.bounces(recent[:, 1], lesson.curve[0, 1]):
             return None

@@ -1,21 +1,15 @@
-"""What the diagnoses ask about a lesson. `guides` has each lesson's own answers."""
+"""What the diagnoses ask about a lesson. A lesson's `guide` has its own answers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple
 
 from geoapp.analysis import remedies, symptoms
 from geoapp.analysis.limits import most_right_by_lines, neighbours_score, remembered
 from geoapp.analysis.remedies import Remedy
 from geoapp.data.points import Data
-from geoapp.lessons import Lesson
+from geoapp.model.lesson import Lesson
 
-ACCURACY = 0.95
 NOISE_MARGIN = 0.05  # By which a network must trail the nearest neighbours, on noisy data.
-
-
-class Goal(NamedTuple):
-    phrase: str
-    is_met: Callable[[Mapping[str, Any]], Any]  # Takes a lesson's scores.
 
 
 class Need(NamedTuple):
@@ -36,9 +30,6 @@ class Guide:
 
     def __init__(self, lesson: Lesson) -> None:
         self.lesson = lesson
-
-    def goal(self) -> Goal:
-        raise NotImplementedError
 
     def need(self) -> Need | None:
         return None
@@ -108,6 +99,10 @@ class Guide:
     def rescale(self) -> Remedy | None:
         """For inputs that are far larger than the starting weights expect."""
         return None
+
+
+def guide_of(lesson: Lesson) -> Guide:
+    return (lesson.guide or Guide)(lesson)
 
 
 def units(n: int) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.data.points import polar
-from geoapp.lessons import Lesson
+from geoapp.model.lesson import Lesson
 
 RIDGE = 1e-4
 
@@ -13,14 +13,14 @@ def stop_names(lesson: Lesson) -> list[str]:
     return ["input", *(f"layer {k}" for k in range(1, len(lesson.sizes) - 1)), "output"]
 
 
-def embed(lesson: Lesson, points: Array, n_data: int, camera: Array) -> Array:
-    """Points in the user's units, part of the way from input to output, within ±1.
+def embed(lesson: Lesson, points: Array, n_data: int, morph: float, camera: Array) -> Array:
+    """Points in the user's units, `morph` of the way from input to output, within ±1.
 
     The first `n_data` are training points, which alone decide the projection and the scale.
     `camera` is the 2 × 3 matrix through which a layer of three units is seen.
     """
     Z, A = lesson.network.forward(lesson.encode(points))
-    drawn = lesson.project(points)
+    drawn = lesson.plane.project(points)
     guide = _guide(Z[-1], drawn[:, -1])
 
     def seen_by(k: int) -> Array:
@@ -34,7 +34,7 @@ def embed(lesson: Lesson, points: Array, n_data: int, camera: Array) -> Array:
             flat = np.column_stack([_fit(axis[:, None], n_data) for axis in shadow.T])
         return _fit(flat, n_data)
 
-    place = lesson.morph * (len(A) - 1)
+    place = morph * (len(A) - 1)
     before = min(int(place), len(A) - 2)
     return (before + 1 - place) * seen_by(before) + (place - before) * seen_by(before + 1)
 

@@ -10,7 +10,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.data.features import Scale
 from geoapp.data.points import Data, class_of
-from geoapp.lessons.lab import sample
+from geoapp.data.sampling import sample
 
 MOST_POINTS = 500  # The work here grows with the square of their number.
 NEIGHBOURS = 3

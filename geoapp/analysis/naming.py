@@ -1,4 +1,4 @@
-"""What each hidden unit of the logic lesson has learned, once its output is rounded to 0 or 1."""
+"""What each hidden unit of a boolean function's network has learned, rounded to 0 or 1."""
 
 from functools import lru_cache
 
@@ -7,17 +7,17 @@ import numpy as np
 from geoapp.analysis.formulas import essence, short_expression
 from geoapp.arrays import Array
 from geoapp.data.expressions import TruthTable, all_rows
-from geoapp.lessons import LogicLesson
-from geoapp.lessons.parts import Part
+from geoapp.model.lesson import Lesson
+from geoapp.model.parts import Part
 
 DOUBT = 0.1  # An output this close to ½ is neither true nor false.
 DOUBTFUL_SHARE = 0.1  # Of the rows. So with up to three inputs, one doubtful row is too many.
 MAX_LENGTH = 40  # Characters: just enough for the NAND of eight inputs.
 
 
-def unit_names(lesson: LogicLesson) -> list[tuple[Part, str | None]]:
+def unit_names(lesson: Lesson) -> list[tuple[Part, str | None]]:
     """Each hidden unit with its name, or with None while it is too undecided to have one."""
-    variables, names = lesson.table.variables, []
+    variables, names = "".join(lesson.notation.inputs), []
     for layer, H in enumerate(lesson.network.forward(lesson.data.X).A[1:-1], start=1):
         undecided = (np.abs(H - 0.5) < DOUBT).mean(axis=0) > DOUBTFUL_SHARE
         digits = (H.T > 0.5).astype(np.uint8) + ord("0")

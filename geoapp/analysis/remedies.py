@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from geoapp.lessons import Lesson
-from geoapp.lessons.settings import as_text
+from geoapp.model.lesson import Lesson
+from geoapp.model.settings import as_text
 
 
 class Remedy(NamedTuple):

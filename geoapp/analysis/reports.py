@@ -1,21 +1,12 @@
-"""What `geoapp train` prints of the analysis, on top of a run's own report."""
+"""What `geoapp train --seeds` prints."""
 
 from typing import Any
 
 import numpy as np
 
 from geoapp.analysis.seeds import Seeds
-from geoapp.analysis.separability import Separable, verdict
-from geoapp.lessons import Lesson, LogicLesson, lesson_named
-from geoapp.runs import reports
-
-
-def report(lesson: Lesson) -> dict[str, Any]:
-    """The object that `geoapp train --json` prints."""
-    result = reports.report(lesson)
-    if isinstance(lesson, LogicLesson):
-        result["separable"] = isinstance(verdict(lesson.table), Separable)
-    return result
+from geoapp.model import reports
+from geoapp.model.folders import lesson_named
 
 
 def seeds_report(seeds: Seeds) -> dict[str, Any]:
@@ -24,7 +15,7 @@ def seeds_report(seeds: Seeds) -> dict[str, Any]:
     for k in range(seeds.n):
         lesson.restore(seeds.run(k))
         lesson.train(0)  # Makes a large table's scores exact.
-        runs.append(report(lesson))
+        runs.append(reports.report(lesson))
     solved = seeds.solved().tolist()
     return {"lesson": lesson.slug, "criterion": seeds.criterion, "solved": solved, "runs": runs}
 

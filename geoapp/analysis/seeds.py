@@ -6,13 +6,10 @@ from time import perf_counter
 
 import numpy as np
 
-from geoapp.analysis.goals import goal_of
 from geoapp.analysis.stack import SLICE, Stack, groups
 from geoapp.arrays import Array, frozen
 from geoapp.errors import InputError
-from geoapp.lessons import Lesson, LogicLesson
-from geoapp.lessons.base import MAX_EPOCHS, MAX_SEED
-from geoapp.lessons.history import (
+from geoapp.model.history import (
     CURVE_POINTS,
     HISTORY_RUNS,
     Run,
@@ -21,7 +18,8 @@ from geoapp.lessons.history import (
     is_due,
     stride,
 )
-from geoapp.lessons.settings import read_whole
+from geoapp.model.lesson import MAX_EPOCHS, MAX_SEED, Lesson
+from geoapp.model.settings import read_whole
 from geoapp.nn.descent import Progress
 from geoapp.nn.network import Network
 
@@ -33,7 +31,7 @@ class Seeds:
     """Run k starts from the lesson's seed + k at epoch 0, and trains for at most `epochs`."""
 
     def __init__(self, lesson: Lesson, n: int, epochs: int) -> None:
-        lesson._check_training()
+        lesson.check_training()
         self.n = n = read_whole(n, "The number of seeds", 1, MAX_SEEDS)
         self.seeds = list(range(lesson.seed, lesson.seed + n))
         if self.seeds[-1] > MAX_SEED:
@@ -43,9 +41,9 @@ class Seeds:
         self.epoch = 0  # Every run has finished this epoch, or stopped before it.
         self.done = False
 
-        self._lesson = twin = lesson._twin({})  # The user's lesson is free to change meanwhile.
-        self._first_run, self._goal = twin.run, goal_of(twin)
-        self.criterion = self._goal.phrase
+        self._lesson = twin = lesson.twin()  # The user's lesson is free to change meanwhile.
+        self._first_run, self._criterion = twin.run, twin.criterion()
+        self.criterion = self._criterion.phrase
         starts = [self._start(seed) for seed in self.seeds]
         self._stack = Stack(starts, self.seeds, twin.make_recipe(), twin.data)
 
@@ -119,7 +117,9 @@ class Seeds:
             self._past[self.epoch] = going.tolist(), self._stack.progress(going)
 
     def _start(self, seed: int) -> Network:
-        self._lesson._set(seed=seed)  # `change` would also measure, which a large table makes slow.
+        self._lesson.publish(
+            seed=seed
+        )  # `change` would also measure, which a large table makes slow.
         architecture = self._lesson.network.architecture
         return architecture.network(self._lesson.make_layers(architecture))
 
@@ -156,18 +156,19 @@ class Seeds:
     def _measure(self, runs: Array, scores_due: bool = True) -> Generator[None, None, None]:
         """Apply the stop rule. Scores can cost more than an epoch, so they wait until due."""
         lesson = self._lesson
-        if isinstance(lesson, LogicLesson):  # Its epochs are so short that a loop would dominate.
+        if lesson.measure_stack:
             for group in groups(runs, len(lesson.data.X) * sum(lesson.sizes)):
                 stacked = lesson.measure_stack(self._stack.network(group))
-                self._scores[group, 0] = stacked["loss"]
-                self._is_solved[group] = self._meets_goal[group] = lesson.meets_stop_rule(stacked)
+                self._scores[group] = np.column_stack([stacked[name] for name in lesson.curves])
+                self._meets_goal[group] = self._criterion.is_met(stacked)
+                self._is_solved[group] = self._meets_goal[group] & lesson.stops_when_solved
                 yield
             return
         for k in runs.tolist():
             network = self._stack.network(k)
-            self._is_solved[k] = lesson.is_solved(network)
+            self._is_solved[k] = lesson.status_of(network) == "solved"
             if scores_due or self._is_solved[k] or self._diverged[k]:
-                scores = lesson.measure(network)
+                scores = lesson.scores_of(network)
                 self._scores[k] = [scores.get(name, 0) for name in lesson.curves]
-                self._meets_goal[k] = self._goal.is_met(scores)
+                self._meets_goal[k] = self._criterion.is_met(scores)
             yield

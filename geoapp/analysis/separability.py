@@ -12,9 +12,9 @@ from itertools import count
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.expressions import TruthTable
+from geoapp.data.expressions import TruthTable, truth_table
 from geoapp.errors import InputError
-from geoapp.lessons import LogicLesson
+from geoapp.model.lesson import Lesson
 from geoapp.nn.network import Layer
 
 STEPS_A_ROW = 4  # The least work that the perceptron does.
@@ -45,16 +45,17 @@ def verdict(table: TruthTable) -> Separable | Inseparable:
     return _equal_sums(X, is_true) or _smallest_rounding(_perceptron(X, is_true), X, is_true)
 
 
-def apply_weights(lesson: LogicLesson) -> None:
+def apply_weights(lesson: Lesson) -> None:
     """Drop the hidden layers, and set the least multiple of the verdict's weights that solves."""
-    found = verdict(lesson.table)
+    found = verdict(truth_table(lesson.settings["expression"]))
     if isinstance(found, Inseparable):
         raise InputError("No weights can do that: this function needs a hidden layer.")
     W, b = np.array([found.weights]), np.array([found.bias])
     single = replace(lesson.network.architecture, sizes=(W.size, 1))
     # Every sum is at least 1 away from 0, and σ(−3)² < 0.01, so this ends by the third multiple.
     multiples = (single.network([Layer(k * W, k * b)]) for k in count(1))
-    lesson.change(hidden=(), layers=next(filter(lesson.is_solved, multiples)).layers, running=False)
+    solving = next(each for each in multiples if lesson.status_of(each) == "solved")
+    lesson.change(hidden=(), layers=solving.layers, running=False)
 
 
 def _equal_sums(X: Array, is_true: Array) -> Inseparable | None:

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from geoapp.arrays import Array
-from geoapp.lessons import Lesson
-from geoapp.lessons.lab import sample
+from geoapp.data.sampling import sample
+from geoapp.model.lesson import Lesson
 from geoapp.nn.activations import ACTIVATIONS, LINEAR, Activation
 from geoapp.nn.descent import Progress, take_steps
 from geoapp.nn.network import Network, Trace

@@ -3,7 +3,7 @@
 from time import monotonic
 
 from geoapp.analysis.diagnoses import Diagnosis, diagnose
-from geoapp.lessons import Lesson
+from geoapp.model.lesson import Lesson
 
 HOLD = 4.0  # Seconds for which a diagnosis outlasts its evidence while training goes on.
 
@@ -18,7 +18,7 @@ class Watch:
         self._epoch = 0
 
     def look(self, lesson: Lesson) -> Diagnosis | None:
-        found = None if lesson.exercise else diagnose(lesson)  # It would give the answer away.
+        found = None if lesson.rules else diagnose(lesson)  # It would give the answer away.
         subject = lesson.settings | lesson.own
         goes_on = subject == self._training and lesson.epoch >= self._epoch
         self._training, self._epoch = subject if lesson.running else None, lesson.epoch

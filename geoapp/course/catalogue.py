@@ -1,37 +1,30 @@
-"""A course: the shipped exercises, and those in an instructor's folder."""
+"""A course: the lessons' own exercises, and those in an instructor's folder."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from geoapp.course.exercise import Exercise
 from geoapp.course.reading import build_exercise, read_exercise
 from geoapp.course.writing import exercise_fields
 from geoapp.errors import InputError, quote, suggest
-from geoapp.runs import saved
-from geoapp.runs.starting import Note, note_if_met
+from geoapp.model import saved
+from geoapp.model.folders import file_of, lessons
 
-SHIPPED = Path(__file__).with_name("exercises")
-TEACHING_ORDER = (
-    "half-plane",
-    "enclose-a-blob",
-    "add-columns",
-    "drop-the-rank",
-    "close-the-loop",
-    "and-by-hand",
-    "xor-needs-a-layer",
-    "rescue-a-stuck-net",
-    "features-for-depth",
-    "depth-for-features",
-    "overfit",
-    "regularise",
-    "small-spiral",
-)
+
+def shipped() -> dict[str, Path]:
+    """The files of the exercises that come with the lessons, in teaching order."""
+    found: dict[str, Path] = {}
+    for slug, kind in lessons().items():
+        folder = file_of(slug, "exercises")
+        files = {path.stem: path for path in _exercise_files(folder)} if folder else {}
+        found |= {name: files[name] for name in (*kind.exercises, *files) if name in files}
+    return found
 
 
 def load_course(folder: Path | None = None) -> dict[str, Exercise]:
     """The shipped exercises, then the folder's. One of the same name replaces a shipped one."""
-    paths = [SHIPPED / f"{name}.toml" for name in TEACHING_ORDER]
+    paths = list(shipped().values())
     course: dict[str, Exercise] = {}
     mistakes = []
     for path in paths + (_exercise_files(folder) if folder else []):
@@ -45,10 +38,16 @@ def load_course(folder: Path | None = None) -> dict[str, Exercise]:
     return course
 
 
-def review(course: Mapping[str, Exercise], note: Note) -> None:
+def review(exercises: Iterable[Exercise], note: Callable[[str], None]) -> None:
     """Tell the author what is allowed, but is seldom meant."""
-    for exercise in course.values():
-        note_if_met(exercise.begin(), note)
+    for exercise in exercises:
+        begun = exercise.begin()
+        begun.train(0)  # Makes the scores on a large table exact, as marking does.
+        if not exercise.unmet_goals(begun):
+            note(
+                f"The exercise {quote(exercise.name)} meets every goal at its start, so an "
+                "untouched hand-in passes. Tighten a goal, or start from other weights."
+            )
 
 
 def _exercise_files(folder: Path) -> list[Path]:
@@ -66,11 +65,10 @@ def find_exercise(name: str) -> Exercise:
     """The exercise in a file, or the shipped one of this name."""
     if Path(name).suffix.lower() == ".toml":
         return read_exercise(name)
-    if name in TEACHING_ORDER:
-        return read_exercise(SHIPPED / f"{name}.toml")
+    if name in (known := shipped()):
+        return read_exercise(known[name])
     raise InputError(
-        f"{quote(name)} is neither a .toml file nor a shipped exercise. "
-        + suggest(name, TEACHING_ORDER)
+        f"{quote(name)} is neither a .toml file nor a shipped exercise. " + suggest(name, known)
     )
 
 

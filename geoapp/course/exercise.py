@@ -6,9 +6,10 @@ from geoapp.course.goals import Goal
 from geoapp.data.paint import Paint
 from geoapp.data.tables import Table
 from geoapp.errors import InputError, quote
-from geoapp.lessons import LESSONS, Lesson
-from geoapp.lessons.history import Run
-from geoapp.lessons.settings import as_text
+from geoapp.model.folders import lesson_named
+from geoapp.model.history import Run
+from geoapp.model.lesson import Lesson
+from geoapp.model.settings import as_text
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,12 +28,11 @@ class Exercise:
 
     def begin(self, lesson: Lesson | None = None) -> Lesson:
         """The lesson, or a new one, at the start. It refuses whatever would break a lock."""
-        lesson = lesson or LESSONS[self.lesson]()
-        lesson.guard = None
+        lesson = lesson or lesson_named(self.lesson)()
+        lesson.rules = None
         lesson.restore(self.start)
         lesson.undo_stack.clear()
-        lesson.guard, lesson.may_train = self.check, self.training
-        lesson.exercise = self
+        lesson.rules = self
         return lesson
 
     def unmet_goals(self, lesson: Lesson) -> list[str]:
@@ -61,7 +61,7 @@ class Exercise:
             )
 
     def _check_setting(self, run: Run, name: str, wanted: object) -> None:
-        meaning = LESSONS[self.lesson].setting(name).meaning
+        meaning = lesson_named(self.lesson).setting(name).meaning
         lock = f"In this exercise, {name} is locked at {_shown(wanted)}"
         if meaning(given := run.settings[name]) != meaning(wanted):
             raise InputError(f"{lock}, so it cannot be {_shown(given)}.")

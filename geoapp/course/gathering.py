@@ -16,7 +16,7 @@ from zipfile import ZipFile, ZipInfo
 
 from geoapp.course.zips import first_names, name_of, open_zip, read_entry
 from geoapp.errors import InputError, at, quote
-from geoapp.runs import files, saved
+from geoapp.model import files, saved
 
 # For a zip and the zips in it together. The bytes allow 300 hand-ins that hold a large table.
 MAX_ENTRIES, MAX_UNPACKED = 10_000, 2 * 10**9
@@ -42,7 +42,7 @@ class Found(NamedTuple):
 
 
 @dataclass
-class Room:
+class Budget:
     """How much more may be unpacked."""
 
     entries: int
@@ -107,7 +107,7 @@ def _in_file(path: Path, singled_out: bool) -> Iterator[Found]:
             content = b""
         if _is_zip(name):
             of_class = singled_out or _shows_a_class(content)
-            yield from _in_zip(name, path, Room(MAX_ENTRIES, MAX_UNPACKED), of_class=of_class)
+            yield from _in_zip(name, path, Budget(MAX_ENTRIES, MAX_UNPACKED), of_class=of_class)
         else:
             yield Found(name, content)
 
@@ -118,7 +118,11 @@ def _shows_a_class(start: bytes) -> bool:
 
 
 def _in_zip(
-    name: str, source: Path | BytesIO, room: Room, outer: Room | None = None, of_class: bool = False
+    name: str,
+    source: Path | BytesIO,
+    room: Budget,
+    outer: Budget | None = None,
+    of_class: bool = False,
 ) -> Iterator[Found]:
     """Students zip their own files, so a zip inside the platform's is opened too, but no deeper.
 
@@ -145,7 +149,7 @@ def _in_zip(
             elif outer:
                 yield Found(found.name, fault="It is a zip in a zip in a zip. Unpack it first.")
             else:
-                own = Room(MAX_INNER_ENTRIES, MAX_INNER_UNPACKED)
+                own = Budget(MAX_INNER_ENTRIES, MAX_INNER_UNPACKED)
                 yield from _in_zip(found.name, BytesIO(found.content), own, outer=room)
 
 

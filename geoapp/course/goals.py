@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from geoapp.course.keys import check_keys, read_name, read_text
-from geoapp.course.measures import MEASURES
-from geoapp.errors import InputError, at
-from geoapp.lessons import Lesson
-from geoapp.lessons.settings import read_number, read_whole
-from geoapp.lessons.weights import read_array
+from geoapp.course.keys import check_keys, read_text
+from geoapp.errors import InputError, at, quote, suggest
+from geoapp.model.lesson import Lesson
+from geoapp.model.measures import Measure
+from geoapp.model.settings import read_number, read_whole
+from geoapp.model.weights import read_array
 
 FAR = 1e15
 ROUNDING = 1e-12  # A mean that is added up in parts can fall this short of an exact 90%.
@@ -18,7 +18,8 @@ ROUNDING = 1e-12  # A mean that is added up in parts can fall this short of an e
 
 @dataclass(frozen=True, eq=False)
 class Goal:
-    measure: str
+    name: str
+    measure: Measure
     at_least: float | None = None
     at_most: float | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -33,16 +34,16 @@ class Goal:
             for words, bound in (("at least", self.at_least), ("at most", self.at_most))
             if bound is not None
         ]
-        name = MEASURES[self.measure].label.format(**options)
+        name = self.measure.label.format(**options)
         return self.wording or f"{name} {' and '.join(bounds)}"
 
     @property
     def kind(self) -> str:
-        return MEASURES[self.measure].kind
+        return self.measure.kind
 
     def value(self, lesson: Lesson) -> float:
         """NaN if this network has none, which meets no goal."""
-        return float(MEASURES[self.measure].compute(lesson, **self.options))
+        return float(self.measure.compute(lesson, **self.options))
 
     def is_met(self, value: float) -> bool:
         low = -math.inf if self.at_least is None else self.at_least
@@ -75,10 +76,19 @@ def _option_text(value: int | tuple[float, ...]) -> str:
 def read_goal(given: object, start: Lesson) -> Goal:
     """One [[goals]] entry, for an exercise that begins with this lesson."""
     common = ("measure", "at_least", "at_most", "label")
-    fields = check_keys(given, (*common, *(o for m in MEASURES.values() for o in m.options)))
-    with at("measure"):
-        name = read_name(fields.get("measure", ""), MEASURES)
-    measure = MEASURES[name]
+    # A measure with options depends on the weights. The others are there, or never will be.
+    possible = {
+        name: measure
+        for name, measure in start.measures.items()
+        if measure.options or not math.isnan(measure.compute(start))
+    }
+    fields = check_keys(given, (*common, *(o for m in possible.values() for o in m.options)))
+    if (name := str(fields.get("measure", ""))) not in possible:
+        raise InputError(
+            f"measure: With these settings, the {start.slug} lesson has no {quote(name)}. "
+            + suggest(name, possible)
+        )
+    measure = possible[name]
     check_keys(fields, (*common, *measure.options))
 
     limits = (0, 1) if measure.kind == "share" else (-FAR, FAR)
@@ -92,16 +102,7 @@ def read_goal(given: object, start: Lesson) -> Goal:
         raise InputError("Nothing can meet it, since at_least is above at_most.")
     options = {option: _read_option(option, fields, start) for option in measure.options}
     with at("label"):
-        goal = Goal(name, low, high, options, read_text(fields.get("label", "")))
-
-    # A measure with options depends on the weights. The others are there, or never will be.
-    possible = [n for n, m in MEASURES.items() if m.options or not math.isnan(m.compute(start))]
-    if name not in possible:
-        raise InputError(
-            f"With these settings, the {start.slug} lesson has no {name}. "
-            f"Choose from: {', '.join(possible)}."
-        )
-    return goal
+        return Goal(name, measure, low, high, options, read_text(fields.get("label", "")))
 
 
 def _read_option(name: str, fields: Mapping[str, Any], start: Lesson) -> int | tuple[float, ...]:
@@ -112,6 +113,6 @@ def _read_option(name: str, fields: Mapping[str, Any], start: Lesson) -> int | t
 
 
 def write_goal(goal: Goal) -> dict[str, Any]:
-    fields = {"measure": goal.measure, "at_least": goal.at_least, "at_most": goal.at_most}
+    fields = {"measure": goal.name, "at_least": goal.at_least, "at_most": goal.at_most}
     fields |= {"label": goal.wording or None, **goal.options}
     return {key: value for key, value in fields.items() if value is not None}

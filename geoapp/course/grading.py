@@ -8,7 +8,7 @@ from geoapp.course.gathering import gather
 from geoapp.course.marking import mark_all
 from geoapp.course.sheet import write_sheet
 from geoapp.errors import InputError, quote
-from geoapp.runs import files
+from geoapp.model import files
 
 MOST_STRAYS = 20
 
@@ -37,5 +37,5 @@ def grade(name: str, paths: Sequence[Path], output: Path, note: Callable[[str], 
         note(f"Damaged, or against a lock: {unmarked}. See the column reason.")
     if twins := sum(len(mark.twins) > 1 for mark in marks):
         note(f"{twins} have weights identical to another's. See the column identical_to.")
-    if any(goal.measure == "epochs" for goal in exercise.goals):
+    if any(goal.name == "epochs" for goal in exercise.goals):
         note("The epochs are as each file states them: weights cannot prove how long they took.")

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from geoapp.course.exercise import Exercise
 from geoapp.errors import InputError
-from geoapp.lessons.history import Run
-from geoapp.runs import saved
+from geoapp.model import saved
+from geoapp.model.history import Run
 
 MAX_STUDENT = 200
 MAX_ANSWER = 10_000  # A cell in Excel holds 32,767 characters.

@@ -10,14 +10,14 @@ from geoapp.course.exercise import Exercise
 from geoapp.course.gathering import Found
 from geoapp.course.hand_ins import Cover, read_cover
 from geoapp.errors import InputError, quote
-from geoapp.lessons import Lesson
-from geoapp.lessons.history import Run
-from geoapp.runs import saved
-from geoapp.runs.own_data import write_own
+from geoapp.model import saved
+from geoapp.model.history import Run
+from geoapp.model.lesson import Lesson
+from geoapp.model.own_data import write_own
 
 
 @dataclass
-class Mark:
+class Result:
     file: str
     cover: Cover = field(default_factory=Cover)
     passed: bool = False
@@ -28,7 +28,7 @@ class Mark:
     notes: list[str] = field(default_factory=list)
 
 
-def mark_all(exercise: Exercise, hand_ins: Iterable[Found]) -> list[Mark]:
+def mark_all(exercise: Exercise, hand_ins: Iterable[Found]) -> list[Result]:
     lesson = exercise.begin()
     marks = [_mark(exercise, lesson, found) for found in hand_ins]
     alike: dict[bytes, list[str]] = defaultdict(list)
@@ -39,8 +39,8 @@ def mark_all(exercise: Exercise, hand_ins: Iterable[Found]) -> list[Mark]:
     return marks
 
 
-def _mark(exercise: Exercise, lesson: Lesson, found: Found) -> Mark:
-    mark = Mark(found.name, reason=found.fault)
+def _mark(exercise: Exercise, lesson: Lesson, found: Found) -> Result:
+    mark = Result(found.name, reason=found.fault)
     if found.fault:
         return mark
     try:
@@ -82,7 +82,7 @@ def _fingerprint(run: Run) -> bytes:
     return hashlib.sha256(theta.tobytes()).digest()
 
 
-def _notes(exercise: Exercise, mark: Mark) -> list[str]:
+def _notes(exercise: Exercise, mark: Result) -> list[str]:
     """What an instructor would want to know, but fails nobody."""
     name, student, answer = mark.cover
     notes = {

@@ -2,27 +2,27 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from geoapp.course.exercise import Exercise
 from geoapp.course.goals import Goal, read_goal
 from geoapp.course.keys import BACKSLASHES, KEYS, check_keys, read_names, read_text, read_texts
-from geoapp.data.features import FEATURES
 from geoapp.data.tables import Table, read_table, unpack_table
 from geoapp.data.tables.packing import PREFIX
 from geoapp.errors import InputError, at, quote
-from geoapp.lessons import LabLesson, Lesson, lesson_named
-from geoapp.runs import files, saved
-from geoapp.runs.own_data import read_own
+from geoapp.model import files, saved
+from geoapp.model.folders import lesson_named
+from geoapp.model.lesson import Lesson
+from geoapp.model.own_data import read_own
 
+# What `hide` may name in any lesson, besides its settings.
 CONTROLS = (
     "train", "step", "reset", "layers", "text", "solve", "why", "arithmetic", "hidden_space",
     "seeds", "compare", "code",
 )  # fmt: skip
 TRAINING_CONTROLS = frozenset({"train", "step", "solve", "seeds", "why"})
-ENCODING = frozenset({"features", "standardize"})  # They change the inputs, but not the points.
 
 # What a line that is not TOML may hold, and what to do about it.
 CAUSES = {
@@ -77,14 +77,15 @@ def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exerci
 
     training = read("training", _read_switch, True)
     lockable = [*kind.declared(), *kind.own_data]
-    hidable = [*kind.declared(), *CONTROLS, *(FEATURES if kind is LabLesson else ())]
+    hidable = [*kind.declared(), *CONTROLS, *kind.hidable]
     hide = read("hide", read_names, [], hidable)
     return Exercise(
         name=name,
         lesson=kind.slug,
         **texts,
         hints=read("hints", read_texts, []),
-        locked=read("locked", read_names, [], lockable) | _needed_locks(start, goals),
+        locked=read("locked", read_names, [], lockable)
+        | start.needed_locks({goal.kind for goal in goals}),
         hide=hide if training else hide | TRAINING_CONTROLS,
         training=training,
         goals=goals,
@@ -101,7 +102,7 @@ def _read_switch(value: object) -> bool:
 def _read_start(kind: type[Lesson], fields: Mapping[str, Any], folder: Path) -> Lesson:
     for key in ("table", "paint"):
         if key in fields and key not in kind.own_data:
-            raise InputError(f"{key}: The {kind.slug} lesson takes none. The lab does.")
+            raise InputError(f"{key}: The {kind.slug} lesson takes none.")
     own = read_own({"paint": fields.get("paint")}, kind)
     if "table" in fields:
         with at("table"):
@@ -137,13 +138,3 @@ def _read_goals(entries: object, start: Lesson) -> tuple[Goal, ...]:
         with at(f"[[goals]] number {number}"):
             goals.append(read_goal(entry, start))
     return tuple(goals)
-
-
-def _needed_locks(start: Lesson, goals: Sequence[Goal]) -> frozenset[str]:
-    """Whatever would let a student move the goals instead of meeting them."""
-    locks = (start.shaping_data - ENCODING) & {*start.settings, *start.own}
-    if isinstance(start, LabLesson) and any(goal.kind == "loss" for goal in goals):
-        locks |= {"loss"}  # The lab shows the loss that it descends.
-        if start.table and start.problem == "regression":
-            locks |= {"standardize"}  # It rescales a large target, and the loss with it.
-    return locks

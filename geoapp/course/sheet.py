@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from geoapp.course.exercise import Exercise
-from geoapp.course.marking import Mark
+from geoapp.course.marking import Result
 
 MOST_TWINS = 5
 UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
@@ -16,7 +16,7 @@ UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 FORMULA = re.compile(r'(^|[;\t\n])(?=(?:[^\S\t\n]|")*[=+\-@＝＋－＠])')
 
 
-def write_sheet(exercise: Exercise, marks: Sequence[Mark]) -> bytes:
+def write_sheet(exercise: Exercise, marks: Sequence[Result]) -> bytes:
     sheet = io.StringIO()
     writer = csv.writer(sheet)
     labels = [_inert(goal.label) for goal in exercise.goals]
@@ -40,7 +40,7 @@ def _number(value: float) -> str:
     return "" if math.isnan(value) else f"{value:.12g}"
 
 
-def _twins(mark: Mark) -> str:
+def _twins(mark: Result) -> str:
     others = [file for file in mark.twins[: MOST_TWINS + 1] if file != mark.file][:MOST_TWINS]
     more = len(mark.twins) - 1 - len(others)
     return ", ".join(others) + (f" and {more} more" if more > 0 else "")

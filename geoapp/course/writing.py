@@ -1,14 +1,14 @@
 """Exercises as fields that need no other file, and a new exercise made from a lesson."""
 
+import math
 from typing import Any
 
-from geoapp.analysis.goals import ABOVE_FLOOR, ACCURACY, DISTANCE
 from geoapp.course.exercise import Exercise
 from geoapp.course.goals import Goal, write_goal
-from geoapp.lessons import Lesson, LogicLesson
-from geoapp.lessons.history import Run
-from geoapp.lessons.weights import write_layers
-from geoapp.runs.own_data import write_own
+from geoapp.model.history import Run
+from geoapp.model.lesson import Lesson
+from geoapp.model.own_data import write_own
+from geoapp.model.weights import write_layers
 
 # Written out, since a library would leave out the comments and put the prompt in double quotes.
 OPENING = r"""# An exercise for geoapp. Write its title, prompt and hints, and set its goals.
@@ -65,11 +65,7 @@ def _start_fields(run: Run) -> dict[str, Any]:
 
 
 def _first_goal(lesson: Lesson) -> Goal:
-    scores = lesson.scores
-    if "floor" in scores:
-        return Goal("expected_loss", at_most=round(scores["floor"] + ABOVE_FLOOR, 3))
-    if "distance" in scores:
-        return Goal("distance", at_most=DISTANCE)
-    if "accuracy" in scores:
-        return Goal("accuracy", at_least=1.0 if isinstance(lesson, LogicLesson) else ACCURACY)
-    return Goal("loss", at_most=float(f"{scores['loss'] / 2:.2g}"))
+    """The first part of the lesson's own criterion."""
+    name, at_least, below = lesson.criterion().bounds[0]
+    low, high = (float(f"{x:.3g}") if math.isfinite(x) else None for x in (at_least, below))
+    return Goal(name, lesson.measures[name], low, high)

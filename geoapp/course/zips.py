@@ -10,7 +10,7 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from geoapp.errors import InputError
-from geoapp.runs import saved
+from geoapp.model import saved
 
 UTF8_NAME, ENCRYPTED = 0x800, 0x1  # Among an entry's flags.
 FAULTS = (BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)

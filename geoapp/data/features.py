@@ -73,3 +73,11 @@ class Encoding:
         if self.features is None or self.features == PLAIN:
             return scaled
         return np.column_stack([FEATURES[name].compute(*scaled.T) for name in self.features])
+
+
+class Conversions(NamedTuple):
+    """What lies between the user's units and a network, at either end."""
+
+    encoding: Encoding | None = None
+    target_scale: Scale | None = None
+    classes: tuple[str, ...] = ()

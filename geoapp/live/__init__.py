@@ -1,1 +1,1 @@
-"""What makes a page move: the periodic callback, the frame channel and all JavaScript."""
+"""What makes a page move: frames, and the pacing of training and drawing."""

@@ -28,6 +28,7 @@ class Channel:
 
     def close(self) -> None:
         self._credit = 0
+        self.feed.close()
 
     def acknowledge(self) -> None:
         self._credit = min(self._credit + 1, IN_FLIGHT)
@@ -51,7 +52,7 @@ class Channel:
             return
         if frame := self.feed.changes() | self.riders() | self._posted:
             self._posted = {}
-            self._count = (self._count + 1) % self.feed.thrift
+            self._count = (self._count + 1) % self.feed.slowdown
             if self._count:
                 frame["needs_no_answer"] = True
             else:

@@ -2,72 +2,96 @@
 
 import json
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from functools import partial
 from time import monotonic
 from typing import Any
 
 import numpy as np
-import param
 
-from geoapp.lessons import Lesson
+from geoapp.errors import InputError, quote, suggest
+from geoapp.model.folders import blaming
+from geoapp.model.lesson import Lesson
+from geoapp.plots.view import View
 
 Frame = dict[str, Any]  # Each value is a numpy array, or anything that JSON can hold.
-
-REST = 0.11  # Digits that change faster than this cannot be read, and are dear to lay out.
+SETTINGS = "settings"  # Among a readout's parameters, it stands for all of the lesson's settings.
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
-    """A pure function from a lesson to part of a frame, and the parameters that it reads."""
+class Readout:
+    """A pure function from a lesson and a view to part of a frame, and the parameters it reads."""
 
-    compute: Callable[[Any], Frame]
+    compute: Callable[[Any, View], Frame]
     parameters: tuple[str, ...]
-    wanted: Callable[[Any], bool] = lambda lesson: True  # While false, it costs nothing.
     rest: float = 0  # While the lesson trains, it is computed at most once in so many seconds.
+    declared_by: object = None  # Where to report a mistake, if that is not `compute`.
 
 
-def source(*parameters: str, **options: Any) -> Callable[[Callable[[Any], Frame]], Source]:
-    return lambda compute: Source(compute, parameters, **options)
+def readout(*parameters: str, rest: float = 0) -> Callable[[Callable[[Any, View], Frame]], Readout]:
+    return lambda compute: Readout(compute, parameters, rest)
 
 
 class Feed:
-    """Hands out the values that have changed since it was last asked."""
+    """Hands out the values that have changed since it was last asked.
 
-    def __init__(self, lesson: Lesson, sources: Iterable[Source]) -> None:
-        self.lesson = lesson
-        self.sources = tuple(sources)
+    Each readout comes with the cards that need it, or with none if the whole page does. While none
+    of its cards is on show, it costs nothing.
+    """
+
+    def __init__(
+        self, lesson: Lesson, view: View, readouts: Mapping[Readout, Collection[str]]
+    ) -> None:
+        self.lesson, self.view, self.readouts = lesson, view, readouts
         # On a busy server, rests are this many times as long, and as many frames share an answer.
-        self.thrift = 1
+        self.slowdown = 1
         self.forget()
-        for name in {name for each in self.sources for name in each.parameters}:
-            readers = [each for each in self.sources if name in each.parameters]
-            param.depends(lesson.param[name], watch=True)(partial(self._mark_stale, readers))
+        self._readers: dict[str, list[Readout]] = {}
+        for each in readouts:
+            for name in self._parameters_of(each):
+                self._readers.setdefault(name, []).append(each)
+        self._watchers = [
+            owner.param.watch(self._mark_stale, [n for n in self._readers if n in owner.param])
+            for owner in (lesson, view)
+        ]
+
+    def close(self) -> None:
+        for owner, watcher in zip((self.lesson, self.view), self._watchers, strict=True):
+            owner.param.unwatch(watcher)
 
     def forget(self) -> None:
         """Make the next frame a whole one."""
-        self._stale = set(self.sources)
+        self._stale = set(self.readouts)
         self._sent: Frame = {}
-        self._due: dict[Source, float] = {}
+        self._due: dict[Readout, float] = {}
 
     def hurry(self) -> None:
-        """Let no source rest in the next frame, which answers the user."""
+        """Let no readout rest in the next frame, which answers the user."""
         self._due.clear()
-
-    def _mark_stale(self, stale: list[Source], value: object) -> None:
-        self._stale.update(stale)
 
     def changes(self) -> Frame:
         frame, now = {}, monotonic()
-        for each in self.sources:
-            resting = self.lesson.running and now < self._due.get(each, 0)
-            if each in self._stale and not resting and each.wanted(self.lesson):
-                self._due[each] = now + each.rest * self.thrift
+        running, shown = self.lesson.running, self.view.shown
+        for each, cards in self.readouts.items():
+            is_due = each in self._stale and not (running and now < self._due.get(each, 0))
+            if is_due and not (cards and shown.isdisjoint(cards)):
+                self._due[each] = now + each.rest * self.slowdown
                 self._stale.remove(each)
-                frame.update(differences(each.compute(self.lesson), self._sent))
+                frame.update(differences(each.compute(self.lesson, self.view), self._sent))
         self._sent.update(frame)
         return frame
+
+    def _parameters_of(self, each: Readout) -> list[str]:
+        known = {*self.lesson.param, *self.view.param, SETTINGS}
+        if unknown := [name for name in each.parameters if name not in known]:
+            with blaming(self.lesson.slug, each.declared_by or each.compute):
+                advice = suggest(unknown[0], sorted(known))
+                raise InputError(f"There is no parameter {quote(unknown[0])}. {advice}")
+        return [*each.parameters, *(self.lesson.declared() if SETTINGS in each.parameters else ())]
+
+    def _mark_stale(self, *events: Any) -> None:
+        for event in events:
+            self._stale.update(self._readers[event.name])
 
 
 def differences(frame: Frame, before: Frame) -> Frame:

@@ -7,9 +7,8 @@ from time import perf_counter
 from typing import Any, ClassVar
 from weakref import WeakSet
 
-from geoapp.lessons import Lesson
-from geoapp.lessons.base import MAX_EPOCHS
 from geoapp.live.allowance import Allowance
+from geoapp.model.lesson import MAX_EPOCHS, Lesson
 
 # The period grows with the number of busy visitors, from about 38 frames a second down to under 9.
 SHORTEST_MS, LONGEST_MS, MS_A_VISITOR = 26, 114, 5
@@ -80,6 +79,13 @@ class Ticker:
             self._callback.stop()
             self._callback = None
             self._busy.discard(self)
+
+    def close(self) -> None:
+        """Training goes on only if another page shows the lesson."""
+        self.jobs.clear()
+        self.stop()
+        if not any(other.lesson is self.lesson for other in self._busy):
+            self.lesson.running = False
 
     def tick(self) -> None:
         crowd, began = self.crowd(), thread_time()

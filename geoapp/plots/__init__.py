@@ -1,1 +1,1 @@
-"""The pictures, one a module. `picture.view(lesson)` is a plain HoloViews object."""
+"""Marks, and the pictures that several lessons share. A lesson's own are in its folder."""

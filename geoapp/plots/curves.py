@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from geoapp.analysis.survey import shown_survey
 from geoapp.arrays import Array
-from geoapp.lessons import Lesson
+from geoapp.errors import InputError
+from geoapp.model.lesson import Lesson
 from geoapp.plots import palette, shapes
+from geoapp.plots.gestures import Drag
 from geoapp.plots.marks import (
     Areas,
     Dots,
@@ -13,12 +14,13 @@ from geoapp.plots.marks import (
     Extent,
     Key,
     Paths,
-    Picture,
     Segments,
     drawing,
     paths,
     resting,
 )
+from geoapp.plots.picture import Picture
+from geoapp.plots.view import View
 
 TOPS = (1, 1.5, 2, 3, 4, 6, 8, 10)
 
@@ -30,21 +32,21 @@ def points(lesson: Lesson) -> Array:
     )
 
 
-def others(lesson: Lesson) -> dict[str, Array]:
+def others(lesson: Lesson, view: View) -> dict[str, Array]:
     """The other curves on show, as rows of (epoch, loss, ...)."""
     curves = {}
     if lesson.ahead:
         curves["ahead"] = lesson.ahead.runs[-1].curve
-    if lesson.tab == "compare" and lesson.pinned:
-        curves["pinned"] = points(lesson.pinned)
-    if survey := shown_survey(lesson):
+    if "compare" in view.shown and view.pinned:
+        curves["pinned"] = points(view.pinned)
+    if survey := view.survey_of(lesson):
         curves["band"] = survey.band
     return curves
 
 
-def extent(lesson: Lesson) -> Extent:
+def extent(lesson: Lesson, view: View) -> Extent:
     """The axes move only when a curve would leave them, and then by a large step."""
-    curves = [points(lesson), *others(lesson).values()]
+    curves = [points(lesson), *others(lesson, view).values()]
     highest, last = max(c[:, 1:].max() for c in curves), max(c[-1, 0] for c in curves)
     top = shapes.round_up(min(max(highest, 1e-6), 1e30), TOPS)
     return (0, shapes.round_up(max(last, 10, lesson.default_epochs / 10)), 0, 1.04 * top)
@@ -52,7 +54,7 @@ def extent(lesson: Lesson) -> Extent:
 
 @drawing(
     "ahead",
-    "tab",
+    "shown",
     "pinned",
     "survey",
     "network",
@@ -61,8 +63,8 @@ def extent(lesson: Lesson) -> Extent:
     pinned=Paths(line_color=palette.CLASSES[2], line_width=2.5),
     ahead=Paths(line_color=palette.MUTED, line_alpha=0.5, line_width=2),
 )
-def companions(lesson: Lesson) -> Drawn:
-    curves = others(lesson)
+def companions(lesson: Lesson, view: View) -> Drawn:
+    curves = others(lesson, view)
     drawn = {name: paths(curve[None, :, :2]) for name, curve in curves.items()}
     if (band := curves.get("band")) is not None:  # Its columns: epoch, median, then the quantiles.
         drawn["median"] = drawn["band"]
@@ -79,7 +81,7 @@ def companions(lesson: Lesson) -> Drawn:
     loss=Paths(line_color=palette.INK, line_width=2, line_join="round"),
     now=Dots(size=7, fill_color=palette.INK, line_color=None),
 )
-def losses(lesson: Lesson) -> Drawn:
+def losses(lesson: Lesson, view: View) -> Drawn:
     epochs, *series = points(lesson).T
     drawn: Drawn = {
         name: {"xs": epochs[None], "ys": values[None]}
@@ -88,11 +90,24 @@ def losses(lesson: Lesson) -> Drawn:
     }
     drawn["now"] = {"x": epochs[-1:], "y": series[0][-1:]}
     if floor := lesson.scores.get("floor"):
-        drawn["floor"] = {"x0": [0], "x1": [extent(lesson)[1]], "y0": [floor], "y1": [floor]}
+        drawn["floor"] = {"x0": [0], "x1": [extent(lesson, view)[1]], "y0": [floor], "y1": [floor]}
     return drawn
 
 
-def loss_curve(title: str, *legend: Key) -> Picture:
+def rewind(lesson: Lesson, view: View, drag: Drag) -> None:
+    lesson.rewind(drag.point[0])
+    say_if_too_early(lesson, drag.point[0])
+
+
+def say_if_too_early(lesson: Lesson, epoch: float) -> None:
+    first = lesson.timeline.runs[0].progress.epoch
+    if first and epoch < first - 0.5:
+        raise InputError(
+            f"This run was opened at epoch {first:,}. Its file or link held no earlier weights."
+        )
+
+
+def loss_curve(title: str = "Loss", *legend: Key) -> Picture:
     return Picture(
         "loss",
         title,
@@ -102,5 +117,5 @@ def loss_curve(title: str, *legend: Key) -> Picture:
         square=False,
         legend=legend,
         hint="Drag to rewind",
-        drag="rewind",
+        drag=rewind,
     )

@@ -6,10 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.lessons import Lesson
-from geoapp.lessons.notation import Notation
-from geoapp.lessons.parts import Part
+from geoapp.model.lesson import Lesson
+from geoapp.model.notation import Notation
+from geoapp.model.parts import Part
 from geoapp.plots import palette
+from geoapp.plots.gestures import select
 from geoapp.plots.marks import (
     VARIES,
     Columns,
@@ -20,6 +21,7 @@ from geoapp.plots.marks import (
     segments,
 )
 from geoapp.plots.plan import Plan, for_tips, named, weight_table
+from geoapp.plots.view import View
 
 MAX_EDGES = 420  # With more than this, only FEW_EDGES are drawn.
 FEW_EDGES = 200
@@ -53,9 +55,9 @@ def edges(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
         negative=Segments(
             line_color=palette.NEGATIVE, line_width=VARIES, line_alpha=VARIES, line_dash=[6, 3]
         ),
-        edges=Segments(drawn=False, tap="select", tip="{name}\nweight {value}", reach=8),
+        edges=Segments(drawn=False, tap=select, tip="{name}\nweight {value}", reach=8),
     )
-    def draw(lesson: Lesson) -> Drawn:
+    def draw(lesson: Lesson, view: View) -> Drawn:
         every = lesson.network.theta[lesson.network.architecture.is_weight]
         shown = _edges_to_draw(lesson, every)
         starts, ends = (points[shown] for points in plan_of(lesson.sizes).ends)

@@ -12,19 +12,20 @@ from bokeh.core.properties import field, value
 from bokeh.embed import json_item
 from bokeh.models import Range1d
 
-from geoapp.lessons import Lesson
-from geoapp.lessons.parts import lit_by
+from geoapp.model.lesson import Lesson
+from geoapp.model.parts import lit_by
 from geoapp.plots import palette
 from geoapp.plots.marks import (
     Areas,
+    Chart,
     Columns,
     Extent,
     Images,
     Labels,
     Mark,
     Paths,
-    Picture,
 )
+from geoapp.plots.view import View
 
 # The same room on both axes, so that a square figure has a square frame.
 AXIS_ROOM, MARGIN = 24, 6
@@ -37,27 +38,34 @@ GLYPH_ONLY = {"border_radius", "x_offset", "y_offset", "line_dash"}
 _rendering = Lock()  # HoloViews keeps its options in globals, and visitors may arrive together.
 
 
-def dynamic_map(picture: Picture, lesson: Lesson) -> hv.DynamicMap:
-    @param.depends(*(lesson.param[name] for name in {*picture.parameters, "selection"}))
+def dynamic_map(picture: Chart, lesson: Lesson, view: View) -> hv.DynamicMap:
+    names = {*picture.parameters, "selection"}
+
+    @param.depends(*((lesson if name in lesson.param else view).param[name] for name in names))
     def redraw(*values: object, **named: object) -> hv.Overlay:
-        return overlay(picture, lesson).opts(frame_width=380, frame_height=380, backend="bokeh")
+        return overlay(picture, lesson, view).opts(
+            frame_width=380, frame_height=380, backend="bokeh"
+        )
 
     return hv.DynamicMap(redraw)
 
 
-def overlay(picture: Picture, lesson: Lesson) -> hv.Overlay:
+def overlay(picture: Chart, lesson: Lesson, view: View) -> hv.Overlay:
     """The picture of a lesson as it is now."""
-    drawn = {name: c for each in picture.drawings for name, c in each.draw(lesson).items()}
+    drawings = picture.drawings if picture.applies(lesson, view) else ()
+    drawn = {name: c for each in drawings for name, c in each.draw(lesson, view).items()}
     lit = set(map(str, lit_by(lesson.selection, lesson.sizes)))
     for name, columns in drawn.items():
-        if picture.marks[name].behaviour["focus"]:
+        if picture.marks[name].focus:
             rows = [k for k, part in enumerate(columns["part"]) if part in lit]
             drawn[name] = {key: [values[k] for k in rows] for key, values in columns.items()}
-    return _overlay(picture, drawn, picture.extent(lesson), picture.units and picture.units(lesson))
+    return _overlay(
+        picture, drawn, picture.extent(lesson, view), picture.units and picture.units(lesson)
+    )
 
 
 @cache
-def empty_figure(picture: Picture) -> dict[str, Any]:
+def empty_figure(picture: Chart) -> dict[str, Any]:
     """Built once in a process, for all visitors. Each data source is named after its mark."""
     with _rendering:
         figure = hv.render(_overlay(picture, {}, (0, 1, 0, 1)), backend="bokeh")
@@ -67,7 +75,7 @@ def empty_figure(picture: Picture) -> dict[str, Any]:
 
 
 def _overlay(
-    picture: Picture, drawn: dict[str, Columns], extent: Extent, units: Extent | None = None
+    picture: Chart, drawn: dict[str, Columns], extent: Extent, units: Extent | None = None
 ) -> hv.Overlay:
     elements = [
         element.opts(
@@ -75,7 +83,7 @@ def _overlay(
             show_legend=False, backend="bokeh",
         )
         for name, mark in picture.marks.items()
-        if mark.behaviour["drawn"]
+        if mark.drawn
         for element in _elements(mark, drawn.get(name, {}))
     ]  # fmt: skip
     shown = {} if picture.axes else {"xaxis": None, "yaxis": None}
@@ -127,7 +135,7 @@ def _finish(name: str, mark: Mark, is_upper: bool, plot: Any, element: hv.Elemen
         plot.handles["glyph"].text_font = value(palette.FONT)
 
 
-def _dress(picture: Picture, units: Extent, plot: Any, element: hv.Overlay) -> None:
+def _dress(picture: Chart, units: Extent, plot: Any, element: hv.Overlay) -> None:
     figure = plot.state
     figure.update(
         output_backend="canvas",  # Without a GPU, WebGL is slower.

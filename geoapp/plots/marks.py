@@ -1,29 +1,28 @@
 """What pictures are made of.
 
 A mark is one HoloViews element, such as a set of dots. A drawing is a pure function from a lesson
-to the columns of a few marks. A picture is drawings, one over another.
+and a view to the columns of a few marks. A picture is drawings, one over another.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.lessons import Lesson
-from geoapp.live.frames import REST, Frame, Source
-
-if TYPE_CHECKING:
-    import holoviews as hv
+from geoapp.errors import InputError, quote
+from geoapp.model.lesson import Lesson
+from geoapp.plots.gestures import Drag, OnDrag, OnTap
+from geoapp.plots.view import View
 
 Columns = dict[str, Any]
 Drawn = dict[str, Columns]  # By the marks' names. A mark that is left out is empty.
 Extent = tuple[float, float, float, float]  # Left, right, bottom, top.
 
 VARIES = object()  # As a style: it is read, row by row, from the column of that name.
-FAR = 1e30  # Coordinates travel as float32.
+REST = 0.11  # Seconds. Digits that change faster cannot be read, and are dear to lay out.
 
 
 class Mark:
@@ -39,15 +38,14 @@ class Mark:
         *,
         focus: bool = False,  # Only the rows that the selection lights up are there.
         drawn: bool = True,  # If not, it is only a target for the pointer.
-        tap: str = "",  # The action that a tap sends.
-        drag: str = "",  # The handle that a drag moves.
+        tap: OnTap | None = None,
+        drag: OnDrag | None = None,
         tip: str = "",  # Shown on hover, with each {column} filled in.
         reach: float = 7,  # Pixels by which the pointer may miss.
         **style: Any,
     ) -> None:
-        self.behaviour = {
-            "focus": focus, "drawn": drawn, "tap": tap, "drag": drag, "tip": tip, "reach": reach,
-        }  # fmt: skip
+        self.focus, self.drawn, self.tap, self.drag = focus, drawn, tap, drag
+        self.tip, self.reach = tip, reach
         self.style = style
         self.varying = tuple(name for name, value in style.items() if value is VARIES)
         self.columns = self.geometry + self.varying
@@ -97,10 +95,14 @@ def paths(points: Array, **more: Any) -> Columns:
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
-    draw: Callable[[Any], Drawn]
-    parameters: tuple[str, ...]  # Those of the lesson that it depends on.
+    draw: Callable[[Any, View], Drawn]
+    parameters: tuple[str, ...]  # Those of the lesson, or of the view, that it depends on.
     marks: Mapping[str, Mark]
-    rest: float = 0  # As for a `Source`: seconds between updates, while the lesson trains.
+    rest: float = 0  # Seconds between updates, while the lesson trains.
+
+
+def also_after(each: Drawing, *parameters: str) -> Drawing:
+    return replace(each, parameters=(*each.parameters, *parameters))
 
 
 def resting(each: Drawing) -> Drawing:
@@ -108,7 +110,7 @@ def resting(each: Drawing) -> Drawing:
     return replace(each, rest=REST)
 
 
-def drawing(*parameters: str, **marks: Mark) -> Callable[[Callable[[Any], Drawn]], Drawing]:
+def drawing(*parameters: str, **marks: Mark) -> Callable[[Callable[[Any, View], Drawn]], Drawing]:
     return lambda draw: Drawing(draw, parameters, marks)
 
 
@@ -121,24 +123,30 @@ class Key(NamedTuple):
     before: str = ""  # A scale has a label at each end.
 
 
+def whole_plane(lesson: Lesson, view: View) -> Extent:
+    return (lesson.plane.grid.low, lesson.plane.grid.high) * 2
+
+
 @dataclass(frozen=True, eq=False)
-class Picture:
+class Chart:
+    """All that a picture declares. `Picture` adds the way to a HoloViews object."""
+
     name: str
     title: str  # Titles, keys and hints are Markdown with maths.
     drawings: tuple[Drawing, ...]
-    extent: Callable[[Any], Extent]
+    extent: Callable[[Any, View], Extent] = whole_plane
     axes: Callable[[Any], tuple[str, ...]] | None = None  # Their names, if there are any.
     square: bool = True
     legend: tuple[Key, ...] = ()
     hint: str = ""
-    drag: str = ""  # The handle that a drag on the background moves.
+    drag: OnDrag | None = None  # For a drag that begins on no mark.
     # The browser repaints a whole canvas at a time. These marks get a second one, on top, so that
     # what seldom changes is not repainted with what always does.
     upper: tuple[str, ...] = ()
     captioned: bool = False  # Whether frames bring a caption and a hint for it.
     # What the axes read at the edges of the extent, if they are in other units than the marks.
     units: Callable[[Any], Extent] | None = None
-    wanted: Callable[[Any], bool] = lambda lesson: True
+    applies: Callable[[Any, View], bool] = lambda lesson, view: True  # If not, it is not drawn.
 
     @cached_property
     def marks(self) -> dict[str, Mark]:
@@ -148,38 +156,16 @@ class Picture:
     def parameters(self) -> tuple[str, ...]:
         return tuple({name: None for each in self.drawings for name in each.parameters})
 
-    def view(self, lesson: Lesson) -> "hv.DynamicMap":
-        """This picture alone, as a HoloViews object that follows the lesson."""
-        from geoapp.plots.elements import dynamic_map  # noqa: PLC0415
-
-        return dynamic_map(self, lesson)
-
-    def sources(self) -> Iterator[Source]:
-        """The same drawings, as the data of a page's frames."""
-        yield Source(self._outline, self.parameters, rest=min(each.rest for each in self.drawings))
-        for each in self.drawings:
-            yield Source(partial(self._columns, each), each.parameters, self.wanted, each.rest)
-
-    def _outline(self, lesson: Lesson) -> Frame:
-        if not self.wanted(lesson):
-            return {f"show/{self.name}": False}
-        extent = [
-            float(side)
-            for side in (*self.extent(lesson), *(self.units(lesson) if self.units else ()))
-        ]
-        names = {f"axes/{self.name}": self.axes(lesson)} if self.axes else {}
-        return {f"show/{self.name}": True, f"{self.name}/extent": extent, **names}
-
-    def _columns(self, each: Drawing, lesson: Lesson) -> Frame:
-        drawn = each.draw(lesson)
-        return {
-            f"{self.name}/{name}/{column}": _compact(values)
-            for name, mark in each.marks.items()
-            for column, values in drawn.get(name, {mark.geometry[0]: []}).items()
-        }
-
-
-def _compact(values: Any) -> Any:
-    if not isinstance(values, np.ndarray) or values.dtype in (np.uint8, np.float32):
-        return values
-    return np.minimum(np.maximum(values, -FAR), FAR).astype(np.float32)
+    def move(
+        self, lesson: Lesson, view: View, held: tuple[str, str], path: Array, gesture: object
+    ) -> None:
+        """Drag a row from `path[0]` to `path[1]`. `held` is its mark, or "" for none, and its part."""
+        (mark, part), (start, end) = held, path
+        on_drag = self.marks[mark].drag if mark in self.marks else self.drag
+        if on_drag is None or not self.applies(lesson, view):
+            raise InputError(f"Nothing called {quote(mark)} can be dragged here.")
+        if view.dragged and gesture is not None and view.dragged[0] == gesture:
+            start = view.dragged[1]
+        view.dragged = gesture, end
+        sides = np.diff(np.reshape(self.extent(lesson, view), (2, 2))).ravel()
+        on_drag(lesson, view, Drag(part, end, (end - start) / sides, gesture))

@@ -5,11 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from geoapp.lessons import Lesson
-from geoapp.lessons.notation import Notation
-from geoapp.lessons.parts import all_units
+from geoapp.model.lesson import Lesson
+from geoapp.model.notation import Notation
+from geoapp.model.parts import all_units
 from geoapp.plots import palette
 from geoapp.plots.edges import edges
+from geoapp.plots.gestures import select
 from geoapp.plots.marks import (
     VARIES,
     Boxes,
@@ -19,12 +20,13 @@ from geoapp.plots.marks import (
     Key,
     Labels,
     Mark,
-    Picture,
     dots,
     drawing,
     resting,
 )
+from geoapp.plots.picture import Picture
 from geoapp.plots.plan import ROOM, Plan, for_tips, named, printed
+from geoapp.plots.view import View
 from geoapp.plots.walk import walk
 
 UNIT_TIP = "{name} = {value}\nweighted sum {z}\nbias {bias}"
@@ -72,8 +74,8 @@ def unit_marks(radius: int, dot: int) -> dict[str, Mark]:
             border_radius=radius,
         ),
         "biases": Dots(size=dot, line_width=1.8, fill_color=VARIES, line_color=VARIES),
-        "inputs": Boxes(drawn=False, tap="select", tip="{name} = {value}", reach=3),
-        "neurons": Boxes(drawn=False, tap="select", tip=UNIT_TIP, reach=3),
+        "inputs": Boxes(drawn=False, tap=select, tip="{name} = {value}", reach=3),
+        "neurons": Boxes(drawn=False, tap=select, tip=UNIT_TIP, reach=3),
     }
 
 
@@ -108,7 +110,7 @@ def unit_details(lesson: Lesson, where: Plan, corner: tuple[float, float]) -> Dr
     values=Labels(text_color=VARIES, text_font_size=VARIES, text_font_style="bold"),
     **unit_marks(radius=99, dot=8),
 )
-def units(lesson: Lesson) -> Drawn:
+def units(lesson: Lesson, view: View) -> Drawn:
     where, values = plan(lesson.sizes), np.hstack(lesson.trace().A)[0]
     return unit_details(lesson, where, corner=(-0.94, 0.8)) | {
         "units": where.boxes()
@@ -134,7 +136,7 @@ def units(lesson: Lesson) -> Drawn:
     names=Labels(text_color=palette.INK, text_font_size="15px"),
     captions=Labels(text_color=palette.MUTED, text_font_size="12px"),
 )
-def labels(lesson: Lesson) -> Drawn:
+def labels(lesson: Lesson, view: View) -> Drawn:
     sizes, names = lesson.sizes, lesson.notation.units
     where = plan(sizes)
     ends = np.concatenate([where.centres[: sizes[0]], where.centres[-sizes[-1] :]])
@@ -150,16 +152,6 @@ def labels(lesson: Lesson) -> Drawn:
     }
 
 
-@drawing("network", weights=Labels(text_color=palette.INK, text_font_size="12px"))
-def weights(lesson: Lesson) -> Drawn:
-    """Each weight on its edge. On one that slopes it is off centre, clear of the crossing."""
-    starts, ends = plan(lesson.sizes).ends
-    along = np.where(starts[:, 1:] == ends[:, 1:], 0.5, 0.72)
-    values = lesson.network.theta[lesson.network.architecture.is_weight].tolist()
-    texts = [printed(value, min(lesson.decimals, ROOM)) for value in values]
-    return {"weights": dots(starts + along * (ends - starts), text=texts)}
-
-
 WEIGHT_SIGNS = (Key("line", "positive", "$w > 0$"), Key("dashed", "negative", "$w < 0$"))
 SIGNS = (*WEIGHT_SIGNS, Key("dot", "positive", "$b > 0$"), Key("ring", "negative", "$b < 0$"))
 GLOW = Key("glow", "ink", "+1", before="−1")
@@ -169,12 +161,8 @@ NETWORK = Picture(
     "Network",
     (resting(edges(plan)), units, labels, walk(plan)),
     upper=(*units.marks, *labels.marks, "deltas"),
-    extent=lambda lesson: (0, 1, 0, 1),
+    extent=lambda lesson, view: (0, 1, 0, 1),
     square=False,
     legend=(*SIGNS, GLOW),
     hint="Tap an edge, a unit or an input to edit it.",
-)
-WITHOUT_BIASES = replace(NETWORK, legend=(*WEIGHT_SIGNS, GLOW))
-WITH_WEIGHTS = replace(
-    NETWORK, drawings=(*NETWORK.drawings, weights), upper=(*NETWORK.upper, *weights.marks)
 )

@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.lessons.notation import Notation
-from geoapp.lessons.parts import Part, all_weights
+from geoapp.model.notation import Notation
+from geoapp.model.parts import Part, all_weights
 from geoapp.plots.marks import (
     Columns,
 )

@@ -4,12 +4,14 @@ import math
 
 import numpy as np
 
-from geoapp.analysis.survey import PORTRAIT, portrait_inputs, shown_survey
+from geoapp.analysis.survey import PORTRAIT
 from geoapp.arrays import Array
 from geoapp.data.grid import Grid
 from geoapp.data.points import class_of
-from geoapp.lessons import Lesson
-from geoapp.lessons.lab import sample
+from geoapp.data.sampling import sample
+from geoapp.model.lesson import Lesson
+from geoapp.model.reports import score_text
+from geoapp.model.settings import read_whole
 from geoapp.plots import palette, plane, shapes
 from geoapp.plots.marks import (
     VARIES,
@@ -19,12 +21,12 @@ from geoapp.plots.marks import (
     Images,
     Labels,
     Paths,
-    Picture,
     dots,
     drawing,
     paths,
 )
-from geoapp.runs.reports import score_text
+from geoapp.plots.picture import Picture
+from geoapp.plots.view import View
 
 GAP = 6  # Pixels of a portrait between one and the next.
 PAIR = Grid(0, 1, 48)
@@ -34,7 +36,7 @@ def painted(lesson: Lesson, Y: Array) -> tuple[str, Array]:
     """The mark that suits these outputs, and their levels on its scale."""
     if Y.shape[-1] > 2:
         return "classes", (palette.SHADES * (class_of(Y) + 1) - 1).astype(np.uint8)
-    return "values", palette.levels(lesson.leaning(Y))
+    return "values", palette.levels(lesson.plane.leaning(Y))
 
 
 def data_dots(lesson: Lesson, seen: Array, rows: Array | slice, size: float) -> Columns:
@@ -42,10 +44,16 @@ def data_dots(lesson: Lesson, seen: Array, rows: Array | slice, size: float) -> 
     T = lesson.data.T[rows]
     if T.shape[1] > 1:
         return plane.by_class(seen, class_of(T), size)
-    leaning = lesson.leaning(T)
+    leaning = lesson.plane.leaning(T)
     colours = [palette.VALUES[level] for level in palette.levels(leaning)]
     classes = leaning < 0 if "accuracy" in lesson.scores else np.zeros(len(T))
     return plane.by_class(seen, classes.astype(int), size) | {"fill_color": colours}
+
+
+def open_seed(lesson: Lesson, view: View, which: str) -> None:
+    if survey := view.survey_of(lesson):
+        k = read_whole(which, "The run", 0, survey.seeds.n - 1)
+        lesson.restore(survey.seeds.run(k), survey.seeds.earlier_runs(k))
 
 
 def _columns(n: int) -> int:
@@ -54,20 +62,20 @@ def _columns(n: int) -> int:
 
 @drawing(
     "survey",
-    "tab",
+    "shown",
     "network",
     values=Images(cmap=palette.THUMBNAILS),
     classes=Images(cmap=palette.CLASS_TILES),
     tiles=Boxes(
         fill_color=None, line_color=VARIES, line_width=VARIES, border_radius=2,
-        tap="open_seed", tip="seed {seed}: {verdict}\nloss {loss}", reach=2,
+        tap=open_seed, tip="seed {seed}: {verdict}\nloss {loss}", reach=2,
     ),
     crosses=Labels(text_color=palette.TEXT_ON_BRIGHT, text_font_size="22px"),
     opened=Boxes(fill_color=None, line_color=palette.INK, line_width=3, border_radius=3),
 )  # fmt: skip
-def gallery(lesson: Lesson) -> Drawn:
+def gallery(lesson: Lesson, view: View) -> Drawn:
     """All portraits travel as one image, in rows from the top."""
-    if (survey := shown_survey(lesson)) is None:
+    if (survey := view.survey_of(lesson)) is None:
         return {}
     (mark, levels), n = painted(lesson, survey.outputs), len(survey.outputs)
     across, pitch = _columns(n), PORTRAIT + GAP
@@ -101,7 +109,7 @@ def gallery(lesson: Lesson) -> Drawn:
 @drawing(
     "network",
     "pinned",
-    "tab",
+    "shown",
     "data",
     "probe",
     values=Images(cmap=palette.HEAT),
@@ -111,14 +119,14 @@ def gallery(lesson: Lesson) -> Drawn:
     now=Paths(line_color=palette.INK, line_width=2.5),
     names=Labels(text_color=palette.INK, text_font_size="13px", text_font_style="bold"),
 )
-def pair(lesson: Lesson) -> Drawn:
+def pair(lesson: Lesson, view: View) -> Drawn:
     """The pinned run on the left, and this one on the right, under the pinned boundary too."""
-    if lesson.pinned is None:
+    if view.pinned is None:
         return {}
     drawn: Drawn = {"names": {"x": [0.5, 1.55], "y": [1.06, 1.06], "text": ["Pinned", "Now"]}}
     outlines = []
-    for shown, left in ((lesson.pinned, 0), (lesson, 1.05)):
-        Y = shown.network(portrait_inputs(shown, PAIR.n))
+    for shown, left in ((view.pinned, 0), (lesson, 1.05)):
+        Y = shown.network(shown.plane.portrait_inputs(PAIR.n))
         mark, levels = painted(shown, Y)
         image = {
             "image": levels.reshape(1, PAIR.n, -1),
@@ -129,11 +137,11 @@ def pair(lesson: Lesson) -> Drawn:
         }
         _extend(drawn, mark, image)
         rows = sample(len(shown.points), 200)
-        has_plane = (seen := shown.project(shown.points[rows])).shape[1] == 2
-        outline = shapes.boundary(PAIR, Y if Y.shape[1] > 2 else shown.leaning(Y))
+        has_plane, seen = shown.plane.exists, shown.plane.project(shown.points[rows])
+        outline = shapes.boundary(PAIR, Y if Y.shape[1] > 2 else shown.plane.leaning(Y))
         outlines.append(outline if has_plane else shapes.BREAK)
         if has_plane:
-            placed = (seen - shown.grid.low) / shown.grid.span
+            placed = (seen - shown.plane.grid.low) / shown.plane.grid.span
             _extend(
                 drawn, "samples", data_dots(shown, placed.clip(0, 1) + np.array([left, 0]), rows, 4)
             )
@@ -162,17 +170,17 @@ SEEDS = Picture(
     "seeds",
     "Each seed's result",
     (gallery,),
-    lambda lesson: (0, 2, 0, 1),
+    lambda lesson, view: (0, 2, 0, 1),
     square=False,
     hint="Tap one to open it.",
-    wanted=lambda lesson: shown_survey(lesson) is not None,
+    applies=lambda lesson, view: view.survey_of(lesson) is not None,
 )
 
 COMPARISON = Picture(
-    "comparison",
+    "compare",
     "Side by side",
     (pair,),
-    lambda lesson: (0, 2.05, 0, 1.12),
+    lambda lesson, view: (0, 2.05, 0, 1.12),
     square=False,
-    wanted=lambda lesson: lesson.tab == "compare" and lesson.pinned is not None,
+    applies=lambda lesson, view: view.pinned is not None,
 )

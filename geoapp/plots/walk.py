@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from geoapp.analysis.arithmetic import backward_pass, chosen_example, current_stage
-from geoapp.lessons import Lesson
+from geoapp.analysis.arithmetic import backward_pass, chosen_example, stage_at
+from geoapp.model.lesson import Lesson
 from geoapp.plots import palette
 from geoapp.plots.marks import (
     Boxes,
@@ -16,6 +16,7 @@ from geoapp.plots.marks import (
     drawing,
 )
 from geoapp.plots.plan import Plan
+from geoapp.plots.view import View
 
 
 def walk(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
@@ -25,7 +26,7 @@ def walk(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
         "network",
         "data",
         "probe",
-        "tab",
+        "shown",
         "stage",
         band=Boxes(
             fill_color=palette.ACCENT,
@@ -38,10 +39,14 @@ def walk(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
             text_color=palette.ACCENT, text_font_size="12px", text_font_style="bold", y_offset=9
         ),
     )
-    def draw(lesson: Lesson) -> Drawn:
-        if lesson.tab != "arithmetic":
+    def draw(lesson: Lesson, view: View) -> Drawn:
+        if "arithmetic" not in view.shown:
             return {}
-        sizes, where, (kind, layer) = lesson.sizes, plan_of(lesson.sizes), current_stage(lesson)
+        sizes, where, (kind, layer) = (
+            lesson.sizes,
+            plan_of(lesson.sizes),
+            stage_at(lesson, view.stage),
+        )
         first = np.cumsum([0, *sizes])
         # A sum or an update involves the layer before, and a δ the layer after.
         span = (layer, layer + 1) if kind == "back" else (layer - (kind != "loss"), layer)

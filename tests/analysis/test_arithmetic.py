@@ -9,11 +9,10 @@ from geoapp import BackpropLesson, LabLesson, LogicLesson, MixedLesson, read_tab
 from geoapp.analysis.arithmetic import backward_pass, chosen_example, stages, take_update, update
 from geoapp.course.catalogue import find_exercise
 from geoapp.errors import InputError
-from geoapp.lessons import LESSONS
-from geoapp.lessons.parts import all_weights
+from geoapp.model.parts import all_weights
 from geoapp.nn.network import Network
-from geoapp.pages.formulas import Formulas
-from tests.support.lessons import state
+from geoapp.shell.formulas import Formulas
+from tests.support.lessons import LESSONS, state
 
 VARIED = [
     *LESSONS.values(),
@@ -91,7 +90,7 @@ def test_the_update_shown_is_the_next_one_that_training_makes(make, monkeypatch)
     lesson = make()
     lesson.train(2)
     step = next(s for k in range(len(lesson.points)) if (s := update(lesson, k)).is_next)
-    monkeypatch.setattr("geoapp.lessons.base.EPOCH_GRACE", -1)  # Time runs out after one batch.
+    monkeypatch.setattr("geoapp.model.lesson.EPOCH_GRACE", -1)  # Time runs out after one batch.
     lesson.train(1, seconds=0)
     np.testing.assert_array_equal(lesson.network.theta, step.after.theta)
 

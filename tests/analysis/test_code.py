@@ -7,9 +7,8 @@ import pytest
 from geoapp import LabLesson, read_table
 from geoapp.analysis.code import numpy_script, torch_script
 from geoapp.data.features import FEATURES
-from geoapp.lessons import LESSONS
 from geoapp.nn.activations import ACTIVATIONS, Activation
-from tests.support.lessons import trained
+from tests.support.lessons import LESSONS, trained
 
 
 @pytest.fixture(params=["numpy", "torch"])

@@ -3,9 +3,8 @@ import pytest
 
 from geoapp import ColumnLesson, LabLesson, LogicLesson, MixedLesson, RowLesson, read_table
 from geoapp.analysis.diagnoses import diagnose
-from geoapp.lessons import LESSONS
 from geoapp.nn.network import Network
-from tests.support.lessons import state, trained
+from tests.support.lessons import LESSONS, state, trained
 
 
 def large_numbers(n=200):

@@ -5,10 +5,9 @@ import pytest
 
 from geoapp import ColumnLesson, InputError, LabLesson, LogicLesson, MixedLesson, RowLesson
 from geoapp.analysis.seeds import Seeds
-from geoapp.lessons import LESSONS
-from geoapp.lessons.base import MAX_SEED
+from geoapp.model.lesson import MAX_SEED
 from geoapp.nn.network import Network
-from tests.support.lessons import state, trained
+from tests.support.lessons import LESSONS, state, trained
 
 
 def finished(lesson, n, epochs):

@@ -1,14 +1,13 @@
 """A few seeded cases of those that benchmarks/diagnoses.py measures over many seeds."""
 
 import pytest
+from geoapp.analysis.goals import goal_of
+from geoapp.analysis.guides import GUIDES
 
 from benchmarks.diagnoses import made
 from geoapp import LabLesson, LogicLesson
 from geoapp.analysis.diagnoses import diagnose
-from geoapp.analysis.goals import goal_of
-from geoapp.analysis.guides import GUIDES
-from geoapp.lessons import LESSONS
-from tests.support.lessons import state, trained
+from tests.support.lessons import LESSONS, state, trained
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from geoapp import MixedLesson
-from geoapp.lessons import LESSONS
-from geoapp.pages.layouts import LAYOUTS
-from geoapp.runs.reports import score_text
+from geoapp.model.reports import score_text
 from tests.support.gestures import enter, field, saved, settled, step
-from tests.support.lessons import FOUR, trained, weights
+from tests.support.lessons import FOUR, LAYOUTS, LESSONS, trained, weights
 
 
 def test_the_gallery_describes_each_lesson_in_order_and_leads_to_it(new_tab, server):

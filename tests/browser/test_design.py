@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from geoapp.lessons import LESSONS
+from tests.support.lessons import LESSONS
 
 
 @pytest.mark.parametrize("slug", LESSONS)

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from geoapp import MixedLesson, RowLesson
-from geoapp.runs.reports import score_text
+from geoapp.model.reports import score_text
 from tests.support.gestures import (
     enter,
     field,

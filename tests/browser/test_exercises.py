@@ -4,7 +4,7 @@ import subprocess
 from playwright.sync_api import expect
 
 from geoapp import LogicLesson
-from geoapp.runs.links import write_link
+from geoapp.model.links import write_link
 from tests.support.gestures import downloaded, enter, field, open_file, saved, settled, step, tap
 from tests.support.lessons import state, trained, weights
 from tests.support.servers import GEOAPP, ROOT, geoapp_server

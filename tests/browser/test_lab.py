@@ -2,7 +2,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from geoapp import LabLesson
-from geoapp.export.snapshot import snapshot
+from geoapp.hosts.snapshot import snapshot
 from tests.support.gestures import (
     field,
     open_menu,

@@ -5,8 +5,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from geoapp import ColumnLesson, LogicLesson, MixedLesson
-from geoapp.export.snapshot import snapshot
-from geoapp.runs.reports import score_text
+from geoapp.hosts.snapshot import snapshot
+from geoapp.model.reports import score_text
 from tests.support.gestures import downloaded, field, hover, lit, number, place, selected, tap
 from tests.support.lessons import trained
 

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from geoapp import BackpropLesson, LogicLesson
-from geoapp.export.snapshot import snapshot
-from geoapp.runs.links import write_link
+from geoapp.hosts.snapshot import snapshot
+from geoapp.model.links import write_link
 from tests.support.gestures import downloaded, enter, field, rows, saved, settled, step, tap
 from tests.support.lessons import trained, weights
 

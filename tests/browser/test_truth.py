@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from geoapp import LabLesson, RowLesson, read_table
-from geoapp.export.snapshot import snapshot
-from geoapp.runs.saved import write_run
+from geoapp.hosts.snapshot import snapshot
+from geoapp.model.saved import write_run
 from tests.support.gestures import (
     field,
     hover,

@@ -14,7 +14,7 @@ from geoapp.course import gathering
 from geoapp.course.gathering import Found
 from geoapp.course.marking import mark_all
 from geoapp.data.tables import read_table
-from geoapp.runs.saved import MAX_FILE_BYTES, write_run
+from geoapp.model.saved import MAX_FILE_BYTES, write_run
 from tests.course.samples import XOR, XOR_LAYERS, cells, hand_in, toml
 from tests.support.lessons import trained
 

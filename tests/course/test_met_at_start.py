@@ -4,7 +4,7 @@ import pytest
 
 from geoapp.course.catalogue import review
 from geoapp.errors import InputError
-from geoapp.export.site import build
+from geoapp.hosts.site import build
 from tests.course.samples import XOR, toml
 from tests.support.servers import geoapp_server, wait_until
 

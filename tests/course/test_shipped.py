@@ -6,10 +6,10 @@ import pytest
 from geoapp.course.catalogue import SHIPPED, TEACHING_ORDER
 from geoapp.data.features import FEATURES
 from geoapp.data.points import polar
-from geoapp.lessons import LESSONS
-from geoapp.lessons.lines import lines, move_column, move_line, move_normal
-from geoapp.pages.typeset import prose
+from geoapp.model.lines import lines, move_column, move_line, move_normal
+from geoapp.shell.typeset import prose
 from tests.course.samples import passes
+from tests.support.lessons import LESSONS
 
 BLOB = np.array([0.4, 0.3])
 

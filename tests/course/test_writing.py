@@ -18,10 +18,9 @@ from geoapp.course.writing import exercise_fields
 from geoapp.data.paint import Paint
 from geoapp.data.tables import read_table
 from geoapp.errors import InputError
-from geoapp.lessons import LESSONS
-from geoapp.runs.saved import read_run, write_run
+from geoapp.model.saved import read_run, write_run
 from tests.course.samples import XOR, cells, passes, toml
-from tests.support.lessons import state, trained, weights
+from tests.support.lessons import LESSONS, state, trained, weights
 
 
 @pytest.mark.parametrize("slug", LESSONS)

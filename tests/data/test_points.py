@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from geoapp.data.densities import DENSITIES
 from geoapp.data.grid import PLANE
 from geoapp.data.points import REACH, TWO_CLASS_SETS
+from geoapp.lessons.rows.densities import DENSITIES
 
 
 def test_there_are_at_least_five_densities_and_five_two_class_sets():

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from geoapp import LogicLesson
-from geoapp.runs.saved import read_run
+from geoapp.model.saved import read_run
 from tests.support.servers import ROOT, free_port, running, wait_until
 from tests.support.visitors import Visitor
 

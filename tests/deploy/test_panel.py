@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from geoapp.lessons import LESSONS
 from tests.deploy.helpers import train_from_the_gallery
+from tests.support.lessons import LESSONS
 from tests.support.servers import ROOT, free_port, running
 
 OWN_APP = """

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from geoapp import ColumnLesson, MixedLesson, RowLesson
-from geoapp.lessons import LESSONS, lines
-from tests.support.lessons import trained
+from geoapp.model import lines
+from tests.support.lessons import LESSONS, trained
 
 LEARNED = {
     "rows": lambda lesson: lesson.scores["expected_loss"] < lesson.scores["floor"] + 0.02,

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from geoapp import ColumnLesson, MixedLesson
-from geoapp.lessons.lab import sample
-from geoapp.lessons.lines import move_column
+from geoapp.data.sampling import sample
+from geoapp.model.lines import move_column
 
 
 @pytest.mark.parametrize("n", [2001, 2100, 3000, 4000, 100_000])

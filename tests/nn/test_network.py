@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from geoapp.lessons import LESSONS
 from geoapp.nn.activations import SIGMOID, TANH, sigmoid
 from geoapp.nn.descent import Progress, Recipe, descend
 from geoapp.nn.losses import SQUARED
 from geoapp.nn.network import Architecture, Layer, Network
 from geoapp.nn.optimizers import OPTIMIZERS
+from tests.support.lessons import LESSONS
 
 VARIANTS = [
     *((slug, {}) for slug in LESSONS),

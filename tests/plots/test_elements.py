@@ -7,8 +7,8 @@ from bokeh.models import GlyphRenderer
 from geoapp import LogicLesson
 from geoapp.analysis.seeds import Seeds
 from geoapp.analysis.survey import conduct
-from geoapp.pages.layouts import LAYOUTS
 from geoapp.plots.elements import empty_figure
+from tests.support.lessons import LAYOUTS
 
 CHANGES = {
     "rows": {"dataset": "blob", "hidden": 3},

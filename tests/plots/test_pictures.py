@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 
 from geoapp import ColumnLesson, LogicLesson, MixedLesson, RowLesson
-from geoapp.pages.layouts import LAYOUTS
 from geoapp.plots import palette
-from tests.support.lessons import trained
+from tests.support.lessons import LAYOUTS, trained
 
 
 def drawn(lesson, name):

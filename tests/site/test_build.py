@@ -7,9 +7,9 @@ from zipfile import ZipFile
 import pytest
 
 from geoapp.errors import InputError
-from geoapp.export.site.archives import LIBRARIES
-from geoapp.export.site.downloads import PYODIDE
-from geoapp.export.site.folder import RECORD, write_site
+from geoapp.hosts.site.archives import LIBRARIES
+from geoapp.hosts.site.downloads import PYODIDE
+from geoapp.hosts.site.folder import RECORD, write_site
 from tests.support.sites import SUB_PATH, export_site
 
 

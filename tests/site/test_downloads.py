@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import pytest
 
 from geoapp.errors import InputError
-from geoapp.export.site.downloads import Pin, obtain
+from geoapp.hosts.site.downloads import Pin, obtain
 from tests.support.sites import hosting
 
 TARBALL = Pin("runtime-1.0.tgz", sha256(b"genuine").hexdigest())

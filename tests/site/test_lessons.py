@@ -7,9 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from geoapp import LabLesson, LogicLesson, MixedLesson, RowLesson, read_table
-from geoapp.lessons import LESSONS
-from geoapp.pages.layouts import LAYOUTS
-from geoapp.runs.links import read_link, write_link
+from geoapp.model.links import read_link, write_link
 from tests.support.gestures import (
     downloaded,
     enter,
@@ -22,7 +20,7 @@ from tests.support.gestures import (
     step,
     tap,
 )
-from tests.support.lessons import state, trained, weights
+from tests.support.lessons import LAYOUTS, LESSONS, state, trained, weights
 
 # A click from Playwright waits for two paints, and a hundred of them would take many seconds.
 PRESS = "(button, times) => { while (times--) button.click(); }"

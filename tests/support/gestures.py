@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from geoapp.lessons import LESSONS
-from geoapp.runs.saved import read_run
+from geoapp.model.saved import read_run
+from tests.support.lessons import LESSONS
 
 ROWS = """(box, mark) => {
   const columns = Object.entries(box.figure.rows(mark).columns);

@@ -2,8 +2,12 @@
 
 import json
 
-from geoapp.runs.saved import write_run
+from geoapp.model.folders import lessons
+from geoapp.model.saved import write_run
+from geoapp.shell.layout import layout_of
 
+LESSONS = lessons()
+LAYOUTS = {slug: layout_of(slug) for slug in LESSONS}
 FOUR = ("rows", "columns", "mixed", "logic")
 GEOMETRY = FOUR[:3]
 

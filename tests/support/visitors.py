@@ -5,9 +5,10 @@ import struct
 
 import numpy as np
 
-from geoapp.pages.keeping import whole_note
-from geoapp.pages.scene import Host
-from geoapp.pages.staged import StagedPage
+from geoapp.hosts.panel_page import PanelPage
+from geoapp.plots.view import View
+from geoapp.shell.host import Host
+from geoapp.shell.keeping import whole_note
 
 
 def unpack(message):
@@ -50,9 +51,9 @@ class Clock:
                 callback.function()
 
 
-def kept(lesson):
+def kept(lesson, view=None):
     """A lesson's work, as a browser that had kept it would offer it."""
-    return json.loads(json.dumps(whole_note(lesson)["put"]))
+    return json.loads(json.dumps(whole_note(lesson, view or View())["put"]))
 
 
 class Visitor:
@@ -61,8 +62,9 @@ class Visitor:
     def __init__(self, lesson, host=None, **hello):
         self.lesson, self.frames, self.shown = lesson, [], {}
         self.works, self.notes, self._pieces = [], [], b""
-        self.page = StagedPage(lesson, host or Host())
-        self.page.stage._send_msg = self._received
+        self.page = PanelPage(lesson, host or Host())
+        self.view = self.page.view
+        self.page.component._send_msg = self._received
         self._offered = (hello := hello or {"kept": kept(lesson)}).get("kept")
         self.do("hello", **hello)
 
@@ -83,7 +85,7 @@ class Visitor:
         return None
 
     def send(self, action, **fields):
-        self.page.stage._handle_msg(json.dumps({"do": action, **fields}))
+        self.page.component._handle_msg(json.dumps({"do": action, **fields}))
 
     def do(self, action, **fields):
         """Send an action, and acknowledge the frame that answers it."""

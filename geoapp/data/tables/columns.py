@@ -39,7 +39,7 @@ _DECIMAL = {
 
 
 @dataclass(frozen=True)
-class Survey:
+class Tally:
     """A first look at a column, taken before the table's decimal mark is known."""
 
     cells: list[str]
@@ -63,12 +63,12 @@ def _shapes(text: str) -> list[str]:
     return text.translate(_SHAPE).split("\n")
 
 
-def survey(cells: list[str]) -> Survey:
+def survey(cells: list[str]) -> Tally:
     text = _one_to_a_line(cells)
     shapes = Counter(_shapes(text))
     numbers = set(filter(NUMBER.fullmatch, shapes))
     if not numbers:
-        return Survey(cells, "", "", set(), set(), len(cells), False, set())
+        return Tally(cells, "", "", set(), set(), len(cells), False, set())
     missing = set(filter(is_missing, shapes.keys() - numbers))
     n_numbers = sum(shapes[shape] for shape in numbers)
     n_words = len(cells) - n_numbers - sum(shapes[shape] for shape in missing)
@@ -78,7 +78,7 @@ def survey(cells: list[str]) -> Survey:
         text = _UNIT.sub("", text)
     numeric = n_numbers >= n_words
     marks = {mark for mark in ".," if numeric and mark in text and _DECIMAL[mark].search(text)}
-    return Survey(cells, text, unit, numbers, missing, n_words, numeric, marks)
+    return Tally(cells, text, unit, numbers, missing, n_words, numeric, marks)
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class ColumnReader:
     """Turns a survey into a column, or into the fault that names its first unusable cell."""
 
     name: str
-    found: Survey
+    found: Tally
     lines: list[int]
     table_marks: set[str]  # The decimal marks in use anywhere in the table.
 

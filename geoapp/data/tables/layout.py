@@ -15,13 +15,13 @@ _TOTAL = re.compile(r"(grand )?totals?|sum|summe|gesamt|mean|average", re.IGNORE
 
 
 @dataclass(frozen=True)
-class Layout:
+class Dialect:
     header: list[str]  # A cell for each column; all empty if the table has no header.
     body: list[Row]  # Each has a cell for each column, and perhaps blank ones beyond.
     notes: list[str]
 
 
-def find_layout(rows: list[Row]) -> Layout:
+def find_layout(rows: list[Row]) -> Dialect:
     if not rows:
         raise InputError("The table is empty. Give one row for each point.")
     sample = [row.cells[:MAX_COLUMNS] for row in rows[:SAMPLE]]
@@ -48,7 +48,7 @@ def find_layout(rows: list[Row]) -> Layout:
         header = _fit_header(sample[at], body, width)
         notes += _set_aside(rows[at + 1 : start], "below the header")
     _refuse_ragged(header, body)
-    return Layout(header, body, notes + _set_aside(rows[end:], "below the table"))
+    return Dialect(header, body, notes + _set_aside(rows[end:], "below the table"))
 
 
 def _find_footer(rows: list[Row], start: int, width: int) -> int:

@@ -1,0 +1,88 @@
+"""Training at a terminal, with a progress bar. Ctrl+C ends it with the result so far."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from geoapp.analysis.diagnoses import diagnose
+from geoapp.analysis.seeds import Seeds
+from geoapp.cli.options import note
+from geoapp.cli.starting import start_lesson
+from geoapp.errors import InputError
+from geoapp.model import reports
+from geoapp.model.lesson import MAX_EPOCHS, Lesson
+
+if TYPE_CHECKING:
+    from geoapp.course import Exercise
+
+SLICE = 0.1  # Seconds of training between looks at the progress bar and at Ctrl+C.
+
+
+def trained(epochs: int | None, **start: Any) -> Lesson:
+    lesson, exercise = _started(**start)
+    usual = 0 if exercise and not exercise.training else lesson.default_epochs
+    total = usual if epochs is None else epochs
+    first, last = lesson.epoch, min(lesson.epoch + total, MAX_EPOCHS)
+    with _watched(total) as (bar, interrupts):
+        lesson.running = total > 0
+        while lesson.running and lesson.epoch < last and not interrupts:
+            lesson.train(last - lesson.epoch, seconds=SLICE)
+            bar.set_postfix(loss=lesson.scores["loss"], refresh=False)
+            bar.update(lesson.epoch - first - bar.n)
+        lesson.running = False
+        lesson.train(0)  # With no limit on time, even a large table's scores are made exact.
+    if interrupts:
+        note(f"Interrupted at epoch {lesson.epoch}.")
+    if lesson.status == "diverged":
+        note(reports.status_text(lesson))
+    elif not exercise and (found := diagnose(lesson)):  # In an exercise it would give the answer.
+        note(found.sentence)
+    for goal in exercise.goals if exercise else ():
+        value = goal.value(lesson)
+        note(f"{'Met' if goal.is_met(value) else 'Not met'}: {goal.describe(value)}.")
+    return lesson
+
+
+def trained_seeds(n: int, epochs: int | None, **start: Any) -> Seeds:
+    lesson, exercise = _started(**start)
+    if exercise and ("seed" in exercise.locked or not exercise.training):
+        raise InputError("--seeds cannot go with an exercise that locks seed or forbids training.")
+    seeds = Seeds(lesson, n, lesson.default_epochs if epochs is None else epochs)
+    if lesson.epoch:
+        note("With --seeds, every run starts from new weights at epoch 0.")
+    with _watched(seeds.epochs) as (bar, interrupts):
+        for _ in seeds.work():
+            if interrupts:
+                break
+            bar.set_postfix(solved=seeds.solved().sum(), refresh=False)
+            bar.update(seeds.epoch - bar.n)
+    if interrupts:
+        note(f"Interrupted at epoch {seeds.epoch}.")
+    return seeds
+
+
+def _started(origin: str | None, **start: Any) -> tuple[Lesson, "Exercise | None"]:
+    if not (origin and origin.lower().endswith(".toml")):
+        return start_lesson(origin=origin, note=note, **start), None
+    from geoapp.course import catalogue, read_exercise  # noqa: PLC0415
+
+    exercise = read_exercise(origin)
+    catalogue.review([exercise], note)
+    return start_lesson(origin=exercise.begin(), note=note, **start), exercise
+
+
+@contextmanager
+def _watched(epochs: int) -> Iterator[tuple[Any, list[int]]]:
+    """A progress bar, and a list that each Ctrl+C adds to."""
+    from tqdm import tqdm  # noqa: PLC0415
+
+    interrupts: list[int] = []
+    previous = signal.signal(signal.SIGINT, lambda number, frame: interrupts.append(number))
+    try:
+        with (
+            tqdm(total=epochs, unit=" epochs", delay=1, leave=False, disable=None) as bar,
+        ):
+            yield bar, interrupts
+    finally:
+        signal.signal(signal.SIGINT, previous)

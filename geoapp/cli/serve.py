@@ -1,0 +1,56 @@
+"""`geoapp serve`."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from geoapp.cli.options import FOLDER, lessons_option
+from geoapp.hosts import addresses
+
+
+def serve_option(name: str, **details: Any) -> Callable[[Callable[..., None]], Any]:
+    """An option that the environment can also give: --port is GEOAPP_PORT."""
+    variable = "GEOAPP_" + name.removeprefix("--").replace("-", "_").upper()
+    return click.option(name, envvar=variable, show_envvar=True, show_default=True, **details)
+
+
+@click.command()
+@serve_option("--port", type=click.IntRange(0, 65535), default=5006, help="0 takes a free one.")
+@serve_option("--address", default="localhost", help="0.0.0.0 lets others in.")
+@serve_option("--workers", type=click.IntRange(1, 64), default=1, help="Processes: one a core.")
+@serve_option("--prefix", default="", help="Serve under this path, such as /geometry.")
+@serve_option(
+    "--allow-origin", metavar="HOST", multiple=True, help="Another site that may open sessions."
+)
+@serve_option(
+    "--seats", type=click.IntRange(1), help="The most pages open at once.  [default: 100]"
+)
+@serve_option("--exercises", type=FOLDER, metavar="DIR", help="A folder of your own exercises.")
+@lessons_option
+@serve_option("--no-browser", is_flag=True, help="Do not open a browser.")
+def serve(
+    port: int,
+    address: str,
+    workers: int,
+    prefix: str,
+    allow_origin: list[str],
+    seats: int | None,
+    exercises: Path | None,
+    no_browser: bool,
+) -> None:
+    """Serve every page.
+
+    \b
+    Example:
+      geoapp serve --address 0.0.0.0 --port 8080
+    """
+    address, prefix = addresses.read_address(address), addresses.read_prefix(prefix)
+    origins = addresses.read_origins(allow_origin)
+
+    from geoapp.hosts.launch import launch  # noqa: PLC0415
+
+    with suppress(KeyboardInterrupt):
+        launch(port, address, workers, prefix, origins, not no_browser, exercises, seats)

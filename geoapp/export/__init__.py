@@ -1,1 +1,0 @@
-"""Lessons as files that need no server."""

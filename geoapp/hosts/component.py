@@ -1,0 +1,33 @@
+"""The Panel component that carries a page: frames go out, and the user's actions come in."""
+
+from collections.abc import Callable
+from typing import Any
+
+import param
+from bokeh.document import Document
+from panel.custom import JSComponent
+from panel.io.state import set_curdoc
+
+from geoapp.shell.script import import_map
+
+
+class PageComponent(JSComponent):
+    scene = param.String(doc="The page's markup, styles and empty plots, as JSON.")
+
+    _importmap = import_map("component.js")
+    _esm = 'export { render } from "geoapp/component.js";'
+
+    def __init__(self, receive: Callable[[Any], None], **params: Any) -> None:
+        super().__init__(**{"sizing_mode": "stretch_width", "margin": 0} | params)
+        self._receive = receive
+
+    def send(self, frame: bytes) -> None:
+        self._send_msg(frame)
+
+    def _process_bokeh_event(self, doc: Document, event: Any) -> None:
+        """Panel's own, without marking the process as busy, which costs as much as a frame."""
+        with set_curdoc(doc):
+            self._process_event(event)
+
+    def _handle_msg(self, data: Any) -> None:
+        self._receive(data)

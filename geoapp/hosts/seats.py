@@ -1,0 +1,94 @@
+"""How much a server takes on: so many visitors, and so much of their data."""
+
+import ctypes
+from multiprocessing.sharedctypes import RawArray
+from time import thread_time
+
+from tornado.process import task_id
+
+from geoapp.errors import InputError, NoRoomError
+from geoapp.hosts.panel_page import PanelPage
+from geoapp.live.allowance import Allowance
+from geoapp.live.frames import pack
+from geoapp.live.ticker import Ticker
+from geoapp.model.history import Run, held_bytes
+from geoapp.model.lesson import Lesson
+from geoapp.shell.card import Message
+from geoapp.shell.host import Host
+
+SEATS = 100
+MAX_WORKERS = 64
+TABLE_BYTES = 400_000_000  # For all visitors' tables together, with their undo steps.
+BURST = 6.0  # Seconds of work that one visitor's actions may take in a row.
+
+
+class Room:
+    """Counts seats and bytes. Made before the workers fork, so each sees the others' counts."""
+
+    def __init__(self, seats: int) -> None:
+        self.seats = seats
+        self._pages: set[SeatedPage] = set()
+        self._counts = RawArray(ctypes.c_int64, 2 * MAX_WORKERS)  # Each worker writes its own two.
+
+    def admit(self, page: "SeatedPage") -> bool:
+        self.recount()
+        if page not in self._pages and sum(self._counts[0::2]) < self.seats:
+            self._pages.add(page)
+            self.recount()
+        return page in self._pages
+
+    def leave(self, page: "SeatedPage") -> None:
+        self._pages.discard(page)
+        self.recount()
+
+    def recount(self) -> None:
+        mine, pages = 2 * (task_id() or 0), list(self._pages)
+        self._counts[mine : mine + 2] = [len(pages), sum(page.table_bytes for page in pages)]
+
+    def check_room_for(self, more: int) -> None:
+        if more > 0 and sum(self._counts[1::2]) + more > TABLE_BYTES:
+            raise NoRoomError(
+                "The server has no memory to spare for this table just now. Try again later."
+            )
+
+
+class SeatedPage(PanelPage):
+    """A seat is taken when a page says hello, which a crawler's plain request never does."""
+
+    def __init__(self, lesson: Lesson, host: Host, room: Room) -> None:
+        super().__init__(lesson, host)
+        self.table_bytes = 0
+        self._room, self._seated = room, False
+        self._allowance = Allowance(BURST)
+        lesson.guard = self._check_memory
+
+    def receive(self, text: str) -> None:
+        self._seated = self._seated or self._room.admit(self)
+        if not self._seated:
+            self.component.send(pack({"full": self._room.seats}))
+            return
+        began = thread_time()
+        super().receive(text)
+        self._allowance.spend(thread_time() - began)
+
+    def perform(self, message: Message) -> None:
+        if message.get("do") != "ping" and not self._allowance.remains(3 / Ticker.crowd()):
+            raise InputError("That was more than the server can do for one visitor. Wait a moment.")
+        super().perform(message)
+        if self.table_bytes or self.lesson.own.get("table") or self.lesson.aside:
+            self.table_bytes = self._bytes_with(self.lesson.run)
+            self._room.recount()
+
+    def close(self) -> None:
+        super().close()
+        self._room.leave(self)
+
+    def _bytes_with(self, run: Run) -> int:
+        lesson, stack = self.lesson, self.lesson.undo_stack
+        runs = [run, lesson.run, *(history.runs[-1] for history in (*stack.past, *stack.future))]
+        runs += [*lesson.aside.values(), *([self.view.pinned.run] if self.view.pinned else [])]
+        return held_bytes(run for run in runs if run.own.get("table"))
+
+    def _check_memory(self, run: Run) -> None:
+        if run.own.get("table") and run.data is not self.lesson.data:
+            self._room.check_room_for(self._bytes_with(run) - self.table_bytes)

@@ -1,0 +1,63 @@
+"""Fills each visitor's document, under `geoapp serve` or `panel serve`."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+import panel as pn
+from bokeh.document import Document
+from jinja2 import Template
+from threadpoolctl import threadpool_limits
+
+from geoapp.course import Exercise, load_course
+from geoapp.hosts.seats import SEATS, Room, SeatedPage
+from geoapp.hosts.session import attend
+from geoapp.hosts.snapshot import export
+from geoapp.model.folders import lesson_named
+from geoapp.shell import markup
+from geoapp.shell.gallery import TITLE, gallery
+from geoapp.shell.host import Host
+from geoapp.shell.layout import layout_of
+
+EXERCISES = "GEOAPP_EXERCISES"  # Names a folder of them, also under `panel serve`.
+
+
+@cache
+def course() -> dict[str, Exercise]:
+    folder = os.environ.get(EXERCISES)
+    return load_course(Path(folder) if folder else None)
+
+
+SERVER = Host(export=export, course=course)
+ROOM = Room(SEATS)
+
+# The matrices are small, and BLAS's idle threads would spin on every core.
+threadpool_limits(1)
+
+
+def serve_lesson(slug: str) -> None:
+    kind, layout, document = lesson_named(slug), layout_of(slug), _document()
+    # First, so that the visitor gets an explanation even if the rest fails.
+    document.template = markup.templates.get_template("served.html")
+    document.template_variables["slug"] = slug
+    # The page reloads instead: by the time the network is back, the session is usually gone.
+    document.config.reconnect_session = False
+    document.config.notify_connection_status = False
+    page = SeatedPage(kind(), SERVER, ROOM)
+    page.component.server_doc(document, title=f"{layout.title} · {TITLE}", location=False)
+    # The page brings its own styles. Panel's would come from the internet if the visitor's
+    # network were so slow that the session had to be made again.
+    document.roots[0].update(stylesheets=[])
+    attend(document, page.close)
+
+
+def serve_gallery() -> None:
+    document = _document()
+    document.template = Template("{{ page }}")
+    document.template_variables["page"] = gallery(SERVER)
+
+
+def _document() -> Document:
+    """The document of the visitor who has just arrived."""
+    assert pn.state.curdoc is not None
+    return pn.state.curdoc

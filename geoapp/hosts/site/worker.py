@@ -1,0 +1,50 @@
+"""What runs in the browser's worker, where worker.js calls it. There is no Panel or Bokeh here."""
+
+import json
+import json.scanner
+import sys
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+
+from geoapp.course import Exercise, unpack_course
+from geoapp.hosts.snapshot import Shell, export
+from geoapp.live.ticker import AddPeriodicCallback
+from geoapp.model.folders import lesson_named
+from geoapp.model.lesson import Lesson
+from geoapp.shell.host import Host
+from geoapp.shell.layout import layout_of
+from geoapp.shell.page import Page
+
+PACKAGES = Path(__file__).parents[3]
+COURSE = "course.json"
+
+if sys.platform == "emscripten":
+    # On a deeply nested file, json's C scanner overflows the browser's stack, which ends Python.
+    # This one raises RecursionError, so the file is refused as it is on the server.
+    json._default_decoder.scan_once = json.scanner.py_make_scanner(json._default_decoder)
+
+
+def shell_files(kind: type[Lesson]) -> Shell:
+    """Where the build puts each part of a lesson's snapshots, from the folder that holds geoapp."""
+    return Shell("shells/bokeh.js", f"shells/{kind.slug}.json", "shells/notices.txt")
+
+
+def built_shell(kind: type[Lesson]) -> Shell:
+    return Shell(*((PACKAGES / name).read_text(encoding="utf-8") for name in shell_files(kind)))
+
+
+@cache
+def built_course() -> dict[str, Exercise]:
+    return unpack_course((PACKAGES / COURSE).read_text(encoding="utf-8"))
+
+
+SITE = Host(
+    export=partial(export, shell_of=built_shell), course=built_course, root="../", ending="/"
+)
+
+
+def open_page(
+    slug: str, send: Callable[[bytes], None], add_periodic_callback: AddPeriodicCallback
+) -> Page:
+    return Page(lesson_named(slug)(), layout_of(slug), SITE, send, add_periodic_callback)

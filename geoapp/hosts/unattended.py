@@ -1,0 +1,16 @@
+"""A page that no browser is watching, for recording its frames."""
+
+from collections.abc import Iterable
+from types import SimpleNamespace
+
+from geoapp.model.lesson import Lesson
+from geoapp.shell.host import Host
+from geoapp.shell.layout import layout_of
+from geoapp.shell.page import Page
+
+
+def unattended_page(lesson: Lesson, host: Host, cards: Iterable[str] | None = None) -> Page:
+    """Nothing is sent and nothing ticks: ask its feed for the frames."""
+    idle = SimpleNamespace(stop=lambda: None)
+    layout = layout_of(lesson.slug)
+    return Page(lesson, layout, host, lambda frame: None, lambda tick, period: idle, cards)

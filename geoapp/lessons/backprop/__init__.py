@@ -1,0 +1,1 @@
+"""Backprop: one step, digit by digit."""

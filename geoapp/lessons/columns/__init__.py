@@ -1,0 +1,1 @@
+"""Columns: vectors that add."""

@@ -1,0 +1,1 @@
+"""The lab: any small network, on any small data."""

@@ -1,0 +1,113 @@
+"""The lab's options, and how some of its settings follow others."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from geoapp.data.features import FEATURES
+from geoapp.data.tables import Table, choose
+from geoapp.errors import InputError
+
+from .sets import LAB_SETS
+
+if TYPE_CHECKING:
+    from .lesson import LabLesson
+
+MAX_LAYERS = 8
+TABLE = "table"
+TABLE_COLUMNS = {"inputs": (), "target": "", "plot": ()}
+DERIVED = {"dataset", "problem", *TABLE_COLUMNS}  # `follow` has the last word on these.
+FIRST_SETS = {"classification": "circle", "regression": "reg-plane"}
+
+
+class Option(NamedTuple):
+    label: str
+
+
+class Start(NamedTuple):
+    """Weights start at U(±reach(n_out, n_in)), and every bias at the same value."""
+
+    label: str
+    reach: Callable[[int, int], float]
+    bias: float
+
+
+STARTS = {
+    "uniform": Start("Uniform ±0.5", lambda n_out, n_in: 0.5, 0.1),
+    "xavier": Start("Xavier", lambda n_out, n_in: math.sqrt(6 / (n_in + n_out)), 0),
+    "he": Start("He", lambda n_out, n_in: math.sqrt(6 / n_in), 0),
+    "zero": Start("All zero", lambda n_out, n_in: 0, 0),
+}
+
+RECIPE = (
+    "features", "init", "frozen", "off", "learning_rate", "batch_size", "regularization",
+    "regularization_rate", "optimizer", "shuffle", "train_fraction", "hide",
+)  # fmt: skip
+HIDABLE = (
+    "train", "step", "reset", "layers", "text", "dataset", "problem", "noise", "train_fraction",
+    "activation", "learning_rate", "batch_size", "regularization", "regularization_rate",
+    "show_test", "discretize", *FEATURES,
+)  # fmt: skip
+
+
+def follow(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
+    if given.get("dataset") == TABLE and TABLE in lesson.aside and "table" not in given:
+        left = lesson.aside[TABLE]
+        choices = {name: left.settings[name] for name in (*DERIVED, "standardize")}
+        given = choices | {"table": left.own["table"]} | given
+    moved = {name for name, value in given.items() if value != getattr(lesson, name)}
+    table = given.get("table", lesson.table)
+    if table and "table" not in moved and given.get("dataset", TABLE) != TABLE:
+        table = None
+    values = _follow_table(lesson, table, given, moved) if table else _follow_set(lesson, given)
+    if values["dataset"] != lesson.dataset:
+        values["paint"] = lesson.own_aside(values["dataset"], "paint")
+    if "hidden" in moved:
+        values |= {"frozen": (), "off": ()}
+    if not given.get("features", lesson.features):
+        raise InputError("features needs at least one entry: the network must have an input.")
+    return values | {name: value for name, value in given.items() if name not in DERIVED}
+
+
+def _follow_set(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
+    """A built-in set has its own kind of problem, so choosing either one chooses the other."""
+    wanted = [name for name in TABLE_COLUMNS if given.get(name)]
+    if given.get("dataset") == TABLE or wanted:
+        name = wanted[0] if wanted else "dataset=table"
+        raise InputError(f"{name} needs a table. Load one under “Your table”, or with --data.")
+    problem, dataset = given.get("problem"), given.get("dataset", lesson.dataset)
+    if dataset == TABLE or problem not in (None, LAB_SETS[dataset].problem):
+        if "dataset" in given:
+            raise InputError(f"The data set {dataset} is not a {problem} problem.")
+        dataset = FIRST_SETS[problem or lesson.problem]
+    values = {"table": None, "dataset": dataset, "problem": LAB_SETS[dataset].problem}
+    return values | TABLE_COLUMNS | ({"standardize": False} if lesson.table else {})
+
+
+def _follow_table(
+    lesson: LabLesson, table: Table, given: dict[str, Any], moved: set[str]
+) -> dict[str, Any]:
+    """Fill in the columns and the problem, so that the settings say what is really used."""
+    is_new = "table" in moved
+    if given.get("dataset", TABLE) != TABLE:
+        raise InputError(f"Give a table or the data set {given['dataset']}, not both.")
+    if not (is_new or moved & {"inputs", "target", "problem", "plot"}):
+        return {"dataset": TABLE}
+    target = given.get("target", "" if is_new else lesson.target)
+    inputs = given.get("inputs", () if is_new else tuple(n for n in lesson.inputs if n != target))
+    problem = given.get("problem", "auto" if is_new or "target" in moved else lesson.problem)
+    chosen = choose(table, inputs, target, problem)
+    plot = given.get("plot") or (() if is_new else lesson.plot)
+    if len(plot) != len(chosen.inputs[:2]) or not set(plot) <= set(chosen.inputs):
+        if given.get("plot"):
+            raise InputError("plot must name two different inputs.")
+        plot = chosen.inputs[:2]
+    return ({"standardize": True} if is_new else {}) | {
+        "dataset": TABLE,
+        "inputs": chosen.inputs,
+        "target": chosen.target,
+        "problem": chosen.problem,
+        "plot": plot,
+    }

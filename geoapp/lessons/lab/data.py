@@ -1,0 +1,138 @@
+"""The lab's data: a built-in set or a table, split in two, scaled and turned into features."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.data.features import Encoding, Scale
+from geoapp.data.paint import Paint
+from geoapp.data.points import Data
+from geoapp.data.sampling import sample
+from geoapp.data.tables import Chosen
+from geoapp.nn.randomness import uniform
+
+from .sets import REACH, LabSet
+
+UNEXPLAINED = 0.1  # Of the targets' variance, by a run that counts as solved.
+LARGE_TARGET = 10  # Past this, a standardised table's target is standardised too.
+
+
+class Points(NamedTuple):
+    """Points in the user's units, each with a value or the index of its class."""
+
+    inputs: Array
+    y: Array
+
+    def rows(self, which: Array) -> "Points":
+        return Points(self.inputs[which], self.y[which])
+
+    def join(self, more: "Points") -> "Points":
+        return Points(np.vstack([self.inputs, more.inputs]), np.append(self.y, more.y))
+
+
+class Source(NamedTuple):
+    train: Points
+    test: Points
+    names: tuple[str, ...]
+    classes: tuple[str, ...]  # Empty for regression.
+    target: str = ""  # Only a table names it.
+    notes: tuple[str, ...] = ()
+
+
+def from_set(
+    kind: LabSet, seed: int, noise: float, n_classes: int, fraction: float, paint: Paint | None
+) -> Source:
+    inputs, y = kind.sample(seed, noise / 100, n_classes)
+    mixed = Points(inputs, y.astype(float)).rows(uniform(seed, "mix", len(y)).argsort())
+    train, test = _split(mixed, seed, fraction)
+    classes = tuple("ABCDEFGH"[:n_classes]) if kind.many_classes else ("−1", "+1")
+    if paint:
+        train, test = (p.rows(paint.spares(p.inputs, 2 * REACH)) for p in (train, test))
+        added, trains = paint.added_of(len(classes)), paint.trains(len(classes), seed, fraction)
+        values = 2 * added[:, 2] - 1 if kind.problem == "regression" else added[:, 2]
+        painted = Points(added[:, :2], values)
+        train, test = train.join(painted.rows(trains)), test.join(painted.rows(~trains))
+    return Source(train, test, ("x₁", "x₂"), () if kind.problem == "regression" else classes)
+
+
+def from_table(chosen: Chosen, seed: int, fraction: float) -> Source:
+    train, test = _split(Points(chosen.X, chosen.y), seed, fraction)
+    return Source(train, test, chosen.inputs, chosen.classes, chosen.target)
+
+
+def _split(points: Points, seed: int, fraction: float) -> tuple[Points, Points]:
+    """A random share for training and the rest for testing, each in the order given."""
+    n = len(points.y)
+    trains = np.zeros(n, bool)
+    trains[uniform(seed, "split", n).argsort()[: max(1, math.floor(n * fraction + 1e-9))]] = True
+    return points.rows(trains), points.rows(~trains)
+
+
+@dataclass(frozen=True, eq=False)
+class LabData(Data):
+    """X and T are the training points, as the network sees them."""
+
+    test: Data
+    source: Source
+    encoding: Encoding
+    target_scale: Scale
+
+    @classmethod
+    def build(cls, source: Source, features: tuple[str, ...], standardize: bool) -> "LabData":
+        inputs, y = source.train
+        n = len(source.names)
+        scale = Scale.standard(inputs) if standardize and len(y) else Scale.none(n)
+        encoding = Encoding(scale, features if n == 2 else None)
+        target_scale = Scale.none(1)
+        if standardize and not source.classes and np.abs(y).max(initial=0) > LARGE_TARGET:
+            target_scale = Scale.standard(y[:, None])
+            note = "The target is large, so it is standardised too. Losses are in those units."
+            source = source._replace(notes=(*source.notes, note))
+
+        def targets(y: Array) -> Array:
+            if len(source.classes) > 2:
+                return np.eye(len(source.classes))[y.astype(int)]
+            return 2 * y[:, None] - 1 if source.classes else target_scale.apply(y[:, None])
+
+        train, test = (Data(encoding(p.inputs), targets(p.y)) for p in (source.train, source.test))
+        return cls(train.X, train.T, test, source, encoding, target_scale)
+
+    @property
+    def nbytes(self) -> int:
+        return 2 * (super().nbytes + self.test.nbytes)  # The source is about as large.
+
+    @property
+    def judged(self) -> Data:
+        """The test points, or the training points if there are no others."""
+        return self.test if len(self.test.X) else self
+
+    @property
+    def legend(self) -> dict[int, str]:
+        """Each class's name, in the order of the colours. Of two, +1 has the first colour."""
+        names = dict(enumerate(self.source.classes or ("−1", "+1")))
+        return names if len(names) > 2 else dict(reversed(names.items()))
+
+    @cached_property
+    def loss_of_mean(self) -> float:
+        """That of a network which answers every point with the mean of the targets."""
+        return 0.5 * float(self.T[sample(len(self.T))].var())
+
+    @cached_property
+    def to_picture(self) -> Scale:
+        """From the user's units to the picture's plane, which a table is made to fill."""
+        if not self.source.target:
+            return Scale.none(2)
+        return Scale.fitting(
+            np.vstack([self.source.train.inputs, self.source.test.inputs]), 0.92 * REACH
+        )
+
+    @cached_property
+    def to_colour(self) -> Scale:
+        """From an output to the colour scale, which runs from −1 to 1."""
+        if self.source.classes or not self.source.target:
+            return Scale.none(1)
+        return Scale.fitting(np.vstack([self.T, self.test.T]), 1)

@@ -1,0 +1,165 @@
+"""The lab's diagram: each unit is a small picture of what it computes over the plane."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.data.grid import Grid
+from geoapp.plots import network, palette, plane
+from geoapp.plots.edges import edges
+from geoapp.plots.marks import (
+    VARIES,
+    Boxes,
+    Drawn,
+    Images,
+    Key,
+    Labels,
+    dots,
+    drawing,
+    resting,
+)
+from geoapp.plots.picture import Picture
+from geoapp.plots.plan import Plan
+from geoapp.plots.view import View
+from geoapp.plots.walk import walk
+
+from .lesson import LabLesson
+from .sets import REACH
+
+TOP, BOTTOM, MARGIN = 0.985, 0.015, 0.22
+MOST_ROWS = 12  # A wider layer is folded into several files.
+ROOMY = 0.075  # Smaller thumbnails are coarser, and leave out the bias dots.
+PITCH = 4 / 3  # From one thumbnail to the next, in sides.
+
+COARSE, FINE = (Grid(-REACH, REACH, n) for n in (12, 24))
+
+
+def shades(lesson: LabLesson, layer: int, values: Array) -> Array:
+    """A layer's values from −1 to 1. A unit that goes beyond is scaled to fit."""
+    if layer == len(lesson.sizes) - 1:
+        return lesson.data.to_colour.apply(values)
+    return values / np.maximum(np.abs(values).max(axis=0), 1)
+
+
+class Tiling(NamedTuple):
+    width: int  # Of the diagram, which is 1 high and keeps its shape.
+    side: float
+    files: list[tuple[int, range, float, float]]  # Layer, units, left edge, top edge.
+    xs: list[float]  # The middle of each layer.
+
+
+@lru_cache(maxsize=32)
+def tiling(sizes: tuple[int, ...]) -> Tiling:
+    n_files = [math.ceil(n / MOST_ROWS) for n in sizes]
+    heights = [math.ceil(n / k) for n, k in zip(sizes, n_files, strict=True)]
+    width = 2 if len(sizes) <= 5 else 3
+    apart = (width - 2 * MARGIN) / (len(sizes) - 1)
+    side = min(0.16, (TOP - BOTTOM) / max(heights) / PITCH, 0.66 * apart / max(n_files))
+    xs = np.linspace(MARGIN + side / 2, width - MARGIN - side / 2, len(sizes)).tolist()
+    files = [
+        (
+            layer,
+            range(k * height, min((k + 1) * height, n)),
+            x + side * (1.1 * (k - count / 2) + 0.05),
+            (TOP + BOTTOM + side * (PITCH * (height - 1) + 1)) / 2,
+        )
+        for layer, (x, n, count, height) in enumerate(zip(xs, sizes, n_files, heights, strict=True))
+        for k in range(count)
+    ]
+    return Tiling(width, side, files, xs)
+
+
+@lru_cache(maxsize=32)
+def plan(sizes: tuple[int, ...]) -> Plan:
+    _, side, files, _ = tiling(sizes)
+    centres = [
+        (left + side / 2, top - side * (PITCH * row + 0.5))
+        for _, units, left, top in files
+        for row in range(len(units))
+    ]
+    return Plan(sizes, np.array(centres), np.full((len(centres), 2), side / 2))
+
+
+@drawing("network", "data", "probe", "plot", tiles=Images(cmap=palette.THUMBNAILS))
+def tiles(lesson: LabLesson, view: View) -> Drawn:
+    """One image holds a whole file of thumbnails, since each image costs the browser time."""
+    _, side, files, _ = tiling(lesson.sizes)
+    grid = FINE if side > ROOMY else COARSE
+    size, height = grid.n, max(len(units) for _, units, _, _ in files)
+    layers = plane.activations(lesson, grid)
+    small = [palette.levels(shades(lesson, k, values)) for k, values in enumerate(layers)]
+    images = np.full((len(files), height, round(PITCH * size), size), palette.CLEAR, np.uint8)
+    for image, (layer, units, _, _) in zip(images, files, strict=True):
+        # An image's rows run upwards, and the first unit is at the top.
+        image[::-1][: len(units), -size:] = small[layer].T[units].reshape(-1, size, size)
+    tall = side * PITCH * height
+    return {
+        "tiles": {
+            "image": images.reshape(len(files), -1, size),
+            "x": [left for _, _, left, _ in files],
+            "y": [top - tall for _, _, _, top in files],
+            "dw": [side] * len(files),
+            "dh": [tall] * len(files),
+        }
+    }
+
+
+@drawing(
+    "notation",
+    "off",
+    frames=Boxes(
+        fill_color=palette.NEUTRAL,
+        fill_alpha=VARIES,
+        line_color=VARIES,
+        line_width=VARIES,
+        border_radius=2,
+    ),
+    input_names=Labels(text_color=palette.INK, text_font_size=VARIES, text_align="right"),
+    output_names=Labels(text_color=palette.INK, text_font_size=VARIES, text_align="left"),
+)
+def frames(lesson: LabLesson, view: View) -> Drawn:
+    sizes, names, where = lesson.sizes, lesson.notation.units, plan(lesson.sizes)
+    side, off = tiling(sizes).side, np.zeros(sum(sizes))
+    for k, j in lesson.network.architecture.off:
+        off[sum(sizes[: k + 1]) + j] = 0.85
+    drawn = {
+        "frames": where.boxes()
+        | {
+            "fill_alpha": off,
+            "line_color": network.unit_colours(sizes),
+            "line_width": np.full(len(off), 2.5 if side > ROOMY else 1.5),
+        }
+    }
+    if (
+        sizes[0] <= MOST_ROWS
+    ):  # Several files of inputs leave no room for names. Hovering gives them.
+        drawn["input_names"] = _beside(where.centres[: sizes[0]], -side / 2 - 0.015, names[0], 11)
+    drawn["output_names"] = _beside(where.centres[-sizes[-1] :], side / 2 + 0.015, names[-1], 9)
+    return drawn
+
+
+def _beside(centres: Array, shift: float, names: tuple[str, ...], room: int) -> dict[str, object]:
+    short = [name if len(name) <= room else name[: room - 1] + "…" for name in names]
+    size = "15px" if max(map(len, short)) <= 6 else "11px"
+    return dots(centres + np.array([shift, 0]), text=short, text_font_size=[size] * len(short))
+
+
+@drawing("network", "probe", "data", **network.unit_marks(radius=5, dot=8))
+def details(lesson: LabLesson, view: View) -> Drawn:
+    drawn = network.unit_details(lesson, plan(lesson.sizes), corner=(-1, 1))
+    return drawn if tiling(lesson.sizes).side > ROOMY else drawn | {"biases": {"x": []}}
+
+
+DIAGRAM = Picture(
+    "network",
+    "Network",
+    (resting(edges(plan)), tiles, frames, details, walk(plan)),
+    upper=(*tiles.marks, *frames.marks, *details.marks, "deltas"),
+    extent=lambda lesson, view: (0, tiling(lesson.sizes).width, 0, 1),
+    square=False,
+    captioned=True,
+    legend=(*network.SIGNS, Key("heat", "ink", "high", before="low")),
+)

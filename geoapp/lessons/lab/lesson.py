@@ -1,0 +1,313 @@
+"""The lab: any small network, on TensorFlow Playground's data or on a table of one's own."""
+
+from collections.abc import Collection, Generator
+from typing import Any, ClassVar
+from urllib.parse import SplitResult
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.data.features import FEATURES, PLAIN, Conversions
+from geoapp.data.paint import Paint
+from geoapp.data.sampling import SAMPLE
+from geoapp.data.tables import MAX_CLASSES, MAX_ROWS, Table, choose
+from geoapp.model.criterion import MOSTLY_RIGHT, Bound, Criterion
+from geoapp.model.full_batch import optimizer_choice
+from geoapp.model.lesson import MAX_EPOCHS, MAX_SEED, Lesson
+from geoapp.model.measures import COMMON
+from geoapp.model.notation import Notation, hidden_names, numbered
+from geoapp.model.parameters import state
+from geoapp.model.settings import (
+    Names,
+    Number,
+    Speed,
+    Switch,
+    Text,
+    Whole,
+    Widths,
+    choice,
+    read_whole,
+)
+from geoapp.model.weights import random_layer
+from geoapp.nn.activations import ACTIVATIONS, LINEAR, SOFTMAX, TANH
+from geoapp.nn.descent import Recipe
+from geoapp.nn.losses import CROSS_ENTROPY, LOSSES, SQUARED, Loss
+from geoapp.nn.network import Architecture, Layer, Network
+from geoapp.nn.optimizers import OPTIMIZERS
+from geoapp.nn.penalties import PENALTIES
+
+from . import choices, playground, scores
+from .choices import FIRST_SETS, HIDABLE, MAX_LAYERS, RECIPE, STARTS, TABLE, TABLE_COLUMNS, Option
+from .data import UNEXPLAINED, LabData, from_set, from_table
+from .guide import LabGuide
+from .plane import LabPlane
+from .sets import LAB_SETS, REACH
+
+
+class LabLesson(Lesson):
+    order = 6
+    exercises = (
+        "features-for-depth",
+        "depth-for-features",
+        "overfit",
+        "regularise",
+        "small-spiral",
+    )
+    guide = LabGuide
+    plane_kind = LabPlane
+    curves = ("loss", "test_loss")
+    measures = COMMON | scores.MEASURES
+    input_range = (-REACH, REACH)
+    own_data: ClassVar = {"table": Table, "paint": Paint}
+    hidable = tuple(FEATURES)
+    display = Lesson.display | {"show_test", "discretize", "hide", "plot", "stop_epoch"}
+    steering = Lesson.steering | {"regularization", "regularization_rate", "frozen", "off"}
+    private = frozenset(TABLE_COLUMNS)  # An address ends up in histories and servers' logs.
+
+    dataset = choice(
+        "circle", {**LAB_SETS, TABLE: Option("Your table")}, "Data", "The points to learn from."
+    )
+    problem = choice(
+        "classification",
+        {problem: Option(problem.title()) for problem in FIRST_SETS},
+        "Problem",
+        "Predict a class, or a number.",
+    )
+    classes = Whole(
+        3, bounds=(3, MAX_CLASSES), step=1, label="Classes", doc="For the blobs and the pinwheel."
+    )
+    noise = Number(0.0, bounds=(0, 80), step=5, label="Noise", doc="Blurs a built-in set.")
+    train_fraction = Number(
+        0.5,
+        bounds=(0.01, 1),
+        step=0.01,
+        label="Training share",
+        doc="The other points are the test set.",
+    )
+    data_seed = Whole(
+        1, bounds=(0, MAX_SEED), label="Data seed", doc="Picks the points, and the split."
+    )
+    standardize = Switch(
+        False,
+        label="Standardise",
+        doc="Give each input mean 0 and spread 1 on the training points. On for a new table.",
+    )
+    inputs = Names(label="Inputs", doc="The table's columns that go in.")
+    target = Text("", label="Target", doc="The table's column to predict.")
+    plot = Names(label="Drawn inputs", doc="The two inputs of a table that the picture shows.")
+    features = Names(PLAIN, FEATURES, label="Features", doc="What is made of two inputs.")
+
+    hidden = Widths(
+        (4, 2),
+        depths=(0, MAX_LAYERS),
+        widths=(1, 32),
+        label="Hidden layers",
+        doc="The units in each layer.",
+    )
+    activation = choice(
+        "tanh", ACTIVATIONS, "Activation", "What each hidden unit applies to its sum."
+    )
+    init = choice(
+        "uniform", STARTS, "Start", "Xavier suits deep tanh networks, and He deep ReLU ones."
+    )
+    frozen = Names(label="Frozen layers", doc="Layers that do not learn, counted from 1.")
+    off = Names(label="Units off", doc="Hidden units held at 0, as layer.unit, counted from 1.")
+
+    learning_rate = Number(
+        0.03, bounds=(1e-5, 10), label="Learning rate", doc="The size of each step downhill."
+    )
+    batch_size = Whole(10, bounds=(1, MAX_ROWS), label="Batch", doc="The points in each update.")
+    regularization = choice(
+        "none",
+        {"none": Option("None"), **PENALTIES},
+        "Regularisation",
+        "A penalty on large weights.",
+    )
+    regularization_rate = Number(
+        0.0, bounds=(0, 10), label="Penalty rate", doc="How much the penalty counts."
+    )
+    optimizer = optimizer_choice("sgd")
+    loss = choice(
+        "auto",
+        {"auto": Option("Automatic"), **LOSSES},
+        "Loss",
+        "Automatic is squared error for one output, and cross-entropy for several.",
+    )
+    shuffle = Switch(True, label="Shuffle", doc="Visit the points in a new order each epoch.")
+    stop_epoch = Whole(0, bounds=(0, MAX_EPOCHS), label="Stop at epoch", doc="0 never stops.")
+    speed = Speed(60.0)
+
+    show_test = Switch(False, label="Test points", doc="Draw the test points too, with an outline.")
+    discretize = Switch(False, label="Discretise", doc="Colour by the class alone.")
+    hide = Names(
+        known=HIDABLE, label="Hidden controls", doc="Controls that an exercise leaves out."
+    )
+
+    table: Table | None = state(None, "The user's table, from `read_table`.")
+    paint: Paint | None = state(None, "The points that were painted in and erased.")
+
+    data: LabData
+    _exact_confusion: Array | None = None  # From `refine_scores`.
+
+    # The settings ------------------------------------------------------------------------------
+
+    def follow(self, given: dict[str, Any]) -> dict[str, Any]:
+        return choices.follow(self, given)
+
+    def usual_recipe(self) -> dict[str, Any]:
+        usual = {} if self.table else {name: self.setting(name).default for name in RECIPE}
+        return {name: value for name, value in usual.items() if value != getattr(self, name)}
+
+    def idle_settings(self) -> set[str]:
+        kind = LAB_SETS.get(self.dataset)
+        return {"classes", "noise"} if not kind else set() if kind.many_classes else {"classes"}
+
+    def needed_locks(self, kinds_of_goal: Collection[str]) -> frozenset[str]:
+        locks = self.shaping_data() - {"features", "standardize"}  # These leave the points alone.
+        if "loss" in kinds_of_goal:
+            locks |= {"loss"}  # The lab shows the loss that it descends.
+            if self.table and self.problem == "regression":
+                locks |= {"standardize"}  # It rescales a large target, and the loss with it.
+        return locks
+
+    @classmethod
+    def translate_link(cls, link: SplitResult) -> tuple[dict[str, Any], list[str]] | None:
+        return playground.translate(link.fragment) if playground.is_playground(link) else None
+
+    # The network and its training --------------------------------------------------------------
+
+    def make_data(self) -> LabData:
+        seed, fraction = self.data_seed, self.train_fraction
+        if self.table:
+            chosen = choose(self.table, self.inputs, self.target, self.problem)
+            source = from_table(chosen, seed, fraction)._replace(
+                notes=self.table.notes + chosen.notes
+            )
+        else:
+            kind = LAB_SETS[self.dataset]
+            source = from_set(kind, seed, self.noise, self.classes, fraction, self.paint)
+        return LabData.build(source, self.features, self.standardize)
+
+    def make_architecture(self) -> Architecture:
+        n_in, n_out = self.data.X.shape[1], self.data.T.shape[1]
+        output = SOFTMAX if n_out > 1 else TANH if self.data.source.classes else LINEAR
+        off = []
+        for name in self.off:
+            layer, _, unit = name.partition(".")
+            k = read_whole(layer, "The layer of a unit in off", 1, len(self.hidden)) - 1
+            off.append((k, read_whole(unit, "A unit in off", 1, self.hidden[k]) - 1))
+        sizes = (n_in, *self.hidden, n_out)
+        return Architecture(sizes, ACTIVATIONS[self.activation], output, off=tuple(off))
+
+    def make_notation(self) -> Notation:
+        source, features = self.data.source, self.data.encoding.features
+        inputs = source.names
+        if features is not None:
+            own = dict(zip(PLAIN, source.names, strict=True))
+            inputs = tuple(own.get(name, FEATURES[name].label) for name in features)
+        outputs = source.classes if len(source.classes) > 2 else ("y",)
+        depth = len(self.hidden) + 1
+        units = (inputs, *hidden_names(self.hidden), outputs)
+        return Notation(units, numbered("W", depth), numbered("b", depth), source.names)
+
+    def make_layers(self, architecture: Architecture) -> list[Layer]:
+        start = STARTS[self.init]
+        drawn = (
+            random_layer(self.seed, k, shape, W=start.reach(*shape), b=0)
+            for k, shape in enumerate(architecture.shapes)
+        )
+        return [Layer(W + 0.0, b + start.bias) for W, b in drawn]
+
+    def make_recipe(self) -> Recipe:
+        return Recipe(
+            self._loss(),
+            OPTIMIZERS[self.optimizer],
+            self.learning_rate,
+            self.batch_size,
+            self.seed if self.shuffle else None,
+            PENALTIES.get(self.regularization) if self.regularization_rate else None,
+            self.regularization_rate,
+            self._fixed() if self.frozen or self.off else None,
+        )
+
+    def _loss(self) -> Loss:
+        return LOSSES.get(self.loss) or (CROSS_ENTROPY if self.data.T.shape[1] > 1 else SQUARED)
+
+    def _fixed(self) -> Array:
+        """Marks the frozen layers, and the rows and columns of the units that are off."""
+        fixed = np.zeros(self.network.theta.shape, bool)
+        layers = self.network.architecture.split(fixed)
+        for number in self.frozen:
+            for part in layers[read_whole(number, "A layer in frozen", 1, len(layers)) - 1]:
+                part[...] = True
+        for k, j in self.network.architecture.off:
+            layers[k].W[j] = layers[k].b[j] = layers[k + 1].W[:, j] = True
+        return fixed
+
+    def make_probe(self) -> Array:
+        return self.points.mean(axis=0) if self.table else np.array([1.5, 1.0])
+
+    def input_space(self) -> object:
+        return self.table, self.inputs
+
+    @property
+    def points(self) -> Array:
+        return self.data.source.train.inputs
+
+    def encode(self, points: Array) -> Array:
+        return self.data.encoding(points)
+
+    def conversions(self) -> Conversions:
+        return Conversions(self.data.encoding, self.data.target_scale, self.data.source.classes)
+
+    # Scores ------------------------------------------------------------------------------------
+
+    def measure(self, network: Network) -> dict[str, float]:
+        found = scores.sampled(network, self._loss(), self.data)
+        if penalty := PENALTIES.get(self.regularization):
+            terms = penalty.terms(network.theta[network.architecture.is_weight])
+            found["penalty"] = self.regularization_rate * float(terms.sum())
+        return found
+
+    def estimates_scores(self) -> bool:
+        return max(len(self.data.X), len(self.data.test.X)) > SAMPLE
+
+    def refine_scores(self) -> Generator[None, None, None]:
+        network = self.network
+        for exact in scores.exactly(network, self._loss(), self.data) if self.estimated else ():
+            if self.network is not network:
+                return
+            if exact:
+                self._exact_confusion = exact.confusion
+                self.publish(scores=self.scores | exact.scores, estimated=False)
+            yield
+
+    def confusion(self) -> Array:
+        """Counts by true class (rows) and predicted class. They are sampled as the scores are."""
+        if self.estimates_scores() and not self.estimated and self._exact_confusion is not None:
+            return self._exact_confusion
+        return scores.sampled_confusion(self.network, self.data)
+
+    def criterion(self) -> Criterion:
+        if self.data.source.classes:
+            return MOSTLY_RIGHT
+        return Criterion(
+            f"{1 - UNEXPLAINED:.0%} of the training targets' variance explained",
+            Bound("loss", below=UNEXPLAINED * self.data.loss_of_mean),
+        )
+
+    def notes(self) -> tuple[str, ...]:
+        return self.data.source.notes
+
+    def facts(self) -> dict[str, Any]:
+        data, source = self.data, self.data.source
+        facts: dict[str, Any] = {
+            "test_loss": self.scores.get("test_loss"),
+            "n_train": len(data.X),
+            "n_test": len(data.test.X),
+            "classes": source.classes,
+        }
+        scales = {"input_scale": data.encoding.scale, "target_scale": data.target_scale}
+        for name, (centre, spread) in scales.items() if self.standardize else ():
+            facts[name] = {"mean": centre.tolist(), "std": spread.tolist()}
+        return facts

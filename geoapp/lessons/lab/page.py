@@ -1,0 +1,47 @@
+"""The lab's cards, and their places."""
+
+from dataclasses import replace
+
+from geoapp.plots.curves import loss_curve
+from geoapp.plots.marks import Key
+from geoapp.shell.card import Card, card_of
+from geoapp.shell.cards import EDITOR, MATRICES
+from geoapp.shell.cards.bar import restart
+from geoapp.shell.cards.brushes import paintable
+from geoapp.shell.layout import USUAL_TABS, Button, Layout, Tabs
+
+from . import diagram, pictures, readouts, tables
+
+DIAGRAM = card_of(diagram.DIAGRAM, readouts=(readouts.diagram_captions, readouts.diagram_controls))
+PLANE = paintable(pictures.PLANE, readouts.plane_captions)
+WEIGHTS = replace(MATRICES, template="./weights", readouts=(*MATRICES.readouts, readouts.confusion))
+LOSS = loss_curve("Loss", Key("line", "ink", "training"), Key("dashed", "accent", "test"))
+
+LAYOUT = Layout(
+    "Lab",
+    "Build your own",
+    "Deep networks, many classes and your own tables. Playground's links open here too.",
+    upper=(DIAGRAM, PLANE),
+    lower=(EDITOR, Tabs(WEIGHTS, *USUAL_TABS.cards[1:]), LOSS),
+    settings=("dataset", "activation", "learning_rate", "seed"),
+    scores={
+        "loss": "Loss",
+        "test_loss": "Test loss",
+        "penalty": "Penalty",
+        "accuracy": "Accuracy",
+        "test_accuracy": "Test accuracy",
+    },
+    menus={
+        "Points": (
+            "problem", "classes", "noise", "train_fraction", "standardize", "data_seed",
+            "show_test", "discretize",
+        ),
+        "Training": (
+            "batch_size", "regularization", "regularization_rate", "optimizer", "loss", "init",
+            "shuffle", "stop_epoch",
+        ),
+        "Your table": tables.TABLE,
+        "Playground link": Card("playground", template="./playground"),
+    },
+    buttons=(Button("Restart", restart, "Back to the same starting weights"),),
+)  # fmt: skip

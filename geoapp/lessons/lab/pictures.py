@@ -1,0 +1,156 @@
+"""The lab's plane: the data, and the output or the selected unit over it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.data.points import Data, class_of
+from geoapp.data.sampling import sample
+from geoapp.model.parts import Part
+from geoapp.plots import palette, plane, row_lines, shapes
+from geoapp.plots.marks import (
+    VARIES,
+    Columns,
+    Drawn,
+    Extent,
+    Images,
+    Paths,
+    also_after,
+    drawing,
+    paths,
+)
+from geoapp.plots.picture import Picture
+from geoapp.plots.view import View
+
+from .data import Points
+from .diagram import shades
+from .lesson import LabLesson
+from .plane import drawn_inputs
+
+MOST_POINTS = 1200  # Of each of the training and test sets.
+CURVE_REACH = 5.5
+
+
+def enlarged(lesson: LabLesson) -> Part | None:
+    """The selected unit, if the plane shows it in place of the output."""
+    part = lesson.selection
+    is_the_output = part == Part(len(lesson.sizes) - 1, 0) and lesson.sizes[-1] == 1
+    return part if part and part.source is None and not is_the_output else None
+
+
+def shows_test_points(lesson: LabLesson, view: View) -> bool:
+    """Nobody can erase a point that is not shown, and a painted one must not vanish."""
+    is_blank = bool(lesson.paint and lesson.paint.blank)
+    return lesson.show_test or is_blank or plane.brush_in_hand(lesson, view) == "erase"
+
+
+def is_curve(lesson: LabLesson) -> bool:
+    """With one input and a number to predict, the second axis shows that number."""
+    return len(drawn_inputs(lesson)) == 1 and not lesson.data.source.classes
+
+
+@drawing(
+    "network",
+    "data",
+    "selection",
+    "probe",
+    "plot",
+    "discretize",
+    heat=Images(cmap=palette.HEAT),
+    regions=Images(cmap=palette.CLASS_REGIONS),
+    boundary=Paths(line_color=palette.INK, line_width=2, line_join="round"),
+)
+def surface(lesson: LabLesson, view: View) -> Drawn:
+    grid = lesson.plane.grid if sum(lesson.sizes) <= 64 else replace(lesson.plane.grid, n=48)
+    layers, part = plane.activations(lesson, grid), enlarged(lesson)
+    Y, drawn = layers[-1], Drawn()
+    if Y.shape[1] > 1:
+        drawn["boundary"] = paths(shapes.boundary(grid, Y))
+    elif is_curve(lesson):
+        heights = CURVE_REACH * lesson.data.to_colour.apply(Y[: grid.n, 0])
+        drawn["boundary"] = {"xs": grid.ticks[None], "ys": heights.clip(-99, 99)[None]}
+    elif lesson.data.source.classes:
+        drawn["boundary"] = paths(shapes.level_set(grid, Y, 0))
+
+    if Y.shape[1] > 1 and not part:
+        second, first = np.partition(Y, -2, axis=1)[:, -2:].T
+        sureness = np.full(len(Y), 0.7) if lesson.discretize else first - second
+        levels = palette.SHADES * class_of(Y) + (sureness * (palette.SHADES - 1)).astype(int)
+        image = levels.astype(np.uint8).reshape(1, grid.n, grid.n)
+        return drawn | {"regions": plane.heat(grid, sureness) | {"image": image}}
+    layer, unit, _ = part or Part(len(layers) - 1, 0)
+    values = shades(lesson, layer, layers[layer][:, unit])
+    if lesson.discretize:
+        values = np.where(values > 0, 0.8, -0.8)
+    return drawn | {"heat": plane.heat(grid, values)}
+
+
+def _dots(lesson: LabLesson, points: Points, data: Data) -> Columns:
+    rows = sample(len(data.T), MOST_POINTS)
+    seen, T = lesson.plane.project(points.inputs[rows]), data.T[rows]
+    size = 6.5 if len(T) <= 400 else 5
+    if lesson.data.source.classes:
+        if (
+            len(drawn_inputs(lesson)) == 1
+        ):  # One row for each class, or they would hide one another.
+            seen[:, 1] = (lesson.data.T.shape[1] / 2 - class_of(T, 0)) * 0.8
+        return plane.by_class(seen, class_of(T, 0), size)
+    values: Array = lesson.data.to_colour.apply(T[:, 0])
+    if is_curve(lesson):
+        seen[:, 1] = CURVE_REACH * values
+    colours = [palette.VALUES[level] for level in palette.levels(values)]
+    return plane.by_class(seen, np.zeros(len(T), int), size) | {"fill_color": colours}
+
+
+@drawing(
+    "data",
+    "plot",
+    "show_test",
+    "brush",
+    samples=plane.class_dots(line_color=VARIES),
+    tests=plane.class_dots(line_color=palette.INK, line_width=1.2),
+)
+def samples(lesson: LabLesson, view: View) -> Drawn:
+    data = lesson.data
+    dots = _dots(lesson, data.source.train, data)
+    # A number's colour is that of the background wherever the network has learned it.
+    outline = palette.CARD if data.source.classes else palette.MUTED
+    drawn = {"samples": dots | {"line_color": [outline] * len(dots["x"])}}
+    if shows_test_points(lesson, view):
+        drawn["tests"] = _dots(lesson, data.source.test, data.test)
+    return drawn
+
+
+def units(lesson: LabLesson) -> Extent:
+    (left, right), (bottom, top) = (lesson.plane.limits(drawn_inputs(lesson)[k]) for k in (0, -1))
+    if is_curve(lesson):
+        edges = np.array([lesson.plane.grid.low, lesson.plane.grid.high]) / CURVE_REACH
+        bottom, top = lesson.data.target_scale.undo(lesson.data.to_colour.undo(edges))
+    return left, right, bottom, top
+
+
+def axes(lesson: LabLesson) -> tuple[str, ...]:
+    source = lesson.data.source
+    return (
+        *(source.names[k] for k in drawn_inputs(lesson)),
+        source.target if is_curve(lesson) else "",
+    )[:2]
+
+
+PLANE = Picture(
+    "plane",
+    "Output",
+    (
+        surface,
+        samples,
+        also_after(row_lines.trail, "probe", "plot"),
+        row_lines.rows(0.4, 0, "data", "probe", "plot"),
+        also_after(plane.probe, "plot"),
+    ),
+    axes=axes,
+    units=units,
+    drag=plane.use_brush,
+    upper=plane.UPPER,
+    captioned=True,
+)

@@ -1,0 +1,82 @@
+"""Loss, accuracy and confusion: quickly from a sample, or exactly and a slice at a time."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.data.points import Data, class_of
+from geoapp.data.sampling import SAMPLE, sample
+from geoapp.model.lesson import Lesson
+from geoapp.model.measures import Measure, score
+from geoapp.nn.losses import Loss
+from geoapp.nn.network import Network
+
+from .data import LabData
+
+
+def gap(lesson: Lesson) -> float:
+    return lesson.scores.get("test_loss", math.nan) - lesson.scores.get("loss", math.nan)
+
+
+MEASURES = {
+    "test_accuracy": Measure("Test accuracy", score("test_accuracy"), "share"),
+    "test_loss": Measure("Test loss", score("test_loss"), "loss"),
+    "gap": Measure("Test loss minus training loss", gap, "loss"),
+}
+
+
+class Exact(NamedTuple):
+    scores: dict[str, float]
+    confusion: Array | None
+
+
+def sampled(network: Network, loss: Loss, data: LabData) -> dict[str, float]:
+    found: dict[str, float] = {}
+    for prefix, part in _parts(data):
+        rows = sample(len(part.X))
+        of_part = _score(network, loss, data, part.X[rows], part.T[rows])
+        found |= {prefix + name: value for name, value in of_part.items()}
+    return found
+
+
+def sampled_confusion(network: Network, data: LabData) -> Array:
+    rows = sample(len(data.judged.X))
+    return _count(network, data, data.judged.X[rows], data.judged.T[rows])
+
+
+def exactly(network: Network, loss: Loss, data: LabData) -> Iterator[Exact | None]:
+    """Yields None after each slice, and at last the result."""
+    means: dict[str, float] = {}
+    counts = []
+    for prefix, part in _parts(data):
+        totals = Counter[str]()
+        for start in range(0, len(part.X), SAMPLE):
+            X, T = part.X[start : start + SAMPLE], part.T[start : start + SAMPLE]
+            totals.update({n: v * len(X) for n, v in _score(network, loss, data, X, T).items()})
+            if data.source.classes and part is data.judged:
+                counts.append(_count(network, data, X, T))
+            yield None
+        means |= {prefix + name: total / len(part.X) for name, total in totals.items()}
+    yield Exact(means, np.sum(counts, axis=0) if counts else None)
+
+
+def _parts(data: LabData) -> list[tuple[str, Data]]:
+    return [(prefix, part) for prefix, part in (("", data), ("test_", data.test)) if len(part.X)]
+
+
+def _score(network: Network, loss: Loss, data: LabData, X: Array, T: Array) -> dict[str, float]:
+    Z, A = network.forward(X)
+    found = {"loss": float(loss.mean(Z[-1], A[-1], T, network.architecture.output))}
+    if data.source.classes:
+        found["accuracy"] = float((class_of(A[-1], 0) == class_of(T, 0)).mean())
+    return found
+
+
+def _count(network: Network, data: LabData, X: Array, T: Array) -> Array:
+    k = len(data.source.classes)
+    pairs = class_of(T, 0) * k + class_of(network(X), 0)
+    return np.bincount(pairs, minlength=k * k).reshape(k, k)

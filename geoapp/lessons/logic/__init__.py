@@ -1,0 +1,1 @@
+"""Logic: learning a boolean function."""

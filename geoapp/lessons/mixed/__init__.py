@@ -1,0 +1,1 @@
+"""Mixed: rows, then columns."""

@@ -1,0 +1,43 @@
+"""What the diagnoses know of this lesson: its proofs, and what mends a stuck run."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from geoapp.analysis.guide import (
+    Guide,
+    Need,
+    line_proof,
+    neighbours_accuracy,
+    within_reach,
+)
+from geoapp.model.criterion import ACCURACY
+
+if TYPE_CHECKING:
+    from .lesson import MixedLesson
+
+
+class MixedGuide(Guide):
+    lesson: MixedLesson
+    NEEDS: ClassVar = {
+        "blobs": Need(0, 1, 1),
+        "moons": Need(1, 2, 8),
+        "quadrants": Need(1, 2, 8),
+        "rings": Need(2, 3, 8, encloses=True),
+        "spirals": Need(3, 6, 16),
+    }
+
+    def need(self) -> Need | None:
+        return None if self.lesson.paint else self.NEEDS[self.lesson.dataset]
+
+    def proof(self) -> str | None:
+        return line_proof(self.lesson, self._reachable)
+
+    def could_do_better(self) -> bool:
+        return self.lesson.scores["accuracy"] < self._reachable()
+
+    def sure_settings(self) -> dict[str, Any]:
+        return ({"hidden": (32,)} if self.lesson.paint else {}) | super().sure_settings()
+
+    def _reachable(self) -> float:
+        return within_reach(neighbours_accuracy(self.lesson.data), ACCURACY)

@@ -1,0 +1,19 @@
+"""The cards of the mixed lesson, and their places."""
+
+from geoapp.plots.curves import loss_curve
+from geoapp.plots.network import NETWORK
+from geoapp.shell.cards import EDITOR
+from geoapp.shell.cards.brushes import paintable
+from geoapp.shell.layout import USUAL_TABS, Layout
+
+from .pictures import CELLS, OUTPUT
+
+LAYOUT = Layout(
+    "Mixed",
+    "Rows, then columns",
+    "Rows decide which side of each line a point is on. Columns carry it to its class.",
+    upper=(NETWORK, paintable(CELLS), OUTPUT),
+    lower=(EDITOR, USUAL_TABS, loss_curve(r"Loss: mean of $½\lVert f - t\rVert^2$")),
+    settings=("dataset", "hidden", "learning_rate", "optimizer", "seed"),
+    scores={"loss": "Loss", "accuracy": "Accuracy"},
+)

@@ -1,0 +1,1 @@
+"""Rows: a sum of soft half-planes."""

@@ -1,0 +1,26 @@
+"""The cards of the rows lesson, and their places."""
+
+from geoapp.plots.curves import loss_curve
+from geoapp.plots.marks import Key
+from geoapp.plots.network import NETWORK
+from geoapp.shell.cards import EDITOR
+from geoapp.shell.layout import USUAL_TABS, Layout
+
+from .pictures import BEST, LEARNED, RIDGES
+
+LOSS = loss_curve(
+    r"Loss: mean of $½(f - t)^2$",
+    Key("line", "ink", "training"),
+    Key("dashed", "accent", "expected"),
+    Key("dotted", "muted", "floor, at $f^*$"),
+)
+
+LAYOUT = Layout(
+    "Rows",
+    "A sum of soft half-planes",
+    "Each row of a matrix draws a line and votes for one side. Enough votes outline any shape.",
+    upper=(NETWORK, LEARNED, BEST, RIDGES),
+    lower=(EDITOR, USUAL_TABS, LOSS),
+    settings=("dataset", "hidden", "learning_rate", "optimizer", "seed"),
+    scores={"loss": "Loss", "expected_loss": "Expected", "floor": "Floor", "accuracy": "Accuracy"},
+)

@@ -1,0 +1,50 @@
+"""A picture's drawings, as the data of a page's frames."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from geoapp.live.frames import Frame, Readout
+from geoapp.model.lesson import Lesson
+from geoapp.plots.marks import Chart, Drawing
+from geoapp.plots.view import View
+
+FAR = 1e30  # Coordinates travel as float32.
+
+
+def readouts_of(picture: Chart) -> list[Readout]:
+    drawings = [
+        Readout(partial(_columns, picture, each), each.parameters, each.rest, each.draw)
+        for each in picture.drawings
+    ]
+    rest = min(each.rest for each in drawings)
+    return [*drawings, Readout(partial(_outline, picture), picture.parameters, rest)]
+
+
+def _outline(picture: Chart, lesson: Lesson, view: View) -> Frame:
+    name = picture.name
+    if not picture.applies(lesson, view):
+        return {f"show/{name}": False}
+    sides = (*picture.extent(lesson, view), *(picture.units(lesson) if picture.units else ()))
+    axes = {f"axes/{name}": picture.axes(lesson)} if picture.axes else {}
+    return {f"show/{name}": True, f"{name}/extent": [float(side) for side in sides], **axes}
+
+
+def _columns(picture: Chart, each: Drawing, lesson: Lesson, view: View) -> Frame:
+    if not picture.applies(lesson, view):
+        return {}
+    drawn = each.draw(lesson, view)
+    return {
+        f"{picture.name}/{name}/{column}": _compact(values)
+        for name, mark in each.marks.items()
+        for column, values in drawn.get(name, {mark.geometry[0]: []}).items()
+    }
+
+
+def _compact(values: Any) -> Any:
+    if not isinstance(values, np.ndarray) or values.dtype in (np.uint8, np.float32):
+        return values
+    if values.dtype.kind in "UO":
+        return values.tolist()
+    return np.minimum(np.maximum(values, -FAR), FAR).astype(np.float32)

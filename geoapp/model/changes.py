@@ -1,0 +1,86 @@
+"""The run that a change would lead to. Nothing here touches the lesson, which may yet refuse it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from geoapp.model.history import Run
+from geoapp.model.weights import read_layers
+from geoapp.nn.descent import Progress
+from geoapp.nn.network import Architecture, Layer, Network
+
+if TYPE_CHECKING:
+    from geoapp.model.lesson import Lesson
+
+
+def need_new_weights(lesson: Lesson, values: Mapping[str, Any]) -> bool:
+    """Whether these settings and data define another run than the lesson's."""
+    return any(
+        lesson.meaning(name, value) != lesson.meaning(name, getattr(lesson, name))
+        for name, value in values.items()
+        if name not in lesson.steering | lesson.display
+    )
+
+
+def starting_network(lesson: Lesson) -> Network:
+    architecture = lesson.make_architecture()
+    return architecture.network(_starting_layers(lesson, architecture))
+
+
+def _starting_layers(lesson: Lesson, architecture: Architecture) -> Sequence[Layer]:
+    """An exercise's own weights, for as long as the settings are those that they go with."""
+    if lesson.rules and not need_new_weights(lesson, lesson.rules.start.settings):
+        given = lesson.rules.start.progress.network
+        if given.architecture.sizes == architecture.sizes:
+            return given.layers
+    return lesson.make_layers(architecture)
+
+
+def first_run(lesson: Lesson) -> Run:
+    """Epoch 0, for the settings, data and network that the lesson has."""
+    progress = Progress.fresh(lesson.network, lesson.make_recipe().optimizer)
+    curve = lesson.curve_to(progress, np.empty((0, 1 + len(lesson.curves))))
+    status = lesson.status_of(lesson.network)
+    return Run(lesson.slug, lesson.settings, progress, status, curve, lesson.own, lesson.data)
+
+
+def steered(run: Run, after: Lesson) -> Run:
+    """A run so far, going on under another lesson's settings."""
+    network = Network(after.network.architecture, run.progress.network.theta)
+    progress = within(replace(run.progress, network=network), len(after.data.X))
+    if after.settings.get("optimizer") != run.settings.get("optimizer"):
+        progress = replace(progress, moments=after.run.progress.moments, steps=0)
+    return replace(
+        after.run,
+        progress=progress,
+        status=after.status_of(network),
+        curve=run.curve if after.data is run.data else after.curve_to(progress, run.curve),
+        trained_under=run.trained_under,
+    )
+
+
+def with_layers(lesson: Lesson, run: Run, layers: object, at_rest: bool = False) -> Run:
+    """`at_rest` drops the optimiser's momentum, which belongs to the old weights."""
+    network = read_layers(layers, run.progress.network.architecture)
+    progress = replace(run.progress, network=network)
+    if at_rest:
+        progress = replace(progress, moments=np.zeros_like(progress.moments), steps=0)
+    curve = lesson.curve_to(progress, run.curve)
+    return replace(run, progress=progress, status=lesson.status_of(network), curve=curve)
+
+
+def as_seen_now(lesson: Lesson, run: Run) -> Run:
+    """Another run of the lesson's history, with the points and display settings of the present."""
+    looks = {name: value for name, value in lesson.settings.items() if name in lesson.display}
+    if run.data is not lesson.data:
+        run = replace(run, progress=within(run.progress, len(lesson.data.X)))
+    return replace(run, settings={**run.settings, **looks}, own=lesson.own, data=lesson.data)
+
+
+def within(progress: Progress, n_points: int) -> Progress:
+    """Points may have been erased from under an epoch that is under way."""
+    return replace(progress, position=min(progress.position, max(n_points - 1, 0)))

@@ -1,0 +1,125 @@
+"""Finding the lessons. Each is a folder: one of geoapp's own, or one of an instructor's.
+
+Both kinds are imported as packages below `geoapp.lessons`, and are treated alike.
+"""
+
+import inspect
+import os
+import re
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+from geoapp.errors import InputError, quote, suggest
+from geoapp.model.lesson import FOLDERS, Lesson
+
+VARIABLE = "GEOAPP_LESSONS"  # Names the instructor's folder. Nothing else ever loads code.
+SHIPPED = Path(__file__).parents[1] / "lessons"
+NAME = re.compile(r"[a-z][a-z0-9_-]{0,39}")
+TAKEN = ("index", "static", "assets", "liveness", "components", "ws")  # By a server or a site.
+
+
+@cache
+def folders() -> dict[str, Path]:
+    """Each lesson's folder, by its name. Finding them runs none of their code."""
+    found = {path.parent.name: path.parent for path in SHIPPED.glob("*/lesson.py*")}
+    if own := os.environ.get(VARIABLE):
+        for folder in _own_folders(Path(own)):
+            if not NAME.fullmatch(folder.name) or folder.name in (*found, *TAKEN):
+                raise InputError(
+                    f"{folder}: Its name becomes the lesson's address, so it must be a new one, "
+                    "of small letters, digits, - and _."
+                )
+            found[folder.name] = folder.resolve()
+        import_module(FOLDERS.rstrip(".")).__path__.append(str(Path(own).resolve()))
+    return found
+
+
+def _own_folders(parent: Path) -> list[Path]:
+    if (parent / "lesson.py").exists():
+        raise InputError(f"{parent} is one lesson. Name the folder that holds it.")
+    try:
+        inside = sorted(path for path in parent.iterdir() if path.name[0] not in "._")
+    except OSError as error:
+        raise InputError(f"Cannot read the lessons in {parent}: {error.strerror}.") from None
+    with_code = [folder for folder in inside if any(folder.glob("*.py"))]
+    for folder in with_code:
+        if not (folder / "lesson.py").exists():
+            raise InputError(f"{folder} has no lesson.py.")
+    if not with_code:
+        raise InputError(f"There is no lesson in {parent}. A lesson is a folder with a lesson.py.")
+    return with_code
+
+
+def added() -> list[str]:
+    """The names of the instructor's lessons."""
+    return [name for name, folder in folders().items() if folder.parent != SHIPPED]
+
+
+def lesson_named(slug: object) -> type[Lesson]:
+    if not isinstance(slug, str) or slug not in folders():
+        raise InputError(f"There is no lesson called {quote(slug)}. {suggest(slug, lessons())}")
+    return _lesson_in(slug)
+
+
+def lessons() -> dict[str, type[Lesson]]:
+    """In teaching order."""
+    kinds = sorted(map(_lesson_in, folders()), key=lambda kind: (kind.order, kind.slug))
+    return {kind.slug: kind for kind in kinds}
+
+
+@cache
+def _lesson_in(slug: str) -> type[Lesson]:
+    module = module_of(slug, "lesson")
+    kinds = [
+        kind
+        for _, kind in inspect.getmembers(module, inspect.isclass)
+        if issubclass(kind, Lesson) and kind.slug == slug
+    ]
+    if len(kinds) != 1:
+        path = folders()[slug] / "lesson.py"
+        raise InputError(f"{path}: It must define one subclass of Lesson, not {len(kinds)}.")
+    return kinds[0]
+
+
+def has_module(slug: str, name: str) -> bool:
+    """The browser edition may have its bytecode in its place."""
+    return bool(file_of(slug, f"{name}.py") or file_of(slug, f"{name}.pyc"))
+
+
+def module_of(slug: str, name: str) -> ModuleType:
+    with blaming(slug):
+        return import_module(f"{FOLDERS}{slug}.{name}")
+
+
+def file_of(slug: str, name: str) -> Path | None:
+    """One of the files that a lesson's folder may hold. A class from a notebook has no folder."""
+    path = folders()[slug] / name if slug in folders() else None
+    return path if path and path.exists() else None
+
+
+@contextmanager
+def blaming(slug: str, fallback: object = None) -> Iterator[None]:
+    """Report a mistake in an instructor's lesson with its file and line, and no traceback.
+
+    If none of the folder's code was running, the place is where `fallback` is defined.
+    """
+    try:
+        yield
+    except Exception as error:
+        folder = folders().get(slug)
+        if folder is None or slug not in added() or str(folder) in str(error).partition(":")[0]:
+            raise
+        places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError) or hasattr(error, "lineno"):  # Or a template's.
+            places.append((getattr(error, "filename", None) or "", getattr(error, "lineno", 0)))
+        if inspect.isclass(fallback) or inspect.isfunction(fallback):
+            places.insert(0, (inspect.getfile(fallback), inspect.getsourcelines(fallback)[1]))
+        own = [f"{name}, line {line}" for name, line in places if Path(name).is_relative_to(folder)]
+        cause = error.msg if isinstance(error, SyntaxError) else str(error)
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        raise InputError(f"{own[-1] if own else folder}: {kind}{cause}") from error

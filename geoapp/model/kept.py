@@ -1,0 +1,156 @@
+"""Work as a browser keeps it: in named parts, so that only those that change need sending.
+
+docs/formats.md lists the parts. Each is made of the fields of a saved run.
+"""
+
+import zlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from geoapp.errors import InputError
+from geoapp.model import saved
+from geoapp.model.changes import as_seen_now
+from geoapp.model.folders import lesson_named
+from geoapp.model.history import HISTORY_RUNS, History, Run, curve_until
+from geoapp.model.lesson import MAX_EPOCHS, Lesson
+from geoapp.model.own_data import read_own, write_own
+from geoapp.model.settings import read_whole
+
+MOST_PARTS = 8 * HISTORY_RUNS
+MOST_BESIDE = 16  # Runs that are pinned or set aside.
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    history: History  # All of it, even if the run is rewound.
+    rewound_to: int | None = None
+    pinned: Run | None = None
+    aside: Mapping[str, Run] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, lesson: Lesson, pinned: Lesson | None = None) -> "Work":
+        *earlier, last = (lesson.ahead or lesson.timeline).runs
+        return cls(
+            History((*earlier, as_seen_now(lesson, last))),
+            lesson.epoch if lesson.ahead else None,
+            pinned.run if pinned else None,
+            lesson.aside,
+        )
+
+    def put_into(self, lesson: Lesson) -> None:
+        """Raises InputError, and changes nothing, if the lesson refuses the run."""
+        *earlier, last = self.history.runs
+        lesson.restore(last, earlier)
+        lesson.undo_stack.clear()
+        lesson.publish(aside=self.aside)
+        if self.rewound_to is not None:
+            lesson.rewind(self.rewound_to)
+
+
+class KeptPart(NamedTuple):
+    identity: object  # Equal for as long as the part stays the same, and cheap to compare.
+    write: Callable[[], object]
+
+
+def write_work(work: Work) -> dict[str, KeptPart]:
+    *earlier, last = work.history.runs
+    parts = _run_parts("run", last, with_curve=False)
+    parts |= {f"curve/{row[0]:.0f}": KeptPart(row, row.copy) for row in last.curve.tolist()}
+    for run in earlier:
+        parts[f"past/{run.progress.epoch}"] = KeptPart(
+            run.progress, partial(_write_past, run, last)
+        )
+    if work.rewound_to is not None:
+        parts["rewound_to"] = KeptPart(work.rewound_to, lambda: work.rewound_to)
+    for dataset, run in work.aside.items():
+        parts |= _run_parts(f"aside/{dataset}", run)
+    return parts | (_run_parts("pinned", work.pinned) if work.pinned else {})
+
+
+def _run_parts(name: str, run: Run, with_curve: bool = True) -> dict[str, KeptPart]:
+    """A table or painted points are parts of their own, which several runs may share."""
+    own = {kind: _own_name(kind, value) for kind, value in run.own.items() if value}
+
+    def write() -> object:
+        curve = {"curve": run.curve.tolist()} if with_curve else {}
+        return saved.write_heading(run) | saved.write_progress(run) | curve | {"own": own}
+
+    parts = {part: KeptPart(part, partial(_write_own, kind, run)) for kind, part in own.items()}
+    return parts | {name: KeptPart((run.progress, run.settings, run.status, own), write)}
+
+
+def _write_own(kind: str, run: Run) -> object:
+    return write_own({kind: run.own[kind]})[kind]
+
+
+_own_names: WeakKeyDictionary[object, str] = WeakKeyDictionary()
+
+
+def _own_name(kind: str, value: object) -> str:
+    if value not in _own_names:
+        packed = str(write_own({kind: value})[kind]).encode()
+        _own_names[value] = f"{kind}/{len(packed)}-{zlib.crc32(packed):08x}"
+    return _own_names[value]
+
+
+def _write_past(run: Run, last: Run) -> object:
+    """Only the settings that steer a run can differ along its history."""
+    steering = {n: v for n, v in run.settings.items() if n in lesson_named(last.lesson).steering}
+    return {"settings": steering} | saved.write_progress(run)
+
+
+def read_work(parts: object) -> Work:
+    if not isinstance(parts, dict) or len(parts) > MOST_PARTS:
+        raise InputError("It is damaged.")
+    return _Reader(parts).work()
+
+
+class _Reader:
+    def __init__(self, parts: dict[str, Any]) -> None:
+        self.parts = parts
+        self._own: dict[str, object] = {}  # By part: each is unpacked once.
+
+    def work(self) -> Work:
+        fields, start = self._start(self.parts.get("run"))
+        curve = self._numbered("curve")
+        last = saved.read_progress(fields | ({"curve": curve} if curve else {}), start)
+        earlier = [self._past(each, start, last) for each in self._numbered("past")]
+        beside = [name for name in self.parts if name == "pinned" or name.startswith("aside/")]
+        runs = {n: saved.read_progress(*self._start(self.parts[n])) for n in beside[:MOST_BESIDE]}
+        if any(run.lesson != last.lesson for run in runs.values()):
+            raise InputError("It is damaged.")
+        rewound_to = self.parts.get("rewound_to")
+        return Work(
+            History((*earlier, last)),
+            None if rewound_to is None else read_whole(rewound_to, "Its epoch", 0, MAX_EPOCHS),
+            runs.pop("pinned", None),
+            {str(run.settings.get("dataset")): run for run in runs.values()},
+        )
+
+    def _start(self, fields: Any) -> tuple[dict[str, Any], Lesson]:
+        names = fields.get("own", {}) if isinstance(fields, dict) else None
+        if not isinstance(names, dict) or not all(str(n) in self.parts for n in names.values()):
+            raise InputError("It is damaged.")
+        kind = lesson_named(fields.get("lesson"))
+        for key in names.keys() & kind.own_data.keys():
+            if (name := str(names[key])) not in self._own:
+                self._own[name] = read_own({key: self.parts[name]}, kind).get(key)
+        own = {key: self._own[str(names[key])] for key in names.keys() & kind.own_data.keys()}
+        return fields, saved.read_start(fields, **own)
+
+    def _numbered(self, group: str) -> list[Any]:
+        """The parts group/0, group/1 and so on, in order."""
+        epochs = [n.removeprefix(f"{group}/") for n in self.parts if n.startswith(f"{group}/")]
+        return [self.parts[f"{group}/{e}"] for e in sorted(epochs, key=lambda e: (len(e), e))]
+
+    def _past(self, fields: Any, start: Lesson, last: Run) -> Run:
+        settings = fields.get("settings") if isinstance(fields, dict) else None
+        if not isinstance(settings, dict) or not settings.keys() <= start.steering:
+            raise InputError("Its history is damaged.")
+        start.change(**settings)
+        # With a curve of its own, a run is not measured, which on a large table takes long.
+        run = saved.read_progress(fields | {"curve": last.curve[:1].tolist()}, start)
+        return replace(run, curve=curve_until(last.curve, run.progress.epoch))

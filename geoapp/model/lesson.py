@@ -1,0 +1,537 @@
+"""A lesson: what it declares, its state, and the one way to change that."""
+
+import math
+import secrets
+from collections.abc import Callable, Collection, Generator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from time import perf_counter
+from typing import Any, ClassVar, Protocol, Self
+from urllib.parse import SplitResult
+
+import numpy as np
+import param
+from param.parameterized import batch_call_watchers
+
+from geoapp.arrays import Array, frozen
+from geoapp.data.features import Conversions
+from geoapp.data.points import REACH, Data
+from geoapp.errors import InputError, quote, suggest
+from geoapp.model import changes
+from geoapp.model.criterion import SMALL_LOSS, Criterion
+from geoapp.model.history import History, Run, Status, UndoStack, extend_curve
+from geoapp.model.measures import COMMON, Measure
+from geoapp.model.notation import Notation, usual_notation
+from geoapp.model.parameters import Namespace, State, state
+from geoapp.model.parts import Part, read_part
+from geoapp.model.plane import Plane
+from geoapp.model.settings import Setting, Speed, Whole, read_number, read_whole
+from geoapp.model.training import Training
+from geoapp.model.weights import FAR, random_layer, read_array
+from geoapp.nn.descent import MAX_WEIGHT, Progress, Recipe
+from geoapp.nn.network import Architecture, Layer, Network, Trace
+
+MAX_SEED = 2**32 - 1
+MAX_EPOCHS = 10**12
+FOLDERS = "geoapp.lessons."  # Each lesson's folder is a package below this one.
+SHAPING_NETWORK = frozenset({"seed", "hidden", "activation", "init"})
+UNCHANGED = object()
+
+
+class Rules(Protocol):
+    """What an exercise holds a lesson to."""
+
+    @property
+    def start(self) -> Run: ...
+    @property
+    def locked(self) -> frozenset[str]: ...
+    @property
+    def training(self) -> bool: ...
+    def check(self, run: Run) -> None: ...
+
+
+class Lesson(param.Parameterized):
+    """A network and the data that it learns from.
+
+    Assigning to a parameter calls `change`, which checks the value and updates all that follows
+    from it. Watchers hear of the result once, when it is whole.
+    """
+
+    # What a lesson declares --------------------------------------------------------------------
+
+    slug: ClassVar[str] = "lesson"  # The name of its folder, and so its address.
+    order: ClassVar[float] = math.inf  # Its place in the course.
+    exercises: ClassVar[tuple[str, ...]] = ()  # Their order, if not that of their names.
+    default_epochs: ClassVar[int] = 500
+    stops_when_solved: ClassVar[bool] = False
+    curves: ClassVar[tuple[str, ...]] = ("loss",)  # The scores that are recorded over time.
+    measures: ClassVar[Mapping[str, Measure]] = COMMON  # What an exercise's goals can bound.
+    guide: ClassVar[type | None] = None  # A `Guide`, which helps to say why a run is stuck.
+    plane_kind: ClassVar[type[Plane]] = Plane
+    input_range: ClassVar[tuple[float, float]] = (-REACH, REACH)
+    digits: ClassVar[int] = 4  # Decimals in the scores and the arithmetic.
+    decimals: ClassVar[int] = 2  # Of the weights and activations, outside the arithmetic.
+    own_data: ClassVar[dict[str, type]] = {}  # Parameters that hold the user's data, or None.
+    hidable: ClassVar[tuple[str, ...]] = ()  # Further controls that an exercise may hide.
+
+    # These settings leave the run as it is, and are no step to undo.
+    display: ClassVar[frozenset[str]] = frozenset({"speed"})
+    # These steer it on its way. Any other one defines the run, so changing it starts again.
+    steering: ClassVar[frozenset[str]] = frozenset(
+        {"learning_rate", "optimizer", "batch_size", "shuffle", "loss", "paint"}
+    )
+    private: ClassVar[frozenset[str]] = frozenset()  # These stay out of a page's address.
+
+    seed = Whole(1, bounds=(0, MAX_SEED), label="Seed", doc="Picks the starting weights.")
+    speed = Speed(30.0, label="Speed", doc="The most epochs that a page trains in a second.")
+
+    def make_data(self) -> Data:
+        raise NotImplementedError("It needs a method make_data.")
+
+    def make_architecture(self) -> Architecture:
+        raise NotImplementedError("It needs a method make_architecture.")
+
+    def make_recipe(self) -> Recipe:
+        raise NotImplementedError("It needs a method make_recipe.")
+
+    def make_layers(self, architecture: Architecture) -> list[Layer]:
+        """The starting weights for this seed."""
+        return [
+            random_layer(self.seed, k, shape, W=shape[1] ** -0.5, b=0.1 * architecture.biased)
+            for k, shape in enumerate(architecture.shapes)
+        ]
+
+    def make_notation(self) -> Notation:
+        return usual_notation(self.network.architecture)
+
+    def make_probe(self) -> Array:
+        return self.data.X[0]
+
+    def measure(self, network: Network) -> dict[str, float]:
+        """The scores to show, among them "loss"."""
+        return {"loss": float(network.loss(self.data.X, self.data.T, self.make_recipe().loss))}
+
+    # The same for each network of a stack, in a lesson whose epochs are too short to loop over.
+    measure_stack: Callable[[Network], dict[str, Array]] | None = None
+
+    def criterion(self) -> Criterion:
+        return SMALL_LOSS
+
+    def facts(self) -> dict[str, Any]:
+        """What this lesson adds to a report."""
+        return {}
+
+    def notes(self) -> tuple[str, ...]:
+        """What the user should be told about the data."""
+        return ()
+
+    def follow(self, given: dict[str, Any]) -> dict[str, Any]:
+        """The values given, and those that have to change with them."""
+        return given
+
+    def idle_settings(self) -> set[str]:
+        """Those that would do nothing just now, and get no control."""
+        return set()
+
+    def needed_locks(self, kinds_of_goal: Collection[str]) -> frozenset[str]:
+        """Whatever would let a student move an exercise's goals instead of meeting them."""
+        return self.shaping_data()
+
+    @classmethod
+    def translate_link(cls, link: SplitResult) -> tuple[dict[str, Any], list[str]] | None:
+        """The settings in another tool's link, and notes on them, if this lesson reads it."""
+        return None
+
+    def usual_recipe(self) -> dict[str, Any]:
+        """The changes that suit a table which takes the place of built-in data."""
+        return {}
+
+    @property
+    def points(self) -> Array:
+        """The training points in the user's units."""
+        return self.data.X
+
+    def encode(self, points: Array) -> Array:
+        """The network's inputs for points in the user's units, such as the probe."""
+        return points
+
+    def conversions(self) -> Conversions:
+        """What `encode` does and what the outputs mean, for exported code to do the same."""
+        return Conversions()
+
+    def input_space(self) -> object:
+        """While this stays the same, the probe keeps its meaning."""
+        return self.notation.units[0]
+
+    def estimates_scores(self) -> bool:
+        """Whether `measure` looks at a sample only."""
+        return False
+
+    def refine_scores(self) -> Generator[None, None, None]:
+        """Replace scores that are only estimates by exact ones, a little at a time."""
+        yield from ()
+
+    # Its state ---------------------------------------------------------------------------------
+
+    running: bool = state(False, "Whether a page that shows this lesson trains it.")
+    selection: Part | None = state(None, "The unit or weight that is selected.")
+    probe: Array = state(None, "The input that the pictures follow through the network.")
+
+    data: Data = state(None, "The training points and their targets.")
+    network: Network = state(None, "The weights and biases.")
+    notation: Notation = state(None, "The names of the units and matrices.")
+    epoch: int = state(0, "Finished passes over the data.")
+    scores: dict[str, float] = state(None, "Loss, accuracy and the like, for these weights.")
+    estimated: bool = state(False, "Whether the scores come from a sample of a large table.")
+    curve: Array = state(None, "Rows of (epoch, loss, ...), thinned as the run grows.")
+    status: Status = state("paused", "paused, solved or diverged.")
+    ahead: History | None = state(None, "While the run is rewound, all of it.")
+    aside: dict[str, Run] = state({}, "For each data set left, the run with the user's own data.")
+
+    rules: Rules | None = None
+    guard: Callable[[Run], None] | None = None  # A host's say: it raises InputError to refuse.
+
+    _run: Run
+    _history: History
+    _measured: tuple[Network | None, dict[str, float]] = (None, {})
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if cls.__module__.startswith(FOLDERS):
+            cls.slug = cls.__module__.removeprefix(FOLDERS).partition(".")[0]
+
+    def __init__(self, **values: Any) -> None:
+        plain = {n: values.pop(n) for n in list(values) if self._is_plain(n)}
+        super().__init__(**plain)
+        self.undo_stack = UndoStack()
+        self._begin(self.make_data())
+        self.change(**values)
+        self.undo_stack.clear()
+
+    @classmethod
+    def holding(cls, run: Run, earlier: Sequence[Run] = ()) -> Self:
+        """A new lesson with this run in it."""
+        lesson = cls()
+        lesson.restore(run, earlier)
+        return lesson
+
+    @classmethod
+    @cache
+    def declared(cls) -> dict[str, Setting]:
+        """The settings by name: the lesson's own first, then those that all lessons have."""
+        names = [name for base in cls.__mro__ for name in vars(base) if name in cls.param]
+        return {name: kind for name in names if isinstance(kind := cls.param[name], Setting)}
+
+    @classmethod
+    def setting(cls, name: str) -> Setting:
+        if name not in cls.declared():
+            known = suggest(name, cls.declared())
+            raise InputError(f"The {cls.slug} lesson has no setting {quote(name)}. {known}")
+        return cls.declared()[name]
+
+    @classmethod
+    def meaning(cls, name: str, value: Any) -> object:
+        """What counts of a setting's value. The user's own data count as they are."""
+        return value if name in cls.own_data else cls.setting(name).meaning(value)
+
+    @classmethod
+    @cache
+    def shaping_data(cls) -> frozenset[str]:
+        """The data are made again when one of these changes."""
+        settings = cls.declared().keys() - cls.display - cls.steering - SHAPING_NETWORK
+        return frozenset({*settings, *cls.own_data})
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.declared()}
+
+    @property
+    def own(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.own_data}
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return self.network.architecture.sizes
+
+    @property
+    def layers(self) -> tuple[Layer, ...]:
+        """Each layer's (W, b), read-only. Assign to `layers`, or call `edit`, to change them."""
+        return self.network.layers
+
+    @layers.setter
+    def layers(self, value: Any) -> None:
+        self.change(layers=value)
+
+    @property
+    def plane(self) -> Plane:
+        return self.plane_kind(self)
+
+    @property
+    def run(self) -> Run:
+        return replace(self._run, settings=self.settings, status=self.status)
+
+    @property
+    def timeline(self) -> History:
+        """The history, ending with the run as it is now."""
+        return self._history.extend(self.run)
+
+    def trace(self) -> Trace:
+        """The forward pass of the probe."""
+        return self.network.forward(self.encode(self.probe[None]))
+
+    def scores_of(self, network: Network) -> dict[str, float]:
+        """The stop rule, the curve and the page often ask about the same weights in turn."""
+        if self._measured[0] is not network:
+            self._measured = network, self.measure(network) if len(self.data.X) else {}
+        return self._measured[1]
+
+    def status_of(self, network: Network) -> Status:
+        is_solved = self.stops_when_solved and self.criterion().is_met(self.scores_of(network))
+        return "solved" if is_solved else "paused"
+
+    def curve_to(self, progress: Progress, curve: Array) -> Array:
+        scores = self.scores_of(progress.network)
+        return extend_curve(curve, progress.epoch, (scores.get(name, 0) for name in self.curves))
+
+    def own_aside(self, dataset: str, name: str) -> Any:
+        return self.aside[dataset].own[name] if dataset in self.aside else None
+
+    def check_has_points(self) -> None:
+        if not len(self.data.X):
+            raise InputError("There are no points to train on. Pick a brush, and paint some.")
+
+    def check_training(self) -> None:
+        if self.rules and not self.rules.training:
+            raise InputError("This exercise forbids training: set the weights by hand.")
+        self.check_has_points()
+
+    # Changing it -------------------------------------------------------------------------------
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if self.goes_through_change(name, value):
+            self.change(**{name: value})
+        else:
+            super().__setattr__(name, value)
+
+    def change(self, gesture: object = None, /, **values: Any) -> None:
+        """Set settings, `layers`, `probe` and so on, together. On InputError nothing changes.
+
+        Changes that share a gesture, as those of one drag do, are undone in one step.
+        """
+        layers, at_rest = values.pop("layers", UNCHANGED), values.pop("at_rest", False)
+        names = [n for n in values if n in self.own_data or n in self.declared()]
+        given = {name: self._read_definition(name, values.pop(name)) for name in names}
+        given = self.follow(given) if given else given
+        changed = {name: value for name, value in given.items() if value != getattr(self, name)}
+        starts_again = changes.need_new_weights(self, changed)
+        after = self.twin(**changed) if changed else self
+        focus = {name: after._read_focus(name, value) for name, value in values.items()}
+
+        run = after.run if starts_again else self.run
+        if changed and not starts_again:
+            run = changes.steered(run, after)
+        if layers is not UNCHANGED:
+            run = changes.with_layers(after, run, layers, at_rest)
+        is_a_step = bool(changed.keys() - self.display) or layers is not UNCHANGED
+        if is_a_step or changed:
+            self._check(run)
+        if focus.get("running"):
+            self.check_training()
+
+        with batch_call_watchers(self):
+            if is_a_step:
+                self.undo_stack.record(self.timeline, gesture)
+                self._enter((History() if starts_again else self._history).extend(run))
+            self.publish(**changed, **focus)
+            if focus.get("running") and self.status == "diverged":
+                self.publish(status="paused")
+
+    def edit(self, part: object, value: object, gesture: object = None) -> None:
+        """Set one weight, the bias of one unit, or the value of one input."""
+        inputs = max(len(self.probe), self.sizes[0])
+        layer, unit, source = part = read_part(part, (inputs, *self.sizes[1:]))
+        if layer == 0:
+            probe = self.probe.copy()
+            unit = read_whole(unit, "The input", 0, len(probe) - 1)
+            probe[unit] = read_number(value, self.notation.inputs[unit], *self.plane.limits(unit))
+            self.change(probe=probe)
+            return
+        name = self.notation.name(read_part(part, self.sizes))
+        layers = self.network.copy().layers
+        W, b = layers[layer - 1]
+        if source is None:
+            b[unit] = read_number(value, f"The bias of {name}", -MAX_WEIGHT, MAX_WEIGHT)
+        else:
+            W[unit, source] = read_number(value, f"The weight {name}", -MAX_WEIGHT, MAX_WEIGHT)
+        self.change(gesture, layers=layers)
+
+    def test(self, row: object) -> None:
+        """Put the probe on one of the training points, counted from 0."""
+        self.check_has_points()
+        self.probe = self.points[read_whole(row, "The row", 0, len(self.points) - 1)]
+
+    def reset(self, gesture: object = None, /, **settings: Any) -> None:
+        """Start again on the same data: from a new seed, unless an exercise locks that."""
+        if not (self.rules and "seed" in self.rules.locked):
+            seed = (self.seed + secrets.randbelow(9998)) % 9999 + 1  # Short, and never the same.
+            self.change(gesture, seed=seed, **settings)
+        elif settings:
+            self.change(gesture, **settings)
+        else:
+            self.restore(self.twin().run)
+
+    def restart(self) -> None:
+        """Go back to the weights of epoch 0, and keep the settings as they are now."""
+        first, run = self._history.runs[0], self.twin().run
+        if first.time == 0:  # They may have been edited, or loaded from a file.
+            run = changes.with_layers(self, run, first.progress.network.layers)
+        self.undo_stack.record(self.timeline, None)
+        self._enter(History((run,)))
+
+    def restore(self, run: Run, earlier: Sequence[Run] = ()) -> None:
+        """Put back a run from a lesson of this kind, paused, with any runs that led to it."""
+        if run.lesson != self.slug:
+            raise InputError(f"This run belongs to the {run.lesson} lesson, not to {self.slug}.")
+        self._check(run)
+        self.undo_stack.record(self.timeline, None)
+        self._enter(History((*earlier, run)), running=False)
+
+    def rewind(self, epoch: float) -> None:
+        """Go to the recorded epoch that is nearest, paused. Later ones stay until the run moves."""
+        whole = self.ahead or self.timeline
+        k = int(np.argmin([abs(run.time - epoch) for run in whole.runs]))
+        is_last = k == len(whole.runs) - 1
+        if not (self.ahead or is_last):
+            self.undo_stack.record(whole, None)
+        history = History((*whole.runs[:k], changes.as_seen_now(self, whole.runs[k])))
+        self._enter(history, running=False, ahead=None if is_last else whole)
+
+    def undo(self) -> None:
+        self._travel(back=True)
+
+    def redo(self) -> None:
+        self._travel(back=False)
+
+    def train(
+        self, epochs: int | None = None, seconds: float = math.inf, batch: Array | None = None
+    ) -> None:
+        """Train for at most so many epochs and seconds. It stops early if solved or diverged.
+
+        Given a batch of rows, it takes one step on those, in place of the epoch's next batch.
+        """
+        count = self.default_epochs if epochs is None else epochs
+        last = min(self.epoch + read_whole(count, "epochs", 0, MAX_EPOCHS), MAX_EPOCHS)
+        if last > self.epoch:
+            self.check_training()
+            training = Training(self, self._history)
+            try:
+                training.go_until(last, perf_counter() + seconds, batch)
+            finally:  # Also on Ctrl+C.
+                self._history, has_moved = (
+                    training.history,
+                    training.progress is not self._run.progress,
+                )
+                running = self.running and not training.stopped
+                self._show(training.run, running=running, ahead=None if has_moved else self.ahead)
+        if seconds == math.inf:
+            for _ in self.refine_scores():
+                pass
+
+    # Behind the one way in ---------------------------------------------------------------------
+
+    def twin(self, **changed: Any) -> Self:
+        """A new lesson at epoch 0 with these changes, which are tried on it first."""
+        twin = type(self).__new__(type(self))
+        plain = {name: getattr(self, name) for name in self.param if self._is_plain(name)}
+        param.Parameterized.__init__(twin, **plain)
+        twin.rules, twin.undo_stack = self.rules, UndoStack()
+        twin.publish(**self.settings | self.own | changed)
+        twin._begin(twin.make_data() if changed.keys() & self.shaping_data() else self.data)
+        return twin
+
+    def publish(self, **values: Any) -> None:
+        """Set parameters unchecked. This is for a lesson's own methods."""
+        with batch_call_watchers(self):
+            for name, value in values.items():
+                if value is not getattr(self, name):
+                    super().__setattr__(name, value)
+
+    def goes_through_change(self, name: str, value: object) -> bool:
+        """A subclass's plain parameters do not. Nor does `param.trigger`, which changes nothing."""
+        is_ours = name in type(self).param and not self._is_plain(name)
+        return is_ours and value is not getattr(self, name)
+
+    def known_parameter(self, name: str) -> str:
+        return name if name in self.param else self.setting(name).name
+
+    @classmethod
+    def _is_plain(cls, name: str) -> bool:
+        return name in cls.param and not isinstance(cls.param[name], Setting | State)
+
+    def _read_definition(self, name: str, value: object) -> object:
+        if name not in self.own_data:
+            return self.setting(name).read(value)
+        if value is not None and not isinstance(value, self.own_data[name]):
+            raise InputError(f"{name} must be a {self.own_data[name].__name__} or None.")
+        return value
+
+    def _read_focus(self, name: str, value: object) -> object:
+        """A value that is no part of a run, and no step to undo."""
+        match self.known_parameter(name):
+            case "running":
+                return bool(value)
+            case "selection":
+                return None if value is None else read_part(value, self.sizes)
+            case "probe":
+                return read_array(value, "The probe", self.probe.shape, FAR)
+        if not self._is_plain(name):
+            raise InputError(f"{name} follows from the settings and weights, and cannot be set.")
+        self.param[name]._validate(value)
+        return value
+
+    def _check(self, run: Run) -> None:
+        if self.rules:
+            self.rules.check(run)
+        if self.guard:
+            self.guard(run)
+
+    def _begin(self, data: Data) -> None:
+        self.publish(data=data)
+        self.publish(network=changes.starting_network(self))
+        self.publish(notation=self.make_notation(), probe=frozen(self.make_probe()))
+        self._history = History((changes.first_run(self),))
+        self._show(self._history.runs[0])
+
+    def _enter(self, history: History, **more: Any) -> None:
+        """Make the last run of a history the current one."""
+        run, inputs = history.runs[-1], self.input_space()
+        with batch_call_watchers(self):
+            self._set_aside(run.settings.get("dataset"))
+            self.publish(**{**run.settings, **run.own, "ahead": None, **more}, data=run.data)
+            self._history, self._measured = history, (None, {})
+            self._show(run, running=self.running and len(run.data.X) > 0)
+            if (notation := self.make_notation()) != self.notation:
+                self.publish(notation=notation, selection=None)
+            if self.input_space() != inputs:
+                self.publish(probe=frozen(self.make_probe()))
+
+    def _show(self, run: Run, **more: Any) -> None:
+        self._run, network = run, run.progress.network
+        self.publish(
+            network=network, epoch=run.progress.epoch, status=run.status, curve=run.curve,
+            scores=self.scores_of(network), estimated=self.estimates_scores(), **more,
+        )  # fmt: skip
+
+    def _set_aside(self, next_dataset: object) -> None:
+        """A table or painted points wait for the user to come back to their data set."""
+        if (dataset := self.settings.get("dataset")) != next_dataset:
+            aside = {name: run for name, run in self.aside.items() if name != next_dataset}
+            self.publish(aside=aside | ({str(dataset): self.run} if any(self.own.values()) else {}))
+
+    def _travel(self, back: bool) -> None:
+        if history := self.undo_stack.travel(self.timeline, back):
+            self._enter(history, speed=self.speed, running=False)
+
+
+# Set from outside, since param's metaclass reads `param` while it builds the class.
+type.__setattr__(Lesson, "param", Namespace(vars(param.Parameterized)["param"].__get__))

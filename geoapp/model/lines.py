@@ -1,0 +1,94 @@
+"""The first layer's rows as lines w·x + b = 0 in the plane, and the edits that move them."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.errors import InputError
+from geoapp.model.lesson import Lesson
+from geoapp.nn.network import Layer
+
+LONGEST_NORMAL = 0.3  # As a share of the plane's side.
+HALF_LENGTH_AT = 12.0  # A normal has half that length when |w| times the side is this.
+SNAP = 0.05  # How near a column's tip must come to another's line. It is a few pixels.
+
+
+class Lines(NamedTuple):
+    steepness: Array  # |w|; shape (n,).
+    normal: Array  # w / |w|; shape (n, 2).
+    foot: Array  # The point of each line that is nearest the anchor.
+    tip: Array  # Where the arrow that stands for w ends.
+
+    @property
+    def along(self) -> Array:
+        return self.normal[:, ::-1] * [-1, 1]
+
+
+def plane_rows(lesson: Lesson) -> Layer | None:
+    """The first layer as a function of the drawn plane, unless curved features come between."""
+    if (mapped := lesson.plane.linear_map()) is None:
+        return None
+    (W, b), (A, c) = lesson.layers[0], mapped
+    return Layer(W @ A, W @ c + b)
+
+
+def _straight_rows(lesson: Lesson) -> Layer:
+    if (rows := plane_rows(lesson)) is None:
+        raise InputError("With curved features, a unit has no straight line to move.")
+    return rows
+
+
+def lines(lesson: Lesson, anchor: Array | None = None, rows: Layer | None = None) -> Lines:
+    """Weights vary a hundredfold, so an arrow grows with |w| but levels off inside the picture."""
+    (W, b), span = rows or _straight_rows(lesson), lesson.plane.grid.span
+    anchor = lesson.plane.grid.centre if anchor is None else anchor
+    steepness = np.maximum(np.hypot(*W.T), 1e-12)
+    normal = np.where(W.any(axis=1, keepdims=True), W / steepness[:, None], [1.0, 0.0])
+    distance = ((W @ anchor + b) / steepness).clip(-2 * span, 2 * span)
+    distance[~W.any(axis=1) & (b == 0)] = -2 * span  # A row of zeros has no line to show.
+    foot = anchor - distance[:, None] * normal
+    length = LONGEST_NORMAL * span * steepness / (steepness + HALF_LENGTH_AT / span)
+    return Lines(steepness, normal, foot, foot + length[:, None] * normal)
+
+
+def move_line(lesson: Lesson, unit: int, point: Array, gesture: object = None) -> None:
+    """Slide a unit's line, without turning it, until it passes through a point."""
+    _set_row(lesson, unit, _straight_rows(lesson).W[unit], point, gesture)
+
+
+def move_normal(lesson: Lesson, unit: int, foot: Array, tip: Array, gesture: object = None) -> None:
+    """Turn a unit's line about the foot of its arrow, so that the arrow points at `tip`."""
+    span, length = lesson.plane.grid.span, float(np.hypot(*(tip - foot)))
+    if length > 0:
+        share = min(length / (LONGEST_NORMAL * span), 0.95)
+        steepness = HALF_LENGTH_AT / span * share / (1 - share)
+        _set_row(lesson, unit, steepness * (tip - foot) / length, foot, gesture)
+
+
+def _set_row(lesson: Lesson, unit: int, w: Array, through: Array, gesture: object) -> None:
+    layers = lesson.network.copy().layers
+    (W, b), mapped = layers[0], lesson.plane.linear_map()
+    assert mapped is not None  # Or there would have been no line to take hold of.
+    A, c = mapped
+    W[unit] += (w - W[unit] @ A) @ np.linalg.pinv(A)  # Weights of inputs not drawn stay.
+    b[unit] = -W[unit] @ (A @ through + c)
+    lesson.change(gesture, layers=layers, selection=(1, unit))
+
+
+def move_column(
+    lesson: Lesson, column: int, tip: Array, snap: float = SNAP, gesture: object = None
+) -> None:
+    """Set one column of the last matrix. No hand could put it exactly in line, so it snaps."""
+    layers = lesson.network.copy().layers
+    W = layers[-1].W
+    W[:, column] = _snapped(tip, np.delete(W, column, axis=1).T, snap)
+    lesson.change(gesture, layers=layers, selection=(len(layers) - 1, column))
+
+
+def _snapped(point: Array, vectors: Array, reach: float) -> Array:
+    """The nearest multiple of any of the vectors, if one is within reach. Otherwise the point."""
+    multiples = [(v @ point) / (v @ v) * v for v in vectors if v @ v > 0]
+    near = [each for each in multiples if math.dist(each, point) <= reach]
+    return min(near, key=lambda each: math.dist(each, point), default=point)

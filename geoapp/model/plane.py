@@ -1,0 +1,66 @@
+"""How a lesson's inputs and outputs appear in a drawn plane. A lesson may have its own kind."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.data.grid import PLANE, Grid
+
+if TYPE_CHECKING:
+    from geoapp.model.lesson import Lesson
+
+
+class Plane:
+    """This one is for a lesson whose two inputs, if it has two, are drawn as they are."""
+
+    grid: ClassVar[Grid] = PLANE  # The part of the plane that is drawn.
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+
+    @property
+    def exists(self) -> bool:
+        return len(self.lesson.probe) == 2
+
+    @property
+    def output_reach(self) -> float:
+        """Half the side of a picture of two outputs."""
+        return 2.1
+
+    @property
+    def test_points(self) -> Array:
+        return self.lesson.points[:0]
+
+    def lift(self, points: Array) -> Array:
+        """From points of the drawn plane to the user's units."""
+        return points
+
+    def project(self, points: Array) -> Array:
+        """From the user's units to the drawn plane."""
+        return points
+
+    def linear_map(self) -> tuple[Array, Array] | None:
+        """(A, c) if the point p of the plane has the inputs Ap + c. Rows are then lines."""
+        return np.eye(2), np.zeros(2)
+
+    def limits(self, index: int) -> tuple[float, float]:
+        """The range of one of the probe's coordinates."""
+        return self.lesson.input_range
+
+    def leaning(self, Y: Array) -> Array:
+        """How far outputs lean to the first class (+1) or the second (−1). The boundary is at 0."""
+        return 2 * Y[..., 0] - 1 if Y.shape[-1] == 1 else Y[..., 0] - Y[..., 1]
+
+    def brushes(self) -> dict[int, str]:
+        """The classes that can be painted, with their names, in the order of their colours."""
+        return {}
+
+    def portrait_inputs(self, n: int) -> Array:
+        """The network's inputs at each pixel of a small n × n picture of what it does."""
+        pixels, n_inputs = Grid(self.grid.low, self.grid.high, n).points, self.lesson.sizes[0]
+        if self.exists:
+            return self.lesson.encode(self.lift(pixels))
+        return np.pad(pixels, ((0, 0), (0, n_inputs)))[:, :n_inputs]  # The rest are held at 0.

@@ -1,0 +1,63 @@
+"""What is said about a run: in JSON, at a terminal and on the page."""
+
+from typing import Any
+
+from geoapp.model.history import Run
+from geoapp.model.lesson import Lesson
+from geoapp.model.weights import write_layers
+
+
+def report(lesson: Lesson) -> dict[str, Any]:
+    """The object that `geoapp train --json` prints."""
+    return {
+        "lesson": lesson.slug,
+        "settings": lesson.settings,
+        "epoch": lesson.epoch,
+        "status": lesson.status,
+        "accuracy": None,
+        **lesson.scores,
+        **lesson.facts(),
+        "layers": write_layers(lesson.network),
+    }
+
+
+def score_text(name: str, value: float, digits: int = 4) -> str:
+    if name.endswith("accuracy"):
+        return f"{min(value, 0.999):.1%}" if value < 1 else "100%"  # Only perfection reads 100%.
+    if digits == 4 and 0.0099 < value < 0.01:  # Training may just have stopped for being below it.
+        return "0.0099"
+    return f"{value:.{digits}f}" if value == 0 or 10**-digits <= value < 1000 else f"{value:.1e}"
+
+
+def status_text(lesson: Lesson) -> str:
+    """Why training stopped by itself, if it did, or what a rewind has changed."""
+    if not len(lesson.data.X):
+        return "The canvas is blank. Pick a brush, and paint some points."
+    if lesson.ahead and (back := _settings_brought_back(lesson, lesson.ahead.runs[-1])):
+        return f"Rewound to epoch {lesson.epoch:,}. {back}"
+    if lesson.status == "diverged":
+        return (
+            f"Training diverged in epoch {lesson.epoch + 1}, so the weights from epoch "
+            f"{lesson.epoch} were kept. Lower the learning rate, and Reset."
+        )
+    if lesson.status == "solved" and not lesson.running:
+        return f"Solved: {lesson.criterion().phrase}. Press Train to go on."
+    if lesson.epoch and lesson.epoch == lesson.settings.get("stop_epoch") and not lesson.running:
+        return f"Stopped at epoch {lesson.epoch}, as set. Press Train to go on."
+    return ""
+
+
+def _settings_brought_back(lesson: Lesson, latest: Run) -> str:
+    return " ".join(
+        f"{setting.label} is back at {setting.shown(then)} (later: {setting.shown(later)})."
+        for name, setting in lesson.declared().items()
+        if name not in lesson.display
+        and (then := lesson.settings[name]) != (later := latest.settings[name])
+    )
+
+
+def summary(lesson: Lesson) -> str:
+    scores = [
+        f"{n.replace('_', ' ')} {score_text(n, v, lesson.digits)}" for n, v in lesson.scores.items()
+    ]
+    return f"{lesson.slug}, epoch {lesson.epoch} ({lesson.status}): {', '.join(scores)}"

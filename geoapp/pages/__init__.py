@@ -1,1 +1,0 @@
-"""The pages: one shell, a layout for each lesson, and the texts."""

@@ -1,0 +1,20 @@
+"""A picture. It loads HoloViews only when asked to, since the browser edition has none."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from geoapp.model.lesson import Lesson
+from geoapp.plots.marks import Chart
+from geoapp.plots.view import View
+
+if TYPE_CHECKING:
+    import holoviews as hv
+
+
+@dataclass(frozen=True, eq=False)
+class Picture(Chart):
+    def view(self, lesson: Lesson, view: View | None = None) -> "hv.DynamicMap":
+        """This picture alone, as a HoloViews object that follows the lesson."""
+        from geoapp.plots.elements import dynamic_map  # noqa: PLC0415
+
+        return dynamic_map(self, lesson, view or View(shown=frozenset({self.name})))

@@ -1,0 +1,127 @@
+"""Each row of the first matrix as a line in the input plane, which can be slid and turned."""
+
+import numpy as np
+
+from geoapp.model import lines
+from geoapp.model.lesson import Lesson
+from geoapp.model.parts import Part, lit_by
+from geoapp.nn.network import Layer
+from geoapp.plots import palette, shapes
+from geoapp.plots.gestures import Drag, select
+from geoapp.plots.marks import (
+    VARIES,
+    Areas,
+    Dots,
+    Drawing,
+    Drawn,
+    Segments,
+    dots,
+    drawing,
+    paths,
+    segments,
+)
+from geoapp.plots.plane import inside, unit_columns
+from geoapp.plots.view import View
+
+TRAIL = 32
+# The half-plane is shaded in steps, one for each of these values of tanh, so it shows the ridge.
+RIDGE_STEPS = np.arctanh([-0.7, 0, 0, 0, 0, 0.7])
+
+
+def move_line(lesson: Lesson, view: View, drag: Drag) -> None:
+    unit, point = drag.unit_of(lesson, 1), inside(lesson, drag)
+    lines.move_line(lesson, unit, point, drag.gesture)
+    view.anchor = Part(1, unit), point
+
+
+def move_normal(lesson: Lesson, view: View, drag: Drag) -> None:
+    unit = drag.unit_of(lesson, 1)
+    foot = lines.lines(lesson, view.anchor_for(lesson)).foot[unit]
+    lines.move_normal(lesson, unit, foot, inside(lesson, drag), drag.gesture)
+    view.anchor = Part(1, unit), foot
+
+
+def rows(alpha: float, shading: float = 0.04, *also: str) -> Drawing:
+    """Each row's line, and for the selected one its half-plane and its normal."""
+
+    @drawing(
+        "network",
+        "notation",
+        "anchor",
+        "selection",
+        *also,
+        shade=Areas(focus=True, fill_color=VARIES, fill_alpha=shading, line_color=None),
+        lines=Segments(
+            line_color=VARIES, line_width=1.3, line_alpha=alpha, line_dash=[6, 4],
+            tap=select, drag=move_line, tip="{name}: w = ({u}, {v}), b = {bias}", reach=5,
+        ),
+        line=Segments(
+            focus=True, line_color=VARIES, line_width=3, line_dash=[9, 5],
+            tap=select, drag=move_line, reach=9,
+        ),
+        normal=Areas(focus=True, fill_color=VARIES, line_color=palette.CARD, line_width=1),
+        normal_tip=Dots(
+            focus=True, size=20, fill_color=VARIES, fill_alpha=0.2, line_color=VARIES,
+            drag=move_normal, reach=14,
+        ),
+    )  # fmt: skip
+    def draw(lesson: Lesson, view: View) -> Drawn:
+        if (straight := lines.plane_rows(lesson)) is None:
+            return {}
+        found = lines.lines(lesson, view.anchor_for(lesson), straight)
+        span, (W, b) = lesson.plane.grid.span, straight
+        parts, colours = unit_columns(lesson.sizes, 1)
+        half = 1.5 * span * found.along
+        line = segments(found.foot - half, found.foot + half, part=parts, line_color=colours)
+
+        # σ(z) = ½ + ½ tanh(z/2), so a sigmoid's steps lie twice as far apart.
+        steps = RIDGE_STEPS * (
+            2 if lesson.network.architecture.activations[0].label == "sigmoid" else 1
+        )
+        offsets = (steps / found.steepness[:, None]).clip(-4 * span, 4 * span)
+        edge = found.foot[:, None] + offsets[..., None] * found.normal[:, None]
+        deep = 8 * span * found.normal
+        corners = edge[:, :, None] + np.stack([-half, half, half + deep, deep - half], 1)[:, None]
+        return {
+            "shade": paths(
+                corners.reshape(-1, 4, 2),
+                part=[part for part in parts for _ in steps],
+                fill_color=[colour for colour in colours for _ in steps],
+            ),
+            "lines": line
+            | {"name": lesson.notation.units[1], "u": W[:, 0], "v": W[:, 1], "bias": b},
+            "line": line,
+            "normal": paths(
+                shapes.arrows(found.foot, found.tip, span / 170), part=parts, fill_color=colours
+            ),
+            "normal_tip": dots(found.tip, part=parts, fill_color=colours, line_color=colours),
+        }
+
+    return draw
+
+
+@drawing(
+    "network",
+    "selection",
+    "trail",
+    trail=Segments(line_color=VARIES, line_alpha=VARIES, line_width=1.2),
+)
+def trail(lesson: Lesson, view: View) -> Drawn:
+    """Where the selected unit's line has been. Older lines are fainter."""
+    lit = [
+        p for p in lit_by(lesson.selection, lesson.sizes)[:3] if p.layer == 1 and p.source is None
+    ]
+    if not (view.trail and lit) or (mapped := lesson.plane.linear_map()) is None:
+        return {}
+    (A, c), unit = mapped, lit[0].unit
+    past = [run.progress.network.layers[0] for run in lesson.timeline.spread(TRAIL)]
+    W, b = (np.array([layer[k][unit] for layer in past]) for k in range(2))
+    found = lines.lines(lesson, view.anchor_for(lesson), Layer(W @ A, W @ c + b))
+    half = 1.5 * lesson.plane.grid.span * found.along
+    colours = [palette.unit_colour(lit[0], lesson.sizes)] * len(past)
+    fading = np.linspace(0.2, 0.7, len(past))
+    return {
+        "trail": segments(
+            found.foot - half, found.foot + half, line_color=colours, line_alpha=fading
+        )
+    }

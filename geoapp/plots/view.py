@@ -1,0 +1,51 @@
+"""How one page looks at a lesson. Two views of one lesson can differ; the mathematics cannot."""
+
+from typing import Any
+
+import numpy as np
+import param
+
+from geoapp.analysis.survey import Survey, subject
+from geoapp.analysis.watch import Watch
+from geoapp.arrays import Array, frozen
+from geoapp.course import Exercise
+from geoapp.model.lesson import Lesson
+from geoapp.model.parameters import state
+from geoapp.model.parts import Part
+
+
+class View(param.Parameterized):
+    cards: tuple[str, ...] | None = state(None, "The cards that were chosen, or None for them all.")
+    tab: str = state("", "The card that is open among the tabs.")
+    shown: frozenset[str] = state(frozenset(), "The cards that are on show, by those two.")
+    exercise: Exercise | None = state(None, "The exercise that is being done.")
+
+    camera: Array = state(frozen(np.array([0.42, 0.42])), "Turn and tilt of 3D views, in radians.")
+    zoom: float = state(1.0, "How far the output plane is magnified.")
+    anchor: tuple[Part, Array] | None = state(None, "A unit, and where its line was last held.")
+    brush: int | str = state("probe", "What a drag on the plane does: probe, erase, or a class.")
+    trail: bool = state(False, "Whether the selected unit shows where it has been.")
+    stage: int = state(0, "How far the arithmetic has walked through one step.")
+    morph: float = state(0.5, "The hidden space's place between the input (0) and the output (1).")
+    pinned: Lesson | None = state(None, "A lesson that holds the run to compare with.")
+    survey: Survey | None = state(None, "What training many seeds has shown so far.")
+    mistyped: tuple[str, object, str] | None = state(
+        None, "A setting whose field holds refused text, the value in force, and what is wrong."
+    )
+
+    live: bool = state(True, "Whether Python answers the page. If not, a recording does.")
+
+    dragged: tuple[object, Array] | None = None  # The gesture under way, and where it has got to.
+
+    def __init__(self, **values: Any) -> None:
+        super().__init__(**values)
+        self.diagnosis = Watch()
+
+    def anchor_for(self, lesson: Lesson) -> Array | None:
+        """The point near which the selected line's normal is drawn."""
+        return self.anchor[1] if self.anchor and self.anchor[0] == lesson.selection else None
+
+    def survey_of(self, lesson: Lesson) -> Survey | None:
+        """The survey, if it is on show and is still about these settings."""
+        survey = self.survey if "seeds" in self.shown else None
+        return survey if survey and survey.subject == subject(lesson) else None

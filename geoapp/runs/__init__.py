@@ -1,1 +1,0 @@
-"""Runs on their way in and out: saved files, links and reports."""

@@ -1,0 +1,1 @@
+"""Cards, and the page that arranges them: its actions, markup, styles and JavaScript."""

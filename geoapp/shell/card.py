@@ -1,0 +1,62 @@
+"""A card is the unit of a page: a picture or a panel, with all that it reads and all that it does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from geoapp.live.frames import Readout
+from geoapp.model.lesson import Lesson
+from geoapp.plots.gestures import OnTap
+from geoapp.plots.picture import Picture
+
+if TYPE_CHECKING:
+    from geoapp.shell.page import Page
+
+Message = Mapping[str, Any]  # Every value in it came from a browser.
+Perform = Callable[["Page", Message], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    """What a control does. `<button data-do="step">` sends a message to the action named step."""
+
+    name: str
+    perform: Perform
+    controls: tuple[str, ...] = ()  # An exercise or a link that hides one of these refuses it.
+    trains: bool = False
+
+
+def action(*controls: str, name: str = "", trains: bool = False) -> Callable[[Perform], Action]:
+    return lambda perform: Action(name or perform.__name__, perform, controls, trains)
+
+
+def as_action(tap: OnTap) -> Action:
+    """A mark's tap, which a button can send too."""
+    return Action(
+        tap.__name__, lambda page, said: tap(page.lesson, page.view, said.get("value", ""))
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    name: str
+    title: str = ""  # Markdown with maths. Without one, the template brings its own heading.
+    template: str = ""  # One of the shell's, or "./NAME" for one in the lesson's `templates`.
+    picture: Picture | None = None  # After the template's markup, or alone.
+    readouts: tuple[Readout, ...] = ()
+    actions: tuple[Action, ...] = ()
+    is_strip: bool = False  # A line of controls across the page, with no frame around it.
+    needs_python: bool = False  # If so, a snapshot leaves it out.
+    brings: tuple[str, ...] = ()  # Cards that are chosen along with it.
+    # The actions whose answers a snapshot records, as (name, value).
+    recorded: Callable[[Lesson], list[tuple[str, int]]] = lambda lesson: []
+
+    @property
+    def kind(self) -> str:
+        return "strip" if self.is_strip else "panel" if self.template else "picture"
+
+
+def card_of(picture: Picture, **more: Any) -> Card:
+    return Card(picture.name, picture.title, picture=picture, **more)

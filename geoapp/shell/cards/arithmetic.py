@@ -1,0 +1,82 @@
+"""One training step, stage by stage, with its real numbers."""
+
+import numpy as np
+
+from geoapp.analysis import arithmetic
+from geoapp.analysis.arithmetic import NO_TARGET, nearest_example, stage_at, stages
+from geoapp.live.frames import SETTINGS, Frame, readout
+from geoapp.model.lesson import Lesson
+from geoapp.model.settings import read_whole
+from geoapp.plots.view import View
+from geoapp.shell.card import Card, Message, action
+from geoapp.shell.formulas import Formulas
+from geoapp.shell.markup import render, render_once
+from geoapp.shell.page import Page
+
+
+@readout("network", "data", "curve", SETTINGS, "probe", "selection", "stage", "running", rest=0.2)
+def walk(lesson: Lesson, view: View) -> Frame:
+    formulas, stage, every = Formulas(lesson), stage_at(lesson, view.stage), stages(lesson)
+    sentence, lines = formulas.of_stage(stage)
+    titles = {
+        "forward": "Forwards to",
+        "back": "Back to",
+        "update": "Update",
+        "loss": "The loss at",
+    }
+    where = "the output" if stage.layer == len(lesson.layers) else f"hidden layer {stage.layer}"
+    place = every.index(stage)
+    return {
+        "stage": f"{place + 1}/{len(every)}  {titles[stage.kind]} {where}",
+        "stage_buttons": render("stage_buttons", place=place, last=len(every) - 1),
+        "example": "" if formulas.example is None else formulas.example + 1,
+        "no_target": NO_TARGET if formulas.example is None else "",
+        "n_examples": f"of {len(lesson.points):,}" * (len(lesson.points) > 1),
+        "formulas": render("formulas", sentence=sentence, lines=lines, chain=formulas.chain_rule()),
+    } | _update_table(lesson, view, formulas)
+
+
+def _update_table(lesson: Lesson, view: View, formulas: Formulas) -> Frame:
+    """Each weight and bias of the stage's layer, before and after. The biases come last."""
+    kind, k = stage_at(lesson, view.stage)
+    if kind != "update" or formulas.example is None or formulas.step.after is None:
+        return {"update_table": ""}
+    layout = {"notation": lesson.notation, "sizes": lesson.sizes, "digits": lesson.digits}
+    return {
+        "update_table": render_once("update_table", k=k, **layout),
+        "before_update": np.column_stack(lesson.layers[k - 1]),
+        "after_update": np.column_stack(formulas.step.after.layers[k - 1]),
+        "paused": not lesson.running,
+    }
+
+
+@action()
+def stage(page: Page, message: Message) -> None:
+    page.view.stage = read_whole(message.get("value"), "The stage", 0, 100)
+
+
+@action()
+def example(page: Page, message: Message) -> None:
+    page.lesson.test(
+        read_whole(message.get("value"), "The example", 1, len(page.lesson.points)) - 1
+    )
+
+
+@action(name="nearest_example")
+def go_to_nearest(page: Page, message: Message) -> None:
+    page.lesson.test(nearest_example(page.lesson))
+
+
+@action("step", trains=True)
+def take_update(page: Page, message: Message) -> None:
+    arithmetic.take_update(page.lesson)
+
+
+ARITHMETIC = Card(
+    "arithmetic",
+    "Arithmetic",
+    "cards/arithmetic",
+    readouts=(walk,),
+    actions=(stage, example, go_to_nearest, take_update),
+    recorded=lambda lesson: [("stage", k) for k in range(len(stages(lesson)))],
+)

@@ -1,0 +1,60 @@
+"""A pinned run beside the present one."""
+
+from geoapp.live.frames import SETTINGS, Frame, readout
+from geoapp.model.lesson import Lesson
+from geoapp.model.reports import score_text
+from geoapp.plots import portraits
+from geoapp.plots.view import View
+from geoapp.shell.card import Card, Message, action
+from geoapp.shell.markup import render
+from geoapp.shell.page import Page
+
+
+@readout("network", "data", "curve", SETTINGS, "scores", "pinned", rest=0.2)
+def comparison(lesson: Lesson, view: View) -> Frame:
+    if (pinned := view.pinned) is None:
+        return {"differences": "", "is_pinned": False}
+    changed = [
+        (
+            lesson.setting(name).label,
+            lesson.setting(name).shown(pinned.settings[name]),
+            lesson.setting(name).shown(value),
+        )
+        for name, value in lesson.settings.items()
+        if name not in lesson.display and value != pinned.settings[name]
+    ]
+    changed += [
+        (name.title(), "one", "another")
+        for name, own in lesson.own.items()
+        if own is not pinned.own[name]
+    ]
+    results = [("Epoch", pinned.epoch, lesson.epoch)] + [
+        (
+            name.replace("_", " ").capitalize(),
+            *(score_text(name, run.scores[name]) for run in (pinned, lesson)),
+        )
+        for name in ("loss", "test_loss", "accuracy")
+        if name in lesson.scores and name in pinned.scores
+    ]
+    return {
+        "differences": render("differences", changed=changed, results=results),
+        "is_pinned": True,
+    }
+
+
+@action()
+def pin(page: Page, message: Message) -> None:
+    pinned = page.lesson.holding(page.lesson.run)
+    pinned.probe = page.lesson.probe
+    page.view.pinned = pinned
+
+
+@action()
+def unpin(page: Page, message: Message) -> None:
+    page.view.pinned = None
+
+
+COMPARE = Card(
+    "compare", "Compare", "cards/compare", portraits.COMPARISON, (comparison,), (pin, unpin),
+    needs_python=True,
+)  # fmt: skip

@@ -1,0 +1,28 @@
+"""What a page may ask of the place where it runs."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from geoapp.course import Exercise
+from geoapp.live.ticker import Job
+from geoapp.model.folders import lessons
+from geoapp.model.lesson import Lesson
+from geoapp.plots.view import View
+
+
+@dataclass(frozen=True)
+class Host:
+    live: bool = True  # Python answers the page's actions. If not, a recording does.
+    owns_page: bool = True  # The address, the keyboard and the browser's storage are the lesson's.
+    # Makes a snapshot, a little at a time, and hands it to the function given.
+    export: Callable[[Lesson, View, Callable[[bytes], None]], Job] | None = None
+    course: Callable[[], Mapping[str, Exercise]] = dict  # The exercises that links can name.
+    root: str = ""  # The way from this page to the gallery, if they are not in one folder.
+    ending: str = ""  # What follows a lesson's name in its address.
+
+    @property
+    def links(self) -> dict[str, str]:
+        """Relative addresses of the other pages, so that any path prefix works."""
+        if not (self.live and self.owns_page):
+            return {}
+        return {"": self.root or "./"} | {s: self.root + s + self.ending for s in lessons()}

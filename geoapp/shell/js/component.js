@@ -1,0 +1,22 @@
+// The entry point of the Panel component, on a served page or in a notebook.
+import { watchConnection } from "geoapp/connection.js";
+import { Keeping } from "geoapp/keeping.js";
+import { mountLive } from "geoapp/live-app.js";
+import { Store } from "geoapp/store.js";
+
+/** @param {{ model: PanelModel, el: HTMLElement }} component */
+export async function render({ model, el }) {
+  const scene = JSON.parse(model.scene);
+  const store = new Store();
+  const { app, backend, receive } = await mountLive(el, scene, store, (text) => model.send_msg(text));
+
+  model.on("msg:custom", receive);
+  if (scene.owns_page) {
+    watchConnection(app, model.document, store, backend);
+    new Keeping(app, scene, store, backend).start();
+  } else {
+    // JupyterLab cannot see the fields in a shadow root, and would take typed letters for commands.
+    app.addEventListener("keydown", (event) => event.stopPropagation());
+    backend.send({ do: "hello" });
+  }
+}

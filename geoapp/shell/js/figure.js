@@ -1,0 +1,165 @@
+// One picture: an empty Bokeh figure that Python built, filled with the columns of each frame.
+import { smoothImages } from "geoapp/images.js";
+import { spareUnusedWork } from "geoapp/tuning.js";
+
+export class Figure {
+  /** @type {BokehObject} */
+  view = null;
+  /** @type {Record<string, Columns>} */
+  #columns = {}; // By mark, then by column.
+  /** @type {Set<string>} */
+  #stale = new Set();
+  /** @type {Record<string, BokehObject>} */
+  #sources = {};
+  /** @type {[model: BokehObject, attribute: string, role: string][]} */
+  #themed = [];
+
+  /** @param {HTMLElement} box @param {Picture} spec @param {Store} store @param {Scene["themes"]} themes */
+  constructor(box, spec, store, themes) {
+    this.box = box;
+    this.spec = spec;
+    this.store = store;
+    this.themes = themes;
+    this.name = box.dataset.picture ?? "";
+    for (const mark of Object.keys(spec.marks)) this.#columns[mark] = {};
+    Object.assign(box, { figure: this }); // For tests and benchmarks.
+    store.watch((frame) => this.#receive(frame));
+    // A figure that is never shown is never built.
+    const observer = new ResizeObserver(() => {
+      if (!box.offsetWidth) return;
+      observer.disconnect();
+      this.#embed();
+    });
+    observer.observe(box);
+  }
+
+  /** A mark's columns, in which `length` rows hold good.
+   * @param {string} mark */
+  rows(mark) {
+    const columns = this.#columns[mark];
+    const first = columns[this.spec.marks[mark].columns[0]];
+    return { columns, length: first?.shape?.[0] ?? first?.length ?? 0 };
+  }
+
+  /** The indices of the rows that are there: all of them, or those in focus.
+   * @param {string} mark */
+  present(mark) {
+    const { columns, length } = this.rows(mark);
+    const all = [...Array(length).keys()];
+    if (!this.spec.marks[mark].focus) return all;
+    const lit = new Set(this.store.values.lit);
+    return all.filter((row) => lit.has(/** @type {string} */ (columns.part[row])));
+  }
+
+  /** Functions between the picture's coordinates and the window's.
+   * @returns {{ toScreen: Scale, fromScreen: Scale }} */
+  scales() {
+    const { left, top } = this.view.el.getBoundingClientRect();
+    const { x_scale, y_scale } = this.view.frame;
+    return {
+      toScreen: (x, y) => [left + x_scale.compute(x), top + y_scale.compute(y)],
+      fromScreen: (x, y) => [x_scale.invert(x - left), y_scale.invert(y - top)],
+    };
+  }
+
+  recolour() {
+    const colours = this.themes[this.box.closest("[data-theme]")?.getAttribute("data-theme") ?? "light"];
+    for (const [model, attribute, role] of this.#themed) model[attribute] = colours[role];
+  }
+
+  async #embed() {
+    const views = await Bokeh.embed.embed_item(structuredClone(this.spec.figure), this.box);
+    const [view] = views.roots;
+    view.el.inert = true; // Or Bokeh would take the focus, and the touches that scroll the page.
+    if (this.store.signal.aborted) return discard(views);
+    this.store.signal.addEventListener("abort", () => discard(views));
+    spareUnusedWork(view);
+    // Bokeh does not keep its upper canvas inside the frame.
+    for (const each of view.computed_renderer_views) {
+      if (each.glyph) Object.defineProperty(each, "needs_clip", { value: true });
+    }
+    for (const { ctx } of [view.canvas_view.primary, view.canvas_view.overlays]) smoothImages(ctx);
+    const roles = new Map(Object.entries(this.themes.light).map(([role, colour]) => [colour, role]));
+    for (const model of view.model.references()) {
+      if (model.type === "ColumnDataSource") this.#sources[model.name] = model;
+      for (const property of model) {
+        const value = property.attr.endsWith("color") && property.get_value();
+        const role = roles.get(value?.value ?? value);
+        if (role) this.#themed.push([model, property.attr, role]);
+      }
+    }
+    this.view = view;
+    this.recolour();
+    this.#draw();
+    view.repainted.connect(() => {
+      if (this.store.values[`${this.name}/extent`]) this.box.dataset.painted = "";
+    });
+  }
+
+  /** @param {Frame} frame */
+  #receive(frame) {
+    const prefix = `${this.name}/`;
+    for (const key in frame) {
+      if (!key.startsWith(prefix)) continue;
+      const [, mark, column] = key.split("/");
+      if (column) this.#columns[mark][column] = /** @type {Column} */ (frame[key]);
+      this.#stale.add(mark);
+    }
+    if ("lit" in frame) {
+      for (const [mark, { focus }] of Object.entries(this.spec.marks)) if (focus) this.#stale.add(mark);
+    }
+    if (this.view) this.#draw();
+  }
+
+  #draw() {
+    for (const mark of this.#stale) {
+      if (mark === "extent") this.#setExtent();
+      else if (this.spec.marks[mark].drawn) this.#setData(mark);
+    }
+    this.#stale.clear();
+  }
+
+  #setExtent() {
+    const [left, right, bottom, top, ...units] = /** @type {number[]} */ (
+      this.store.values[`${this.name}/extent`]
+    );
+    this.view.model.x_range.setv({ start: left, end: right });
+    this.view.model.y_range.setv({ start: bottom, end: top });
+    this.view.frame.x_ranges.get("units")?.setv({ start: units[0], end: units[1] });
+    this.view.frame.y_ranges.get("units")?.setv({ start: units[2], end: units[3] });
+  }
+
+  /** @param {string} mark */
+  #setData(mark) {
+    const { columns } = this.rows(mark);
+    const rows = this.present(mark);
+    const source = this.#sources[mark];
+    if (!rows.length && source.get_length() === 0) return;
+    const { kind, columns: names } = this.spec.marks[mark];
+    // To Bokeh, an area is a list of polygons, each a list of rings.
+    /** @param {string} name @param {unknown} values */
+    const nested = (name, values) => (kind === "Areas" && ["xs", "ys"].includes(name) ? [[values]] : values);
+    const data = names.map((name) => [name, rows.map((row) => nested(name, entry(columns[name], row)))]);
+    source.setv({ data: Object.fromEntries(data) }, { check_eq: false });
+  }
+}
+
+/** Bokeh holds on to each figure and its document until it is told otherwise.
+ * @param {BokehObject} views */
+function discard(views) {
+  const owner = views.roots[0].model.document;
+  views.clear();
+  Bokeh.documents.splice(Bokeh.documents.indexOf(owner), 1);
+}
+
+/** One row of a column: a value, the points of a path, or an image.
+ * @param {Column} column @param {number} row @returns {unknown} */
+export function entry(column, row) {
+  const [, ...shape] = column.shape ?? [];
+  if (!shape.length) return column[row];
+  const size = shape.reduce((a, b) => a * b);
+  const values = /** @type {Numbers} */ (column).subarray(row * size, (row + 1) * size);
+  return shape.length === 1
+    ? values
+    : Bokeh.require("core/util/ndarray").ndarray(values, { dtype: "uint8", shape });
+}

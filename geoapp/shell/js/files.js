@@ -1,0 +1,58 @@
+// Files and links on their way between the user and Python.
+import { find, findAll } from "geoapp/dom.js";
+import { download } from "geoapp/downloads.js";
+
+/** @param {HTMLElement} app @param {Scene} scene @param {Store} store @param {LiveBackend} backend */
+export function attachFiles(app, scene, store, backend) {
+  store.on("download", (bytes) =>
+    download(store, store.values.download_name ?? "", bytes, store.values.download_advice),
+  );
+
+  store.on("copy", async (ending) => {
+    const link = new URL(ending, location.href).href;
+    store.apply({ link });
+    // Only https and localhost have a clipboard. Elsewhere the link is there to be copied by hand.
+    const copied = await navigator.clipboard?.writeText(link).then(
+      () => true,
+      () => false,
+    );
+    store.apply({
+      notice: `${copied ? "Link copied" : "Copy this link"}. ${store.values.carried}`,
+      mood: "news",
+    });
+    if (!copied) find(app, "[data-field=link]", HTMLInputElement).select();
+  });
+
+  store.on("sent_share", (share) => {
+    find(app, ".sending progress", HTMLProgressElement).value = share;
+    const waiting = document.querySelector("#waiting progress");
+    if (waiting) Object.assign(waiting, { value: share, hidden: false });
+  });
+  find(app, "[data-cancel-sending]").addEventListener("click", () => backend.abandon());
+
+  app.querySelector("[data-paste]")?.addEventListener("click", () => {
+    const text = find(app, "#pasted", HTMLTextAreaElement).value;
+    sendFile(backend, "table", new File([text], "The pasted text"), scene.max_file_bytes);
+  });
+
+  for (const chooser of findAll(app, "input[type=file]", HTMLInputElement)) {
+    find(app, `[data-choose=${chooser.name}]`).addEventListener("click", () => chooser.click());
+    chooser.addEventListener("change", () => {
+      const file = chooser.files?.[0];
+      if (file) sendFile(backend, chooser.name, file, scene.max_file_bytes);
+      chooser.value = "";
+    });
+  }
+}
+
+/** A file that is too large is not read: only its size goes, to be refused.
+ * @param {LiveBackend} backend @param {string} action @param {File} file @param {number} limit */
+function sendFile(backend, action, file, limit) {
+  /** @param {string} content */
+  const send = (content) =>
+    backend.send({ do: action, name: file.name, size: file.size, content }, `Sending ${file.name}`);
+  if (file.size > limit) return send("");
+  const reader = new FileReader();
+  reader.onloadend = () => send(reader.result?.toString().split(",")[1] ?? "");
+  reader.readAsDataURL(file);
+}

@@ -1,0 +1,61 @@
+// What lies under the pointer, found in the columns that a figure was drawn from.
+import { entry } from "geoapp/figure.js";
+import { formatNumber } from "geoapp/numbers.js";
+
+/** @type {(point: Point, start: Point, end: Point) => number} */
+function toSegment([x, y], [x0, y0], [x1, y1]) {
+  const [dx, dy] = [x1 - x0, y1 - y0];
+  const t = Math.min(1, Math.max(0, ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy || 1)));
+  return Math.hypot(x0 + t * dx - x, y0 + t * dy - y);
+}
+
+/** Pixels from a point to row i of a mark's columns c. `at` puts coordinates on the screen.
+ * @type {Record<string, (point: Point, c: Record<string, Numbers>, i: number, at: Scale) => number>} */
+const DISTANCES = {
+  Dots: (point, c, i, at) => toSegment(point, at(c.x[i], c.y[i]), at(c.x[i], c.y[i])),
+  Segments: (point, c, i, at) => toSegment(point, at(c.x0[i], c.y0[i]), at(c.x1[i], c.y1[i])),
+  Boxes([x, y], c, i, at) {
+    const [[left, top], [right, bottom]] = [at(c.left[i], c.top[i]), at(c.right[i], c.bottom[i])];
+    return Math.hypot(Math.max(left - x, 0, x - right), Math.max(top - y, 0, y - bottom));
+  },
+  Paths(point, c, i, at) {
+    const [xs, ys] = /** @type {Numbers[]} */ ([entry(c.xs, i), entry(c.ys, i)]);
+    const points = Array.from(xs, (x, k) => at(x, ys[k]));
+    return Math.min(...points.slice(1).map((end, k) => toSegment(point, points[k], end)));
+  },
+};
+
+/** The nearest row of the uppermost mark within reach, or null.
+ * @param {Figure} figure @param {Point} point @param {boolean} [byTouch] */
+export function hitTest(figure, point, byTouch) {
+  const { toScreen } = figure.scales();
+  for (const [name, mark] of Object.entries(figure.spec.marks).reverse()) {
+    if (!(mark.tap || mark.drag || mark.tip)) continue;
+    const { columns } = figure.rows(name);
+    let [nearest, least] = [-1, mark.reach + (byTouch ? 6 : 0)];
+    for (const row of figure.present(name)) {
+      const distance = DISTANCES[mark.kind](
+        point,
+        /** @type {Record<string, Numbers>} */ (columns),
+        row,
+        toScreen,
+      );
+      if (distance <= least) [nearest, least] = [row, distance];
+    }
+    if (nearest < 0) continue;
+    const tip = mark.tip.replace(/\{(\w+)\}/g, (_, column) => {
+      const value = columns[column][nearest];
+      return typeof value === "number" ? formatNumber(value, 3) : String(value);
+    });
+    // A finger that lands on one of many lines means to scroll, unless that line is selected.
+    const grips = !byTouch || mark.focus || mark.kind === "Dots";
+    return {
+      part: /** @type {string | undefined} */ (columns.part?.[nearest]),
+      mark: name,
+      tap: mark.tap,
+      drag: grips ? mark.drag : "",
+      tip,
+    };
+  }
+  return null;
+}

@@ -1,0 +1,99 @@
+// The gallery's part of kept work: the list of it, the exercises' ticks, and forgetting it all.
+
+import { BrowserTabs } from "geoapp/browser-tabs.js";
+import { Database } from "geoapp/database.js";
+import { find, findAll } from "geoapp/dom.js";
+import { download } from "geoapp/downloads.js";
+import { forgetOldTables, moveOldWork } from "geoapp/upgrade.js";
+import { describeTime, Work } from "geoapp/work.js";
+
+const AT_FIRST = 6;
+
+/** @param {HTMLElement} app @param {AbortSignal} [signal] */
+export async function attachRecent(app, signal) {
+  const section = find(app, ".recent");
+  const [list, more] = [find(section, "ul"), find(section, "[data-more]")];
+  const forgetting = find(section, "dialog", HTMLDialogElement);
+  const site = new URL(section.dataset.site ?? "", location.href).pathname;
+  const database = await Database.open(site).catch(() => null);
+  find(app, ".unkept").hidden = Boolean(database);
+  if (!database) return;
+  await moveOldWork(database).catch(() => {}); // It is tried again on the next page.
+  const browserTabs = new BrowserTabs(site, () => show(), signal);
+  let most = AT_FIRST;
+
+  const show = async () => {
+    const [all, facts] = await Promise.all([database.works(), database.facts()]);
+    const works = all.filter((work) => !work.startedOver);
+    const listed = JSON.stringify(works.slice(0, most));
+    if (listed !== list.dataset.listed) list.replaceChildren(...works.slice(0, most).map(row));
+    list.dataset.listed = listed;
+    more.hidden = works.length <= most;
+    more.textContent = `Show all ${works.length}`;
+    section.hidden = !all.length && !Object.keys(facts).length;
+    showTicks(app, facts);
+  };
+
+  /** @param {StoredRecord} record */
+  const row = (record) => {
+    const item = document.importNode(find(section, "template", HTMLTemplateElement).content, true);
+    const lesson = app.querySelector(`[data-lesson="${CSS.escape(record.lesson)}"]`);
+    const link = find(item, "a", HTMLAnchorElement);
+    if (lesson) {
+      link.href = `${lesson.getAttribute("href")}${record.address}#work=${record.id}`;
+      find(item, "img", HTMLImageElement).src = find(lesson, "img", HTMLImageElement).src;
+    }
+    find(link, "b").textContent = record.title;
+    find(link, "span").textContent = record.summary;
+    find(link, "time").textContent = describeTime(record.time);
+    find(item, "[data-save]").addEventListener("click", async () => {
+      /** @type {Pick<Store, "apply">} */
+      const messages = {
+        apply: ({ undelivered = "" }) =>
+          (find(section, "[role=alert]").textContent = undelivered.split(". ")[0]),
+      };
+      download(messages, ...new Work(record, await database.parts(record.id)).toFile());
+    });
+    find(item, "[data-discard]").addEventListener("click", () => {
+      ask(`Discard “${record.title}” from ${describeTime(record.time)}?`, "Discard it", async () => {
+        await database.discard(record.id);
+        browserTabs.tell({ discarded: record.id });
+      });
+    });
+    return item;
+  };
+
+  /** @param {string} question @param {string} yes @param {() => Promise<void>} act */
+  function ask(question, yes, act) {
+    find(forgetting, "p").textContent = question;
+    Object.assign(find(forgetting, "[value=yes]"), { textContent: yes, onclick: () => act().then(show) });
+    forgetting.showModal();
+  }
+
+  more.addEventListener("click", () => {
+    most = Infinity;
+    show();
+  });
+  find(section, "[data-forget]").addEventListener("click", () => {
+    ask(
+      "Forget every run, table, answer and tick that this browser holds for this site, and your name? Files that you saved stay.",
+      "Forget it all",
+      async () => {
+        browserTabs.tell({ forgot: true });
+        forgetOldTables();
+        await database.clear();
+      },
+    );
+  });
+  window.addEventListener("pageshow", show, { signal });
+  await show();
+}
+
+/** @param {HTMLElement} app @param {object} facts */
+function showTicks(app, facts) {
+  const links = findAll(app, "[data-exercise]");
+  const passed = links.filter((link) =>
+    link.classList.toggle("passed", `passed/${link.dataset.exercise}` in facts),
+  );
+  if (links.length) find(app, "[data-progress]").textContent = `${passed.length} of ${links.length} done`;
+}

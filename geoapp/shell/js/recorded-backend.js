@@ -1,0 +1,84 @@
+// Answers a snapshot's actions from recorded frames, and from the recorded answers to its taps.
+
+const FRAME_MS = 90;
+const TIMELESS = ["selection", "lit", "tone", "editor"];
+/** @type {Record<string, number>} */
+const MOVES = { step: 1, back: -1 }; // In frames.
+
+/** @implements {Backend} */
+export class RecordedBackend {
+  live = false;
+  sent = 0;
+  handled = 0;
+  index = 0;
+  #timer = 0;
+  /** @type {Frame} */
+  #selected = {};
+  /** @type {Frame} */
+  #tested = {};
+
+  /** @param {Store} store @param {Frame[]} frames @param {Record<string, Frame>} answers */
+  constructor(store, frames, answers) {
+    this.store = store;
+    this.frames = frames;
+    this.answers = answers;
+    this.last = frames.length - 1;
+  }
+
+  /** @param {Action} action */
+  accepts(action) {
+    return (
+      ["toggle", "scrub", ...Object.keys(MOVES)].includes(action.do) ||
+      `${action.do} ${action.value}` in this.answers
+    );
+  }
+
+  /** @param {Action} action */
+  send(action) {
+    const answer = this.answers[`${action.do} ${action.value}`];
+    if (action.do === "toggle") return this.#play(!this.#timer);
+    if (!this.accepts(action)) return;
+    if (action.do === "select") this.#selected = answer;
+    else if (answer) this.#tested = answer;
+    // Answers were recorded on the final network. Only a plain selection holds at any time.
+    if (answer && Object.keys(answer).every((key) => TIMELESS.includes(key))) return this.#show(this.index);
+    this.#play(false);
+    const wanted = answer
+      ? this.last
+      : action.do in MOVES
+        ? this.index + MOVES[action.do]
+        : Number(action.value);
+    this.#show(Math.max(0, Math.min(wanted, this.last)));
+  }
+
+  /** @param {Action} action */
+  stream(action) {
+    this.send(action);
+  }
+
+  release() {}
+
+  /** @param {number} index */
+  #show(index) {
+    this.index = index;
+    const timeless = Object.entries(this.#selected).filter(([key]) => TIMELESS.includes(key));
+    const answers =
+      index === this.last ? { ...this.#selected, ...this.#tested } : Object.fromEntries(timeless);
+    const wanted = Object.entries({ ...this.frames[index], ...answers, frame: index });
+    this.store.apply(Object.fromEntries(wanted.filter(([key, value]) => this.store.values[key] !== value)));
+  }
+
+  /** @param {boolean} playing */
+  #play(playing) {
+    clearInterval(this.#timer);
+    this.#timer = 0;
+    if (playing && this.last > 0) {
+      if (this.index === this.last) this.#show(0);
+      this.#timer = setInterval(
+        () => (this.index < this.last ? this.#show(this.index + 1) : this.#play(false)),
+        FRAME_MS,
+      );
+    }
+    this.store.apply({ playing: Boolean(this.#timer), play: this.#timer ? "Pause" : "Play" });
+  }
+}

@@ -1,0 +1,176 @@
+// The types that the modules' JSDoc comments share. Only the checker reads this file.
+
+type Store = import("geoapp/store.js").Store;
+type Figure = import("geoapp/figure.js").Figure;
+type Database = import("geoapp/database.js").Database;
+type LiveBackend = import("geoapp/live-backend.js").LiveBackend;
+
+/** An element that may be a field or a button. Its `type` or a selector tells which. */
+type Control = HTMLInputElement;
+
+// ---- A page, before it has any numbers
+
+interface Scene {
+  lesson: string;
+  owns_page: boolean;
+  links: Record<string, string>;
+  max_file_bytes: number;
+  markup: string;
+  css: string;
+  fonts: Record<string, string>;
+  themes: Record<string, Record<string, string>>; // Colours, by theme and then by role.
+  pictures: Record<string, Picture>;
+}
+
+interface Picture {
+  figure: object; // For Bokeh to embed.
+  drag: string;
+  marks: Record<string, Mark>;
+}
+
+interface Mark {
+  kind: string;
+  columns: string[];
+  drawn: boolean;
+  focus: boolean;
+  reach: number;
+  tap: string;
+  drag: string;
+  tip: string;
+}
+
+type Point = [x: number, y: number];
+type Scale = (x: number, y: number) => Point;
+type Numbers = (Uint8Array | Float32Array | Float64Array) & { shape?: number[] };
+type Column = Numbers | ((string | number)[] & { shape?: undefined });
+type Columns = Record<string, Column>;
+
+// ---- Actions go out, and frames come back
+
+interface Action {
+  do: string;
+  [detail: string]: unknown;
+}
+
+/** Whatever answers a page's actions: Python, or a recording. */
+interface Backend {
+  live: boolean;
+  sent: number;
+  handled: number;
+  accepts(action: Action): boolean;
+  send(action: Action): void;
+  stream(action: Action): void;
+  release(): void;
+}
+
+/** The values that have changed. Most keys are named only by the markup, or by a picture. */
+type Frame = Partial<Values> & Record<string, unknown>;
+
+/** The values that a module reads by name. */
+interface Values {
+  epoch: number;
+  running: boolean;
+  chosen: string[] | null;
+  shown: string[];
+  tab: string;
+  selection: string;
+  lit: string[];
+  tone: string;
+  problem: string;
+  exercise: string;
+  passed: string;
+  // The connection.
+  handled: number;
+  needs_no_answer: boolean;
+  lost: boolean;
+  full: boolean;
+  turned_away: unknown;
+  sent_share: number;
+  piece: Uint8Array;
+  at: number;
+  of: number;
+  // Files and links.
+  download: Uint8Array<ArrayBuffer>;
+  download_name: string;
+  download_advice: string;
+  undelivered: string;
+  undelivered_file: File;
+  copy: string;
+  carried: string;
+  // Kept work.
+  keep: Note[];
+  handover: Note;
+  unkept: boolean;
+  address: string;
+}
+
+// ---- Work that the browser keeps
+
+/** What Python says of a piece of work. */
+interface About {
+  lesson: string;
+  exercise: string;
+  address: string;
+  title: string;
+  summary: string;
+}
+
+interface WorkRecord extends Partial<About> {
+  id: string | null;
+  time: number;
+  student: string;
+  answer: string;
+  startedOver?: boolean;
+}
+
+type StoredRecord = WorkRecord & About & { id: string };
+
+interface Parts {
+  run?: { own?: Record<string, string>; [key: string]: unknown };
+  [name: string]: unknown;
+}
+
+/** A change to the work, from Python. */
+interface Note {
+  put?: Parts;
+  drop?: string[];
+  about?: About;
+  student?: string;
+  answer?: string;
+  begins?: string;
+  refusal?: string;
+  can_wait?: boolean;
+  replaces?: boolean;
+  started_over?: boolean;
+}
+
+/** From one of the browser's tabs to the others. Each text is the id of a piece of work. */
+interface TabMessage {
+  asks?: string;
+  holds?: string;
+  wrote?: string;
+  discarded?: string;
+  forgot?: boolean;
+}
+
+// ---- The browser edition. Addresses start at the site's root.
+
+interface Plan {
+  root: string;
+  pages: Record<string, SitePage>;
+  notices: string;
+  bokeh: string;
+  worker: string;
+  python: PythonFiles;
+}
+
+/** A lesson has a scene and a frame, and the front page has the gallery. */
+type SitePage = Record<"title" | "scene" | "frame" | "gallery", string>;
+
+interface PythonFiles extends Record<"loader" | "runtime" | "wasm" | "lock" | "stdlib", string> {
+  libraries: string;
+  geoapp: string;
+  bytes: number;
+}
+
+type Progress = Record<"received" | "bytes" | "done" | "steps", number>;

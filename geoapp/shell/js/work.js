@@ -1,0 +1,56 @@
+// One piece of work: what the gallery lists of it, and the parts that Python has sent.
+
+const newId = () => [...crypto.getRandomValues(new Uint32Array(2))].map((n) => n.toString(36)).join("");
+
+export class Work {
+  /** With no id, it is not in the database yet, or what is there belongs to another tab.
+   * @param {Partial<WorkRecord>} record @param {Parts} parts */
+  constructor(record = {}, parts = {}) {
+    /** @type {WorkRecord} */
+    this.record = { id: null, student: "", answer: "", time: 0, ...record };
+    this.parts = parts;
+  }
+
+  /** Take in a note from `Keeper` in keeping.py.
+   * @param {Note} note */
+  update(note) {
+    const { put = {}, drop = [], about, student = this.record.student, answer = this.record.answer } = note;
+    Object.assign(this.parts, put);
+    for (const name of drop) delete this.parts[name];
+    Object.assign(this.record, about, { student, answer });
+  }
+
+  /** Write what a note has changed or, under a new id, everything.
+   * @param {Database} database @param {Note} note */
+  writeTo(database, note) {
+    const isNew = !this.record.id;
+    const record = Object.assign(this.record, { id: this.record.id ?? newId() });
+    return isNew ? database.put(record, this.parts) : database.put(record, note.put ?? {}, note.drop);
+  }
+
+  /** Its name and content as a saved run, or in an exercise as a hand-in. This needs no Python.
+   * @returns {[name: string, content: string]} */
+  toFile() {
+    const { own = {}, ...run } = this.parts.run ?? {};
+    for (const [kind, name] of Object.entries(own)) run[kind] = this.parts[name];
+    const rows = Object.keys(this.parts).filter((name) => name.startsWith("curve/"));
+    if (rows.length) {
+      run.curve = rows.map((name) => /** @type {number[]} */ (this.parts[name])).sort(([a], [b]) => a - b);
+    }
+    const { lesson, exercise, student, answer } = this.record;
+    const cover = exercise ? { exercise, student, answer } : {};
+    return [`${exercise || lesson}-epoch-${run.epoch}.json`, JSON.stringify({ ...cover, ...run })];
+  }
+}
+
+/** Such as “today at 14:05”, or “3 Feb at 09:30”.
+ * @param {number} time */
+export function describeTime(time) {
+  const [then, now] = [new Date(time), new Date()];
+  const daysAgo = Math.round((now.setHours(0, 0, 0, 0) - new Date(time).setHours(0, 0, 0, 0)) / 86_400_000);
+  const year = then.getFullYear() === now.getFullYear() ? undefined : "numeric";
+  const day =
+    ["today", "yesterday"][daysAgo] ??
+    then.toLocaleDateString("en-GB", { day: "numeric", month: "short", year });
+  return `${day} at ${then.toLocaleTimeString(undefined, { hour: "numeric", minute: "2-digit" })}`;
+}

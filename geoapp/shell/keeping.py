@@ -1,0 +1,108 @@
+"""Tells the browser what is new in a visitor's work, for it to keep. The server stores nothing."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import Any, Literal
+
+from geoapp.live.frames import Frame
+from geoapp.model.kept import Work, write_work
+from geoapp.model.lesson import Lesson
+from geoapp.model.links import write_query
+from geoapp.model.reports import score_text
+from geoapp.plots.view import View
+
+KEEP_EVERY = 1.0  # Seconds between notes, while training or a drag goes on.
+
+# How a piece of work begins: as one that the browser had; as a new one, to be stored now; or as a
+# page that its address describes whole, to be stored once the visitor changes something.
+Beginning = Literal["continued", "new", "untouched"]
+
+
+class Keeper:
+    """Each note holds the parts to put and the parts to drop, since the note before."""
+
+    def __init__(self, lesson: Lesson, view: View) -> None:
+        self.lesson, self.view = lesson, view
+        self.dragging = False
+        self._sent: dict[str, object] | None = None  # Each part's identity, once work has begun.
+        self._notes: list[Frame] = []
+        self._noted_at = 0.0
+        self._stale = False
+        kept = [*lesson.declared(), "network", "data", "status", "ahead", "aside"]
+        self._watcher = lesson.param.watch(self._mark_stale, kept)
+        view.param.watch(self._mark_stale, "pinned")
+
+    def close(self) -> None:
+        self.lesson.param.unwatch(self._watcher)
+
+    def begin(self, how: Beginning, parts: Collection[str] = (), **more: Any) -> None:
+        """From now on, the lesson is another piece of work. The browser has `parts` already."""
+        present = write_work(Work.of(self.lesson, self.view.pinned))
+        self._sent = {name: name in present and present[name].identity for name in parts}
+        self._notes.append(self._note() | {"begins": how, **more})
+
+    @contextmanager
+    def replacing(self, **more: Any) -> Iterator[None]:
+        """The work so far stays as it is, and what the block makes of the lesson is new work."""
+        self.catch_up()
+        yield
+        if self._sent is not None:
+            self.begin("new", **more)
+
+    def catch_up(self) -> None:
+        if self._stale and self._sent is not None:
+            note = self._note()
+            self._notes += [note] if note["put"] or note["drop"] else []
+
+    def hurry(self) -> None:
+        self._noted_at = 0.0
+
+    def notes(self) -> Frame:
+        is_busy = self.lesson.running or self.dragging
+        if not is_busy or monotonic() - self._noted_at > KEEP_EVERY:
+            self.catch_up()
+        notes, self._notes = self._notes, []
+        return {"keep": notes} if notes else {}
+
+    def _mark_stale(self, *events: object) -> None:
+        self._stale = True
+
+    def _note(self) -> Frame:
+        sent, parts = self._sent or {}, write_work(Work.of(self.lesson, self.view.pinned))
+        self._sent = {name: part.identity for name, part in parts.items()}
+        self._stale, self._noted_at = False, monotonic()
+        new = [name for name in parts if name not in sent or sent[name] != parts[name].identity]
+        return {
+            "put": {name: parts[name].write() for name in new},
+            "drop": [name for name in sent if name not in parts],
+            "about": about(self.lesson, self.view),
+        }
+
+
+def whole_note(lesson: Lesson, view: View) -> Frame:
+    """For work that belongs on another page."""
+    parts = write_work(Work.of(lesson, view.pinned))
+    put = {name: part.write() for name, part in parts.items()}
+    return {"put": put, "about": about(lesson, view)}
+
+
+def address_of(lesson: Lesson, view: View) -> str:
+    settings = {name: v for name, v in lesson.settings.items() if name not in lesson.private}
+    return write_query(settings, view.exercise.name if view.exercise else "")
+
+
+def about(lesson: Lesson, view: View) -> dict[str, str]:
+    """What the gallery's list says of a piece of work, and where it leads."""
+    facts = ["-".join(map(str, lesson.sizes)), f"epoch {lesson.epoch:,}"]
+    if "loss" in lesson.scores:
+        facts.append(f"loss {score_text('loss', lesson.scores['loss'])}")
+    for name in {"dataset", "expression"} & lesson.settings.keys():
+        facts.insert(0, lesson.setting(name).shown(lesson.settings[name])[:40])
+    return {
+        "lesson": lesson.slug,
+        "exercise": view.exercise.name if view.exercise else "",
+        "title": view.exercise.title if view.exercise else "",
+        "summary": " · ".join(facts),
+        "address": address_of(lesson, view),
+    }

@@ -1,0 +1,129 @@
+"""A page as an arrangement of cards. A lesson's own is the `LAYOUT` of its folder's page.py."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from geoapp.errors import InputError, quote, suggest
+from geoapp.live.frames import Readout
+from geoapp.live.pictures import readouts_of
+from geoapp.model.folders import folders, has_module, module_of
+from geoapp.model.lesson import Lesson
+from geoapp.plots.curves import loss_curve
+from geoapp.plots.network import NETWORK
+from geoapp.plots.picture import Picture
+from geoapp.shell import everywhere, opening, sharing
+from geoapp.shell.card import Action, Card, as_action, card_of
+from geoapp.shell.cards import (
+    ARITHMETIC,
+    BAR,
+    CODE,
+    COMPARE,
+    EDITOR,
+    HIDDEN_SPACE,
+    MATRICES,
+    REMARKS,
+    SEEDS,
+    SETTINGS,
+    TEXT,
+)
+
+
+class Tabs:
+    """Cards that share one place, where one of them is open at a time."""
+
+    def __init__(self, *cards: Card) -> None:
+        self.cards = cards
+
+
+class Button(NamedTuple):
+    label: str
+    action: Action
+    explanation: str
+
+
+USUAL_TABS = Tabs(MATRICES, ARITHMETIC, HIDDEN_SPACE, SEEDS, COMPARE, CODE)
+Place = Card | Picture | Tabs
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    title: str
+    subtitle: str = ""
+    summary: str = ""  # For the gallery.
+    upper: tuple[Place, ...] = (NETWORK,)
+    lower: tuple[Place, ...] = (EDITOR, USUAL_TABS, loss_curve())
+    settings: tuple[str, ...] = ()  # Those that the lesson is about. The rest are folded away.
+    scores: Mapping[str, str] = field(default_factory=lambda: {"loss": "Loss"})  # For the bar.
+    # Menus of settings, or with a card inside. Without any, one menu holds all the rest.
+    menus: Mapping[str, tuple[str, ...] | Card] | None = None
+    buttons: tuple[Button, ...] = ()  # More for the bar.
+
+    @cached_property
+    def rows(self) -> list[list[Card | Tabs]]:
+        rows = (self.upper, self.lower)
+        return [[card_of(p) if isinstance(p, Picture) else p for p in row] for row in rows]
+
+    @cached_property
+    def cards(self) -> dict[str, Card]:
+        places = (place for row in self.rows for place in row)
+        placed = (card for p in places for card in (p.cards if isinstance(p, Tabs) else [p]))
+        return {card.name: card for card in (BAR, SETTINGS, REMARKS, *placed, TEXT)}
+
+    @cached_property
+    def tabs(self) -> tuple[Card, ...]:
+        return next((p.cards for row in self.rows for p in row if isinstance(p, Tabs)), ())
+
+    @cached_property
+    def pictures(self) -> dict[str, Picture]:
+        return {name: card.picture for name, card in self.cards.items() if card.picture}
+
+    @cached_property
+    def readouts(self) -> dict[Readout, Collection[str]]:
+        """Each with the cards that need it, as a `Feed` takes them."""
+        needed: dict[Readout, list[str]] = {}
+        for name, card in self._parts():
+            for each in (*card.readouts, *(readouts_of(card.picture) if card.picture else ())):
+                needed.setdefault(each, []).append(name)
+        return {**dict.fromkeys(everywhere.READOUTS, ()), **needed}
+
+    @cached_property
+    def actions(self) -> dict[str, tuple[Action, str]]:
+        """By name, each with the card that it belongs to, if it belongs to one."""
+        taps = (mark.tap for picture in self.pictures.values() for mark in picture.marks.values())
+        loose = [*map(as_action, filter(None, taps)), *(button.action for button in self.buttons)]
+        loose += [*everywhere.ACTIONS, *opening.ACTIONS, *sharing.ACTIONS]
+        owned = {each.name: (each, name) for name, card in self._parts() for each in card.actions}
+        return {each.name: (each, "") for each in loose} | owned
+
+    def folded(self, kind: type[Lesson]) -> Mapping[str, tuple[str, ...] | Card]:
+        rest = tuple(n for n in kind.declared() if n not in (*self.settings, "speed"))
+        return {"More": rest} if self.menus is None else self.menus
+
+    def choose(self, names: Iterable[object]) -> tuple[str, ...]:
+        """These cards, each with those that it brings."""
+        chosen: list[str] = []
+        for name in map(str, names):
+            if name not in self.cards:
+                raise InputError(f"There is no card {quote(name)}. {suggest(name, self.cards)}")
+            chosen += [name, *self.cards[name].brings]
+        if not chosen:
+            raise InputError(f"Name at least one card: {', '.join(self.cards)}.")
+        return tuple(dict.fromkeys(chosen))
+
+    def _parts(self) -> list[tuple[str, Card]]:
+        """Each card under its name. One inside a menu is part of the settings."""
+        inside = [menu for menu in (self.menus or {}).values() if isinstance(menu, Card)]
+        return [*self.cards.items(), *((SETTINGS.name, card) for card in inside)]
+
+
+@cache
+def layout_of(slug: str) -> Layout:
+    """A folder with no page.py gets the usual cards."""
+    if not has_module(slug, "page"):
+        return Layout(slug.replace("-", " ").replace("_", " ").capitalize())
+    layout = getattr(module_of(slug, "page"), "LAYOUT", None)
+    if not isinstance(layout, Layout):
+        raise InputError(f"{folders()[slug] / 'page.py'}: It must define LAYOUT = Layout(...).")
+    return layout

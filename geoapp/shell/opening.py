@@ -1,0 +1,138 @@
+"""The ways into a page: its address, kept work, a pasted link, a file, and starting over."""
+
+from contextlib import suppress
+from typing import Any
+from urllib.parse import parse_qsl
+
+from geoapp.course.hand_ins import Cover, read_cover
+from geoapp.errors import InputError, NoRoomError, quote
+from geoapp.live.frames import Frame
+from geoapp.model import links, saved
+from geoapp.model.folders import lesson_named
+from geoapp.model.history import Run
+from geoapp.model.kept import read_work
+from geoapp.model.recognising import check_sets_up
+from geoapp.plots.view import View
+from geoapp.shell.card import Message, action
+from geoapp.shell.keeping import Beginning, address_of, whole_note
+from geoapp.shell.page import Page
+
+
+@action()
+def hello(page: Page, message: Message) -> None:
+    """A page has opened, or gone back or forward. The browser offers work that it has kept."""
+    page.channel.open()
+    if page.host.owns_page:
+        page.keeper.catch_up()
+        address, asked_for = str(message.get("address", "")), bool(message.get("asked_for"))
+        _report(page, _open(page, address, message.get("kept"), asked_for))
+
+
+def _open(page: Page, address: str, kept: Any, asked_for: bool) -> list[str]:
+    """Kept work goes on, unless the address asks for other work. Returns what was wrong."""
+    lesson, query = page.lesson, dict(parse_qsl(links.split(address).query))
+    if problems := _begin_exercise(page, query.get(links.EXERCISE)):
+        kept = None  # It waits until its exercise is back.
+    refusal = _continue(page, kept) if kept else {}
+    continues = bool(kept) and not refusal
+    # The address of work that was asked for only describes that work, and may be out of date.
+    describes = (kept and asked_for) or (
+        continues and address.endswith(address_of(lesson, page.view))
+    )
+    link = None if describes else _read_link(page, address)
+    if link and (link.has_weights or (link.has_settings and link.run.settings != lesson.settings)):
+        lesson.restore(link.run)  # Undo leads back to the kept run.
+        if not continues:
+            lesson.undo_stack.clear()
+        beginning: Beginning = "new" if link.has_weights else "untouched"
+        page.keeper.begin(beginning, replaces=continues, **refusal)
+    elif continues:
+        page.keeper.begin("continued", list(kept))
+    else:
+        page.keeper.begin("untouched", **refusal)
+    return problems + (link.problems + link.notes if link else [])
+
+
+def _begin_exercise(page: Page, name: str | None) -> list[str]:
+    if name is None:
+        return []
+    exercise, slug = page.host.course().get(name), page.lesson.slug
+    if exercise is None or exercise.lesson != slug:
+        return [f"The {slug} lesson has no exercise {quote(name)}. The gallery lists them."]
+    exercise.begin(page.lesson)
+    page.arrange(exercise=exercise)
+    return []
+
+
+def _continue(page: Page, parts: object) -> Frame:
+    """Go on with kept work, or say why not."""
+    try:
+        work = read_work(parts)
+        work.put_into(page.lesson)
+    except InputError as error:
+        return {"refusal": str(error), "can_wait": isinstance(error, NoRoomError)}
+    page.view.pinned = page.lesson.holding(work.pinned) if work.pinned else None
+    return {}
+
+
+@action()
+def visit(page: Page, message: Message) -> None:
+    text = str(message.get("value"))
+    check_sets_up(links.split(text), type(page.lesson))
+    link = _read_link(page, text)
+    if not (link.has_settings or link.has_weights):  # All that it had was damaged weights.
+        raise InputError(" ".join(["The link cannot be used.", *link.problems]))
+    with page.keeper.replacing():
+        page.lesson.restore(link.run)
+    _report(page, link.problems + link.notes)
+
+
+def _read_link(page: Page, link: str) -> links.Link:
+    exercise = page.view.exercise
+    return links.read_link(link, exercise.begin if exercise else type(page.lesson))
+
+
+def _report(page: Page, problems: list[str]) -> None:
+    if problems:
+        page.tell("\n".join(["Part of this link could not be used.", *problems]))
+
+
+@action(name="open")
+def open_file(page: Page, message: Message) -> None:
+    """A hand-in brings its name and answer. A run that belongs on another page goes there."""
+    try:
+        fields = saved.load(page.uploaded(message))
+        run, cover = saved.read_fields(fields), read_cover(fields)
+        typed = {"student": cover.student, "answer": cover.answer} if cover.exercise else {}
+        if note := _note_for_another_page(page, run, cover):
+            page.channel.post(handover=note | typed)
+            return
+        with page.keeper.replacing(**typed):
+            page.lesson.restore(run)
+    except InputError as error:
+        raise InputError(f"{quote(message.get('name'))} was not opened. {error}") from None
+
+
+def _note_for_another_page(page: Page, run: Run, cover: Cover) -> Frame | None:
+    if page.view.exercise or not page.host.links:
+        return None
+    if exercise := page.host.course().get(cover.exercise):
+        with suppress(InputError):  # One that breaks a lock still opens, as a plain run.
+            lesson = exercise.begin()
+            lesson.restore(run)
+            return whole_note(lesson, View(exercise=exercise))
+    if run.lesson == page.lesson.slug:
+        return None
+    return whole_note(lesson_named(run.lesson).holding(run), View())
+
+
+@action()
+def start_over(page: Page, message: Message) -> None:
+    lesson, exercise = page.lesson, page.view.exercise
+    with page.keeper.replacing(answer="", started_over=True):
+        lesson.restore(exercise.start if exercise else type(lesson)().run)
+        lesson.publish(aside={}, selection=None)
+        page.view.pinned = None
+
+
+ACTIONS = (hello, visit, open_file, start_over)

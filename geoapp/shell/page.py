@@ -1,0 +1,206 @@
+"""One visitor's page: a lesson and a view of it, joined to a browser."""
+
+from __future__ import annotations
+
+import base64
+import binascii
+import json
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from geoapp.errors import InputError, quote
+from geoapp.live.channel import Channel
+from geoapp.live.frames import Feed
+from geoapp.live.pieces import Pieces
+from geoapp.live.ticker import AddPeriodicCallback, Ticker
+from geoapp.model import saved
+from geoapp.model.lesson import Lesson
+from geoapp.model.settings import read_number
+from geoapp.plots.view import View
+from geoapp.shell.card import Message
+from geoapp.shell.hiding import hidden_controls
+from geoapp.shell.host import Host
+from geoapp.shell.keeping import Keeper
+
+if TYPE_CHECKING:
+    from geoapp.shell.layout import Layout
+
+BRIEF_TICKS = 10  # After each move of a drag.
+QUIET = ("ping", "select")  # These leave a message on screen.
+
+log = logging.getLogger(__name__)
+
+
+class Page:
+    def __init__(
+        self,
+        lesson: Lesson,
+        layout: Layout,
+        host: Host,
+        send: Callable[[bytes], None],
+        add_periodic_callback: AddPeriodicCallback,
+        cards: Iterable[str] | None = None,
+    ) -> None:
+        self.lesson, self.layout, self.host = lesson, layout, host
+        self.view = View(cards=None if cards is None else layout.choose(cards), live=host.live)
+        self.arrange()
+        self.channel = Channel(Feed(lesson, self.view, layout.readouts), send)
+        self.ticker = Ticker(lesson, self._one_frame, add_periodic_callback)
+        self.keeper = Keeper(lesson, self.view)
+        self.channel.riders = self.keeper.notes
+        self.pending: dict[str, Any] = {}  # What a card's action leaves for its next one.
+        self._pieces = Pieces()
+        self._refused: object = None  # The number of the last action that was refused.
+        # These run after the feed's own watchers, whoever made the change: a tap, a tick or a cell.
+        self._watchers = [
+            owner.param.watch(self._changed, list(owner.param), precedence=1)
+            for owner in (lesson, self.view)
+        ]
+
+    def close(self) -> None:
+        """The lesson is left with no trace of this page. Other pages may go on training it."""
+        if self._watchers:
+            for owner, watcher in zip((self.lesson, self.view), self._watchers, strict=True):
+                owner.param.unwatch(watcher)
+            self._watchers = []
+            for part in (self.channel, self.keeper, self.ticker):
+                part.close()
+            self._pieces.drop()
+
+    def arrange(self, **values: Any) -> None:
+        """Change the view's `cards`, `tab` or `exercise`, and with them which cards are on show."""
+        view, layout = self.view, self.layout
+        cards, tab, exercise = (
+            values.get(n, getattr(view, n)) for n in ("cards", "tab", "exercise")
+        )
+        usable = [
+            name
+            for name, card in layout.cards.items()
+            if not (exercise and name in exercise.hide)
+            and (self.host.live or not card.needs_python)
+        ]
+        tabs = [card.name for card in layout.tabs if card.name in usable]
+        tab = tab if tab in tabs else next(iter(tabs), "")
+        wanted = (
+            [name for name in usable if name not in tabs or name == tab] if cards is None else cards
+        )
+        view.param.update(values | {"tab": tab, "shown": frozenset(wanted) & frozenset(usable)})
+
+    # From the browser --------------------------------------------------------------------------
+
+    def receive(self, text: str) -> None:
+        """Answer one action, given as JSON."""
+        with self._one_frame():
+            message = _read(text)
+            if message.get("do") == "piece":
+                message = self._add_piece(message)
+            if message.get("do") == "painted":
+                self.channel.acknowledge()
+            elif message.get("do") == "keep":  # A hidden tab gets no frames, so it asks.
+                self.keeper.catch_up()
+                self.channel.send_now(**self.keeper.notes())
+            elif message:
+                self._answer(message)
+
+    def perform(self, message: Message) -> None:
+        if (name := str(message.get("do"))) not in self.layout.actions:
+            raise InputError(f"There is no action {quote(name)}.")
+        action, card = self.layout.actions[name]
+        if action.trains and not self.lesson.running:
+            self.lesson.check_training()
+            if self.view.mistyped:
+                label = self.lesson.setting(self.view.mistyped[0]).label.lower()
+                raise InputError(f"Mend the {label} first, or press Esc in it for the old one.")
+        self.refuse_if_hidden(card, *action.controls)
+        action.perform(self, message)
+        if (mistyped := self.view.mistyped) and self.lesson.settings[mistyped[0]] != mistyped[1]:
+            self.view.mistyped = None
+
+    def refuse_if_hidden(self, *controls: str) -> None:
+        if not hidden_controls(self.lesson, self.view).isdisjoint(controls):
+            hider = "This exercise" if self.view.exercise else "The link that opened this page"
+            raise InputError(f"{hider} leaves that control out.")
+
+    def uploaded(self, message: Message) -> bytes:
+        saved.check_size(read_number(message.get("size"), "The file's size", 0, 1e18))
+        try:
+            return base64.b64decode(str(message.get("content")))
+        except (binascii.Error, ValueError):
+            raise InputError("The file was damaged on its way.") from None
+
+    # To the browser ----------------------------------------------------------------------------
+
+    def tell(self, notice: str, mood: str = "trouble") -> None:
+        """The mood is trouble, news, or the name of a button that the message offers."""
+        self.channel.post(notice=notice, mood=mood, link="")
+
+    def download(self, name: str, content: bytes, advice: str = "") -> None:
+        """The browser gives the advice, since only it can know whether the file was delivered."""
+        content_bytes = np.frombuffer(content, dtype=np.uint8)
+        self.channel.post(download_name=name, download_advice=advice, download=content_bytes)
+
+    # Behind those ------------------------------------------------------------------------------
+
+    def _add_piece(self, piece: Message) -> Message:
+        """The action that this piece completes, or none."""
+        number = {"handled": piece["number"]} if type(piece.get("number")) is int else {}
+        try:
+            if whole := self._pieces.add(piece):
+                return {**_read(whole), "number": piece.get("number")}
+        except InputError as error:
+            self.channel.send_now(**number, notice=str(error), mood="trouble", turned_away=True)
+        else:
+            self.channel.send_now(**number)
+        return {}
+
+    def _answer(self, message: Message) -> None:
+        if type(message.get("number")) is int:
+            self.channel.post(handled=message["number"])
+        self.keeper.dragging = "gesture" in message
+        self.ticker.dragged = BRIEF_TICKS * self.keeper.dragging
+        if not self.keeper.dragging:
+            self.keeper.hurry()
+            self.channel.feed.hurry()
+        # The click that left a mistyped field was meant for what was typed, which is not in force.
+        if self._refused and message.get("after") == self._refused:
+            return
+        if message.get("do") not in QUIET:
+            self.channel.post(notice="")
+        try:
+            self.perform(message)
+        except InputError as error:
+            self._refused = message.get("number")
+            self.tell(str(error))
+
+    @contextmanager
+    def _one_frame(self) -> Iterator[None]:
+        try:
+            with self.channel.held():
+                yield
+        except Exception:  # Bokeh would send the traceback to the browser.
+            log.exception("A page failed.")
+            self.tell(
+                "That did not work, through a fault in geoapp or in this lesson. "
+                "The server's log has it, or with no server, the browser's console."
+            )
+            self.lesson.running = False
+            self.channel.flush()
+
+    def _changed(self, *events: object) -> None:
+        if self.lesson.estimated and not self.lesson.running:
+            self.ticker.start("scores", self.lesson.refine_scores())
+        self.ticker.refresh()
+        self.channel.feed.slowdown = 1 + min(Ticker.crowd() // 8, 3)
+        self.channel.flush()
+
+
+def _read(text: str) -> Message:
+    try:
+        message = json.loads(text)
+    except (TypeError, ValueError, RecursionError):
+        return {}
+    return message if isinstance(message, dict) else {}

@@ -1,0 +1,62 @@
+"""A page with no numbers in it yet: the same for every visitor, so it is built once."""
+
+import json
+from functools import cache
+from typing import Any
+
+from geoapp.model.folders import lessons
+from geoapp.model.lesson import Lesson
+from geoapp.model.saved import MAX_FILE_BYTES
+from geoapp.plots import palette
+from geoapp.plots.marks import Mark
+from geoapp.plots.picture import Picture
+from geoapp.shell import markup
+from geoapp.shell.host import Host
+from geoapp.shell.layout import layout_of
+
+STYLES = ("base", "shell", "cards", "legend", "panels", "tabs", "chosen", "exercise", "prose")
+
+
+@cache
+def scene(kind: type[Lesson], host: Host) -> str:
+    slug, layout = kind.slug, layout_of(kind.slug)
+    pictures = {
+        n: p for n, p in layout.pictures.items() if host.live or not layout.cards[n].needs_python
+    }
+    return json.dumps(
+        {
+            "lesson": slug,
+            "owns_page": host.owns_page,
+            "links": host.links,
+            "max_file_bytes": MAX_FILE_BYTES,
+            "markup": page_markup(kind, host),
+            "css": markup.stylesheet(*STYLES) + markup.read_own(slug, "style.css"),
+            "fonts": markup.fonts(),
+            "themes": palette.THEMES,
+            "pictures": {name: _picture(picture) for name, picture in pictures.items()},
+        }
+    )
+
+
+def page_markup(kind: type[Lesson], host: Host) -> str:
+    titles = {slug: layout_of(slug).title for slug in lessons()} if host.links else {}
+    text = markup.read_own(kind.slug, "text.md")
+    values = {"kind": kind, "layout": layout_of(kind.slug), "host": host}
+    return markup.render("page", titles=titles, text=text, **values)
+
+
+def _picture(picture: Picture) -> dict[str, Any]:
+    # The browser edition has no HoloViews: its scenes are built ahead of time.
+    from geoapp.plots.elements import empty_figure  # noqa: PLC0415
+
+    marks = {name: _mark(mark) for name, mark in picture.marks.items()}
+    return {"figure": empty_figure(picture), "drag": _name(picture.drag), "marks": marks}
+
+
+def _mark(mark: Mark) -> dict[str, Any]:
+    plain = {key: getattr(mark, key) for key in ("columns", "focus", "drawn", "tip", "reach")}
+    return plain | {"kind": type(mark).__name__, "tap": _name(mark.tap), "drag": _name(mark.drag)}
+
+
+def _name(gesture: object) -> str:
+    return getattr(gesture, "__name__", "")

@@ -1,0 +1,31 @@
+"""Hands the page's ES modules to a browser, unchanged and with no request of their own."""
+
+from functools import cache
+from pathlib import Path
+from typing import Literal
+from urllib.parse import quote
+
+FOLDER = Path(__file__).parent / "js"
+# Harmless in a data: URL and in an HTML script. The less is escaped, the smaller a page.
+UNESCAPED = " !$()*+,/:;=?@[]^`{|}"
+
+
+def modules(entry: str) -> dict[str, str]:
+    """The source of a module and of all that it imports, by file name."""
+    sources = {path.name: path.read_text(encoding="utf-8") for path in sorted(FOLDER.glob("*.js"))}
+    needed = [entry]
+    for user in needed:  # The list grows as it is read.
+        needed += [n for n in sources if n not in needed and f'/{n}";' in sources[user]]
+    return {name: sources[name] for name in needed}
+
+
+@cache
+def import_map(entry: str) -> dict[Literal["imports", "scopes"], dict[str, str]]:
+    """Lets a page import "geoapp/ENTRY". A snapshot or a notebook has no server to ask for files,
+    so each module's address is a data: URL that holds its source."""
+    return {"imports": {f"geoapp/{n}": _data_url(n, text) for n, text in modules(entry).items()}}
+
+
+def _data_url(name: str, source: str) -> str:
+    label = f"//# sourceURL=geoapp:///{name}"  # Its name in stack traces and developer tools.
+    return f"data:text/javascript,{quote(source + label, safe=UNESCAPED)}"

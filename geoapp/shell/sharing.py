@@ -1,0 +1,60 @@
+"""The ways out of a page: a link, a file, a snapshot and a new exercise."""
+
+from geoapp.course import write_exercise
+from geoapp.model import links, saved
+from geoapp.model.lesson import Lesson
+from geoapp.shell.card import Message, action
+from geoapp.shell.page import Page
+
+NO_REPLAY = "It is a still picture, since this page has no earlier epochs to replay."
+
+
+@action()
+def copy_link(page: Page, message: Message) -> None:
+    exercise = page.view.exercise
+    if link := links.write_link(page.lesson.run, exercise.name if exercise else ""):
+        page.channel.post(copy=link, carried=_carried(page.lesson))
+    else:
+        page.tell("This run does not fit in a link. Save it, and share the file.", "save")
+
+
+def _carried(lesson: Lesson) -> str:
+    """What a copied link gives away."""
+    if lesson.own.get("table"):
+        return (
+            "It carries the settings, the weights and your whole table, unused columns too. "
+            "Anyone who has the link can read the table."
+        )
+    if lesson.own.get("paint"):
+        return "It carries the settings, the weights and the points that you painted."
+    return "It carries the settings and the weights."
+
+
+@action()
+def save(page: Page, message: Message) -> None:
+    page.download(_file_name(page.lesson, "json"), saved.write_run(page.lesson.run).encode())
+
+
+@action()
+def export(page: Page, message: Message) -> None:
+    if page.host.export:
+        name = _file_name(page.lesson, "html")  # Now, since training may go on during the export.
+        advice = "" if len(page.lesson.timeline.runs) > 1 else NO_REPLAY
+        job = page.host.export(
+            page.lesson, page.view, lambda file: page.download(name, file, advice)
+        )
+        page.ticker.start("export", job)
+
+
+@action()
+def make_exercise(page: Page, message: Message) -> None:
+    name, text = f"{page.lesson.slug}-exercise.toml", write_exercise(page.lesson)
+    advice = "Open the file in a text editor, and write its prompt and goals."
+    page.download(name, text.encode(), advice)
+
+
+def _file_name(lesson: Lesson, suffix: str) -> str:
+    return f"{lesson.slug}-epoch-{lesson.epoch}.{suffix}"
+
+
+ACTIONS = (copy_link, save, export, make_exercise)

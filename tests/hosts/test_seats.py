@@ -1,0 +1,123 @@
+"""One server shared by a class: seats, memory and time."""
+
+import asyncio
+import base64
+import json
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+
+from playwright.sync_api import expect
+
+from geoapp import ColumnLesson, LabLesson, read_table
+from geoapp.hosts.seats import BURST, Room, SeatedPage
+from geoapp.shell.host import Host
+from tests.support.lessons import trained
+from tests.support.seats import Seat
+from tests.support.servers import geoapp_server
+from tests.support.visitors import Visitor, kept, unpack
+
+TABLE = "a,b,t\n" + "\n".join(f"{k % 17},{k % 5}.5,{k % 2}" for k in range(1000))
+
+
+class Seated:
+    def __init__(self, room, kind=LabLesson):
+        self.page, self.shown = SeatedPage(kind(), Host(), room), {}
+        self.page.component._send_msg = lambda message: self.shown.update(unpack(message))
+        self.do("hello")
+
+    def do(self, action, **fields):
+        for message in ({"do": action, **fields}, {"do": "painted"}):
+            self.page.receive(json.dumps(message))
+
+    def upload(self):
+        self.do(
+            "table",
+            name="t.csv",
+            size=len(TABLE),
+            content=base64.b64encode(TABLE.encode()).decode(),
+        )
+        return self.page.lesson.table is not None
+
+
+def test_a_visitor_past_the_last_seat_waits_politely_and_comes_in_when_one_is_free(new_tab):
+    with geoapp_server("--seats", "1") as server:
+        for _ in range(20):  # A crawler takes no seat.
+            urllib.request.urlopen(f"{server.url}/rows").close()
+        inside = new_tab().go(f"{server.url}/columns")
+        outside = new_tab().go(f"{server.url}/logic", lesson=False)
+        expect(outside.page.get_by_text("Every seat on this server is taken")).to_be_visible()
+        inside.train_past(3)
+        inside.page.close()
+        outside.ready().train_past(3)
+
+
+def test_tables_are_refused_past_the_servers_memory_until_a_visitor_leaves(clock, monkeypatch):
+    room = Room(5)
+    first, second = Seated(room), Seated(room)
+    assert first.upload()
+    monkeypatch.setattr("geoapp.hosts.seats.TABLE_BYTES", 1.5 * first.page.table_bytes)
+    second.do("step")
+    assert not second.upload()
+    assert "no memory to spare" in second.shown["notice"] and second.page.lesson.epoch == 1
+    first.do("step")
+    assert first.page.lesson.epoch == 1
+    first.page.close()
+    assert second.upload()
+
+
+def test_a_flood_of_costly_actions_is_refused_and_then_forgiven(clock, monkeypatch):
+    work = iter(range(10**6))  # Each message seems to take a second.
+    monkeypatch.setattr("geoapp.hosts.seats.thread_time", lambda: next(work))
+    monkeypatch.setattr("geoapp.live.allowance.perf_counter", clock.read)
+    visitor = Seated(Room(1), ColumnLesson)
+    for _ in range(10):
+        visitor.do("step")
+    epoch = visitor.page.lesson.epoch
+    assert 0 < epoch < BURST and "Wait a moment" in visitor.shown["notice"]
+    clock.now += 60
+    visitor.do("step")
+    assert visitor.page.lesson.epoch == epoch + 1
+
+
+def test_a_seat_whose_frames_cost_too_much_sits_out_ticks_and_the_others_do_not(clock, monkeypatch):
+    monkeypatch.setattr("geoapp.live.allowance.perf_counter", clock.read)
+    spent = [0.0]
+    monkeypatch.setattr("geoapp.live.ticker.thread_time", lambda: spent[0])
+    heavy, *light = visitors = [Visitor(ColumnLesson(speed=32)) for _ in range(8)]
+    heavy.lesson.param.watch(lambda event: spent.append(spent.pop() + 0.5), "epoch")
+    published = []
+    heavy.lesson.param.watch(published.append, "epoch")
+    for visitor in visitors:
+        visitor.do("toggle")
+    clock.tick(128)
+    assert all(visitor.lesson.epoch >= 127 for visitor in light)
+    assert 0 < 0.5 * len(published) <= 0.5 + 4 * 2 / len(visitors)  # Twice its share of 4 seconds.
+
+
+def test_seats_train_over_the_real_protocol_and_one_that_stops_acknowledging_gets_no_frames(server):
+    async def visit():
+        keen, idle = Seat(f"{server.url}/columns"), Seat(f"{server.url}/columns")
+        assert await keen.join() and await idle.join()
+        idle.acknowledges = False
+        idle.send({"do": "toggle"})
+        await keen.do("toggle")
+        while keen.frames < 20:
+            await keen.do("ping")
+        keen.leave()
+        idle.leave()
+        return idle.frames
+
+    with ThreadPoolExecutor() as thread:  # Playwright may hold this thread's event loop.
+        assert thread.submit(asyncio.run, visit()).result() <= 3
+
+
+def test_work_with_a_table_waits_while_the_server_has_no_memory_for_it(clock, monkeypatch):
+    parts = kept(trained(LabLesson(table=read_table(TABLE)), 3))
+    monkeypatch.setattr("geoapp.hosts.seats.TABLE_BYTES", 0)
+    visitor = Seated(Room(5))
+    visitor.do("hello", kept=parts, asked_for=True)
+    note = visitor.shown["keep"][-1]
+    assert (note["begins"], note["can_wait"], visitor.page.lesson.epoch) == ("untouched", True, 0)
+    monkeypatch.setattr("geoapp.hosts.seats.TABLE_BYTES", 10**9)
+    visitor.do("hello", kept=parts, asked_for=True)
+    assert (visitor.shown["keep"][-1]["begins"], visitor.page.lesson.epoch) == ("continued", 3)

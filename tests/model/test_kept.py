@@ -1,0 +1,74 @@
+import json
+
+import numpy as np
+import pytest
+
+from geoapp import InputError, LabLesson, MixedLesson, read_table
+from geoapp.model.kept import read_work
+from geoapp.model.painting import clear_canvas, paint_at
+from tests.course.samples import cells
+from tests.support.lessons import LESSONS, state, trained, weights
+from tests.support.visitors import kept
+
+
+def reopened(lesson):
+    other = type(lesson)()
+    read_work(kept(lesson)).put_into(other)
+    return other
+
+
+@pytest.mark.parametrize("kind", LESSONS.values())
+def test_kept_work_rewinds_and_goes_on_as_the_page_that_it_came_from(kind):
+    lesson = trained(kind(), 7)
+    lesson.learning_rate = 0.011
+    trained(lesson, 7).rewind(9)
+    other = reopened(lesson)
+    for move in (
+        lambda each: each.rewind(14),
+        lambda each: each.rewind(3),
+        lambda each: each.train(4),
+    ):
+        assert state(other) == state(lesson)
+        move(lesson)
+        move(other)
+    assert state(other) == state(lesson) == state(trained(kind(), 7))
+
+
+def test_a_history_may_change_its_optimiser_and_switch_units_off():
+    lesson = trained(LabLesson(), 2)
+    lesson.change(optimizer="adam", off="1.2")
+    other = reopened(trained(lesson, 2))
+    other.rewind(1)
+    assert weights(trained(other, 3)) == weights(trained(LabLesson(), 4))
+
+
+def test_a_table_is_kept_once_however_many_runs_use_it_and_comes_back_from_aside():
+    lesson = LabLesson(table=read_table(cells()))
+    lesson.pinned = lesson.holding(lesson.run)
+    before = lesson.settings
+    lesson.dataset = "xor"
+    assert sum(name.startswith("table/") for name in kept(lesson)) == 1
+    other = reopened(lesson)
+    other.dataset = "table"
+    assert other.settings == before
+    assert other.table is other.pinned.table
+
+
+def test_a_blank_canvas_is_kept_blank():
+    lesson = MixedLesson()
+    clear_canvas(lesson)
+    assert len(reopened(lesson).data.X) == 0
+    paint_at(lesson, np.array([1.0, 2.0]))
+    assert reopened(lesson).data.X.tolist() == [[1, 2]]
+
+
+@pytest.mark.parametrize(
+    "junk", [None, 3, "x", [], [[]], {}, {"own": 1}, {"settings": {"seed": 2}}]
+)
+def test_any_damaged_part_is_refused_with_a_message(junk):
+    lesson = trained(LabLesson(table=read_table(cells())), 2)
+    lesson.pinned = lesson.holding(lesson.run)
+    parts = kept(lesson)
+    for name in parts:
+        with pytest.raises(InputError):
+            read_work(json.loads(json.dumps(parts | {name: junk})))

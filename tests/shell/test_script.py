@@ -1,0 +1,34 @@
+"""What a page is given of the JavaScript."""
+
+import re
+from urllib.request import urlopen
+
+import pytest
+
+from geoapp.shell.script import FOLDER, import_map, modules
+
+PAGES = ("component.js", "gallery.js", "player.js", "site.js")
+IMPORTED = re.compile(r"""^(?:import|export|\}) .*?from ["'](.+)["']""", re.MULTILINE)
+
+
+@pytest.mark.parametrize("entry", PAGES)
+def test_a_page_gets_just_the_modules_that_it_imports_and_each_unchanged(entry):
+    imports, wanted = import_map(entry)["imports"], {f"geoapp/{entry}"}
+    for name, address in imports.items():
+        source = (FOLDER / name.removeprefix("geoapp/")).read_text(encoding="utf-8")
+        assert address.startswith("data:")
+        with urlopen(address) as response:
+            assert response.read().decode().startswith(source)
+        wanted |= set(IMPORTED.findall(source))
+    assert imports.keys() == wanted
+
+
+def test_the_worker_imports_by_path_since_it_has_no_import_map():
+    sources = modules("worker.js")
+    imported = {name for text in sources.values() for name in IMPORTED.findall(text)}
+    assert imported == {f"./{name}" for name in sources.keys() - {"worker.js"}}
+
+
+def test_every_module_is_used():
+    used = {name for entry in (*PAGES, "worker.js") for name in modules(entry)}
+    assert used == {path.name for path in FOLDER.glob("*.js")}
