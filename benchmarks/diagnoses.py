@@ -9,11 +9,10 @@ from unittest.mock import patch
 
 import click
 import numpy as np
-from geoapp.analysis.goals import goal_of
-from geoapp.analysis.guides import GUIDES, guide_of
 from threadpoolctl import threadpool_limits
 
 from geoapp.analysis.diagnoses import diagnose
+from geoapp.analysis.guide import guide_of
 from geoapp.analysis.seeds import Seeds
 from geoapp.analysis.stack import Stack
 from geoapp.model.lesson import Lesson
@@ -104,7 +103,7 @@ def n_solved(lessons: list[Lesson]) -> int:
         alike[k if lesson.epoch else str(lesson.settings | {"seed": 0})].append(lesson)
     solved = 0
     for group in alike.values():
-        first, goal = group[0], goal_of(group[0])
+        first, goal = group[0], group[0].criterion()
         if len(group) == 1:
             first.train()
             solved += bool(goal.is_met(first.scores))
@@ -113,7 +112,9 @@ def n_solved(lessons: list[Lesson]) -> int:
         stack, going = Stack(starts, seeds, first.make_recipe(), first.data), range(len(group))
         for epoch in range(min(first.default_epochs, MOST_ROWS // len(first.data.X))):
             list(stack.train_epoch(np.array(going)))
-            going = [k for k in going if epoch % 50 or not first.is_solved(stack.network(k))]
+            going = [
+                k for k in going if epoch % 50 or first.status_of(stack.network(k)) != "solved"
+            ]
             if not going:
                 break
         solved += sum(bool(goal.is_met(first.measure(stack.network(k)))) for k in range(len(group)))
@@ -152,7 +153,7 @@ def alarms(case: str, n: int) -> str:
 
 
 def sizes(slug: str, dataset: str, n: int) -> str:
-    need, cells = GUIDES[slug].NEEDS[dataset], []
+    need, cells = LESSONS[slug].guide.NEEDS[dataset], []
     for width in need[:3]:
         if width < 1:
             cells.append("")
@@ -173,7 +174,11 @@ def sizes(slug: str, dataset: str, n: int) -> str:
 @click.option("--only", default="", help="Only the cases that contain this text.")
 def main(table: str | None, n: int, only: str) -> None:
     if table == "sizes":
-        sets = [(slug, name) for slug in GUIDES for name in getattr(GUIDES[slug], "NEEDS", ())]
+        sets = [
+            (slug, name)
+            for slug, kind in LESSONS.items()
+            for name in getattr(kind.guide, "NEEDS", ())
+        ]
         rows = (sizes(*each, n) for each in sets if only in " ".join(each))
     elif table == "alarms":
         rows = (alarms(case, n) for case in HEALTHY if only in case)

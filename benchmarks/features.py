@@ -10,15 +10,14 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from geoapp.hosts.snapshot import export
+from geoapp.hosts.unattended import unattended_page
 from geoapp.model.saved import write_run
 from geoapp.shell.host import Host
-from geoapp.shell.page import Page
 from tests.support.lessons import LESSONS
 from tests.support.servers import GEOAPP
 
@@ -57,7 +56,7 @@ def measure(name, path, folder):
     """A page's time runs from its action to the frame that holds the answer, jobs included."""
     slug, _, query = path.partition("?")
     lesson, times = LESSONS[slug](), {}
-    page = Page(lesson, Host(export=export), len, lambda tick, period: SimpleNamespace(stop=int))
+    page = unattended_page(lesson, Host(export=export))
 
     def do(action, job=None, **fields):
         page.receive(json.dumps({"do": action, **fields}))
@@ -80,7 +79,7 @@ def measure(name, path, folder):
         times[f"100 seeds, {EPOCHS} epochs"] = timed(
             do, "seeds", "seeds", value=100, inputs=[EPOCHS]
         )
-    do("tab", value="weights")
+    do("tab", value="matrices")
     times["Save"] = timed(do, "save")
     do("export", "export")  # The first in a process renders the figures, as a server does at start.
     times["Export"] = timed(do, "export", "export")

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from geoapp import InputError, LabLesson, LogicLesson, read_table
-from geoapp.live.frames import Feed, pack
 from geoapp.model import links, reports, saved
-from tests.support.lessons import LAYOUTS, LESSONS
+from tests.support.lessons import LESSONS
+from tests.support.visitors import whole_frame
 
 RUNS = [path.read_text() for path in sorted(Path(__file__).parent.glob("runs/version-1/*.json"))]
 TABLE = 'Title\nid;a;b;"kind"\n1;1,5;2;x\n2;0,5;;y\n3;2,5;1;y\n4;3,5;7;x\n5;1;3;y\n'
@@ -89,7 +89,7 @@ def survives(reader, seed):
     lesson = LESSONS[run.lesson]()
     lesson.restore(run)
     lesson.train(1)
-    pack(Feed(lesson, LAYOUTS[run.lesson].sources(live=True)).changes())
+    whole_frame(lesson)
     json.dumps(reports.report(lesson), allow_nan=False)
     assert saved.read_run(saved.write_run(lesson.run)).settings == lesson.settings
     return True

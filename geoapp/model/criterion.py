@@ -1,4 +1,4 @@
-"""When a run counts as a success. Stopping, many seeds, diagnoses and new exercises all ask this."""
+"""When a run counts as a success. Stopping, many seeds, diagnoses and new exercises ask this."""
 
 import math
 from collections.abc import Mapping

@@ -159,7 +159,7 @@ class Chart:
     def move(
         self, lesson: Lesson, view: View, held: tuple[str, str], path: Array, gesture: object
     ) -> None:
-        """Drag a row from `path[0]` to `path[1]`. `held` is its mark, or "" for none, and its part."""
+        """Drag a row from `path[0]` to `path[1]`. `held` is its mark ("" for none) and part."""
         (mark, part), (start, end) = held, path
         on_drag = self.marks[mark].drag if mark in self.marks else self.drag
         if on_drag is None or not self.applies(lesson, view):

@@ -1,4 +1,4 @@
-"""A card is the unit of a page: a picture or a panel, with all that it reads and all that it does."""
+"""A card is the unit of a page: a picture or a panel, with all that it reads and does."""
 
 from __future__ import annotations
 

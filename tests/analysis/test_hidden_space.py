@@ -6,8 +6,7 @@ from geoapp.analysis.hidden_space import embed
 
 
 def seen(lesson, morph):
-    lesson.morph = morph
-    return embed(lesson, lesson.points, len(lesson.points), np.eye(2, 3))
+    return embed(lesson, lesson.points, len(lesson.points), morph, np.eye(2, 3))
 
 
 def separable_share(points, lesson):

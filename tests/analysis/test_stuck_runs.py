@@ -1,8 +1,6 @@
 """A few seeded cases of those that benchmarks/diagnoses.py measures over many seeds."""
 
 import pytest
-from geoapp.analysis.goals import goal_of
-from geoapp.analysis.guides import GUIDES
 
 from benchmarks.diagnoses import made
 from geoapp import LabLesson, LogicLesson
@@ -49,7 +47,7 @@ def test_a_stuck_run_is_told_why_and_its_fix_solves_it(case, epochs, kind, words
     found.fix(lesson)
     assert diagnose(lesson) is None
     lesson.train()
-    assert goal_of(lesson).is_met(lesson.scores)
+    assert lesson.criterion().is_met(lesson.scores)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +72,7 @@ def test_two_layers_that_rest_for_long_and_then_learn_are_left_alone():
         assert diagnose(lesson) is None, lesson.epoch
         lesson.train(200)
     assert lesson.status == "solved"
-    assert lesson.epoch > GUIDES["logic"].patience
+    assert lesson.epoch > lesson.guide.patience
 
 
 def test_nothing_is_called_impossible_that_a_lenient_stop_rule_lets_pass():
@@ -92,4 +90,4 @@ def test_units_that_bend_back_are_not_said_to_draw_one_line():
 
 
 def test_every_lesson_has_a_guide():
-    assert GUIDES.keys() == LESSONS.keys()
+    assert all(kind.guide for kind in LESSONS.values())

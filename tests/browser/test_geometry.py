@@ -58,15 +58,15 @@ def test_in_columns_the_space_turns_x_is_picked_and_columns_are_dragged_or_solve
     assert place(tab, "space", "points", "0") != near(*before)
 
     tap(tab, "space", "points", "40")
-    assert place(tab, "sum", "output") == near(*twin.network(twin.data.X)[40])
+    assert place(tab, "plane", "output") == near(*twin.network(twin.data.X)[40])
     field(tab, "x₁ slider").press("End")
     field(tab, "x₂ slider").press("Home")
     enter(tab, "x₃", 0.5)
-    assert place(tab, "sum", "output") == near(*twin.layers[0].W @ [3, -3, 0.5])
+    assert place(tab, "plane", "output") == near(*twin.layers[0].W @ [3, -3, 0.5])
 
     tips = [(1.2, 0.6), (-0.8, -0.4), (0.6, 0.3)]
     for k, tip in enumerate(tips):
-        tab.drag("sum", place(tab, "sum", "tips", f"0:{k}"), tip)
+        tab.drag("plane", place(tab, "plane", "tips", f"0:{k}"), tip)
     expect(selected(tab)).to_have_text("Input x₃")
     np.testing.assert_allclose(saved(tab).layers[0].W.T, tips, atol=0.02)
     expect(

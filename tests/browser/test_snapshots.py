@@ -67,7 +67,9 @@ def test_a_point_picked_in_a_columns_snapshot_stays_picked_when_a_column_is_sele
     tap(tab, "space", "points", "40")
     tap(tab, "network", "inputs", "0:1")
     assert lit(tab) == {"0:1", "1:0:1", "1:1:1"}
-    np.testing.assert_allclose(place(tab, "sum", "output"), lesson.network(lesson.data.X)[40], 1e-5)
+    np.testing.assert_allclose(
+        place(tab, "plane", "output"), lesson.network(lesson.data.X)[40], 1e-5
+    )
 
 
 def test_a_snapshot_works_in_a_course_pages_sandboxed_iframe(new_tab, tmp_path):

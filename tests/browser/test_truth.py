@@ -147,10 +147,10 @@ def test_the_confusion_matrix_of_a_large_table_counts_every_test_row_once_paused
 def test_columns_dragged_near_one_line_snap_to_rank_one_and_pass_the_exercise(visit):
     tab = visit("columns?exercise=drop-the-rank")
     rank = tab.page.locator("[data-text=rank]")
-    tab.picture("sum").scroll_into_view_if_needed()
-    tab.drag("sum", place(tab, "sum", "tips", "0:0"), (0.9, -0.87))
+    tab.picture("plane").scroll_into_view_if_needed()
+    tab.drag("plane", place(tab, "plane", "tips", "0:0"), (0.9, -0.87))
     expect(rank).to_contain_text("two columns share a line")
-    tab.drag("sum", place(tab, "sum", "tips", "0:1"), (-0.8, 0.83))
+    tab.drag("plane", place(tab, "plane", "tips", "0:1"), (-0.8, 0.83))
     expect(rank).to_contain_text("Rank 1")
     expect(tab.shown("passed")).to_be_visible()
     assert np.linalg.matrix_rank(saved(tab).layers[0].W, tol=1e-12) == 1
@@ -160,7 +160,7 @@ def test_legends_name_only_what_their_pictures_show(visit):
     tab = visit("columns")
     expect(legend(tab, "network")).to_contain_text("w>0")
     expect(legend(tab, "network")).not_to_contain_text("b")
-    expect(legend(tab, "sum")).not_to_contain_text("span")
+    expect(legend(tab, "plane")).not_to_contain_text("span")
 
     tab = visit("mixed")
     marks = tab.drawn("plane", "samples")["marker"]

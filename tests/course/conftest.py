@@ -1,7 +1,7 @@
 import pytest
-from tests.test_cli import geoapp  # noqa: F401 (a fixture)
 
 from geoapp.course import load_course, read_exercise
+from tests.cli.test_commands import geoapp  # noqa: F401 (a fixture)
 
 
 @pytest.fixture(scope="session")

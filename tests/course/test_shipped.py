@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from geoapp.course.catalogue import SHIPPED, TEACHING_ORDER
+from geoapp.course.catalogue import shipped
 from geoapp.data.features import FEATURES
 from geoapp.data.points import polar
+from geoapp.model.folders import SHIPPED
 from geoapp.model.lines import lines, move_column, move_line, move_normal
 from geoapp.shell.typeset import prose
 from tests.course.samples import passes
@@ -17,7 +18,8 @@ BLOB = np.array([0.4, 0.3])
 def fence(lesson, slip, turns):
     """Drag each line to 1.2 from the blob's centre, with its arrow pointing in."""
     for unit, inwards in enumerate(polar(1, np.array(turns))):
-        move_normal(lesson, unit, lines(lesson).foot[unit] + 1.2 * inwards + slip())
+        foot = lines(lesson).foot[unit]
+        move_normal(lesson, unit, foot, foot + 1.2 * inwards + slip())
         move_line(lesson, unit, BLOB - 1.2 * inwards + slip())
 
 
@@ -63,12 +65,12 @@ SOLUTIONS = {
 
 
 def test_every_shipped_file_is_in_the_course_in_the_order_of_the_lessons(course):
-    assert sorted(course) == sorted(path.stem for path in SHIPPED.iterdir())
+    assert sorted(course) == sorted(path.stem for path in SHIPPED.glob("*/exercises/*"))
     places = [list(LESSONS).index(exercise.lesson) for exercise in course.values()]
     assert places == sorted(places)
 
 
-@pytest.mark.parametrize("name", TEACHING_ORDER)
+@pytest.mark.parametrize("name", shipped())
 def test_the_start_fails_and_the_hints_lead_to_a_pass(course, name):
     lesson = course[name].begin()
     assert not passes(course[name], lesson)
@@ -89,7 +91,7 @@ def test_a_hand_that_slips_by_some_pixels_still_passes(course, name):
     assert passed >= 18
 
 
-@pytest.mark.parametrize("name", TEACHING_ORDER)
+@pytest.mark.parametrize("name", shipped())
 @pytest.mark.parametrize("factor", [0, 1e-6, 100])
 def test_zeroing_or_scaling_the_weights_is_no_answer(course, name, factor):
     lesson = course[name].begin()

@@ -56,7 +56,7 @@ def test_an_exercise_keeps_the_pages_weights_and_data_but_starts_at_epoch_0(read
 def test_a_goal_can_be_added_as_the_docs_show(read, slug, epochs):
     text = write_exercise(trained(LESSONS[slug](), epochs))
     exercise = read(text + '\n[[goals]]\nmeasure = "epochs"\nat_most = 500\n')
-    assert [goal.measure for goal in exercise.goals[1:]] == ["epochs"]
+    assert [goal.name for goal in exercise.goals[1:]] == ["epochs"]
 
 
 def test_weights_can_be_added_as_the_docs_show(read):

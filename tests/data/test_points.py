@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from geoapp.data.grid import PLANE
-from geoapp.data.points import REACH, TWO_CLASS_SETS
+from geoapp.data.points import REACH
+from geoapp.lessons.mixed.sets import TWO_CLASS_SETS
 from geoapp.lessons.rows.densities import DENSITIES
 
 

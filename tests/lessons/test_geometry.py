@@ -88,6 +88,6 @@ def test_moving_a_normal_puts_its_tip_there_and_turns_the_line_about_its_foot():
     lesson = MixedLesson()
     foot = lines.lines(lesson).foot[2]
     tip = foot + np.array([0.5, -0.7])
-    lines.move_normal(lesson, 2, tip)
-    moved = lines.lines(lesson)
+    lines.move_normal(lesson, 2, foot, tip)
+    moved = lines.lines(lesson, anchor=foot)
     np.testing.assert_allclose([moved.foot[2], moved.tip[2]], [foot, tip])

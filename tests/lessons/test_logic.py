@@ -86,7 +86,7 @@ def test_a_new_variable_gets_its_own_label_column_and_input():
     lesson.expression = "A && B && C"
     assert lesson.notation.units[0] == ("A", "B", "C")
     assert lesson.layers[0].W.shape == (4, 3)
-    assert (lesson.probe.tolist(), lesson.row, lesson.selection) == ([0, 0, 0], 0, None)
+    assert (lesson.probe.tolist(), lesson.selection) == ([0, 0, 0], None)
 
 
 def test_an_input_holds_any_value_from_0_to_1_until_a_toggle_changes():

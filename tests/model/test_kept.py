@@ -6,6 +6,7 @@ import pytest
 from geoapp import InputError, LabLesson, MixedLesson, read_table
 from geoapp.model.kept import read_work
 from geoapp.model.painting import clear_canvas, paint_at
+from geoapp.plots.view import View
 from tests.course.samples import cells
 from tests.support.lessons import LESSONS, state, trained, weights
 from tests.support.visitors import kept
@@ -44,21 +45,22 @@ def test_a_history_may_change_its_optimiser_and_switch_units_off():
 
 def test_a_table_is_kept_once_however_many_runs_use_it_and_comes_back_from_aside():
     lesson = LabLesson(table=read_table(cells()))
-    lesson.pinned = lesson.holding(lesson.run)
+    view = View(pinned=lesson.holding(lesson.run))
     before = lesson.settings
     lesson.dataset = "xor"
-    assert sum(name.startswith("table/") for name in kept(lesson)) == 1
-    other = reopened(lesson)
+    assert sum(name.startswith("table/") for name in kept(lesson, view)) == 1
+    other, work = LabLesson(), read_work(kept(lesson, view))
+    work.put_into(other)
     other.dataset = "table"
     assert other.settings == before
-    assert other.table is other.pinned.table
+    assert other.table is work.pinned.own["table"]
 
 
 def test_a_blank_canvas_is_kept_blank():
     lesson = MixedLesson()
     clear_canvas(lesson)
     assert len(reopened(lesson).data.X) == 0
-    paint_at(lesson, np.array([1.0, 2.0]))
+    paint_at(lesson, 0, np.array([1.0, 2.0]))
     assert reopened(lesson).data.X.tolist() == [[1, 2]]
 
 
@@ -67,8 +69,7 @@ def test_a_blank_canvas_is_kept_blank():
 )
 def test_any_damaged_part_is_refused_with_a_message(junk):
     lesson = trained(LabLesson(table=read_table(cells())), 2)
-    lesson.pinned = lesson.holding(lesson.run)
-    parts = kept(lesson)
+    parts = kept(lesson, View(pinned=lesson.holding(lesson.run)))
     for name in parts:
         with pytest.raises(InputError):
             read_work(json.loads(json.dumps(parts | {name: junk})))

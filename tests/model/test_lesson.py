@@ -149,7 +149,10 @@ def test_looking_around_adds_nothing_to_the_history():
     lesson = trained(MixedLesson(), 10)
     before = state(lesson), len(lesson.timeline.runs)
     for k in range(5):
-        lesson.change(selection=(1, k), probe=[k, 0], zoom=k + 1, camera=[k, 0])
+        lesson.change(
+            selection=(1, k),
+            probe=[k, 0],
+        )
     assert (state(lesson), len(lesson.timeline.runs)) == before
     assert not lesson.undo_stack.past
 

@@ -5,11 +5,11 @@ import re
 from urllib.parse import quote
 
 import pytest
-from tests.test_cli import geoapp  # noqa: F401 (a fixture)
 
 from geoapp import LabLesson, LogicLesson
 from geoapp.model.links import write_link, write_query
 from geoapp.model.pasted import clean
+from tests.cli.test_commands import geoapp  # noqa: F401 (a fixture)
 from tests.support.lessons import LESSONS, state, trained
 from tests.support.visitors import Visitor
 

@@ -3,12 +3,14 @@ import pytest
 
 from geoapp import ColumnLesson, LogicLesson, MixedLesson, RowLesson
 from geoapp.plots import palette
-from tests.support.lessons import LAYOUTS, trained
+from geoapp.plots.view import View
+from tests.support.lessons import LAYOUTS, LESSONS, trained
+from tests.support.visitors import whole_frame
 
 
 def drawn(lesson, name):
-    (picture,) = (each for each in LAYOUTS[lesson.slug].pictures if each.name == name)
-    return {mark: c for each in picture.drawings for mark, c in each.draw(lesson).items()}
+    picture = LAYOUTS[lesson.slug].pictures[name]
+    return {mark: c for each in picture.drawings for mark, c in each.draw(lesson, View()).items()}
 
 
 def points(columns, x="x", y="y"):
@@ -58,7 +60,7 @@ def test_the_probes_cell_lies_on_its_side_of_every_line():
 
 def test_the_multiples_of_the_columns_lead_head_to_tail_to_the_output():
     lesson = ColumnLesson(layers=[{"W": [[1, 0, -1], [0, 2, 1]]}], probe=[2, 1, 3])
-    marks = drawn(lesson, "sum")
+    marks = drawn(lesson, "plane")
     assert points(marks["tips"]).tolist() == [[1, 0], [0, 2], [-1, 1]]
     assert points(marks["links"], "x0", "y0").tolist() == [[0, 0], [2, 0], [2, 2]]
     assert points(marks["links"], "x1", "y1").tolist() == [[2, 0], [2, 2], [-1, 5]]
@@ -75,7 +77,7 @@ def test_mixeds_arrows_are_the_bias_and_each_column_times_its_activation():
 
 def test_the_span_shrinks_to_a_line_when_the_columns_line_up():
     def dimension(W):
-        span = drawn(ColumnLesson(layers=[{"W": W}]), "sum")["span"]
+        span = drawn(ColumnLesson(layers=[{"W": W}]), "plane")["span"]
         return np.linalg.matrix_rank(points(span, "xs", "ys")[0], tol=1e-9)
 
     assert dimension([[1, 2, -1], [2, 4, 1]]) == 2
@@ -85,10 +87,9 @@ def test_the_span_shrinks_to_a_line_when_the_columns_line_up():
 @pytest.mark.parametrize("slug", LAYOUTS)
 @pytest.mark.parametrize("size", [0, 1e-300, 1e6])
 def test_extreme_weights_are_drawn_without_overflow_or_nan(slug, size):
-    lesson = LAYOUTS[slug].lesson()
+    lesson = LESSONS[slug]()
     lesson.layers = [{"W": np.full_like(W, size)} for W, _ in lesson.layers]
     with np.errstate(all="raise", under="ignore"):
-        for source in LAYOUTS[slug].sources(live=True):
-            for key, value in source.compute(lesson).items() if source.wanted(lesson) else ():
-                if isinstance(value, np.ndarray) and not key.endswith(("/xs", "/ys")):
-                    assert np.isfinite(value).all(), key
+        for key, value in whole_frame(lesson).items():
+            if isinstance(value, np.ndarray) and not key.endswith(("/xs", "/ys")):
+                assert np.isfinite(value).all(), key

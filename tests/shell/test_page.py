@@ -7,16 +7,14 @@ import numpy as np
 import pytest
 
 from geoapp import ColumnLesson, LogicLesson
-from geoapp.live.frames import Feed, pack
 from geoapp.model.parts import all_units, all_weights
 from geoapp.model.saved import read_run, write_run
 from geoapp.shell.host import Host
-from geoapp.shell.opening import PageActions
 from geoapp.shell.scene import scene
-from tests.support.lessons import LAYOUTS, weights
-from tests.support.visitors import Visitor, kept, unpack
+from tests.support.lessons import LAYOUTS, LESSONS, weights
+from tests.support.visitors import Visitor, kept, whole_frame
 
-ACTIONS = sorted(name.removeprefix("do_") for name in dir(PageActions) if name.startswith("do_"))
+ACTIONS = sorted({name for layout in LAYOUTS.values() for name in layout.actions})
 JUNK = [None, True, "", "nan", "1e999", -1, 10**400, [], [[1], 2], {"a": 1}, "9:9:9", "<b>", "²"]
 EXPRESSIONS = ["A", "A ^ B", "A && C", "A && B", "A ? B : C", "A ^ B ^ C ^ D", "A &&"]
 
@@ -28,20 +26,24 @@ def sensible_action(draw, lesson):
     values = [*(getattr(setting, "bounds", None) or ()), *getattr(setting, "objects", ())]
     values = EXPRESSIONS if name == "expression" else values or [2, 5, "", "3,2", "false"]
     ends = {end: [draw.uniform(-4, 4), draw.uniform(-4, 4)] for end in ("from", "to")}
-    handle = draw.choice(["turn", "column", "probe", "line", "normal", "paint", "rewind"])
+    picture = draw.choice(list(LAYOUTS[lesson.slug].pictures.values()))
+    held = {
+        "picture": picture.name,
+        "mark": draw.choice(["", *(n for n, m in picture.marks.items() if m.drag)]),
+    }
     tab = draw.choice(LAYOUTS[lesson.slug].tabs).name
     listed = draw.choice([("features", "sinX"), ("features", "x"), ("frozen", "1"), ("off", "1.1")])
     return draw.choice(
         [
             *({"do": do} for do in ("toggle", "step", "reset", "undo", "undo", "redo", "solve")),
             *({"do": do} for do in ("add_layer", "remove_layer", "copy_link")),
-            *({"do": do, "value": draw.randrange(4)} for do in ("pick", "test")),
+            *({"do": do, "value": draw.randrange(4)} for do in ("test", "test")),
             *[{"do": "set", "name": name, "value": draw.choice(values)}] * 4,
-            *[{"do": "drag", "handle": handle, "part": part, "gesture": 1, **ends}] * 4,
+            *[{"do": "drag", **held, "part": part, "gesture": 1, **ends}] * 4,
             *[{"do": "edit", "name": part, "value": draw.choice([0, 0.5, -3, 1e6])}] * 2,
             {"do": "select", "value": part},
             *({"do": do} for do in ("back", "restart", "trail", "pin", "fix", "apply_weights")),
-            {"do": draw.choice(["clear_canvas", "start_over", "make_exercise", "save"])},
+            {"do": draw.choice(["blank_canvas", "start_over", "make_exercise", "save"])},
             *({"do": do, "value": draw.randrange(8)} for do in ("stage", "example", "open_seed")),
             *[{"do": "tab", "value": tab}] * 3,
             {"do": "seeds", "value": 3, "inputs": [2]},
@@ -56,30 +58,29 @@ def sensible_action(draw, lesson):
 
 @pytest.mark.parametrize("slug", LAYOUTS)
 def test_after_any_actions_the_frames_add_up_to_a_fresh_whole_frame(clock, monkeypatch, slug):
-    draw, layout, clock.cost = random.Random(slug), LAYOUTS[slug], 1e-3
+    draw, clock.cost = random.Random(slug), 1e-3
     monkeypatch.setattr("secrets.randbelow", draw.randrange)
     monkeypatch.setattr("geoapp.live.frames.monotonic", itertools.count().__next__)  # No rests.
-    visitor = Visitor(layout.lesson())
+    visitor = Visitor(LESSONS[slug]())
     for count in range(160):
         message = sensible_action(draw, visitor.lesson)
         visitor.do(message["do"], **message)
         clock.tick()
         visitor.send("painted")
-        whole = unpack(pack(Feed(visitor.lesson, layout.sources(live=True)).changes()))
+        whole = whole_frame(visitor.lesson, visitor.view)
         for key, value in whole.items():
             np.testing.assert_equal(visitor.shown[key], value, err_msg=f"{key} after {message}")
         assert read_run(write_run(visitor.lesson.run)).settings == visitor.lesson.settings
         visitor.send("keep")
-        assert visitor.works[-1] == kept(visitor.lesson), message
+        assert visitor.works[-1] == kept(visitor.lesson, visitor.view), message
         if count % 20 == 0:
-            assert (
-                kept(Visitor(layout.lesson(), kept=visitor.works[-1]).lesson) == visitor.works[-1]
-            )
+            again = Visitor(LESSONS[slug](), kept=visitor.works[-1])
+            assert kept(again.lesson, again.view) == visitor.works[-1]
 
 
 @pytest.mark.parametrize("slug", LAYOUTS)
 def test_a_malformed_action_gets_a_message_and_is_never_a_fault(clock, caplog, slug):
-    draw, visitor = random.Random(slug), Visitor(LAYOUTS[slug].lesson())
+    draw, visitor = random.Random(slug), Visitor(LESSONS[slug]())
     for _ in range(400):
         message = sensible_action(draw, visitor.lesson)
         message = message | {draw.choice([*message, "value", "gesture"]): draw.choice(JUNK)}
@@ -126,13 +127,13 @@ def test_the_undo_button_follows_the_undo_stack(clock):
 
 @pytest.mark.parametrize("slug", LAYOUTS)
 def test_a_pages_mathematics_is_typeset_and_its_controls_name_real_actions(slug):
-    markup = json.loads(scene(LAYOUTS[slug], Host()))["markup"]
+    markup = json.loads(scene(LESSONS[slug], Host()))["markup"]
     assert "<math" in markup
     assert not re.findall(r"\$|\\[a-zA-Z]+", re.sub(r"<[^>]*>", " ", markup))
-    assert set(re.findall(r'data-do="(\w+)"', markup)) <= set(ACTIONS)
+    assert set(re.findall(r'data-do="(\w+)"', markup)) <= set(LAYOUTS[slug].actions)
     # These have controls that frames bring, apart from `hide`, which only links and files set.
     elsewhere = {"hidden", "features", "frozen", "off", "inputs", "target", "plot", "hide"}
     elsewhere |= {"seed"} if slug == "backprop" else set()  # Its start is fixed.
     assert set(re.findall(r'data-field="setting/(\w+)"', markup)) | elsewhere >= set(
-        LAYOUTS[slug].lesson.declared()
+        LESSONS[slug].declared()
     )

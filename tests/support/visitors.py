@@ -6,9 +6,11 @@ import struct
 import numpy as np
 
 from geoapp.hosts.panel_page import PanelPage
+from geoapp.live.frames import Feed, pack
 from geoapp.plots.view import View
 from geoapp.shell.host import Host
 from geoapp.shell.keeping import whole_note
+from geoapp.shell.layout import layout_of
 
 
 def unpack(message):
@@ -49,6 +51,14 @@ class Clock:
             self.now += seconds
             for callback in list(self.callbacks):
                 callback.function()
+
+
+def whole_frame(lesson, view=None):
+    """All that a page would show, computed afresh. With no view, every card is on show."""
+    layout = layout_of(lesson.slug)
+    feed = Feed(lesson, view or View(shown=frozenset(layout.cards)), layout.readouts)
+    feed.close()
+    return unpack(pack(feed.changes()))
 
 
 def kept(lesson, view=None):

@@ -11,8 +11,8 @@ from geoapp.shell.cards.settings import SETTINGS
 from geoapp.shell.cards.weights import EDITOR, MATRICES
 
 __all__ = [
-    "ARITHMETIC", "BAR", "CODE", "COMPARE", "EDITOR", "HIDDEN_SPACE", "MATRICES", "REMARKS", "SEEDS",
-    "SETTINGS", "TEXT",
+    "ARITHMETIC", "BAR", "CODE", "COMPARE", "EDITOR", "HIDDEN_SPACE", "MATRICES", "REMARKS",
+    "SEEDS", "SETTINGS", "TEXT",
 ]  # fmt: skip
 
 TEXT = Card("text", template="cards/text", is_strip=True)

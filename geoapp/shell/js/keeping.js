@@ -236,7 +236,7 @@ export class Keeping {
       await work.writeTo(this.#database, note);
     } catch {
       return this.store.apply({
-        notice: `That file belongs to “${title}”. Go there, and open it again.`,
+        notice: `That file belongs to “${title || lesson}”. Go there, and open it again.`,
         mood: "trouble",
       });
     }

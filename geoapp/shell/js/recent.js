@@ -43,7 +43,8 @@ export async function attachRecent(app, signal) {
       link.href = `${lesson.getAttribute("href")}${record.address}#work=${record.id}`;
       find(item, "img", HTMLImageElement).src = find(lesson, "img", HTMLImageElement).src;
     }
-    find(link, "b").textContent = record.title;
+    const title = record.title || (lesson?.getAttribute("data-title") ?? record.lesson);
+    find(link, "b").textContent = title;
     find(link, "span").textContent = record.summary;
     find(link, "time").textContent = describeTime(record.time);
     find(item, "[data-save]").addEventListener("click", async () => {
@@ -55,7 +56,7 @@ export async function attachRecent(app, signal) {
       download(messages, ...new Work(record, await database.parts(record.id)).toFile());
     });
     find(item, "[data-discard]").addEventListener("click", () => {
-      ask(`Discard “${record.title}” from ${describeTime(record.time)}?`, "Discard it", async () => {
+      ask(`Discard “${title}” from ${describeTime(record.time)}?`, "Discard it", async () => {
         await database.discard(record.id);
         browserTabs.tell({ discarded: record.id });
       });

@@ -180,16 +180,16 @@ def test_a_dragged_line_passes_through_the_point_even_when_inputs_are_standardis
 
 @pytest.mark.parametrize("kind", [LabLesson, MixedLesson])
 def test_painting_keeps_the_weights_and_goes_into_files_and_links(kind):
-    lesson = kind(brush=1)
+    lesson = kind()
     lesson.train(5)
     theta, n = lesson.network.theta, len(lesson.data.X)
-    paint_at(lesson, np.array([2.75, -2.75]))
+    paint_at(lesson, 1, np.array([2.75, -2.75]))
     assert lesson.data.X[-1].tolist() == [2.75, -2.75] and lesson.data.T[-1, -1] == 1
     assert (lesson.epoch, len(lesson.data.X)) == (5, n + 1)
     np.testing.assert_array_equal(lesson.network.theta, theta)
 
-    lesson.brush, gone = "erase", lesson.data.X[0]
-    paint_at(lesson, gone)
+    gone = lesson.data.X[0]
+    paint_at(lesson, "erase", gone)
     assert np.hypot(*(lesson.data.X - gone).T).min() > 0.25
     linked = read_link(write_link(lesson.run), kind).run
     for data in (reopened(lesson).data, linked.data):

@@ -8,9 +8,8 @@ from tests.support.lessons import trained
 
 
 def paint(lesson, brush, points):
-    lesson.brush = brush
     for point in np.array(points, float):
-        paint_at(lesson, point)
+        paint_at(lesson, brush, point)
     return lesson
 
 
