@@ -5,6 +5,7 @@ from geoapp.course.exercise import Exercise
 from geoapp.course.goals import Goal
 from geoapp.course.hand_ins import MAX_ANSWER, MAX_STUDENT, HandIn, read_hand_in, write_hand_in
 from geoapp.course.reading import read_exercise
+from geoapp.course.tour import Tour
 from geoapp.course.writing import write_exercise
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "Exercise",
     "Goal",
     "HandIn",
+    "Tour",
     "find_exercise",
     "load_course",
     "pack_course",

@@ -1,11 +1,14 @@
 """A course: the lessons' own exercises, and those in an instructor's folder."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 
 from geoapp.course.exercise import Exercise
+from geoapp.course.goals import unmet
 from geoapp.course.reading import build_exercise, read_exercise
+from geoapp.course.tour import Tour
 from geoapp.course.writing import exercise_fields
 from geoapp.errors import InputError, quote, suggest
 from geoapp.model import saved
@@ -22,15 +25,20 @@ def shipped() -> dict[str, Path]:
     return found
 
 
-def load_course(folder: Path | None = None) -> dict[str, Exercise]:
+def course_files(folder: Path | None) -> dict[str, Path]:
     """The shipped exercises, then the folder's. One of the same name replaces a shipped one."""
-    paths = list(shipped().values())
+    own = {path.stem: path for path in _exercise_files(folder)} if folder else {}
+    return {name: path for name, path in shipped().items() if name not in own} | own
+
+
+def load_course(
+    folder: Path | None = None, read: Callable[[Path], Exercise] = read_exercise
+) -> dict[str, Exercise]:
     course: dict[str, Exercise] = {}
     mistakes = []
-    for path in paths + (_exercise_files(folder) if folder else []):
+    for name, path in course_files(folder).items():
         try:
-            course.pop(path.stem, None)
-            course[path.stem] = read_exercise(path)
+            course[name] = read(path)
         except InputError as error:
             mistakes.append(str(error))
     if mistakes:
@@ -41,9 +49,13 @@ def load_course(folder: Path | None = None) -> dict[str, Exercise]:
 def review(exercises: Iterable[Exercise], note: Callable[[str], None]) -> None:
     """Tell the author what is allowed, but is seldom meant."""
     for exercise in exercises:
-        begun = exercise.begin()
+        tour = Tour(exercise)
+        for k in range(tour.end):  # Each step is trained now, and not while a class waits.
+            tour.ending(k)
+        begun = (tour.task(tour.end) or exercise).begin()
         begun.train(0)  # Makes the scores on a large table exact, as marking does.
-        if not exercise.unmet_goals(begun):
+        values = [*tour.values_before_end(), *(goal.value(begun) for goal in exercise.goals)]
+        if values and not unmet(tour.goals(), values):
             note(
                 f"The exercise {quote(exercise.name)} meets every goal at its start, so an "
                 "untouched hand-in passes. Tighten a goal, or start from other weights."
@@ -77,5 +89,22 @@ def pack_course(course: Mapping[str, Exercise]) -> str:
     return saved.dump({name: exercise_fields(exercise) for name, exercise in course.items()})
 
 
-def unpack_course(text: str) -> dict[str, Exercise]:
-    return {name: build_exercise(name, fields, Path()) for name, fields in json.loads(text).items()}
+class PackedCourse(Mapping[str, Exercise]):
+    """Each exercise is built when it is first wanted, since Python is slow in a browser."""
+
+    def __init__(self, text: str) -> None:
+        self._fields = json.loads(text)
+        self._build = cache(lambda name: build_exercise(name, self._fields[name], Path()))
+
+    def __getitem__(self, name: str) -> Exercise:
+        return self._build(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._fields)
+
+    def __len__(self) -> int:
+        return len(self._fields)
+
+
+def unpack_course(text: str) -> Mapping[str, Exercise]:
+    return PackedCourse(text)

@@ -1,8 +1,11 @@
 """An exercise, and the locks that it holds every run to."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
-from geoapp.course.goals import Goal
+from geoapp.course.goals import Goal, unmet
+from geoapp.course.moments import Moment
+from geoapp.course.steps import Step
 from geoapp.data.paint import Paint
 from geoapp.data.tables import Table
 from geoapp.errors import InputError, quote
@@ -25,6 +28,12 @@ class Exercise:
     training: bool
     goals: tuple[Goal, ...]
     start: Run
+    steps: tuple[Step, ...] = ()  # With any, it is a tour.
+
+    @cached_property
+    def first_moment(self) -> Moment:
+        """It remembers all that follows from it, so each step is trained once."""
+        return Moment.at_start(self.start)
 
     def begin(self, lesson: Lesson | None = None) -> Lesson:
         """The lesson, or a new one, at the start. It refuses whatever would break a lock."""
@@ -36,8 +45,7 @@ class Exercise:
         return lesson
 
     def unmet_goals(self, lesson: Lesson) -> list[str]:
-        values = ((goal, goal.value(lesson)) for goal in self.goals)
-        return [goal.describe(value) for goal, value in values if not goal.is_met(value)]
+        return unmet(self.goals, [goal.value(lesson) for goal in self.goals])
 
     def check(self, run: Run) -> None:
         """Raises InputError, naming the lock, if the run breaks one."""

@@ -1,7 +1,7 @@
 """A goal: one measure of a lesson, and the bounds that it has to lie within."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -73,6 +73,16 @@ def _option_text(value: int | tuple[float, ...]) -> str:
     return f"({', '.join(f'{number:g}' for number in value)})".replace("-", "−")
 
 
+def read_goals(entries: object, start: Lesson, heading: str) -> tuple[Goal, ...]:
+    if not isinstance(entries, list):
+        raise InputError(f"{heading}: It must be a list of goals, not {quote(entries)}.")
+    goals = []
+    for number, entry in enumerate(entries, start=1):
+        with at(f"{heading} number {number}"):
+            goals.append(read_goal(entry, start))
+    return tuple(goals)
+
+
 def read_goal(given: object, start: Lesson) -> Goal:
     """One [[goals]] entry, for an exercise that begins with this lesson."""
     common = ("measure", "at_least", "at_most", "label")
@@ -116,3 +126,8 @@ def write_goal(goal: Goal) -> dict[str, Any]:
     fields = {"measure": goal.name, "at_least": goal.at_least, "at_most": goal.at_most}
     fields |= {"label": goal.wording or None, **goal.options}
     return {key: value for key, value in fields.items() if value is not None}
+
+
+def unmet(goals: Iterable[Goal], values: Iterable[float]) -> list[str]:
+    pairs = zip(goals, values, strict=True)
+    return [goal.describe(value) for goal, value in pairs if not goal.is_met(value)]

@@ -7,6 +7,7 @@ from geoapp.course.catalogue import find_exercise
 from geoapp.course.gathering import gather
 from geoapp.course.marking import mark_all
 from geoapp.course.sheet import write_sheet
+from geoapp.course.tour import Tour
 from geoapp.errors import InputError, quote
 from geoapp.model import files
 
@@ -33,9 +34,9 @@ def grade(name: str, paths: Sequence[Path], output: Path, note: Callable[[str], 
 
     files.write_file(output, write_sheet(exercise, marks))
     note(f"Wrote {output}: {sum(mark.passed for mark in marks)} of {len(marks)} passed.")
-    if unmarked := sum(not mark.values for mark in marks):
+    if unmarked := sum(not (mark.values or mark.passed) for mark in marks):
         note(f"Damaged, or against a lock: {unmarked}. See the column reason.")
     if twins := sum(len(mark.twins) > 1 for mark in marks):
         note(f"{twins} have weights identical to another's. See the column identical_to.")
-    if any(goal.name == "epochs" for goal in exercise.goals):
+    if any(goal.name == "epochs" for goal in Tour(exercise).goals()):
         note("The epochs are as each file states them: weights cannot prove how long they took.")

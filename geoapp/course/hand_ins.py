@@ -1,12 +1,15 @@
 """A hand-in: a saved run, with the exercise's name and what the student typed."""
 
 import json
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from geoapp.course.exercise import Exercise
-from geoapp.errors import InputError
+from geoapp.course.tour import END, Tour
+from geoapp.errors import InputError, at
 from geoapp.model import saved
-from geoapp.model.history import Run
+from geoapp.model.history import History, Run
+from geoapp.model.kept import Work
 
 MAX_STUDENT = 200
 MAX_ANSWER = 10_000  # A cell in Excel holds 32,767 characters.
@@ -28,9 +31,12 @@ class HandIn(NamedTuple):
     run: Run
 
 
-def write_hand_in(exercise: Exercise, run: Run, student: str, answer: str) -> str:
+def write_hand_in(
+    exercise: Exercise, run: Run, student: str, answer: str, tour: Tour | None = None
+) -> str:
     """The goals need not be met, but the locks must hold."""
-    exercise.check(run)
+    if task := (tour or Tour(exercise)).task(len(exercise.steps)):
+        task.check(run)
     cover = Cover(exercise.name, student.strip(), answer.strip())
     if not cover.student:
         raise InputError("Type your name, so that the hand-in can be marked as yours.")
@@ -40,7 +46,34 @@ def write_hand_in(exercise: Exercise, run: Run, student: str, answer: str) -> st
     ):
         if len(text) > limit:
             raise InputError(f"Your {what} has {len(text):,} characters. Shorten it to {limit:,}.")
-    return saved.dump(cover._asdict() | json.loads(saved.write_run(run)))
+    fields = cover._asdict() | json.loads(saved.write_run(run))
+    return saved.dump(fields | (_tour_fields(tour) if tour else {}))
+
+
+def _tour_fields(tour: Tour) -> dict[str, object]:
+    """Each step that the student changed, and each other one that has goals."""
+    marked = (k for k in range(tour.end) if k in tour.left or tour.step_at(k).goals)
+    return {
+        "steps": {
+            tour.name_of(k): json.loads(saved.write_run(tour.opening(k).run)) for k in marked
+        },
+        "predictions": {tour.name_of(k): answer + 1 for k, answer in tour.answers.items()},
+    }
+
+
+def read_tour(exercise: Exercise, run: Run, fields: Mapping[str, Any]) -> Tour:
+    """A hand-in's way through the steps. It stands at the end, with the hand-in's own run."""
+    steps, answers = (
+        given if isinstance(given := fields.get(key), dict) else {}
+        for key in ("steps", "predictions")
+    )
+    runs: dict[str, Run] = {}
+    for name in map(Tour(exercise).name_of, range(len(exercise.steps))):
+        with at(f"Step {name}"):
+            runs |= {name: saved.read_fields(steps[name])} if name in steps else {}
+    answered = {name: n - 1 for name, n in answers.items() if type(n) is int}
+    progress = {"step": END, "changed": True, "answers": answered}
+    return Tour.resumed(exercise, Work(History((run,)), steps=runs, notes={"tour": progress}))
 
 
 def read_hand_in(content: str | bytes) -> HandIn:

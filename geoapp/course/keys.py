@@ -1,14 +1,14 @@
 """Reading the keys of an exercise, so that every mistake is reported with its place."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from geoapp.errors import InputError, quote, suggest
+from geoapp.errors import InputError, at, quote, suggest
 
 KEYS = (
     "title", "lesson", "prompt", "hints", "question", "locked", "hide", "training", "table",
-    "settings", "goals", "weights", "paint",
+    "settings", "goals", "weights", "paint", "steps",
 )  # fmt: skip
 MAX_TEXT = 20_000
 
@@ -26,6 +26,19 @@ def check_keys(fields: object, known: Collection[str]) -> Mapping[str, Any]:
             advice = misplaced if key in KEYS else suggest(key, known)
             raise InputError(f"There is no key {quote(key)}. {advice}")
     return fields
+
+
+def read_key(
+    fields: Mapping[str, Any], key: str, reader: Callable[..., Any], default: object, *more: object
+) -> Any:
+    with at(key):
+        return reader(fields.get(key, default), *more)
+
+
+def read_switch(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"It must be true or false, without quotes, not {quote(value)}.")
+    return value
 
 
 def read_text(value: object) -> str:

@@ -8,9 +8,12 @@ from typing import Any
 
 from geoapp.course.exercise import Exercise
 from geoapp.course.gathering import Found
-from geoapp.course.hand_ins import Cover, read_cover
+from geoapp.course.goals import unmet
+from geoapp.course.hand_ins import Cover, read_cover, read_tour
+from geoapp.course.tour import Tour
 from geoapp.errors import InputError, quote
 from geoapp.model import saved
+from geoapp.model.folders import lesson_named
 from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
 from geoapp.model.own_data import write_own
@@ -29,7 +32,8 @@ class Result:
 
 
 def mark_all(exercise: Exercise, hand_ins: Iterable[Found]) -> list[Result]:
-    lesson = exercise.begin()
+    task = Tour(exercise).task(len(exercise.steps))
+    lesson = task.begin() if task else lesson_named(exercise.lesson)()
     marks = [_mark(exercise, lesson, found) for found in hand_ins]
     alike: dict[bytes, list[str]] = defaultdict(list)
     for mark in marks:
@@ -50,15 +54,20 @@ def _mark(exercise: Exercise, lesson: Lesson, found: Found) -> Result:
         mark.fingerprint = _fingerprint(run)
         mark.notes = _notes(exercise, mark)
         lesson.restore(run)  # Checks the locks, and measures the weights.
+        tour = read_tour(exercise, run, fields)
+        earlier = tour.values_before_end()
     except InputError as error:
         mark.reason = str(error)
         return mark
     lesson.train(0)  # Makes the scores on a large table exact.
     lesson.undo_stack.clear()
-    mark.values = tuple(goal.value(lesson) for goal in exercise.goals)
-    unmet = exercise.unmet_goals(lesson)
-    mark.passed = not unmet
-    mark.reason = f"Not met: {'; '.join(unmet)}." if unmet else ""
+    mark.values = (*earlier, *(goal.value(lesson) for goal in exercise.goals))
+    missed = unmet(tour.goals(), mark.values)
+    mark.passed = not missed
+    mark.reason = f"Not met: {'; '.join(missed)}." if missed else ""
+    if asked := [(k, step.prediction) for k, step in enumerate(exercise.steps) if step.prediction]:
+        right = sum(tour.answers.get(k) == prediction.correct for k, prediction in asked)
+        mark.notes.append(f"It has {right} of {len(asked)} predictions right.")
     return mark
 
 

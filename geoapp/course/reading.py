@@ -2,13 +2,24 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from geoapp.course.exercise import Exercise
-from geoapp.course.goals import Goal, read_goal
-from geoapp.course.keys import BACKSLASHES, KEYS, check_keys, read_names, read_text, read_texts
+from geoapp.course.goals import read_goals
+from geoapp.course.keys import (
+    BACKSLASHES,
+    KEYS,
+    check_keys,
+    read_key,
+    read_names,
+    read_switch,
+    read_text,
+    read_texts,
+)
+from geoapp.course.steps import read_steps, read_weights
 from geoapp.data.tables import Table, read_table, unpack_table
 from geoapp.data.tables.packing import PREFIX
 from geoapp.errors import InputError, at, quote
@@ -59,44 +70,38 @@ def _parse(content: bytes) -> dict[str, Any]:
 
 def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exercise:
     """A table that the fields name is looked for in `folder`."""
-
-    def read(key: str, reader: Callable[..., Any], default: object, *more: object) -> Any:
-        with at(key):
-            return reader(fields.get(key, default), *more)
-
+    read = partial(read_key, fields)
     check_keys(fields, KEYS)
     if "lesson" not in fields:
         raise InputError('It needs a line such as lesson = "logic", above the first [heading].')
     kind = read("lesson", lesson_named, None)
-    start = _read_start(kind, fields, folder)
-    goals = _read_goals(fields.get("goals"), start)
+    lesson = _read_start(kind, fields, folder)
+    start, training = lesson.run, read("training", read_switch, True)
+    steps = read_steps(fields.get("steps", []), lesson, training)
+    if not (steps or (fields.get("goals") and isinstance(fields["goals"], list))):
+        raise InputError("It needs at least one goal, each under the heading [[goals]].")
+    goals = read_goals(fields.get("goals", []), lesson, "[[goals]]")
     texts = {key: read(key, read_text, "") for key in ("title", "prompt", "question")}
-    for key in ("title", "prompt"):
+    for key in ("title",) if steps else ("title", "prompt"):
         if not texts[key]:
             raise InputError(f'It needs a line {key} = "…", above the first [heading].')
 
-    training = read("training", _read_switch, True)
     lockable = [*kind.declared(), *kind.own_data]
     hidable = [*kind.declared(), *CONTROLS, *kind.hidable]
     hide = read("hide", read_names, [], hidable)
+    kinds = {goal.kind for each in (goals, *(step.goals for step in steps)) for goal in each}
     return Exercise(
         name=name,
         lesson=kind.slug,
         **texts,
         hints=read("hints", read_texts, []),
-        locked=read("locked", read_names, [], lockable)
-        | start.needed_locks({goal.kind for goal in goals}),
+        locked=read("locked", read_names, [], lockable) | lesson.needed_locks(kinds),
         hide=hide if training else hide | TRAINING_CONTROLS,
         training=training,
         goals=goals,
-        start=start.run,
+        start=start,
+        steps=steps,
     )
-
-
-def _read_switch(value: object) -> bool:
-    if not isinstance(value, bool):
-        raise InputError(f"It must be true or false, without quotes, not {quote(value)}.")
-    return value
 
 
 def _read_start(kind: type[Lesson], fields: Mapping[str, Any], folder: Path) -> Lesson:
@@ -111,9 +116,7 @@ def _read_start(kind: type[Lesson], fields: Mapping[str, Any], folder: Path) -> 
         start = kind(**check_keys(fields.get("settings", {}), kind.declared()), **own)
     if "weights" in fields:
         with at("[[weights]]"):
-            for layer in fields["weights"] if isinstance(fields["weights"], list) else ():
-                check_keys(layer, ("W", "b"))
-            start.layers = fields["weights"]
+            start.layers = read_weights(fields["weights"])
     return start
 
 
@@ -128,13 +131,3 @@ def _read_table(value: object, folder: Path) -> Table:
     path = folder / value.strip().replace("\\", "/")  # Written on Windows, served from Linux.
     with at(path):
         return read_table(files.read_file(path))
-
-
-def _read_goals(entries: object, start: Lesson) -> tuple[Goal, ...]:
-    if not isinstance(entries, list) or not entries:
-        raise InputError("It needs at least one goal, each under the heading [[goals]].")
-    goals = []
-    for number, entry in enumerate(entries, start=1):
-        with at(f"[[goals]] number {number}"):
-            goals.append(read_goal(entry, start))
-    return tuple(goals)

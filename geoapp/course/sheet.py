@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from geoapp.course.exercise import Exercise
 from geoapp.course.marking import Result
+from geoapp.course.tour import Tour
 
 MOST_TWINS = 5
 UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
@@ -19,7 +20,7 @@ FORMULA = re.compile(r'(^|[;\t\n])(?=(?:[^\S\t\n]|")*[=+\-@＝＋－＠])')
 def write_sheet(exercise: Exercise, marks: Sequence[Result]) -> bytes:
     sheet = io.StringIO()
     writer = csv.writer(sheet)
-    labels = [_inert(goal.label) for goal in exercise.goals]
+    labels = [_inert(goal.label) for goal in Tour(exercise).goals()]
     writer.writerow(
         ["file", "student", "passed", "reason", *labels, "answer", "identical_to", "notes"]
     )

@@ -9,6 +9,7 @@ from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
 from geoapp.model.own_data import write_own
 from geoapp.model.weights import write_layers
+from geoapp.nn.network import Network
 
 # Written out, since a library would leave out the comments and put the prompt in double quotes.
 OPENING = r"""# An exercise for geoapp. Write its title, prompt and hints, and set its goals.
@@ -33,6 +34,7 @@ def exercise_fields(exercise: Exercise) -> dict[str, Any]:
         "locked": sorted(exercise.locked),
         "hide": sorted(exercise.hide),
         "goals": [write_goal(goal) for goal in exercise.goals],
+        "steps": [step.fields for step in exercise.steps],
         **_start_fields(exercise.start),
     }
 
@@ -43,8 +45,7 @@ def write_exercise(lesson: Lesson) -> str:
 
     lesson.check_has_points()
     start = _start_fields(lesson.run)
-    drawn = lesson.network.architecture.network(lesson.make_layers(lesson.network.architecture))
-    if start["weights"] == write_layers(drawn):
+    if start["weights"] == write_layers(drawn_network(lesson)):
         del start["weights"]
     fields = {
         "lesson": lesson.slug,
@@ -56,6 +57,11 @@ def write_exercise(lesson: Lesson) -> str:
     entries = {"weights": start.pop("weights", []), "goals": [write_goal(_first_goal(lesson))]}
     headed = (f"\n[[{key}]]\n{tomli_w.dumps(each)}" for key in entries for each in entries[key])
     return OPENING + tomli_w.dumps(fields | start) + "".join(headed)
+
+
+def drawn_network(lesson: Lesson) -> Network:
+    """The one that the settings give, whose weights a file can leave out."""
+    return lesson.network.architecture.network(lesson.make_layers(lesson.network.architecture))
 
 
 def _start_fields(run: Run) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from bokeh.document import Document
 from jinja2 import Template
 from threadpoolctl import threadpool_limits
 
-from geoapp.course import Exercise, load_course
+from geoapp.hosts.courses import ServedCourse
 from geoapp.hosts.seats import SEATS, Room, SeatedPage
 from geoapp.hosts.session import attend
 from geoapp.hosts.snapshot import export
@@ -23,12 +23,16 @@ EXERCISES = "GEOAPP_EXERCISES"  # Names a folder of them, also under `panel serv
 
 
 @cache
-def course() -> dict[str, Exercise]:
+def course() -> ServedCourse:
     folder = os.environ.get(EXERCISES)
-    return load_course(Path(folder) if folder else None)
+    return ServedCourse(Path(folder) if folder else None)
 
 
-SERVER = Host(export=export, course=course)
+SERVER = Host(
+    export=export,
+    course=lambda: course().exercises(),
+    mistake_in=lambda name: course().mistake_in(name),
+)
 ROOM = Room(SEATS)
 
 # The matrices are small, and BLAS's idle threads would spin on every core.

@@ -37,6 +37,8 @@ class Ticker:
     ) -> None:
         self.lesson = lesson
         self.jobs: dict[str, Job] = {}
+        self.until = 0  # The epoch at which training is to pause by itself, if any.
+        self._pace: float = 0  # Epochs a second on the way there.
         self.dragged = 0  # Ticks that are still to be brief.
         self._around = around  # Entered for the length of each tick.
         self._add_periodic_callback = add_periodic_callback
@@ -58,12 +60,19 @@ class Ticker:
         self.jobs[name] = job
         self.refresh()
 
+    def run_to(self, epoch: int, seconds: float) -> None:
+        """Train up to an epoch in about so many seconds, whatever the lesson's speed."""
+        if epoch > self.lesson.epoch:
+            self.lesson.running = True
+            self.until, self._pace = epoch, (epoch - self.lesson.epoch) / seconds
+
     def cancel(self, name: str) -> None:
         if job := self.jobs.pop(name, None):
             job.close()
 
     def refresh(self) -> None:
         """Start or stop the callback, to match the work at hand."""
+        self.until *= self.lesson.running
         if not (self.lesson.running or self.jobs):
             self.stop()
         elif self._callback is None:
@@ -121,15 +130,17 @@ class Ticker:
     def _train(self, seconds: float) -> None:
         lesson, now = self.lesson, perf_counter()
         elapsed, self._last_tick = now - self._last_tick, now
-        if lesson.speed == "max":
+        speed = self._pace if self.until else lesson.speed
+        if speed == "max":
             lesson.train(MAX_EPOCHS, seconds)
             return
         # Speed is a ceiling: time lost to a slow machine is not made up in a burst.
-        self._owed = min(self._owed + elapsed * lesson.speed, 1 + lesson.speed / 4)
+        self._owed = min(self._owed + elapsed * speed, 1 + speed / 4)
         if self._owed >= 1:
-            before = lesson.epoch
-            lesson.train(int(self._owed), seconds)
+            before, last = lesson.epoch, self.until or MAX_EPOCHS
+            lesson.train(min(int(self._owed), max(last - before, 0)), seconds)
             self._owed -= lesson.epoch - before
+            lesson.running &= lesson.epoch < last
 
     def _work(self, seconds: float) -> None:
         """Give the job that has waited longest its turn."""

@@ -33,8 +33,9 @@ def starting_network(lesson: Lesson) -> Network:
 
 def _starting_layers(lesson: Lesson, architecture: Architecture) -> Sequence[Layer]:
     """An exercise's own weights, for as long as the settings are those that they go with."""
-    if lesson.rules and not need_new_weights(lesson, lesson.rules.start.settings):
-        given = lesson.rules.start.progress.network
+    start = lesson.rules and lesson.rules.start
+    if start and start.time == 0 and not need_new_weights(lesson, start.settings):
+        given = start.progress.network
         if given.architecture.sizes == architecture.sizes:
             return given.layers
     return lesson.make_layers(architecture)

@@ -5,6 +5,7 @@ docs/formats.md lists the parts. Each is made of the fields of a saved run.
 
 import zlib
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -20,7 +21,8 @@ from geoapp.model.own_data import read_own, write_own
 from geoapp.model.settings import read_whole
 
 MOST_PARTS = 8 * HISTORY_RUNS
-MOST_BESIDE = 16  # Runs that are pinned or set aside.
+MOST_BESIDE = 80  # Runs that are pinned, set aside, or left at other steps of a tour.
+NOTES = ("tour", "draft")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,8 @@ class Work:
     rewound_to: int | None = None
     pinned: Run | None = None
     aside: Mapping[str, Run] = field(default_factory=dict)
+    steps: Mapping[str, Run] = field(default_factory=dict)  # A tour's other steps, by name.
+    notes: Mapping[str, object] = field(default_factory=dict)  # Plain JSON, under NOTES.
 
     @classmethod
     def of(cls, lesson: Lesson, pinned: Lesson | None = None) -> "Work":
@@ -67,6 +71,9 @@ def write_work(work: Work) -> dict[str, KeptPart]:
         parts["rewound_to"] = KeptPart(work.rewound_to, lambda: work.rewound_to)
     for dataset, run in work.aside.items():
         parts |= _run_parts(f"aside/{dataset}", run)
+    for step, run in work.steps.items():
+        parts |= _run_parts(f"step/{step}", run)
+    parts |= {name: KeptPart(note, partial(copy, note)) for name, note in work.notes.items()}
     return parts | (_run_parts("pinned", work.pinned) if work.pinned else {})
 
 
@@ -118,7 +125,7 @@ class _Reader:
         curve = self._numbered("curve")
         last = saved.read_progress(fields | ({"curve": curve} if curve else {}), start)
         earlier = [self._past(each, start, last) for each in self._numbered("past")]
-        beside = [name for name in self.parts if name == "pinned" or name.startswith("aside/")]
+        beside = [name for name in self.parts if name.startswith(("pinned", "aside/", "step/"))]
         runs = {n: saved.read_progress(*self._start(self.parts[n])) for n in beside[:MOST_BESIDE]}
         if any(run.lesson != last.lesson for run in runs.values()):
             raise InputError("It is damaged.")
@@ -126,8 +133,10 @@ class _Reader:
         return Work(
             History((*earlier, last)),
             None if rewound_to is None else read_whole(rewound_to, "Its epoch", 0, MAX_EPOCHS),
-            runs.pop("pinned", None),
-            {str(run.settings.get("dataset")): run for run in runs.values()},
+            runs.get("pinned"),
+            {str(r.settings.get("dataset")): r for n, r in runs.items() if n.startswith("aside/")},
+            {n.removeprefix("step/"): run for n, run in runs.items() if n.startswith("step/")},
+            {name: self.parts[name] for name in NOTES if name in self.parts},
         )
 
     def _start(self, fields: Any) -> tuple[dict[str, Any], Lesson]:

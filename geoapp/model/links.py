@@ -19,7 +19,7 @@ MAX_READ = 100_000
 MAX_UNPACKED = 1_000_000
 MAX_PROBLEMS = 8
 WEIGHTS = "run="
-EXERCISE = "exercise"
+PLACE = ("exercise", "step", "cards")  # These keys say where a link leads, and are no settings.
 # Course platforms, mail and Bokeh add keys of their own.
 FOREIGN_KEYS = ("utm_", "bokeh-", "fbclid", "gclid", "_")
 
@@ -32,13 +32,13 @@ class Link(NamedTuple):
     notes: list[str]  # How another tool's link had to be adapted.
 
 
-def write_query(settings: Mapping[str, Any], exercise: str = "") -> str:
+def write_query(settings: Mapping[str, Any], **place: str) -> str:
     """Every setting is written, so that a link outlives a change of defaults."""
-    pairs = {EXERCISE: exercise} if exercise else {}
+    pairs = {key: value for key, value in place.items() if value}
     return "?" + urlencode(pairs | {n: as_text(value) for n, value in settings.items()}, safe=",")
 
 
-def write_link(run: Run, exercise: str = "") -> str | None:
+def write_link(run: Run, exercise: str = "", **place: str) -> str | None:
     """The end of a link that carries the weights, or None if they do not fit."""
     # All that it was trained under goes with the weights, since anyone can retype the query.
     noted = {"trained_under": run.trained_under} if run.trained_under else {}
@@ -47,7 +47,7 @@ def write_link(run: Run, exercise: str = "") -> str | None:
         return None
     packed = zlib.compress(fields, 9)
     weights = base64.urlsafe_b64encode(packed).decode().rstrip("=")
-    link = f"{write_query(run.settings, exercise)}#{WEIGHTS}{weights}"
+    link = f"{write_query(run.settings, exercise=exercise, **place)}#{WEIGHTS}{weights}"
     return link if len(link) <= MAX_LINK else None
 
 
@@ -70,9 +70,7 @@ def read_link(link: str, begin: Callable[[], Lesson]) -> Link:
         return Link(lesson.run, True, False, [], notes + problems)
 
     given = parse_qsl(parts.query, keep_blank_values=True)
-    values = {
-        key: value for key, value in given if not key.startswith(FOREIGN_KEYS) and key != EXERCISE
-    }
+    values = {key: v for key, v in given if not key.startswith(FOREIGN_KEYS) and key not in PLACE}
     own, lost = {}, []
     if parts.fragment.startswith(WEIGHTS):
         try:

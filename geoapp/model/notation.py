@@ -1,8 +1,9 @@
 """The symbols that a lesson's text uses, so that every picture and editor uses the same ones."""
 
 from dataclasses import dataclass
+from unicodedata import normalize
 
-from geoapp.model.parts import Part
+from geoapp.model.parts import Part, all_units, all_weights
 from geoapp.nn.network import Architecture
 
 
@@ -42,6 +43,15 @@ class Notation:
         if part.source is None:
             return unit
         return f"{self.units[part.layer - 1][part.source]} → {unit}"
+
+    def parts(self) -> dict[str, Part]:
+        """By the names that a keyboard can type: h3, x2-h3, and h2.1 for h⁽²⁾₁."""
+        sizes = tuple(map(len, self.units))
+        typed = str.maketrans({"(": "", ")": ".", "→": "-", " ": ""})
+        return {
+            normalize("NFKC", self.name(part)).translate(typed): part
+            for part in (*all_units(sizes), *all_weights(sizes))
+        }
 
 
 def usual_notation(architecture: Architecture) -> Notation:

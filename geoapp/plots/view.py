@@ -8,7 +8,7 @@ import param
 from geoapp.analysis.survey import Survey, subject
 from geoapp.analysis.watch import Watch
 from geoapp.arrays import Array, frozen
-from geoapp.course import Exercise
+from geoapp.course import Exercise, Tour
 from geoapp.model.lesson import Lesson
 from geoapp.model.parameters import state
 from geoapp.model.parts import Part
@@ -19,6 +19,10 @@ class View(param.Parameterized):
     tab: str = state("", "The card that is open among the tabs.")
     shown: frozenset[str] = state(frozenset(), "The cards that are on show, by those two.")
     exercise: Exercise | None = state(None, "The exercise that is being done.")
+    tour: Tour | None = state(None, "The way through an exercise's steps, if it has any.")
+    step: tuple[int, int] = state((0, -1), "The tour's step, and the answer to its prediction.")
+    marks: dict[str, str] = state({}, "What the step's text can point at, with the colours.")
+    draft: tuple[dict[str, Any], ...] = state((), "The steps of a tour that is being written.")
 
     camera: Array = state(frozen(np.array([0.42, 0.42])), "Turn and tilt of 3D views, in radians.")
     zoom: float = state(1.0, "How far the output plane is magnified.")
@@ -40,6 +44,15 @@ class View(param.Parameterized):
     def __init__(self, **values: Any) -> None:
         super().__init__(**values)
         self.diagnosis = Watch()
+
+    @property
+    def is_on_step(self) -> bool:
+        return self.tour is not None and self.tour.here < self.tour.end
+
+    @property
+    def whole_exercise(self) -> Exercise | None:
+        """On a tour, `exercise` is only the present step."""
+        return self.tour.exercise if self.tour else self.exercise
 
     def anchor_for(self, lesson: Lesson) -> Array | None:
         """The point near which the selected line's normal is drawn."""

@@ -1,6 +1,7 @@
 """An exercise on a page: its prompt, its goals as they are met, and handing it in."""
 
-from geoapp.course import MAX_ANSWER, MAX_STUDENT, write_hand_in
+from geoapp.course import MAX_ANSWER, MAX_STUDENT, Tour, write_hand_in
+from geoapp.course.goals import unmet
 from geoapp.errors import InputError
 from geoapp.live.frames import Frame, readout
 from geoapp.model.lesson import Lesson
@@ -12,7 +13,7 @@ from geoapp.shell.page import Page
 
 @readout("exercise")
 def prompt(lesson: Lesson, view: View) -> Frame:
-    if not view.exercise:
+    if not view.exercise or view.is_on_step:
         return {"exercise": ""}
     limits = {"student": MAX_STUDENT, "answer": MAX_ANSWER}
     return {"exercise": render("exercise", exercise=view.exercise, limits=limits)}
@@ -24,23 +25,26 @@ def goals(lesson: Lesson, view: View) -> Frame:
         return {}
     values = [(goal, goal.value(lesson)) for goal in view.exercise.goals]
     met = [goal.is_met(value) for goal, value in values]
+    is_passed = all(met) and not lesson.estimated and not view.is_on_step
     return {
         "goal_values": [goal.text(value) for goal, value in values],
         "goals_met": met,
-        "passed": view.exercise.name if all(met) and not lesson.estimated else "",
+        "passed": view.exercise.name if is_passed else "",
     }
 
 
 @action()
 def hand_in(page: Page, message: Message) -> None:
-    if (exercise := page.view.exercise) is None:
+    if (exercise := page.view.whole_exercise) is None or page.view.is_on_step:
         raise InputError("There is no exercise to hand in.")
     student, answers = str(message.get("value") or ""), message.get("inputs")
     answer = str(answers[0]) if isinstance(answers, list) and answers else ""
-    text = write_hand_in(exercise, page.lesson.run, student, answer)
+    text = write_hand_in(exercise, page.lesson.run, student, answer, page.view.tour)
     page.lesson.train(0)  # Makes the scores on a large table exact, as marking does.
-    if (unmet := exercise.unmet_goals(page.lesson)) and not message.get("sure"):
-        page.tell(f"Not met yet: {'; '.join(unmet)}.\nHand it in as it is?", "hand_in")
+    tour = page.view.tour or Tour(exercise)
+    values = [*tour.values_before_end(), *(goal.value(page.lesson) for goal in exercise.goals)]
+    if (missed := unmet(tour.goals(), values)) and not message.get("sure"):
+        page.tell(f"Not met yet: {'; '.join(missed)}.\nHand it in as it is?", "hand_in")
     else:
         advice = "Give that file to your instructor."
         page.download(f"{exercise.name}-hand-in.json", text.encode(), advice)

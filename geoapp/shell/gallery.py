@@ -1,7 +1,8 @@
 """The front page."""
 
-from functools import cache
+from functools import lru_cache
 
+from geoapp.course import Exercise
 from geoapp.model.folders import file_of, lessons
 from geoapp.shell import markup
 from geoapp.shell.host import Host
@@ -11,14 +12,21 @@ from geoapp.shell.script import import_map
 TITLE = "Neural Geometry"
 
 
-@cache
 def gallery(host: Host) -> str:
+    return _gallery(host, tuple(host.course().values()))
+
+
+@lru_cache(maxsize=2)
+def _gallery(host: Host, course: tuple[Exercise, ...]) -> str:
+    """Each lesson's own tour comes with the lesson. Any other is listed with the exercises."""
+    tours = {e.lesson: e for e in course if e.steps and e.name == f"{e.lesson}-tour"}
     return markup.render(
         "gallery",
         title=TITLE,
         layouts={slug: layout_of(slug) for slug in lessons()},
         links=host.links,
-        exercises=host.course().values(),
+        tours=tours,
+        exercises=[each for each in course if each not in tours.values()],
         fonts=markup.fonts(),
         thumbnails={slug: _thumbnail(slug) for slug in lessons()},
         import_map=import_map("gallery.js"),

@@ -17,6 +17,8 @@ class Host:
     # Makes a snapshot, a little at a time, and hands it to the function given.
     export: Callable[[Lesson, View, Callable[[bytes], None]], Job] | None = None
     course: Callable[[], Mapping[str, Exercise]] = dict  # The exercises that links can name.
+    # What is wrong with the file of the exercise of this name, which has changed since the start.
+    mistake_in: Callable[[str], str] = lambda name: ""
     root: str = ""  # The way from this page to the gallery, if they are not in one folder.
     ending: str = ""  # What follows a lesson's name in its address.
 

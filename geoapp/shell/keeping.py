@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from time import monotonic
 from typing import Any, Literal
 
@@ -27,18 +28,21 @@ class Keeper:
         self.dragging = False
         self._sent: dict[str, object] | None = None  # Each part's identity, once work has begun.
         self._notes: list[Frame] = []
+        self._place = place_of(view)
         self._noted_at = 0.0
         self._stale = False
         kept = [*lesson.declared(), "network", "data", "status", "ahead", "aside"]
         self._watcher = lesson.param.watch(self._mark_stale, kept)
-        view.param.watch(self._mark_stale, "pinned")
+        view.param.watch(self._mark_stale, ["pinned", "step", "draft", "cards"])
 
     def close(self) -> None:
         self.lesson.param.unwatch(self._watcher)
 
-    def begin(self, how: Beginning, parts: Collection[str] = (), **more: Any) -> None:
+    def begin(
+        self, how: Beginning, parts: Collection[str] = (), outdated: bool = False, **more: Any
+    ) -> None:
         """From now on, the lesson is another piece of work. The browser has `parts` already."""
-        present = write_work(Work.of(self.lesson, self.view.pinned))
+        present = {} if outdated else write_work(work_of(self.lesson, self.view))
         self._sent = {name: name in present and present[name].identity for name in parts}
         self._notes.append(self._note() | {"begins": how, **more})
 
@@ -52,8 +56,8 @@ class Keeper:
 
     def catch_up(self) -> None:
         if self._stale and self._sent is not None:
-            note = self._note()
-            self._notes += [note] if note["put"] or note["drop"] else []
+            place, note = self._place, self._note()
+            self._notes += [note] if note["put"] or note["drop"] or place != self._place else []
 
     def hurry(self) -> None:
         self._noted_at = 0.0
@@ -69,9 +73,9 @@ class Keeper:
         self._stale = True
 
     def _note(self) -> Frame:
-        sent, parts = self._sent or {}, write_work(Work.of(self.lesson, self.view.pinned))
+        sent, parts = self._sent or {}, write_work(work_of(self.lesson, self.view))
         self._sent = {name: part.identity for name, part in parts.items()}
-        self._stale, self._noted_at = False, monotonic()
+        self._stale, self._noted_at, self._place = False, monotonic(), place_of(self.view)
         new = [name for name in parts if name not in sent or sent[name] != parts[name].identity]
         return {
             "put": {name: parts[name].write() for name in new},
@@ -80,16 +84,33 @@ class Keeper:
         }
 
 
+def work_of(lesson: Lesson, view: View) -> Work:
+    work, tour = Work.of(lesson, view.pinned), view.tour
+    notes: dict[str, object] = {"draft": list(view.draft)} if view.draft else {}
+    if tour:
+        return replace(work, steps=tour.other_runs(), notes=notes | {"tour": tour.progress(lesson)})
+    return replace(work, notes=notes)
+
+
 def whole_note(lesson: Lesson, view: View) -> Frame:
     """For work that belongs on another page."""
-    parts = write_work(Work.of(lesson, view.pinned))
+    parts = write_work(work_of(lesson, view))
     put = {name: part.write() for name, part in parts.items()}
     return {"put": put, "about": about(lesson, view)}
 
 
+def place_of(view: View) -> dict[str, str]:
+    """The part of an address that says which page this is."""
+    if tour := view.tour:
+        return {"exercise": tour.exercise.name, "step": tour.name_of(tour.here)}
+    name = view.exercise.name if view.exercise else ""
+    return {"exercise": name, "cards": ",".join(view.cards or ())}
+
+
 def address_of(lesson: Lesson, view: View) -> str:
+    """A tour's step has its settings in its file."""
     settings = {name: v for name, v in lesson.settings.items() if name not in lesson.private}
-    return write_query(settings, view.exercise.name if view.exercise else "")
+    return write_query({} if view.tour else settings, **place_of(view))
 
 
 def about(lesson: Lesson, view: View) -> dict[str, str]:
@@ -99,10 +120,13 @@ def about(lesson: Lesson, view: View) -> dict[str, str]:
         facts.append(f"loss {score_text('loss', lesson.scores['loss'])}")
     for name in {"dataset", "expression"} & lesson.settings.keys():
         facts.insert(0, lesson.setting(name).shown(lesson.settings[name])[:40])
+    exercise = view.whole_exercise
+    if view.tour and view.is_on_step:
+        facts = [f"Step {view.tour.here + 1} of {view.tour.end}"]
     return {
         "lesson": lesson.slug,
-        "exercise": view.exercise.name if view.exercise else "",
-        "title": view.exercise.title if view.exercise else "",
+        "exercise": exercise.name if exercise else "",
+        "title": exercise.title if exercise else "",
         "summary": " · ".join(facts),
         "address": address_of(lesson, view),
     }

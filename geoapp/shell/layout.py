@@ -13,7 +13,7 @@ from geoapp.model.lesson import Lesson
 from geoapp.plots.curves import loss_curve
 from geoapp.plots.network import NETWORK
 from geoapp.plots.picture import Picture
-from geoapp.shell import everywhere, opening, sharing
+from geoapp.shell import drafting, everywhere, opening, sharing, tour
 from geoapp.shell.card import Action, Card, as_action, card_of
 from geoapp.shell.cards import (
     ARITHMETIC,
@@ -44,6 +44,7 @@ class Button(NamedTuple):
 
 
 USUAL_TABS = Tabs(MATRICES, ARITHMETIC, HIDDEN_SPACE, SEEDS, COMPARE, CODE)
+EVERYWHERE = (*everywhere.READOUTS, *tour.READOUTS, *drafting.READOUTS, *SETTINGS.readouts)
 Place = Card | Picture | Tabs
 
 
@@ -80,13 +81,18 @@ class Layout:
         return {name: card.picture for name, card in self.cards.items() if card.picture}
 
     @cached_property
+    def usual(self) -> tuple[str, ...]:
+        """The cards of an embed or a step that names none."""
+        return "plane" if "plane" in self.cards else next(iter(self.pictures), "text"), "bar"
+
+    @cached_property
     def readouts(self) -> dict[Readout, Collection[str]]:
         """Each with the cards that need it, as a `Feed` takes them."""
         needed: dict[Readout, list[str]] = {}
         for name, card in self._parts():
             for each in (*card.readouts, *(readouts_of(card.picture) if card.picture else ())):
                 needed.setdefault(each, []).append(name)
-        return {**dict.fromkeys(everywhere.READOUTS, ()), **needed}
+        return {**needed, **dict.fromkeys(EVERYWHERE, ())}
 
     @cached_property
     def actions(self) -> dict[str, tuple[Action, str]]:
@@ -94,6 +100,7 @@ class Layout:
         taps = (mark.tap for picture in self.pictures.values() for mark in picture.marks.values())
         loose = [*map(as_action, filter(None, taps)), *(button.action for button in self.buttons)]
         loose += [*everywhere.ACTIONS, *opening.ACTIONS, *sharing.ACTIONS]
+        loose += [*tour.ACTIONS, *drafting.ACTIONS]
         owned = {each.name: (each, name) for name, card in self._parts() for each in card.actions}
         return {each.name: (each, "") for each in loose} | owned
 
@@ -102,12 +109,12 @@ class Layout:
         return {"More": rest} if self.menus is None else self.menus
 
     def choose(self, names: Iterable[object]) -> tuple[str, ...]:
-        """These cards, each with those that it brings."""
+        """These cards, once each."""
         chosen: list[str] = []
         for name in map(str, names):
             if name not in self.cards:
                 raise InputError(f"There is no card {quote(name)}. {suggest(name, self.cards)}")
-            chosen += [name, *self.cards[name].brings]
+            chosen.append(name)
         if not chosen:
             raise InputError(f"Name at least one card: {', '.join(self.cards)}.")
         return tuple(dict.fromkeys(chosen))

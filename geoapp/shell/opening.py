@@ -1,10 +1,13 @@
 """The ways into a page: its address, kept work, a pasted link, a file, and starting over."""
 
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any
 from urllib.parse import parse_qsl
 
-from geoapp.course.hand_ins import Cover, read_cover
+from geoapp.course import Tour
+from geoapp.course.drafts import read_draft
+from geoapp.course.hand_ins import Cover, read_cover, read_tour
 from geoapp.errors import InputError, NoRoomError, quote
 from geoapp.live.frames import Frame
 from geoapp.model import links, saved
@@ -13,6 +16,7 @@ from geoapp.model.history import Run
 from geoapp.model.kept import read_work
 from geoapp.model.recognising import check_sets_up
 from geoapp.plots.view import View
+from geoapp.shell import tour
 from geoapp.shell.card import Message, action
 from geoapp.shell.keeping import Beginning, address_of, whole_note
 from geoapp.shell.page import Page
@@ -31,10 +35,20 @@ def hello(page: Page, message: Message) -> None:
 def _open(page: Page, address: str, kept: Any, asked_for: bool) -> list[str]:
     """Kept work goes on, unless the address asks for other work. Returns what was wrong."""
     lesson, query = page.lesson, dict(parse_qsl(links.split(address).query))
-    if problems := _begin_exercise(page, query.get(links.EXERCISE)):
+    problems: list[str] = []
+    with _noting(problems):
+        _begin_exercise(page, query.get("exercise"))
+    if problems:
         kept = None  # It waits until its exercise is back.
+    mistake = page.host.mistake_in(query.get("exercise", ""))
+    if mistake and problems:
+        problems = [mistake]
+    elif mistake:
+        page.tell(f"This is the file’s last good version, since it now has a mistake.\n{mistake}")
     refusal = _continue(page, kept) if kept else {}
-    continues = bool(kept) and not refusal
+    continues, kept_step = bool(kept) and not refusal, page.view.step
+    with _noting(problems):
+        _go_to_place(page, query)
     # The address of work that was asked for only describes that work, and may be out of date.
     describes = (kept and asked_for) or (
         continues and address.endswith(address_of(lesson, page.view))
@@ -47,31 +61,58 @@ def _open(page: Page, address: str, kept: Any, asked_for: bool) -> list[str]:
         beginning: Beginning = "new" if link.has_weights else "untouched"
         page.keeper.begin(beginning, replaces=continues, **refusal)
     elif continues:
-        page.keeper.begin("continued", list(kept))
+        page.keeper.begin("continued", kept, outdated=page.view.step != kept_step)
     else:
         page.keeper.begin("untouched", **refusal)
     return problems + (link.problems + link.notes if link else [])
 
 
-def _begin_exercise(page: Page, name: str | None) -> list[str]:
+@contextmanager
+def _noting(problems: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        problems.append(str(error))
+
+
+def _begin_exercise(page: Page, name: str | None) -> None:
     if name is None:
-        return []
+        return
     exercise, slug = page.host.course().get(name), page.lesson.slug
     if exercise is None or exercise.lesson != slug:
-        return [f"The {slug} lesson has no exercise {quote(name)}. The gallery lists them."]
-    exercise.begin(page.lesson)
-    page.arrange(exercise=exercise)
-    return []
+        raise InputError(
+            f"The {slug} lesson has no exercise {quote(name)}. The gallery lists them."
+        )
+    if exercise.steps:
+        tour.enter(page, Tour(exercise), 0)
+    else:
+        exercise.begin(page.lesson)
+        page.arrange(exercise=exercise)
+
+
+def _go_to_place(page: Page, query: Mapping[str, str]) -> None:
+    if not page.view.tour:
+        names = [name.strip() for name in query.get("cards", "").split(",") if name.strip()]
+        page.arrange(cards=tuple(dict.fromkeys(n for n in names if n in page.layout.cards)) or None)
+        if names:
+            page.layout.choose(names)  # It names any that the page lacks.
+    elif "step" in query:
+        tour.go_to(page, query["step"])
 
 
 def _continue(page: Page, parts: object) -> Frame:
     """Go on with kept work, or say why not."""
     try:
         work = read_work(parts)
-        work.put_into(page.lesson)
+        if page.view.tour:
+            resumed = Tour.resumed(page.view.tour.exercise, work)
+            tour.enter(page, resumed, resumed.here)
+        else:
+            work.put_into(page.lesson)
     except InputError as error:
         return {"refusal": str(error), "can_wait": isinstance(error, NoRoomError)}
     page.view.pinned = page.lesson.holding(work.pinned) if work.pinned else None
+    page.view.draft = read_draft(work.notes.get("draft"))
     return {}
 
 
@@ -104,19 +145,26 @@ def open_file(page: Page, message: Message) -> None:
         fields = saved.load(page.uploaded(message))
         run, cover = saved.read_fields(fields), read_cover(fields)
         typed = {"student": cover.student, "answer": cover.answer} if cover.exercise else {}
-        if note := _note_for_another_page(page, run, cover):
+        if note := _note_for_another_page(page, run, cover, fields):
             page.channel.post(handover=note | typed)
             return
         with page.keeper.replacing(**typed):
-            page.lesson.restore(run)
+            if page.view.tour and cover.exercise == page.view.tour.exercise.name:
+                handed_in = read_tour(page.view.tour.exercise, run, fields)
+                tour.enter(page, handed_in, handed_in.end)
+            else:
+                page.lesson.restore(run)
     except InputError as error:
         raise InputError(f"{quote(message.get('name'))} was not opened. {error}") from None
 
 
-def _note_for_another_page(page: Page, run: Run, cover: Cover) -> Frame | None:
-    if page.view.exercise or not page.host.links:
+def _note_for_another_page(page: Page, run: Run, cover: Cover, fields: Any) -> Frame | None:
+    if page.view.whole_exercise or not page.host.links:
         return None
     if exercise := page.host.course().get(cover.exercise):
+        if exercise.steps and exercise.lesson == run.lesson:
+            view = View(tour=read_tour(exercise, run, fields))
+            return whole_note(lesson_named(run.lesson).holding(run), view)
         with suppress(InputError):  # One that breaks a lock still opens, as a plain run.
             lesson = exercise.begin()
             lesson.restore(run)
@@ -130,8 +178,11 @@ def _note_for_another_page(page: Page, run: Run, cover: Cover) -> Frame | None:
 def start_over(page: Page, message: Message) -> None:
     lesson, exercise = page.lesson, page.view.exercise
     with page.keeper.replacing(answer="", started_over=True):
-        lesson.restore(exercise.start if exercise else type(lesson)().run)
-        lesson.publish(aside={}, selection=None)
+        if page.view.tour:
+            tour.enter(page, Tour(page.view.tour.exercise), 0)
+        else:
+            lesson.restore(exercise.start if exercise else type(lesson)().run)
+            lesson.publish(aside={}, selection=None)
         page.view.pinned = None
 
 

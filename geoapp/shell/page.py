@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from geoapp.course.reading import CONTROLS
 from geoapp.errors import InputError, quote
 from geoapp.live.channel import Channel
 from geoapp.live.frames import Feed
@@ -80,14 +81,14 @@ class Page:
         usable = [
             name
             for name, card in layout.cards.items()
-            if not (exercise and name in exercise.hide)
+            if not (exercise and name in exercise.hide and name in CONTROLS)
             and (self.host.live or not card.needs_python)
         ]
         tabs = [card.name for card in layout.tabs if card.name in usable]
         tab = tab if tab in tabs else next(iter(tabs), "")
-        wanted = (
-            [name for name in usable if name not in tabs or name == tab] if cards is None else cards
-        )
+        wanted = [name for name in usable if name not in tabs or name == tab]
+        if cards is not None:
+            wanted = [*cards, *(other for name in cards for other in layout.cards[name].brings)]
         view.param.update(values | {"tab": tab, "shown": frozenset(wanted) & frozenset(usable)})
 
     # From the browser --------------------------------------------------------------------------
@@ -123,6 +124,7 @@ class Page:
     def refuse_if_hidden(self, *controls: str) -> None:
         if not hidden_controls(self.lesson, self.view).isdisjoint(controls):
             hider = "This exercise" if self.view.exercise else "The link that opened this page"
+            hider = "This step" if self.view.is_on_step else hider
             raise InputError(f"{hider} leaves that control out.")
 
     def uploaded(self, message: Message) -> bytes:

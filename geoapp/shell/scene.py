@@ -4,6 +4,7 @@ import json
 from functools import cache
 from typing import Any
 
+from geoapp.course.catalogue import shipped
 from geoapp.model.folders import lessons
 from geoapp.model.lesson import Lesson
 from geoapp.model.saved import MAX_FILE_BYTES
@@ -14,7 +15,18 @@ from geoapp.shell import markup
 from geoapp.shell.host import Host
 from geoapp.shell.layout import layout_of
 
-STYLES = ("base", "shell", "cards", "legend", "panels", "tabs", "chosen", "exercise", "prose")
+STYLES = (
+    "base",
+    "shell",
+    "cards",
+    "legend",
+    "panels",
+    "tabs",
+    "chosen",
+    "exercise",
+    "tour",
+    "prose",
+)
 
 
 @cache
@@ -42,6 +54,7 @@ def page_markup(kind: type[Lesson], host: Host) -> str:
     titles = {slug: layout_of(slug).title for slug in lessons()} if host.links else {}
     text = markup.read_own(kind.slug, "text.md")
     values = {"kind": kind, "layout": layout_of(kind.slug), "host": host}
+    values["has_tour"] = f"{kind.slug}-tour" in shipped()
     return markup.render("page", titles=titles, text=text, **values)
 
 

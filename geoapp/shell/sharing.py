@@ -4,6 +4,8 @@ from geoapp.course import write_exercise
 from geoapp.model import links, saved
 from geoapp.model.lesson import Lesson
 from geoapp.shell.card import Message, action
+from geoapp.shell.drafting import picked
+from geoapp.shell.keeping import place_of
 from geoapp.shell.page import Page
 
 NO_REPLAY = "It is a still picture, since this page has no earlier epochs to replay."
@@ -11,11 +13,26 @@ NO_REPLAY = "It is a still picture, since this page has no earlier epochs to rep
 
 @action()
 def copy_link(page: Page, message: Message) -> None:
-    exercise = page.view.exercise
-    if link := links.write_link(page.lesson.run, exercise.name if exercise else ""):
-        page.channel.post(copy=link, carried=_carried(page.lesson))
+    _copy(page, place_of(page.view))
+
+
+@action()
+def embed(page: Page, message: Message) -> None:
+    """The browser makes the <iframe> line, since only it knows the site's address."""
+    cards = {} if page.view.tour else {"cards": ",".join(picked(page, message))}
+    _copy(page, place_of(page.view) | cards, frame_title=page.layout.subtitle or page.layout.title)
+
+
+def _copy(page: Page, place: dict[str, str], frame_title: str = "") -> None:
+    tour = page.view.tour
+    if tour and not tour.is_changed(page.lesson):
+        link, carried = links.write_query({}, **place), "It opens this step."
+    elif whole := links.write_link(page.lesson.run, **place):
+        link, carried = whole, _carried(page.lesson)
     else:
         page.tell("This run does not fit in a link. Save it, and share the file.", "save")
+        return
+    page.channel.post(copy=link, carried=carried, frame_title=frame_title)
 
 
 def _carried(lesson: Lesson) -> str:
@@ -57,4 +74,4 @@ def _file_name(lesson: Lesson, suffix: str) -> str:
     return f"{lesson.slug}-epoch-{lesson.epoch}.{suffix}"
 
 
-ACTIONS = (copy_link, save, export, make_exercise)
+ACTIONS = (copy_link, embed, save, export, make_exercise)

@@ -38,11 +38,12 @@ def mathml(latex: str, options: dict[str, Any]) -> str:
     return tostring(root, encoding="unicode", short_empty_elements=False)
 
 
-_markdown = (
-    MarkdownIt("js-default")
-    .disable("image")
-    .use(dollarmath_plugin, renderer=mathml, allow_labels=False)
-)
+def new_markdown() -> MarkdownIt:
+    plain = MarkdownIt("js-default").disable("image")
+    return plain.use(dollarmath_plugin, renderer=mathml, allow_labels=False)
+
+
+_markdown = new_markdown()
 
 
 @lru_cache(maxsize=64)

@@ -8,6 +8,7 @@ from typing import Any
 
 from geoapp.course import load_course, pack_course
 from geoapp.course.catalogue import review
+from geoapp.hosts.courses import read_for_pages
 from geoapp.hosts.site import archives
 from geoapp.hosts.site.archives import Files
 from geoapp.hosts.site.downloads import CACHE, PYODIDE, WHEELS, obtain
@@ -59,7 +60,7 @@ def build_site(
     """Write the site, and return its size in bytes."""
     names = {slug: f"{slug}/index.html" for slug in lessons()} | {"": "index.html"}
     check_free(folder, [*names.values(), NOTICES])
-    course = load_course(exercises)
+    course = load_course(exercises, read_for_pages)
     review(course.values(), note)
     pyodide, *wheels = (
         obtain(pin, packages or CACHE, npm_registry, note) for pin in (PYODIDE, *WHEELS)

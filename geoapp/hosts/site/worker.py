@@ -3,7 +3,7 @@
 import json
 import json.scanner
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from pathlib import Path
 
@@ -35,7 +35,7 @@ def built_shell(kind: type[Lesson]) -> Shell:
 
 
 @cache
-def built_course() -> dict[str, Exercise]:
+def built_course() -> Mapping[str, Exercise]:
     return unpack_course((PACKAGES / COURSE).read_text(encoding="utf-8"))
 
 

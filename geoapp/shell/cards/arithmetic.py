@@ -14,7 +14,9 @@ from geoapp.shell.markup import render, render_once
 from geoapp.shell.page import Page
 
 
-@readout("network", "data", "curve", SETTINGS, "probe", "selection", "stage", "running", rest=0.2)
+@readout(
+    "network", "data", "curve", SETTINGS, "probe", "selection", "stage", "running", "tour", rest=0.2
+)
 def walk(lesson: Lesson, view: View) -> Frame:
     formulas, stage, every = Formulas(lesson), stage_at(lesson, view.stage), stages(lesson)
     sentence, lines = formulas.of_stage(stage)
@@ -28,7 +30,9 @@ def walk(lesson: Lesson, view: View) -> Frame:
     place = every.index(stage)
     return {
         "stage": f"{place + 1}/{len(every)}  {titles[stage.kind]} {where}",
-        "stage_buttons": render("stage_buttons", place=place, last=len(every) - 1),
+        "stage_buttons": render(
+            "stage_buttons", place=place, last=len(every) - 1, on_tour=bool(view.tour)
+        ),
         "example": "" if formulas.example is None else formulas.example + 1,
         "no_target": NO_TARGET if formulas.example is None else "",
         "n_examples": f"of {len(lesson.points):,}" * (len(lesson.points) > 1),

@@ -5,6 +5,7 @@ import { attachCards } from "geoapp/cards.js";
 import { Controls } from "geoapp/controls.js";
 import { closest, find, findAll, targetOf } from "geoapp/dom.js";
 import { attachUndelivered, download } from "geoapp/downloads.js";
+import { attachEnlarging } from "geoapp/enlarge.js";
 import { attachExercise } from "geoapp/exercise.js";
 import { Figure } from "geoapp/figure.js";
 import { attachEditorFocus } from "geoapp/focus.js";
@@ -12,6 +13,7 @@ import { toImage } from "geoapp/images.js";
 import { attachKeys } from "geoapp/keys.js";
 import { attachPointer } from "geoapp/pointer.js";
 import { attachTheme } from "geoapp/theme.js";
+import { attachTour } from "geoapp/tour.js";
 
 /** @param {HTMLElement} root @param {Scene} scene @param {Store} store @param {Backend} backend */
 export async function mount(root, scene, store, backend) {
@@ -37,13 +39,15 @@ export async function mount(root, scene, store, backend) {
         download(store, `${scene.lesson}-${figure.name}.png`, await toImage(figure));
       });
   }
-  attachKeys(app, scene.owns_page ? document : app, backend, store.signal);
+  attachKeys(app, scene.owns_page ? document : app, backend, store);
   const recolour = () => {
     for (const figure of figures) figure.recolour();
   };
   attachTheme(app, scene.owns_page, recolour, store.signal);
 
   attachCards(app, store);
+  attachEnlarging(app, scene.owns_page ? document : app, store);
+  attachTour(app, store, figures);
   attachUndelivered(app, store);
   attachEditorFocus(app, store);
   attachExercise(app, store);

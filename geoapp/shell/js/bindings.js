@@ -18,10 +18,14 @@ const BINDINGS = {
   show: (element, value) => element.toggleAttribute("hidden", !value),
   enabled: (element, value) => element.toggleAttribute("disabled", !value),
   lock(element, locked) {
-    if (!locked) return;
-    element.title = "This exercise locks it.";
+    if (!locked && !("usualTitle" in element.dataset)) return;
+    element.dataset.usualTitle ??= element.title;
+    element.title = locked ? "This exercise locks it." : element.dataset.usualTitle;
+    // A control may be disabled for a reason of its own, as a stepper is at its limit.
     for (const control of [element, ...element.querySelectorAll("*")]) {
-      if ("disabled" in control) control.disabled = true;
+      if (control.matches(locked ? ":enabled" : "[data-locked]")) {
+        for (const name of ["disabled", "data-locked"]) control.toggleAttribute(name, Boolean(locked));
+      }
     }
   },
   state(element, value) {

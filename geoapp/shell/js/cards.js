@@ -1,33 +1,40 @@
-// Shows the cards that are on show. When only some are chosen, it makes them fill the page.
-import { find, findAll } from "geoapp/dom.js";
+// Shows the cards that are on show. When some are chosen or one is enlarged, they fill the page.
+import { fill, find, findAll, Homes } from "geoapp/dom.js";
 
 const TALL = 0.8; // The panels go under the pictures in a space that is no wider than this, to its height.
+const GLIDE = { duration: 420, easing: "cubic-bezier(0.3, 0, 0.1, 1)" };
 
 /** @param {HTMLElement} app @param {Store} store */
 export function attachCards(app, store) {
   const cards = findAll(app, "[data-card]");
   const stage = find(app, ".chosen");
-  const [pictures, panels] = [find(stage, ".pictures"), find(stage, ".panels")];
-  // Each card's place in the full page, for it to go back to.
-  const homes = new Map(cards.map((card) => [card, document.createComment(card.dataset.card ?? "")]));
-  for (const [card, home] of homes) card.before(home);
+  const [pictures, panels, beside] = [".chosen .pictures", ".chosen .panels", ".beside"].map((box) =>
+    find(app, box),
+  );
+  const homes = new Homes(cards);
+  app.classList.toggle("framed", window.parent !== window);
 
   function arrange() {
-    const { chosen, shown = [], tab } = store.values;
-    const place = (/** @type {HTMLElement} */ card) => chosen?.indexOf(card.dataset.card ?? "") ?? -1;
+    const { shown: all = [], tab, enlarged, tour } = store.values;
+    const chosen = enlarged ? [enlarged] : store.values.chosen;
+    const shown = enlarged ? all.filter((name) => [enlarged, "bar", "remarks"].includes(name)) : all;
+    const order = [...(chosen ?? []), ...shown];
     const staged = cards
-      .filter((card) => card.dataset.kind !== "strip" && place(card) >= 0)
-      .sort((a, b) => place(a) - place(b));
-    for (const [card, home] of homes) {
-      card.toggleAttribute("data-away", !shown.includes(card.dataset.card ?? ""));
-      if (!staged.includes(card) && home.nextSibling !== card) home.after(card);
-    }
-    fill(pictures, staged.filter(hasPicture));
-    fill(
-      panels,
-      staged.filter((card) => !hasPicture(card)),
-    );
+      .filter((card) => chosen && !isStrip(card) && shown.includes(nameOf(card)))
+      .sort((a, b) => order.indexOf(nameOf(a)) - order.indexOf(nameOf(b)));
+    for (const card of cards) card.toggleAttribute("data-away", !shown.includes(nameOf(card)));
+    homes.sendBackAllBut(staged);
+    // On a tour, the editor is one of the step's controls.
+    const boxOf = (/** @type {HTMLElement} */ card) =>
+      hasPicture(card) ? pictures : tour && !enlarged && nameOf(card) === "editor" ? beside : panels;
+    for (const box of [pictures, panels, beside])
+      fill(
+        box,
+        staged.filter((card) => boxOf(card) === box),
+      );
     app.classList.toggle("alone", Boolean(chosen));
+    app.classList.toggle("enlarged", Boolean(enlarged));
+    app.classList.toggle("touring", Boolean(tour && chosen));
     stage.hidden = !staged.length;
     for (const button of findAll(app, ".strip [data-do=tab]")) {
       button.ariaPressed = String(button.dataset.value === tab);
@@ -44,22 +51,63 @@ export function attachCards(app, store) {
     const side = (/** @type {number} */ across) =>
       Math.min(pictures.offsetWidth / across, pictures.offsetHeight / Math.ceil(n / across) - 60);
     const counts = Array.from({ length: n }, (_, k) => k + 1);
-    pictures.style.setProperty("--across", String(counts.sort((a, b) => side(b) - side(a))[0] ?? 1));
+    const across = counts.sort((a, b) => side(b) - side(a))[0] ?? 1;
+    pictures.style.setProperty("--across", String(across));
+    pictures.style.setProperty("--down", String(Math.ceil(n / across) || 1));
   }
 
   store.watch((frame) => {
-    if ("shown" in frame || "chosen" in frame || "tab" in frame) arrange();
+    const moves = ["chosen", "enlarged", "step"].some((key) => key in frame);
+    if (moves && app.classList.contains("ready")) glide(cards, arrange);
+    else if (moves || "shown" in frame || "tab" in frame) arrange();
     else if (!stage.hidden && Object.keys(frame).some((key) => key.startsWith("show/"))) fit();
   });
   new ResizeObserver(fit).observe(stage);
+  attachPicker(app, store);
 }
 
 /** @param {HTMLElement} card */
+const nameOf = (card) => card.dataset.card ?? "";
+/** @param {HTMLElement} card */
+const isStrip = (card) => card.dataset.kind === "strip";
+/** @param {HTMLElement} card */
 const hasPicture = (card) => Boolean(card.querySelector("[data-picture]"));
 
-/** Only a card that is out of place is moved, since a move takes its focus and its scrolling.
- * @param {HTMLElement} box @param {HTMLElement[]} cards */
-function fill(box, cards) {
-  for (const [k, card] of cards.entries())
-    if (box.children[k] !== card) box.insertBefore(card, box.children[k]);
+/** Cards slide from where they were, and new ones fade in. Scaling would blur and mislead Bokeh.
+ * @param {HTMLElement[]} cards @param {() => void} rearrange */
+function glide(cards, rearrange) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return rearrange();
+  const before = cards.map((card) => card.getBoundingClientRect());
+  for (const card of cards) for (const animation of card.getAnimations()) animation.cancel();
+  rearrange();
+  for (const [k, card] of cards.entries()) {
+    const [was, is] = [before[k], card.getBoundingClientRect()];
+    const [dx, dy] = [
+      was.x + was.width / 2 - is.x - is.width / 2,
+      was.y + was.height / 2 - is.y - is.height / 2,
+    ];
+    if (!is.width) continue;
+    if (!was.width) card.animate({ opacity: [0, 1] }, GLIDE);
+    else if (Math.hypot(dx, dy) > 1) card.animate({ translate: [`${dx}px ${dy}px`, "0 0"] }, GLIDE);
+  }
+}
+
+/** The menu of cards has those ticked that are chosen, and lists no picture that is not drawn.
+ * @param {HTMLElement} app @param {Store} store */
+function attachPicker(app, store) {
+  const boxes = findAll(app, ".picker [type=checkbox]", HTMLInputElement);
+  store.watch((frame) => {
+    for (const box of boxes) {
+      if (frame.chosen) box.checked = frame.chosen.includes(box.value);
+      const isDrawn = frame[`show/${box.value}`];
+      if (isDrawn !== undefined) box.parentElement?.toggleAttribute("hidden", !isDrawn);
+    }
+  });
+  store.on("drafted", () => {
+    for (const words of findAll(app, "#step-words", HTMLTextAreaElement)) words.value = "";
+  });
+  app.querySelector("[data-to-text]")?.addEventListener("click", () => {
+    const text = find(app, "[data-card=text]");
+    text.scrollIntoView({ behavior: matchMedia("(prefers-reduced-motion)").matches ? "auto" : "smooth" });
+  });
 }

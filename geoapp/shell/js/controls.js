@@ -49,13 +49,15 @@ export class Controls {
     listen("click", (target, event) => {
       const button = target.closest("button");
       const after = event.detail ? this.#committed : undefined;
-      if (button?.dataset.do) backend.send({ ...message(button), after });
-      else if (button?.type === "submit" && button.form?.dataset.do) {
+      const sender = button?.type === "submit" && !button.dataset.do ? button.form : button;
+      if (!button || !sender?.dataset.do) return;
+      if (!button.form) backend.send({ ...message(button), after });
+      else {
         // A sandboxed frame may forbid forms, and then there is no submit event to wait for.
         event.preventDefault();
         const fields = new FormData(button.form);
         const values = { value: fields.get("value"), inputs: fields.getAll("inputs") };
-        backend.send({ ...message(button.form), ...values, sure: button.name === "sure", after });
+        backend.send({ ...message(sender), ...values, sure: button.name === "sure", after });
       }
     });
     listen("input", (target) => {

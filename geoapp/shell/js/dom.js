@@ -32,3 +32,26 @@ export const focusedIn = (app) => /** @type {Control | null} */ (rootOf(app).act
 
 /** @param {Element} element */
 export const isTyped = (element) => element.matches?.("input[type=text], input[type=number], textarea");
+
+/** Only an element that is out of place is moved, since a move takes its focus and its scrolling.
+ * @param {HTMLElement} box @param {HTMLElement[]} elements */
+export function fill(box, elements) {
+  for (const [k, element] of elements.entries())
+    if (box.children[k] !== element) box.insertBefore(element, box.children[k]);
+}
+
+/** The places of some elements in the full page, for them to go back to. */
+export class Homes {
+  /** @param {HTMLElement[]} elements */
+  constructor(elements) {
+    this.places = new Map(elements.map((element) => [element, document.createComment("")]));
+    for (const [element, place] of this.places) element.before(place);
+  }
+
+  /** @param {HTMLElement[]} away */
+  sendBackAllBut(away) {
+    for (const [element, place] of this.places) {
+      if (!away.includes(element) && place.nextSibling !== element) place.after(element);
+    }
+  }
+}

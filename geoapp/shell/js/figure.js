@@ -1,5 +1,6 @@
 // One picture: an empty Bokeh figure that Python built, filled with the columns of each frame.
 import { smoothImages } from "geoapp/images.js";
+import { Magnifier } from "geoapp/magnifier.js";
 import { spareUnusedWork } from "geoapp/tuning.js";
 
 export class Figure {
@@ -13,6 +14,8 @@ export class Figure {
   #sources = {};
   /** @type {[model: BokehObject, attribute: string, role: string][]} */
   #themed = [];
+  magnifier = new Magnifier();
+  #spotlit = "";
 
   /** @param {HTMLElement} box @param {Picture} spec @param {Store} store @param {Scene["themes"]} themes */
   constructor(box, spec, store, themes) {
@@ -25,10 +28,10 @@ export class Figure {
     Object.assign(box, { figure: this }); // For tests and benchmarks.
     store.watch((frame) => this.#receive(frame));
     // A figure that is never shown is never built.
+    /** @type {Promise<void> | undefined} */
+    let built;
     const observer = new ResizeObserver(() => {
-      if (!box.offsetWidth) return;
-      observer.disconnect();
-      this.#embed();
+      if (box.offsetWidth) (built ??= this.#embed()).then(() => this.#magnify());
     });
     observer.observe(box);
   }
@@ -62,6 +65,23 @@ export class Figure {
     };
   }
 
+  /** Fade all marks but one, or with no name, none.
+   * @param {string} mark */
+  spotlight(mark) {
+    if (mark === this.#spotlit) return;
+    this.#spotlit = mark;
+    this.view?.request_repaint();
+  }
+
+  /** Cards that are chosen or enlarged are for reading from afar. */
+  #magnify() {
+    const side = Math.min(this.box.offsetWidth, this.box.offsetHeight);
+    const isAlone = this.box.closest(".alone");
+    if (!this.view || !side || !this.magnifier.fit(isAlone ? side : 0)) return;
+    for (const mark of Object.keys(this.spec.marks)) this.#stale.add(mark);
+    this.#draw();
+  }
+
   recolour() {
     const colours = this.themes[this.box.closest("[data-theme]")?.getAttribute("data-theme") ?? "light"];
     for (const [model, attribute, role] of this.#themed) model[attribute] = colours[role];
@@ -77,7 +97,9 @@ export class Figure {
     // Bokeh does not keep its upper canvas inside the frame.
     for (const each of view.computed_renderer_views) {
       if (each.glyph) Object.defineProperty(each, "needs_clip", { value: true });
+      if (each.glyph) fadeWhile(each, () => ![each.model.data_source.name, ""].includes(this.#spotlit));
     }
+    this.magnifier.attach(view.model);
     for (const { ctx } of [view.canvas_view.primary, view.canvas_view.overlays]) smoothImages(ctx);
     const roles = new Map(Object.entries(this.themes.light).map(([role, colour]) => [colour, role]));
     for (const model of view.model.references()) {
@@ -139,9 +161,23 @@ export class Figure {
     // To Bokeh, an area is a list of polygons, each a list of rings.
     /** @param {string} name @param {unknown} values */
     const nested = (name, values) => (kind === "Areas" && ["xs", "ys"].includes(name) ? [[values]] : values);
-    const data = names.map((name) => [name, rows.map((row) => nested(name, entry(columns[name], row)))]);
+    const data = names.map((name) => [
+      name,
+      rows.map((row) => nested(name, this.magnifier.scaled(name, entry(columns[name], row)))),
+    ]);
     source.setv({ data: Object.fromEntries(data) }, { check_eq: false });
   }
+}
+
+/** An image sets the canvas's alpha for itself, so the fading is a filter.
+ * @param {BokehObject} renderer @param {() => boolean} isFaded */
+function fadeWhile(renderer, isFaded) {
+  const paint = renderer.paint.bind(renderer);
+  renderer.paint = (/** @type {CanvasRenderingContext2D} */ canvas) => {
+    if (isFaded())
+      Object.assign(canvas, renderer.glyph.model.image ? { filter: "opacity(0.2)" } : { globalAlpha: 0.16 });
+    paint(canvas);
+  };
 }
 
 /** Bokeh holds on to each figure and its document until it is told otherwise.

@@ -9,15 +9,17 @@ export function attachFiles(app, scene, store, backend) {
   );
 
   store.on("copy", async (ending) => {
-    const link = new URL(ending, location.href).href;
+    const [address, title] = [new URL(ending, location.href).href, store.values.frame_title];
+    const link = title ? frameFor(address, title, Boolean(store.values.tour)) : address;
     store.apply({ link });
     // Only https and localhost have a clipboard. Elsewhere the link is there to be copied by hand.
     const copied = await navigator.clipboard?.writeText(link).then(
       () => true,
       () => false,
     );
+    const [done, todo] = title ? ["HTML copied", "Copy this HTML"] : ["Link copied", "Copy this link"];
     store.apply({
-      notice: `${copied ? "Link copied" : "Copy this link"}. ${store.values.carried}`,
+      notice: `${copied ? done : todo}. ${store.values.carried}`,
       mood: "news",
     });
     if (!copied) find(app, "[data-field=link]", HTMLInputElement).select();
@@ -43,6 +45,16 @@ export function attachFiles(app, scene, store, backend) {
       chooser.value = "";
     });
   }
+}
+
+/** @param {string} src @param {string} title @param {boolean} isTour */
+function frameFor(src, title, isTour) {
+  const size = isTour ? { width: "960", height: "560" } : { width: "600", height: "500" };
+  // A frame that is in no document loads nothing.
+  const frame = Object.assign(document.createElement("iframe"), { src, title, ...size, allow: "fullscreen" });
+  frame.setAttribute("loading", "lazy");
+  frame.setAttribute("style", "max-width: 100%; border: 0");
+  return frame.outerHTML;
 }
 
 /** A file that is too large is not read: only its size goes, to be refused.

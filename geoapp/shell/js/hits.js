@@ -32,7 +32,7 @@ export function hitTest(figure, point, byTouch) {
   for (const [name, mark] of Object.entries(figure.spec.marks).reverse()) {
     if (!(mark.tap || mark.drag || mark.tip)) continue;
     const { columns } = figure.rows(name);
-    let [nearest, least] = [-1, mark.reach + (byTouch ? 6 : 0)];
+    let [nearest, least] = [-1, mark.reach * figure.magnifier.factor + (byTouch ? 6 : 0)];
     for (const row of figure.present(name)) {
       const distance = DISTANCES[mark.kind](
         point,

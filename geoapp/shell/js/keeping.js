@@ -12,6 +12,13 @@ import { describeTime, Work } from "geoapp/work.js";
 const RETRY_MS = 5000;
 const WANTED = /^#work=(\w+)$/;
 
+/** An embed keeps its work apart from all others, by its address and its place among the frames. */
+function slotOfEmbed() {
+  if (window.parent === window || !new URLSearchParams(location.search).has("cards")) return "";
+  const frames = Array.from({ length: window.parent.length }, (_, k) => window.parent[k]);
+  return `${frames.indexOf(window)} ${location.search}${location.hash}`;
+}
+
 export class Keeping {
   /** @type {Database | null} */
   #database = null; // Null where the browser allows none.
@@ -21,6 +28,7 @@ export class Keeping {
   /** @type {Work | null} */
   #refused = null; // Kept work that it could not open.
   #student = "";
+  #slot = slotOfEmbed();
 
   /** `go(address)` opens another page of the site.
    * @param {HTMLElement} app @param {Scene} scene @param {Store} store @param {LiveBackend} backend
@@ -38,11 +46,11 @@ export class Keeping {
       for (const note of notes) this.#take(note);
     });
     store.on("handover", (note) => this.#handOver(note));
-    store.on(
-      "passed",
-      (name) => name && this.#database?.note(`passed/${name}`, true).catch(() => this.#fail()),
-    );
-    store.on("exercise", () => this.#showTyped());
+    for (const key of /** @type {const} */ (["passed", "finished"])) {
+      store.on(key, (name) => name && this.#database?.note(`passed/${name}`, true).catch(() => this.#fail()));
+    }
+    for (const key of /** @type {const} */ (["exercise", "step_text"]))
+      store.on(key, () => this.#showTyped());
     app.addEventListener("input", (event) => {
       const { dataset, value } = targetOf(event);
       if (dataset.typed) this.#type(/** @type {Typed} */ (dataset.typed), value);
@@ -83,7 +91,10 @@ export class Keeping {
     this.#offered = null;
     try {
       const here = ((await this.#database?.works()) ?? []).filter(
-        (each) => each.lesson === this.scene.lesson && each.exercise === exercise,
+        (each) =>
+          each.lesson === this.scene.lesson &&
+          each.exercise === exercise &&
+          (each.id === wanted || (each.slot ?? "") === this.#slot),
       );
       const record =
         [wanted, ...this.browserTabs.ownWork()]
@@ -96,7 +107,12 @@ export class Keeping {
     const id = this.#offered?.record.id;
     if (id && !this.store.signal.aborted) this.browserTabs.tell({ asks: id });
     this.backend.send(
-      { do: "hello", address, kept: this.#offered?.parts, asked_for: Boolean(id) && id === wanted },
+      {
+        do: "hello",
+        address,
+        kept: this.#offered?.parts,
+        asked_for: Boolean(id && (id === wanted || this.#slot)),
+      },
       "Bringing your work back",
     );
   }
@@ -133,7 +149,7 @@ export class Keeping {
     this.#work =
       begins === "continued" && offered
         ? offered
-        : new Work({ student: student || this.#student, answer, startedOver });
+        : new Work({ student: student || this.#student, answer, startedOver, slot: this.#slot });
     this.#work.record.student ||= this.#student;
     this.#refused = refusal ? offered : null;
     this.#offered = null;
@@ -177,7 +193,7 @@ export class Keeping {
 
   #markPlace() {
     const { id, address } = this.#work.record;
-    if (address === undefined) return;
+    if (address === undefined || this.#slot) return;
     this.store.apply({ address });
     if (history.state?.work !== id || location.search + location.hash !== address) {
       history.replaceState({ work: id }, "", address);

@@ -1,10 +1,12 @@
 // The page's keyboard shortcuts.
 import { isTyped, targetOf } from "geoapp/dom.js";
 
-/** Space trains and pauses, → steps, ← rewinds, Escape deselects, and Ctrl+Z undoes.
+/** Space trains and pauses, → steps, ← rewinds, Escape deselects, and Ctrl+Z undoes. On a tour,
+ * Page Down and Page Up, which a clicker sends, move between the steps.
  * @param {HTMLElement} app @param {GlobalEventHandlers} listenOn @param {Backend} backend
- * @param {AbortSignal} signal */
-export function attachKeys(app, listenOn, backend, signal) {
+ * @param {Store} store */
+export function attachKeys(app, listenOn, backend, store) {
+  const { signal } = store;
   /** @type {Element | null | undefined} */
   let clicked = null;
   app.addEventListener("pointerdown", (event) => {
@@ -16,6 +18,11 @@ export function attachKeys(app, listenOn, backend, signal) {
   function keyDown(event) {
     const target = /** @type {Control} */ (event.composedPath()[0]);
     if (event.key === "Tab") clicked = null;
+    const turn = { PageDown: "next", PageUp: "back" }[event.key];
+    if (turn && store.values.tour && !(event.ctrlKey || event.metaKey || target.matches?.("textarea"))) {
+      event.preventDefault();
+      return backend.send({ do: "go", value: turn });
+    }
     if ((isTyped(target) && target.matches(":focus")) || event.altKey || target.closest?.("dialog")) return;
     /** A control reached with Tab keeps its own keys. One that was only clicked does not.
      * @param {string} selector */
@@ -30,6 +37,9 @@ export function attachKeys(app, listenOn, backend, signal) {
     } else if (key === "arrowleft" && !target.matches?.("[type=range]") && !ownsKeys("select, .scrolls")) {
       action = "back";
     } else if (key === "escape") action = "select";
+    // Cards with no bar do not train, and leave those keys to the page around them.
+    const trains = ["toggle", "step", "back"].includes(action ?? "");
+    if (trains && !store.values.shown?.includes("bar")) return;
     if (!action || !backend.accepts({ do: action, value: "" })) return;
     event.preventDefault();
     if (!(event.repeat && action === "toggle")) backend.send({ do: action, value: "" });

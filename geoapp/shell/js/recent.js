@@ -1,9 +1,10 @@
-// The gallery's part of kept work: the list of it, the exercises' ticks, and forgetting it all.
+// The gallery's part of kept work: the list of it, and forgetting it all.
 
 import { BrowserTabs } from "geoapp/browser-tabs.js";
 import { Database } from "geoapp/database.js";
-import { find, findAll } from "geoapp/dom.js";
+import { find } from "geoapp/dom.js";
 import { download } from "geoapp/downloads.js";
+import { showProgress } from "geoapp/progress.js";
 import { forgetOldTables, moveOldWork } from "geoapp/upgrade.js";
 import { describeTime, Work } from "geoapp/work.js";
 
@@ -31,7 +32,7 @@ export async function attachRecent(app, signal) {
     more.hidden = works.length <= most;
     more.textContent = `Show all ${works.length}`;
     section.hidden = !all.length && !Object.keys(facts).length;
-    showTicks(app, facts);
+    showProgress(app, facts, all);
   };
 
   /** @param {StoredRecord} record */
@@ -88,13 +89,4 @@ export async function attachRecent(app, signal) {
   });
   window.addEventListener("pageshow", show, { signal });
   await show();
-}
-
-/** @param {HTMLElement} app @param {object} facts */
-function showTicks(app, facts) {
-  const links = findAll(app, "[data-exercise]");
-  const passed = links.filter((link) =>
-    link.classList.toggle("passed", `passed/${link.dataset.exercise}` in facts),
-  );
-  if (links.length) find(app, "[data-progress]").textContent = `${passed.length} of ${links.length} done`;
 }

@@ -79,6 +79,15 @@ interface Values {
   problem: string;
   exercise: string;
   passed: string;
+  enlarged: string;
+  // A tour.
+  tour: string;
+  step: string;
+  step_text: string;
+  step_controls: string[];
+  answer: number;
+  finished: string;
+  drafted: string;
   // The connection.
   handled: number;
   needs_no_answer: boolean;
@@ -97,6 +106,7 @@ interface Values {
   undelivered_file: File;
   copy: string;
   carried: string;
+  frame_title: string;
   // Kept work.
   keep: Note[];
   handover: Note;
@@ -121,6 +131,7 @@ interface WorkRecord extends Partial<About> {
   student: string;
   answer: string;
   startedOver?: boolean;
+  slot?: string; // Only an embed has one.
 }
 
 type StoredRecord = WorkRecord & About & { id: string };

@@ -1,0 +1,105 @@
+"""The states that a tour passes through, and the changes that lead from one to the next."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from geoapp.errors import InputError, at
+from geoapp.model.folders import lesson_named
+from geoapp.model.history import History, Run
+from geoapp.model.kept import Work
+from geoapp.model.lesson import Lesson
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """What a step, a prediction or a solution changes. All else stays as it was."""
+
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    weights: object = None
+    restart: bool = False
+    epochs: int | None = None  # In all, since the weights that the run started from.
+    focus: Mapping[str, Any] = field(default_factory=dict)  # The selection and the probe.
+
+    @property
+    def changes_run(self) -> bool:
+        return bool(self.settings or self.weights or self.restart) or self.epochs is not None
+
+    def put_into(self, lesson: Lesson) -> None:
+        """All but the training."""
+        with at("settings"):
+            lesson.change(**self.settings)
+        is_past = self.epochs is not None and lesson.epoch > self.epochs
+        if self.restart or self.weights or is_past:
+            lesson.restart()
+        if self.weights:
+            with at("weights"):
+                lesson.change(layers=self.weights, at_rest=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """A run, and where the student was looking."""
+
+    work: Work
+    focus: Mapping[str, Any] = field(default_factory=dict)
+    # What follows from the file alone is trained at once, and once for all visitors. What follows
+    # from a student's work is left for their page to train, so that nobody else waits for it.
+    is_shared: bool = False
+    owed: int = 0  # The epoch that it is still to be trained to.
+    _after: dict[Setup, "Moment"] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def at_start(cls, run: Run) -> "Moment":
+        return cls(Work(History((run,))), is_shared=True)
+
+    @classmethod
+    def of(cls, lesson: Lesson, is_shared: bool = False, owed: int = 0) -> "Moment":
+        focus = {"selection": lesson.selection, "probe": lesson.probe}
+        return cls(Work.of(lesson), focus, is_shared, owed if owed > lesson.epoch else 0)
+
+    @property
+    def run(self) -> Run:
+        return self.work.history.runs[-1]
+
+    def put_into(self, lesson: Lesson) -> None:
+        self.work.put_into(lesson)
+        self.look(lesson)
+
+    def look(self, lesson: Lesson) -> None:
+        lesson.publish(selection=None)
+        _look_at(lesson, {"probe": lesson.make_probe(), **self.focus})
+
+    def after(self, setup: Setup) -> "Moment":
+        if not (setup.changes_run or setup.focus):
+            return self
+        if setup not in self._after:
+            lesson = lesson_named(self.run.lesson)()
+            self.put_into(lesson)
+            setup.put_into(lesson)
+            _look_at(lesson, setup.focus)
+            goes_on = lesson.run.progress is self.run.progress
+            owed = self.owed * goes_on if setup.epochs is None else setup.epochs
+            if self.is_shared:
+                lesson.train(max(owed - lesson.epoch, 0))
+            self._after[setup] = Moment.of(lesson, self.is_shared, 0 if self.is_shared else owed)
+        return self._after[setup]
+
+    def is_in(self, lesson: Lesson) -> bool:
+        """Whether a lesson holds this moment's network, settings and probe."""
+        run, defining = self.run, lesson.settings.keys() - lesson.display
+        return (
+            run.progress.epoch == lesson.epoch
+            and all(run.settings[name] == lesson.settings[name] for name in defining)
+            and np.array_equal(run.progress.network.theta, lesson.network.theta)
+            and np.array_equal(self.focus.get("probe", lesson.make_probe()), lesson.probe)
+        )
+
+
+def _look_at(lesson: Lesson, focus: Mapping[str, Any]) -> None:
+    for name, value in focus.items():
+        with suppress(InputError):  # A student's own network may lack the unit.
+            lesson.change(**{name: value})

@@ -1,0 +1,141 @@
+"""The [[steps]] of a tour, as its file gives them. docs/tours.md describes their keys."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from geoapp.course.goals import Goal, read_goals
+from geoapp.course.keys import check_keys, read_key, read_name, read_switch, read_text, read_texts
+from geoapp.course.moments import Setup
+from geoapp.errors import InputError, at, quote
+from geoapp.model.lesson import Lesson
+from geoapp.model.notation import Notation
+from geoapp.model.settings import read_number, read_whole
+
+MOST_STEPS = 60
+MOST_EPOCHS = 50_000
+SETUP_KEYS = ("settings", "weights", "restart", "epochs", "selection", "probe")
+STEP_KEYS = (
+    "title", "text", "cards", "controls", "goals", "hint", "carry_on", "stage", "morph",
+    "prediction", "solution", *SETUP_KEYS,
+)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    ask: str
+    choices: tuple[str, ...]
+    correct: int  # Counted from 0.
+    explain: str
+    setup: Setup  # What the answer sets off.
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    title: str = ""
+    text: str = ""
+    hint: str = ""
+    cards: tuple[str, ...] = ()  # These two are checked against the page, by the shell.
+    controls: tuple[str, ...] = ()
+    looks: Mapping[str, Any] = field(default_factory=dict)  # Parameters of the view.
+    goals: tuple[Goal, ...] = ()
+    setup: Setup = field(default_factory=Setup)
+    carries_on: bool = True  # From the student's own work, and not from the file's.
+    prediction: Prediction | None = None
+    solution: Setup | None = None
+    names: tuple[Notation, ...] = ()  # As it opens, and after its prediction.
+    fields: Mapping[str, Any] = field(default_factory=dict)  # As they were written.
+
+
+def read_steps(entries: object, lesson: Lesson, trains: bool) -> tuple[Step, ...]:
+    """Each is tried on the lesson in turn, without its training, which leaves that changed."""
+    if not isinstance(entries, list) or len(entries) > MOST_STEPS:
+        raise InputError(f"steps: Give each the heading [[steps]]. There may be {MOST_STEPS}.")
+    steps: list[Step] = []
+    for number, entry in enumerate(entries, start=1):
+        with at(f"[[steps]] number {number}"):
+            steps.append(_read_step(entry, steps[-1] if steps else Step(), lesson, trains))
+    return tuple(steps)
+
+
+def _read_step(entry: object, before: Step, lesson: Lesson, trains: bool) -> Step:
+    fields = check_keys(entry, STEP_KEYS)
+    texts = {key: read_key(fields, key, read_text, "") for key in ("title", "text", "hint")}
+    if not texts["text"]:
+        raise InputError('It needs a line text = "…".')
+    setup, names, prediction = _read_setup(fields, lesson, trains), [lesson.notation], None
+    if "prediction" in fields:
+        with at("prediction"):
+            prediction = _read_prediction(fields["prediction"], lesson, trains)
+            names.append(lesson.notation)
+    goals = read_goals(fields.get("goals", []), lesson, "goals")
+    solution = None
+    if "solution" in fields:
+        with at("solution"):
+            solution = _read_setup(check_keys(fields["solution"], SETUP_KEYS), lesson, trains)
+    looks = dict(before.looks)
+    if "stage" in fields:
+        looks["stage"] = read_whole(fields["stage"], "stage", 1, 100) - 1
+    if "morph" in fields:
+        looks["morph"] = read_number(fields["morph"], "morph", 0, 1)
+    return Step(
+        **texts,
+        cards=read_key(fields, "cards", read_texts, list(before.cards)),
+        controls=read_key(fields, "controls", read_texts, list(before.controls)),
+        looks=looks,
+        goals=goals,
+        setup=setup,
+        carries_on=read_key(fields, "carry_on", read_switch, not setup.changes_run),
+        prediction=prediction,
+        solution=solution,
+        names=tuple(names),
+        fields=fields,
+    )
+
+
+def _read_setup(fields: Mapping[str, Any], lesson: Lesson, trains: bool) -> Setup:
+    """It is put into the lesson too."""
+    epochs = read_whole(fields["epochs"], "epochs", 0, MOST_EPOCHS) if "epochs" in fields else None
+    if epochs and not trains:
+        raise InputError("epochs: This file says training = false.")
+    focus: dict[str, Any] = {}
+    setup = Setup(
+        read_key(fields, "settings", check_keys, {}, lesson.declared()),
+        read_key(fields, "weights", read_weights, None),
+        read_key(fields, "restart", read_switch, False),
+        epochs,
+        focus,
+    )
+    setup.put_into(lesson)
+    if epochs:
+        with at("epochs"):
+            lesson.check_has_points()
+    if "selection" in fields:
+        parts = {"": None, **lesson.notation.parts()}
+        focus["selection"] = parts[read_key(fields, "selection", read_name, "", parts)]
+    if "probe" in fields:
+        with at("probe"):
+            lesson.probe = fields["probe"]
+        focus["probe"] = lesson.probe
+    return setup
+
+
+def read_weights(layers: object) -> object:
+    """Only their keys. The lesson reads the numbers."""
+    for layer in layers if isinstance(layers, list) else ():
+        check_keys(layer, ("W", "b"))
+    return layers
+
+
+def _read_prediction(entry: object, lesson: Lesson, trains: bool) -> Prediction:
+    fields = check_keys(entry, ("ask", "choices", "correct", "explain", *SETUP_KEYS))
+    ask, explain = (read_key(fields, key, read_text, "") for key in ("ask", "explain"))
+    choices = read_key(fields, "choices", read_texts, [])
+    if not ask:
+        raise InputError('It needs a line ask = "…".')
+    if not 2 <= len(choices) <= 6:
+        raise InputError('choices: Give 2 to 6, as in choices = ["It grows", "It shrinks"].')
+    if (correct := fields.get("correct", "")) not in choices:
+        raise InputError(f"correct: It must be one of the choices, not {quote(correct)}.")
+    setup = _read_setup(fields, lesson, trains)
+    return Prediction(ask, choices, choices.index(correct), explain, setup)

@@ -1,0 +1,150 @@
+"""One student's way through an exercise's steps.
+
+Steps are counted from 0 here. The one after the last is the full page.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from geoapp.course.exercise import Exercise
+from geoapp.course.goals import Goal
+from geoapp.course.moments import Moment
+from geoapp.course.steps import Step
+from geoapp.errors import InputError, at, quote
+from geoapp.model.folders import lesson_named
+from geoapp.model.history import History, Run
+from geoapp.model.kept import Work
+from geoapp.model.lesson import Lesson
+
+END = "end"
+
+
+@dataclass(eq=False)
+class Tour:
+    exercise: Exercise
+    here: int = 0
+    left: dict[int, Moment] = field(default_factory=dict)  # The steps that the student changed.
+    answers: dict[int, int] = field(default_factory=dict)  # To the predictions.
+
+    @property
+    def end(self) -> int:
+        return len(self.exercise.steps)
+
+    @property
+    def step(self) -> Step:
+        return self.step_at(self.here)
+
+    def step_at(self, k: int) -> Step:
+        return self.exercise.steps[k] if k < self.end else Step(goals=self.exercise.goals)
+
+    def name_of(self, k: int) -> str:
+        """As an address and a file have it."""
+        return str(k + 1) if k < self.end else END
+
+    def number_of(self, name: object) -> int:
+        names = [self.name_of(k) for k in range(self.end + 1)]
+        if str(name) not in names:
+            raise InputError(f"There is no step {quote(name)}: this tour has {self.end}.")
+        return names.index(str(name))
+
+    # The state at each step --------------------------------------------------------------------
+
+    def opening(self, k: int) -> Moment:
+        """What a step shows on arrival."""
+        if k in self.left:
+            return self.left[k]
+        moment, prediction = self.untouched(k), self.step_at(k).prediction
+        return moment.after(prediction.setup) if prediction and k in self.answers else moment
+
+    def untouched(self, k: int) -> Moment:
+        if k == self.end:
+            return self.opening(k - 1)
+        step = self.exercise.steps[k]
+        source = self if step.carries_on else Tour(self.exercise)
+        return (source.ending(k - 1) if k else self.exercise.first_moment).after(step.setup)
+
+    def ending(self, k: int) -> Moment:
+        """What the next step builds on. Whatever the student skipped is done for them."""
+        moment, step = self.opening(k), self.exercise.steps[k]
+        if step.prediction and k not in self.answers:
+            moment = moment.after(step.prediction.setup)
+        return moment.after(step.solution) if step.solution and k not in self.left else moment
+
+    def is_changed(self, lesson: Lesson) -> bool:
+        return self.here in self.left or not self.opening(self.here).is_in(lesson)
+
+    def note(self, lesson: Lesson, owed: int = 0) -> None:
+        """Remember the present step as the lesson has it."""
+        if self.is_changed(lesson):
+            self.left[self.here] = Moment.of(lesson, owed=owed)
+
+    # The rules at each step --------------------------------------------------------------------
+
+    def task(self, k: int) -> Exercise | None:
+        """A step as an exercise of its own. Past the last one, only goals make for rules."""
+        exercise, step = self.exercise, self.step_at(k)
+        if not exercise.steps:
+            return exercise
+        if k == self.end and not step.goals:
+            return None
+        start = Tour(exercise).opening(k).run
+        locked = exercise.locked - self._free_at(k)
+        return replace(exercise, start=start, goals=step.goals, locked=locked, steps=())
+
+    def _free_at(self, k: int) -> set[str]:
+        """The settings that may rightly differ from the file's, in a run at this step."""
+        steering, free = lesson_named(self.exercise.lesson).steering, set[str]()
+        for step in self.exercise.steps[: k + 1]:
+            free = free if step.carries_on else free & steering
+            free |= {*step.controls, *(step.setup.settings.keys() & steering)}
+            for setup in (step.prediction and step.prediction.setup, step.solution):
+                free |= setup.settings.keys() if setup else set()
+        return free
+
+    def goals(self) -> list[Goal]:
+        """Those of every step, in order, each labelled with its step."""
+        return [
+            replace(goal, wording=f"Step {k + 1}: {goal.label}") if k < self.end else goal
+            for k in range(self.end + 1)
+            for goal in self.step_at(k).goals
+        ]
+
+    def values_before_end(self) -> list[float]:
+        """Of the steps' goals, as each step was left. Raises InputError for a broken lock."""
+        values = []
+        for k, step in enumerate(self.exercise.steps):
+            if step.goals and (task := self.task(k)):
+                with at(f"Step {k + 1}"):
+                    lesson = task.begin()
+                    lesson.restore(self.opening(k).run)
+                lesson.train(0)  # Makes the scores on a large table exact.
+                values += [goal.value(lesson) for goal in step.goals]
+        return values
+
+    # As the browser keeps it -------------------------------------------------------------------
+
+    def other_runs(self) -> dict[str, Run]:
+        return {self.name_of(k): each.run for k, each in self.left.items() if k != self.here}
+
+    def progress(self, lesson: Lesson) -> dict[str, Any]:
+        answers = {self.name_of(k): answer for k, answer in self.answers.items()}
+        changed = self.is_changed(lesson)
+        return {"step": self.name_of(self.here), "changed": changed, "answers": answers}
+
+    @classmethod
+    def resumed(cls, exercise: Exercise, work: Work) -> "Tour":
+        """The file may have lost or gained steps since."""
+        tour, progress = cls(exercise), work.notes.get("tour")
+        progress = progress if isinstance(progress, Mapping) else {"step": END, "changed": True}
+        numbers = {tour.name_of(k): k for k in range(tour.end + 1)}
+        tour.here = numbers.get(str(progress.get("step")), tour.end)
+        works = {numbers[n]: Work(History((run,))) for n, run in work.steps.items() if n in numbers}
+        works |= {tour.here: work} if progress.get("changed") else {}
+        for k, each in works.items() if exercise.steps else ():
+            tour.left[k] = Moment(each, cls(exercise).opening(k).focus)
+        answers = progress.get("answers")
+        for name, answer in answers.items() if isinstance(answers, Mapping) else ():
+            if name in numbers and type(answer) is int:
+                tour.answers[numbers[name]] = answer
+        return tour

@@ -1,0 +1,78 @@
+"""The exercises that a host offers. A server reads a file again when it has changed."""
+
+import logging
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from geoapp.course import Exercise, load_course, read_exercise
+from geoapp.course.catalogue import course_files
+from geoapp.errors import InputError, at
+from geoapp.shell.layout import layout_of
+from geoapp.shell.staging import check_steps
+
+log = logging.getLogger(__name__)
+
+
+def read_for_pages(path: Path) -> Exercise:
+    """An exercise, with the cards and marks that its steps name checked against its page."""
+    exercise = read_exercise(path)
+    with at(path):
+        check_steps(exercise, layout_of(exercise.lesson))
+    return exercise
+
+
+class ServedCourse:
+    """A mistake stops a server from starting. A later one leaves the last good version in use."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.folder = folder
+        self._files, self._stamps = course_files(folder), self._stamp_files()
+        self._exercises = load_course(folder, read_for_pages)
+        self._mistakes: dict[str, str] = {}
+
+    def exercises(self) -> Mapping[str, Exercise]:
+        """The same object for as long as no file changes."""
+        if (stamps := self._stamp_files()) != self._stamps:
+            changed = {path for path, _ in stamps.items() ^ self._stamps.items()}
+            self._stamps = stamps
+            try:
+                self._read_again(changed)
+            except InputError as error:  # The folder has gone, or holds a file named .toml.txt.
+                log.warning("%s", error)
+        return self._exercises
+
+    def mistake_in(self, name: str) -> str:
+        return self._mistakes.get(name, "")
+
+    def _stamp_files(self) -> dict[Path, tuple[int, int]]:
+        stamps, folder = {}, self.folder
+        # Tables may have a folder of their own.
+        for path in (*folder.glob("[!.]*"), *folder.glob("[!.]*/*")) if folder else ():
+            with suppress(OSError):  # An editor's spare copy comes and goes.
+                if path.is_file():
+                    stamps[path] = path.stat().st_mtime_ns, path.stat().st_size
+        return stamps
+
+    def _read_again(self, changed: set[Path]) -> None:
+        files, exercises = course_files(self.folder), dict[str, Exercise]()
+        is_a_table = any(path.suffix.lower() != ".toml" for path in changed)
+        for name, path in files.items():
+            is_stale = path in changed or (is_a_table and path in self._stamps)
+            exercise = self._exercises.get(name)
+            if is_stale or path != self._files.get(name):
+                exercise = self._read(name, path) or exercise
+            exercises |= {name: exercise} if exercise else {}
+        self._files, self._exercises = files, exercises
+        self._mistakes = {name: text for name, text in self._mistakes.items() if name in files}
+
+    def _read(self, name: str, path: Path) -> Exercise | None:
+        self._mistakes.pop(name, None)
+        try:
+            return read_for_pages(path)
+        except InputError as error:
+            log.warning("%s", error)
+            # Visitors see it, and have no business with the server's folders.
+            self._mistakes[name] = str(error).replace(f"{path.parent}{os.sep}", "")
+            return None

@@ -1,0 +1,56 @@
+// One card on the whole screen, by its button or F. Python need not know.
+import { closest, findAll, focusedIn, isTyped } from "geoapp/dom.js";
+
+/** @param {HTMLElement} app @param {GlobalEventHandlers} listenOn @param {Store} store */
+export function attachEnlarging(app, listenOn, store) {
+  const { signal } = store;
+  let touched = ""; // The card that was last pressed.
+
+  /** @param {string} name Empty, to go back. */
+  function enlarge(name) {
+    store.apply({ enlarged: name });
+    // Where the browser refuses, as in most frames, the card still fills the window.
+    if (name && document.fullscreenEnabled) app.requestFullscreen().catch(() => {});
+    else if (document.fullscreenElement) document.exitFullscreen();
+  }
+
+  /** The card under the mouse, or with the focus, or last pressed, or else the main picture. */
+  function meant() {
+    const cards = findAll(app, ".card[data-card]:not([data-card=text])").filter((card) => card.offsetWidth);
+    const named = (/** @type {string} */ name) => cards.find((card) => card.dataset.card === name);
+    const card =
+      cards.find((each) => each.matches(":hover")) ??
+      cards.find((each) => each.contains(focusedIn(app))) ??
+      named(touched) ??
+      named("plane") ??
+      cards[0];
+    return card?.dataset.card ?? "";
+  }
+
+  app.addEventListener("pointerdown", (event) => {
+    touched = closest(event, ".card[data-card]")?.dataset.card ?? touched;
+  });
+  app.addEventListener("click", (event) => {
+    const name = closest(event, "[data-enlarge]")?.dataset.enlarge;
+    if (name !== undefined) enlarge(name);
+  });
+  /** @param {KeyboardEvent} event */
+  function keyDown(event) {
+    const target = /** @type {HTMLElement} */ (event.composedPath()[0]);
+    if (isTyped(target) || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+    const { enlarged } = store.values;
+    if (event.key.toLowerCase() !== "f" && !(enlarged && event.key === "Escape")) return;
+    event.preventDefault();
+    event.stopPropagation(); // The selection stays.
+    enlarge(enlarged ? "" : meant());
+  }
+  listenOn.addEventListener("keydown", keyDown, { signal, capture: true });
+  document.addEventListener("fullscreenchange", () => document.fullscreenElement || enlarge(""), { signal });
+  store.on("shown", (shown) => {
+    const { enlarged } = store.values;
+    // A clicker goes on through a tour, and the first card of each step takes the screen.
+    if (enlarged && !shown.includes(enlarged)) {
+      enlarge(store.values.chosen?.find((name) => app.querySelector(`.card[data-card="${name}"]`)) ?? "");
+    }
+  });
+}
