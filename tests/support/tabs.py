@@ -45,7 +45,7 @@ class Tab:
         return self.ready() if lesson else self
 
     def ready(self):
-        expect(self.page.get_by_test_id("epoch")).to_be_visible()
+        expect(self.page.locator(".app.ready")).to_be_visible()
         expect(self.page.locator("[data-picture]:not([data-painted]):visible")).to_have_count(0)
         return self
 

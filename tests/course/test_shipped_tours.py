@@ -1,0 +1,51 @@
+"""What every lesson's own tour keeps to."""
+
+import re
+
+import pytest
+
+from geoapp.course import Tour
+from geoapp.course.catalogue import shipped
+from geoapp.hosts.courses import read_for_pages
+from geoapp.model.folders import lesson_named
+from geoapp.shell.staging import cards_at
+from tests.support.lessons import LAYOUTS, LESSONS
+
+
+@pytest.fixture(scope="module", params=list(LESSONS))
+def tour(request):
+    return Tour(read_for_pages(shipped()[f"{request.param}-tour"]))
+
+
+def words(text):
+    """A formula, and a pointer's target, count as one word and as none."""
+    return len(re.sub(r"\]\([^)]*\)", "", re.sub(r"\$+[^$]+\$+", "maths", text)).split())
+
+
+def test_steps_are_few_and_short(tour):
+    layout = LAYOUTS[tour.exercise.lesson]
+    assert 6 <= tour.end <= 10
+    for step in tour.exercise.steps:
+        cards = [layout.cards[name] for name in cards_at(step, layout)]
+        pictures = [card for card in cards if not card.is_strip and card.name != "editor"]
+        assert step.title
+        assert words(step.text) <= 70, step.title
+        assert 1 <= len(pictures) <= 2, step.title
+        assert len(step.controls) <= 2, step.title
+        assert "bar" not in step.cards, "Name its buttons under controls."
+
+
+def test_a_tour_sets_goals_and_asks_for_predictions(tour):
+    assert sum(bool(step.goals) for step in tour.exercise.steps) >= 2
+    assert sum(bool(step.prediction) for step in tour.exercise.steps) >= 2
+
+
+def test_no_goal_is_met_on_arrival_and_show_me_meets_each(tour):
+    kind = lesson_named(tour.exercise.lesson)
+    for k, step in enumerate(tour.exercise.steps):
+        if step.goals:
+            assert step.hint, step.title
+            assert tour.task(k).unmet_goals(kind.holding(tour.opening(k).run)), step.title
+            solved = tour.task(k).begin()
+            solved.restore(tour.ending(k).run)
+            assert not tour.task(k).unmet_goals(solved), step.title
