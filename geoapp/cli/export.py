@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from geoapp.cli.options import FILE, FOLDER, lessons_option, note, run_options
-from geoapp.cli.progress import trained
+from geoapp.cli.progress import started, train
+from geoapp.errors import InputError, at
 from geoapp.model import files, reports
 
 
@@ -24,21 +25,40 @@ def export() -> None:
 
 @export.command()
 @run_options
+@click.option("--cards", metavar="NAME,NAME", help="Write these cards alone.")
 @click.option("-o", "--output", type=FILE, required=True, help="The HTML file to write.")
-def snapshot(output: Path, **options: Any) -> None:
-    """Train a lesson, and write one HTML file that replays it.
+def snapshot(output: Path, cards: str | None, **options: Any) -> None:
+    """Train a lesson, and write one HTML file that replays it. A tour is written with its steps.
 
     \b
-    Example:
+    Examples:
       geoapp export snapshot rows --set dataset=spiral --set hidden=32 -o spiral.html
+      geoapp export snapshot rows --cards plane,loss -o plane.html
+      geoapp export snapshot --from rows-tour -o tour.html
     """
-    files.check_writable(output)
-    lesson = trained(**options)
-
+    from geoapp.course import Tour  # noqa: PLC0415
     from geoapp.hosts.snapshot import snapshot  # noqa: PLC0415
+    from geoapp.plots.view import View  # noqa: PLC0415
+    from geoapp.shell.layout import layout_of  # noqa: PLC0415
+    from geoapp.shell.staging import check_steps  # noqa: PLC0415
 
-    files.write_file(output, snapshot(lesson))
-    click.echo(f"Wrote {output}: {reports.summary(lesson)}", err=True)
+    files.check_writable(output)
+    epochs = options.pop("epochs")
+    lesson, exercise = started(**options)
+    layout = layout_of(lesson.slug)
+    if exercise and exercise.steps:
+        changes = (cards, epochs, options["data"], options["weights"], *options["settings"])
+        if any(change is not None for change in changes):
+            raise InputError("A tour's file says what each step shows. Give only --from and -o.")
+        with at(options["origin"]):
+            check_steps(exercise, layout)
+        view, summary = View(tour=Tour(exercise)), f"a tour of {len(exercise.steps)} steps."
+    else:
+        with at("--cards"):
+            view = View(cards=None if cards is None else layout.choose_for_snapshot(cards))
+        summary = reports.summary(train(lesson, exercise, epochs))
+    files.write_file(output, snapshot(lesson, view))
+    click.echo(f"Wrote {output}: {summary}", err=True)
 
 
 @export.command()

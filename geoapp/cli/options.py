@@ -41,7 +41,7 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
             "--set", "settings", metavar="NAME=VALUE", multiple=True, help="Change a setting."
         ),
         click.option(
-            "--from", "origin", metavar="FILE_OR_LINK", help="A saved run, link or exercise."
+            "--from", "origin", metavar="FILE_OR_LINK", help="A saved run, link, exercise or tour."
         ),
         click.option("--data", type=FILE, metavar="TABLE", help="Train the lab on a CSV or TSV."),
         click.option("--weights", type=FILE, help='Start from [{"W": [[...]], "b": [...]}, ...].'),

@@ -1,5 +1,7 @@
 """Training at a terminal, with a progress bar. Ctrl+C ends it with the result so far."""
 
+import os
+import re
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,7 +22,10 @@ SLICE = 0.1  # Seconds of training between looks at the progress bar and at Ctrl
 
 
 def trained(epochs: int | None, **start: Any) -> Lesson:
-    lesson, exercise = _started(**start)
+    return train(*started(**start), epochs)
+
+
+def train(lesson: Lesson, exercise: "Exercise | None", epochs: int | None) -> Lesson:
     usual = 0 if exercise and not exercise.training else lesson.default_epochs
     total = usual if epochs is None else epochs
     first, last = lesson.epoch, min(lesson.epoch + total, MAX_EPOCHS)
@@ -45,7 +50,7 @@ def trained(epochs: int | None, **start: Any) -> Lesson:
 
 
 def trained_seeds(n: int, epochs: int | None, **start: Any) -> Seeds:
-    lesson, exercise = _started(**start)
+    lesson, exercise = started(**start)
     if exercise and ("seed" in exercise.locked or not exercise.training):
         raise InputError("--seeds cannot go with an exercise that locks seed or forbids training.")
     seeds = Seeds(lesson, n, lesson.default_epochs if epochs is None else epochs)
@@ -62,12 +67,13 @@ def trained_seeds(n: int, epochs: int | None, **start: Any) -> Seeds:
     return seeds
 
 
-def _started(origin: str | None, **start: Any) -> tuple[Lesson, "Exercise | None"]:
-    if not (origin and origin.lower().endswith(".toml")):
+def started(origin: str | None, **start: Any) -> tuple[Lesson, "Exercise | None"]:
+    is_a_name = origin and re.fullmatch(r"[\w-]+", origin) and not os.path.exists(origin)
+    if not (origin and (is_a_name or origin.lower().endswith(".toml"))):
         return start_lesson(origin=origin, note=note, **start), None
-    from geoapp.course import catalogue, read_exercise  # noqa: PLC0415
+    from geoapp.course import catalogue  # noqa: PLC0415
 
-    exercise = read_exercise(origin)
+    exercise = catalogue.find_exercise(origin)
     catalogue.review([exercise], note)
     return start_lesson(origin=exercise.begin(), note=note, **start), exercise
 

@@ -60,6 +60,10 @@ def split(link: str) -> SplitResult:
         raise InputError(f"The link cannot be read: {error}.") from None
 
 
+def split_names(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
 def read_link(link: str, begin: Callable[[], Lesson]) -> Link:
     """`begin` makes the lesson that the link changes: a new one, or one in an exercise."""
     parts, start = split(link), begin()

@@ -10,6 +10,7 @@ from geoapp.live.frames import Readout
 from geoapp.live.pictures import readouts_of
 from geoapp.model.folders import folders, has_module, module_of
 from geoapp.model.lesson import Lesson
+from geoapp.model.links import split_names
 from geoapp.plots.curves import loss_curve
 from geoapp.plots.network import NETWORK
 from geoapp.plots.picture import Picture
@@ -118,6 +119,12 @@ class Layout:
         if not chosen:
             raise InputError(f"Name at least one card: {', '.join(self.cards)}.")
         return tuple(dict.fromkeys(chosen))
+
+    def choose_for_snapshot(self, names: str) -> tuple[str, ...]:
+        chosen = self.choose(split_names(names))
+        if live := [name for name in chosen if self.cards[name].needs_python]:
+            raise InputError(f"The card {live[0]} needs Python, and a snapshot has none.")
+        return chosen
 
     def _parts(self) -> list[tuple[str, Card]]:
         """Each card under its name. One inside a menu is part of the settings."""

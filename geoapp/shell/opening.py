@@ -92,7 +92,7 @@ def _begin_exercise(page: Page, name: str | None) -> None:
 
 def _go_to_place(page: Page, query: Mapping[str, str]) -> None:
     if not page.view.tour:
-        names = [name.strip() for name in query.get("cards", "").split(",") if name.strip()]
+        names = links.split_names(query.get("cards", ""))
         page.arrange(cards=tuple(dict.fromkeys(n for n in names if n in page.layout.cards)) or None)
         if names:
             page.layout.choose(names)  # It names any that the page lacks.

@@ -57,6 +57,8 @@ def export(page: Page, message: Message) -> None:
     if page.host.export:
         name = _file_name(page.lesson, "html")  # Now, since training may go on during the export.
         advice = "" if len(page.lesson.timeline.runs) > 1 else NO_REPLAY
+        if page.view.tour and page.view.is_on_step:
+            name, advice = f"{page.view.tour.exercise.name}.html", ""
         job = page.host.export(
             page.lesson, page.view, lambda file: page.download(name, file, advice)
         )

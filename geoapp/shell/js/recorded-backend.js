@@ -17,12 +17,29 @@ export class RecordedBackend {
   /** @type {Frame} */
   #tested = {};
 
-  /** @param {Store} store @param {Frame[]} frames @param {Record<string, Frame>} answers */
-  constructor(store, frames, answers) {
+  /** @type {Frame[]} */
+  frames = [];
+  /** @type {Record<string, Frame>} */
+  answers = {};
+  last = 0;
+  /** @type {Record<string, { reel?: string, answer?: number }>} */
+  #steps = {}; // How each step of a tour was left.
+
+  /** @param {Store} store @param {Map<string, Reel>} reels */
+  constructor(store, reels) {
     this.store = store;
-    this.frames = frames;
-    this.answers = answers;
-    this.last = frames.length - 1;
+    this.reels = reels;
+  }
+
+  /** @param {string} name @param {boolean} [isSeen] If so, it does not play again. */
+  load(name, isSeen = false) {
+    const { frames, answers, opens, selects } = /** @type {Reel} */ (this.reels.get(name));
+    Object.assign(this, { frames, answers, last: frames.length - 1 });
+    [this.#selected, this.#tested] = [{}, {}];
+    this.store.apply({ has_history: this.last > 0 });
+    this.#show(opens === "first" ? 0 : this.last);
+    this.#play(opens === "playing" && !isSeen);
+    if (selects) this.send({ do: "select", value: selects });
   }
 
   /** @param {Action} action */
@@ -33,8 +50,27 @@ export class RecordedBackend {
     );
   }
 
+  /** @param {Action} action @returns {boolean} Whether it was one of a tour's. */
+  #tours(action) {
+    const here = this.store.values.step ?? "";
+    if (action.do === "go") {
+      const steps = [...this.reels.keys()].filter((name) => !name.includes(" "));
+      const turn = { next: 1, back: -1 }[String(action.value)];
+      const step = turn ? steps[steps.indexOf(here) + turn] : String(action.value);
+      if (step) this.load(this.#steps[step]?.reel ?? step, true);
+      return true;
+    }
+    const reel = `${here} ${action.do}`;
+    if (!this.reels.has(reel)) return false;
+    const answer = this.#steps[here]?.answer ?? (action.do === "predict" ? Number(action.value) : undefined);
+    this.#steps[here] = { reel, answer };
+    this.load(reel);
+    return true;
+  }
+
   /** @param {Action} action */
   send(action) {
+    if (this.#tours(action)) return;
     const answer = this.answers[`${action.do} ${action.value}`];
     if (action.do === "toggle") return this.#play(!this.#timer);
     if (!this.accepts(action)) return;
@@ -64,7 +100,8 @@ export class RecordedBackend {
     const timeless = Object.entries(this.#selected).filter(([key]) => TIMELESS.includes(key));
     const answers =
       index === this.last ? { ...this.#selected, ...this.#tested } : Object.fromEntries(timeless);
-    const wanted = Object.entries({ ...this.frames[index], ...answers, frame: index });
+    const answer = this.#steps[this.frames[index].step ?? ""]?.answer ?? -1;
+    const wanted = Object.entries({ ...this.frames[index], ...answers, answer, frame: index });
     this.store.apply(Object.fromEntries(wanted.filter(([key, value]) => this.store.values[key] !== value)));
   }
 

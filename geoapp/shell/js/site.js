@@ -124,7 +124,9 @@ class Site {
     this.#hasFonts = true;
     if (store.signal.aborted) return;
 
-    store.apply(unpack(first));
+    // Until Python answers, an embed shows its own cards of the first frame.
+    const cards = new URLSearchParams(location.search).get("cards")?.split(",");
+    store.apply({ ...unpack(first), ...(cards && { chosen: cards, shown: cards }) });
     holdUntilAnswered(app, store);
     port.onmessage = ({ data }) => receive(data);
     store.signal.addEventListener("abort", () => port.postMessage(null));

@@ -80,6 +80,7 @@ interface Values {
   exercise: string;
   passed: string;
   enlarged: string;
+  has_history: boolean;
   // A tour.
   tour: string;
   step: string;
@@ -112,6 +113,20 @@ interface Values {
   handover: Note;
   unkept: boolean;
   address: string;
+}
+
+// ---- A snapshot
+
+interface Reel {
+  frames: Frame[];
+  answers: Record<string, Frame>;
+  opens: "first" | "last" | "playing";
+  selects: string;
+}
+
+interface Recording {
+  packed: string;
+  reels: [name: string, contents: Pick<Reel, "opens" | "selects"> & { sizes: number[]; names: string[] }][];
 }
 
 // ---- Work that the browser keeps

@@ -1,0 +1,110 @@
+"""Recording a page's frames, for a snapshot to replay."""
+
+import base64
+import zlib
+from collections.abc import Generator, Iterator
+from typing import Any, NamedTuple
+
+from geoapp.course import Exercise, Tour
+from geoapp.course.moments import Moment
+from geoapp.errors import InputError
+from geoapp.live.frames import Frame, differences, pack
+from geoapp.model.history import History
+from geoapp.model.parts import all_units, all_weights
+from geoapp.shell.cards.weights import MAX_CELLS
+from geoapp.shell.page import Page
+from geoapp.shell.tour import enter
+
+FRAME_BYTES = 3_200_000  # A large network gets fewer frames, so that the file stays under 8 MB.
+MOST_FRAMES = 65
+
+
+class Reel(NamedTuple):
+    """A stretch of training, as the page shows it. A tour has one or more for each step."""
+
+    name: str
+    history: History
+    opens: str = "last"  # Or at its "first" frame, or "playing" from there.
+    selects: str = ""
+    share: float = 1  # Of the bytes.
+
+
+def tour_reels(page: Page, exercise: Exercise) -> Iterator[Reel]:
+    """The page is at each reel's step when that reel is yielded."""
+    lesson, share = page.lesson, 1 / (len(exercise.steps) + 1)
+    for k in range(len(exercise.steps) + 1):
+        tour = Tour(exercise)
+        enter(page, tour, k)
+        step, name, shown = tour.step, tour.name_of(k), tour.opening(k)
+        history, opens = shown.work.history, "last"
+        if "bar" not in page.view.shown or step.prediction:
+            history = History(history.runs[-1:])
+        elif not lesson.epoch and exercise.training and len(lesson.data.X):
+            lesson.train()
+            history, opens = lesson.timeline, "first"
+        yield Reel(name, history, opens, share=share)
+        revealed = step.prediction.setup if step.prediction else None
+        for what, setup in {"predict": revealed, "show_solution": step.solution}.items():
+            if setup:
+                before, shown = shown, shown.after(setup)
+                enter(page, tour, k)  # The taps that were recorded have changed the view.
+                shown.put_into(lesson)
+                yield Reel(f"{name} {what}", _since(before, shown), "playing", share=share)
+
+
+def _since(before: Moment, after: Moment) -> History:
+    runs = after.work.history.runs
+    goes_on = any(run.progress is before.run.progress for run in runs)
+    return History(tuple(run for run in runs if not goes_on or run.time >= before.run.time))
+
+
+def record(page: Page, reels: Iterator[Reel]) -> Generator[None, None, dict[str, Any]]:
+    """A job, which returns what player.js takes."""
+    packer, chunks, contents = zlib.compressobj(3), [], {}
+    for reel in reels:
+        sizes, names = [], []
+        for name, frame in _frames(page, reel):
+            if name or frame:
+                message = pack(frame)
+                chunks.append(packer.compress(message))
+                sizes.append(len(message))
+                names += [name] if name else []
+            yield
+        contents[reel.name] = {
+            "sizes": sizes,
+            "names": names,
+            "opens": reel.opens,
+            "selects": reel.selects,
+        }
+    packed = base64.b64encode(b"".join([*chunks, packer.flush()])).decode()
+    return {"packed": packed, "reels": list(contents.items())}
+
+
+def _frames(page: Page, reel: Reel) -> Iterator[tuple[str, Frame]]:
+    """The changes from run to run, without names. Then each answer, named by its action."""
+    twin, feed, history, final = page.lesson, page.channel.feed, reel.history, Frame()
+    twin.restore(history.runs[-1])
+    feed.changes()
+    twin.restore(history.runs[0])
+    affordable = int(reel.share * FRAME_BYTES) // len(zlib.compress(pack(feed.changes()), 1))
+    feed.forget()
+    for run in history.spread(min(max(affordable, 2), MOST_FRAMES)):
+        twin.restore(run)
+        for _ in twin.refine_scores() if run is history.runs[-1] else ():
+            yield "", {}
+        changes = feed.changes()
+        final |= changes
+        yield "", changes
+
+    current = dict(final)
+    has_weights = twin.network.theta.size <= MAX_CELLS * reel.share
+    parts = (*all_units(twin.sizes), *(all_weights(twin.sizes) if has_weights else ()), "")
+    shown = (card for name, card in page.layout.cards.items() if name in page.view.shown)
+    choices = [("select", str(part)) for part in parts]
+    for action, value in (*choices, *(each for card in shown for each in card.recorded(twin))):
+        try:
+            page.perform({"do": action, "value": value})
+        except InputError:  # An exercise hides it.
+            continue
+        current |= feed.changes()
+        yield f"{action} {value}", differences(current, final)
