@@ -119,6 +119,8 @@ def _resting_place(guide: Guide, recent: Array, is_blank: bool) -> tuple[str, st
         return "slow", _slow(recent, "it is still creeping down")
     if not guide.is_large_enough():
         finding = "the data allow better, so the network is too small or in a local minimum"
+        if lesson.guide is None:  # Then nothing is known of what the data allow.
+            finding = "the network is too small or in a local minimum, or the data allow no better"
         return "stuck", _stalled(lesson, finding)
     return "minimum", (
         f"This network is large enough, but seems caught in a local minimum at a loss of "

@@ -13,7 +13,7 @@ from geoapp.data.tables import Table, read_table, unpack_table
 from geoapp.data.tables.packing import PREFIX
 from geoapp.errors import InputError, at, quote
 from geoapp.model import files, saved
-from geoapp.model.folders import lesson_named
+from geoapp.model.folders import folders, lesson_named
 from geoapp.model.lesson import Lesson
 from geoapp.model.own_data import read_own
 
@@ -39,7 +39,10 @@ CAUSES = {
 def read_exercise(path: Path | str) -> Exercise:
     path = Path(path)
     with at(path):
-        return build_exercise(path.stem, _parse(files.read_file(path)), path.parent)
+        fields, home = _parse(files.read_file(path)), path.absolute().parent.parent
+        if home.name in folders() and home.samefile(folders()[home.name]):
+            fields.setdefault("lesson", home.name)  # So that the lesson's folder can be renamed.
+        return build_exercise(path.stem, fields, path.parent)
 
 
 def _parse(content: bytes) -> dict[str, Any]:

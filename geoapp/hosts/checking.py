@@ -1,37 +1,122 @@
-"""Trying an instructor's lessons at the start, so that no student is the first to meet a mistake."""
+"""Trying an instructor's lessons at the start, so that no student is the first to meet a mistake.
 
-from geoapp.errors import InputError
+Each part is tried alone before the whole page is, so that a message can name the part's own line.
+"""
+
+from dataclasses import replace
+
+from geoapp.course.reading import read_exercise
+from geoapp.errors import InputError, quote, suggest
 from geoapp.hosts.unattended import unattended_page
 from geoapp.live.frames import pack
-from geoapp.model.folders import added, blaming, lesson_named
+from geoapp.live.pictures import readouts_of
+from geoapp.model.folders import Place, added, blaming, folders, lesson_named, place_of
+from geoapp.model.lesson import FOLDERS, Lesson
+from geoapp.model.settings import Number, Whole, as_text
 from geoapp.plots.marks import Drawing, Drawn
+from geoapp.plots.picture import Picture
+from geoapp.plots.view import View
+from geoapp.shell import markup
 from geoapp.shell.host import Host
+from geoapp.shell.layout import Layout, layout_of
 from geoapp.shell.scene import page_markup
 
 
-def check_added_lessons() -> None:
-    for slug in added():
-        kind = lesson_named(slug)
-        with blaming(slug, kind):
-            lesson = kind()
-            lesson.train(1)
-            lesson.criterion().is_met(lesson.scores)
-            page = unattended_page(lesson, Host())
+def check_added_lessons(draws: bool) -> None:
+    """A command that draws nothing is spared loading HoloViews, which alone can judge a style."""
+    kinds = [lesson_named(slug) for slug in added()]
+    for kind in kinds:
+        _check_files(kind.slug)
+        lesson, layout = _tried(kind), layout_of(kind.slug)
+        with blaming(kind.slug, place_of(kind.slug, "page.py", "LAYOUT =")):
+            _check_names(kind, layout)
+            page = unattended_page(lesson, Host(), layout.cards)
+            for picture in layout.pictures.values():
+                _check_picture(picture, lesson, page.view, draws)
             page_markup(kind, Host())
-            page.arrange(cards=tuple(page.layout.cards))
             pack(page.channel.feed.changes())
-            for picture in page.layout.pictures.values():
-                for drawing in picture.drawings if picture.applies(lesson, page.view) else ():
-                    with blaming(slug, drawing.draw):
-                        _check_columns(drawing, drawing.draw(lesson, page.view))
+
+
+def _check_files(slug: str) -> None:
+    folder = folders()[slug]
+    with blaming(slug):
+        for path in folder.glob("[!.]*.py"):  # The browser edition compiles even the unused ones.
+            compile(path.read_bytes(), path, "exec")
+    for name in ("text.md", "style.css"):
+        try:
+            markup.read_own(slug, name)
+        except UnicodeDecodeError as error:
+            line = error.object[: error.start].count(b"\n") + 1
+            raise InputError(f"{folder / name}, line {line}: Save it again in UTF-8.") from None
+    for path in folder.glob("exercises/[!.]*.toml"):
+        read_exercise(path)
+        for other, home in folders().items():
+            if other != slug and (home / "exercises" / path.name).exists():
+                raise InputError(f"{path}: The {other} lesson has an exercise of that name.")
+
+
+def _tried(kind: type[Lesson]) -> Lesson:
+    for name, setting in kind.declared().items():
+        with blaming(kind.slug, place_of(kind.slug, "lesson.py", f" {name} =")):
+            if isinstance(setting, Number | Whole) and None in (setting.bounds or [None]):
+                raise InputError(f"The setting {name} needs bounds=(low, high).")
+            setting.read(as_text(setting.default))
+    with blaming(kind.slug, kind):
+        lesson = kind()
+        (X, T), sizes = (lesson.data.X, lesson.data.T), lesson.sizes
+        if (X.shape, T.shape) != ((len(X), sizes[0]), (len(X), sizes[-1])):
+            raise InputError(
+                f"Its network needs X and T of the shapes (n, {sizes[0]}) and (n, {sizes[-1]}), "
+                f"and make_data gives {X.shape} and {T.shape}."
+            )
+        if len(X):
+            lesson.train(1)
+            for name in ("loss", *kind.curves, *(each.score for each in lesson.criterion().bounds)):
+                if name not in lesson.scores:
+                    raise InputError(f"Its method measure gives no score {quote(name)}.")
+    return lesson
+
+
+def _check_names(kind: type[Lesson], layout: Layout) -> None:
+    menus = [menu for menu in layout.folded(kind).values() if isinstance(menu, tuple)]
+    for name in (*layout.settings, *(name for menu in menus for name in menu)):
+        with blaming(kind.slug, _quoted_in_page(kind.slug, name)):
+            kind.setting(name)
+    taps = {mark.tap for each in layout.pictures.values() for mark in each.marks.values()}
+    names = [tap.__name__ for tap in taps if tap]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"Two taps are called {twice[0]}. Give each function a name of its own.")
+
+
+def _quoted_in_page(slug: str, name: str) -> Place:
+    return place_of(slug, "page.py", f'"{name}"', f"'{name}'", "LAYOUT =")
+
+
+def _check_picture(picture: Picture, lesson: Lesson, view: View, draws: bool) -> None:
+    for drawing in picture.drawings:
+        alone = replace(picture, drawings=(drawing,))
+        with blaming(lesson.slug, drawing.draw):
+            if picture.applies(lesson, view):
+                _check_columns(drawing, drawing.draw(lesson, view))
+            for each in readouts_of(alone):
+                pack(each.compute(lesson, view))
+            if draws and drawing.draw.__module__.startswith(f"{FOLDERS}{lesson.slug}."):
+                from geoapp.plots.elements import empty_figure  # noqa: PLC0415
+
+                empty_figure(alone)
 
 
 def _check_columns(drawing: Drawing, drawn: Drawn) -> None:
+    if not isinstance(drawn, dict):
+        raise InputError("It must return a dict, with the columns of each mark under its name.")
     for name, columns in drawn.items():
         if name not in drawing.marks:
-            raise InputError(f"It returns “{name}”, which is none of its marks.")
+            raise InputError(f"It has no mark {quote(name)}. {suggest(name, drawing.marks)}")
         mark = drawing.marks[name]
         needed = (*mark.columns, *["part"] * bool(mark.focus or mark.tap))
         has_rows = len(columns.get(mark.geometry[0], ()))
         if missing := [key for key in (needed if has_rows else needed[:1]) if key not in columns]:
-            raise InputError(f"Its mark “{name}” needs the columns {', '.join(missing)}.")
+            raise InputError(f"Its mark {quote(name)} needs the columns {', '.join(missing)}.")
+        if has_rows and len(lengths := {len(columns[key]) for key in needed}) > 1:
+            counts = " and ".join(map(str, sorted(lengths)))
+            raise InputError(f"The columns of its mark {quote(name)} have {counts} rows.")

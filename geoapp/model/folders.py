@@ -13,6 +13,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
 
 from geoapp.errors import InputError, quote, suggest
 from geoapp.model.lesson import FOLDERS, Lesson
@@ -23,19 +24,31 @@ NAME = re.compile(r"[a-z][a-z0-9_-]{0,39}")
 TAKEN = ("index", "static", "assets", "liveness", "components", "ws")  # By a server or a site.
 
 
-@cache
+class Place(NamedTuple):
+    file: str
+    line: int
+
+
 def folders() -> dict[str, Path]:
     """Each lesson's folder, by its name. Finding them runs none of their code."""
+    return _folders_with(os.environ.get(VARIABLE, ""))
+
+
+@cache
+def _folders_with(own: str) -> dict[str, Path]:
     found = {path.parent.name: path.parent for path in SHIPPED.glob("*/lesson.py*")}
-    if own := os.environ.get(VARIABLE):
-        for folder in _own_folders(Path(own)):
-            if not NAME.fullmatch(folder.name) or folder.name in (*found, *TAKEN):
+    if own:
+        parent = Path(own).resolve()
+        for folder in _own_folders(parent):
+            if not NAME.fullmatch(folder.name):
                 raise InputError(
-                    f"{folder}: Its name becomes the lesson's address, so it must be a new one, "
-                    "of small letters, digits, - and _."
+                    f"{folder}: Its name becomes the lesson's address, so it must begin with a "
+                    "small letter, and hold at most 40 small letters, digits, - and _."
                 )
-            found[folder.name] = folder.resolve()
-        import_module(FOLDERS.rstrip(".")).__path__.append(str(Path(own).resolve()))
+            if folder.name in (*found, *TAKEN):
+                raise InputError(f"{folder}: That address is taken. Give the folder another name.")
+            found[folder.name] = folder
+        import_module(FOLDERS.rstrip(".")).__path__.append(str(parent))
     return found
 
 
@@ -80,6 +93,7 @@ def _lesson_in(slug: str) -> type[Lesson]:
         for _, kind in inspect.getmembers(module, inspect.isclass)
         if issubclass(kind, Lesson) and kind.slug == slug
     ]
+    kinds = list({*kinds} - {base for kind in kinds for base in kind.__mro__[1:]})
     if len(kinds) != 1:
         path = folders()[slug] / "lesson.py"
         raise InputError(f"{path}: It must define one subclass of Lesson, not {len(kinds)}.")
@@ -102,24 +116,42 @@ def file_of(slug: str, name: str) -> Path | None:
     return path if path and path.exists() else None
 
 
+def place_of(slug: str, name: str, *words: str) -> Place:
+    """The first line of a lesson's file that has the first of these words that it has at all."""
+    path = folders()[slug] / name
+    lines = path.read_text(encoding="utf-8", errors="replace").split("\n") if path.exists() else []
+    found = (k for word in words for k, line in enumerate(lines, start=1) if word in line)
+    return Place(str(path), next(found, 1))
+
+
 @contextmanager
 def blaming(slug: str, fallback: object = None) -> Iterator[None]:
     """Report a mistake in an instructor's lesson with its file and line, and no traceback.
 
-    If none of the folder's code was running, the place is where `fallback` is defined.
+    If none of the folder's code was running, `fallback` is to blame: a place, class or function.
     """
     try:
         yield
     except Exception as error:
-        folder = folders().get(slug)
-        if folder is None or slug not in added() or str(folder) in str(error).partition(":")[0]:
+        if slug not in added() or str(error).startswith(str(folder := folders()[slug])):
             raise
-        places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
-        if isinstance(error, SyntaxError) or hasattr(error, "lineno"):  # Or a template's.
-            places.append((getattr(error, "filename", None) or "", getattr(error, "lineno", 0)))
-        if inspect.isclass(fallback) or inspect.isfunction(fallback):
-            places.insert(0, (inspect.getfile(fallback), inspect.getsourcelines(fallback)[1]))
-        own = [f"{name}, line {line}" for name, line in places if Path(name).is_relative_to(folder)]
+        places = (*_defined_at(fallback), *_passed_by(error))
+        own = [f"{file}, line {line}" for file, line in places if Path(file).is_relative_to(folder)]
         cause = error.msg if isinstance(error, SyntaxError) else str(error)
         kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
         raise InputError(f"{own[-1] if own else folder}: {kind}{cause}") from error
+
+
+def _defined_at(thing: object) -> list[Place]:
+    if inspect.isclass(thing) or inspect.isfunction(thing):
+        return [Place(inspect.getfile(thing), inspect.getsourcelines(thing)[1])]
+    return [thing] if isinstance(thing, Place) else []
+
+
+def _passed_by(error: Exception) -> list[Place]:
+    """From the outermost call inwards. Jinja puts a template's lines into the traceback too."""
+    frames = traceback.extract_tb(error.__traceback__)
+    places = [Place(frame.filename, frame.lineno or 1) for frame in frames]
+    if isinstance(error, SyntaxError):  # Its file never ran.
+        places.append(Place(error.filename or "", error.lineno or 1))
+    return places

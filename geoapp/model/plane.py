@@ -60,7 +60,7 @@ class Plane:
 
     def portrait_inputs(self, n: int) -> Array:
         """The network's inputs at each pixel of a small n × n picture of what it does."""
-        pixels, n_inputs = Grid(self.grid.low, self.grid.high, n).points, self.lesson.sizes[0]
         if self.exists:
-            return self.lesson.encode(self.lift(pixels))
+            return self.lesson.encode(self.lift(Grid(self.grid.low, self.grid.high, n).points))
+        pixels, n_inputs = Grid(*self.lesson.input_range, n).points, self.lesson.sizes[0]
         return np.pad(pixels, ((0, 0), (0, n_inputs)))[:, :n_inputs]  # The rest are held at 0.

@@ -67,9 +67,9 @@ def read_geoapp() -> Files:
 
 
 def _read_folder(folder: Path, place: str) -> Files:
-    paths = {f"{place}/{path.relative_to(folder).as_posix()}": path for path in folder.rglob("*")}
+    paths = {f"/{path.relative_to(folder).as_posix()}": path for path in folder.rglob("*")}
     wanted = (name for name in paths if "/." not in name and not NEEDLESS.search(name))
-    return {name: paths[name].read_bytes() for name in wanted if paths[name].is_file()}
+    return {place + name: paths[name].read_bytes() for name in wanted if paths[name].is_file()}
 
 
 def write_zip(files: Files) -> bytes:
