@@ -282,7 +282,8 @@ class Lesson(param.Parameterized):
     def scores_of(self, network: Network) -> dict[str, float]:
         """The stop rule, the curve and the page often ask about the same weights in turn."""
         if self._measured[0] is not network:
-            self._measured = network, self.measure(network) if len(self.data.X) else {}
+            scores = self.measure(network) if len(self.data.X) else {}
+            self._measured = network, {name: float(value) for name, value in scores.items()}
         return self._measured[1]
 
     def status_of(self, network: Network) -> Status:

@@ -1,5 +1,3 @@
-"""One sigmoid unit learns the chance of passing an exam from the hours of study."""
-
 import numpy as np
 
 from geoapp.data.points import Data

@@ -1,0 +1,104 @@
+"""The usual cards cope with any network, in a folder that holds only a lesson.py."""
+
+import pytest
+
+import geoapp
+from geoapp.analysis.arithmetic import stages
+from geoapp.analysis.diagnoses import diagnose
+from geoapp.course import read_exercise, write_exercise
+from geoapp.hosts.checking import check_added_lessons
+from geoapp.hosts.snapshot import snapshot
+from geoapp.model.folders import VARIABLE, lesson_named
+from geoapp.model.links import read_link, write_link
+from geoapp.model.parts import all_units, all_weights
+from tests.support.lessons import weights
+from tests.support.visitors import Visitor
+
+SOURCE = """
+import numpy as np
+from geoapp.data.points import Data
+from geoapp.model.full_batch import FullBatchLesson
+from geoapp.model.lesson import Lesson
+from geoapp.nn.activations import LINEAR, SIGMOID, TANH
+from geoapp.nn.descent import Recipe
+from geoapp.nn.losses import SQUARED
+from geoapp.nn.network import Architecture
+from geoapp.nn.optimizers import OPTIMIZERS
+from geoapp.nn.randomness import uniform
+
+SIZES = {sizes}
+
+class Bare({base}):
+    def make_data(self):
+        targets = uniform(1, "T", {points}, SIZES[-1]).round()
+        return Data(uniform(1, "X", {points}, SIZES[0], low=-2, high=2), targets)
+
+    def make_architecture(self):
+        return Architecture(SIZES, hidden=TANH, output={output}, biased={biased})
+
+    def make_recipe(self):
+        return Recipe(SQUARED, OPTIMIZERS["sgd"], {rate}, 8, 1)
+"""
+USUAL = {"base": "Lesson", "points": 12, "output": "LINEAR", "biased": True, "rate": 0.1}
+SHAPES = {
+    "one-to-one": {"sizes": (1, 1)},
+    "one-to-three": {"sizes": (1, 3), "biased": False},
+    "curve": {"sizes": (1, 5, 1), "rate": 0.0001},
+    "two-to-three": {"sizes": (2, 3), "base": "FullBatchLesson", "output": "SIGMOID"},
+    "two-to-two": {"sizes": (2, 1, 2), "points": 1},
+    "deep": {"sizes": (5, 4, 3, 1), "base": "FullBatchLesson"},
+    "ten-outputs": {"sizes": (3, 4, 10), "points": 40},
+    "diverging": {"sizes": (2, 1), "rate": 50},
+}
+
+
+@pytest.fixture(params=SHAPES)
+def lesson(request, tmp_path, monkeypatch):
+    (home := tmp_path / request.param).mkdir()
+    (home / "lesson.py").write_text(SOURCE.format(**USUAL | SHAPES[request.param]))
+    monkeypatch.setenv(VARIABLE, str(tmp_path))
+    check_added_lessons(draws=False)
+    return lesson_named(request.param)()
+
+
+def test_every_usual_card_answers(lesson, clock, tmp_path):
+    visitor = Visitor(lesson)
+    visitor.page.arrange(cards=tuple(geoapp.cards(lesson)))
+    actions = [
+        ("pin", {}),
+        ("step", {}),
+        *(("select", {"value": str(p)}) for p in all_units(lesson.sizes)),
+        *(("select", {"value": str(p)}) for p in all_weights(lesson.sizes)[::3]),
+        *(("stage", {"value": k}) for k in range(len(stages(lesson)))),
+        *(("morph", {"value": k / 4}) for k in range(5)),
+        ("take_update", {}),
+        ("edit", {"name": "0:0", "value": 0.5}),
+        ("edit", {"name": "1:0:0", "value": 0.5}),
+        ("seeds", {"value": 3, "inputs": [5]}),
+        ("code", {"value": "torch"}),
+        ("code", {"value": "numpy"}),
+    ]
+    for action, fields in actions:
+        visitor.do(action, **fields)
+        assert not visitor.shown["notice"], action
+    script = {}
+    exec(visitor.shown["download"].tobytes(), script)
+    assert script["predict"](lesson.data.X) == pytest.approx(lesson.network(lesson.data.X))
+    clock.tick(40)
+    visitor.do("ping")
+    assert " of 3 solved" in visitor.shown["survey"]
+
+    assert b"<title>" in snapshot(lesson)
+    (tmp_path / "task.toml").write_text(write_exercise(lesson), encoding="utf-8")
+    assert weights(read_exercise(tmp_path / "task.toml").begin()) == weights(lesson)
+    link = read_link(write_link(lesson.run), type(lesson))
+    assert link.run.progress.network.theta.tolist() == weights(lesson)
+
+    for _ in range(6):  # These targets are noise, so most runs stall.
+        lesson.train(250)
+        if found := diagnose(lesson):
+            assert "the data allow better" not in found.sentence
+            visitor.do("ping")
+            visitor.do("fix")
+            assert not visitor.shown["notice"]
+    visitor.page.close()
