@@ -88,7 +88,7 @@ def _hindrance(guide: Guide, recent: Array) -> tuple[str, str] | None:
         which = f"layers {remedies.listed(frozen)} are" if frozen[1:] else f"layer {frozen[0]} is"
         return "frozen", _stalled(lesson, f"{which} frozen, so only the rest can learn")
     if lesson.make_recipe().penalty:
-        finding = f"a penalty at rate {settings['regularization_rate']:g} holds the weights back"
+        finding = f"a penalty at rate {lesson.make_recipe().penalty_rate:g} holds the weights back"
         return "penalty", _stalled(lesson, finding)
     if shortage := guide.shortage():
         return "small", _stalled(lesson, f"the network is probably too small: {shortage}")
@@ -152,7 +152,7 @@ def _enough(guide: Guide, remedy: Remedy) -> Remedy:
 def _diverged(guide: Guide) -> Diagnosis:
     lesson = guide.lesson
     sentence = (
-        f"At rate {lesson.settings['learning_rate']:g}, a weight grew past {MAX_WEIGHT:,.0f} "
+        f"At rate {lesson.make_recipe().learning_rate:g}, a weight grew past {MAX_WEIGHT:,.0f} "
         f"in epoch {lesson.epoch + 1:,}."
     )
     return Diagnosis("rate", sentence, *_enough(guide, remedies.lower_rate(lesson, afresh=True)))
@@ -187,7 +187,7 @@ def _too_much_penalty(guide: Guide) -> Diagnosis | None:
     if not lesson.make_recipe().penalty:
         return None
     layer = symptoms.emptied_layer(lesson.network)
-    if layer is None or lesson.settings["init"] == "zero":
+    if layer is None or lesson.settings.get("init") == "zero":
         return None
     finding = f"under the penalty every weight of layer {layer} has shrunk below {TINY}"
     return Diagnosis("penalty", _stalled(lesson, finding), *guide.sure_start())
@@ -217,7 +217,7 @@ def _without_slope(guide: Guide) -> Diagnosis | None:
     if units := symptoms.dead_units(network, trace):
         verb = "gives" if units.n == 1 else "give"
         finding = f"{_subject(units)} {verb} 0, with no slope to learn from, on all of {points}"
-        remedy = remedy or remedies.change("Use leaky ReLU", activation="leaky_relu")
+        remedy = remedy or remedies.leaky_relu(lesson)
         return Diagnosis("dead", _stalled(lesson, finding), *_enough(guide, remedy))
 
     # Units also saturate in a long and healthy run, as they sharpen a boundary that is in place.

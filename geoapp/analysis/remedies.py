@@ -67,6 +67,8 @@ def listed(phrases: list[str]) -> str:
 
 def lower_rate(lesson: Lesson, afresh: bool) -> Remedy:
     """The lesson's usual rate if the present one is well above it, and otherwise a tenth."""
+    if "learning_rate" not in lesson.settings:
+        return NEW_SEED
     declared, settings = lesson.param["learning_rate"], lesson.settings
     rate = max(float(f"{settings['learning_rate'] / 10:.2g}"), declared.bounds[0])
     # The usual rate suits neither another optimiser nor the gentle slope of the lab's sigmoid.
@@ -75,6 +77,13 @@ def lower_rate(lesson: Lesson, afresh: bool) -> Remedy:
     if afresh:
         return start_again(f"Start again at rate {rate:g}", learning_rate=rate)
     return change(f"Lower the rate to {rate:g}", learning_rate=rate)
+
+
+def leaky_relu(lesson: Lesson) -> Remedy:
+    offered = getattr(lesson.declared().get("activation"), "objects", ())
+    return (
+        change("Use leaky ReLU", activation="leaky_relu") if "leaky_relu" in offered else NEW_SEED
+    )
 
 
 def is_usual(lesson: Lesson, name: str) -> bool:

@@ -12,11 +12,12 @@ from geoapp.live.frames import pack
 from geoapp.live.pictures import readouts_of
 from geoapp.model.folders import Place, added, blaming, folders, lesson_named, place_of
 from geoapp.model.lesson import FOLDERS, Lesson
-from geoapp.model.settings import Number, Whole, as_text
+from geoapp.model.settings import Number, Whole, Widths, as_text
 from geoapp.plots.marks import Drawing, Drawn
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
 from geoapp.shell import markup
+from geoapp.shell.card import Card
 from geoapp.shell.host import Host
 from geoapp.shell.layout import Layout, layout_of
 from geoapp.shell.scene import page_markup
@@ -26,8 +27,8 @@ def check_added_lessons(draws: bool) -> None:
     """A command that draws nothing is spared loading HoloViews, which alone can judge a style."""
     kinds = [lesson_named(slug) for slug in added()]
     for kind in kinds:
-        _check_files(kind.slug)
         lesson, layout = _tried(kind), layout_of(kind.slug)
+        _check_files(kind.slug)
         with blaming(kind.slug, place_of(kind.slug, "page.py", "LAYOUT =")):
             _check_names(kind, layout)
             page = unattended_page(lesson, Host(), layout.cards)
@@ -57,9 +58,11 @@ def _check_files(slug: str) -> None:
 
 def _tried(kind: type[Lesson]) -> Lesson:
     for name, setting in kind.declared().items():
-        with blaming(kind.slug, place_of(kind.slug, "lesson.py", f" {name} =")):
+        with blaming(kind.slug, place_of(kind.slug, "lesson.py", f"    {name} = ", "class ")):
             if isinstance(setting, Number | Whole) and None in (setting.bounds or [None]):
                 raise InputError(f"The setting {name} needs bounds=(low, high).")
+            if isinstance(setting, Widths) and name != "hidden":
+                raise InputError("The setting for the widths of the layers must be called hidden.")
             setting.read(as_text(setting.default))
     with blaming(kind.slug, kind):
         lesson = kind()
@@ -78,10 +81,13 @@ def _tried(kind: type[Lesson]) -> Lesson:
 
 
 def _check_names(kind: type[Lesson], layout: Layout) -> None:
-    menus = [menu for menu in layout.folded(kind).values() if isinstance(menu, tuple)]
-    for name in (*layout.settings, *(name for menu in menus for name in menu)):
-        with blaming(kind.slug, _quoted_in_page(kind.slug, name)):
-            kind.setting(name)
+    menus = [menu for menu in layout.folded(kind).values() if not isinstance(menu, Card)]
+    for group in (layout.settings, *menus):
+        for name in [group] if isinstance(group, str) else group:
+            with blaming(kind.slug, _quoted_in_page(kind.slug, name)):
+                kind.setting(name)
+                if name is group:
+                    raise InputError(f'A tuple of one name needs a comma: ("{name}",).')
     taps = {mark.tap for each in layout.pictures.values() for mark in each.marks.values()}
     names = [tap.__name__ for tap in taps if tap]
     if twice := [name for name in names if names.count(name) > 1]:
@@ -89,6 +95,7 @@ def _check_names(kind: type[Lesson], layout: Layout) -> None:
 
 
 def _quoted_in_page(slug: str, name: str) -> Place:
+    """Its last mention, since a mark above may have the same name."""
     return place_of(slug, "page.py", f'"{name}"', f"'{name}'", "LAYOUT =")
 
 
@@ -101,9 +108,21 @@ def _check_picture(picture: Picture, lesson: Lesson, view: View, draws: bool) ->
             for each in readouts_of(alone):
                 pack(each.compute(lesson, view))
             if draws and drawing.draw.__module__.startswith(f"{FOLDERS}{lesson.slug}."):
-                from geoapp.plots.elements import empty_figure  # noqa: PLC0415
+                _check_styles(alone)
 
-                empty_figure(alone)
+
+def _check_styles(picture: Picture) -> None:
+    from bokeh.core.properties import Color  # noqa: PLC0415
+
+    from geoapp.plots.elements import empty_figure  # noqa: PLC0415
+
+    for name, mark in picture.marks.items():  # Bokeh would take a bad colour for a column's name.
+        for key, value in mark.style.items():
+            if key.endswith("color") and isinstance(value, str) and not Color().is_valid(value):
+                raise InputError(
+                    f"The {key} of its mark {quote(name)} is no colour: {quote(value)}."
+                )
+    empty_figure(picture)
 
 
 def _check_columns(drawing: Drawing, drawn: Drawn) -> None:

@@ -117,10 +117,10 @@ def file_of(slug: str, name: str) -> Path | None:
 
 
 def place_of(slug: str, name: str, *words: str) -> Place:
-    """The first line of a lesson's file that has the first of these words that it has at all."""
+    """The last line of a lesson's file that has the first word, or failing that the next word."""
     path = folders()[slug] / name
     lines = path.read_text(encoding="utf-8", errors="replace").split("\n") if path.exists() else []
-    found = (k for word in words for k, line in enumerate(lines, start=1) if word in line)
+    found = (k for word in words for k in range(len(lines), 0, -1) if word in lines[k - 1])
     return Place(str(path), next(found, 1))
 
 

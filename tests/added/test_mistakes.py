@@ -20,7 +20,7 @@ MISTAKES = {
     "method": ("lesson.py", "make_recipe", "make_recipy", "class Study", "method make_recipe"),
     "in a method": ("lesson.py", '["adam"]', '["adan"]', "adan", "KeyError: 'adan'"),
     "bounds": ("lesson.py", "bounds=(10, 200), ", "", "students =", "needs bounds"),
-    "shape": ("lesson.py", "(1, 1), hid", "(1, 2), hid", "class Study", "(n, 1) and (n, 2)"),
+    "shape": ("lesson.py", "astype(float))", "repeat(2, 1))", "class Study", "and (40, 2)"),
     "score": ("lesson.py", 'Bound("slope"', 'Bound("slop"', "class Study", "no score “slop”"),
     "parameter": ("page.py", '"network", "d', '"netwrok", "d', "@drawing", "mean network?"),
     "setting": ("page.py", '=("students"', '=("studnets"', "studnets", "mean students?"),
@@ -32,8 +32,6 @@ MISTAKES = {
     "style's value": ("page.py", "line_color=INK", 'line_color="inky"', "@drawing", "inky"),
     "in a drawing": ("page.py", "X[:, 0]", "X[:, 1]", "X[:, 1]", "IndexError"),
     "no template": ("page.py", "LAYOUT = Layout(", CARD, "LAYOUT =", "a.html"),
-    "no layout": ("page.py", "LAYOUT =", "PAGE =", "import numpy", "must define LAYOUT"),
-    "no class": ("lesson.py", "(Lesson):", ":", "import numpy", "one subclass of Lesson"),
 }
 
 
@@ -99,6 +97,18 @@ def test_a_mistake_in_another_file(name, content, words, home, complaint):
     message = complaint(home.parent)
     assert message.startswith(f"Error: {home / name}")
     assert words in message
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "words"),
+    [
+        ("page.py", "LAYOUT =", "PAGE =", "It must define LAYOUT"),
+        ("lesson.py", "(Lesson):", ":", "It must define one subclass of Lesson"),
+    ],
+)
+def test_what_is_missing_has_no_line(name, old, new, words, home, complaint):
+    change(home / name, old, new)
+    assert complaint(home.parent).startswith(f"Error: {home / name}: {words}")
 
 
 def test_an_exercise_does_not_push_out_another_lessons(home, complaint):

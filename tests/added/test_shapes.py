@@ -19,11 +19,13 @@ import numpy as np
 from geoapp.data.points import Data
 from geoapp.model.full_batch import FullBatchLesson
 from geoapp.model.lesson import Lesson
-from geoapp.nn.activations import LINEAR, SIGMOID, TANH
+from geoapp.model.settings import Whole
+from geoapp.nn.activations import LINEAR, RELU, SIGMOID, TANH
 from geoapp.nn.descent import Recipe
 from geoapp.nn.losses import SQUARED
 from geoapp.nn.network import Architecture
 from geoapp.nn.optimizers import OPTIMIZERS
+from geoapp.nn.penalties import PENALTIES
 from geoapp.nn.randomness import uniform
 
 SIZES = {sizes}
@@ -34,12 +36,15 @@ class Bare({base}):
         return Data(uniform(1, "X", {points}, SIZES[0], low=-2, high=2), targets)
 
     def make_architecture(self):
-        return Architecture(SIZES, hidden=TANH, output={output}, biased={biased})
+        return Architecture(SIZES, hidden={hidden}, output={output}, biased={biased})
 
     def make_recipe(self):
-        return Recipe(SQUARED, OPTIMIZERS["sgd"], {rate}, 8, 1)
+        return Recipe(SQUARED, OPTIMIZERS["sgd"], {rate}, 8, 1, {penalty})
+
+    {more}
 """
 USUAL = {"base": "Lesson", "points": 12, "output": "LINEAR", "biased": True, "rate": 0.1}
+USUAL |= {"hidden": "TANH", "penalty": "", "more": ""}
 SHAPES = {
     "one-to-one": {"sizes": (1, 1)},
     "one-to-three": {"sizes": (1, 3), "biased": False},
@@ -48,6 +53,9 @@ SHAPES = {
     "two-to-two": {"sizes": (2, 1, 2), "points": 1},
     "deep": {"sizes": (5, 4, 3, 1), "base": "FullBatchLesson"},
     "ten-outputs": {"sizes": (3, 4, 10), "points": 40},
+    "penalised": {"sizes": (2, 3, 1), "penalty": "PENALTIES['l2'], 1.0"},
+    "dying": {"sizes": (2, 2, 1), "hidden": "RELU", "rate": 1.5},
+    "counted": {"sizes": (2, 3, 1), "more": "hidden = Whole(3, bounds=(1, 5))"},
     "diverging": {"sizes": (2, 1), "rate": 50},
 }
 

@@ -7,7 +7,7 @@ from geoapp.errors import InputError
 from geoapp.live import frames
 from geoapp.live.frames import Frame, readout
 from geoapp.model.lesson import Lesson
-from geoapp.model.settings import Expression, Names, as_text, read_whole
+from geoapp.model.settings import Expression, Names, Widths, as_text, read_whole
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action
 from geoapp.shell.markup import render
@@ -24,7 +24,7 @@ def fields(lesson: Lesson, view: View) -> Frame:
         frame |= {f"setting/{name}": as_text(value), f"words/{name}": setting.shown(value)}
         if isinstance(setting, Expression):
             frame["preset"] = value if value in PRESETS.values() else ""
-    if "hidden" in lesson.settings:
+    if isinstance(lesson.declared().get("hidden"), Widths):
         frame["hidden"] = hidden = lesson.settings["hidden"]
         frame["widths"] = render("widths", hidden=hidden, kind=lesson.setting("hidden"))
     return frame

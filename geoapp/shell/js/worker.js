@@ -2,7 +2,7 @@
 // biome-ignore lint/style/noRestrictedImports: a worker has no import map, so its modules are files.
 import { fetchAsset } from "./assets.js";
 
-const ENTRY = "geoapp.export.site.worker";
+const ENTRY = "geoapp.hosts.site.worker";
 const IMPORTS = ["numpy", "param", "geoapp", "jinja2", "markdown_it", ENTRY]; // One by one, to show progress.
 
 /** @param {Error} error */
