@@ -5,6 +5,8 @@ Each part is tried alone before the whole page is, so that a message can name th
 
 from dataclasses import replace
 
+import numpy as np
+
 from geoapp.course.reading import read_exercise
 from geoapp.errors import InputError, quote, suggest
 from geoapp.hosts.unattended import unattended_page
@@ -12,7 +14,7 @@ from geoapp.live.frames import pack
 from geoapp.live.pictures import readouts_of
 from geoapp.model.folders import Place, added, blaming, folders, lesson_named, place_of
 from geoapp.model.lesson import FOLDERS, Lesson
-from geoapp.model.settings import Number, Whole, Widths, as_text
+from geoapp.model.settings import Number, Setting, Whole, Widths, as_text
 from geoapp.plots.marks import Drawing, Drawn
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
@@ -59,25 +61,42 @@ def _check_files(slug: str) -> None:
 def _tried(kind: type[Lesson]) -> Lesson:
     for name, setting in kind.declared().items():
         with blaming(kind.slug, place_of(kind.slug, "lesson.py", f"    {name} = ", "class ")):
-            if isinstance(setting, Number | Whole) and None in (setting.bounds or [None]):
-                raise InputError(f"The setting {name} needs bounds=(low, high).")
-            if isinstance(setting, Widths) and name != "hidden":
-                raise InputError("The setting for the widths of the layers must be called hidden.")
-            setting.read(as_text(setting.default))
+            _check_setting(name, setting)
     with blaming(kind.slug, kind):
         lesson = kind()
-        (X, T), sizes = (lesson.data.X, lesson.data.T), lesson.sizes
-        if (X.shape, T.shape) != ((len(X), sizes[0]), (len(X), sizes[-1])):
-            raise InputError(
-                f"Its network needs X and T of the shapes (n, {sizes[0]}) and (n, {sizes[-1]}), "
-                f"and make_data gives {X.shape} and {T.shape}."
-            )
-        if len(X):
+        with blaming(kind.slug, place_of(kind.slug, "lesson.py", "def make_data", "class ")):
+            _check_data(lesson)
+        if len(lesson.data.X):
             lesson.train(1)
             for name in ("loss", *kind.curves, *(each.score for each in lesson.criterion().bounds)):
                 if name not in lesson.scores:
                     raise InputError(f"Its method measure gives no score {quote(name)}.")
     return lesson
+
+
+def _check_setting(name: str, setting: Setting) -> None:
+    if name not in Lesson.declared() and (hasattr(Lesson, name) or name in View.param):
+        raise InputError(f"The name {name} is taken. Call the setting something else.")
+    if isinstance(setting, Number | Whole) and None in (setting.bounds or [None]):
+        raise InputError(f"The setting {name} needs bounds=(low, high).")
+    if isinstance(setting, Widths) and name != "hidden":
+        raise InputError("The setting for the widths of the layers must be called hidden.")
+    setting.read(as_text(setting.default))
+
+
+def _check_data(lesson: Lesson) -> None:
+    X, T, sizes = lesson.data.X, lesson.data.T, lesson.sizes
+    if (X.shape, T.shape) != ((len(X), sizes[0]), (len(X), sizes[-1])):
+        raise InputError(
+            f"The network needs X and T of the shapes (n, {sizes[0]}) and (n, {sizes[-1]}), "
+            f"and make_data gives {X.shape} and {T.shape}."
+        )
+    again = lesson.twin(seed=lesson.seed + 1).make_data()
+    if not (np.array_equal(again.X, X) and np.array_equal(again.T, T)):
+        raise InputError(
+            "make_data must give the same finite numbers each time, or saved runs would open on "
+            "other data. Use a fixed seed, or a setting of its own: self.seed is for the weights."
+        )
 
 
 def _check_names(kind: type[Lesson], layout: Layout) -> None:

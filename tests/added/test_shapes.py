@@ -1,6 +1,7 @@
 """The usual cards cope with any network, in a folder that holds only a lesson.py."""
 
 import pytest
+from playwright.sync_api import expect
 
 import geoapp
 from geoapp.analysis.arithmetic import stages
@@ -11,7 +12,10 @@ from geoapp.hosts.snapshot import snapshot
 from geoapp.model.folders import VARIABLE, lesson_named
 from geoapp.model.links import read_link, write_link
 from geoapp.model.parts import all_units, all_weights
+from geoapp.shell.layout import USUAL_TABS
+from tests.support.gestures import rows
 from tests.support.lessons import weights
+from tests.support.servers import geoapp_server
 from tests.support.visitors import Visitor
 
 SOURCE = """
@@ -20,7 +24,7 @@ from geoapp.data.points import Data
 from geoapp.model.full_batch import FullBatchLesson
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import Whole
-from geoapp.nn.activations import LINEAR, RELU, SIGMOID, TANH
+from geoapp.nn.activations import ACTIVATIONS, LINEAR, SIGMOID, TANH
 from geoapp.nn.descent import Recipe
 from geoapp.nn.losses import SQUARED
 from geoapp.nn.network import Architecture
@@ -54,7 +58,7 @@ SHAPES = {
     "deep": {"sizes": (5, 4, 3, 1), "base": "FullBatchLesson"},
     "ten-outputs": {"sizes": (3, 4, 10), "points": 40},
     "penalised": {"sizes": (2, 3, 1), "penalty": "PENALTIES['l2'], 1.0"},
-    "dying": {"sizes": (2, 2, 1), "hidden": "RELU", "rate": 1.5},
+    "dying": {"sizes": (2, 2, 1), "hidden": "ACTIVATIONS['relu']", "rate": 1.5},
     "counted": {"sizes": (2, 3, 1), "more": "hidden = Whole(3, bounds=(1, 5))"},
     "diverging": {"sizes": (2, 1), "rate": 50},
 }
@@ -110,3 +114,16 @@ def test_every_usual_card_answers(lesson, clock, tmp_path):
             visitor.do("fix")
             assert not visitor.shown["notice"]
     visitor.page.close()
+
+
+@pytest.mark.parametrize("lesson", ["one-to-three"], indirect=True)
+def test_a_bare_folder_has_a_page(lesson, new_tab):
+    with geoapp_server() as server:  # It inherits the variable.
+        tab = new_tab().go(server.url, lesson=False)
+        tab.page.get_by_role("link", name="One to three").click()
+        expect(tab.ready().page.get_by_role("heading", level=1)).to_have_text("One to three")
+        tab.train_past(2)
+        for card in USUAL_TABS.cards:
+            tab.button(card.title).click()
+            expect(tab.page.locator(f".tab.{card.name}")).to_be_visible()
+        assert len(rows(tab, "network", "edges")) == 3
