@@ -101,11 +101,12 @@ def _check_data(lesson: Lesson) -> None:
 
 def _check_names(kind: type[Lesson], layout: Layout) -> None:
     menus = [menu for menu in layout.folded(kind).values() if not isinstance(menu, Card)]
-    for group in (layout.settings, *menus):
+    groups: list[tuple[str, ...] | str] = [layout.settings, *menus]
+    for group in groups:
         for name in [group] if isinstance(group, str) else group:
             with blaming(kind.slug, _quoted_in_page(kind.slug, name)):
                 kind.setting(name)
-                if name is group:
+                if isinstance(group, str):
                     raise InputError(f'A tuple of one name needs a comma: ("{name}",).')
     taps = {mark.tap for each in layout.pictures.values() for mark in each.marks.values()}
     names = [tap.__name__ for tap in taps if tap]
