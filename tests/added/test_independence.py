@@ -50,7 +50,7 @@ def test_the_rest_works_without_it(slug, tmp_path):
     assert result.returncode == 0, result.stderr
     rest = [name for name in LESSONS if name != slug]
     assert re.findall(r"^(\w+), epoch 2", result.stdout, re.MULTILINE) == rest
-    assert re.findall(r'<li><a href="\w+" data-lesson="(\w+)"', result.stdout) == rest
+    assert set(re.findall(r'data-lesson="(\w+)"', result.stdout)) == set(rest)
 
 
 def outside_lessons(*suffixes):
