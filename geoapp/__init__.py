@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from geoapp.lessons.mixed.lesson import MixedLesson
     from geoapp.lessons.rows.lesson import RowLesson
     from geoapp.model.lesson import Lesson
+    from geoapp.plots.view import View
 else:
     # Each name is imported when it is first used, so that the command can answer Ctrl+C before
     # numpy has loaded. Type checkers do not see this, and so still catch a misspelt name.
@@ -74,8 +75,15 @@ def show(lesson: "Lesson", cards: "Iterable[str] | None" = None, **layout: Any) 
     return live_page(lesson, cards, **layout)
 
 
-def pictures(lesson: "Lesson") -> "dict[str, hv.DynamicMap]":
-    """Each of the lesson's pictures by its card's name, as a HoloViews object that follows it."""
+def pictures(lesson: "Lesson", view: "View | None" = None) -> "dict[str, hv.DynamicMap]":
+    """Each of the lesson's pictures by its card's name, as a HoloViews object that follows it.
+
+    They share one `view`, which holds what is no part of the lesson, such as the camera.
+    """
+    from geoapp.plots.view import View  # noqa: PLC0415
     from geoapp.shell.layout import layout_of  # noqa: PLC0415
 
-    return {name: each.view(lesson) for name, each in layout_of(lesson.slug).pictures.items()}
+    named = layout_of(lesson.slug).pictures
+    view = view or View()
+    view.shown |= frozenset(named)
+    return {name: picture.view(lesson, view) for name, picture in named.items()}

@@ -22,7 +22,7 @@ from geoapp.model.criterion import SMALL_LOSS, Criterion
 from geoapp.model.history import History, Run, Status, UndoStack, extend_curve
 from geoapp.model.measures import COMMON, Measure
 from geoapp.model.notation import Notation, usual_notation
-from geoapp.model.parameters import Namespace, State, state
+from geoapp.model.parameters import Namespace, State, check_plain, state
 from geoapp.model.parts import Part, read_part
 from geoapp.model.plane import Plane
 from geoapp.model.settings import Setting, Speed, Whole, read_number, read_whole
@@ -191,6 +191,8 @@ class Lesson(param.Parameterized):
     rules: Rules | None = None
     guard: Callable[[Run], None] | None = None  # A host's say: it raises InputError to refuse.
 
+    is_whole = False  # Until it is built, and in a twin, no `param.depends` method is called.
+
     _run: Run
     _history: History
     _measured: tuple[Network | None, dict[str, float]] = (None, {})
@@ -207,6 +209,8 @@ class Lesson(param.Parameterized):
         self._begin(self.make_data())
         self.change(**values)
         self.undo_stack.clear()
+        self.is_whole = True
+        self.param._update_deps(init=True)
 
     @classmethod
     def holding(cls, run: Run, earlier: Sequence[Run] = ()) -> Self:
@@ -279,6 +283,14 @@ class Lesson(param.Parameterized):
         """The forward pass of the probe."""
         return self.network.forward(self.encode(self.probe[None]))
 
+    def value_of(self, part: object) -> float:
+        """What `edit` sets: one weight, the bias of one unit, or the value of one input."""
+        layer, unit, source = self._editable(part)
+        if layer == 0:
+            return float(self.probe[unit])
+        W, b = self.layers[layer - 1]
+        return float(b[unit] if source is None else W[unit, source])
+
     def scores_of(self, network: Network) -> dict[str, float]:
         """The stop rule, the curve and the page often ask about the same weights in turn."""
         if self._measured[0] is not network:
@@ -324,7 +336,8 @@ class Lesson(param.Parameterized):
         given = self.follow(given) if given else given
         changed = {name: value for name, value in given.items() if value != getattr(self, name)}
         starts_again = changes.need_new_weights(self, changed)
-        after = self.twin(**changed) if changed else self
+        plain = {n: self._read_focus(n, v) for n, v in values.items() if self._is_plain(n)}
+        after = self.twin(**changed, **plain) if changed else self
         focus = {name: after._read_focus(name, value) for name, value in values.items()}
 
         run = after.run if starts_again else self.run
@@ -348,15 +361,13 @@ class Lesson(param.Parameterized):
 
     def edit(self, part: object, value: object, gesture: object = None) -> None:
         """Set one weight, the bias of one unit, or the value of one input."""
-        inputs = max(len(self.probe), self.sizes[0])
-        layer, unit, source = part = read_part(part, (inputs, *self.sizes[1:]))
+        layer, unit, source = part = self._editable(part)
         if layer == 0:
             probe = self.probe.copy()
-            unit = read_whole(unit, "The input", 0, len(probe) - 1)
             probe[unit] = read_number(value, self.notation.inputs[unit], *self.plane.limits(unit))
             self.change(probe=probe)
             return
-        name = self.notation.name(read_part(part, self.sizes))
+        name = self.notation.name(part)
         layers = self.network.copy().layers
         W, b = layers[layer - 1]
         if source is None:
@@ -442,8 +453,8 @@ class Lesson(param.Parameterized):
     def twin(self, **changed: Any) -> Self:
         """A new lesson at epoch 0 with these changes, which are tried on it first."""
         twin = type(self).__new__(type(self))
-        plain = {name: getattr(self, name) for name in self.param if self._is_plain(name)}
-        param.Parameterized.__init__(twin, **plain)
+        plain = [n for n in self.param if self._is_plain(n) and not type(self).param[n].readonly]
+        param.Parameterized.__init__(twin, **{name: getattr(self, name) for name in plain})
         twin.rules, twin.undo_stack = self.rules, UndoStack()
         twin.publish(**self.settings | self.own | changed)
         twin._begin(twin.make_data() if changed.keys() & self.shaping_data() else self.data)
@@ -468,6 +479,13 @@ class Lesson(param.Parameterized):
     def _is_plain(cls, name: str) -> bool:
         return name in cls.param and not isinstance(cls.param[name], Setting | State)
 
+    def _editable(self, part: object) -> Part:
+        """Layer 0 is the probe here, from which the network's inputs may only be made."""
+        found = read_part(part, (max(len(self.probe), self.sizes[0]), *self.sizes[1:]))
+        if found.layer:
+            return read_part(found, self.sizes)
+        return Part(0, read_whole(found.unit, "The input", 0, len(self.probe) - 1))
+
     def _read_definition(self, name: str, value: object) -> object:
         if name not in self.own_data:
             return self.setting(name).read(value)
@@ -486,7 +504,7 @@ class Lesson(param.Parameterized):
                 return read_array(value, "The probe", self.probe.shape, FAR)
         if not self._is_plain(name):
             raise InputError(f"{name} follows from the settings and weights, and cannot be set.")
-        self.param[name]._validate(value)
+        check_plain(self, name, value)
         return value
 
     def _check(self, run: Run) -> None:

@@ -1,6 +1,8 @@
 """How a lesson's parameters differ from param's own: they change together, or not at all."""
 
+import sys
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 import param
@@ -15,19 +17,46 @@ def state(default: object, doc: str) -> Any:
     return State(default, doc=doc, precedence=-1)
 
 
-class WholeUpdates(Parameters):
-    """`lesson.param`. param's own `update` assigns one value after another, and may stop halfway."""
+def check_plain(owner: param.Parameterized, name: str, value: object) -> None:
+    """Raise what assigning to one of param's own kinds would raise, and assign nothing."""
+    kind = owner.param[name]
+    if kind.readonly or (kind.constant and value is not getattr(owner, name)):
+        raise TypeError(f"The parameter {name!r} is constant, and cannot be set.")
+    kind._validate(param.parameterized.resolve_value(value) if kind.allow_refs else value)
+
+
+class LessonParameters(Parameters):
+    """`lesson.param`."""
 
     def _update(self, arg: Any = Undefined, /, **more: Any) -> dict[str, Any]:
+        """param's own assigns one value after another, and may stop halfway."""
         lesson: Any = self.self
         values = ({} if arg is Undefined else dict(arg)) | more
-        checked = {n: v for n, v in values.items() if lesson.goes_through_change(n, v)}
-        others = {name: value for name, value in values.items() if name not in checked}
-        for name, value in others.items():
-            self[lesson.known_parameter(name)]._validate(value)
-        before = {name: getattr(lesson, name) for name in checked}
-        lesson.change(**checked)
-        return before | super()._update(others)
+        if not any(lesson.goes_through_change(name, value) for name, value in values.items()):
+            for name, value in values.items():
+                check_plain(lesson, lesson.known_parameter(name), value)
+            return super()._update(values)
+        before = {name: getattr(lesson, lesson.known_parameter(name)) for name in values}
+        # An event must be put back after its watchers have run, which only param's own does.
+        events = {n: values.pop(n) for n in before if isinstance(self[n], param.Event)}
+        lesson.change(
+            **{n: v for n, v in values.items() if v is not before[n] or n in lesson.settings}
+        )
+        return before | super()._update(events)
+
+    def _update_deps(self, *args: Any, **more: Any) -> None:
+        """This sets up the methods that have `param.depends(watch=True)`."""
+        if self.self.is_whole:  # type: ignore[union-attr]
+            super()._update_deps(*args, **more)
+
+    def objects(self, instance: Any = True) -> dict[str, Any]:
+        """`pn.Param` asks for these before it picks its widgets, so Panel is told of ours here.
+
+        A lesson never loads Panel itself, and the user may import the two in either order.
+        """
+        if "panel.param" in sys.modules and "geoapp.hosts.widgets" not in sys.modules:
+            import_module("geoapp.hosts.widgets")
+        return super().objects(instance)
 
 
 class Namespace:
@@ -37,4 +66,4 @@ class Namespace:
         self._usual = usual
 
     def __get__(self, instance: Any, kind: type) -> Parameters:
-        return self._usual(None, kind) if instance is None else WholeUpdates(kind, instance)
+        return self._usual(None, kind) if instance is None else LessonParameters(kind, instance)

@@ -1,4 +1,4 @@
-"""Pictures as HoloViews objects, and as the empty Bokeh figures that a page fills with frames."""
+"""The empty Bokeh figure of a picture, which HoloViews builds and a page fills with frames."""
 
 from functools import cache, partial
 from threading import Lock
@@ -7,25 +7,12 @@ from typing import Any
 import holoviews as hv
 import holoviews.plotting.bokeh
 import numpy as np
-import param
 from bokeh.core.properties import field, value
 from bokeh.embed import json_item
 from bokeh.models import Range1d
 
-from geoapp.model.lesson import Lesson
-from geoapp.model.parts import lit_by
 from geoapp.plots import palette
-from geoapp.plots.marks import (
-    Areas,
-    Chart,
-    Columns,
-    Extent,
-    Images,
-    Labels,
-    Mark,
-    Paths,
-)
-from geoapp.plots.view import View
+from geoapp.plots.marks import Areas, Chart, Images, Labels, Mark, Paths
 
 # The same room on both axes, so that a square figure has a square frame.
 AXIS_ROOM, MARGIN = 24, 6
@@ -38,91 +25,67 @@ GLYPH_ONLY = {"border_radius", "x_offset", "y_offset", "line_dash"}
 _rendering = Lock()  # HoloViews keeps its options in globals, and visitors may arrive together.
 
 
-def dynamic_map(picture: Chart, lesson: Lesson, view: View) -> hv.DynamicMap:
-    names = {*picture.parameters, "selection"}
-
-    @param.depends(*((lesson if name in lesson.param else view).param[name] for name in names))
-    def redraw(*values: object, **named: object) -> hv.Overlay:
-        return overlay(picture, lesson, view).opts(
-            frame_width=380, frame_height=380, backend="bokeh"
-        )
-
-    return hv.DynamicMap(redraw)
-
-
-def overlay(picture: Chart, lesson: Lesson, view: View) -> hv.Overlay:
-    """The picture of a lesson as it is now."""
-    drawings = picture.drawings if picture.applies(lesson, view) else ()
-    drawn = {name: c for each in drawings for name, c in each.draw(lesson, view).items()}
-    lit = set(map(str, lit_by(lesson.selection, lesson.sizes)))
-    for name, columns in drawn.items():
-        if picture.marks[name].focus:
-            rows = [k for k, part in enumerate(columns["part"]) if part in lit]
-            drawn[name] = {key: [values[k] for k in rows] for key, values in columns.items()}
-    return _overlay(
-        picture, drawn, picture.extent(lesson, view), picture.units and picture.units(lesson)
-    )
-
-
 @cache
 def empty_figure(picture: Chart) -> dict[str, Any]:
     """Built once in a process, for all visitors. Each data source is named after its mark."""
     with _rendering:
-        figure = hv.render(_overlay(picture, {}, (0, 1, 0, 1)), backend="bokeh")
+        figure = hv.render(_overlay(picture), backend="bokeh")
         figure.update(sizing_mode="stretch_both", width=None, height=None)
         item = json_item(figure)
     return {**item, "doc": {**item["doc"], "defs": []}}
 
 
-def _overlay(
-    picture: Chart, drawn: dict[str, Columns], extent: Extent, units: Extent | None = None
-) -> hv.Overlay:
-    elements = [
-        element.opts(
-            hooks=[partial(_finish, name, mark, name in picture.upper)], apply_ranges=False,
-            show_legend=False, backend="bokeh",
-        )
-        for name, mark in picture.marks.items()
-        if mark.drawn
-        for element in _elements(mark, drawn.get(name, {}))
-    ]  # fmt: skip
+def glyph_of(picture: Chart, name: str) -> Any:
+    """A new Bokeh glyph that looks as this mark does on a page."""
+    glyph = _glyphs(picture)[name].clone()
+    if isinstance(picture.marks[name], Images):  # A Bokeh model can be in one document only.
+        glyph.color_mapper = glyph.color_mapper.clone()
+    return glyph
+
+
+@cache
+def _glyphs(picture: Chart) -> dict[str, Any]:
+    with _rendering:
+        figure = hv.render(_overlay(picture), backend="bokeh")
+    return {each.data_source.name: each.glyph for each in figure.renderers}
+
+
+def _overlay(picture: Chart) -> hv.Overlay:
+    drawn = {name: mark for name, mark in picture.marks.items() if mark.drawn}
+    elements = [_element(name, mark, name in picture.upper) for name, mark in drawn.items()]
     shown = {} if picture.axes else {"xaxis": None, "yaxis": None}
     return hv.Overlay(elements).opts(
-        xlim=extent[:2], ylim=extent[2:], toolbar=None, default_tools=[], show_legend=False,
-        title="", hooks=[partial(_dress, picture, units or extent)], backend="bokeh", **shown,
+        xlim=(0, 1), ylim=(0, 1), toolbar=None, default_tools=[], show_legend=False,
+        title="", hooks=[partial(_fit_to_card, picture)], backend="bokeh", **shown,
     )  # fmt: skip
 
 
-def _elements(mark: Mark, columns: Columns) -> list[hv.Element]:
-    if not len(columns.get(mark.geometry[0], ())):
-        columns = _blank_rows(mark)
+def _element(name: str, mark: Mark, is_upper: bool) -> hv.Element:
     style = {key: mark.style[key] for key in mark.style if key not in GLYPH_ONLY}
-    style |= {name: hv.dim(name) for name in mark.varying}
+    style |= {key: hv.dim(key) for key in mark.varying}
     if isinstance(mark, Images):
         style = {"clim": (-0.5, len(style["cmap"]) - 0.5), **style, "cmap": list(style["cmap"])}
-        return [
-            hv.Image(image[::-1], bounds=(x, y, x + dw, y + dh)).opts(**style, backend="bokeh")
-            for image, x, y, dw, dh in zip(*(columns[key] for key in mark.geometry), strict=True)
-        ]
-    if isinstance(mark, Paths | Areas):
-        rows = zip(*(columns[key] for key in mark.columns), strict=True)
-        data = [dict(zip(("x", "y", *mark.varying), row, strict=True)) for row in rows]
-        kind = hv.Polygons if isinstance(mark, Areas) else hv.Contours
-        element = kind(data, vdims=list(mark.varying))
-    else:
-        vdims = ["text", *mark.varying] if isinstance(mark, Labels) else list(mark.varying)
-        values = tuple(np.asarray(columns[key]) for key in mark.columns)
-        element = ELEMENTS[type(mark).__name__](values, vdims=vdims, datatype=["dictionary"])
-    return [element.opts(**style, backend="bokeh")]
+    return _blank(mark).opts(
+        hooks=[partial(_finish, name, mark, is_upper)], apply_ranges=False, show_legend=False,
+        backend="bokeh", **style,
+    )  # fmt: skip
 
 
-def _blank_rows(mark: Mark) -> Columns:
+def _blank(mark: Mark) -> hv.Element:
     """Two rows that draw nothing. HoloViews maps a style to a column only if its values differ."""
     if isinstance(mark, Images):
-        return {"image": [np.zeros((2, 2))], "x": [FAR], "y": [FAR], "dw": [FAR], "dh": [FAR]}
+        return hv.Image(np.zeros((2, 2)), bounds=(FAR, FAR, 2 * FAR, 2 * FAR))
     place = np.full((2, 3) if isinstance(mark, Paths | Areas) else 2, FAR)
     styles = {key: ["#000000", "#000001"] if "color" in key else [0, 1] for key in mark.varying}
-    return {key: BLANKS.get(key, styles.get(key, place)) for key in mark.columns}
+    columns: list[Any] = [BLANKS.get(key, styles.get(key, place)) for key in mark.columns]
+    if isinstance(mark, Paths | Areas):
+        rows = zip(*columns, strict=True)
+        data = [dict(zip(("x", "y", *mark.varying), row, strict=True)) for row in rows]
+        kind = hv.Polygons if isinstance(mark, Areas) else hv.Contours
+        return kind(data, vdims=list(mark.varying))
+    vdims = ["text", *mark.varying] if isinstance(mark, Labels) else list(mark.varying)
+    values = tuple(map(np.asarray, columns))
+    return ELEMENTS[type(mark).__name__](values, vdims=vdims, datatype=["dictionary"])
 
 
 def _finish(name: str, mark: Mark, is_upper: bool, plot: Any, element: hv.Element) -> None:
@@ -135,13 +98,11 @@ def _finish(name: str, mark: Mark, is_upper: bool, plot: Any, element: hv.Elemen
         plot.handles["glyph"].text_font = value(palette.FONT)
 
 
-def _dress(picture: Chart, units: Extent, plot: Any, element: hv.Overlay) -> None:
+def _fit_to_card(picture: Chart, plot: Any, element: hv.Overlay) -> None:
     figure = plot.state
     figure.update(
-        output_backend="canvas",  # Without a GPU, WebGL is slower.
         background_fill_color=None,
         border_fill_color=None,
-        outline_line_color=palette.RULE if picture.axes and picture.square else None,
         min_border=0,
         min_border_top=MARGIN if picture.axes else 0,
         min_border_right=(MARGIN if picture.square else 20) if picture.axes else 0,
@@ -149,10 +110,18 @@ def _dress(picture: Chart, units: Extent, plot: Any, element: hv.Overlay) -> Non
         min_border_left=(AXIS_ROOM if picture.square else 36) if picture.axes else 0,
     )
     figure.tools = []  # Each element brings its own, whatever the overlay asks for.
+    figure.axis.axis_label = None  # The page writes them.
+    dress(figure, picture)
+
+
+def dress(figure: Any, picture: Chart) -> None:
+    """The look of a picture's frame and axes, wherever it is shown."""
+    figure.output_backend = "canvas"  # Without a GPU, WebGL is slower.
+    figure.outline_line_color = palette.RULE if picture.axes and picture.square else None
     figure.grid.visible = False
     if picture.units:
-        figure.extra_x_ranges = {"units": Range1d(start=units[0], end=units[1])}
-        figure.extra_y_ranges = {"units": Range1d(start=units[2], end=units[3])}
+        figure.extra_x_ranges = {"units": Range1d(start=0, end=1)}
+        figure.extra_y_ranges = {"units": Range1d(start=0, end=1)}
         figure.xaxis.x_range_name = figure.yaxis.y_range_name = "units"
         for axis in figure.axis:  # A price reads better as 400000 than as 4.000e+5.
             axis.formatter.update(power_limit_high=8, power_limit_low=-5)
@@ -161,7 +130,6 @@ def _dress(picture: Chart, units: Extent, plot: Any, element: hv.Overlay) -> Non
     for axis in figure.axis:
         axis.ticker.update(desired_num_ticks=4, num_minor_ticks=0)
         axis.update(
-            axis_label=None,
             axis_line_color=None,
             major_tick_line_color=None,
             major_tick_out=0,

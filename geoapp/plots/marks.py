@@ -14,6 +14,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.errors import InputError, quote
 from geoapp.model.lesson import Lesson
+from geoapp.model.parts import lit_by
 from geoapp.plots.gestures import Drag, OnDrag, OnTap
 from geoapp.plots.view import View
 
@@ -155,6 +156,21 @@ class Chart:
     @cached_property
     def parameters(self) -> tuple[str, ...]:
         return tuple({name: None for each in self.drawings for name in each.parameters})
+
+    def drawn(self, lesson: Lesson, view: View) -> Drawn:
+        """The rows that are there just now, of each mark that has any."""
+        drawings = self.drawings if self.applies(lesson, view) else ()
+        drawn = {name: c for each in drawings for name, c in each.draw(lesson, view).items()}
+        lit = set(map(str, lit_by(lesson.selection, lesson.sizes)))
+        for name, columns in drawn.items():
+            if self.marks[name].focus:
+                rows = [k for k, part in enumerate(columns["part"]) if part in lit]
+                drawn[name] = {key: [values[k] for k in rows] for key, values in columns.items()}
+        return {
+            name: drawn[name]
+            for name, mark in self.marks.items()
+            if len(drawn.get(name, {}).get(mark.geometry[0], ()))
+        }
 
     def move(
         self, lesson: Lesson, view: View, held: tuple[str, str], path: Array, gesture: object

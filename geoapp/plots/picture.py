@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, eq=False)
 class Picture(Chart):
     def view(self, lesson: Lesson, view: View | None = None) -> "hv.DynamicMap":
-        """This picture alone, as a HoloViews object that follows the lesson."""
-        from geoapp.plots.elements import dynamic_map  # noqa: PLC0415
+        """This picture alone, as a HoloViews object that follows the lesson and edits it."""
+        from geoapp.plots.following import dynamic_map  # noqa: PLC0415
 
         return dynamic_map(self, lesson, view or View(shown=frozenset({self.name})))

@@ -1,83 +1,114 @@
+import gc
+
 import holoviews as hv
 import numpy as np
 import pytest
 from bokeh.document import Document
-from bokeh.models import GlyphRenderer
+from bokeh.models import GlyphRenderer, HoverTool
 
-from geoapp import LogicLesson
+import geoapp
 from geoapp.analysis.seeds import Seeds
 from geoapp.analysis.survey import conduct
 from geoapp.plots.elements import empty_figure
-from tests.support.lessons import LAYOUTS
+from geoapp.plots.view import View
+from tests.support.lessons import LAYOUTS, LESSONS
 
 CHANGES = {
     "rows": {"dataset": "blob", "hidden": 3},
     "mixed": {"dataset": "spirals", "hidden": 1},
     "logic": {"hidden": (5, 2)},
+    "lab": {"dataset": "blobs", "hidden": (14, 3, 3, 2)},
 }
 
 every_picture = pytest.mark.parametrize(
-    ("layout", "picture"),
+    ("slug", "picture"),
     [
-        pytest.param(layout, picture, id=f"{slug}-{picture.name}")
+        pytest.param(slug, picture, id=f"{slug}-{name}")
         for slug, layout in LAYOUTS.items()
-        for picture in layout.pictures
+        for name, picture in layout.pictures.items()
     ],
 )
 
 
-def lesson_for(layout, picture):
-    lesson = LogicLesson(expression="A ^ B ^ C") if picture.name == "cube" else layout.lesson()
-    if picture.name == "comparison":
-        lesson.pinned = layout.lesson(seed=5)
+def where_it_applies(slug, picture):
+    lesson = LESSONS[slug](**{"expression": "A ^ B ^ C"} if picture.name == "cube" else {})
+    view = View(shown=frozenset({picture.name}), pinned=LESSONS[slug](seed=5))
     if picture.name == "seeds":
-        lesson.tab = "seeds"
-        list(conduct(lesson, Seeds(lesson, 3, 2)))
-    return lesson
+        list(conduct(lesson, Seeds(lesson, 3, 2), lambda survey: setattr(view, "survey", survey)))
+    assert picture.applies(lesson, view)
+    return lesson, view
+
+
+def rendered(thing):
+    return hv.renderer("bokeh").get_plot(thing).state
 
 
 def painted(figure):
-    """The data of each mark that is on show."""
     with np.printoptions(threshold=10**6):
-        return {
-            renderer.data_source.name: repr(sorted(renderer.data_source.data.items()))
-            for renderer in figure.renderers
-            if renderer.visible
-        }
+        data = {each.data_source.name: repr(each.data_source.data) for each in figure.renderers}
+    return data, figure.x_range.start, figure.x_range.end, figure.y_range.start, figure.y_range.end
 
 
 @every_picture
-def test_a_picture_works_alone_in_holoviews_and_follows_the_lesson(layout, picture):
-    lesson = lesson_for(layout, picture)
-    view = picture.view(lesson)
-    assert isinstance(view, hv.DynamicMap)
-    figure = hv.renderer("bokeh").get_plot(view).state
-    before = painted(figure)
-    lesson.change(selection="1:0", camera=[1, 1], **CHANGES.get(lesson.slug, {"seed": 2}))
+def test_a_picture_follows_the_lesson_in_each_of_its_renderings(slug, picture):
+    lesson, view = where_it_applies(slug, picture)
+    shown = picture.view(lesson, view)
+    first, second = rendered(shown), rendered(shown)
+    before = painted(first)
+    lesson.change(selection="1:0", **CHANGES.get(slug, {"seed": 2}))
+    view.camera = np.ones(2)
     lesson.train(2)
-    fresh = hv.renderer("bokeh").get_plot(picture.view(lesson)).state
-    assert painted(figure) == painted(fresh) != before
+    assert painted(first) == painted(second) == painted(rendered(picture.view(lesson, view)))
+    assert painted(first) != before
+    assert not first.references() & second.references()
+
+
+def test_a_picture_that_does_not_apply_is_empty_until_it_does():
+    lesson = geoapp.LogicLesson()
+    cube = rendered(geoapp.pictures(lesson)["cube"])
+    assert not any(each.data_source.length for each in cube.renderers)
+    lesson.expression = "A & B & C"
+    assert cube.select_one({"name": "corners"}).length == 8
+
+
+def test_the_users_options_and_zoom_outlast_a_change():
+    lesson = geoapp.MixedLesson()
+    plane = geoapp.pictures(lesson)["plane"].opts(tools=["hover"], width=600, title="Mine")
+    figure = rendered(plane * hv.Points([(0, 1)]))
+    figure.x_range.start = -1
+    lesson.train(1)
+    assert (figure.width, figure.title.text, figure.x_range.start) == (600, "Mine", -1)
+    (hover,) = figure.select(HoverTool)
+    assert {each.data_source.name for each in hover.renderers} == {"lines", "probe"}
+
+
+def test_a_lesson_does_not_keep_a_picture_alive():
+    lesson = geoapp.MixedLesson()
+    shown = geoapp.pictures(lesson)["network"]
+    rendered(shown)
+    assert lesson.param.watchers["network"]["value"]
+    del shown
+    gc.collect()
+    assert not lesson.param.watchers.get("network", {}).get("value")
 
 
 @every_picture
-def test_a_figure_has_no_tools_and_for_each_mark_one_source_with_its_columns(layout, picture):
+def test_a_pages_figure_has_no_tools_and_for_each_mark_one_source_with_its_columns(slug, picture):
     (figure,) = Document.from_json(empty_figure(picture)["doc"]).roots
     assert not figure.tools
     sources = [renderer.data_source for renderer in figure.select(GlyphRenderer)]
     assert sorted((source.name, sorted(source.data)) for source in sources) == sorted(
-        (name, sorted(mark.columns))
-        for name, mark in picture.marks.items()
-        if mark.behaviour["drawn"]
+        (name, sorted(mark.columns)) for name, mark in picture.marks.items() if mark.drawn
     )
 
 
 @every_picture
-def test_a_drawing_fills_every_column_that_its_marks_use(layout, picture):
-    lesson = lesson_for(layout, picture)
+def test_a_drawing_fills_every_column_that_its_marks_use(slug, picture):
+    lesson, view = where_it_applies(slug, picture)
     for drawing in picture.drawings:
-        for name, columns in drawing.draw(lesson).items():
+        for name, columns in drawing.draw(lesson, view).items():
             mark = drawing.marks[name]
             assert set(mark.columns) <= columns.keys()
             assert len({len(values) for values in columns.values()}) == 1
-            assert "{" not in mark.behaviour["tip"].format(**dict.fromkeys(columns))
-            assert "part" in columns or not (mark.behaviour["tap"] or mark.behaviour["focus"])
+            assert "{" not in mark.tip.format(**dict.fromkeys(columns))
+            assert "part" in columns or not (mark.tap or mark.focus)
