@@ -6,7 +6,7 @@ import geoapp
 
 lesson = geoapp.MixedLesson()
 pictures = geoapp.pictures(lesson)
-slider = pn.widgets.FloatSlider(step=0.01, visible=False)
+slider = pn.widgets.FloatSlider(start=-3, end=3, step=0.01, visible=False)
 train = pn.widgets.Toggle(label="Train")
 
 

@@ -1,4 +1,4 @@
-"""The widgets that `pn.Param(lesson)` makes, where Panel's own choice would not do."""
+"""The widgets that `pn.Param(lesson)` makes."""
 
 import math
 from typing import Any
@@ -6,9 +6,11 @@ from typing import Any
 import panel as pn
 import param
 
-from geoapp.model.settings import Names, Number, Speed, Whole, Widths, as_text
+from geoapp.errors import InputError
+from geoapp.model.settings import Choice, Names, Number, Setting, Switch, Whole, as_text
 
 MOST_ON_A_SLIDER = 100
+WRAPPED_LABEL = "label { white-space: normal; }"
 
 
 class WrittenInput(pn.widgets.TextInput):
@@ -25,41 +27,55 @@ class NamesChoice(pn.widgets.MultiSelect):
     value: Any = param.Parameter(default=())  # Panel's own refuses a tuple.
 
 
-def _with_defaults(widget: Any, **defaults: Any) -> type:
+class Explaining:
+    """When the lesson refuses an entry, Panel puts the old value back. This says why."""
+
+    label: str
+    _problem = ""
+
+    def _process_events(self, events: dict[str, Any]) -> None:
+        label, problem = self.label.removesuffix(self._problem), ""
+        try:
+            super()._process_events(events)  # type: ignore[misc]
+        except InputError as error:
+            problem = f": {error}"
+        if "value" in events:
+            self.label, self._problem = label + problem, problem
+
+
+def _explaining(widget: Any, **defaults: Any) -> type:
     """Panel asks for a class, and gives it only the arguments that it knows of."""
 
     def begin(self: Any, **params: Any) -> None:
-        widget.__init__(self, **defaults | params)
+        # With bounds, the browser would ignore a number beyond them, and go on showing it.
+        given = {key: params[key] for key in params.keys() - {"start", "end"}}
+        widget.__init__(self, **{"stylesheets": [WRAPPED_LABEL]} | defaults | given)
 
-    return type(widget.__name__, (widget,), {"__init__": begin})
+    return type(widget.__name__, (Explaining, widget), {"__init__": begin})
 
 
 def _for_number(setting: Any) -> type:
     """A slider cannot reach one seed among billions, or a rate of 0.003 between 0 and 10."""
     has_slider = setting.step and setting.bounds[1] <= MOST_ON_A_SLIDER
     if isinstance(setting, Whole):
-        return pn.widgets.IntSlider if has_slider else pn.widgets.IntInput
+        return pn.widgets.IntSlider if has_slider else _explaining(pn.widgets.IntInput)
     if has_slider:
         return pn.widgets.FloatSlider
     second_digit = math.floor(math.log10(abs(setting.default) or 0.01)) - 1
-    return _with_defaults(pn.widgets.FloatInput, step=10.0**second_digit)
+    return _explaining(pn.widgets.FloatInput, step=10.0**second_digit)
 
 
-def _for_text(setting: Any) -> type:
-    return _with_defaults(WrittenInput, placeholder=setting.allowed())
+def _widget_for(setting: Any) -> type:
+    if isinstance(setting, Number | Whole):
+        return _for_number(setting)
+    if isinstance(setting, Switch):
+        return pn.widgets.Checkbox
+    if isinstance(setting, Choice):
+        return _explaining(pn.widgets.Select)
+    if isinstance(setting, Names) and setting.known:
+        options = {setting.shown((name,)): name for name in setting.known}
+        return _explaining(NamesChoice, options=options, size=min(len(options), 7))
+    return _explaining(WrittenInput, placeholder=setting.allowed())
 
 
-def _for_names(setting: Any) -> type:
-    options = {setting.shown((name,)): name for name in setting.known}
-    return _with_defaults(NamesChoice, options=options) if options else _for_text(setting)
-
-
-pn.Param.mapping.update(
-    {
-        Number: _for_number,
-        Whole: _for_number,
-        Names: _for_names,
-        Speed: _for_text,
-        Widths: _for_text,
-    }
-)
+pn.Param.mapping[Setting] = _widget_for  # type: ignore[index]

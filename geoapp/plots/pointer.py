@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from bokeh.models import ColumnDataSource, CustomJS, Label
+from bokeh.models import ColumnDataSource, CustomJS
+from bokeh.models.annotations.labels import Label
 
 from geoapp.arrays import Array
 from geoapp.errors import InputError

@@ -115,7 +115,7 @@ def _tip(mark: Mark, row: Columns) -> str:
 
 def _unseen(mark: Mark) -> Any:
     """A target for the hover tool."""
-    clear = {key: key for key in mark.geometry} | {"line_alpha": 0}
+    clear: dict[str, Any] = {key: key for key in mark.geometry} | {"line_alpha": 0}
     if isinstance(mark, Segments | Paths):
         kind = Segment if isinstance(mark, Segments) else MultiLine
         return kind(**clear, line_width=mark.reach)

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -113,6 +114,7 @@ def test_widgets_show_the_value_in_force_and_a_bad_entry_loses_nothing(open_app)
         box.fill(entry)
         box.press("Enter")
         expect(box).to_have_value(shown)
+    says(tab, "learning_rate must be a number from 0.01 to 2")
     says(tab, "epoch 3")
     tab.page.get_by_label("Hidden layers").fill("3 2")
     tab.page.keyboard.press("Enter")
@@ -142,7 +144,10 @@ def test_a_drag_is_one_step_in_an_overlay_and_a_layout_until_pan_is_turned_on(op
 
     tab.page.locator(".bk-tool-icon-pan").first.click()
     drag(tab, "Overlay", start, (0, 0))
-    assert left_edge(tab, "Overlay") < left == left_edge(tab, "Plain")
+    assert left_edge(tab, "Overlay") < left
+    assert left_edge(tab, "Hover") == 0
+    tab.page.mouse.click(*at(tab, "Hover", 0.5, 0.97))
+    says(tab, "selected None")
     tab.page.mouse.click(*at(tab, "Overlay", *start))
     says(tab, f"selected 1:0; steps 2; {text_of_bias_through(lesson, start)}")
 
@@ -177,8 +182,11 @@ def test_cards_of_one_lesson_agree_and_leave_no_watcher(open_app):
     expect(tab.page.locator("[data-picture][data-painted]:visible")).to_have_count(3)
     two.get_by_role("button", name="Step", exact=True).click()
     expect(one.get_by_test_id("epoch")).to_have_text("1")
+    began = time.monotonic()
     one.get_by_role("button", name="Train", exact=True).click()
     expect(two.get_by_test_id("epoch")).to_have_text(re.compile(r"\d\d"))
+    # A second clock would break the ceiling of 3 epochs a second. A slow machine cannot.
+    assert int(two.get_by_test_id("epoch").inner_text()) <= 3 + 3 * (time.monotonic() - began)
     expect(other.get_by_test_id("epoch")).to_have_text("0")
     counter = open_app("cards?count=1")
     says(counter, re.compile(r"watchers [1-9]\d*; running True"))

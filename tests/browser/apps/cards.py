@@ -5,7 +5,7 @@ import panel as pn
 import geoapp
 from geoapp.model.folders import lessons
 
-first = pn.state.cache.setdefault("first", geoapp.MixedLesson(speed=10))
+first = pn.state.cache.setdefault("first", geoapp.MixedLesson(speed=3))
 second = pn.state.cache.setdefault("second", geoapp.LogicLesson())
 
 

@@ -8,6 +8,8 @@ import geoapp
 lesson = pn.state.cache.setdefault(pn.state.session_args["key"][0], geoapp.MixedLesson(hidden=2))
 named = geoapp.pictures(lesson)
 plane, network = named["plane"], named["network"]
+# Without a GPU, Chromium warns of WebGL.
+curve = hv.Curve([1, 3, 2]).opts(backend_opts={"plot.output_backend": "canvas"})
 
 
 def describe(selection, network):
@@ -31,5 +33,5 @@ pn.Column(
         plane.opts(title="Overlay", clone=True) * hv.Points([(1, 1), (2, 2)]).opts(size=9),
         plane.opts(title="Plain", clone=True),
     ),
-    plane.opts(tools=["pan", "wheel_zoom"], title="Layout", clone=True) + hv.Curve([1, 3, 2]),
+    plane.opts(tools=["pan", "wheel_zoom"], title="Layout", clone=True) + curve,
 ).servable()
