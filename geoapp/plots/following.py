@@ -8,12 +8,9 @@ from typing import Any
 import holoviews as hv
 
 from geoapp.model.lesson import Lesson
-from geoapp.plots.marks import Chart, Extent
-from geoapp.plots.sketch import BORDERS, Sketch
+from geoapp.plots.marks import Chart
+from geoapp.plots.sketch import Sketch
 from geoapp.plots.view import View
-
-TALLEST, WIDEST = 330, 660  # Pixels, of the frame.
-CURVE_ASPECT = 1.5
 
 _numbers = itertools.count()
 
@@ -24,12 +21,12 @@ def dynamic_map(picture: Chart, lesson: Lesson, view: View) -> hv.DynamicMap:
     kdims = [f"x of picture {number}", f"y of picture {number}"]
 
     def redraw(counter: int) -> Sketch:
-        left, right, bottom, top = extent = picture.extent(lesson, view)
+        left, right, bottom, top = picture.extent(lesson, view)
         sketch = Sketch(
             picture.drawn(lesson, view), kdims=kdims, extents=(left, bottom, right, top),
             subject=(picture, lesson, view),
         )  # fmt: skip
-        return sketch.opts(**_options(picture, lesson, extent), backend="bokeh")
+        return sketch.opts(**_options(picture, lesson), backend="bokeh")
 
     names = {*picture.parameters, "selection", "notation"}
     changes = hv.streams.Counter()
@@ -40,17 +37,17 @@ def dynamic_map(picture: Chart, lesson: Lesson, view: View) -> hv.DynamicMap:
 
 def _follow(stream: hv.streams.Stream, owner: Lesson | View, names: list[str]) -> None:
     """A lesson may outlive many sessions, so it must not keep their pictures alive."""
-    reference = weakref.ref(stream)
 
     def changed(*events: object) -> None:
         if (alive := reference()) is not None:
             alive.event()
 
     if names:
-        weakref.finalize(stream, owner.param.unwatch, owner.param.watch(changed, names))
+        watcher = owner.param.watch(changed, names)
+        reference = weakref.ref(stream, lambda gone: owner.param.unwatch(watcher))
 
 
-def _options(picture: Chart, lesson: Lesson, extent: Extent) -> dict[str, Any]:
+def _options(picture: Chart, lesson: Lesson) -> dict[str, Any]:
     """HoloViews hands these on to an overlay, and the user's own replace them."""
     options: dict[str, Any] = {"title": _plain(picture.title), "default_tools": [], "padding": 0}
     if picture.drag or any(mark.drag for mark in picture.marks.values()):
@@ -60,12 +57,7 @@ def _options(picture: Chart, lesson: Lesson, extent: Extent) -> dict[str, Any]:
         options |= {"xlabel": across, "ylabel": up, "show_grid": not picture.square}
     else:
         options |= {"xaxis": None, "yaxis": None, "show_frame": False}
-
-    left, right, bottom, top = extent
-    is_curve = picture.axes and not picture.square
-    aspect = CURVE_ASPECT if is_curve else (right - left) / (top - bottom)
-    height, borders = min(TALLEST, WIDEST / aspect), sum(BORDERS[bool(picture.axes)])
-    return options | {"width": round(height * aspect + borders), "height": round(height + borders)}
+    return options
 
 
 def _plain(title: str) -> str:

@@ -20,13 +20,22 @@ from geoapp.plots.pointer import Pointer, listen
 
 # Pixels around the frame, with axes and without. The first is for the title and the toolbar.
 BORDERS = {True: (32, 56), False: (32, 4)}
+TALLEST, WIDEST = 330, 660  # Pixels, of the frame.
+CURVE_ASPECT = 1.5
 
 
 class Sketch(Element2D):  # type: ignore[misc]
     """A picture at one moment. Its `data` holds the columns of each mark, by the mark's name."""
 
     group = param.String(default="Sketch", constant=True)
-    subject = param.Parameter(doc="The picture, the lesson and the view.")
+    subject: Any = param.Parameter(doc="The picture, the lesson and the view.")
+
+    def usual_size(self) -> dict[str, int]:
+        picture, (left, bottom, right, top) = self.subject[0], self.extents
+        is_curve = picture.axes and not picture.square
+        aspect = CURVE_ASPECT if is_curve else (right - left) / (top - bottom)
+        height, borders = min(TALLEST, WIDEST / aspect), sum(BORDERS[bool(picture.axes)])
+        return {"width": round(height * aspect + borders), "height": round(height + borders)}
 
     def dimension_values(self, dimension: Any, expanded: bool = True, flat: bool = True) -> Any:
         return np.array(self.extents[self.get_dimension_index(dimension) :: 2], float)
@@ -39,6 +48,8 @@ class SketchPlot(ElementPlot):  # type: ignore[misc]
         figure = super().initialize_plot(*args, **more)
         picture = self.current_frame.subject[0]
         dress(figure, picture)
+        self._size = {"width": ElementPlot.width, "height": ElementPlot.height}
+        self._resize(self.current_frame)
         self._show_units(self.current_frame)
         near, far = BORDERS[bool(picture.axes)]
         figure.update(
@@ -74,7 +85,16 @@ class SketchPlot(ElementPlot):  # type: ignore[misc]
             left, bottom, right, top = self._extents = element.extents
             self.state.x_range.update(start=left, end=right, reset_start=left, reset_end=right)
             self.state.y_range.update(start=bottom, end=top, reset_start=bottom, reset_end=top)
+        self._resize(element)
         self._show_units(element)
+
+    def _resize(self, element: Sketch) -> None:
+        """Set each side that the user left alone. As options, they would rule out `responsive`."""
+        chosen = self.lookup_options(element, "plot").options
+        for side, pixels in element.usual_size().items():
+            if side not in chosen and getattr(self.state, side) == self._size[side]:
+                setattr(self.state, side, pixels)
+                self._size[side] = pixels
 
     def _show_units(self, element: Sketch) -> None:
         picture, lesson, _ = element.subject

@@ -71,6 +71,20 @@ def test_a_picture_that_does_not_apply_is_empty_until_it_does():
     assert cube.select_one({"name": "corners"}).length == 8
 
 
+def test_a_deeper_diagram_keeps_its_thumbnails_square():
+    lesson = geoapp.LabLesson()
+    figure = rendered(geoapp.pictures(lesson)["network"])
+    lesson.hidden = (3,) * 5
+    assert (figure.width - 36) / (figure.height - 36) == figure.x_range.end == 3
+
+
+def test_a_picture_has_a_size_of_its_own_unless_it_is_to_stretch():
+    plane = geoapp.pictures(geoapp.MixedLesson())["plane"]
+    figure = rendered(plane * hv.Points([]))
+    assert figure.width == figure.height > 400
+    assert rendered(plane.opts(responsive=True)).sizing_mode == "stretch_both"
+
+
 def test_the_users_options_and_zoom_outlast_a_change():
     lesson = geoapp.MixedLesson()
     plane = geoapp.pictures(lesson)["plane"].opts(tools=["hover"], width=600, title="Mine")
@@ -85,9 +99,10 @@ def test_the_users_options_and_zoom_outlast_a_change():
 def test_a_lesson_does_not_keep_a_picture_alive():
     lesson = geoapp.MixedLesson()
     shown = geoapp.pictures(lesson)["network"]
-    rendered(shown)
+    hv.renderer("bokeh").get_plot(shown).cleanup()  # As Panel does when a session ends.
     assert lesson.param.watchers["network"]["value"]
     del shown
+    rendered(hv.Curve([]))  # HoloViews keeps its last plot.
     gc.collect()
     assert not lesson.param.watchers.get("network", {}).get("value")
 

@@ -26,15 +26,9 @@ def reshape(event):
     lesson.train(3)
 
 
-def revert(event):
-    view.param.update(pinned=None, survey=None)
-    lesson.undo()
-
-
 pn.Column(
     pn.Row(
         pn.widgets.Button(label="Reshape", on_click=reshape),
-        pn.widgets.Button(label="Revert", on_click=revert),
         pn.pane.Str(pn.bind(lambda epoch: f"epoch {epoch}", lesson.param.epoch)),
     ),
     pn.FlexBox(*geoapp.pictures(lesson, view).values()),
