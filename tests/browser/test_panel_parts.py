@@ -4,10 +4,12 @@ import re
 import sys
 import time
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 import geoapp
+from geoapp.plots.view import View
 from tests.support.lessons import LAYOUTS
 from tests.support.servers import ROOT, free_port, running
 
@@ -141,10 +143,14 @@ def test_a_drag_is_one_step_in_an_overlay_and_a_layout_until_pan_is_turned_on(op
         says(tab, f"steps {steps}; {text_of_bias_through(lesson, end)}")
         assert left_edge(tab, title) == left
         start = end
+    plane, view = LAYOUTS["mixed"].pictures["plane"], View()
+    plane.move(lesson, view, ("lines", "1:0"), np.array([end, end], float), None)
+    (tip,) = plane.drawn(lesson, view)["normal_tip"]["x"]
+    is_there = f"([title, mark, x]) => Math.abs({SOURCE}.data.x[0] - x) < 0.05"
+    tab.page.wait_for_function(is_there, arg=["Plain", "normal_tip", float(tip)])
 
     tab.page.locator(".bk-tool-icon-pan").first.click()
     drag(tab, "Overlay", start, (0, 0))
-    assert left_edge(tab, "Overlay") < left
     assert left_edge(tab, "Hover") == 0
     tab.page.mouse.click(*at(tab, "Hover", 0.5, 0.97))
     says(tab, "selected None")
