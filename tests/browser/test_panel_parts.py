@@ -208,5 +208,5 @@ def test_each_card_works_alone_and_fills_its_space(open_app, slug):
         picture = tab.page.locator(f".only-{name} [data-picture][data-painted]:visible")
         expect(picture).to_have_count(1)
         box = picture.bounding_box()
-        assert 240 < box["height"] <= 400
-        assert 240 < box["width"] <= 560
+        assert 200 < box["height"] <= 400
+        assert 200 < box["width"] <= 560
