@@ -72,7 +72,7 @@ def listen(figure: Any, pointer: Pointer) -> None:
     notice = Label(
         x=4, y=4, x_units="screen", y_units="screen", text="", visible=False, name="notice",
         text_color=palette.THEMES["light"]["warning"], text_font_size="12px",
-        background_fill_color=palette.CARD, padding=4,
+        background_fill_color=palette.CARD,
     )  # fmt: skip
 
     def answer(attr: str, old: list[str], new: list[str]) -> None:
