@@ -14,7 +14,7 @@ from geoapp.model import links, reports, saved
 from tests.support.lessons import LESSONS
 from tests.support.visitors import whole_frame
 
-RUNS = [path.read_text() for path in sorted(Path(__file__).parent.glob("runs/version-1/*.json"))]
+RUNS = [path.read_text() for path in sorted(Path(__file__).parent.glob("model/version-1/*.json"))]
 TABLE = 'Title\nid;a;b;"kind"\n1;1,5;2;x\n2;0,5;;y\n3;2,5;1;y\n4;3,5;7;x\n5;1;3;y\n'
 PIECES = [
     *'(){}[]",;:=&#%!?^|-.\\\n\t\0 09eAé\ud800',

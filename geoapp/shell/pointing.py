@@ -144,15 +144,15 @@ def _measure_text(name: str, lesson: Lesson) -> str:
 
 
 def _part_text(part: Part, is_bias: bool, lesson: Lesson) -> str:
-    value = lesson.layers[part.layer - 1].b[part.unit] if is_bias else _value(lesson, part)
+    value = lesson.value_of(part) if is_bias else _value(lesson, part)
     return f"{value:z.{lesson.decimals}f}".replace("-", "−")
 
 
 def _value(lesson: Lesson, part: Part) -> float:
     """A weight, or a unit's activation at the probe."""
     if part.source is None:
-        return float(lesson.trace()[1][part.layer].ravel()[part.unit])
-    return float(lesson.layers[part.layer - 1].W[part.unit, part.source])
+        return float(lesson.trace().A[part.layer][0, part.unit])
+    return lesson.value_of(part)
 
 
 def check(

@@ -90,7 +90,7 @@ def test_the_update_shown_is_the_next_one_that_training_makes(make, monkeypatch)
     lesson = make()
     lesson.train(2)
     step = next(s for k in range(len(lesson.points)) if (s := update(lesson, k)).is_next)
-    monkeypatch.setattr("geoapp.model.lesson.EPOCH_GRACE", -1)  # Time runs out after one batch.
+    monkeypatch.setattr("geoapp.model.training.EPOCH_GRACE", -1)  # Time runs out after one batch.
     lesson.train(1, seconds=0)
     np.testing.assert_array_equal(lesson.network.theta, step.after.theta)
 

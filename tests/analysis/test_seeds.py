@@ -5,6 +5,7 @@ import pytest
 
 from geoapp import ColumnLesson, InputError, LabLesson, LogicLesson, MixedLesson, RowLesson
 from geoapp.analysis.seeds import Seeds
+from geoapp.course import find_exercise
 from geoapp.model.lesson import MAX_SEED
 from geoapp.nn.network import Network
 from tests.support.lessons import LESSONS, state, trained
@@ -151,7 +152,6 @@ def test_seeds_that_do_not_exist_are_refused(seed, n):
 
 
 def test_an_exercise_that_forbids_training_forbids_many_seeds_too():
-    lesson = LogicLesson()
-    lesson.may_train = False
+    lesson = find_exercise("and-by-hand").begin()
     with pytest.raises(InputError, match="forbids training"):
         Seeds(lesson, 2, 1)

@@ -41,4 +41,4 @@ def test_export_site_says_so_before_it_downloads(read, geoapp, monkeypatch):
 
 
 def test_no_shipped_exercise_draws_a_note(course):
-    review(course, pytest.fail)
+    review(course.values(), pytest.fail)

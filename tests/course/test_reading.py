@@ -35,7 +35,7 @@ def test_a_file_from_notepad_reads_the_same(read):
         ("hidden = [2]", "training = false", "Move training above the first"),
         ("at_least = 1.0", 'at_least = 1.0\nhints = ["x"]', "Move hints above the first"),
         ('"accuracy"', '"acuracy"', "number 1: measure: .* Did you mean accuracy?"),
-        ('"accuracy"', '"test_loss"', "the logic lesson has no test_loss"),
+        ('"accuracy"', '"test_loss"', "the logic lesson has no “test_loss”"),
         ("at_least", "atleast", "Did you mean at_least?"),
         ("at_least = 1.0", "", "Give it at_least or at_most"),
         ("at_least = 1.0", "at_least = 95", "at_least must be a number from 0 to 1"),

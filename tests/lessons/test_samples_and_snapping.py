@@ -3,7 +3,9 @@ import pytest
 
 from geoapp import ColumnLesson, MixedLesson
 from geoapp.data.sampling import sample
-from geoapp.model.lines import move_column
+from geoapp.plots.gestures import Drag
+from geoapp.plots.vector_sum import move_column
+from geoapp.plots.view import View
 
 
 @pytest.mark.parametrize("n", [2001, 2100, 3000, 4000, 100_000])
@@ -28,6 +30,7 @@ def test_a_sample_has_no_row_twice_and_favours_no_class_of_a_repeating_table(n):
 )
 def test_a_column_snaps_to_anothers_line_from_a_few_pixels(lesson, tip, zoom, expected):
     *first, (_, b) = lesson.layers
-    lesson.change(layers=[*first, ([[1, 0, 0], [1, 0, 1]], b)], zoom=zoom)
-    move_column(lesson, 2, np.array(tip))
+    lesson.change(layers=[*first, ([[1, 0, 0], [1, 0, 1]], b)])
+    drag = Drag(f"{len(lesson.sizes) - 2}:2", np.array(tip), np.zeros(2), None)
+    move_column(lesson, View(zoom=zoom), drag)
     assert lesson.layers[-1].W[:, 2] == pytest.approx(expected)

@@ -1,6 +1,7 @@
-// A large picture gets type, dots and lines to match. Bokeh measures all of those in pixels.
+// A picture that stands alone gets type, dots and lines to match. Bokeh measures all of those in pixels.
 
 const USUAL_SIDE = 400; // Pixels. The pictures' styles are made for about this size.
+const SMALL_SIDE = 260;
 const IN_PIXELS = /^(size|line_width|[xy]_offset|border_radius|min_border_\w+)$|font_size$/;
 
 export class Magnifier {
@@ -18,9 +19,12 @@ export class Magnifier {
     }
   }
 
-  /** Returns whether anything changed. @param {number} side */
+  /** With 0, the styles are the usual ones. Returns whether anything changed.
+   * @param {number} side */
   fit(side) {
-    const factor = Math.max(1, Math.round((8 * side) / USUAL_SIDE) / 8);
+    const wanted =
+      side && side < SMALL_SIDE ? Math.max(side / SMALL_SIDE, 0.7) : Math.max(side / USUAL_SIDE, 1);
+    const factor = Math.round(8 * wanted) / 8;
     if (factor === this.factor) return false;
     this.factor = factor;
     for (const [model, attribute, usual] of this.#styles) model[attribute] = this.scaled(attribute, usual);
