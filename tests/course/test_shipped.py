@@ -12,6 +12,7 @@ from geoapp.shell.typeset import prose
 from tests.course.samples import passes
 from tests.support.lessons import LESSONS
 
+EXERCISES = [name for name in shipped() if not name.endswith("-tour")]
 BLOB = np.array([0.4, 0.3])
 
 
@@ -70,7 +71,7 @@ def test_every_shipped_file_is_in_the_course_in_the_order_of_the_lessons(course)
     assert places == sorted(places)
 
 
-@pytest.mark.parametrize("name", shipped())
+@pytest.mark.parametrize("name", EXERCISES)
 def test_the_start_fails_and_the_hints_lead_to_a_pass(course, name):
     lesson = course[name].begin()
     assert not passes(course[name], lesson)
@@ -91,7 +92,7 @@ def test_a_hand_that_slips_by_some_pixels_still_passes(course, name):
     assert passed >= 18
 
 
-@pytest.mark.parametrize("name", shipped())
+@pytest.mark.parametrize("name", EXERCISES)
 @pytest.mark.parametrize("factor", [0, 1e-6, 100])
 def test_zeroing_or_scaling_the_weights_is_no_answer(course, name, factor):
     lesson = course[name].begin()

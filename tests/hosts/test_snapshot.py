@@ -29,9 +29,10 @@ LARGEST = {
 def history(page):
     """The whole frames of the training that a snapshot replays."""
     text = page.decode()
-    recording, _ = json.JSONDecoder().raw_decode(text, text.rindex('{"chosen"'))
+    recording, _ = json.JSONDecoder().raw_decode(text, text.rindex('{"packed"'))
     content = zlib.decompress(base64.b64decode(recording["packed"]))
-    spans = list(pairwise([0, *accumulate(recording["sizes"])]))[: -len(recording["names"])]
+    ((_, reel),) = recording["reels"]
+    spans = list(pairwise([0, *accumulate(reel["sizes"])]))[: -len(reel["names"])]
     return list(accumulate((unpack(content[a:b]) for a, b in spans), dict.__or__))
 
 
