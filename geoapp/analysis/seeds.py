@@ -9,6 +9,7 @@ import numpy as np
 from geoapp.analysis.stack import SLICE, Stack, groups
 from geoapp.arrays import Array, frozen
 from geoapp.errors import InputError
+from geoapp.model.blueprint import MAX_SEED
 from geoapp.model.history import (
     CURVE_POINTS,
     HISTORY_RUNS,
@@ -18,7 +19,7 @@ from geoapp.model.history import (
     is_due,
     stride,
 )
-from geoapp.model.lesson import MAX_EPOCHS, MAX_SEED, Lesson
+from geoapp.model.lesson import MAX_EPOCHS, Lesson
 from geoapp.model.settings import read_whole
 from geoapp.nn.descent import Progress
 from geoapp.nn.network import Network

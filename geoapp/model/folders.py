@@ -16,7 +16,8 @@ from types import ModuleType
 from typing import NamedTuple
 
 from geoapp.errors import InputError, quote, suggest
-from geoapp.model.lesson import FOLDERS, Lesson
+from geoapp.model.blueprint import FOLDERS
+from geoapp.model.lesson import Lesson
 
 VARIABLE = "GEOAPP_LESSONS"  # Names the instructor's folder. Nothing else ever loads code.
 SHIPPED = Path(__file__).parents[1] / "lessons"

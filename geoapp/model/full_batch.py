@@ -4,8 +4,9 @@ from typing import Any
 
 from geoapp.arrays import Array
 from geoapp.data.points import class_of
+from geoapp.model.blueprint import MAX_SEED
 from geoapp.model.criterion import MOSTLY_RIGHT, Criterion
-from geoapp.model.lesson import MAX_SEED, Lesson
+from geoapp.model.lesson import Lesson
 from geoapp.model.settings import Number, Whole, Widths, choice
 from geoapp.nn.descent import Recipe
 from geoapp.nn.losses import SQUARED

@@ -1,40 +1,32 @@
-"""A lesson: what it declares, its state, and the one way to change that."""
+"""A lesson at work: the one way to change it. blueprint.py has what it declares."""
 
 import math
 import secrets
-from collections.abc import Callable, Collection, Generator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
 from time import perf_counter
-from typing import Any, ClassVar, Protocol, Self
-from urllib.parse import SplitResult
+from typing import Any, Protocol, Self
 
 import numpy as np
 import param
 from param.parameterized import batch_call_watchers
 
 from geoapp.arrays import Array, frozen
-from geoapp.data.features import Conversions
-from geoapp.data.points import REACH, Data
-from geoapp.errors import InputError, quote, suggest
+from geoapp.data.points import Data
+from geoapp.errors import InputError
 from geoapp.model import changes
-from geoapp.model.criterion import SMALL_LOSS, Criterion
+from geoapp.model.blueprint import Blueprint
 from geoapp.model.history import History, Run, Status, UndoStack, extend_curve
-from geoapp.model.measures import COMMON, Measure
-from geoapp.model.notation import Notation, usual_notation
-from geoapp.model.parameters import Namespace, State, check_plain, state
+from geoapp.model.parameters import Namespace, State, check_plain
 from geoapp.model.parts import Part, read_part
 from geoapp.model.plane import Plane
-from geoapp.model.settings import Setting, Speed, Whole, read_number, read_whole
+from geoapp.model.settings import Setting, read_number, read_whole
 from geoapp.model.training import Training
-from geoapp.model.weights import FAR, random_layer, read_array
-from geoapp.nn.descent import MAX_WEIGHT, Progress, Recipe
-from geoapp.nn.network import Architecture, Layer, Network, Trace
+from geoapp.model.weights import FAR, read_array
+from geoapp.nn.descent import MAX_WEIGHT, Progress
+from geoapp.nn.network import Layer, Network, Trace
 
-MAX_SEED = 2**32 - 1
 MAX_EPOCHS = 10**12
-FOLDERS = "geoapp.lessons."  # Each lesson's folder is a package below this one.
-SHAPING_NETWORK = frozenset({"seed", "hidden", "activation", "init"})
 UNCHANGED = object()
 
 
@@ -50,143 +42,12 @@ class Rules(Protocol):
     def check(self, run: Run) -> None: ...
 
 
-class Lesson(param.Parameterized):
+class Lesson(Blueprint):
     """A network and the data that it learns from.
 
     Assigning to a parameter calls `change`, which checks the value and updates all that follows
     from it. Watchers hear of the result once, when it is whole.
     """
-
-    # What a lesson declares --------------------------------------------------------------------
-
-    slug: ClassVar[str] = "lesson"  # The name of its folder, and so its address.
-    order: ClassVar[float] = math.inf  # Its place in the course.
-    exercises: ClassVar[tuple[str, ...]] = ()  # Their order, if not that of their names.
-    default_epochs: ClassVar[int] = 500
-    stops_when_solved: ClassVar[bool] = False
-    curves: ClassVar[tuple[str, ...]] = ("loss",)  # The scores that are recorded over time.
-    measures: ClassVar[Mapping[str, Measure]] = COMMON  # What an exercise's goals can bound.
-    guide: ClassVar[type | None] = None  # A `Guide`, which helps to say why a run is stuck.
-    plane_kind: ClassVar[type[Plane]] = Plane
-    input_range: ClassVar[tuple[float, float]] = (-REACH, REACH)
-    digits: ClassVar[int] = 4  # Decimals in the scores and the arithmetic.
-    decimals: ClassVar[int] = 2  # Of the weights and activations, outside the arithmetic.
-    own_data: ClassVar[dict[str, type]] = {}  # Parameters that hold the user's data, or None.
-    hidable: ClassVar[tuple[str, ...]] = ()  # Further controls that an exercise may hide.
-
-    # These settings leave the run as it is, and are no step to undo.
-    display: ClassVar[frozenset[str]] = frozenset({"speed"})
-    # These steer it on its way. Any other one defines the run, so changing it starts again.
-    steering: ClassVar[frozenset[str]] = frozenset(
-        {"learning_rate", "optimizer", "batch_size", "shuffle", "loss", "paint"}
-    )
-    private: ClassVar[frozenset[str]] = frozenset()  # These stay out of a page's address.
-
-    seed = Whole(1, bounds=(0, MAX_SEED), label="Seed", doc="Picks the starting weights.")
-    speed = Speed(30.0, label="Speed", doc="The most epochs that a page trains in a second.")
-
-    def make_data(self) -> Data:
-        raise NotImplementedError("It needs a method make_data.")
-
-    def make_architecture(self) -> Architecture:
-        raise NotImplementedError("It needs a method make_architecture.")
-
-    def make_recipe(self) -> Recipe:
-        raise NotImplementedError("It needs a method make_recipe.")
-
-    def make_layers(self, architecture: Architecture) -> list[Layer]:
-        """The starting weights for this seed."""
-        return [
-            random_layer(self.seed, k, shape, W=shape[1] ** -0.5, b=0.1 * architecture.biased)
-            for k, shape in enumerate(architecture.shapes)
-        ]
-
-    def make_notation(self) -> Notation:
-        return usual_notation(self.network.architecture)
-
-    def make_probe(self) -> Array:
-        return self.data.X[0]
-
-    def measure(self, network: Network) -> dict[str, float]:
-        """The scores to show, among them "loss"."""
-        return {"loss": float(network.loss(self.data.X, self.data.T, self.make_recipe().loss))}
-
-    # The same for each network of a stack, in a lesson whose epochs are too short to loop over.
-    measure_stack: Callable[[Network], dict[str, Array]] | None = None
-
-    def criterion(self) -> Criterion:
-        return SMALL_LOSS
-
-    def facts(self) -> dict[str, Any]:
-        """What this lesson adds to a report."""
-        return {}
-
-    def notes(self) -> tuple[str, ...]:
-        """What the user should be told about the data."""
-        return ()
-
-    def follow(self, given: dict[str, Any]) -> dict[str, Any]:
-        """The values given, and those that have to change with them."""
-        return given
-
-    def idle_settings(self) -> set[str]:
-        """Those that would do nothing just now, and get no control."""
-        return set()
-
-    def needed_locks(self, kinds_of_goal: Collection[str]) -> frozenset[str]:
-        """Whatever would let a student move an exercise's goals instead of meeting them."""
-        return self.shaping_data()
-
-    @classmethod
-    def translate_link(cls, link: SplitResult) -> tuple[dict[str, Any], list[str]] | None:
-        """The settings in another tool's link, and notes on them, if this lesson reads it."""
-        return None
-
-    def usual_recipe(self) -> dict[str, Any]:
-        """The changes that suit a table which takes the place of built-in data."""
-        return {}
-
-    @property
-    def points(self) -> Array:
-        """The training points in the user's units."""
-        return self.data.X
-
-    def encode(self, points: Array) -> Array:
-        """The network's inputs for points in the user's units, such as the probe."""
-        return points
-
-    def conversions(self) -> Conversions:
-        """What `encode` does and what the outputs mean, for exported code to do the same."""
-        return Conversions()
-
-    def input_space(self) -> object:
-        """While this stays the same, the probe keeps its meaning."""
-        return self.notation.units[0]
-
-    def estimates_scores(self) -> bool:
-        """Whether `measure` looks at a sample only."""
-        return False
-
-    def refine_scores(self) -> Generator[None, None, None]:
-        """Replace scores that are only estimates by exact ones, a little at a time."""
-        yield from ()
-
-    # Its state ---------------------------------------------------------------------------------
-
-    running: bool = state(False, "Whether a page that shows this lesson trains it.")
-    selection: Part | None = state(None, "The unit or weight that is selected.")
-    probe: Array = state(None, "The input that the pictures follow through the network.")
-
-    data: Data = state(None, "The training points and their targets.")
-    network: Network = state(None, "The weights and biases.")
-    notation: Notation = state(None, "The names of the units and matrices.")
-    epoch: int = state(0, "Finished passes over the data.")
-    scores: dict[str, float] = state(None, "Loss, accuracy and the like, for these weights.")
-    estimated: bool = state(False, "Whether the scores come from a sample of a large table.")
-    curve: Array = state(None, "Rows of (epoch, loss, ...), thinned as the run grows.")
-    status: Status = state("paused", "paused, solved or diverged.")
-    ahead: History | None = state(None, "While the run is rewound, all of it.")
-    aside: dict[str, Run] = state({}, "For each data set left, the run with the user's own data.")
 
     rules: Rules | None = None
     guard: Callable[[Run], None] | None = None  # A host's say: it raises InputError to refuse.
@@ -196,11 +57,6 @@ class Lesson(param.Parameterized):
     _run: Run
     _history: History
     _measured: tuple[Network | None, dict[str, float]] = (None, {})
-
-    def __init_subclass__(cls) -> None:
-        super().__init_subclass__()
-        if cls.__module__.startswith(FOLDERS):
-            cls.slug = cls.__module__.removeprefix(FOLDERS).partition(".")[0]
 
     def __init__(self, **values: Any) -> None:
         plain = {n: values.pop(n) for n in list(values) if self._is_plain(n)}
@@ -218,44 +74,6 @@ class Lesson(param.Parameterized):
         lesson = cls()
         lesson.restore(run, earlier)
         return lesson
-
-    @classmethod
-    @cache
-    def declared(cls) -> dict[str, Setting]:
-        """The settings by name: the lesson's own first, then those that all lessons have."""
-        names = [name for base in cls.__mro__ for name in vars(base) if name in cls.param]
-        return {name: kind for name in names if isinstance(kind := cls.param[name], Setting)}
-
-    @classmethod
-    def setting(cls, name: str) -> Setting:
-        if name not in cls.declared():
-            known = suggest(name, cls.declared())
-            raise InputError(f"The {cls.slug} lesson has no setting {quote(name)}. {known}")
-        return cls.declared()[name]
-
-    @classmethod
-    def meaning(cls, name: str, value: Any) -> object:
-        """What counts of a setting's value. The user's own data count as they are."""
-        return value if name in cls.own_data else cls.setting(name).meaning(value)
-
-    @classmethod
-    @cache
-    def shaping_data(cls) -> frozenset[str]:
-        """The data are made again when one of these changes."""
-        settings = cls.declared().keys() - cls.display - cls.steering - SHAPING_NETWORK
-        return frozenset({*settings, *cls.own_data})
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.declared()}
-
-    @property
-    def own(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.own_data}
-
-    @property
-    def sizes(self) -> tuple[int, ...]:
-        return self.network.architecture.sizes
 
     @property
     def layers(self) -> tuple[Layer, ...]:

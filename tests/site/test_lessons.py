@@ -179,3 +179,25 @@ def test_a_reload_shows_the_lesson_before_python_and_then_brings_back_a_table(le
     assert tab.ready().epoch == 2
     expect(tab.shown("loading")).to_be_hidden()
     assert_same_weights(saved(tab), trained(LabLesson(table=read_table(content)), 2))
+
+
+def test_a_tour_steps_and_keeps_its_place(lesson_tab):
+    tab = lesson_tab("rows")
+    tab.page.get_by_role("link", name="Take the tour").click()
+    expect(tab.page.locator(".app[aria-busy=false].touring")).to_be_visible()
+    for number in (2, 3):
+        tab.page.keyboard.press("PageDown")
+        expect(tab.shown("step")).to_contain_text(f"{number} / ")
+    tab.page.get_by_role("link", name="Neural Geometry").click()
+    expect(tab.page.locator("[data-tour=rows-tour]")).to_contain_text("Step 3 of")
+
+
+def test_chosen_cards_fill_a_small_frame_before_and_after_python_starts(new_tab, site):
+    tab = new_tab(viewport={"width": 360, "height": 400}).go(f"{site}rows/?cards=plane,bar")
+    for is_busy in ("true", "false"):
+        expect(tab.page.locator(".app")).to_have_attribute("aria-busy", is_busy, timeout=90_000)
+        expect(tab.page.locator("[data-picture]:visible")).to_have_count(1)
+        expect(tab.picture("plane")).to_be_in_viewport(ratio=1)
+        assert tab.page.evaluate("document.documentElement.scrollHeight") == 400
+    tab.button("Step").click()
+    expect(tab.shown("epoch")).to_have_text("1")
