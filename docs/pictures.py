@@ -13,7 +13,7 @@ from tests.support.tabs import Tab
 
 # The lesson, its settings and epochs, and the picture to take.
 THUMBNAILS = (
-    ("rows", [], 300, "plane"),
+    ("rows", ["learning_rate=0.15", "regularization_rate=0.2"], 300, "plane"),
     ("columns", [], 200, "plane"),
     ("mixed", [], 400, "plane"),
     ("logic", ["hidden=2", "seed=2"], 5000, "plane"),

@@ -185,7 +185,7 @@ def _too_much_penalty(guide: Guide) -> Diagnosis | None:
     if not lesson.make_recipe().penalty:
         return None
     layer = symptoms.emptied_layer(lesson.network)
-    if layer is None or lesson.settings["init"] == "zero":
+    if layer is None or lesson.settings.get("init") == "zero":
         return None
     finding = f"under the penalty every weight of layer {layer} has shrunk below {TINY}"
     return Diagnosis("penalty", _stalled(lesson, finding), *guide.sure_start())

@@ -13,17 +13,25 @@ from geoapp.nn.network import Layer
 LONGEST_NORMAL = 0.3  # As a share of the plane's side.
 HALF_LENGTH_AT = 12.0  # A normal has half that length when |w| times the side is this.
 SNAP = 0.05  # How near a column's tip must come to another's line. It is a few pixels.
+RIM = 0.03  # Of the plane's side. Handles keep this far inside the picture.
 
 
 class Lines(NamedTuple):
     steepness: Array  # |w|; shape (n,).
     normal: Array  # w / |w|; shape (n, 2).
-    foot: Array  # The point of each line that is nearest the anchor.
+    foot: Array  # The point of each line that is nearest the anchor, with its arrow in view.
     tip: Array  # Where the arrow that stands for w ends.
+    in_view: Array  # Whether the line crosses the picture.
 
     @property
     def along(self) -> Array:
         return self.normal[:, ::-1] * [-1, 1]
+
+
+def room(lesson: Lesson) -> tuple[float, float]:
+    """The least and the greatest coordinate of a handle in the plane."""
+    grid = lesson.plane.grid
+    return grid.low + RIM * grid.span, grid.high - RIM * grid.span
 
 
 def plane_rows(lesson: Lesson) -> Layer | None:
@@ -50,7 +58,21 @@ def lines(lesson: Lesson, anchor: Array | None = None, rows: Layer | None = None
     distance[~W.any(axis=1) & (b == 0)] = -2 * span  # A row of zeros has no line to show.
     foot = anchor - distance[:, None] * normal
     length = LONGEST_NORMAL * span * steepness / (steepness + HALF_LENGTH_AT / span)
-    return Lines(steepness, normal, foot, foot + length[:, None] * normal)
+    arrow, along = length[:, None] * normal, normal[:, ::-1] * [-1, 1]
+
+    # Slide each arrow along its line until its tip is in view, but never its foot out of view.
+    first, last = _stretch_in_view(np.stack([foot, foot + arrow]), along, *room(lesson))
+    wanted = np.where(first[1] <= last[1], np.clip(0, first[1], last[1]), 0)
+    in_view = first[0] <= last[0]
+    foot = foot + np.where(in_view, wanted.clip(first[0], last[0]), 0)[:, None] * along
+    return Lines(steepness, normal, foot, foot + arrow, in_view)
+
+
+def _stretch_in_view(points: Array, along: Array, low: float, high: float) -> tuple[Array, Array]:
+    """The first and last t that put point + t·along in a square. If none does, first > last."""
+    slope = np.where(np.abs(along) < 1e-9, 1e-9, along)
+    one, other = (low - 1e-9 - points) / slope, (high + 1e-9 - points) / slope
+    return np.minimum(one, other).max(axis=-1), np.maximum(one, other).min(axis=-1)
 
 
 def move_line(lesson: Lesson, unit: int, point: Array, gesture: object = None) -> None:

@@ -1,5 +1,6 @@
 """The network diagram: units that glow with their activation, and edges as thick as weights."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -16,6 +17,7 @@ from geoapp.plots.marks import (
     Boxes,
     Columns,
     Dots,
+    Drawing,
     Drawn,
     Key,
     Labels,
@@ -30,6 +32,7 @@ from geoapp.plots.view import View
 from geoapp.plots.walk import walk
 
 UNIT_TIP = "{name} = {value}\nweighted sum {z}\nbias {bias}"
+ONE_FILE = 16  # The units of a wider layer stand in two files, left and right by turns.
 
 
 @lru_cache(maxsize=64)
@@ -38,16 +41,20 @@ def plan(sizes: tuple[int, ...]) -> Plan:
     xs = np.linspace(0.095 + half_width, 0.905 - half_width, len(sizes))
     centres, halves = [], []
     for x, n in zip(xs, sizes, strict=True):
-        pitch = min(0.2 if max(sizes) > 3 else 0.36, 0.92 / n)
-        centres += [(x, 0.53 + pitch * ((n - 1) / 2 - j)) for j in range(n)]
-        halves += [(half_width, min(0.042, 0.45 * pitch if n > 16 else 0.39 * pitch))] * n
+        pitch = min(0.2 if max(sizes) > 3 else 0.36, 0.9 / n)
+        half, aside = (half_width, min(0.042, 0.39 * pitch)), 0.0
+        if n > ONE_FILE:
+            half = min(0.85 * half_width, (xs[1] - xs[0]) / 5), min(0.026, 0.76 * pitch)
+            aside = 1.1 * half[0]
+        centres += [(x - aside * (-1) ** j, 0.53 + pitch * ((n - 1) / 2 - j)) for j in range(n)]
+        halves += [half] * n
     return Plan(sizes, np.array(centres), np.array(halves))
 
 
 def _font_sizes(sizes: tuple[int, ...], decimals: int) -> list[str]:
     roomy = 14 if len(sizes) < 4 and decimals <= 2 else 12
     return [
-        f"{roomy if n <= 8 else 12 if n <= 12 else 11 if n <= 20 else 9}px"
+        f"{roomy if n <= 8 else 12 if n <= 12 else 11 if n <= ONE_FILE else 10}px"
         for n in sizes
         for _ in range(n)
     ]
@@ -102,33 +109,39 @@ def unit_details(lesson: Lesson, where: Plan, corner: tuple[float, float]) -> Dr
     }
 
 
-@drawing(
-    "network",
-    "probe",
-    "notation",
-    units=Boxes(fill_color=VARIES, line_color=VARIES, line_width=VARIES, border_radius=99),
-    values=Labels(text_color=VARIES, text_font_size=VARIES, text_font_style="bold"),
-    **unit_marks(radius=99, dot=8),
-)
-def units(lesson: Lesson, view: View) -> Drawn:
-    where, values = plan(lesson.sizes), np.hstack(lesson.trace().A)[0]
-    return unit_details(lesson, where, corner=(-0.94, 0.8)) | {
-        "units": where.boxes()
-        | {
-            "fill_color": [palette.GLOWS[level] for level in palette.levels(values)],
-            "line_color": unit_colours(lesson.sizes),
-            "line_width": np.where(where.halves[:, 1] > 0.025, 3.0, 1.5),
-        },
-        "values": dots(
-            where.centres,
-            text=[printed(value, min(lesson.decimals, ROOM)) for value in values.tolist()],
-            text_font_size=_font_sizes(lesson.sizes, lesson.decimals),
-            text_color=[
-                palette.TEXT_ON_BRIGHT if abs(value) > 0.52 else palette.TEXT_ON_DARK
-                for value in values.tolist()
-            ],
-        ),
-    }
+def glowing_units(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
+    @drawing(
+        "network",
+        "probe",
+        "notation",
+        units=Boxes(fill_color=VARIES, line_color=VARIES, line_width=VARIES, border_radius=99),
+        values=Labels(text_color=VARIES, text_font_size=VARIES, text_font_style="bold"),
+        **unit_marks(radius=99, dot=8),
+    )
+    def draw(lesson: Lesson, view: View) -> Drawn:
+        where, values = plan_of(lesson.sizes), np.hstack(lesson.trace().A)[0]
+        return unit_details(lesson, where, corner=(-0.94, 0.8)) | {
+            "units": where.boxes()
+            | {
+                "fill_color": [palette.GLOWS[level] for level in palette.levels(values)],
+                "line_color": unit_colours(lesson.sizes),
+                "line_width": np.where(where.halves[:, 1] > 0.027, 3.0, 1.5),
+            },
+            "values": dots(
+                where.centres,
+                text=[printed(value, min(lesson.decimals, ROOM)) for value in values.tolist()],
+                text_font_size=_font_sizes(lesson.sizes, lesson.decimals),
+                text_color=[
+                    palette.TEXT_ON_BRIGHT if abs(value) > 0.52 else palette.TEXT_ON_DARK
+                    for value in values.tolist()
+                ],
+            ),
+        }
+
+    return draw
+
+
+units = glowing_units(plan)
 
 
 @drawing(
@@ -145,7 +158,8 @@ def labels(lesson: Lesson, view: View) -> Drawn:
         "input",
         *(activation.label for activation in lesson.network.architecture.activations),
     ]
-    below = np.column_stack([np.unique(where.centres[:, 0]), np.full(len(sizes), 0.028)])
+    files = np.split(where.centres[:, 0], np.cumsum(sizes)[:-1])
+    below = np.array([((xs.min() + xs.max()) / 2, 0.028) for xs in files])
     return {
         "names": dots(ends, text=[*names[0], *names[-1]]),
         "captions": dots(below, text=captions),

@@ -8,6 +8,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.data.grid import Grid
 from geoapp.data.points import class_of
+from geoapp.model import lines
 from geoapp.model.lesson import Lesson
 from geoapp.model.painting import paint_at
 from geoapp.model.parts import units
@@ -31,11 +32,21 @@ from geoapp.plots.marks import (
 )
 from geoapp.plots.view import View
 
-UPPER = ("samples", "tests", "line", "normal", "normal_tip", "guides", "probe", "probe_name")
+UPPER = (
+    "samples",
+    "tests",
+    "line",
+    "strays",
+    "normal",
+    "normal_tip",
+    "guides",
+    "probe",
+    "probe_name",
+)
 
 
 def move_probe(lesson: Lesson, view: View, drag: Drag) -> None:
-    point = inside(lesson, drag)
+    point = held(lesson, drag.point)
     if "arithmetic" in view.shown and len(lesson.points):  # It needs a target, so the probe snaps.
         lesson.test(np.hypot(*(lesson.plane.project(lesson.points) - point).T).argmin())
     else:
@@ -56,6 +67,11 @@ def use_brush(lesson: Lesson, view: View, drag: Drag) -> None:
 
 def inside(lesson: Lesson, drag: Drag) -> Array:
     return drag.point.clip(lesson.plane.grid.low, lesson.plane.grid.high)
+
+
+def held(lesson: Lesson, points: Array) -> Array:
+    """The nearest places at which a handle is wholly in view."""
+    return points.clip(*lines.room(lesson))
 
 
 @lru_cache(maxsize=256)
@@ -133,14 +149,14 @@ def ring(**behaviour: Any) -> Dots:
     "data",
     guides=Segments(focus=True, line_color=palette.INK, line_width=1.5, line_dash=[2, 3]),
     probe=ring(drag=move_probe, tip="x = ({name})", reach=16),
-    probe_name=Labels(
-        text_color=palette.INK, text_font_size="15px", text_font_style="bold",
-        x_offset=15, y_offset=-13,
-    ),
-)  # fmt: skip
+    probe_name=Labels(text_color=palette.INK, text_font_size="15px", text_font_style="bold"),
+)
 def probe(lesson: Lesson, view: View) -> Drawn:
-    x = lesson.plane.project(lesson.probe[None])
-    on_axes = np.where(np.eye(2), x, lesson.plane.grid.low)
+    grid, true = lesson.plane.grid, lesson.plane.project(lesson.probe[None])
+    is_beyond = bool((true != true.clip(grid.low, grid.high)).any())
+    x = held(lesson, true) if is_beyond else true
+    on_axes = np.where(np.eye(2), x, grid.low)
+    beside = x + 0.05 * grid.span * np.where(x > grid.high - 0.1 * grid.span, -1, 1)
     return {
         "guides": segments(on_axes, x, part=["0:0", "0:1"]),
         "probe": dots(
@@ -150,5 +166,5 @@ def probe(lesson: Lesson, view: View) -> Drawn:
                 + ", …" * (len(lesson.probe) > 4)
             ],
         ),
-        "probe_name": dots(x, text=["x"]),
+        "probe_name": dots(beside, text=["far x" if is_beyond else "x"]),
     }

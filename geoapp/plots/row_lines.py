@@ -20,7 +20,7 @@ from geoapp.plots.marks import (
     paths,
     segments,
 )
-from geoapp.plots.plane import inside, unit_columns
+from geoapp.plots.plane import held, unit_columns
 from geoapp.plots.view import View
 
 TRAIL = 32
@@ -29,7 +29,7 @@ RIDGE_STEPS = np.arctanh([-0.7, 0, 0, 0, 0, 0.7])
 
 
 def move_line(lesson: Lesson, view: View, drag: Drag) -> None:
-    unit, point = drag.unit_of(lesson, 1), inside(lesson, drag)
+    unit, point = drag.unit_of(lesson, 1), held(lesson, drag.point)
     lines.move_line(lesson, unit, point, drag.gesture)
     view.anchor = Part(1, unit), point
 
@@ -37,7 +37,7 @@ def move_line(lesson: Lesson, view: View, drag: Drag) -> None:
 def move_normal(lesson: Lesson, view: View, drag: Drag) -> None:
     unit = drag.unit_of(lesson, 1)
     foot = lines.lines(lesson, view.anchor_for(lesson)).foot[unit]
-    lines.move_normal(lesson, unit, foot, inside(lesson, drag), drag.gesture)
+    lines.move_normal(lesson, unit, foot, held(lesson, drag.point), drag.gesture)
     view.anchor = Part(1, unit), foot
 
 
@@ -58,6 +58,10 @@ def rows(alpha: float, shading: float = 0.04, *also: str) -> Drawing:
         line=Segments(
             focus=True, line_color=VARIES, line_width=3, line_dash=[9, 5],
             tap=select, drag=move_line, reach=9,
+        ),
+        strays=Dots(
+            marker="diamond", size=14, fill_color=palette.CARD, line_color=VARIES, line_width=2,
+            tap=select, drag=move_line, tip="{name}: its line is beyond this edge", reach=9,
         ),
         normal=Areas(focus=True, fill_color=VARIES, line_color=palette.CARD, line_width=1),
         normal_tip=Dots(
@@ -82,7 +86,16 @@ def rows(alpha: float, shading: float = 0.04, *also: str) -> Drawing:
         edge = found.foot[:, None] + offsets[..., None] * found.normal[:, None]
         deep = 8 * span * found.normal
         corners = edge[:, :, None] + np.stack([-half, half, half + deep, deep - half], 1)[:, None]
+        # A line that misses the picture leaves a handle at the edge, by which to pull it back.
+        seen, strays = np.flatnonzero(found.in_view), np.flatnonzero(~found.in_view & W.any(axis=1))
+        tints = [colours[k] for k in seen]
         return {
+            "strays": dots(
+                held(lesson, found.foot[strays]),
+                part=[parts[k] for k in strays],
+                line_color=[colours[k] for k in strays],
+                name=[lesson.notation.units[1][k] for k in strays],
+            ),
             "shade": paths(
                 corners.reshape(-1, 4, 2),
                 part=[part for part in parts for _ in steps],
@@ -94,7 +107,12 @@ def rows(alpha: float, shading: float = 0.04, *also: str) -> Drawing:
             "normal": paths(
                 shapes.arrows(found.foot, found.tip, span / 170), part=parts, fill_color=colours
             ),
-            "normal_tip": dots(found.tip, part=parts, fill_color=colours, line_color=colours),
+            "normal_tip": dots(
+                held(lesson, found.tip[seen]),
+                part=[parts[k] for k in seen],
+                fill_color=tints,
+                line_color=tints,
+            ),
         }
 
     return draw

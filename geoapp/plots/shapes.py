@@ -27,15 +27,6 @@ def arrows(start: Array, end: Array, half_width: float) -> Array:
     return np.asarray(start[:, None] + _ARROW @ basis)
 
 
-def arcs(start: Array, end: Array, bow: float) -> Array:
-    """Curves of shape (n, 13, 2) that bow to their left by this share of their length."""
-    t = np.linspace(0, 1, 13)[:, None]
-    vector = (end - start)[:, None]
-    return np.asarray(
-        start[:, None] + t * vector + 4 * bow * t * (1 - t) * vector[..., ::-1] * [-1, 1]
-    )
-
-
 def level_set(grid: Grid, values: Array, level: float) -> Array:
     """Where values on a grid equal a level: one path of shape (1, n, 2), broken by NaN."""
     contours = contour_generator(

@@ -6,11 +6,12 @@ from geoapp.arrays import Array
 from geoapp.data.points import class_of
 from geoapp.model import lines
 from geoapp.model.lesson import Lesson
-from geoapp.plots import palette, plane
+from geoapp.plots import palette, plane, shapes
 from geoapp.plots.gestures import Drag
 from geoapp.plots.marks import (
     VARIES,
     Areas,
+    Columns,
     Dots,
     Drawn,
     Extent,
@@ -24,7 +25,8 @@ from geoapp.plots.marks import (
 )
 from geoapp.plots.view import View
 
-COLUMN_TIP = "column of {name} = ({x}, {y})"
+COLUMN_TIP = "column of {name} = ({u}, {v})"
+RIM = 0.13  # Of the reach. Handles keep this far inside the picture.
 
 
 def reach(lesson: Lesson, view: View) -> float:
@@ -33,12 +35,45 @@ def reach(lesson: Lesson, view: View) -> float:
 
 
 def extent(lesson: Lesson, view: View) -> Extent:
-    return (0.25 - reach(lesson, view), 0.25 + reach(lesson, view)) * 2
+    middle = 0.25 / max(view.zoom, 1)  # The origin stays in the picture.
+    return (middle - reach(lesson, view), middle + reach(lesson, view)) * 2
+
+
+def _room(lesson: Lesson, view: View) -> tuple[float, float]:
+    """The least and the greatest coordinate of a handle."""
+    (low, high, *_), rim = extent(lesson, view), RIM * reach(lesson, view)
+    return low + rim, high - rim
 
 
 def move_column(lesson: Lesson, view: View, drag: Drag) -> None:
-    column = drag.unit_of(lesson, len(lesson.sizes) - 2)
-    lines.move_column(lesson, column, drag.point, lines.SNAP / view.zoom, drag.gesture)
+    column, tip = drag.unit_of(lesson, len(lesson.sizes) - 2), drag.point.clip(*_room(lesson, view))
+    lines.move_column(lesson, column, tip, lines.SNAP / view.zoom, drag.gesture)
+
+
+def handles(lesson: Lesson, view: View) -> Array:
+    """Where each column is held: at its tip, or where it leaves the picture."""
+    tips, (low, high) = lesson.layers[-1].W.T, _room(lesson, view)
+    excess = np.maximum(tips / low, tips / high).max(axis=1, keepdims=True)
+    return np.asarray(tips / np.maximum(excess, 1))
+
+
+def handle_columns(lesson: Lesson, view: View) -> Columns:
+    (parts, colours), (u, v) = last_units(lesson), lesson.layers[-1].W
+    told = {"name": lesson.notation.units[-2], "u": u, "v": v}
+    return dots(handles(lesson, view), part=parts, fill_color=colours, line_color=colours, **told)
+
+
+@drawing("network", "zoom", beyond=Areas(fill_color=VARIES, line_color=None))
+def beyond(lesson: Lesson, view: View) -> Drawn:
+    """An arrowhead past the handle of each column that is too long for the picture."""
+    held, (_, colours) = handles(lesson, view), last_units(lesson)
+    rows = np.flatnonzero((held != lesson.layers[-1].W.T).any(axis=1))
+    if not len(rows):
+        return {}
+    rim, held = RIM * reach(lesson, view), held[rows]
+    ends = held + rim * held / np.hypot(*held.T)[:, None]
+    arrows = shapes.arrows(held, ends, rim / 14)
+    return {"beyond": paths(arrows, fill_color=[colours[k] for k in rows])}
 
 
 def chain(lesson: Lesson) -> Array:

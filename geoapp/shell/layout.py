@@ -59,6 +59,8 @@ class Layout:
     # Menus of settings, or with a card inside. Without any, one menu holds all the rest.
     menus: Mapping[str, tuple[str, ...] | Card] | None = None
     buttons: tuple[Button, ...] = ()  # More for the bar.
+    # Settings for a page whose address names none. Links and exercises start from the defaults.
+    opens_with: Mapping[str, object] = field(default_factory=dict)
 
     @cached_property
     def rows(self) -> list[list[Card | Tabs]]:

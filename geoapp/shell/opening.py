@@ -49,6 +49,9 @@ def _open(page: Page, address: str, kept: Any, asked_for: bool) -> list[str]:
     elif continues:
         page.keeper.begin("continued", list(kept))
     else:
+        if page.layout.opens_with and not (page.view.exercise or (link and link.has_settings)):
+            lesson.change(**page.layout.opens_with)
+            lesson.undo_stack.clear()
         page.keeper.begin("untouched", **refusal)
     return problems + (link.problems + link.notes if link else [])
 
@@ -130,7 +133,7 @@ def _note_for_another_page(page: Page, run: Run, cover: Cover) -> Frame | None:
 def start_over(page: Page, message: Message) -> None:
     lesson, exercise = page.lesson, page.view.exercise
     with page.keeper.replacing(answer="", started_over=True):
-        lesson.restore(exercise.start if exercise else type(lesson)().run)
+        lesson.restore(exercise.start if exercise else type(lesson)(**page.layout.opens_with).run)
         lesson.publish(aside={}, selection=None)
         page.view.pinned = None
 

@@ -14,7 +14,18 @@ from geoapp.shell import markup
 from geoapp.shell.host import Host
 from geoapp.shell.layout import layout_of
 
-STYLES = ("base", "shell", "cards", "legend", "panels", "tabs", "chosen", "exercise", "prose")
+STYLES = (
+    "base",
+    "shell",
+    "cards",
+    "legend",
+    "pictures",
+    "panels",
+    "tabs",
+    "chosen",
+    "exercise",
+    "prose",
+)
 
 
 @cache

@@ -104,9 +104,8 @@ def test_delta_is_the_slope_of_the_error_in_every_lesson(visit, slug):
     walk_to_the_last_update(tab)
     lesson = saved(tab)
     o, t = lesson.trace().A[-1][0, -1], lesson.data.T[0, -1]
-    assert tab.drawn("network", "deltas")["text"][-1] == f"δ {(o - t) * o * (1 - o):.2g}".replace(
-        "-", "−"
-    )
+    written = tab.drawn("network", "deltas")["text"][-1].split()[-1].replace("−", "-")
+    assert float(written) == pytest.approx((o - t) * o * (1 - o), rel=0.05)
     expect(tab.page.get_by_role("article")).to_contain_text("δ=(o−t)")
 
 

@@ -21,6 +21,7 @@ from geoapp.model.folders import lessons
 from geoapp.model.lesson import Lesson
 from geoapp.shell import markup
 from geoapp.shell.gallery import TITLE, gallery
+from geoapp.shell.layout import layout_of
 from geoapp.shell.scene import scene
 from geoapp.shell.script import import_map, modules
 
@@ -102,7 +103,7 @@ def build_site(
 
 def _lesson(kind: type[Lesson], assets: Assets) -> dict[str, str]:
     """A lesson's scene, and a first frame to look at while Python loads."""
-    slug, page = kind.slug, unattended_page(kind(), SITE)
+    slug, page = kind.slug, unattended_page(kind(**layout_of(kind.slug).opens_with), SITE)
     return {
         "title": f"{page.layout.title} · {TITLE}",
         "scene": assets.add(f"{slug}.json", scene(kind, SITE)),

@@ -23,8 +23,11 @@ from geoapp.plots.picture import Picture
 from geoapp.plots.vector_sum import (
     COLUMN_TIP,
     backdrop,
+    beyond,
     chain,
     extent,
+    handle_columns,
+    handles,
     images,
     last_units,
     move_column,
@@ -34,6 +37,8 @@ from geoapp.plots.vector_sum import (
     trails,
 )
 from geoapp.plots.view import View
+
+BESIDE = np.array([[-0.6, 0.8], [-0.8, -0.6]])  # Turns a row vector to its left and back.
 
 
 @drawing(
@@ -82,24 +87,27 @@ def straight_sum(lesson: Lesson, view: View) -> Drawn:
     ),
 )  # fmt: skip
 def named_columns(lesson: Lesson, view: View) -> Drawn:
-    (parts, colours), tips = last_units(lesson), lesson.layers[-1].W.T
-    beyond = tips * (1 + reach(lesson, view) / 7 / np.maximum(np.hypot(*tips.T), 1e-9))[:, None]
+    (_, colours), tips = last_units(lesson), lesson.layers[-1].W.T
+    held, grips = handles(lesson, view), handle_columns(lesson, view)
+    ahead = held * (reach(lesson, view) / 7 / np.maximum(np.hypot(*held.T), 1e-9))[:, None]
+    # Near the edge, a name has no room ahead of its column, and stands beside it.
+    how_far = np.abs(held + ahead - np.mean(extent(lesson, view))).max(axis=1, keepdims=True)
+    places = held + np.where(how_far > 0.9 * reach(lesson, view), ahead @ BESIDE, ahead)
     names = ["w" + superscript(i + 1) for i in range(len(tips))]
-    handles = dots(tips, part=parts, fill_color=colours)
     return {
         "columns": paths(
             shapes.arrows(np.zeros(2), tips, reach(lesson, view) / 190), fill_color=colours
         ),
-        "column_names": dots(beyond, text=names, text_color=colours),
-        "lit_tips": handles,
-        "tips": handles | {"line_color": colours, "name": lesson.notation.units[-2]},
+        "column_names": dots(places, text=names, text_color=colours),
+        "lit_tips": grips,
+        "tips": grips,
     }
 
 
 OUTPUT = Picture(
     "plane",
     r"Output: $y = \sum_i x_i \unit{w^{(i)}}$",
-    (backdrop, span, images, targets, trails, straight_sum, output, named_columns),
+    (backdrop, span, images, targets, trails, straight_sum, output, beyond, named_columns),
     extent,
     axes=lambda lesson: lesson.notation.units[-1],
     legend=(

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from geoapp.arrays import Array
 from geoapp.model.lesson import Lesson
 from geoapp.plots import palette, plane, row_lines, shapes
 from geoapp.plots.gestures import select
@@ -11,17 +12,22 @@ from geoapp.plots.marks import (
     Dots,
     Drawn,
     Key,
+    Labels,
     Paths,
+    Segments,
     dots,
     drawing,
     paths,
+    segments,
 )
 from geoapp.plots.picture import Picture
 from geoapp.plots.vector_sum import (
     COLUMN_TIP,
     backdrop,
+    beyond,
     chain,
     extent,
+    handle_columns,
     images,
     last_units,
     move_column,
@@ -32,7 +38,10 @@ from geoapp.plots.vector_sum import (
 )
 from geoapp.plots.view import View
 
-BOW = 0.2
+ACROSS = np.full(2, 0.5**0.5)  # At a right angle to the line along which trained columns lie.
+# As shares of the picture's reach: the width of a lane, that of all lanes together, and the length
+# of an arrow that needs a whole one.
+LANE, ALL_LANES, LONG = 0.115, 0.7, 0.12
 
 
 @drawing(
@@ -53,26 +62,56 @@ def cell(lesson: Lesson, view: View) -> Drawn:
     return {"cell": paths(np.array([polygon]))} if polygon else {}
 
 
+def lanes(columns: Array, arrows: Array) -> tuple[Array, float]:
+    """How far aside each unit's arrow is drawn, and a lane's width, as shares of the reach.
+
+    Arrows along one line would hide one another. So as the columns line up, the arrows move apart
+    into a staircase that leads down to the output. Nothing jumps, since all of this is continuous.
+    """
+    askew = ((columns @ ACROSS) ** 2).sum() / max((columns**2).sum(), 1e-12)
+    opening = float(np.clip((0.3 - askew) / 0.15, 0, 1)) * (len(columns) > 1)
+    needs = np.minimum(np.hypot(*arrows.T) / LONG, 1)
+    climbs = np.maximum(arrows @ ACROSS, 0)  # An arrow that climbs the stairs needs a taller step.
+    steps = LANE * needs + climbs + np.append(climbs[1:], 0)
+    squeeze = ALL_LANES / max(steps.sum(), ALL_LANES)
+    return opening * squeeze * np.cumsum(steps[::-1])[::-1], min(
+        LANE, ALL_LANES / max(needs.sum(), 1)
+    )
+
+
 @drawing(
     "network",
     "probe",
     "zoom",
-    glow=Paths(focus=True, line_color=VARIES, line_width=13, line_alpha=0.35, line_cap="round"),
-    hops=Paths(line_color=VARIES, line_width=2.6, tap=select, tip="{name} times its column"),
-    heads=Areas(fill_color=VARIES, line_color=palette.CARD, line_width=0.7),
+    glow=Segments(focus=True, line_color=VARIES, line_width=14, line_alpha=0.3, line_cap="round"),
+    joins=Segments(line_color=palette.INK, line_alpha=0.7, line_width=1.2, line_dash=[2, 2]),
+    multiples=Areas(fill_color=VARIES, line_color=palette.CARD, line_width=0.6),
+    hop_names=Labels(text_color=VARIES, text_font_size="12px", text_font_style="bold"),
+    hops=Paths(drawn=False, tap=select, tip="{name} times its column"),
 )
-def hopping_sum(lesson: Lesson, view: View) -> Drawn:
-    """Trained columns lie along one line. Bowed arrows keep their ends, and do not overlap."""
-    (parts, colours), joints = last_units(lesson), chain(lesson)
-    joints = np.concatenate([np.zeros((1, 2)), joints])
+def stepping_sum(lesson: Lesson, view: View) -> Drawn:
+    """The bias and each column's multiple. Every arrow has its true length and direction."""
+    (parts, colours), joints, size = last_units(lesson), chain(lesson), reach(lesson, view)
     parts, colours = ["", *parts], [palette.NEUTRAL, *colours]
-    arcs = shapes.arcs(joints[:-1], joints[1:], BOW)
-    heads = shapes.arrows(arcs[:, -5], arcs[:, -1], reach(lesson, view) / 110)[:, 1:6]
-    hops = paths(arcs, part=parts, line_color=colours)
+    vectors = np.diff(joints, axis=0, prepend=0)
+    lengths = np.hypot(*vectors.T) / size
+    aside, width = lanes(lesson.layers[-1].W.T, vectors[1:] / size)
+    heads = joints + size * np.append(0, aside)[:, None] * ACROSS
+    tails, names = heads - vectors, ["c", *lesson.notation.units[-2]]
+
+    # A name stands behind its arrow's tail, if there is room.
+    named = np.flatnonzero(lengths > (LONG if width > LANE / 2 else 3 * LONG))
+    places = tails[named] - 0.07 * vectors[named] / lengths[named, None]
     return {
-        "glow": hops,
-        "hops": hops | {"name": ["1", *lesson.notation.units[-2]]},
-        "heads": paths(heads, fill_color=colours),
+        "glow": segments(tails, heads, part=parts, line_color=colours),
+        "joins": segments(heads, np.vstack([tails[1:], joints[-1]])),
+        "multiples": paths(
+            shapes.arrows(tails, heads, size * max(width / 9, 0.008)), fill_color=colours
+        ),
+        "hop_names": dots(
+            places, text=[names[k] for k in named], text_color=[colours[k] for k in named]
+        ),
+        "hops": paths(np.stack([tails, heads], axis=1), part=parts, name=["1", *names[1:]]),
     }
 
 
@@ -92,10 +131,11 @@ def hopping_sum(lesson: Lesson, view: View) -> Drawn:
 def column_tips(lesson: Lesson, view: View) -> Drawn:
     (parts, colours), tips = last_units(lesson), lesson.layers[-1].W.T
     arrows = shapes.arrows(np.zeros(2), tips, reach(lesson, view) / 110)
+    grips = handle_columns(lesson, view)
     return {
         "column": paths(arrows, part=parts, fill_color=colours),
-        "tips": dots(tips, part=parts, line_color=colours, name=lesson.notation.units[-2]),
-        "lit_tips": dots(tips, part=parts, fill_color=colours),
+        "tips": grips,
+        "lit_tips": grips,
     }
 
 
@@ -125,12 +165,12 @@ CELLS = Picture(
 OUTPUT = Picture(
     "sum",
     r"Columns: $c + \sum_j h_j \unit{u^{(j)}}$",
-    (backdrop, images, targets, trails, hopping_sum, output, column_tips),
+    (backdrop, images, targets, trails, stepping_sum, output, beyond, column_tips),
     extent,
     axes=lambda lesson: lesson.notation.units[-1],
     legend=(
-        Key("arc", "neutral", "$c$"),
-        Key("arc", "unit", "$h_j u^{(j)}$"),
+        Key("arrow", "unit", "$h_j u^{(j)}$"),
+        Key("dotted", "ink", "same point"),
         Key("diamond", "unit", "$u^{(j)}$"),
         Key("line", "ink", "$y_1 = y_2$"),
     ),

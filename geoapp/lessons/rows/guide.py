@@ -33,7 +33,7 @@ class RowGuide(Guide):
         return self.lesson.scores["loss"] >= self.lesson.scores["floor"]
 
     def unseen_loss(self) -> tuple[str, Remedy] | None:
-        """This lesson has no penalty, so a smaller network is all that there is to offer."""
+        """A smaller network has less room for the luck of the sample."""
         n = self.need().ample
         if self.lesson.hidden[0] <= max(n, self.lesson.param["hidden"].default[0]):
             return None
@@ -44,4 +44,4 @@ class RowGuide(Guide):
     def sure_settings(self) -> dict[str, Any]:
         # At the usual rate, that many units begin to fit the sample's noise before the end.
         gentler = {"learning_rate": 0.04} if self.lesson.dataset == "spiral" else {}
-        return super().sure_settings() | gentler
+        return super().sure_settings() | gentler | {"regularization_rate": 0.0}

@@ -1,5 +1,7 @@
 """Rows: f(x) = σ(Σⱼ vⱼ tanh(wⱼ·x + bⱼ) + c), a sum of soft half-planes."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from geoapp.arrays import Array
@@ -9,10 +11,12 @@ from geoapp.model.criterion import Bound, Criterion
 from geoapp.model.full_batch import FullBatchLesson, one_hidden_layer
 from geoapp.model.measures import COMMON, Measure, score
 from geoapp.model.notation import Notation, numbered
-from geoapp.model.settings import choice
+from geoapp.model.settings import Number, choice
 from geoapp.model.weights import random_layer
 from geoapp.nn.activations import SIGMOID, TANH
+from geoapp.nn.descent import Recipe
 from geoapp.nn.network import Architecture, Layer, Network
+from geoapp.nn.penalties import PENALTIES
 
 from .densities import DENSITIES, Density
 from .guide import RowGuide
@@ -28,9 +32,16 @@ class RowLesson(FullBatchLesson):
     guide = RowGuide
     curves = ("loss", "expected_loss")
     measures = COMMON | {"expected_loss": Measure("Expected loss", score("expected_loss"), "loss")}
+    steering = FullBatchLesson.steering | {"regularization_rate"}
 
     dataset = choice("ring", DENSITIES, label="Density", doc="Where the positives come from.")
     hidden = one_hidden_layer(12)
+    regularization_rate = Number(
+        0.0,
+        bounds=(0, 1),
+        label="Penalty",
+        doc="Each step shrinks every weight by this times the learning rate, which smooths f.",
+    )
 
     @property
     def density(self) -> Density:
@@ -52,6 +63,11 @@ class RowLesson(FullBatchLesson):
             random_layer(self.seed, 0, first, W=1, b=1),
             random_layer(self.seed, 1, second, W=self.hidden[0] ** -0.5, b=0),
         ]
+
+    def make_recipe(self) -> Recipe:
+        rate = self.regularization_rate
+        penalty = PENALTIES["l2"] if rate else None
+        return replace(super().make_recipe(), penalty=penalty, penalty_rate=rate)
 
     def make_probe(self) -> Array:
         return np.array([1.5, 1.0])

@@ -21,6 +21,8 @@ LAYOUT = Layout(
     "Each row of a matrix draws a line and votes for one side. Enough votes outline any shape.",
     upper=(NETWORK, LEARNED, BEST, RIDGES),
     lower=(EDITOR, USUAL_TABS, LOSS),
-    settings=("dataset", "hidden", "learning_rate", "optimizer", "seed"),
+    settings=("dataset", "hidden", "learning_rate", "regularization_rate", "optimizer", "seed"),
     scores={"loss": "Loss", "expected_loss": "Expected", "floor": "Floor", "accuracy": "Accuracy"},
+    # With no penalty, the outline grows spurs around stray points, however low the rate.
+    opens_with={"learning_rate": 0.15, "regularization_rate": 0.2},
 )

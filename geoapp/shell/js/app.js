@@ -34,7 +34,7 @@ export async function mount(root, scene, store, backend) {
       .closest(".card")
       ?.querySelector("[data-save-image]")
       ?.addEventListener("click", async () => {
-        download(store, `${scene.lesson}-${figure.name}.png`, await toImage(figure));
+        download(store, `${scene.lesson}-${figure.name}.png`, await toImage(figure, app, scene));
       });
   }
   attachKeys(app, scene.owns_page ? document : app, backend, store.signal);

@@ -59,3 +59,33 @@ export function hitTest(figure, point, byTouch) {
   }
   return null;
 }
+
+/** A point on row i of a mark's columns c. Edges cross at their middles, so theirs is off centre.
+ * @type {Record<string, (c: Record<string, Numbers>, i: number, mark: Mark) => Point>} */
+const PLACES = {
+  Dots: (c, i) => [c.x[i], c.y[i]],
+  Segments(c, i, mark) {
+    const t = mark.drag ? 0.49 : 0.7;
+    return [c.x0[i] + t * (c.x1[i] - c.x0[i]), c.y0[i] + t * (c.y1[i] - c.y0[i])];
+  },
+  Boxes: (c, i) => [(c.left[i] + c.right[i]) / 2, (c.bottom[i] + c.top[i]) / 2],
+  Paths(c, i) {
+    const [xs, ys] = /** @type {Numbers[]} */ ([entry(c.xs, i), entry(c.ys, i)]);
+    const [j, k] = [(xs.length - 1) >> 1, xs.length >> 1];
+    return [(xs[j] + xs[k]) / 2, (ys[j] + ys[k]) / 2];
+  },
+};
+
+/** Where in the window each thing is that can be tapped or dragged, uppermost first.
+ * @param {Figure} figure @returns {Point[]} */
+export function stops(figure) {
+  const { toScreen } = figure.scales();
+  const { left, right, top, bottom } = figure.box.getBoundingClientRect();
+  const marks = Object.entries(figure.spec.marks).filter(([, mark]) => mark.tap || mark.drag);
+  const points = marks.reverse().flatMap(([name, mark]) => {
+    const columns = /** @type {Record<string, Numbers>} */ (figure.rows(name).columns);
+    return figure.present(name).map((row) => toScreen(...PLACES[mark.kind](columns, row, mark)));
+  });
+  const distinct = new Map(points.map((point) => [String(point), point]));
+  return [...distinct.values()].filter(([x, y]) => left < x && x < right && top < y && y < bottom);
+}

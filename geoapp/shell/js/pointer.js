@@ -1,4 +1,5 @@
-// Hovering, tapping and dragging on a picture, by mouse, pen or finger.
+// Hovering, tapping and dragging on a picture, by mouse, pen or finger, or by the keys' cursor.
+import { attachCursor } from "geoapp/cursor.js";
 import { hitTest } from "geoapp/hits.js";
 
 const DRAG_AFTER = 3; // Pixels.
@@ -56,12 +57,30 @@ export function attachPointer(figure, store, backend, tooltip) {
     backend.stream({ do: "drag", picture: figure.name, mark, part: hit.part, handle, from, to });
   }
 
+  /** @param {Point} point @param {boolean} [byTouch] @returns {Press} */
+  function pressAt(point, byTouch) {
+    const hit = find(point, byTouch);
+    if (background() === "paint") hit.drag = "paint";
+    return { point, hit, handle: hit.drag || background(), dragging: false };
+  }
+
+  /** @param {boolean} mayTap */
+  function letGo(mayTap) {
+    if (!press) return;
+    const { hit, handle, dragging } = press;
+    if (!dragging && mayTap) {
+      if (hit.tap) backend.send({ do: hit.tap, value: hit.part });
+      else if (handle && handle !== "turn" && (!hit.drag || handle === "paint")) drag(press, press.point);
+      else if (!hit.drag) backend.send({ do: "select", value: "" });
+    }
+    backend.release();
+    press = null;
+    showHover();
+  }
+
   box.addEventListener("pointerdown", (event) => {
     if (event.button !== 0 || !event.isPrimary || !figure.view) return;
-    const point = pointOf(event);
-    const hit = find(point, event.pointerType === "touch");
-    if (background() === "paint") hit.drag = "paint";
-    press = { point, hit, handle: hit.drag || background(), dragging: false };
+    press = pressAt(pointOf(event), event.pointerType === "touch");
     box.setPointerCapture(event.pointerId);
   });
 
@@ -82,21 +101,8 @@ export function attachPointer(figure, store, backend, tooltip) {
     showHover();
   });
 
-  /** @param {PointerEvent} event */
-  function release(event) {
-    if (!press || !event.isPrimary) return;
-    const { hit, handle, dragging } = press;
-    if (!dragging && event.type === "pointerup") {
-      if (hit.tap) backend.send({ do: hit.tap, value: hit.part });
-      else if (handle && handle !== "turn" && (!hit.drag || handle === "paint")) drag(press, press.point);
-      else if (!hit.drag) backend.send({ do: "select", value: "" });
-    }
-    backend.release();
-    press = null;
-    showHover();
-  }
-  box.addEventListener("pointerup", release);
-  box.addEventListener("pointercancel", release);
+  box.addEventListener("pointerup", (event) => event.isPrimary && letGo(true));
+  box.addEventListener("pointercancel", (event) => event.isPrimary && letGo(false));
 
   box.addEventListener("pointerleave", () => {
     hover = null;
@@ -107,4 +113,24 @@ export function attachPointer(figure, store, backend, tooltip) {
     passive: false,
   });
   store.watch(() => hover && showHover());
+
+  attachCursor(figure, backend.live, {
+    rest(point) {
+      letGo(false);
+      hover = point;
+      showHover();
+      return point ? (find(point).tip ?? "") : "";
+    },
+    tap(point) {
+      letGo(false);
+      press = pressAt(point);
+      letGo(true);
+    },
+    pull(from, to) {
+      press ??= pressAt(from);
+      press.dragging = true;
+      if (press.handle) drag(press, to);
+      showHover();
+    },
+  });
 }
