@@ -61,7 +61,7 @@ def test_the_probes_cell_lies_on_its_side_of_every_line():
 def test_the_multiples_of_the_columns_lead_head_to_tail_to_the_output():
     lesson = ColumnLesson(layers=[{"W": [[1, 0, -1], [0, 2, 1]]}], probe=[2, 1, 3])
     marks = drawn(lesson, "plane")
-    assert points(marks["tips"]).tolist() == [[1, 0], [0, 2], [-1, 1]]
+    assert points(marks["tips"], "u", "v").tolist() == [[1, 0], [0, 2], [-1, 1]]
     assert points(marks["links"], "x0", "y0").tolist() == [[0, 0], [2, 0], [2, 2]]
     assert points(marks["links"], "x1", "y1").tolist() == [[2, 0], [2, 2], [-1, 5]]
     assert points(marks["output"]).tolist() == [[-1, 5]]
@@ -72,7 +72,7 @@ def test_mixeds_arrows_are_the_bias_and_each_column_times_its_activation():
     hops, ((W, b), (U, c)) = points(drawn(lesson, "sum")["hops"], "xs", "ys"), lesson.layers
     h = 1 / (1 + np.exp(-(W @ lesson.probe + b)))
     np.testing.assert_allclose(hops[:, -1] - hops[:, 0], [c, *(U * h).T], atol=1e-12)
-    np.testing.assert_allclose(hops[-1, -1], U @ h + c)
+    np.testing.assert_allclose(points(drawn(lesson, "sum")["joins"], "x1", "y1")[-1], U @ h + c)
 
 
 def test_the_span_shrinks_to_a_line_when_the_columns_line_up():

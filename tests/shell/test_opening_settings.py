@@ -1,7 +1,7 @@
 import pytest
 
 from geoapp import RowLesson
-from geoapp.shell.host import Host
+from geoapp.hosts.server import SERVER
 from geoapp.shell.layout import layout_of
 from tests.support.visitors import Visitor, kept
 
@@ -9,7 +9,7 @@ OPENING = RowLesson(**layout_of("rows").opens_with).settings
 
 
 def opened(address, **more):
-    return Visitor(RowLesson(), Host(owns_page=True), address=address, **more)
+    return Visitor(RowLesson(), SERVER, address=address, **more)
 
 
 def test_a_bare_page_opens_with_its_layouts_settings_and_its_address_shows_them():

@@ -60,7 +60,10 @@ async function asImage(app, sheet, { width, height }, scene) {
     ([family, data]) => `@font-face { font-family: "${family}"; font-weight: 400 700; src: url(${data}) }`,
   );
   const page = /** @type {HTMLElement} */ (app.cloneNode());
-  page.append(Object.assign(document.createElement("style"), { textContent: faces.join("") + scene.css }), sheet);
+  page.append(
+    Object.assign(document.createElement("style"), { textContent: faces.join("") + scene.css }),
+    sheet,
+  );
   page.style.background = "none";
   const markup = new XMLSerializer().serializeToString(page);
   const image = new Image();
