@@ -162,7 +162,7 @@ def probe(lesson: Lesson, view: View) -> Drawn:
         "probe": dots(
             x,
             name=[
-                ", ".join(f"{value:.4g}" for value in lesson.probe[:4])
+                ", ".join(f"{value:.4g}" for value in lesson.probe[:4]).replace("-", "−")
                 + ", …" * (len(lesson.probe) > 4)
             ],
         ),

@@ -94,7 +94,9 @@ def test_a_long_column_is_held_where_it_leaves_the_picture(lesson, name, zoom):
 def test_every_line_keeps_a_handle_in_the_plane():
     random = np.random.default_rng(0)
     W, b = random.normal(size=(32, 2)), 4 * random.normal(size=32)
-    marks = drawn(RowLesson(hidden=32, layers=[(W, b), (np.ones((1, 32)), [0])], probe=[9, -9]), "plane")
+    marks = drawn(
+        RowLesson(hidden=32, layers=[(W, b), (np.ones((1, 32)), [0])], probe=[9, -9]), "plane"
+    )
     assert len({*marks["normal_tip"]["part"], *marks["strays"]["part"]}) == 32
     misses = np.flatnonzero(np.abs(b) > 3 * np.abs(W).sum(axis=1))
     assert {f"1:{k}" for k in misses} <= set(marks["strays"]["part"]) != set()

@@ -85,9 +85,9 @@ def lanes(columns: Array, arrows: Array) -> tuple[Array, float]:
     "zoom",
     glow=Segments(focus=True, line_color=VARIES, line_width=14, line_alpha=0.3, line_cap="round"),
     joins=Segments(line_color=palette.INK, line_alpha=0.7, line_width=1.2, line_dash=[2, 2]),
+    hops=Paths(line_color=VARIES, line_width=1, tap=select, tip="{name} times its column"),
     multiples=Areas(fill_color=VARIES, line_color=palette.CARD, line_width=0.6),
     hop_names=Labels(text_color=VARIES, text_font_size="12px", text_font_style="bold"),
-    hops=Paths(drawn=False, tap=select, tip="{name} times its column"),
 )
 def stepping_sum(lesson: Lesson, view: View) -> Drawn:
     """The bias and each column's multiple. Every arrow has its true length and direction."""
@@ -111,7 +111,9 @@ def stepping_sum(lesson: Lesson, view: View) -> Drawn:
         "hop_names": dots(
             places, text=[names[k] for k in named], text_color=[colours[k] for k in named]
         ),
-        "hops": paths(np.stack([tails, heads], axis=1), part=parts, name=["1", *names[1:]]),
+        "hops": paths(
+            np.stack([tails, heads], axis=1), part=parts, line_color=colours, name=["1", *names[1:]]
+        ),
     }
 
 
