@@ -34,7 +34,7 @@ at_most = 0.1
 
 @pytest.mark.parametrize(("label", "key"), [("bias slider", "ArrowRight"), ("bias", "ArrowUp")])
 def test_a_held_arrow_key_is_one_step_to_undo(visit, label, key):
-    tab = visit("rows")
+    tab = visit("rows?seed=1")
     step(tab, 2)
     tap(tab, "network", "neurons", "1:0")
     field(tab, label).focus()
@@ -96,7 +96,7 @@ def test_after_a_mistyped_expression_nothing_trains_until_it_is_mended_or_taken_
 
 
 def test_the_click_that_leaves_a_refused_number_does_not_train_with_the_old_one(visit):
-    tab = visit("rows")
+    tab = visit("rows?seed=1")
     field(tab, "Learning rate").fill("500")
     step(tab)
     expect(tab.shown("notice")).to_contain_text("learning_rate must be")
