@@ -63,6 +63,11 @@ def _open(page: Page, address: str, kept: Any, asked_for: bool) -> list[str]:
     elif continues:
         page.keeper.begin("continued", kept, outdated=page.view.step != kept_step)
     else:
+        if page.layout.opens_with and not (
+            page.view.whole_exercise or (link and link.has_settings)
+        ):
+            lesson.change(**page.layout.opens_with)
+            lesson.undo_stack.clear()
         page.keeper.begin("untouched", **refusal)
     return problems + (link.problems + link.notes if link else [])
 
@@ -181,7 +186,8 @@ def start_over(page: Page, message: Message) -> None:
         if page.view.tour:
             tour.enter(page, Tour(page.view.tour.exercise), 0)
         else:
-            lesson.restore(exercise.start if exercise else type(lesson)().run)
+            fresh = type(lesson)(**page.layout.opens_with)
+            lesson.restore(exercise.start if exercise else fresh.run)
             lesson.publish(aside={}, selection=None)
         page.view.pinned = None
 

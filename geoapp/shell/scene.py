@@ -20,6 +20,7 @@ STYLES = (
     "shell",
     "cards",
     "legend",
+    "pictures",
     "panels",
     "tabs",
     "chosen",

@@ -32,7 +32,7 @@ def assert_same_weights(lesson, twin):
 
 @pytest.mark.parametrize("slug", LESSONS)
 def test_a_lesson_trains_to_the_servers_weights_and_can_be_edited(slug, lesson_tab):
-    tab, twin = lesson_tab(slug), LESSONS[slug]()
+    tab, twin = lesson_tab(slug), LESSONS[slug](**LAYOUTS[slug].opens_with)
     start = rows(tab, "network", "edges")
     tab.button("Step").evaluate(PRESS, 100)
     expect(tab.shown("epoch")).to_have_text("100")
