@@ -61,7 +61,7 @@ def test_a_drag_moves_the_probe_and_a_rewind_goes_back_an_epoch(lesson_tab):
     step(tab, 3)
     tab.page.keyboard.press("ArrowLeft")
     expect(tab.shown("epoch")).to_have_text("2")
-    assert_same_weights(saved(tab), trained(RowLesson(), 2))
+    assert_same_weights(saved(tab), trained(RowLesson(**LAYOUTS["rows"].opens_with), 2))
 
 
 def test_an_expression_is_read_and_a_bad_one_is_explained(lesson_tab):
