@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.support.gestures import open_menu, place, rows, settled, step
 from tests.support.lessons import LAYOUTS
 from tests.support.servers import GEOAPP, ROOT
+from tests.support.tours import at_rest
 
 SCROLLS = """() => {
   const { scrollWidth, scrollHeight } = document.documentElement;
@@ -36,7 +37,7 @@ def test_a_card_enlarges_with_larger_type_and_keys_and_drags_go_on(visit):
     tab.page.keyboard.press("f")
     expect(tab.picture("network")).to_be_hidden()
     tab.page.wait_for_function(f"(box) => ({TICK_TYPE})(box) > 20", arg=plane.element_handle())
-    tab.page.wait_for_function("!document.getAnimations().length")
+    at_rest(tab)
     assert plane.bounding_box()["height"] > max(700, small)
     tab.page.keyboard.press("ArrowRight")
     expect(tab.shown("epoch")).to_have_text("1")

@@ -7,6 +7,11 @@ from tests.support.gestures import settled
 
 def on_step(tab, number):
     expect(tab.shown("step")).to_contain_text(f"{number} / ")
+    return at_rest(tab)
+
+
+def at_rest(tab):
+    """Wait until the cards have glided to their places."""
     tab.page.wait_for_function(
         "(app) => !app.getAnimations({ subtree: true }).length",
         arg=tab.page.locator(".app").element_handle(),
