@@ -32,6 +32,11 @@ def points(lesson: Lesson) -> Array:
     )
 
 
+def _has_second(lesson: Lesson) -> bool:
+    """Whether it records a test loss, or the like, beside the loss."""
+    return len(lesson.curves) > 1 and lesson.curves[1] in lesson.scores
+
+
 def others(lesson: Lesson, view: View) -> dict[str, Array]:
     """The other curves on show, as rows of (epoch, loss, ...)."""
     curves = {}
@@ -61,11 +66,14 @@ def extent(lesson: Lesson, view: View) -> Extent:
     band=Areas(fill_color=palette.TWO, fill_alpha=0.2, line_color=None),
     median=Paths(line_color=palette.TWO, line_width=2),
     pinned=Paths(line_color=palette.CLASSES[2], line_width=2.5),
+    pinned_second=Paths(line_color=palette.CLASSES[2], line_width=2, line_dash=[7, 3]),
     ahead=Paths(line_color=palette.MUTED, line_alpha=0.5, line_width=2),
 )
 def companions(lesson: Lesson, view: View) -> Drawn:
     curves = others(lesson, view)
     drawn = {name: paths(curve[None, :, :2]) for name, curve in curves.items()}
+    if "pinned" in curves and view.pinned and _has_second(view.pinned):
+        drawn["pinned_second"] = paths(curves["pinned"][None, :, 0:3:2])
     if (band := curves.get("band")) is not None:  # Its columns: epoch, median, then the quantiles.
         drawn["median"] = drawn["band"]
         edges = [np.vstack([band[:, [0, k]], band[::-1, [0, k + 1]]]) for k in (2, 4)]

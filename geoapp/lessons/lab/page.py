@@ -21,7 +21,7 @@ LAYOUT = Layout(
     "Lab",
     "Build your own",
     "Deep networks, many classes and your own tables. Playground's links open here too.",
-    upper=(DIAGRAM, PLANE),
+    upper=(PLANE, DIAGRAM),
     lower=(EDITOR, Tabs(WEIGHTS, *USUAL_TABS.cards[1:]), LOSS),
     settings=("dataset", "activation", "learning_rate", "seed"),
     scores={
@@ -43,5 +43,5 @@ LAYOUT = Layout(
         "Your table": tables.TABLE,
         "Playground link": Card("playground", template="./playground"),
     },
-    buttons=(Button("Restart", restart, "Back to the same starting weights"),),
+    buttons=(Button("Same start", restart, "Reset, but to the weights that this run began with"),),
 )  # fmt: skip

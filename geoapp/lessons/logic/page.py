@@ -91,7 +91,7 @@ LAYOUT = Layout(
     "Logic",
     "Learning a boolean function",
     "Type an expression and watch a network learn it. AND takes one line; XOR takes two.",
-    upper=(NETWORK, PLANE, CUBE, TRUTH),
+    upper=(PLANE, CUBE, TRUTH, NETWORK),
     lower=(
         EDITOR,
         Tabs(MATRICES, WHY, *USUAL_TABS.cards[1:]),

@@ -12,7 +12,7 @@ LAYOUT = Layout(
     "Mixed",
     "Rows, then columns",
     "Rows decide which side of each line a point is on. Columns carry it to its class.",
-    upper=(NETWORK, paintable(CELLS), OUTPUT),
+    upper=(paintable(CELLS), OUTPUT, NETWORK),
     lower=(EDITOR, USUAL_TABS, loss_curve(r"Loss: mean of $½\lVert f - t\rVert^2$")),
     settings=("dataset", "hidden", "learning_rate", "optimizer", "seed"),
     scores={"loss": "Loss", "accuracy": "Accuracy"},

@@ -19,7 +19,7 @@ LAYOUT = Layout(
     "Rows",
     "A sum of soft half-planes",
     "Each row of a matrix draws a line and votes for one side. Enough votes outline any shape.",
-    upper=(NETWORK, LEARNED, BEST, RIDGES),
+    upper=(LEARNED, NETWORK, BEST, RIDGES),
     lower=(EDITOR, USUAL_TABS, LOSS),
     settings=("dataset", "hidden", "learning_rate", "optimizer", "seed"),
     scores={"loss": "Loss", "expected_loss": "Expected", "floor": "Floor", "accuracy": "Accuracy"},

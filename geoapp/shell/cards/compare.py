@@ -49,12 +49,19 @@ def pin(page: Page, message: Message) -> None:
     page.view.pinned = pinned
 
 
+@action("reset", "train", trains=True)
+def run_again(page: Page, message: Message) -> None:
+    """A new rate keeps the weights, so merely going on would only lengthen the pinned run."""
+    page.lesson.restart()
+    page.lesson.running = True
+
+
 @action()
 def unpin(page: Page, message: Message) -> None:
     page.view.pinned = None
 
 
 COMPARE = Card(
-    "compare", "Compare", "cards/compare", portraits.COMPARISON, (comparison,), (pin, unpin),
-    needs_python=True,
+    "compare", "Compare", "cards/compare", portraits.COMPARISON, (comparison,),
+    (pin, run_again, unpin), needs_python=True,
 )  # fmt: skip

@@ -46,7 +46,7 @@ export async function mount(root, scene, store, backend) {
   attachCards(app, store);
   attachUndelivered(app, store);
   attachEditorFocus(app, store);
-  attachExercise(app, store);
+  attachExercise(app);
   store.on("tone", (colour) => {
     // Not on the whole page, all of which the browser would then restyle.
     for (const part of findAll(app, ".card h2, .legend, [data-card=editor], .prose .unit")) {
