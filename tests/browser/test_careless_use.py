@@ -74,7 +74,7 @@ def test_escape_and_undo_work_in_a_number_box(visit):
     expect(bias).to_have_value(before)
     bias.fill("7")
     bias.press("Escape")
-    expect(selected(tab)).to_have_text("Editor")
+    expect(selected(tab)).to_have_count(0)
     assert weights(saved(tab)) == start
 
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from geoapp import MixedLesson
 from geoapp.model.reports import score_text
-from tests.support.gestures import enter, field, saved, settled, step
+from tests.support.gestures import enter, field, open_menu, saved, settled, step
 from tests.support.lessons import FOUR, LAYOUTS, LESSONS, trained, weights
 
 
@@ -26,7 +26,10 @@ def test_a_lesson_fits_the_screen_and_steps_trains_and_resets_as_in_python(visit
     tab = visit(slug, viewport={"width": 1280, "height": 720})
     for picture in tab.page.locator(".upper [data-picture]:visible").all():
         expect(picture).to_be_in_viewport(ratio=0.99)
-    expect(tab.page.get_by_text("trains and pauses").first).to_be_visible()
+    expect(tab.page.get_by_text("Train or pause")).to_be_hidden()
+    open_menu(tab, "Keys")
+    expect(tab.page.get_by_text("Train or pause")).to_be_in_viewport()
+    tab.page.keyboard.press("Escape")
     expect(tab.page.get_by_text("Tap an edge, a unit or an input to edit it.")).to_be_visible()
     assert tab.page.get_by_role("article").locator("math").count() > 10
 

@@ -1,9 +1,156 @@
-"""A run can be taken out and put back, and its frames replay with no server."""
+"""How every page is laid out, and that a run can be taken out, put back and replayed."""
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.lessons import LESSONS
+from tests.support.gestures import enter, field, open_menu, saved, settled, spot, step, tap
+from tests.support.lessons import LAYOUTS, LESSONS, trained, weights
+
+LAPTOP, DESKTOP, PHONE = (
+    {"width": width, "height": height} for width, height in ((1280, 720), (1440, 900), (390, 844))
+)
+EXERCISES = ("rows?exercise=half-plane", "logic?exercise=and-by-hand", "lab?exercise=regularise")
+
+# The words and numbers that a box cuts off. Those in a box that plainly scrolls can be reached.
+CLIPPED = """(main) => {
+  const found = [], range = document.createRange();
+  const texts = document.createTreeWalker(main, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const text = texts.currentNode, owner = text.parentElement;
+    if (!text.data.trim() || !owner.checkVisibility()) continue;
+    range.selectNode(text);
+    // A formula's letters have boxes far taller than their ink.
+    const inner = range.getBoundingClientRect(), slack = owner.closest("math") ? 99 : 3;
+    for (let box = owner; box && inner.width; box = box.parentElement) {
+      const style = getComputedStyle(box), outer = box.getBoundingClientRect();
+      if (style.clipPath !== "none" || box.matches(".matrices, .dials, .truth .scrolls")) break;
+      const cuts = box === main || style.overflowX !== "visible" || style.contain === "strict";
+      const scrolls = style.overflowY === "auto";
+      const across = inner.left < outer.left - 1 || inner.right > outer.right + 1;
+      const down = inner.top < outer.top - slack || inner.bottom > outer.bottom + slack;
+      if (cuts && (across || (down && !scrolls))) found.push(`${text.data} (${box.className})`);
+      if (scrolls) break;
+    }
+  }
+  for (const input of main.querySelectorAll("input[type=number]"))
+    if (input.scrollWidth > input.clientWidth + 1) found.push(input.value);
+  return found;
+}"""
+
+
+def clipped(tab):
+    return settled(tab).page.locator("main").evaluate(CLIPPED)
+
+
+def boxes(tab):
+    """Where each picture is on the page."""
+    pictures = settled(tab).page.locator("[data-picture]:visible").all()
+    return {each.get_attribute("data-picture"): each.bounding_box() for each in pictures}
+
+
+def resize(tab, size):
+    tab.page.set_viewport_size(size)
+    tab.page.evaluate("scrollTo(0, 0)")
+
+
+@pytest.mark.parametrize("address", [*LESSONS, *EXERCISES])
+def test_the_main_picture_leads_beside_its_controls_and_nothing_is_clipped(visit, address):
+    tab = visit(address, viewport=LAPTOP)
+    pictures = LAYOUTS[address.partition("?")[0]].pictures
+    name = "plane" if "plane" in pictures else "network"
+    editor = tab.page.locator("[data-card=editor]")
+    expect(editor).to_be_hidden()
+    tab.page.locator(".matrix tbody th button").first.click()
+    tab.shown("editor").get_by_role("spinbutton").first.fill("-10.41")
+    tab.page.keyboard.press("Enter")
+
+    cut = {}
+    for size in (LAPTOP, DESKTOP, PHONE):
+        resize(tab, size)
+        places = boxes(tab)
+        main = places.pop(name)
+        for other in places.values():
+            assert main["width"] * main["height"] > other["width"] * other["height"]
+            assert main["y"] < other["y"] if size is PHONE else main["x"] < other["x"]
+        asked = tab.page.locator(".bar, .exercise .task")
+        for each in (tab.picture(name), editor, *asked.all()):
+            expect(each).to_be_in_viewport(ratio=0.99)
+        if size is PHONE:
+            assert main["y"] + main["height"] <= editor.bounding_box()["y"]
+        else:
+            for card in tab.page.locator(".board .card:visible").all():
+                expect(card).to_be_in_viewport(ratio=0.99)
+        assert tab.page.evaluate("document.documentElement.scrollWidth") == size["width"]
+        cut[size["width"]] = clipped(tab)
+    assert not any(cut.values()), cut
+
+
+@pytest.mark.parametrize("slug", LESSONS)
+def test_an_open_tab_is_whole_and_leaves_every_card_on_screen(visit, slug):
+    tab, cut = visit(slug, viewport=LAPTOP), {}
+    for card in LAYOUTS[slug].tabs:
+        tab.page.locator(f"#tab-{card.name}").click()
+        if card.name == "compare":
+            tab.button("Pin this run").click()
+        resize(settled(tab), PHONE)
+        cut[card.name] = clipped(tab)
+        resize(tab, LAPTOP)
+        cut[card.name] += clipped(tab)
+        expect(tab.page.locator(".board")).to_be_in_viewport(ratio=0.99)
+    assert not any(cut.values()), cut
+
+
+@pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_the_editor_opens_under_a_drag_and_moves_nothing_that_can_select(visit, size):
+    tab = visit("rows?hidden=1", viewport=size)
+    x, y = spot(tab, "plane", "lines")
+    before, entry = boxes(tab), tab.page.locator(".matrix").first.bounding_box()
+    tab.page.mouse.move(x, y)
+    tab.page.mouse.down()
+    tab.page.mouse.move(x + 20, y + 20, steps=3)
+    expect(field(tab, "bias")).to_be_in_viewport()
+    assert boxes(tab) | {"loss": None} == before | {"loss": None}
+    assert tab.page.locator(".matrix").first.bounding_box() == entry
+
+
+def test_on_a_phone_the_editor_has_its_own_undo(visit):
+    tab = visit("rows", viewport=PHONE)
+    tap(tab, "network", "neurons", "1:0")
+    before = field(tab, "bias").input_value()
+    enter(tab, "bias", 3)
+    expect(tab.button("Take back the last change")).to_be_in_viewport()
+    tab.button("Take back the last change").click()
+    expect(field(tab, "bias")).to_have_value(before)
+
+
+def test_what_belongs_to_training_is_away_where_training_is_forbidden(visit):
+    tab = visit("rows?exercise=half-plane")
+    expect(field(tab, "Seed")).to_be_visible()
+    for each in (field(tab, "Learning rate"), field(tab, "Optimiser"), tab.picture("loss")):
+        expect(each).to_be_hidden()
+    tab = visit("lab?hide=train,step")
+    open_menu(tab, "Training")
+    expect(field(tab, "Loss").and_(tab.page.locator("select"))).to_be_visible()
+    expect(field(tab, "Batch size")).to_be_hidden()
+
+
+def test_following_compare_gives_two_runs_from_one_start_each_with_its_test_curve(visit):
+    tab = visit("lab", viewport=LAPTOP)
+    step(tab, 3)
+    tab.button("Compare").click()
+    tab.button("Pin this run").click()
+    first = trained(LESSONS["lab"](), 3)
+    (drawn,) = settled(tab).drawn("loss", "pinned_second")["ys"]
+    assert drawn[-1] == pytest.approx(first.scores["test_loss"])
+
+    enter(tab, "Learning rate", 0.3)
+    tab.button("Run again").click()
+    tab.button("Pause").click()
+    second = saved(tab)
+    assert weights(second) == weights(trained(LESSONS["lab"](learning_rate=0.3), second.epoch))
+    lines = "(td) => (r => (r.selectNode(td.firstChild), r.getClientRects().length))(new Range())"
+    cells = tab.shown("differences").locator("tr:has(th[scope=row]) td")
+    assert set(cells.evaluate_all(f"(all) => all.map({lines})")) == {1}
 
 
 @pytest.mark.parametrize("slug", LESSONS)

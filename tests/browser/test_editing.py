@@ -54,7 +54,7 @@ def test_tapping_an_edge_a_unit_or_an_input_edits_it_and_everything_follows(visi
     expect(tab.shown("notice")).to_contain_text("from -3 to 3")
     expect(field(tab, "x₁")).to_have_value("-2")
     tab.page.keyboard.press("Escape")
-    expect(selected(tab)).to_have_text("Editor")
+    expect(selected(tab)).to_have_count(0)
 
 
 def test_the_editor_and_the_tooltip_stay_current_and_edits_work_while_training(visit):

@@ -5,7 +5,17 @@ from playwright.sync_api import expect
 
 from geoapp import LogicLesson
 from geoapp.model.links import write_link
-from tests.support.gestures import downloaded, enter, field, open_file, saved, settled, step, tap
+from tests.support.gestures import (
+    downloaded,
+    enter,
+    field,
+    open_file,
+    open_menu,
+    saved,
+    settled,
+    step,
+    tap,
+)
 from tests.support.lessons import state, trained, weights
 from tests.support.servers import GEOAPP, ROOT, geoapp_server
 
@@ -16,7 +26,10 @@ def test_an_exercise_is_done_from_the_gallery_handed_in_and_marked(new_tab, serv
     tab.ready().button("A hint").click()
     expect(tab.page.locator(".hints p:visible")).to_have_count(1)
     expect(tab.button("Train")).to_be_hidden()
-    expect(tab.page.get_by_text("trains and pauses")).to_be_hidden()
+    open_menu(tab, "Keys")
+    expect(tab.page.get_by_text("Deselect")).to_be_visible()
+    expect(tab.page.get_by_text("Train or pause")).to_be_hidden()
+    tab.page.keyboard.press("Escape")
     expect(tab.shown("passed")).to_be_hidden()
 
     tap(tab, "network", "neurons", "1:0")

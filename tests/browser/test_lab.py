@@ -35,7 +35,7 @@ def test_the_diagram_adds_layers_and_features_freezes_a_layer_and_switches_off_a
     assert (after.sizes, after.off) == ((3, 4, 2, 3, 1), ("2.2",))
     assert np.array_equal(after.layers[0].W, before.layers[0].W)
     assert not np.array_equal(after.layers[1].W, before.layers[1].W)
-    tab.button("Restart").click()
+    tab.button("Same start").click()
     assert np.array_equal(saved(tab).network.theta, before.network.theta)
 
 
