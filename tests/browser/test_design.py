@@ -78,7 +78,7 @@ def test_the_main_picture_leads_beside_its_controls_and_nothing_is_clipped(visit
         if size is PHONE:
             assert main["y"] + main["height"] <= editor.bounding_box()["y"]
         else:
-            for card in tab.page.locator(".board .card:visible").all():
+            for card in tab.page.locator(".board :is(.card, .scrolls):visible").all():
                 expect(card).to_be_in_viewport(ratio=0.99)
         assert tab.page.evaluate("document.documentElement.scrollWidth") == size["width"]
         cut[size["width"]] = clipped(tab)
