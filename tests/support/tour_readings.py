@@ -1,0 +1,47 @@
+"""Reading the numbers and shapes that a step of a tour shows."""
+
+import numpy as np
+
+from tests.support.gestures import place, rows, settled
+from tests.support.tours import expect_goals
+
+
+def live(tab, name):
+    """A live number in the step's text."""
+    return settled(tab).page.locator(f'.tour [data-text="live:{name}"]').first
+
+
+def curves(tab, picture, mark):
+    """Each path of a mark, as an array of points."""
+    paths = (np.array([row["xs"], row["ys"]], float).T for row in drawn_rows(tab, picture, mark))
+    return [path[np.isfinite(path).all(axis=1)] for path in paths]
+
+
+def dots(tab, picture, mark):
+    return np.array([(row["x"], row["y"]) for row in rows(tab, picture, mark)])
+
+
+def drawn_rows(tab, picture, mark):
+    columns = settled(tab).drawn(picture, mark)
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def boundary(tab):
+    return np.concatenate(curves(tab, "plane", "boundary"))
+
+
+def is_closed(points):
+    """A boundary that is not closed runs to the edge of the plane, at 3."""
+    return np.abs(points).max() < 2.9
+
+
+def move(tab, picture, mark, to, part=None, along=0.5):
+    tab.drag(picture, place(tab, picture, mark, part, along), to)
+    settled(tab)
+
+
+def train_to_goals(tab):
+    tab.button("Train").click()
+    expect_goals(tab)
+    tab.button("Pause").click()
+    settled(tab)
