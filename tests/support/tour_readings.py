@@ -13,17 +13,14 @@ def live(tab, name):
 
 def curves(tab, picture, mark):
     """Each path of a mark, as an array of points."""
-    paths = (np.array([row["xs"], row["ys"]], float).T for row in drawn_rows(tab, picture, mark))
+    columns = settled(tab).drawn(picture, mark)
+    pairs = zip(columns["xs"], columns["ys"], strict=True)
+    paths = (np.array(pair, float).reshape(2, -1).T for pair in pairs)
     return [path[np.isfinite(path).all(axis=1)] for path in paths]
 
 
 def dots(tab, picture, mark):
     return np.array([(row["x"], row["y"]) for row in rows(tab, picture, mark)])
-
-
-def drawn_rows(tab, picture, mark):
-    columns = settled(tab).drawn(picture, mark)
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def boundary(tab):

@@ -64,10 +64,11 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
     predict(tab, "Bend it into a bowl")
     assert a_line_parts_the_classes(tab)
 
-    predict(next_step(tab), "Hardly move")
+    assert place(next_step(tab), "sum", "output") == approx((0.5, 0.5), abs=0.03)
+    predict(tab, "Hardly move")
     assert place(tab, "sum", "output") == approx((0.5, 0.5), abs=0.03)
     loop = boundary(tab)
-    for point in loop[loop[:, 0].argmin()], loop[loop[:, 1].argmin()]:
+    for point in loop[loop[:, 0].argmin()], loop[loop[:, 0].argmax()]:
         move(tab, "plane", "probe", point)
         assert place(tab, "sum", "output") == approx((0.5, 0.5), abs=0.05)
 

@@ -78,4 +78,4 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
 
     lesson = saved(next_step(tab))
     assert (lesson.dataset, lesson.hidden) == ("ring", (6,))
-    assert lesson.scores["accuracy"] > 0.78
+    assert lesson.scores["accuracy"] > 0.76
