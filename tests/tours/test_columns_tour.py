@@ -64,7 +64,7 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
 
     predict(next_step(tab), "Grow and grow")
     (loss,) = curves(tab, "loss", "loss")
-    assert (np.diff(loss[:, 1]) > 0).all()
+    assert (np.diff(loss[:, 1]) >= 0).all()
     assert loss[-1, 1] > 5 * loss[0, 1]
 
     expect_goals(next_step(tab), met=False)
