@@ -22,7 +22,12 @@ def gap(lesson: Lesson) -> float:
     return lesson.scores.get("test_loss", math.nan) - lesson.scores.get("loss", math.nan)
 
 
+def units_on(lesson: Lesson) -> float:
+    return sum(lesson.sizes[1:-1]) - len(set(lesson.network.architecture.off))
+
+
 MEASURES = {
+    "units_on": Measure("Hidden units that are on", units_on, "count"),
     "test_accuracy": Measure("Test accuracy", score("test_accuracy"), "share"),
     "test_loss": Measure("Test loss", score("test_loss"), "loss"),
     "gap": Measure("Test loss minus training loss", gap, "loss"),
