@@ -30,11 +30,11 @@ def test_a_student_walks_the_lab_tour(visit):
     train_to_the_goals(tab)
 
     expect_goals(next_step(tab), met=False)
-    tap(tab, "network", "rings", "1:0")
+    tap(tab, "network", "neurons", "1:0")
     for _ in ("off", "on again"):
         tab.button("Off").click()
         expect_goals(tab, met=False)
-    tap(tab, "network", "rings", "1:3")
+    tap(tab, "network", "neurons", "1:3")
     tab.button("Off").click()
     expect_goals(tab)
 

@@ -128,6 +128,13 @@ def test_a_unit_that_is_off_acts_as_a_zero_column_and_comes_back_unchanged():
     np.testing.assert_array_equal(lesson.layers[0].W[2], before[0].W[2])
 
 
+@pytest.mark.parametrize(("off", "n_on"), [([], 6), (["1.3"], 5), (["1.1", "1.4", "2.2"], 3)])
+def test_a_goal_can_count_the_units_that_are_on(off, n_on):
+    lesson = LabLesson(hidden=[4, 2], off=off)
+    assert lesson.measures["units_on"].compute(lesson) == n_on
+    assert lesson.measures["units"].compute(lesson) == 6
+
+
 def test_it_stops_at_the_given_epoch_and_restarts_from_the_same_edited_weights():
     lesson = LabLesson(stop_epoch=7)
     lesson.edit((1, 0, 0), 2)
