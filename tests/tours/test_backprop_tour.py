@@ -43,7 +43,7 @@ def test_a_student_walks_the_backprop_tour(visit):
     step(tab)
     expect_goals(tab)
     assert written(tab, "weights") == promised
-    expect(tab.page.get_by_text("0.291027774")).to_be_visible()
+    expect(tab.shown("loss")).to_have_text("0.291027774")
 
     assert written(next_step(tab), "deltas")[0] == "δ = 0.13850"
     expect(predict(tab, "almost vanishes")).to_contain_text("Right.")
