@@ -41,8 +41,8 @@ def test_a_student_walks_the_logic_tour(visit):
     expect_goals(tab)
     assert answers(tab) == [0, 1, 1, 0]
 
-    next_step(tab).button("layer 1").click()
-    expect(tab.button("layer 1")).to_have_attribute("aria-pressed", "true")
+    next_step(tab).button("Show the layer 1").click()
+    expect(tab.button("Show the layer 1")).to_have_attribute("aria-pressed", "true")
     none, first, second, both = ((p["x"], p["y"]) for p in rows(tab, "hidden_space", "samples"))
     assert first == pytest.approx(second)
     assert none != pytest.approx(first, abs=0.2)
