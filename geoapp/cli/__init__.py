@@ -28,11 +28,11 @@ def _is_server() -> bool:
 
 
 def _stop(number: int, frame: FrameType | None) -> NoReturn:
-    status = 0  # This is how a server is meant to end.
-    if not _is_server():
-        status = 128 + number
-        with suppress(OSError):
-            os.write(2, b"Interrupted.\n")
+    if _is_server():  # It is still starting, so there is nothing to put away.
+        os._exit(0)
+    status = 128 + number
+    with suppress(OSError):
+        os.write(2, b"Interrupted.\n")
     while frame:
         # A library that is being imported may swallow an exception, or make another of it.
         if frame.f_code.co_filename.startswith("<frozen importlib"):

@@ -126,7 +126,7 @@ def words(lesson: Lesson, view: View) -> Frame:
         "step_marks": render("step_marks", tour=tour),
         "step_text": render("step", tour=tour, typeset=typeset, limits=limits, live=view.live),
         "step_controls": tour.step.controls,
-        "answer": view.step[1],
+        "predicted": view.step[1],
         "finished": tour.exercise.name if is_over and not tour.exercise.goals else "",
     }
 

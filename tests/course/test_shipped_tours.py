@@ -1,14 +1,18 @@
 """What every lesson's own tour keeps to."""
 
 import re
+from collections import Counter
 
 import pytest
 
 from geoapp.course import Tour
 from geoapp.course.catalogue import shipped
 from geoapp.hosts.courses import read_for_pages
+from geoapp.hosts.unattended import unattended_page
 from geoapp.model.folders import lesson_named
+from geoapp.shell.host import Host
 from geoapp.shell.staging import cards_at
+from geoapp.shell.tour import enter
 from tests.support.lessons import LAYOUTS, LESSONS
 
 
@@ -49,3 +53,12 @@ def test_no_goal_is_met_on_arrival_and_show_me_meets_each(tour):
             solved = tour.task(k).begin()
             solved.restore(tour.ending(k).run)
             assert not tour.task(k).unmet_goals(solved), step.title
+
+
+def test_no_two_readouts_write_the_same_key(tour):
+    page = unattended_page(lesson_named(tour.exercise.lesson)(), Host())
+    enter(page, Tour(tour.exercise), 0)
+    keys = Counter(
+        key for each in page.layout.readouts for key in each.compute(page.lesson, page.view)
+    )
+    assert not [key for key, count in keys.items() if count > 1]

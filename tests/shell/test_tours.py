@@ -97,7 +97,7 @@ def test_a_prediction_trains_in_view_to_the_files_epoch_and_the_first_answer_sta
     visitor.do("predict", value=1)
     finish_training(visitor, clock)
     assert np.array_equal(visitor.lesson.network.theta, three_lines(120))
-    assert visitor.shown["answer"] == arrive("", visitor.works[-1]).shown["answer"] == 0
+    assert visitor.shown["predicted"] == arrive("", visitor.works[-1]).shown["predicted"] == 0
     assert arrive("&step=4").lesson.epoch == 120
 
 

@@ -72,6 +72,8 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
     expect_goals(tab)
 
     lesson = saved(next_step(tab))
-    assert lesson.layers[0].W.T == approx(np.linalg.lstsq(lesson.data.X, lesson.data.T)[0])
+    np.testing.assert_allclose(
+        lesson.layers[0].W.T, np.linalg.lstsq(lesson.data.X, lesson.data.T)[0]
+    )
     assert lesson.scores["loss"] > 0.04
     assert lesson.learning_rate == 0.5

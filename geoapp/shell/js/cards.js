@@ -45,8 +45,7 @@ export function attachCards(app, store) {
   /** As many pictures across as makes each of them largest. */
   function fit() {
     if (stage.hidden) return;
-    stage.dataset.is =
-      stage.offsetWidth < 480 || stage.offsetWidth < TALL * stage.offsetHeight ? "tall" : "wide";
+    stage.dataset.is = stage.offsetWidth < TALL * stage.offsetHeight ? "tall" : "wide";
     const n = findAll(pictures, ":scope > :not([hidden], [data-away])").length;
     const side = (/** @type {number} */ across) =>
       Math.min(pictures.offsetWidth / across, pictures.offsetHeight / Math.ceil(n / across) - 60);

@@ -101,7 +101,7 @@ export class RecordedBackend {
     const answers =
       index === this.last ? { ...this.#selected, ...this.#tested } : Object.fromEntries(timeless);
     const answer = this.#steps[this.frames[index].step ?? ""]?.answer ?? -1;
-    const wanted = Object.entries({ ...this.frames[index], ...answers, answer, frame: index });
+    const wanted = Object.entries({ ...this.frames[index], ...answers, predicted: answer, frame: index });
     this.store.apply(Object.fromEntries(wanted.filter(([key, value]) => this.store.values[key] !== value)));
   }
 

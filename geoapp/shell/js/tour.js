@@ -16,8 +16,8 @@ export function attachTour(app, store, figures) {
   });
   store.on("step", () => find(side, ".said").scrollTo(0, 0));
   store.watch((frame) => {
-    if ("step_text" in frame || "answer" in frame)
-      showAnswer(side, store.values.answer ?? -1, !("step" in frame));
+    if ("step_text" in frame || "predicted" in frame)
+      showAnswer(side, store.values.predicted ?? -1, !("step" in frame));
   });
   attachPointers(side, store, figures);
 }

@@ -86,7 +86,7 @@ interface Values {
   step: string;
   step_text: string;
   step_controls: string[];
-  answer: number;
+  predicted: number;
   finished: string;
   drafted: string;
   // The connection.
