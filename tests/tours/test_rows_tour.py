@@ -77,5 +77,5 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
     train_to_goals(tab)
 
     lesson = saved(next_step(tab))
-    assert (lesson.dataset, lesson.hidden) == ("ring", (6,))
+    assert (lesson.dataset, lesson.hidden, lesson.seed) == ("ring", (6,), 1)
     assert lesson.scores["accuracy"] > 0.76
