@@ -9,7 +9,7 @@ import numpy as np
 from geoapp.analysis.stack import SLICE, Stack, groups
 from geoapp.arrays import Array, frozen
 from geoapp.errors import InputError
-from geoapp.model.blueprint import MAX_SEED
+from geoapp.model.declarations import MAX_SEED
 from geoapp.model.history import (
     CURVE_POINTS,
     HISTORY_RUNS,

@@ -49,6 +49,8 @@ def load_course(
 def review(exercises: Iterable[Exercise], note: Callable[[str], None]) -> None:
     """Tell the author what is allowed, but is seldom meant."""
     for exercise in exercises:
+        if exercise.is_lessons_tour:  # Training them all would double a server's time to start.
+            continue
         tour = Tour(exercise)
         for k in range(tour.end):  # Each step is trained now, and not while a class waits.
             tour.ending(k)

@@ -30,6 +30,10 @@ class Exercise:
     start: Run
     steps: tuple[Step, ...] = ()  # With any, it is a tour.
 
+    @property
+    def is_lessons_tour(self) -> bool:
+        return bool(self.steps) and self.name == f"{self.lesson}-tour"
+
     @cached_property
     def first_moment(self) -> Moment:
         """It remembers all that follows from it, so each step is trained once."""

@@ -12,7 +12,7 @@ from geoapp.errors import InputError, quote, suggest
 from geoapp.hosts.unattended import unattended_page
 from geoapp.live.frames import pack
 from geoapp.live.pictures import readouts_of
-from geoapp.model.blueprint import FOLDERS
+from geoapp.model.declarations import FOLDERS
 from geoapp.model.folders import Place, added, blaming, folders, lesson_named, place_of
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import Number, Setting, Whole, Widths, as_text

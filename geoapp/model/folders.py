@@ -16,7 +16,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from geoapp.errors import InputError, quote, suggest
-from geoapp.model.blueprint import FOLDERS
+from geoapp.model.declarations import FOLDERS
 from geoapp.model.lesson import Lesson
 
 VARIABLE = "GEOAPP_LESSONS"  # Names the instructor's folder. Nothing else ever loads code.

@@ -4,8 +4,8 @@ from typing import Any
 
 from geoapp.arrays import Array
 from geoapp.data.points import class_of
-from geoapp.model.blueprint import MAX_SEED
 from geoapp.model.criterion import MOSTLY_RIGHT, Criterion
+from geoapp.model.declarations import MAX_SEED
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import Number, Whole, Widths, choice
 from geoapp.nn.descent import Recipe

@@ -1,4 +1,4 @@
-"""A lesson at work: the one way to change it. blueprint.py has what it declares."""
+"""A lesson at work: the one way to change it. declarations.py has the rest."""
 
 import math
 import secrets
@@ -15,7 +15,7 @@ from geoapp.arrays import Array, frozen
 from geoapp.data.points import Data
 from geoapp.errors import InputError
 from geoapp.model import changes
-from geoapp.model.blueprint import Blueprint
+from geoapp.model.declarations import Declarations
 from geoapp.model.history import History, Run, Status, UndoStack, extend_curve
 from geoapp.model.parameters import Namespace, State, check_plain
 from geoapp.model.parts import Part, read_part
@@ -42,7 +42,7 @@ class Rules(Protocol):
     def check(self, run: Run) -> None: ...
 
 
-class Lesson(Blueprint):
+class Lesson(Declarations):
     """A network and the data that it learns from.
 
     Assigning to a parameter calls `change`, which checks the value and updates all that follows

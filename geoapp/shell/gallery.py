@@ -19,7 +19,7 @@ def gallery(host: Host) -> str:
 @lru_cache(maxsize=2)
 def _gallery(host: Host, course: tuple[Exercise, ...]) -> str:
     """Each lesson's own tour comes with the lesson. Any other is listed with the exercises."""
-    tours = {e.lesson: e for e in course if e.steps and e.name == f"{e.lesson}-tour"}
+    tours = {e.lesson: e for e in course if e.is_lessons_tour}
     return markup.render(
         "gallery",
         title=TITLE,

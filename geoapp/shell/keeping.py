@@ -20,7 +20,7 @@ KEEP_EVERY = 1.0  # Seconds between notes, while training or a drag goes on.
 Beginning = Literal["continued", "new", "untouched"]
 
 
-class Keeper:
+class WorkSender:
     """Each note holds the parts to put and the parts to drop, since the note before."""
 
     def __init__(self, lesson: Lesson, view: View) -> None:

@@ -27,7 +27,7 @@ def hello(page: Page, message: Message) -> None:
     """A page has opened, or gone back or forward. The browser offers work that it has kept."""
     page.channel.open()
     if page.host.owns_page:
-        page.keeper.catch_up()
+        page.work_sender.catch_up()
         address, asked_for = str(message.get("address", "")), bool(message.get("asked_for"))
         _report(page, _open(page, address, message.get("kept"), asked_for))
 
@@ -59,16 +59,16 @@ def _open(page: Page, address: str, kept: Any, asked_for: bool) -> list[str]:
         if not continues:
             lesson.undo_stack.clear()
         beginning: Beginning = "new" if link.has_weights else "untouched"
-        page.keeper.begin(beginning, replaces=continues, **refusal)
+        page.work_sender.begin(beginning, replaces=continues, **refusal)
     elif continues:
-        page.keeper.begin("continued", kept, outdated=page.view.step != kept_step)
+        page.work_sender.begin("continued", kept, outdated=page.view.step != kept_step)
     else:
         if page.layout.opens_with and not (
             page.view.whole_exercise or (link and link.has_settings)
         ):
             lesson.change(**page.layout.opens_with)
             lesson.undo_stack.clear()
-        page.keeper.begin("untouched", **refusal)
+        page.work_sender.begin("untouched", **refusal)
     return problems + (link.problems + link.notes if link else [])
 
 
@@ -128,7 +128,7 @@ def visit(page: Page, message: Message) -> None:
     link = _read_link(page, text)
     if not (link.has_settings or link.has_weights):  # All that it had was damaged weights.
         raise InputError(" ".join(["The link cannot be used.", *link.problems]))
-    with page.keeper.replacing():
+    with page.work_sender.replacing():
         page.lesson.restore(link.run)
     _report(page, link.problems + link.notes)
 
@@ -153,7 +153,7 @@ def open_file(page: Page, message: Message) -> None:
         if note := _note_for_another_page(page, run, cover, fields):
             page.channel.post(handover=note | typed)
             return
-        with page.keeper.replacing(**typed):
+        with page.work_sender.replacing(**typed):
             if page.view.tour and cover.exercise == page.view.tour.exercise.name:
                 handed_in = read_tour(page.view.tour.exercise, run, fields)
                 tour.enter(page, handed_in, handed_in.end)
@@ -182,7 +182,7 @@ def _note_for_another_page(page: Page, run: Run, cover: Cover, fields: Any) -> F
 @action()
 def start_over(page: Page, message: Message) -> None:
     lesson, exercise = page.lesson, page.view.exercise
-    with page.keeper.replacing(answer="", started_over=True):
+    with page.work_sender.replacing(answer="", started_over=True):
         if page.view.tour:
             tour.enter(page, Tour(page.view.tour.exercise), 0)
         else:

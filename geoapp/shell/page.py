@@ -25,7 +25,7 @@ from geoapp.plots.view import View
 from geoapp.shell.card import Message
 from geoapp.shell.hiding import hidden_controls
 from geoapp.shell.host import Host
-from geoapp.shell.keeping import Keeper
+from geoapp.shell.keeping import WorkSender
 
 if TYPE_CHECKING:
     from geoapp.shell.layout import Layout
@@ -51,8 +51,8 @@ class Page:
         self.arrange()
         self.channel = Channel(Feed(lesson, self.view, layout.readouts), send)
         self.ticker = Ticker(lesson, self._one_frame, add_periodic_callback)
-        self.keeper = Keeper(lesson, self.view)
-        self.channel.riders = self.keeper.notes
+        self.work_sender = WorkSender(lesson, self.view)
+        self.channel.riders = self.work_sender.notes
         self.pending: dict[str, Any] = {}  # What a card's action leaves for its next one.
         self._pieces = Pieces()
         self._refused: object = None  # The number of the last action that was refused.
@@ -68,7 +68,7 @@ class Page:
             for owner, watcher in zip((self.lesson, self.view), self._watchers, strict=True):
                 owner.param.unwatch(watcher)
             self._watchers = []
-            for part in (self.channel, self.keeper, self.ticker):
+            for part in (self.channel, self.work_sender, self.ticker):
                 part.close()
             self._pieces.drop()
 
@@ -102,8 +102,8 @@ class Page:
             if message.get("do") == "painted":
                 self.channel.acknowledge()
             elif message.get("do") == "keep":  # A hidden tab gets no frames, so it asks.
-                self.keeper.catch_up()
-                self.channel.send_now(**self.keeper.notes())
+                self.work_sender.catch_up()
+                self.channel.send_now(**self.work_sender.notes())
             elif message:
                 self._answer(message)
 
@@ -162,10 +162,10 @@ class Page:
     def _answer(self, message: Message) -> None:
         if type(message.get("number")) is int:
             self.channel.post(handled=message["number"])
-        self.keeper.dragging = "gesture" in message
-        self.ticker.dragged = BRIEF_TICKS * self.keeper.dragging
-        if not self.keeper.dragging:
-            self.keeper.hurry()
+        self.work_sender.dragging = "gesture" in message
+        self.ticker.dragged = BRIEF_TICKS * self.work_sender.dragging
+        if not self.work_sender.dragging:
+            self.work_sender.hurry()
             self.channel.feed.hurry()
         # The click that left a mistyped field was meant for what was typed, which is not in force.
         if self._refused and message.get("after") == self._refused:

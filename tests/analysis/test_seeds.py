@@ -6,7 +6,7 @@ import pytest
 from geoapp import ColumnLesson, InputError, LabLesson, LogicLesson, MixedLesson, RowLesson
 from geoapp.analysis.seeds import Seeds
 from geoapp.course import find_exercise
-from geoapp.model.blueprint import MAX_SEED
+from geoapp.model.declarations import MAX_SEED
 from geoapp.nn.network import Network
 from tests.support.lessons import LESSONS, state, trained
 

@@ -11,8 +11,8 @@ from geoapp.data.features import FEATURES, PLAIN, Conversions
 from geoapp.data.paint import Paint
 from geoapp.data.sampling import SAMPLE
 from geoapp.data.tables import MAX_CLASSES, MAX_ROWS, Table, choose
-from geoapp.model.blueprint import MAX_SEED
 from geoapp.model.criterion import MOSTLY_RIGHT, Bound, Criterion
+from geoapp.model.declarations import MAX_SEED
 from geoapp.model.full_batch import optimizer_choice
 from geoapp.model.lesson import MAX_EPOCHS, Lesson
 from geoapp.model.measures import COMMON

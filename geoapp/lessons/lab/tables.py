@@ -56,7 +56,7 @@ def _use(page: Page, table: Table, **columns: object) -> None:
     lesson, usual = page.lesson, page.lesson.usual_recipe()
     assert isinstance(lesson, LabLesson)
     try:
-        with nullcontext() if table is lesson.table else page.keeper.replacing():
+        with nullcontext() if table is lesson.table else page.work_sender.replacing():
             lesson.change(table=table, **columns, **usual)
     except NoRoomError:
         raise

@@ -11,7 +11,7 @@ export class Work {
     this.parts = parts;
   }
 
-  /** Take in a note from `Keeper` in keeping.py.
+  /** Take in a note from `WorkSender` in keeping.py.
    * @param {Note} note */
   update(note) {
     const { put = {}, drop = [], about, student = this.record.student, answer = this.record.answer } = note;

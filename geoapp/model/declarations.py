@@ -29,7 +29,7 @@ FOLDERS = "geoapp.lessons."  # Each lesson's folder is a package below this one.
 SHAPING_NETWORK = frozenset({"seed", "hidden", "activation", "init"})
 
 
-class Blueprint(param.Parameterized):
+class Declarations(param.Parameterized):
     """The half of `Lesson` that a new lesson overrides."""
 
     slug: ClassVar[str] = "lesson"  # The name of its folder, and so its address.
