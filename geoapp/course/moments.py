@@ -90,10 +90,12 @@ class Moment:
 
     def is_in(self, lesson: Lesson) -> bool:
         """Whether a lesson holds this moment's network, settings and probe."""
-        run, defining = self.run, lesson.settings.keys() - lesson.display
+        run, settings = self.run, lesson.settings
         return (
             run.progress.epoch == lesson.epoch
-            and all(run.settings[name] == lesson.settings[name] for name in defining)
+            and all(
+                run.settings[name] == settings[name] for name in settings.keys() - lesson.display
+            )
             and np.array_equal(run.progress.network.theta, lesson.network.theta)
             and np.array_equal(self.focus.get("probe", lesson.make_probe()), lesson.probe)
         )

@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from geoapp.course import Exercise, Tour
@@ -17,6 +17,7 @@ from geoapp.shell.tour import enter
 
 FRAME_BYTES = 3_200_000  # A large network gets fewer frames, so that the file stays under 8 MB.
 MOST_FRAMES = 65
+SLICE = 0.005  # Seconds.
 
 
 class Reel(NamedTuple):
@@ -29,18 +30,22 @@ class Reel(NamedTuple):
     share: float = 1  # Of the bytes.
 
 
-def tour_reels(page: Page, exercise: Exercise) -> Iterator[Reel]:
-    """The page is at each reel's step when that reel is yielded."""
+def tour_reels(page: Page, exercise: Exercise) -> Iterator[Reel | None]:
+    """The page is at each reel's step when that reel is yielded. None lets others have a turn."""
     lesson, share = page.lesson, 1 / (len(exercise.steps) + 1)
     for k in range(len(exercise.steps) + 1):
         tour = Tour(exercise)
         enter(page, tour, k)
         step, name, shown = tour.step, tour.name_of(k), tour.opening(k)
         history, opens = shown.work.history, "last"
-        if "bar" not in page.view.shown or step.prediction:
+        if "bar" not in page.view.shown or step.prediction or step.solution:
             history = History(history.runs[-1:])
         elif not lesson.epoch and exercise.training and len(lesson.data.X):
-            lesson.train()
+            lesson.running = True
+            while lesson.running and lesson.epoch < lesson.default_epochs:
+                lesson.train(lesson.default_epochs - lesson.epoch, SLICE)
+                yield None
+            lesson.running = False
             history, opens = lesson.timeline, "first"
         yield Reel(name, history, opens, share=share)
         revealed = step.prediction.setup if step.prediction else None
@@ -58,10 +63,13 @@ def _since(before: Moment, after: Moment) -> History:
     return History(tuple(run for run in runs if not goes_on or run.time >= before.run.time))
 
 
-def record(page: Page, reels: Iterator[Reel]) -> Generator[None, None, dict[str, Any]]:
+def record(page: Page, reels: Iterable[Reel | None]) -> Generator[None, None, dict[str, Any]]:
     """A job, which returns what player.js takes."""
     packer, chunks, contents = zlib.compressobj(3), [], {}
     for reel in reels:
+        if reel is None:
+            yield
+            continue
         sizes, names = [], []
         for name, frame in _frames(page, reel):
             if name or frame:
@@ -87,9 +95,11 @@ def _frames(page: Page, reel: Reel) -> Iterator[tuple[str, Frame]]:
     feed.changes()
     twin.restore(history.runs[0])
     affordable = int(reel.share * FRAME_BYTES) // len(zlib.compress(pack(feed.changes()), 1))
+    most = MOST_FRAMES if reel.share == 1 else MOST_FRAMES // 2
     feed.forget()
-    for run in history.spread(min(max(affordable, 2), MOST_FRAMES)):
+    for run in history.spread(min(max(affordable, 2), most)):
         twin.restore(run)
+        twin.undo_stack.clear()
         for _ in twin.refine_scores() if run is history.runs[-1] else ():
             yield "", {}
         changes = feed.changes()

@@ -1,6 +1,6 @@
 """A snapshot: one HTML file with a lesson's page and the frames of its training so far."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from functools import cache
 from importlib.metadata import distribution
 from typing import Any, NamedTuple
@@ -51,11 +51,12 @@ def export(
     twin.probe = lesson.probe
     page = unattended_page(twin, SNAPSHOT, view.cards)
     title = f"{page.layout.title}: {page.layout.subtitle}".removesuffix(": ")
+    reels: Iterable[Reel | None]
     if view.tour and view.is_on_step:
         reels, title = tour_reels(page, view.tour.exercise), view.tour.exercise.title
     else:
         page.arrange(**{name: getattr(view, name) for name in LOOKS})
-        reels = iter([Reel("", lesson.timeline, selects=str(lesson.selection or ""))])
+        reels = [Reel("", lesson.timeline, selects=str(lesson.selection or ""))]
     return _write(record(page, reels), title, shell_of(type(lesson)), deliver)
 
 

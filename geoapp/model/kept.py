@@ -105,7 +105,8 @@ def _own_name(kind: str, value: object) -> str:
 
 def _write_past(run: Run, last: Run) -> object:
     """Only the settings that steer a run can differ along its history."""
-    steering = {n: v for n, v in run.settings.items() if n in lesson_named(last.lesson).steering}
+    names = lesson_named(last.lesson).steering
+    steering = {name: value for name, value in run.settings.items() if name in names}
     return {"settings": steering} | saved.write_progress(run)
 
 

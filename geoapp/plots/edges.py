@@ -64,12 +64,13 @@ def edges(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
         weights, names = every[shown], _edge_names(lesson.notation, shown.tobytes())
         strength = np.abs(weights) / (np.abs(weights) + 1.8)
         widths = 0.5 + strength * (6.5 if len(weights) <= 64 else 3.5)
+        alphas = np.where(weights == 0, 0.14, 0.4 + 0.6 * strength)  # A pruned edge is a trace.
         drawn = {
             name: segments(
                 starts[rows],
                 ends[rows],
                 line_width=widths[rows],
-                line_alpha=0.4 + 0.6 * strength[rows],
+                line_alpha=alphas[rows],
             )
             for name, rows in (("positive", weights >= 0), ("negative", weights < 0))
         }

@@ -93,7 +93,7 @@ def test_the_users_options_and_zoom_outlast_a_change():
     lesson.train(1)
     assert (figure.width, figure.title.text, figure.x_range.start) == (600, "Mine", -1)
     (hover,) = figure.select(HoverTool)
-    assert {each.data_source.name for each in hover.renderers} == {"lines", "probe"}
+    assert {each.data_source.name for each in hover.renderers} == {"lines", "probe", "strays"}
 
 
 def test_a_lesson_does_not_keep_a_picture_alive():

@@ -112,6 +112,12 @@ def test_a_step_refuses_the_controls_that_it_leaves_out_and_the_full_page_has_al
     assert visitor.shown["finished"] == "fence"
 
 
+def test_more_units_in_a_step_start_from_the_same_seed_for_everyone(arrive):
+    visitor = arrive("&step=3")
+    visitor.do("width", name=0, value="more")
+    assert np.array_equal(visitor.lesson.network.theta, RowLesson(hidden=4, **BLOB).network.theta)
+
+
 @pytest.mark.parametrize("step", ["0", "5", "two", "-1"])
 def test_a_step_that_is_not_there_is_named_and_the_tour_opens(arrive, step):
     shown = arrive(f"&step={step}").shown

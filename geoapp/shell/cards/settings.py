@@ -49,7 +49,10 @@ def set_setting(page: Page, message: Message) -> None:
 
 def _set(page: Page, name: str, value: object, gesture: object = None) -> None:
     lesson, value = page.lesson, page.lesson.setting(name).read(value)
-    draws_a_seed = name in ARCHITECTURE and value != lesson.settings[name]
+    # A tour's step keeps its seed, so that its goal is as easy for everyone.
+    draws_a_seed = (
+        name in ARCHITECTURE and value != lesson.settings[name] and not page.view.is_on_step
+    )
     (lesson.reset if draws_a_seed else lesson.change)(gesture, **{name: value})
 
 
