@@ -32,7 +32,7 @@ def test_the_reference_of_settings_is_up_to_date():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_each_page_is_listed_and_its_links_lead_somewhere(page):
     assert page == PAGES[0] or f"(docs/{page.name})" in read(PAGES[0])
-    for target in re.findall(r"\]\((?!http|#)([^)#]+)", read(page)):
+    for target in re.findall(r"\]\((?!\w+:|#)([^)#]+)", read(page)):
         assert (page.parent / target).exists(), target
 
 

@@ -177,7 +177,7 @@ def test_a_snapshot_names_its_settings_and_the_arrow_keys_go_both_ways(new_tab, 
     (path := tmp_path / "rows.html").write_bytes(snapshot(lesson))
     tab = new_tab(offline=True).go(path.as_uri())
     expect(tab.page.locator(".settings b")).to_have_text(
-        ["One blob", "12", "0.06", "Plain descent", "1"]
+        ["One blob", "12", "0.06", "0", "Plain descent", "1"]
     )
     for key, epoch in (("Left", 1), ("Left", 0), ("Left", 0), ("Right", 1)):
         tab.page.keyboard.press(f"Arrow{key}")
