@@ -48,9 +48,9 @@ def test_a_tap_on_a_corner_tests_it():
 def test_a_drag_keeps_hold_of_its_column_and_is_one_step():
     lesson = ColumnLesson()
     pointer, before, tip = pointer_on(lesson, "plane"), weights(lesson), lesson.layers[0].W[:, 1]
-    for end in ([1, 1], [-1, 0.5]):
+    for end in ([1, 1], [-0.75, 0.5]):
         pointer.drag(1, tip, np.array(end), SCALE)
-    assert lesson.layers[0].W[:, 1].tolist() == [-1, 0.5]
+    assert lesson.layers[0].W[:, 1].tolist() == [-0.75, 0.5]
     lesson.undo()
     assert weights(lesson) == before
 

@@ -86,7 +86,7 @@ LEARNED = Picture(
 
 BEST = Picture(
     "best",
-    "The best possible: $f^*(x)$",
+    "Best possible: $f^*$",
     (best,),
     axes=plane.axes,
     legend=(Key("dotted", "ink", "$f^* = ½$"), Key("heat", "ink", "1", before="0")),
