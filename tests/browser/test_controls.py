@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from geoapp import MixedLesson
 from geoapp.model.reports import score_text
 from tests.support.gestures import enter, field, open_menu, saved, settled, step
-from tests.support.lessons import FOUR, LAYOUTS, LESSONS, trained, weights
+from tests.support.lessons import FOUR, LAYOUTS, LESSONS, as_it_opens, trained, weights
 
 
 def test_the_gallery_describes_each_lesson_in_order_and_leads_to_it(new_tab, server):
@@ -36,14 +36,14 @@ def test_a_lesson_fits_the_screen_and_steps_trains_and_resets_as_in_python(visit
     step(tab, 2)
     assert tab.epoch == 2
     tab.train_past(10)
-    twin = trained(LESSONS[slug](), tab.epoch)
+    twin = trained(as_it_opens(slug), tab.epoch)
     expect(tab.shown("loss")).to_have_text(score_text("loss", twin.scores["loss"]))
     assert tab.drawn("loss", "loss")["ys"][0][:10] == pytest.approx(twin.curve[:10, 1], rel=0.2)
 
     tab.button("Reset").click()
     expect(tab.shown("epoch")).to_have_text("0")
     seed = field(tab, "Seed").input_value()
-    assert weights(saved(tab)) == weights(LESSONS[slug](seed=seed)) != weights(LESSONS[slug]())
+    assert weights(saved(tab)) == weights(as_it_opens(slug, seed=seed)) != weights(LESSONS[slug]())
 
 
 def test_steering_keeps_the_weights_and_a_new_architecture_draws_a_new_seed(visit):

@@ -22,7 +22,8 @@ def test_a_snapshot_plays_scrubs_hovers_and_selects_with_no_idle_control(new_tab
     assert tab.page.get_by_role("article").locator("math").count() > 10
     controls = tab.page.locator("button:visible, input:visible, select:visible, a:visible")
     offered = controls.evaluate_all("(all) => all.map((each) => each.dataset.do ?? each.title)")
-    assert set(offered) == {"toggle", "scrub", "select", "Light or dark", "Download this picture"}
+    local = {"Light or dark", "Download this picture", "Enlarge (F)", "Below the pictures"}
+    assert set(offered) == {"toggle", "scrub", "select", *local}
     expect(hover(tab, "network", "neurons", "1:1")).to_contain_text(
         f"bias {number(lesson.layers[0].b[1], 3)}"
     )
@@ -87,7 +88,7 @@ def test_a_snapshot_works_in_a_course_pages_sandboxed_iframe(new_tab, tmp_path):
 def test_each_picture_downloads_as_a_large_opaque_image(visit):
     tab = visit("rows")
     buttons = tab.button("Download this picture").all()
-    for name, button in zip(("network", "plane", "best", "ridges", "loss"), buttons, strict=True):
+    for name, button in zip(("plane", "network", "best", "ridges", "loss"), buttons, strict=True):
         download = downloaded(tab, button)
         image = Image.open(io.BytesIO(download.path().read_bytes())).convert("RGBA")
         assert download.suggested_filename == f"rows-{name}.png"

@@ -9,7 +9,7 @@ from geoapp import BackpropLesson, LogicLesson
 from geoapp.hosts.snapshot import snapshot
 from geoapp.model.links import write_link
 from tests.support.gestures import downloaded, enter, field, rows, saved, settled, step, tap
-from tests.support.lessons import trained, weights
+from tests.support.lessons import as_it_opens, trained, weights
 
 
 @pytest.mark.parametrize("slug", ["rows", "columns", "mixed", "logic", "lab"])
@@ -38,7 +38,7 @@ def test_each_tab_of_a_lesson_does_its_job(visit, slug):
     expect(settled(tab).shown("survey")).to_have_text(re.compile(r"^\d of 3 solved"))
     tap(tab, "seeds", "tiles", "2")
     opened = saved(tab)
-    assert weights(opened) == weights(trained(type(opened)(seed=9), 4))
+    assert weights(opened) == weights(trained(as_it_opens(slug, seed=9), 4))
 
     tab.button("Code").click()
     script = runpy.run_path(str(downloaded(tab, tab.button("Download for numpy")).path()))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from geoapp import LabLesson, LogicLesson, MixedLesson, RowLesson, read_table
+from geoapp import LabLesson, LogicLesson, MixedLesson, read_table
 from geoapp.model.links import read_link, write_link
 from tests.support.gestures import (
     downloaded,
@@ -20,7 +20,7 @@ from tests.support.gestures import (
     step,
     tap,
 )
-from tests.support.lessons import LAYOUTS, LESSONS, state, trained, weights
+from tests.support.lessons import LAYOUTS, LESSONS, as_it_opens, state, trained, weights
 
 # A click from Playwright waits for two paints, and a hundred of them would take many seconds.
 PRESS = "(button, times) => { while (times--) button.click(); }"
@@ -32,7 +32,7 @@ def assert_same_weights(lesson, twin):
 
 @pytest.mark.parametrize("slug", LESSONS)
 def test_a_lesson_trains_to_the_servers_weights_and_can_be_edited(slug, lesson_tab):
-    tab, twin = lesson_tab(slug), LESSONS[slug](**LAYOUTS[slug].opens_with)
+    tab, twin = lesson_tab(slug), as_it_opens(slug)
     start = rows(tab, "network", "edges")
     tab.button("Step").evaluate(PRESS, 100)
     expect(tab.shown("epoch")).to_have_text("100")
@@ -44,7 +44,7 @@ def test_a_lesson_trains_to_the_servers_weights_and_can_be_edited(slug, lesson_t
     tap(tab, "network", "edges", "1:0:0", along=0.7)
     name = selected(tab).inner_text().removeprefix("Weight ")
     enter(tab, name, -2.5)
-    expect(tab.page.get_by_title(name, exact=True)).to_have_text("−2.50")
+    expect(tab.page.get_by_title(name, exact=True)).to_contain_text("−2.50")
     tab.page.keyboard.press("Control+z")
     assert_same_weights(saved(tab), twin)
 
@@ -61,7 +61,7 @@ def test_a_drag_moves_the_probe_and_a_rewind_goes_back_an_epoch(lesson_tab):
     step(tab, 3)
     tab.page.keyboard.press("ArrowLeft")
     expect(tab.shown("epoch")).to_have_text("2")
-    assert_same_weights(saved(tab), trained(RowLesson(**LAYOUTS["rows"].opens_with), 2))
+    assert_same_weights(saved(tab), trained(as_it_opens("rows"), 2))
 
 
 def test_an_expression_is_read_and_a_bad_one_is_explained(lesson_tab):

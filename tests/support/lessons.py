@@ -29,3 +29,8 @@ def trained(lesson, epochs):
 def train_one_batch(lesson):
     """With its time already spent, training stops after the first batch."""
     lesson.train(1, seconds=-1)
+
+
+def as_it_opens(slug, **settings):
+    """The lesson of a page whose address names no settings."""
+    return LESSONS[slug](**{**LAYOUTS[slug].opens_with, **settings})
