@@ -15,7 +15,7 @@ def press(tab, *keys):
 
 
 def tab_to(tab, name):
-    tab.page.locator(f"[data-card={name}] [data-save-image]").focus()
+    tab.page.locator(f"[data-card={name}] [data-enlarge]").focus()
     press(tab, "Tab")
     expect(tab.picture(name)).to_be_focused()
 
