@@ -21,6 +21,7 @@ def controls(lesson: Lesson, view: View) -> Frame:
     return {
         **{f"control/{name}": name not in hidden for name in names},
         **{f"locked/{name}": name in locked for name in lesson.declared()},
+        "training": "untrainable" if view.live and {"train", "step"} <= hidden else "",
         "free_play": not exercise,
         "link_hides": bool(lesson.settings.get("hide")) and not exercise,
     }

@@ -35,6 +35,7 @@ export function attachCards(app, store) {
     app.classList.toggle("alone", Boolean(chosen));
     app.classList.toggle("enlarged", Boolean(enlarged));
     app.classList.toggle("touring", Boolean(tour && chosen));
+    app.classList.toggle("toured", tour === "over");
     stage.hidden = !staged.length;
     for (const button of findAll(app, ".strip [data-do=tab]")) {
       button.ariaPressed = String(button.dataset.value === tab);
