@@ -54,9 +54,7 @@ def review(exercises: Iterable[Exercise], note: Callable[[str], None]) -> None:
         tour = Tour(exercise)
         for k in range(tour.end):  # Each step is trained now, and not while a class waits.
             tour.ending(k)
-        begun = (tour.task(tour.end) or exercise).begin()
-        begun.train(0)  # Makes the scores on a large table exact, as marking does.
-        values = [*tour.values_before_end(), *(goal.value(begun) for goal in exercise.goals)]
+        values = tour.values((tour.task(tour.end) or exercise).begin())
         if values and not unmet(tour.goals(), values):
             note(
                 f"The exercise {quote(exercise.name)} meets every goal at its start, so an "

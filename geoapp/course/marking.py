@@ -55,13 +55,11 @@ def _mark(exercise: Exercise, lesson: Lesson, found: Found) -> Result:
         mark.notes = _notes(exercise, mark)
         lesson.restore(run)  # Checks the locks, and measures the weights.
         tour = read_tour(exercise, run, fields)
-        earlier = tour.values_before_end()
+        mark.values = tuple(tour.values(lesson))
     except InputError as error:
         mark.reason = str(error)
         return mark
-    lesson.train(0)  # Makes the scores on a large table exact.
     lesson.undo_stack.clear()
-    mark.values = (*earlier, *(goal.value(lesson) for goal in exercise.goals))
     missed = unmet(tour.goals(), mark.values)
     mark.passed = not missed
     mark.reason = f"Not met: {'; '.join(missed)}." if missed else ""

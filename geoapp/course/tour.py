@@ -110,17 +110,18 @@ class Tour:
             for goal in self.step_at(k).goals
         ]
 
-    def values_before_end(self) -> list[float]:
-        """Of the steps' goals, as each step was left. Raises InputError for a broken lock."""
+    def values(self, at_end: Lesson) -> list[float]:
+        """Of `goals`, as each step was left. Raises InputError for a broken lock."""
+        at_end.train(0)  # Makes the scores on a large table exact.
         values = []
         for k, step in enumerate(self.exercise.steps):
             if step.goals and (task := self.task(k)):
                 with at(f"Step {k + 1}"):
                     lesson = task.begin()
                     lesson.restore(self.opening(k).run)
-                lesson.train(0)  # Makes the scores on a large table exact.
+                lesson.train(0)
                 values += [goal.value(lesson) for goal in step.goals]
-        return values
+        return values + [goal.value(at_end) for goal in self.exercise.goals]
 
     # As the browser keeps it -------------------------------------------------------------------
 

@@ -40,10 +40,8 @@ def hand_in(page: Page, message: Message) -> None:
     student, answers = str(message.get("value") or ""), message.get("inputs")
     answer = str(answers[0]) if isinstance(answers, list) and answers else ""
     text = write_hand_in(exercise, page.lesson.run, student, answer, page.view.tour)
-    page.lesson.train(0)  # Makes the scores on a large table exact, as marking does.
     tour = page.view.tour or Tour(exercise)
-    values = [*tour.values_before_end(), *(goal.value(page.lesson) for goal in exercise.goals)]
-    if (missed := unmet(tour.goals(), values)) and not message.get("sure"):
+    if (missed := unmet(tour.goals(), tour.values(page.lesson))) and not message.get("sure"):
         page.tell(f"Not met yet: {'; '.join(missed)}.\nHand it in as it is?", "hand_in")
     else:
         advice = "Give that file to your instructor."
