@@ -18,7 +18,7 @@ from .guide import BackpropGuide
 class BackpropLesson(Lesson):
     """One example and fixed starting weights, so that every digit can be checked by hand."""
 
-    order = 5
+    order = 8
     guide = BackpropGuide
     default_epochs = 200
     digits = decimals = 9  # A step moves the first layer's weights by about 0.0002.

@@ -46,7 +46,7 @@ from .sets import LAB_SETS, REACH
 
 
 class LabLesson(Lesson):
-    order = 6
+    order = 9
     exercises = (
         "features-for-depth",
         "depth-for-features",

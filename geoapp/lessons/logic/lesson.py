@@ -50,7 +50,7 @@ class LogicPlane(Plane):
 class LogicLesson(Lesson):
     """Learn the boolean function that an expression describes."""
 
-    order = 4
+    order = 7
     exercises = ("and-by-hand", "xor-needs-a-layer", "rescue-a-stuck-net")
     guide = LogicGuide
     plane_kind = LogicPlane

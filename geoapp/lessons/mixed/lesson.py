@@ -34,7 +34,7 @@ class MixedPlane(Plane):
 class MixedLesson(FullBatchLesson):
     """Send two classes in the plane to e₁ and e₂."""
 
-    order = 3
+    order = 5
     guide = MixedGuide
     plane_kind = MixedPlane
     own_data: ClassVar = {"paint": Paint}

@@ -27,7 +27,7 @@ ABOVE_FLOOR = 0.02  # About a quarter of the gap at the start.
 class RowLesson(FullBatchLesson):
     """Tell the points of a density p from uniform ones."""
 
-    order = 1
+    order = 4
     exercises = ("half-plane", "enclose-a-blob")
     guide = RowGuide
     curves = ("loss", "expected_loss")
