@@ -1,7 +1,8 @@
 """Optimisers: rules that turn a gradient into the direction of the next step."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -20,10 +21,10 @@ class Optimizer:
     direction: Callable[[Array, Array, int], Array]
 
 
-def momentum(gradient: Array, moments: Array, step: int) -> Array:
+def momentum(gradient: Array, moments: Array, step: int, beta: float = 0.9) -> Array:
     """A heavy ball: the last direction, faded a little, plus the gradient."""
     velocity = moments[0]
-    velocity *= 0.9
+    velocity *= beta
     velocity += gradient
     return velocity
 
@@ -43,3 +44,9 @@ OPTIMIZERS = {
     "momentum": Optimizer("Momentum", 1, momentum),
     "adam": Optimizer("Adam", 2, adam),
 }
+
+
+@lru_cache(maxsize=256)  # So that two recipes with one β are equal.
+def with_momentum(beta: float) -> Optimizer:
+    """Momentum that keeps this share of its last direction."""
+    return replace(OPTIMIZERS["momentum"], direction=partial(momentum, beta=beta))
