@@ -12,7 +12,7 @@ from geoapp.analysis.arithmetic import Passes, Stage, Update, backward_pass, cho
 from geoapp.model.lesson import Lesson
 from geoapp.model.parts import Part, incoming, lit_by, outgoing, units
 from geoapp.nn.activations import Softmax
-from geoapp.nn.losses import SQUARED
+from geoapp.nn.losses import PERCEPTRON, SQUARED
 from geoapp.nn.optimizers import OPTIMIZERS
 from geoapp.plots.palette import unit_colour
 
@@ -135,7 +135,12 @@ class Formulas:
 
     def _loss(self, shown: list[Part]) -> tuple[str, list[list[Markup]]]:
         found = self.found
-        if self.recipe.loss is SQUARED or self.lesson.network.architecture.output.label == "linear":
+        is_linear = self.lesson.network.architecture.output.label == "linear"
+        if self.recipe.loss is PERCEPTRON:
+            sentence = "The loss is max(0, −tz): how far the sum is on the wrong side of zero."
+            wrongness = self.product(-found.target[0], found.Z[-1][0])
+            sum_of_terms = row(letter("max"), "(", Markup("<mn>0</mn>"), ",", wrongness, ")")
+        elif self.recipe.loss is SQUARED or is_linear:
             half = Markup("<mn>½</mn>")
             terms = [
                 row(half, squared(row(self.number(t), "−", self.number(y, True))))
@@ -157,6 +162,9 @@ class Formulas:
             pairs = [(W[w.unit, j], deltas[w.unit]) for w in outgoing(self.lesson.sizes, part)]
             return row("(", self.total(pairs), ")", "×", slope)
         Y, T = found.A[-1], found.target
+        if self.recipe.loss is PERCEPTRON:
+            is_mistake = bool(found.deltas[-1][j])
+            return row("−", self.number(T[j], True)) if is_mistake else letter("no mistake")
         error = row(self.number(Y[j]), "−", self.number(T[j], True))
         if self.recipe.loss is not SQUARED:
             return error
@@ -169,6 +177,8 @@ class Formulas:
     def _back(self, shown: list[Part]) -> tuple[str, list[list[Markup]]]:
         if shown[0].layer < len(self.found.Z):
             how = "the next layer's δ, brought back through the weights, times the unit's slope"
+        elif self.recipe.loss is PERCEPTRON:
+            how = "minus the target after a mistake, and otherwise zero"
         elif self.recipe.loss is not SQUARED:
             how = "with cross-entropy, just the error"
         elif isinstance(self.lesson.network.architecture.output, Softmax):
