@@ -98,7 +98,7 @@ def _frames(page: Page, reel: Reel) -> Iterator[tuple[str, Frame]]:
     most = MOST_FRAMES if reel.share == 1 else MOST_FRAMES // 2
     feed.forget()
     for run in history.spread(min(max(affordable, 2), most)):
-        twin.restore(run)
+        twin.restore(run, history.runs[: history.runs.index(run)])  # A picture may draw the path.
         twin.undo_stack.clear()
         for _ in twin.refine_scores() if run is history.runs[-1] else ():
             yield "", {}
