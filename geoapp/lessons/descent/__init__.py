@@ -1,0 +1,1 @@
+"""Descent: the landscape, and the path across it."""

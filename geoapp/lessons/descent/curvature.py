@@ -1,0 +1,117 @@
+"""What the bowl's two curvatures allow: how fast the error shrinks, at every rate."""
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.live.frames import SETTINGS, Frame, readout
+from geoapp.plots import palette, shapes
+from geoapp.plots.curves import TOPS
+from geoapp.plots.gestures import Drag
+from geoapp.plots.marks import (
+    VARIES,
+    Boxes,
+    Dots,
+    Drawn,
+    Extent,
+    Labels,
+    Paths,
+    Segments,
+    dots,
+    drawing,
+)
+from geoapp.plots.palette import ACCENT, CARD, NEGATIVE
+from geoapp.plots.picture import Picture
+from geoapp.plots.view import View
+from geoapp.shell.card import Card
+from geoapp.shell.hiding import hidden_controls
+
+from .lesson import DescentLesson
+from .slopes import error_factor, stable_rate
+
+TOP = 1.4
+COLOURS = [palette.TWO, palette.ONE]
+NO_BOWL = {
+    "neuron": "This loss has no bottom, only a slope that fades. Along the contours it does not "
+    "curve at all, since the neuron feels only w + b.",
+    "perceptron": "This loss is made of flat pieces, so it has no curvature. From weights of zero, "
+    "the rate only scales w, and the rule makes the same mistakes at any rate.",
+}
+
+
+def curvatures(lesson: DescentLesson) -> Array:
+    assert lesson.bottom is not None
+    return lesson.landscape.curvatures(lesson.bottom)[0]
+
+
+def limit(lesson: DescentLesson) -> float:
+    return stable_rate(float(curvatures(lesson)[1]), lesson.beta)
+
+
+def extent(lesson: DescentLesson, view: View) -> Extent:
+    return 0, shapes.round_up(1.25 * limit(lesson), TOPS), 0, TOP
+
+
+def set_rate(lesson: DescentLesson, view: View, drag: Drag) -> None:
+    if "learning_rate" not in hidden_controls(lesson, view):
+        rate = np.clip(drag.point[0], 0.001, extent(lesson, view)[1])
+        lesson.change(drag.gesture, learning_rate=float(f"{rate:.3g}"))
+
+
+@drawing(
+    "data", "learning_rate", "optimizer", "momentum",
+    beyond=Boxes(fill_color=NEGATIVE, fill_alpha=0.13, line_color=None),
+    factors=Paths(line_color=VARIES, line_width=2.5, line_join="round"),
+    names=Labels(text_color=VARIES, text_font_size="12px", text_font_style="bold"),
+    rate=Segments(line_color=ACCENT, line_width=1.5),
+    slowest=Dots(size=12, fill_color=CARD, line_color=ACCENT, line_width=3, drag=set_rate),
+)  # fmt: skip
+def factors(lesson: DescentLesson, view: View) -> Drawn:
+    both, edge, right = curvatures(lesson), limit(lesson), extent(lesson, view)[1]
+    rates, rate = np.linspace(0, right, 241), min(lesson.learning_rate, 0.98 * right)
+    slowest = min(error_factor(np.array(rate), both, lesson.beta).max(), 0.95 * TOP)
+    spots = [[0.3 * edge, 1.13], [edge / 4, lesson.beta**0.5 / 2 + 0.14], [(edge + right) / 2, 0.14]]
+    return {
+        "beyond": {"left": [edge], "right": [right], "bottom": [0], "top": [TOP]},
+        "factors": {
+            "xs": np.array([rates, rates]),
+            "ys": error_factor(rates, both[:, None], lesson.beta),
+            "line_color": COLOURS,
+        },
+        "names": dots(
+            np.array(spots), text=["gentle", "steep", "diverges"], text_color=[*COLOURS, NEGATIVE]
+        ),
+        "rate": {"x0": [rate], "x1": [rate], "y0": [0], "y1": [TOP]},
+        "slowest": {"x": [rate], "y": [slowest]},
+    }
+
+
+@readout("data", SETTINGS)
+def verdict(lesson: DescentLesson, view: View) -> Frame:
+    if lesson.bottom is None:
+        return {"curvatures": "", "stability": NO_BOWL[lesson.problem]}
+    gentle, steep = both = curvatures(lesson)
+    where = "Curvatures" if lesson.problem == "line" else "In the deepest valley, curvatures"
+    rule = f"{'(2 + 2β)' if lesson.beta else '2'} / {steep:.3g} = {limit(lesson):.3g}"
+    factor = error_factor(np.array(lesson.learning_rate), both, lesson.beta).max()
+    words = f"Stable below a rate of {rule}. Each step multiplies the error by {factor:.2f}."
+    if lesson.optimizer == "adam":
+        words = (
+            "Adam has no rate beyond which it blows up: its steps are about as long as the rate, "
+            "however steep the slope. At a high rate it never settles."
+        )
+    elif lesson.has_small_batches:
+        words = f"The whole batch is stable below a rate of {rule}. Small ones may diverge sooner."
+    return {"curvatures": f"{where} {gentle:.3g} and {steep:.3g}", "stability": words}
+
+
+FACTORS = Picture(
+    "curvature",
+    "What a step multiplies the error by",
+    (factors,),
+    extent,
+    axes=lambda lesson: ("learning rate", ""),
+    square=False,
+    drag=set_rate,
+    applies=lambda lesson, view: lesson.bottom is not None and lesson.optimizer != "adam",
+)
+CURVATURE = Card("curvature", "Curvature", "./curvature", FACTORS, (verdict,))
