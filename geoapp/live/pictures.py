@@ -15,7 +15,7 @@ FAR = 1e30  # Coordinates travel as float32.
 
 def readouts_of(picture: Chart) -> list[Readout]:
     drawings = [
-        Readout(partial(_columns, picture, each), each.parameters, each.rest, each.draw)
+        Readout(partial(_columns, picture, each), picture.read_by(each), each.rest, each.draw)
         for each in picture.drawings
     ]
     rest = min(each.rest for each in drawings)

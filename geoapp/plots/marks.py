@@ -16,6 +16,7 @@ from geoapp.errors import InputError, quote
 from geoapp.model.lesson import Lesson
 from geoapp.model.parts import lit_by
 from geoapp.plots.gestures import Drag, OnDrag, OnTap
+from geoapp.plots.study import Study
 from geoapp.plots.view import View
 
 Columns = dict[str, Any]
@@ -148,6 +149,7 @@ class Chart:
     # What the axes read at the edges of the extent, if they are in other units than the marks.
     units: Callable[[Any], Extent] | None = None
     applies: Callable[[Any, View], bool] = lambda lesson, view: True  # If not, it is not drawn.
+    studies: tuple[Study[Any], ...] = ()  # Long work whose findings it draws.
 
     @cached_property
     def marks(self) -> dict[str, Mark]:
@@ -155,7 +157,12 @@ class Chart:
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
-        return tuple({name: None for each in self.drawings for name in each.parameters})
+        return tuple({name: None for each in self.drawings for name in self.read_by(each)})
+
+    def read_by(self, each: Drawing) -> tuple[str, ...]:
+        """With no live page, a study waits to be asked, so its drawings follow what it reads."""
+        studies = self.studies if "findings" in each.parameters else ()
+        return (*each.parameters, *(name for one in studies for name in one.parameters))
 
     def drawn(self, lesson: Lesson, view: View) -> Drawn:
         """The rows that are there just now, of each mark that has any."""

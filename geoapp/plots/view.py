@@ -1,6 +1,6 @@
 """How one page looks at a lesson. Two views of one lesson can differ; the mathematics cannot."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import param
@@ -12,6 +12,11 @@ from geoapp.course import Exercise, Tour
 from geoapp.model.lesson import Lesson
 from geoapp.model.parameters import state
 from geoapp.model.parts import Part
+
+
+class Finding(NamedTuple):
+    subject: tuple[object, ...]  # The values that a study was last begun with.
+    result: Any
 
 
 class View(param.Parameterized):
@@ -33,16 +38,18 @@ class View(param.Parameterized):
     morph: float = state(0.5, "The hidden space's place between the input (0) and the output (1).")
     pinned: Lesson | None = state(None, "A lesson that holds the run to compare with.")
     survey: Survey | None = state(None, "What training many seeds has shown so far.")
+    findings: dict[object, Finding] = state(None, "What each study has found: see study.py.")
     mistyped: tuple[str, object, str] | None = state(
         None, "A setting whose field holds refused text, the value in force, and what is wrong."
     )
 
     live: bool = state(True, "Whether Python answers the page. If not, a recording does.")
 
+    works_in_slices = False  # Whether a page does the studies' work between its frames.
     dragged: tuple[object, Array] | None = None  # The gesture under way, and where it has got to.
 
     def __init__(self, **values: Any) -> None:
-        super().__init__(**values)
+        super().__init__(findings={}, **values)
         self.diagnosis = Watch()
 
     @property

@@ -10,6 +10,7 @@ from geoapp.live.frames import Readout
 from geoapp.model.lesson import Lesson
 from geoapp.plots.gestures import OnTap
 from geoapp.plots.picture import Picture
+from geoapp.plots.study import Study
 
 if TYPE_CHECKING:
     from geoapp.shell.page import Page
@@ -47,6 +48,7 @@ class Card:
     picture: Picture | None = None  # After the template's markup, or alone.
     readouts: tuple[Readout, ...] = ()
     actions: tuple[Action, ...] = ()
+    studies: tuple[Study[Any], ...] = ()  # Those of its read-outs. A picture lists its own.
     is_strip: bool = False  # A line of controls across the page, with no frame around it.
     needs_python: bool = False  # If so, a snapshot leaves it out.
     brings: tuple[str, ...] = ()  # Cards that are chosen along with it.

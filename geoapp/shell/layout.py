@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from geoapp.errors import InputError, quote, suggest
 from geoapp.live.frames import Readout
@@ -14,6 +14,7 @@ from geoapp.model.links import split_names
 from geoapp.plots.curves import loss_curve
 from geoapp.plots.network import NETWORK
 from geoapp.plots.picture import Picture
+from geoapp.plots.study import Study
 from geoapp.shell import drafting, everywhere, opening, sharing, tour
 from geoapp.shell.card import Action, Card, as_action, card_of
 from geoapp.shell.cards import (
@@ -96,6 +97,15 @@ class Layout:
             for each in (*card.readouts, *(readouts_of(card.picture) if card.picture else ())):
                 needed.setdefault(each, []).append(name)
         return {**needed, **dict.fromkeys(EVERYWHERE, ())}
+
+    @cached_property
+    def studies(self) -> dict[Study[Any], list[str]]:
+        """Each with the cards that need it."""
+        needed: dict[Study[Any], list[str]] = {}
+        for name, card in self._parts():
+            for each in (*card.studies, *(card.picture.studies if card.picture else ())):
+                needed.setdefault(each, []).append(name)
+        return needed
 
     @cached_property
     def actions(self) -> dict[str, tuple[Action, str]]:

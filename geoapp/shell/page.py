@@ -17,6 +17,7 @@ from geoapp.errors import InputError, quote
 from geoapp.live.channel import Channel
 from geoapp.live.frames import Feed
 from geoapp.live.pieces import Pieces
+from geoapp.live.studies import Studies
 from geoapp.live.ticker import AddPeriodicCallback, Ticker
 from geoapp.model import saved
 from geoapp.model.lesson import Lesson
@@ -51,6 +52,8 @@ class Page:
         self.arrange()
         self.channel = Channel(Feed(lesson, self.view, layout.readouts), send)
         self.ticker = Ticker(lesson, self._one_frame, add_periodic_callback)
+        self.view.works_in_slices = host.live
+        self.studies = Studies(self.ticker, self.view, layout.studies if host.live else {})
         self.work_sender = WorkSender(lesson, self.view)
         self.channel.riders = self.work_sender.notes
         self.pending: dict[str, Any] = {}  # What a card's action leaves for its next one.
@@ -106,6 +109,7 @@ class Page:
                 self.channel.send_now(**self.work_sender.notes())
             elif message:
                 self._answer(message)
+                self.studies.tend()  # The first action opens the page, and may change nothing.
 
     def perform(self, message: Message) -> None:
         if (name := str(message.get("do"))) not in self.layout.actions:
@@ -195,6 +199,7 @@ class Page:
     def _changed(self, *events: object) -> None:
         if self.lesson.estimated and not self.lesson.running:
             self.ticker.start("scores", self.lesson.refine_scores())
+        self.studies.tend()
         self.ticker.refresh()
         self.channel.feed.slowdown = 1 + min(Ticker.crowd() // 8, 3)
         self.channel.flush()
