@@ -1,0 +1,41 @@
+"""Contour lines of a landscape, such as the loss over two weights."""
+
+import numpy as np
+from contourpy import LineType, contour_generator
+
+from geoapp.arrays import Array
+from geoapp.plots.marks import Extent
+
+GAP = np.full((1, 3), np.nan)
+
+
+def nodes(extent: Extent, n: int) -> Array:
+    """The points at which `contours` wants the heights: shape (n, n, 2), from edge to edge."""
+    left, right, bottom, top = extent
+    return np.stack(np.meshgrid(np.linspace(left, right, n), np.linspace(bottom, top, n)), axis=-1)
+
+
+def contours(heights: Array, extent: Extent, levels: Array) -> Array:
+    """The lines of all levels as one path of (x, y, level), broken by NaN: shape (1, n, 3).
+
+    `heights[row, column]` has y rising with the row. Lines stop short of any that is not finite.
+    """
+    (left, right, bottom, top), (rows, columns) = extent, heights.shape
+    xs, ys = np.linspace(left, right, columns), np.linspace(bottom, top, rows)
+    generator = contour_generator(xs, ys, heights, line_type=LineType.ChunkCombinedNan)
+    pieces = []
+    for level in levels.tolist():
+        if (line := generator.lines(level)[0][0]) is not None:
+            pieces += [np.column_stack([line, np.full(len(line), level)]), GAP]
+    return np.concatenate(pieces or [GAP])[None]
+
+
+def loss_levels(heights: Array, count: int = 12) -> Array:
+    """Rising levels that put evenly spaced rings round the bottom of a bowl. None if it is flat.
+
+    Even steps in the loss itself would leave the bottom bare, where training spends its time.
+    """
+    finite = heights[np.isfinite(heights)]
+    if not finite.size or np.ptp(finite) <= 1e-12 * np.abs(finite).max():
+        return np.empty(0)
+    return np.asarray(finite.min() + np.ptp(finite) * ((np.arange(count) + 0.5) / count) ** 2)
