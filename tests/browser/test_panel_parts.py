@@ -64,10 +64,10 @@ def left_edge(tab, title):
     return tab.page.evaluate(f"(title) => {FIGURE}.model.x_range.start", title)
 
 
-def drag(tab, title, start, end):
+def drag(tab, title, start, end, moves=4):
     tab.page.mouse.move(*at(tab, title, *start))
     tab.page.mouse.down()
-    tab.page.mouse.move(*at(tab, title, *end), steps=4)
+    tab.page.mouse.move(*at(tab, title, *end), steps=moves)
     tab.page.mouse.up()
 
 
@@ -162,7 +162,8 @@ def test_a_refused_drag_says_why_and_the_next_one_works(open_app):
     tab, lesson = open_app("gestures?key=refuse", 5), geoapp.MixedLesson(hidden=2)
     notice = f"{FIGURE}.model.center.find((each) => each.name === 'notice')"
     tab.button("Refuse").click()
-    drag(tab, "Plain", on_first_line(lesson), (1, -1))
+    # One move only: a second could wait for the answer to the first, and arrive after Allow.
+    drag(tab, "Plain", on_first_line(lesson), (1, -1), moves=1)
     tab.page.wait_for_function(f"(title) => {notice}.text === 'Not <b>now</b>.'", arg="Plain")
     tab.button("Allow").click()
     drag(tab, "Plain", on_first_line(lesson), (2, -1))

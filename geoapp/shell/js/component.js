@@ -8,7 +8,13 @@ import { Store } from "geoapp/store.js";
 export async function render({ model, el }) {
   const scene = JSON.parse(model.scene);
   const store = new Store();
-  const { app, backend, receive } = await mountLive(el, scene, store, (text) => model.send_msg(text));
+  // Frames that came before the socket closed are still painted, and must not be acknowledged.
+  let connected = true;
+  model.document.on_event("connection_lost", () => (connected = false));
+  model.document.on_event("client_reconnected", () => (connected = true));
+  /** @param {string} text */
+  const send = (text) => connected && model.send_msg(text);
+  const { app, backend, receive } = await mountLive(el, scene, store, send);
 
   model.on("msg:custom", receive);
   if (scene.owns_page) {
