@@ -48,9 +48,12 @@ BY_DRAGGING = {
     "add-columns": lambda lesson, slip: drag_tips(
         lesson, slip, [(0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
     ),
+    "find-the-wedge": lambda lesson, slip: lesson.start_at(np.array([2, 2]) + slip()),
     "drop-the-rank": lambda lesson, slip: drag_tips(lesson, slip, [(1, -1), (-1, 1), (0.5, -0.5)]),
 }
 SOLUTIONS = {
+    "tune-the-rate": train(18, learning_rate=0.83),
+    "run-the-valley": train(30, optimizer="momentum", momentum=0.65, learning_rate=0.45),
     "close-the-loop": train(600, hidden=3),
     "and-by-hand": lambda lesson: type_in(lesson, {"1:0:0": 6, "1:0:1": 6, "1:0": -9}),
     "xor-needs-a-layer": train(2000, hidden=2),
