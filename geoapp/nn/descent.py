@@ -135,8 +135,18 @@ def in_order(recipe: Recipe, epoch: int, X: Array, T: Array) -> tuple[Array, Arr
     return X.take(order, axis=0), T.take(order, axis=0)
 
 
-def take_steps(start: Progress, recipe: Recipe, X: Array, T: Array, deadline: float) -> Progress:
-    """One step downhill for each batch of the points, which are already in order."""
+def take_steps(
+    start: Progress,
+    recipe: Recipe,
+    X: Array,
+    T: Array,
+    deadline: float,
+    visited: list[Array] | None = None,
+) -> Progress:
+    """One step downhill for each batch of the points, which are already in order.
+
+    θ after each step is added to `visited`, for a picture of the path.
+    """
     network, moments, steps = start.network.copy(), start.moments.copy(), start.steps
     theta, gradient = network.theta, np.zeros_like(network.theta)
     gradient_by_layer = network.architecture.split(gradient)
@@ -165,6 +175,8 @@ def take_steps(start: Progress, recipe: Recipe, X: Array, T: Array, deadline: fl
                 step[..., recipe.fixed] = 0
             theta -= step
             position = end
+            if visited is not None:
+                visited.append(theta.copy())
             if perf_counter() > deadline:
                 break
 

@@ -37,8 +37,8 @@ SQUARED = Loss(
 # The output's slope cancels from δ, so a unit that is confidently wrong still learns.
 CROSS_ENTROPY = Loss("Cross-entropy", terms=_cross_entropy, delta=lambda Z, Y, T, output: Y - T)
 
-# For targets of ±1. Descending it one point at a time is Rosenblatt's rule: w ← w + rate · t·x after
-# each mistake. A sum of zero counts as a mistake, or weights of zero would never move.
+# For targets of ±1. Descending it one point at a time is Rosenblatt's rule: w ← w + rate · t·x
+# after each mistake. A sum of zero counts as one, or weights of zero would never move.
 PERCEPTRON = Loss(
     "Perceptron loss",
     terms=lambda Z, Y, T, output: np.maximum(-T * Z, 0.0) + 0.0,

@@ -69,7 +69,11 @@ def factors(lesson: DescentLesson, view: View) -> Drawn:
     both, edge, right = curvatures(lesson), limit(lesson), extent(lesson, view)[1]
     rates, rate = np.linspace(0, right, 241), min(lesson.learning_rate, 0.98 * right)
     slowest = min(error_factor(np.array(rate), both, lesson.beta).max(), 0.95 * TOP)
-    spots = [[0.3 * edge, 1.13], [edge / 4, lesson.beta**0.5 / 2 + 0.14], [(edge + right) / 2, 0.14]]
+    spots = [
+        [0.3 * edge, 1.13],
+        [edge / 4, lesson.beta**0.5 / 2 + 0.14],
+        [(edge + right) / 2, 0.14],
+    ]
     return {
         "beyond": {"left": [edge], "right": [right], "bottom": [0], "top": [TOP]},
         "factors": {
@@ -90,14 +94,15 @@ def verdict(lesson: DescentLesson, view: View) -> Frame:
     if lesson.bottom is None:
         return {"curvatures": "", "stability": NO_BOWL[lesson.problem]}
     gentle, steep = both = curvatures(lesson)
-    where = "Curvatures" if lesson.problem == "line" else "In the deepest valley, curvatures"
+    where = "Curvatures" if lesson.problem == "line" else "The deepest valley’s curvatures are"
     rule = f"{'(2 + 2β)' if lesson.beta else '2'} / {steep:.3g} = {limit(lesson):.3g}"
+    rule = rule.replace(" ", "\N{NO-BREAK SPACE}")
     factor = error_factor(np.array(lesson.learning_rate), both, lesson.beta).max()
     words = f"Stable below a rate of {rule}. Each step multiplies the error by {factor:.2f}."
     if lesson.optimizer == "adam":
         words = (
-            "Adam has no rate beyond which it blows up: its steps are about as long as the rate, "
-            "however steep the slope. At a high rate it never settles."
+            "Adam has no rate beyond which it blows up: a step is seldom longer than the rate, "
+            "however steep the slope."
         )
     elif lesson.has_small_batches:
         words = f"The whole batch is stable below a rate of {rule}. Small ones may diverge sooner."

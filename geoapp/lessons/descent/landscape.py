@@ -1,8 +1,11 @@
 """The loss from above: its contours, the path, the gradient and the next step."""
 
+from typing import Any
+
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.nn.losses import SQUARED
 from geoapp.nn.optimizers import OPTIMIZERS
 from geoapp.plots import palette, shapes
 from geoapp.plots.gestures import Drag
@@ -26,10 +29,15 @@ from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
 
 from .lesson import DescentLesson
-from .terrain import AHEAD, GROUND, NODES, RACERS, TRAIL, handle, race, steps_ahead, terrain
+from .terrain import GROUND, NODES, RACERS, TRAIL, catching_up, handle, race, steps_ahead, terrain
 
-MOST_DOTS = 60
-NAME = {"text_font_size": "13px", "text_font_style": "bold"}
+MOST_DOTS, NAMED_STEPS, NAME_ASPECT = 60, 20, 3.5
+# On these landscapes, the gradient is too small to see as it is.
+MAGNIFIED = {("neuron", SQUARED): 20, ("wave", SQUARED): 5}
+NAME: dict[str, Any] = {
+    "text_font_size": "13px", "text_font_style": "bold",
+    "background_fill_color": CARD, "background_fill_alpha": 0.65, "border_radius": 4,
+}  # fmt: skip
 
 
 def move_start(lesson: DescentLesson, view: View, drag: Drag) -> None:
@@ -47,7 +55,7 @@ def ground(lesson: DescentLesson, view: View) -> Drawn:
         return {}
     land, cell = terrain(lesson), lesson.task.side / (NODES - 1)
     (x, y), side = lesson.task.corners[0] - cell / 2, lesson.task.side + cell
-    image = palette.levels(2 * np.sqrt(land.share(land.heights)) - 1)[None]
+    image = palette.levels(2 * land.tone(land.heights) - 1)[None]
     return {
         "heat": {"image": image, "x": [x], "y": [y], "dw": [side], "dh": [side]},
         "contours": paths(land.lines),
@@ -98,14 +106,16 @@ def constraints(lesson: DescentLesson, view: View) -> Drawn:
 @drawing(
     *GROUND,
     "shown",
+    "race",
     directions=Segments(line_color=INK, line_alpha=0.45, line_width=1, line_dash=[3, 4]),
     direction_names=Labels(text_color=MUTED, text_font_size="12px"),
 )
 def principal_axes(lesson: DescentLesson, view: View) -> Drawn:
-    if lesson.bottom is None or lesson.problem != "line" or "curvature" not in view.shown:
+    is_wanted = lesson.problem == "line" and "curvature" in view.shown and not lesson.race
+    if lesson.bottom is None or not is_wanted:
         return {}
     values, directions = lesson.landscape.curvatures(lesson.bottom)
-    arms = 0.3 * lesson.task.side * directions * np.sign(directions.sum(axis=1) + 1e-6)[:, None]
+    arms = 0.36 * lesson.task.side * directions * np.sign(directions.sum(axis=1) + 1e-6)[:, None]
     arms[0] *= np.sign(arms[0, 0] - arms[0, 1])  # Its name goes away from the usual start.
     words = ("", "") if values[1] < 1.01 * values[0] else ("gentle: ", "steep: ")
     names = [f"{word}λ = {value:.3g}" for word, value in zip(words, values, strict=True)]
@@ -133,6 +143,7 @@ def trail(lesson: DescentLesson, view: View) -> Drawn:
 
 @drawing(
     *TRAIL,
+    "findings",
     lanes=Paths(line_color=VARIES, line_alpha=0.45, line_width=1.5, line_join="round"),
     race=Paths(line_color=VARIES, line_width=2.5, line_join="round"),
     racers=Dots(size=11, fill_color=VARIES, line_color=CARD),
@@ -141,7 +152,8 @@ def trail(lesson: DescentLesson, view: View) -> Drawn:
 def racing(lesson: DescentLesson, view: View) -> Drawn:
     if not lesson.race:
         return {}
-    colours, so_far, lanes = list(RACERS.values()), race(lesson), race(lesson, steps_ahead(lesson))
+    so_far, lanes = race(lesson, view), race(lesson, view, steps_ahead(lesson))
+    colours = list(RACERS.values())
     names = [OPTIMIZERS[name].label for name in RACERS]
     drawn = {
         "race": paths(so_far, line_color=colours),
@@ -150,7 +162,7 @@ def racing(lesson: DescentLesson, view: View) -> Drawn:
     if steps_ahead(lesson):
         drawn["lanes"] = paths(lanes[:, so_far.shape[1] - 1 :], line_color=colours)
     if lanes.shape[1] > 2:
-        spots = _apart(lanes[:, : AHEAD + 1], lesson.task.side / 16)
+        spots = _apart(lanes[:, :NAMED_STEPS], lesson.task.side / 32)
         low, high = lesson.task.corners + lesson.task.side * np.array([[0.1, 0.03], [-0.1, -0.03]])
         drawn["racer_names"] = dots(spots.clip(low, high), text=names, text_color=colours)
     return drawn
@@ -158,14 +170,17 @@ def racing(lesson: DescentLesson, view: View) -> Drawn:
 
 def _apart(lanes: Array, gap: float) -> Array:
     """For each lane, a spot beside it that is as far as can be from the other lanes and spots."""
-    spots: list[Array] = []
-    for k, lane in enumerate(lanes):
-        near = (lane[:, None] + gap * np.array([[0, 0.6], [0, -0.6], [1.4, 0], [-1.4, 0]]))
-        near = near.reshape(-1, 2)
-        others = np.vstack([*np.delete(lanes, k, axis=0), *spots])
-        room = np.abs((near @ [1, 1j])[:, None] - others @ [1, 1j]).min(axis=1)
-        spots.append(near[room.argmax()])
-    return np.array(spots)
+    flat = lanes @ [1 / NAME_ASPECT, 1j]  # Squeezed, so that a name takes up a round patch.
+    lines = np.concatenate([flat[:, :-1] + share * np.diff(flat) for share in (0, 0.3, 0.7)], 1)
+    spots: list[complex] = []
+    for k, lane in enumerate(flat):
+        near = (lane[:, None] + gap * np.array([1, 1j, -1, -1j])).ravel()
+        to_others, to_own = (
+            np.abs(near[:, None] - obstacles).min(axis=1)
+            for obstacles in (np.append(np.delete(lines, k, axis=0), spots), lines[k])
+        )
+        spots.append(near[np.minimum(to_others, 3 * to_own - gap).argmax()])
+    return np.column_stack([np.real(spots) * NAME_ASPECT, np.imag(spots)])
 
 
 def _beside(lesson: DescentLesson, ends: dict[str, Array]) -> list[Columns]:
@@ -174,9 +189,11 @@ def _beside(lesson: DescentLesson, ends: dict[str, Array]) -> list[Columns]:
     for sign, share, (name, end) in zip((1, -1), (0.85, 0.5), ends.items(), strict=True):
         along = lesson.task.in_view(end) - lesson.place
         length = float(np.hypot(*along))
-        across = sign * along[::-1] * [-1, 1] / max(length, 1e-9) * [0.012 * len(name), 0.032]
+        across = (
+            sign * along[::-1] * [-1, 1] / max(length, 1e-9) * [0.02 + 0.009 * len(name), 0.042]
+        )
         spot = lesson.place + share * along + side * across
-        found.append(dots(spot[None], text=[name]) if length > side / 14 else {})
+        found.append(dots(spot[None], text=[name]) if length > side / 18 else {})
     return found
 
 
@@ -197,12 +214,13 @@ def arrows(lesson: DescentLesson, view: View) -> Drawn:
         "start": dots(task.in_view(first.theta[None, :2])),
         "here": dots(task.in_view(here[None])),
     }
-    if lesson.race:
+    if lesson.race or not lesson.arrows:
         return drawn
-    pulls, idle = lesson.landscape.pulls(here), lesson.idle_steps()
+    times = MAGNIFIED.get((lesson.problem, lesson.landscape.loss), 1)
+    pulls, idle = times * lesson.landscape.pulls(here), lesson.idle_steps()
     downhill = here - pulls.mean(axis=0)
     after = here if idle is None else lesson.way_ahead(idle + 1)[-1]
-    names = _beside(lesson, {"−∇L": downhill, "next step": after})
+    names = _beside(lesson, {"−∇L" + f" × {times}" * (times > 1): downhill, "next step": after})
     drawn |= {
         "gradient": paths(shapes.arrows(here, downhill[None], task.side / 330)),
         "step": paths(shapes.arrows(here, after[None], task.side / 170)),
@@ -227,4 +245,5 @@ LANDSCAPE = Picture(
     drag=move_start,
     upper=(*trail.marks, *racing.marks, *arrows.marks),
     captioned=True,
+    studies=(catching_up,),
 )

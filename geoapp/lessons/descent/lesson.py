@@ -67,15 +67,18 @@ class DescentLesson(Lesson):
     """Walk down the loss of a model that has two numbers."""
 
     order = 6
-    exercises = ("tune-the-rate", "roll-over-the-ridge", "find-the-wedge")
+    exercises = ("tune-the-rate", "run-the-valley", "find-the-wedge")
     guide = DescentGuide
     plane_kind = SignedPlane
     default_epochs = 300
+    hidable = ("update",)
     steering = Lesson.steering | {"momentum"}
-    display = Lesson.display | {"race", "look_ahead", "nudged", "epsilon"}
+    display = Lesson.display | {"race", "look_ahead", "arrows", "nudged", "epsilon"}
     measures = COMMON | {
         "output": Measure("The neuron's output", score("output")),
-        "steps_needed": Measure("Steps from the usual start to the bottom", steps_needed, "count"),
+        "steps_needed": Measure(
+            f"Steps to the bottom, counted up to {TRIAL}", steps_needed, "count"
+        ),
     }
 
     problem = choice(
@@ -100,6 +103,7 @@ class DescentLesson(Lesson):
     )
     race = Switch(False, label="Race", doc="Shows all three optimisers, from the same start.")
     look_ahead = Switch(True, label="Look ahead", doc="While paused, shows the steps to come.")
+    arrows = Switch(True, label="Arrows", doc="Shows the way downhill, and the next step.")
     nudged = Choice(
         default="first", objects={"First weight": "first", "Second weight": "second"},
         label="Nudge", doc="The first weight runs across the landscape, and the second up.",
@@ -233,7 +237,9 @@ class DescentLesson(Lesson):
             return Criterion("every point right", Bound("accuracy", at_least=1))
         if self.problem == "neuron":
             return Criterion(f"an output below {LOW_OUTPUT}", Bound("output", below=LOW_OUTPUT))
-        return Criterion(f"loss within {NEAR} of the lowest", Bound("loss", below=self.floor + NEAR))
+        return Criterion(
+            f"loss within {NEAR} of the lowest", Bound("loss", below=self.floor + NEAR)
+        )
 
     def facts(self) -> dict[str, Any]:
         if self.problem != "line" or self.bottom is None:

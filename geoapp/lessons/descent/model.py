@@ -28,10 +28,9 @@ from .lesson import DescentLesson
 from .terrain import TRAIL, handle
 
 EXTENTS = {
-    "line": (-1.8, 3.2, -1.5, 3.5),
     "neuron": (-2, 2, -0.15, 1.15),
     "perceptron": (-3, 3, -3, 3),
-    "wave": (-3.3, 3.3, -1.6, 1.6),
+    "wave": (-2.6, 2.6, -1.6, 1.6),
 }
 
 
@@ -49,7 +48,7 @@ def in_view(lesson: DescentLesson, points: Array) -> Array:
 
 
 def grips(lesson: DescentLesson) -> Array:
-    """On the graph: at x = 0 and x = 1, or on the wave where it rises through 0 and at its crest."""
+    """On the graph: at x = 0 and x = 1, or where the wave rises through 0 and at its crest."""
     w, b = lesson.place
     x = (np.array([0, np.pi / 2]) - b) / (w or 1e-9) if lesson.problem == "wave" else np.arange(2.0)
     x = in_view(lesson, np.column_stack([x, x]))[:, :1]

@@ -43,7 +43,7 @@ def slopes(lesson: DescentLesson) -> Slopes:
 
 def extent(lesson: DescentLesson, view: View) -> Extent:
     """The curve passes through the middle, so the axes can hold still."""
-    rise = float(np.ptp(terrain(lesson).heights)) * (0.6 if lesson.problem == "wave" else 0.2)
+    rise = float(np.ptp(terrain(lesson).heights)) / 4
     return -REACH, REACH, -rise, rise
 
 

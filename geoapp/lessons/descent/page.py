@@ -23,7 +23,7 @@ from .lesson import DescentLesson
 from .model import MODEL
 from .nudge import NUDGING
 from .relief import RELIEF
-from .terrain import RACERS, TRAIL, race
+from .terrain import RACERS, TRAIL, catching_up, race
 
 HANDLES = {
     "line": "Drag the ring for b, the diamond for w.",
@@ -38,40 +38,43 @@ def model_words(lesson: DescentLesson, view: View) -> Frame:
     return {"caption/model": "", "hint/model": HANDLES[lesson.problem] * view.live}
 
 
-def _standings(lesson: DescentLesson) -> str:
-    trails = race(lesson)
+def _standings(lesson: DescentLesson, view: View) -> str:
+    trails = race(lesson, view)
     losses = zip(RACERS, lesson.landscape.height(trails[:, -1]).tolist(), strict=True)
-    each = (f"{OPTIMIZERS[name].label} {score_text('loss', loss)}" for name, loss in losses)
-    return f"Loss at step {trails.shape[1] - 1}: {', '.join(each)}."
+    each = (
+        f"{OPTIMIZERS[name].label.split()[0]} {score_text('loss', loss)}" for name, loss in losses
+    )
+    return f"Step {trails.shape[1] - 1}: {', '.join(each)}."
 
 
-@readout(*TRAIL, rest=REST)
+@readout(*TRAIL, "findings", rest=REST)
 def landscape_words(lesson: DescentLesson, view: View) -> Frame:
     across, up = lesson.landscape.gradient(lesson.place)
-    caption = f"Blue is low. ∇L = ({across:z.3f}, {up:z.3f}).".replace("-", "−")
+    slope = f" ∇L = ({across:z.3f}, {up:z.3f}).".replace("-", "−")
+    caption = "Blue is low." + slope * lesson.arrows
     if lesson.race:
-        caption = _standings(lesson)
+        caption = _standings(lesson, view)
     elif (lesson.task.in_view(lesson.place) != lesson.place).any():
         caption = "The weights are beyond the edge."
     elif lesson.problem == "perceptron":
-        caption = "Each line is one point, which is wrong on the darker side."
-    elif lesson.has_small_batches:
-        caption = "Each pale arrow is one batch's guess at −∇L."
-    hint = "Drag anywhere to start from there." * (view.live and not lesson.race)
+        caption = "A line is a point, wrong on its grey side."
+    elif lesson.has_small_batches and lesson.arrows:
+        caption = "Each pale arrow is one batch’s −∇L."
+    hint = "Drag to start anew." * (view.live and not lesson.race)
     return {"caption/plane": caption, "hint/plane": hint}
 
 
-@drawing(*TRAIL, race=Paths(line_color=VARIES, line_width=2, line_join="round"))
+@drawing(*TRAIL, "findings", race=Paths(line_color=VARIES, line_width=2, line_join="round"))
 def racers(lesson: DescentLesson, view: View) -> Drawn:
     if not lesson.race:
         return {}
-    losses = lesson.landscape.height(race(lesson))
+    losses = lesson.landscape.height(race(lesson, view))
     epochs = lesson.timeline.runs[0].time + np.arange(losses.shape[1]) / len(lesson.batches())
     xs = np.broadcast_to(epochs, losses.shape)
     return {"race": {"xs": xs, "ys": losses, "line_color": list(RACERS.values())}}
 
 
-@action("step", trains=True)
+@action("update", trains=True)
 def update(page: Page, message: Message) -> None:
     assert isinstance(page.lesson, DescentLesson)
     page.lesson.take_update()
@@ -92,14 +95,14 @@ LAYOUT = Layout(
     lower=(
         EDITOR,
         Tabs(CURVATURE, NUDGING, MATRICES, ARITHMETIC, SEEDS, CODE),
-        replace(LOSS, drawings=(*LOSS.drawings, resting(racers))),
+        replace(LOSS, drawings=(*LOSS.drawings, resting(racers)), studies=(catching_up,)),
     ),
     settings=(
         "problem", "placement", "loss", "learning_rate", "optimizer", "momentum", "batch_size",
         "race",
     ),
     scores={"loss": "Loss", "floor": "Lowest", "output": "Output", "accuracy": "Accuracy"},
-    menus={"More": ("look_ahead", "seed")},
+    menus={"More": ("look_ahead", "arrows", "seed")},
     buttons=(
         Button("One update", update, "One batch's step, or the perceptron's next mistake"),
         Button("Same start", restart, "Reset, but to the weights that this run began with"),

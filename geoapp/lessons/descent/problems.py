@@ -16,7 +16,8 @@ LINE_X = np.array([0.03, 0.19, 0.34, 0.46, 0.78, 0.81, 1.08, 1.18, 1.39, 1.60, 1
 LINE_T = np.array([0.67, 0.85, 1.05, 1.00, 1.40, 1.50, 1.30, 1.54, 1.55, 1.68, 1.73, 1.60])
 
 WAVE = (2.5, 0.0)  # The w and b that make the wave's points.
-WAVE_X = np.linspace(-3, 3, 24)
+# A gap in the middle lets wrong waves fit fairly well, which deepens the other valleys.
+WAVE_X = np.concatenate([np.linspace(-2.3, -0.7, 12), np.linspace(0.7, 2.3, 12)])
 
 CORNERS = np.array(
     [[1.6, 0.2], [0.9, -1.5], [-0.5, 1.7], [-1.8, 0.6], [0.6, 1.0], [-0.7, -0.9], [1.1, -0.7],
@@ -79,7 +80,7 @@ PROBLEMS = {
     ),
     "wave": Problem(
         "Wave", Architecture((1, 1), LINEAR, ACTIVATIONS["sine"]), (-0.5, 7.5, -4, 4),
-        (6.0, 0.6), 0.7, 24,
+        (5.1, 1.2), 0.4, 24,
     ),
 }  # fmt: skip
 

@@ -22,10 +22,10 @@ from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
 
 from .lesson import DescentLesson
-from .terrain import GROUND, RACERS, TRAIL, handle, race, terrain
+from .terrain import GROUND, RACERS, TRAIL, catching_up, handle, race, terrain
 
 ALONG_THE_VALLEY = np.array([-1.62, 0.1])  # Added to the usual camera.
-TALL, FLOOR = 1.15, -0.6
+FLOOR, LOWEST, TALL = -0.55, -0.45, 1.1
 EVERY = 3  # Of the terrain's nodes, for the mesh.
 TINTS = np.array(palette.ramp(palette.TWO, "#b9c3cc", palette.ONE, n=48))
 SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
@@ -38,7 +38,7 @@ def camera(view: View) -> Array:
 def lifted(lesson: DescentLesson, places: Array) -> Array:
     """Onto the surface, in a box from −1 to 1. What is beyond the box is NaN."""
     flat = 2 * (places - lesson.task.corners[0]) / lesson.task.side - 1
-    up = FLOOR + 0.12 + TALL * terrain(lesson).share(lesson.landscape.height(places))
+    up = LOWEST + TALL * terrain(lesson).share(lesson.landscape.height(places))
     inside = (np.abs(flat) <= 1 + 1e-9).all(axis=-1, keepdims=True)
     return np.where(inside, np.concatenate([flat, up[..., None]], axis=-1), np.nan)
 
@@ -74,7 +74,8 @@ def surface(lesson: DescentLesson, view: View) -> Drawn:
     patches = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
     patches = patches.reshape(-1, 4, 3)
     patches = patches[(patches.mean(axis=1)[:, :2] @ matrix[2, :2]).argsort()]
-    tints = np.sqrt(((patches[..., 2].mean(axis=1) - FLOOR - 0.12) / TALL).clip(0, 1))
+    shares = (patches[..., 2].mean(axis=1) - LOWEST) / TALL
+    tints = land.tone(land.heights.min() + shares * np.ptp(land.heights))
     floor = np.column_stack([SQUARE, np.full(5, FLOOR)])
     across, up = np.where(matrix[2, :2] < 0, -1.22, 1.22)  # The names go on the nearer edges.
     spots = np.array([[0, up, FLOOR], [across, 0, FLOOR]])
@@ -89,6 +90,7 @@ def surface(lesson: DescentLesson, view: View) -> Drawn:
 
 @drawing(
     *TRAIL,
+    "findings",
     "camera",
     stem=Segments(line_color=INK, line_alpha=0.5, line_width=1, line_dash=[2, 3]),
     path=Paths(line_color=INK, line_width=2, line_join="round"),
@@ -106,17 +108,18 @@ def walk(lesson: DescentLesson, view: View) -> Drawn:
         "here": dots(here),
     }
     if lesson.race:
-        trails = draped(lesson, view, race(lesson))
+        trails = draped(lesson, view, race(lesson, view))
         return drawn | {"race": paths(trails, line_color=list(RACERS.values()))}
-    return drawn | {"step": paths(shapes.arrows(here, after, 0.018))}
+    return drawn | ({"step": paths(shapes.arrows(here, after, 0.018))} if lesson.arrows else {})
 
 
 RELIEF = Picture(
     "relief",
     "The loss, as a surface",
     (surface, walk),
-    lambda lesson, view: (-1.45, 1.45, -1.45, 1.45),
+    lambda lesson, view: (-1.42, 1.42, -1.42, 1.42),
     hint="Drag to turn.",
     drag=turn,
     upper=tuple(walk.marks),
+    studies=(catching_up,),
 )

@@ -4,6 +4,7 @@ A run's history holds whole epochs, ever more thinly, which would hide each zigz
 is exact, so the one training loop can take the steps between them again.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,7 +15,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.data.points import Data
 from geoapp.model.history import Run
-from geoapp.nn.descent import DivergedError, Progress, Recipe, epoch_order, take_batch
+from geoapp.nn.descent import MAX_WEIGHT, Progress, Recipe, epoch_order, take_steps
 
 MOST_STEPS = 400  # Of one route, and of a path in full detail.
 MOST_ROUTES = 8  # Kept for one start.
@@ -27,23 +28,26 @@ class Route:
         self.recipe, self.data = recipe, data
         self._from = start.epoch, start.position
         self._last: Progress | None = replace(start)  # A copy, so that the start can be let go.
-        self._places = np.empty((MOST_STEPS + 1, 2))
-        self._places[0], self._known = start.network.theta[:2], 1
+        self.known = start.network.theta[None, :2]  # The start, and the place after each step.
 
     def places(self, steps: int) -> Array:
-        """The start, and the place after each step. There are fewer if it diverges."""
-        X, T, size = self.data.X, self.data.T, self.recipe.batch_size
-        while self._last and self._known <= min(steps, MOST_STEPS):
-            last = self._last
-            rows = epoch_order(self.recipe, last.epoch, len(X))[last.position :][:size]
-            try:
-                self._last = take_batch(last, self.recipe, X, T, rows)
-            except DivergedError:
-                self._last = None
-            else:
-                self._places[self._known] = self._last.network.theta[:2]
-                self._known += 1
-        return self._places[: min(steps + 1, self._known)]
+        """The start and so many steps. There are fewer if it diverges."""
+        steps = min(steps, MOST_STEPS)
+        while self._last and len(self.known) <= steps:
+            self._go_on(self._last, steps + 1 - len(self.known))
+        return self.known[: steps + 1]
+
+    def _go_on(self, last: Progress, steps: int) -> None:
+        """Where no batch is cut short, many epochs can be laid end to end, which is faster."""
+        recipe, X, T, size = self.recipe, self.data.X, self.data.T, self.recipe.batch_size
+        epochs = 1 if len(X) % size or last.position % size else _batches(steps * size, len(X))
+        rows = np.concatenate([epoch_order(recipe, last.epoch + k, len(X)) for k in range(epochs)])
+        visited: list[Array] = []
+        after = take_steps(last, recipe, X[rows], T[rows], math.inf, visited)
+        places = np.array(visited)[:, :2]
+        is_sound = np.logical_and.accumulate((np.abs(places) <= MAX_WEIGHT).all(axis=1))
+        self.known = np.concatenate([self.known, places[is_sound]])
+        self._last = replace(after, epoch=last.epoch + epochs) if is_sound[-1] else None
 
     def steps_to(self, progress: Progress) -> int:
         """How many steps it takes to visit as many points as that run has."""
@@ -78,20 +82,21 @@ def path_through(runs: Sequence[Run], recipe_of: Callable[[Mapping[str, Any]], R
 
     A new leg begins wherever the weights were edited or the recipe was changed.
     """
-    pieces, spare, first = [], MOST_STEPS, 0
-    while first < len(runs) and spare > 0:
-        start = runs[first]
-        leg, steps = route(start.progress, recipe_of(start.settings), start.data), 0
+    pieces: list[Array] = []
+    spare, first = MOST_STEPS, 0
+    while first < len(runs) and spare:
+        start, steps = runs[first], 0
+        leg = route(start.progress, recipe_of(start.settings), start.data)
         for run in runs[first + 1 :]:
-            further = leg.steps_to(run.progress)
-            if further > spare or leg.places(further)[-1].tolist() != _place(run):
-                spare *= further <= spare
+            if (further := leg.steps_to(run.progress)) > spare:
+                spare = steps
+                break
+            if math.dist(leg.places(further)[-1].tolist(), _place(run)) > 1e-9:
                 break
             first, steps = first + 1, further
-        pieces.append(leg.places(steps))
-        # The last run that this leg reached may lead on, under a recipe of its own.
+        # The last run that this leg reached begins the next, since it may have a new recipe.
+        pieces.append(leg.places(max(steps - 1, 0)))
         first, spare = first + (not steps), spare - steps
-        pieces[-1] = pieces[-1][:-1] if steps else pieces[-1]
     return np.concatenate([*pieces, np.reshape([_place(run) for run in runs[first:]], (-1, 2))])
 
 

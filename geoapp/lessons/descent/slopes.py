@@ -52,7 +52,7 @@ def stable_rate(steepest: float, beta: float) -> float:
 def error_factor(rate: Array, curvature: Array, beta: float) -> Array:
     """What a step multiplies the error by, in the long run, along one direction of a bowl.
 
-    The error follows e′ = (1 + β − rate·λ)e − β·e_before, so it goes as that equation's larger root.
+    The error follows e′ = (1 + β − rate·λ)e − β·e_before, and so goes as its larger root.
     """
     half = (1 + beta - rate * curvature) / 2
     return np.asarray(np.maximum(np.abs(half) + np.sqrt(np.maximum(half**2 - beta, 0)), beta**0.5))

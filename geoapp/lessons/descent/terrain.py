@@ -1,5 +1,6 @@
 """What the map and the relief share: the heights, the trails across them, and the handle."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,18 +11,21 @@ from geoapp.plots import palette
 from geoapp.plots.contours import contours, loss_levels, nodes
 from geoapp.plots.gestures import OnDrag
 from geoapp.plots.marks import Dots
+from geoapp.plots.study import study
+from geoapp.plots.view import View
 
 from .lesson import DescentLesson
-from .problems import Problem
+from .problems import PROBLEMS, Problem
+from .routes import MOST_STEPS
 from .slopes import Landscape
 
-NODES = 73
+NODES, LEVELS = 73, 16
 AHEAD = 40  # Steps.
 # The parameters that the heights depend on, and those that a trail does.
 GROUND = ("data", "loss")
 TRAIL = (
     *GROUND, "network", "curve", "ahead", "learning_rate", "optimizer", "momentum", "batch_size",
-    "race", "look_ahead", "running",
+    "race", "look_ahead", "arrows", "running",
 )  # fmt: skip
 RACERS = {"sgd": palette.CLASSES[4], "momentum": palette.CLASSES[2], "adam": palette.POSITIVE}
 
@@ -29,11 +33,16 @@ RACERS = {"sgd": palette.CLASSES[4], "momentum": palette.CLASSES[2], "adam": pal
 class Terrain(NamedTuple):
     places: Array  # (NODES, NODES, 2)
     heights: Array
+    levels: Array
     lines: Array  # As `contours` gives them.
 
     def share(self, heights: Array) -> Array:
         """0 at the lowest point in view, and 1 at the highest."""
         return np.asarray((heights - self.heights.min()) / np.ptp(self.heights))
+
+    def tone(self, heights: Array) -> Array:
+        """From 0 to 1 in even steps from one contour to the next."""
+        return np.asarray(np.interp(heights, self.levels, np.linspace(0, 1, len(self.levels))))
 
 
 def terrain(lesson: DescentLesson) -> Terrain:
@@ -44,20 +53,36 @@ def terrain(lesson: DescentLesson) -> Terrain:
 def _terrain(task: Problem, landscape: Landscape) -> Terrain:
     places = nodes(task.extent, NODES)
     heights = landscape.height(places)
-    return Terrain(places, heights, contours(heights, task.extent, loss_levels(heights, 16)))
+    levels = loss_levels(heights, LEVELS)
+    if task is PROBLEMS["wave"]:  # Its other valleys lie high up.
+        levels = np.linspace(heights.min(), heights.max(), LEVELS + 2)[1:-1]
+    return Terrain(places, heights, levels, contours(heights, task.extent, levels))
 
 
 def steps_ahead(lesson: DescentLesson) -> int:
     return AHEAD if lesson.look_ahead and not lesson.running else 0
 
 
-def race(lesson: DescentLesson, more: int = 0) -> Array:
+@study(*TRAIL)
+def catching_up(lesson: DescentLesson, view: View) -> Iterator[int]:
+    """Late in a run, new settings leave the racers hundreds of steps to take again."""
+    progress = lesson.run.progress
+    for each in lesson.racers().values() if lesson.race else ():
+        last = min(each.steps_to(progress) + AHEAD, MOST_STEPS)
+        for steps in range(len(each.known) + AHEAD, last + AHEAD, AHEAD):
+            yield len(each.places(steps))
+
+
+def race(lesson: DescentLesson, view: View, more: int = 0) -> Array:
     """Each racer's places so far, and for so many more steps: shape (3, n, 2).
 
     One that has diverged stays where it last was.
     """
-    progress = lesson.run.progress
-    trails = [each.places(each.steps_to(progress) + more) for each in lesson.racers().values()]
+    catching_up.found(lesson, view)
+    progress, trails = lesson.run.progress, []
+    for each in lesson.racers().values():
+        wanted, known = each.steps_to(progress) + more, len(each.known) - 1
+        trails.append(each.places(wanted if wanted <= known + AHEAD else known))
     steps = np.arange(max(map(len, trails)))
     return np.array([trail.take(steps, axis=0, mode="clip") for trail in trails])
 
