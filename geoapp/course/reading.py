@@ -31,7 +31,7 @@ from geoapp.model.own_data import read_own
 # What `hide` may name in any lesson, besides its settings.
 CONTROLS = (
     "train", "step", "reset", "layers", "text", "solve", "why", "arithmetic", "hidden_space",
-    "seeds", "compare", "code",
+    "surface", "gradients", "seeds", "compare", "code",
 )  # fmt: skip
 TRAINING_CONTROLS = frozenset({"train", "step", "solve", "seeds", "why"})
 

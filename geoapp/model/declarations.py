@@ -22,6 +22,7 @@ from geoapp.model.plane import Plane
 from geoapp.model.settings import Setting, Speed, Whole
 from geoapp.model.weights import random_layer
 from geoapp.nn.descent import Recipe
+from geoapp.nn.losses import Loss
 from geoapp.nn.network import Architecture, Layer, Network
 
 MAX_SEED = 2**32 - 1
@@ -82,7 +83,11 @@ class Declarations(param.Parameterized):
 
     def measure(self, network: Network) -> dict[str, float]:
         """The scores to show, among them "loss"."""
-        return {"loss": float(network.loss(self.data.X, self.data.T, self.make_recipe().loss))}
+        return {"loss": float(network.loss(self.data.X, self.data.T, self.shown_loss()))}
+
+    def shown_loss(self) -> Loss:
+        """The one that the page calls the loss. It is usually the one that training descends."""
+        return self.make_recipe().loss
 
     # The same for each network of a stack, in a lesson whose epochs are too short to loop over.
     measure_stack: Callable[[Network], dict[str, Array]] | None = None

@@ -18,14 +18,18 @@ class Part(NamedTuple):
     def __str__(self) -> str:
         return ":".join(str(number) for number in self if number is not None)
 
+    def is_in(self, sizes: tuple[int, ...]) -> bool:
+        layer, unit, source = self
+        has_unit = layer < len(sizes) and unit < sizes[layer]
+        return has_unit and (source is None or (layer > 0 and source < sizes[layer - 1]))
+
 
 def read_part(value: object, sizes: tuple[int, ...]) -> Part:
     """The part that a tuple or its text names, if a network of these sizes has it."""
     text = str(Part(*value)) if isinstance(value, tuple) and len(value) in (2, 3) else str(value)
     if re.fullmatch(r"[0-9]{1,3}(:[0-9]{1,3}){1,2}", text):
-        layer, unit, source = part = Part(*map(int, text.split(":")))
-        has_unit = layer < len(sizes) and unit < sizes[layer]
-        if has_unit and (source is None or (layer > 0 and source < sizes[layer - 1])):
+        part = Part(*map(int, text.split(":")))
+        if part.is_in(sizes):
             return part
     raise InputError(f"This network has no part {quote(text)}.")
 

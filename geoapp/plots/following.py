@@ -26,7 +26,7 @@ def dynamic_map(picture: Chart, lesson: Lesson, view: View) -> hv.DynamicMap:
             picture.drawn(lesson, view), kdims=kdims, extents=(left, bottom, right, top),
             subject=(picture, lesson, view),
         )  # fmt: skip
-        return sketch.opts(**_options(picture, lesson), backend="bokeh")
+        return sketch.opts(**_options(picture, lesson, view), backend="bokeh")
 
     names = {*picture.parameters, "selection", "notation"}
     changes = hv.streams.Counter()
@@ -47,13 +47,13 @@ def _follow(stream: hv.streams.Stream, owner: Lesson | View, names: list[str]) -
         reference = weakref.ref(stream, lambda gone: owner.param.unwatch(watcher))
 
 
-def _options(picture: Chart, lesson: Lesson) -> dict[str, Any]:
+def _options(picture: Chart, lesson: Lesson, view: View) -> dict[str, Any]:
     """HoloViews hands these on to an overlay, and the user's own replace them."""
     options: dict[str, Any] = {"title": _plain(picture.title), "default_tools": [], "padding": 0}
     if picture.drag or any(mark.drag for mark in picture.marks.values()):
         options["active_tools"] = []  # A pan tool would take every drag, so it starts off.
     if picture.axes:
-        across, up, *_ = *picture.axes(lesson), "", ""
+        across, up, *_ = *picture.axis_names(lesson, view), "", ""
         options |= {"xlabel": across, "ylabel": up, "show_grid": not picture.square}
     else:
         options |= {"xaxis": None, "yaxis": None, "show_frame": False}

@@ -35,6 +35,8 @@ OnDrag = Callable[[Any, View, Drag], None]
 
 def select(lesson: Lesson, view: View, part: str) -> None:
     lesson.change(selection=part or None)
+    if (chosen := lesson.selection) and chosen.layer:
+        view.tapped = tuple(dict.fromkeys((chosen, *view.tapped)))[:2]
 
 
 def test(lesson: Lesson, view: View, row: str) -> None:

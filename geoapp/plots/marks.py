@@ -138,6 +138,7 @@ class Chart:
     drawings: tuple[Drawing, ...]
     extent: Callable[[Any, View], Extent] = whole_plane
     axes: Callable[[Any], tuple[str, ...]] | None = None  # Their names, if there are any.
+    axes_in_view: Callable[[Any, View], tuple[str, ...]] | None = None  # If the view has a say.
     square: bool = True
     legend: tuple[Key, ...] = ()
     hint: str = ""
@@ -163,6 +164,11 @@ class Chart:
         """With no live page, a study waits to be asked, so its drawings follow what it reads."""
         studies = self.studies if "findings" in each.parameters else ()
         return (*each.parameters, *(name for one in studies for name in one.parameters))
+
+    def axis_names(self, lesson: Lesson, view: View) -> tuple[str, ...]:
+        if self.axes_in_view:
+            return self.axes_in_view(lesson, view)
+        return self.axes(lesson) if self.axes else ()
 
     def drawn(self, lesson: Lesson, view: View) -> Drawn:
         """The rows that are there just now, of each mark that has any."""

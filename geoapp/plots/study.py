@@ -40,6 +40,10 @@ class Study(Generic[Result]):
             subject = self.subject(lesson, view)
             results = (each for each in self.work(lesson, view) if each is not None)
             view.findings[self] = Finding(subject, [None, *results][-1])
+        return self.latest(view)
+
+    def latest(self, view: View) -> Result | None:
+        """The same, however old. A study may build on it."""
         result: Result | None = view.findings.get(self, Finding((), None)).result
         return result
 

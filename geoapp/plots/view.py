@@ -32,6 +32,7 @@ class View(param.Parameterized):
     camera: Array = state(frozen(np.array([0.42, 0.42])), "Turn and tilt of 3D views, in radians.")
     zoom: float = state(1.0, "How far the output plane is magnified.")
     anchor: tuple[Part, Array] | None = state(None, "A unit, and where its line was last held.")
+    tapped: tuple[Part, ...] = state((), "The last two parts that were tapped, latest first.")
     brush: int | str = state("probe", "What a drag on the plane does: probe, erase, or a class.")
     trail: bool = state(False, "Whether the selected unit shows where it has been.")
     stage: int = state(0, "How far the arithmetic has walked through one step.")

@@ -23,11 +23,13 @@ from geoapp.shell.cards import (
     CODE,
     COMPARE,
     EDITOR,
+    GRADIENTS,
     HIDDEN_SPACE,
     MATRICES,
     REMARKS,
     SEEDS,
     SETTINGS,
+    SURFACE,
     TEXT,
 )
 
@@ -38,6 +40,9 @@ class Tabs:
     def __init__(self, *cards: Card) -> None:
         self.cards = cards
 
+    def without(self, *cards: Card) -> "Tabs":
+        return Tabs(*(card for card in self.cards if card not in cards))
+
 
 class Button(NamedTuple):
     label: str
@@ -45,7 +50,7 @@ class Button(NamedTuple):
     explanation: str
 
 
-USUAL_TABS = Tabs(MATRICES, ARITHMETIC, HIDDEN_SPACE, SEEDS, COMPARE, CODE)
+USUAL_TABS = Tabs(MATRICES, ARITHMETIC, HIDDEN_SPACE, SURFACE, GRADIENTS, SEEDS, COMPARE, CODE)
 EVERYWHERE = (*everywhere.READOUTS, *tour.READOUTS, *drafting.READOUTS, *SETTINGS.readouts)
 Place = Card | Picture | Tabs
 

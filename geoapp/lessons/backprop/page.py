@@ -1,7 +1,7 @@
 """The cards of the backprop lesson, and their places."""
 
 from geoapp.plots.curves import loss_curve
-from geoapp.shell.cards import ARITHMETIC, CODE, EDITOR, MATRICES
+from geoapp.shell.cards import ARITHMETIC, CODE, EDITOR, GRADIENTS, MATRICES, SURFACE
 from geoapp.shell.layout import Layout, Tabs
 
 from .pictures import DIAGRAM
@@ -10,7 +10,7 @@ LAYOUT = Layout(
     "Backprop",
     "One step, digit by digit",
     "A network small enough to check by hand: every sum, δ and update of one training step.",
-    upper=(DIAGRAM, Tabs(ARITHMETIC, CODE)),
+    upper=(DIAGRAM, Tabs(ARITHMETIC, SURFACE, GRADIENTS, CODE)),
     lower=(EDITOR, MATRICES, loss_curve(r"Error: $E = \sum ½(t - o)^2$")),
     settings=("learning_rate", "train_biases"),
     scores={"loss": "Error $E$"},

@@ -11,9 +11,9 @@ from geoapp.plots.curves import loss_curve
 from geoapp.plots.network import GLOW, NETWORK, WEIGHT_SIGNS
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action, card_of
-from geoapp.shell.cards import ARITHMETIC, CODE, COMPARE, EDITOR, MATRICES, SEEDS
+from geoapp.shell.cards import EDITOR, HIDDEN_SPACE
 from geoapp.shell.cards.weights import numbers
-from geoapp.shell.layout import Button, Layout, Tabs
+from geoapp.shell.layout import USUAL_TABS, Button, Layout
 from geoapp.shell.page import Page
 
 from .lesson import ColumnLesson
@@ -55,7 +55,7 @@ LAYOUT = Layout(
     "Vectors that add",
     "Each column is where one input goes. The output is their multiples, laid head to tail.",
     upper=(OUTPUT, INPUTS, POINTS, DIAGRAM),
-    lower=(EDITOR, Tabs(MATRICES, ARITHMETIC, SEEDS, COMPARE, CODE), loss_curve("Loss: $L/n$")),
+    lower=(EDITOR, USUAL_TABS.without(HIDDEN_SPACE), loss_curve("Loss: $L/n$")),
     settings=("learning_rate", "optimizer", "seed"),
     scores={"loss": "Loss", "accuracy": "Accuracy", "distance": "Gap to $TX^+$"},
     buttons=(Button("Solve exactly", solve, "Jump to W = TX⁺"),),

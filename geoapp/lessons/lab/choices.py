@@ -38,6 +38,8 @@ STARTS = {
     "uniform": Start("Uniform ±0.5", lambda n_out, n_in: 0.5, 0.1),
     "xavier": Start("Xavier", lambda n_out, n_in: math.sqrt(6 / (n_in + n_out)), 0),
     "he": Start("He", lambda n_out, n_in: math.sqrt(6 / n_in), 0),
+    "small": Start("Small ±0.05", lambda n_out, n_in: 0.05, 0),
+    "large": Start("Large ±3", lambda n_out, n_in: 3, 0),
     "zero": Start("All zero", lambda n_out, n_in: 0, 0),
 }
 

@@ -101,7 +101,7 @@ class LabLesson(Lesson):
     hidden = Widths(
         (4, 2),
         depths=(0, MAX_LAYERS),
-        widths=(1, 32),
+        widths=(1, 64),
         label="Hidden layers",
         doc="The units in each layer.",
     )

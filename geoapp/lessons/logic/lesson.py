@@ -16,13 +16,18 @@ from geoapp.model.settings import Expression, Number, Speed, Switch, Widths, cho
 from geoapp.model.weights import random_layer
 from geoapp.nn.activations import SIGMOID
 from geoapp.nn.descent import Recipe
-from geoapp.nn.losses import LOSSES
+from geoapp.nn.losses import LOSSES, Loss
 from geoapp.nn.network import Architecture, Layer, Network
 from geoapp.nn.optimizers import OPTIMIZERS
 
 from .guide import LogicGuide
 
 STOP_LOSS = 0.01
+MEAN_SQUARE = Loss(
+    "Mean of (t − o)²",
+    terms=lambda Z, Y, T, output: (T - Y) ** 2,
+    delta=lambda Z, Y, T, output: output.pull_back(Z, Y, 2 * (Y - T)),
+)
 
 
 class Spread(NamedTuple):
@@ -110,15 +115,18 @@ class LogicLesson(Lesson):
         seed = self.seed if self.shuffle else None
         return Recipe(LOSSES[self.loss], OPTIMIZERS["sgd"], self.learning_rate, 1, seed)
 
+    def shown_loss(self) -> Loss:
+        return MEAN_SQUARE
+
     def measure(self, network: Network) -> dict[str, float]:
         return {name: float(score) for name, score in self.measure_stack(network).items()}
 
     def measure_stack(self, networks: Network) -> dict[str, Array]:
         """The scores of one network, or of each in a stack."""
-        Y, T = networks(self.data.X), self.data.T
+        (Z, A), T = networks.forward(self.data.X), self.data.T
         return {
-            "loss": ((T - Y) ** 2).sum(axis=(-2, -1)) / len(T),
-            "accuracy": (class_of(Y) == class_of(T)).sum(axis=-1) / len(T),
+            "loss": MEAN_SQUARE.mean(Z[-1], A[-1], T, networks.architecture.output),
+            "accuracy": (class_of(A[-1]) == class_of(T)).sum(axis=-1) / len(T),
         }
 
     def criterion(self) -> Criterion:

@@ -64,6 +64,13 @@ export function attachCards(app, store) {
   });
   new ResizeObserver(fit).observe(stage);
   attachPicker(app, store);
+  // On a narrow screen the list of lessons scrolls, and this one may lie beyond its edge.
+  for (const here of findAll(app, "nav [aria-current]")) {
+    const list = find(app, "nav");
+    new ResizeObserver(
+      () => (list.scrollLeft = here.offsetLeft - list.offsetLeft - list.offsetWidth / 2),
+    ).observe(list);
+  }
 }
 
 /** @param {HTMLElement} card */

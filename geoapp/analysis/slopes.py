@@ -1,0 +1,54 @@
+"""The loss and its gradient around a network's weights, on a sample of its training points."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from geoapp.analysis.stack import groups
+from geoapp.arrays import Array
+from geoapp.data.sampling import sample
+from geoapp.model.lesson import Lesson
+from geoapp.model.parts import Part
+from geoapp.nn.losses import Loss
+from geoapp.nn.network import Network
+
+MOST_POINTS = 600  # All the training points of a built-in set at its usual split.
+
+
+def place_in_theta(network: Network, part: Part) -> int:
+    """Where a weight lies in θ. A unit stands for its bias."""
+    W, b = network.architecture.split(np.arange(network.theta.size))[part.layer - 1]
+    return int(b[part.unit] if part.source is None else W[part.unit, part.source])
+
+
+def _points(lesson: Lesson) -> tuple[Array, Array]:
+    rows = sample(len(lesson.data.X), MOST_POINTS)
+    return lesson.data.X[rows], lesson.data.T[rows]
+
+
+def gradient(lesson: Lesson, network: Network, loss: Loss) -> Array:
+    """Of the mean loss, in the order of θ."""
+    (X, T), total = _points(lesson), np.zeros_like(network.theta)
+    with np.errstate(all="ignore"):
+        network.backward(X, T, loss, network.architecture.split(total))
+    return np.nan_to_num(total / max(len(X), 1))
+
+
+def gradient_sizes(lesson: Lesson, network: Network) -> Array:
+    """The root mean square over each layer's weights, so that wide and narrow ones compare."""
+    layers = network.architecture.split(gradient(lesson, network, lesson.make_recipe().loss))
+    return np.array([np.hypot.reduce(W.ravel()) / np.sqrt(W.size) for W, _ in layers])
+
+
+def losses_with(lesson: Lesson, places: list[int], values: Array) -> Iterator[Array]:
+    """The loss with these entries of θ set to each row of values, a few rows at a time."""
+    network, loss, (X, T) = lesson.network, lesson.shown_loss(), _points(lesson)
+    numbers_each = len(X) * sum(lesson.sizes) + network.theta.size
+
+    def of(rows: Array) -> Array:
+        stack = np.tile(network.theta, (len(rows), 1))
+        stack[:, places] = values[rows]
+        with np.errstate(all="ignore"):
+            return Network(network.architecture, stack).loss(X, T, loss)
+
+    return map(of, groups(np.arange(len(values)), numbers_each))
