@@ -46,6 +46,7 @@ class Declarations(param.Parameterized):
     decimals: ClassVar[int] = 2  # Of the weights and activations, outside the arithmetic.
     own_data: ClassVar[dict[str, type]] = {}  # Parameters that hold the user's data, or None.
     hidable: ClassVar[tuple[str, ...]] = ()  # Further controls that an exercise may hide.
+    sweeps: ClassVar[Mapping[str, str]] = {}  # Values to offer for a setting, as "1; 2; 4,4".
 
     # These settings leave the run as it is, and are no step to undo.
     display: ClassVar[frozenset[str]] = frozenset({"speed"})

@@ -8,6 +8,9 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.data.grid import PLANE, Grid
+from geoapp.model.portrait import Portrait, fitted_curve, moved_grid
+from geoapp.nn.activations import LINEAR
+from geoapp.nn.network import Network
 
 if TYPE_CHECKING:
     from geoapp.model.lesson import Lesson
@@ -57,6 +60,15 @@ class Plane:
     def brushes(self) -> dict[int, str]:
         """The classes that can be painted, with their names, in the order of their colours."""
         return {}
+
+    def portrait(self, network: Network, path: Array, n: int) -> Portrait:
+        """A small picture of a run, about n pixels a side. `path` has a row for each θ so far."""
+        shape = len(self.lesson.probe), self.lesson.sizes[-1]
+        if shape == (1, 1) and len(self.lesson.points):
+            return fitted_curve(self.lesson, network, n)
+        if shape == (2, 2) and network.architecture.output is LINEAR:
+            return moved_grid(self.lesson, network, n)
+        return Portrait(outputs=network(self.portrait_inputs(n)))
 
     def portrait_inputs(self, n: int) -> Array:
         """The network's inputs at each pixel of a small n × n picture of what it does."""

@@ -61,6 +61,7 @@ class LabLesson(Lesson):
     input_range = (-REACH, REACH)
     own_data: ClassVar = {"table": Table, "paint": Paint}
     hidable = tuple(FEATURES)
+    sweeps: ClassVar = {"hidden": "1; 2; 3; 5; 20; 50", "frozen": "; 1; 2", "off": "; 1.1; 1.1,1.2"}
     display = Lesson.display | {"show_test", "discretize", "hide", "plot", "stop_epoch"}
     steering = Lesson.steering | {"regularization", "regularization_rate", "frozen", "off"}
     private = frozenset(TABLE_COLUMNS)  # An address ends up in histories and servers' logs.
