@@ -9,6 +9,7 @@ import numpy as np
 from geoapp.analysis.stack import SLICE, Stack, groups
 from geoapp.arrays import Array, frozen
 from geoapp.errors import InputError
+from geoapp.model.changes import starting_network
 from geoapp.model.declarations import MAX_SEED
 from geoapp.model.history import (
     CURVE_POINTS,
@@ -31,7 +32,7 @@ PAST_BYTES = 8_000_000  # For the earlier epochs of all runs together.
 class Seeds:
     """Run k starts from the lesson's seed + k at epoch 0, and trains for at most `epochs`."""
 
-    def __init__(self, lesson: Lesson, n: int, epochs: int) -> None:
+    def __init__(self, lesson: Lesson, n: int, epochs: int, past_bytes: int = PAST_BYTES) -> None:
         lesson.check_training()
         self.n = n = read_whole(n, "The number of seeds", 1, MAX_SEEDS)
         self.seeds = list(range(lesson.seed, lesson.seed + n))
@@ -42,20 +43,28 @@ class Seeds:
         self.epoch = 0  # Every run has finished this epoch, or stopped before it.
         self.done = False
 
-        self._lesson = twin = lesson.twin()  # The user's lesson is free to change meanwhile.
+        self.lesson = twin = lesson.twin()  # The user's lesson is free to change meanwhile.
         self._first_run, self._criterion = twin.run, twin.criterion()
         self.criterion = self._criterion.phrase
         starts = [self._start(seed) for seed in self.seeds]
         self._stack = Stack(starts, self.seeds, twin.make_recipe(), twin.data)
 
         self._scores = np.zeros((n, len(twin.curves)))  # As last measured.
+        self._test_losses = np.full(n, np.nan)
         self._meets_goal = np.zeros(n, bool)
         self._is_solved = np.zeros(n, bool)  # By the lesson's own stop rule, if it has one.
         self._diverged = np.zeros(n, bool)
         self._curve = np.empty((0, 1 + self._scores.size))  # Rows of (epoch, all runs' scores).
         self._ended: dict[int, Array] = {}  # The curves of stopped runs, which are thinned no more.
         self._past: dict[int, tuple[list[int], Progress]] = {}  # By epoch: which runs, and how far.
+        fitting = past_bytes // (n * self._first_run.progress.nbytes)
+        self._most_past = int(np.clip(fitting, 1, HISTORY_RUNS))
         self._training = self._train()
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether the starts have been measured."""
+        return len(self._curve) > 0
 
     def work(self) -> Generator[None, None, None]:
         """Train, yielding every few milliseconds. After it is closed, a new one goes on."""
@@ -79,6 +88,22 @@ class Seeds:
         """Which runs met the `criterion` when they were last measured."""
         return self._meets_goal & ~self._diverged
 
+    def diverged(self) -> Array:
+        return self._diverged.copy()
+
+    def losses(self) -> Array:
+        """As last measured."""
+        return self._scores[:, 0].copy()
+
+    def test_losses(self) -> Array:
+        """The same, or NaN if the lesson's scores have no `test_loss`."""
+        return self._test_losses.copy()
+
+    def path(self, k: int) -> Array:
+        """A row for each θ that is remembered of run k, ending with the latest."""
+        earlier = [stacked.network.theta[row] for stacked, row in self._past_of(k)]
+        return np.array([*earlier, self._stack.theta[k]])
+
     def finished(self) -> Array:
         """Which runs have stopped for good. The others have not failed yet."""
         return np.array([self.done or k in self._ended for k in range(self.n)])
@@ -90,11 +115,11 @@ class Seeds:
 
     def earlier_runs(self, k: int) -> list[Run]:
         """Those that led to `run(k)`, to rewind to."""
-        return [
-            self._run_at(k, stacked.of(runs.index(k)))
-            for epoch, (runs, stacked) in self._past.items()
-            if epoch < self._stack.epochs[k]
-        ]
+        return [self._run_at(k, stacked.of(row)) for stacked, row in self._past_of(k)]
+
+    def _past_of(self, k: int) -> list[tuple[Progress, int]]:
+        last = int(self._stack.epochs[k])
+        return [(each, runs.index(k)) for epoch, (runs, each) in self._past.items() if epoch < last]
 
     def _run_at(self, k: int, progress: Progress) -> Run:
         curve = self._ended[k] if k in self._ended else self._curve_of(k)
@@ -103,26 +128,23 @@ class Seeds:
             self._first_run,
             settings={**self._first_run.settings, "seed": self.seeds[k]},
             progress=progress,
-            status=self._lesson.status_of(progress.network),
-            curve=curve if len(curve) else self._lesson.curve_to(progress, curve),
+            status=self.lesson.status_of(progress.network),
+            curve=curve if len(curve) else self.lesson.curve_to(progress, curve),
         )
-        return run.in_training(self._lesson.display) if progress.epoch else run
+        return run.in_training(self.lesson.display) if progress.epoch else run
 
     def _remember(self, going: Array) -> None:
-        most = int(
-            np.clip(PAST_BYTES // (self.n * self._first_run.progress.nbytes), 1, HISTORY_RUNS)
-        )
-        if is_due(self.epoch, most):
-            step = stride(self.epoch, most)
+        if is_due(self.epoch, self._most_past):
+            step = stride(self.epoch, self._most_past)
             self._past = {epoch: each for epoch, each in self._past.items() if epoch % step == 0}
             self._past[self.epoch] = going.tolist(), self._stack.progress(going)
 
     def _start(self, seed: int) -> Network:
-        self._lesson.publish(
-            seed=seed
-        )  # `change` would also measure, which a large table makes slow.
-        architecture = self._lesson.network.architecture
-        return architecture.network(self._lesson.make_layers(architecture))
+        self.lesson.publish(seed=seed)  # `change` would also measure, which a table makes slow.
+        if self.lesson.rules and "seed" in self.lesson.rules.locked:
+            return starting_network(self.lesson)  # New weights would be a way round the lock.
+        architecture = self.lesson.network.architecture
+        return architecture.network(self.lesson.make_layers(architecture))
 
     def _curve_of(self, k: int) -> Array:
         width = self._scores.shape[1]
@@ -156,11 +178,12 @@ class Seeds:
 
     def _measure(self, runs: Array, scores_due: bool = True) -> Generator[None, None, None]:
         """Apply the stop rule. Scores can cost more than an epoch, so they wait until due."""
-        lesson = self._lesson
+        lesson = self.lesson
         if lesson.measure_stack:
             for group in groups(runs, len(lesson.data.X) * sum(lesson.sizes)):
                 stacked = lesson.measure_stack(self._stack.network(group))
                 self._scores[group] = np.column_stack([stacked[name] for name in lesson.curves])
+                self._test_losses[group] = stacked.get("test_loss", np.nan)
                 self._meets_goal[group] = self._criterion.is_met(stacked)
                 self._is_solved[group] = self._meets_goal[group] & lesson.stops_when_solved
                 yield
@@ -171,5 +194,6 @@ class Seeds:
             if scores_due or self._is_solved[k] or self._diverged[k]:
                 scores = lesson.scores_of(network)
                 self._scores[k] = [scores.get(name, 0) for name in lesson.curves]
+                self._test_losses[k] = scores.get("test_loss", np.nan)
                 self._meets_goal[k] = self._criterion.is_met(scores)
             yield

@@ -1,4 +1,4 @@
-"""What a page shows of many seeds, gathered while they train."""
+"""What a page shows of many runs, gathered while they train."""
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
@@ -8,62 +8,104 @@ from typing import Any
 import numpy as np
 
 from geoapp.analysis.seeds import Seeds
+from geoapp.analysis.sweep import Sweep
 from geoapp.arrays import Array
 from geoapp.model.lesson import Lesson
-from geoapp.nn.network import Network
+from geoapp.model.portrait import Portrait
 
-PORTRAIT = 24  # Pixels a side.
 EVERY = 0.4  # Seconds between reports.
 
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    seeds: Seeds
-    subject: object  # What was asked, apart from the seed.
+    """Its arrays have a row for each value, and a column for each seed."""
+
+    sweep: Sweep
+    subjects: list[dict[str, Any]]  # Of the lesson that asked, and then of each value.
     epoch: int
     working: bool
     solved: Array
     finished: Array
+    diverged: Array
     losses: Array
-    band: Array  # Rows of epoch, median, lowest, highest, lower quartile, upper quartile.
-    outputs: Array  # (n_seeds, n_pixels, n_outputs), at `portrait_inputs`.
+    test_losses: Array  # NaN where there is none.
+    bands: list[Array]  # Rows of epoch, median, lowest, highest, lower quartile, upper quartile.
+    portraits: list[Portrait]
+
+    def is_about(self, lesson: Lesson) -> bool:
+        return subject(lesson, self.sweep.setting) in self.subjects
+
+    def group_of(self, lesson: Lesson) -> int | None:
+        """Which of the values the lesson has now."""
+        if not self.sweep.setting:
+            return 0
+        value, values = lesson.settings[self.sweep.setting], self.sweep.values
+        return values.index(value) if value in values else None
+
+    def opened(self, lesson: Lesson) -> int | None:
+        """The run that has the lesson's value and seed."""
+        if (k := self.group_of(lesson)) is None or lesson.seed not in self.sweep.groups[k].seeds:
+            return None
+        return k * self.sweep.n + self.sweep.groups[k].seeds.index(lesson.seed)
+
+    def names(self) -> list[str]:
+        labels = [f"{label}, seed" for label in self.sweep.labels] or ["Seed"]
+        pairs = zip(labels, self.sweep.groups, strict=True)
+        return [f"{label} {seed}" for label, group in pairs for seed in group.seeds]
+
+    def verdicts(self) -> list[str]:
+        cases = [self.solved, self.diverged, self.finished]
+        words = np.select(cases, ["solved", "diverged", "not solved"], "unfinished")
+        return list(map(str, words.ravel()))
 
 
-def subject(lesson: Lesson) -> dict[str, Any]:
-    ignored = {"seed", *lesson.display}
+def subject(lesson: Lesson, varied: str) -> dict[str, Any]:
+    """What a sweep holds still."""
+    ignored = {"seed", varied, *lesson.display}
     return {name: v for name, v in (lesson.settings | lesson.own).items() if name not in ignored}
 
 
 def conduct(
-    lesson: Lesson, seeds: Seeds, show: Callable[[Survey], None]
+    lesson: Lesson, sweep: Sweep, show: Callable[[Survey], None]
 ) -> Generator[None, None, None]:
-    """Train the seeds, and now and then give `show` what they have come to."""
-    asked, inputs = subject(lesson), lesson.plane.portrait_inputs(PORTRAIT)
+    """Train the runs, and now and then give `show` what they have come to."""
+    groups, pixels = sweep.groups, 24 if len(sweep) > 40 else 40
+    # Other settings may follow the one that is varied, so each value has a subject of its own.
+    subjects = [subject(each, sweep.setting) for each in (lesson, *(g.lesson for g in groups))]
+    for group in groups:
+        if group.lesson.input_space() == lesson.input_space():
+            group.lesson.publish(probe=lesson.probe)  # A wide table is drawn through it.
 
     def report(working: bool) -> Generator[None, None, None]:
-        epochs, losses = seeds.curves()
-        if not len(epochs):  # A slow machine has not yet measured all the starts.
+        if not all(group.has_begun for group in groups):
             return
-        networks: list[Network] = seeds.networks()
-        outputs = []
-        for network in networks:
-            outputs.append(network(inputs))
-            yield
-        band = np.column_stack([epochs, *np.quantile(losses, [0.5, 0, 1, 0.25, 0.75], axis=1)])
-        verdicts = seeds.solved(), seeds.finished()
+        portraits, bands = [], []
+        for group in groups:
+            for k, network in enumerate(group.networks()):
+                portraits.append(group.lesson.plane.portrait(network, group.path(k), pixels))
+                yield
+            bands.append(_band(group))
+        facts = Seeds.solved, Seeds.finished, Seeds.diverged, Seeds.losses, Seeds.test_losses
+        solved, finished, diverged, losses, tests = (np.array([*map(f, groups)]) for f in facts)
         show(
             Survey(
-                seeds, asked, seeds.epoch, working, *verdicts, losses[-1], band, np.array(outputs)
+                sweep, subjects, sweep.epoch, working, solved, finished, diverged, losses, tests,
+                bands, portraits,
             )
-        )
+        )  # fmt: skip
 
     due = 0.0
-    for _ in seeds.work():
-        if subject(lesson) != asked:
+    for _ in sweep.work():
+        if subject(lesson, sweep.setting) not in subjects:
             break
-        if monotonic() > due:
+        if monotonic() > due and all(group.has_begun for group in groups):
             began = monotonic()
             yield from report(working=True)
             due = monotonic() + max(EVERY, 3 * (monotonic() - began))
         yield
     yield from report(working=False)
+
+
+def _band(seeds: Seeds) -> Array:
+    epochs, losses = seeds.curves()
+    return np.column_stack([epochs, *np.quantile(losses, [0.5, 0, 1, 0.25, 0.75], axis=1)])

@@ -3,17 +3,19 @@
 import os
 import re
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from geoapp.analysis.diagnoses import diagnose
-from geoapp.analysis.seeds import Seeds
+from geoapp.analysis.sweep import Sweep, split_values
 from geoapp.cli.options import note
 from geoapp.cli.starting import start_lesson
-from geoapp.errors import InputError
+from geoapp.errors import InputError, quote
 from geoapp.model import reports
 from geoapp.model.lesson import MAX_EPOCHS, Lesson
+from geoapp.model.settings import as_text
 
 if TYPE_CHECKING:
     from geoapp.course import Exercise
@@ -49,25 +51,42 @@ def train(lesson: Lesson, exercise: "Exercise | None", epochs: int | None) -> Le
     return lesson
 
 
-def trained_seeds(n: int, epochs: int | None, **start: Any) -> Seeds:
-    lesson, exercise = started(**start)
-    if exercise and ("seed" in exercise.locked or not exercise.training):
-        raise InputError("--seeds cannot go with an exercise that locks seed or forbids training.")
-    seeds = Seeds(lesson, n, lesson.default_epochs if epochs is None else epochs)
+def trained_sweep(
+    varied: str | None, n: int, epochs: int | None, settings: Sequence[str], **start: Any
+) -> Sweep:
+    """`varied` is NAME=V1;V2. Each value starts as it would after one more --set."""
+    name, equals, values = (part.strip() for part in (varied or "").partition("="))
+    if varied is not None and not (name and equals):
+        raise InputError(f'--sweep takes "NAME=V1;V2;V3", not {quote(varied)}.')
+    note_once = cache(note)
+
+    def lesson_with(value: object) -> Lesson:
+        more = [f"{name}={as_text(value)}"] if name else []
+        return started(settings=[*settings, *more], note=note_once, **start)[0]
+
+    try:
+        lesson = started(settings=settings, note=note_once, **start)[0]
+    except InputError:  # The other settings may make sense only beside the one that is varied.
+        lesson = lesson_with(split_values(values)[0])
+    sweep = Sweep(lesson, name, values, n, epochs, lesson_with=lesson_with)
     if lesson.epoch:
-        note("With --seeds, every run starts from new weights at epoch 0.")
-    with _watched(seeds.epochs) as (bar, interrupts):
-        for _ in seeds.work():
+        note(
+            f"With --{'sweep' if name else 'seeds'}, every run starts from new weights at epoch 0."
+        )
+    with _watched(sweep.epochs) as (bar, interrupts):
+        for _ in sweep.work():
             if interrupts:
                 break
-            bar.set_postfix(solved=seeds.solved().sum(), refresh=False)
-            bar.update(seeds.epoch - bar.n)
+            bar.set_postfix(solved=sum(sweep.solved()), refresh=False)
+            bar.update(sweep.epoch - bar.n)
     if interrupts:
-        note(f"Interrupted at epoch {seeds.epoch}.")
-    return seeds
+        note(f"Interrupted at epoch {sweep.epoch}.")
+    return sweep
 
 
-def started(origin: str | None, **start: Any) -> tuple[Lesson, "Exercise | None"]:
+def started(
+    origin: str | None, note: Callable[[str], None] = note, **start: Any
+) -> tuple[Lesson, "Exercise | None"]:
     is_a_name = origin and re.fullmatch(r"[\w-]+", origin) and not os.path.exists(origin)
     if not (origin and (is_a_name or origin.lower().endswith(".toml"))):
         return start_lesson(origin=origin, note=note, **start), None

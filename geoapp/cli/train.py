@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from geoapp.analysis.reports import seeds_report, seeds_summary
+from geoapp.analysis.reports import sweep_report, sweep_summary
 from geoapp.analysis.seeds import MAX_SEEDS
 from geoapp.cli.options import FILE, run_options
-from geoapp.cli.progress import trained, trained_seeds
+from geoapp.cli.progress import trained, trained_sweep
 from geoapp.errors import InputError
 from geoapp.model import files, folders, reports, saved
 
@@ -29,9 +29,17 @@ class ListsLessons(click.Command):
     metavar="N",
     help="Train N runs from epoch 0, with seed, seed + 1 and so on.",
 )
+@click.option(
+    "--sweep",
+    metavar='"NAME=V1;V2"',
+    multiple=True,
+    help="Train a run, or N with --seeds, for each of these values of one setting.",
+)
 @click.option("--save", type=FILE, help="Write the run to this file.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
-def train(seeds: int | None, save: Path | None, as_json: bool, **options: Any) -> None:
+def train(
+    seeds: int | None, sweep: tuple[str, ...], save: Path | None, as_json: bool, **options: Any
+) -> None:
     """Train a lesson without a browser.
 
     \b
@@ -41,15 +49,19 @@ def train(seeds: int | None, save: Path | None, as_json: bool, **options: Any) -
       geoapp train lab --data flowers.csv --set target=species
       geoapp train --from run.json --epochs 50
       geoapp train logic --set hidden=2 --seeds 100 --epochs 5000
+      geoapp train lab --sweep "hidden=1;2;4,4" --seeds 5
     """
-    if seeds:
+    if seeds or sweep:
+        many = "--sweep" if sweep else "--seeds"
+        if len(sweep) > 1:
+            raise InputError("A sweep varies one setting, so give --sweep once.")
         if options["weights"]:
-            raise InputError("--seeds cannot go with --weights: each seed draws its own weights.")
+            raise InputError(f"{many} cannot go with --weights: each seed draws its own weights.")
         if save:
-            raise InputError("--seeds cannot go with --save. To save one run, use --set seed=N.")
-        runs = trained_seeds(seeds, **options)
+            raise InputError(f"{many} cannot go with --save. To save one run, pick it with --set.")
+        runs = trained_sweep(sweep[0] if sweep else None, seeds or 1, **options)
         click.echo(
-            json.dumps(seeds_report(runs), allow_nan=False) if as_json else seeds_summary(runs)
+            json.dumps(sweep_report(runs), allow_nan=False) if as_json else sweep_summary(runs)
         )
         return
     if save:

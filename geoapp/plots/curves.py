@@ -44,8 +44,8 @@ def others(lesson: Lesson, view: View) -> dict[str, Array]:
         curves["ahead"] = lesson.ahead.runs[-1].curve
     if "compare" in view.shown and view.pinned:
         curves["pinned"] = points(view.pinned)
-    if survey := view.survey_of(lesson):
-        curves["band"] = survey.band
+    if (survey := view.survey_of(lesson)) and (k := survey.group_of(lesson)) is not None:
+        curves["band"] = survey.bands[k]
     return curves
 
 

@@ -1,25 +1,25 @@
-"""Small pictures of what networks do: many seeds side by side, and a pinned run beside this one."""
+"""Small pictures of what networks do, and a pinned run beside this one."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
-from geoapp.analysis.survey import PORTRAIT
 from geoapp.arrays import Array
 from geoapp.data.grid import Grid
 from geoapp.data.points import class_of
 from geoapp.data.sampling import sample
 from geoapp.model.lesson import Lesson
-from geoapp.model.reports import score_text
-from geoapp.model.settings import read_whole
+from geoapp.model.portrait import GAP, Portrait
 from geoapp.plots import palette, plane, shapes
 from geoapp.plots.marks import (
     VARIES,
-    Boxes,
     Columns,
+    Dots,
     Drawn,
     Images,
     Labels,
+    Mark,
     Paths,
     dots,
     drawing,
@@ -28,8 +28,13 @@ from geoapp.plots.marks import (
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
 
-GAP = 6  # Pixels of a portrait between one and the next.
 PAIR = Grid(0, 1, 48)
+# With images called `values` and `classes`, these are the marks that `drawn_at` fills.
+STROKES: dict[str, Mark] = {
+    "guides": Paths(line_color=palette.NEUTRAL, line_width=0.75),
+    "points": Dots(size=2.5, fill_color=palette.ONE, line_color=None),
+    "lines": Paths(line_color=palette.ACCENT, line_width=1.5, line_join="round"),
+}
 
 
 def painted(lesson: Lesson, Y: Array) -> tuple[str, Array]:
@@ -50,60 +55,46 @@ def data_dots(lesson: Lesson, seen: Array, rows: Array | slice, size: float) -> 
     return plane.by_class(seen, classes.astype(int), size) | {"fill_color": colours}
 
 
-def open_seed(lesson: Lesson, view: View, which: str) -> None:
-    if survey := view.survey_of(lesson):
-        k = read_whole(which, "The run", 0, survey.seeds.n - 1)
-        lesson.restore(survey.seeds.run(k), survey.seeds.earlier_runs(k))
+def drawn_at(portraits: Iterable[tuple[Lesson, Portrait, Array]], side: float) -> Drawn:
+    """Each portrait in a square of this side, whose lower left corner comes with it."""
+    images: dict[str, list[tuple[Array, Array]]] = {}
+    strokes: dict[str, list[Array]] = {}
+    for lesson, portrait, corner in portraits:
+        if portrait.outputs is not None:
+            mark, levels = painted(lesson, portrait.outputs)
+            images.setdefault(mark, []).append(
+                (levels.reshape(math.isqrt(len(levels)), -1), corner)
+            )
+        low, high = np.reshape(portrait.extent, (2, 2)).T
+        for name in STROKES:
+            if len(given := getattr(portrait, name)):
+                unit = (given - low) / (high - low)
+                inside = (
+                    unit[(abs(unit - 0.5) <= 0.5).all(axis=1)] if name == "points" else _cut(unit)
+                )
+                strokes.setdefault(name, []).append(corner + side * inside)
+    drawn: Drawn = {}
+    for mark, tiles in images.items():
+        pixels, corners = map(np.array, zip(*tiles, strict=True))
+        drawn[mark] = dots(corners, image=pixels, dw=[side] * len(tiles), dh=[side] * len(tiles))
+    for name, parts in strokes.items():
+        drawn[name] = dots(np.vstack(parts)) if name == "points" else paths(np.vstack(parts)[None])
+    return drawn
 
 
-def _columns(n: int) -> int:
-    return math.ceil(math.sqrt(2 * n) + 0.5)
-
-
-@drawing(
-    "survey",
-    "shown",
-    "network",
-    values=Images(cmap=palette.THUMBNAILS),
-    classes=Images(cmap=palette.CLASS_TILES),
-    tiles=Boxes(
-        fill_color=None, line_color=VARIES, line_width=VARIES, border_radius=2,
-        tap=open_seed, tip="seed {seed}: {verdict}\nloss {loss}", reach=2,
-    ),
-    crosses=Labels(text_color=palette.TEXT_ON_BRIGHT, text_font_size="22px"),
-    opened=Boxes(fill_color=None, line_color=palette.INK, line_width=3, border_radius=3),
-)  # fmt: skip
-def gallery(lesson: Lesson, view: View) -> Drawn:
-    """All portraits travel as one image, in rows from the top."""
-    if (survey := view.survey_of(lesson)) is None:
-        return {}
-    (mark, levels), n = painted(lesson, survey.outputs), len(survey.outputs)
-    across, pitch = _columns(n), PORTRAIT + GAP
-    down = math.ceil(n / across)
-    tiles = np.full((down * across, pitch, pitch), palette.CLEAR, np.uint8)
-    tiles[:n, GAP // 2 : -GAP // 2, GAP // 2 : -GAP // 2] = levels.reshape(n, PORTRAIT, PORTRAIT)
-    sheet = tiles.reshape(down, across, pitch, pitch)[::-1].transpose(0, 2, 1, 3)
-
-    side, (row, column) = 2 / across, np.divmod(np.arange(n), across)
-    x, y, half = side * (column + 0.5), 1 - side * (row + 0.5), side * PORTRAIT / pitch / 2
-    boxes = {"left": x - half, "bottom": y - half, "right": x + half, "top": y + half}
-    seeds, solved = survey.seeds.seeds, survey.solved
-    failed = ~solved & survey.finished
-    image = {"image": sheet.reshape(1, down * pitch, -1), "x": [0], "y": [1 - down * side]}
-    return {
-        mark: image | {"dw": [2], "dh": [down * side]},
-        "tiles": boxes
-        | {
-            "part": [str(k) for k in range(n)],
-            "seed": [str(seed) for seed in seeds],
-            "verdict": np.select([solved, failed], ["solved", "not solved"], "unfinished").tolist(),
-            "loss": [score_text("loss", loss) for loss in survey.losses.tolist()],
-            "line_color": [palette.POSITIVE if ok else palette.NEUTRAL for ok in solved],
-            "line_width": np.where(solved, 2.5, 1),
-        },
-        "crosses": dots(np.column_stack([x, y])[failed], text=["×"] * int(failed.sum())),
-        "opened": {key: edge[np.equal(seeds, lesson.seed)] for key, edge in boxes.items()},
-    }
+def _cut(line: Array) -> Array:
+    """The parts of a line that are in the unit square, with a gap after each."""
+    start, step = line[:-1], np.diff(line, axis=0)
+    with np.errstate(all="ignore"):  # How far along each step it meets the square's four sides.
+        meets = np.sort([-start / step, (1 - start) / step], axis=0)
+    meets[:, (step == 0) & (start >= 0) & (start <= 1)] = [[0], [1]]
+    enters, leaves = meets[0].max(axis=1).clip(min=0), meets[1].min(axis=1).clip(max=1)
+    seen = enters < leaves
+    start, step, enters, leaves = start[seen], step[seen], enters[seen], leaves[seen]
+    begins = (enters > 0) | (np.diff(np.flatnonzero(seen), prepend=-2) > 1)
+    gaps = np.full(start.shape, np.nan)
+    rows = np.stack([gaps, start + enters[:, None] * step, start + leaves[:, None] * step], axis=1)
+    return np.vstack([rows[np.column_stack([begins, begins, np.ones_like(begins)])][1:], GAP])
 
 
 @drawing(
@@ -114,6 +105,7 @@ def gallery(lesson: Lesson, view: View) -> Drawn:
     "probe",
     values=Images(cmap=palette.HEAT),
     classes=Images(cmap=palette.CLASS_REGIONS),
+    **STROKES,
     samples=plane.class_dots(),
     boundaries=Paths(line_color=VARIES, line_width=2.5),
     now=Paths(line_color=palette.INK, line_width=2.5),
@@ -123,33 +115,29 @@ def pair(lesson: Lesson, view: View) -> Drawn:
     """The pinned run on the left, and this one on the right, under the pinned boundary too."""
     if view.pinned is None:
         return {}
-    drawn: Drawn = {"names": {"x": [0.5, 1.55], "y": [1.06, 1.06], "text": ["Pinned", "Now"]}}
+    sides = [(view.pinned, _portrait(view.pinned), 0.0), (lesson, _portrait(lesson), 1.05)]
+    drawn = drawn_at([(shown, each, np.array([left, 0])) for shown, each, left in sides], 1)
+    drawn["names"] = {"x": [0.5, 1.55], "y": [1.06, 1.06], "text": ["Pinned", "Now"]}
     outlines = []
-    for shown, left in ((view.pinned, 0), (lesson, 1.05)):
-        Y = shown.network(shown.plane.portrait_inputs(PAIR.n))
-        mark, levels = painted(shown, Y)
-        image = {
-            "image": levels.reshape(1, PAIR.n, -1),
-            "x": [left],
-            "y": [0],
-            "dw": [1],
-            "dh": [1],
-        }
-        _extend(drawn, mark, image)
+    for shown, portrait, left in sides:
+        if (Y := portrait.outputs) is None or not shown.plane.exists:
+            outlines.append(shapes.BREAK)
+            continue
         rows = sample(len(shown.points), 200)
-        has_plane, seen = shown.plane.exists, shown.plane.project(shown.points[rows])
-        outline = shapes.boundary(PAIR, Y if Y.shape[1] > 2 else shown.plane.leaning(Y))
-        outlines.append(outline if has_plane else shapes.BREAK)
-        if has_plane:
-            placed = (seen - shown.plane.grid.low) / shown.plane.grid.span
-            _extend(
-                drawn, "samples", data_dots(shown, placed.clip(0, 1) + np.array([left, 0]), rows, 4)
-            )
+        outlines.append(shapes.boundary(PAIR, Y if Y.shape[1] > 2 else shown.plane.leaning(Y)))
+        seen, grid = shown.plane.project(shown.points[rows]), shown.plane.grid
+        placed = ((seen - grid.low) / grid.span).clip(0, 1) + np.array([left, 0])
+        _extend(drawn, "samples", data_dots(shown, placed, rows, 4))
     twice = np.concatenate([outlines[0], outlines[0] + [1.05, 0]])
     return drawn | {
         "boundaries": paths(twice, line_color=[palette.CLASSES[2]] * 2),
         "now": paths(outlines[1] + [1.05, 0]),
     }
+
+
+def _portrait(lesson: Lesson) -> Portrait:
+    path = np.array([run.progress.network.theta for run in lesson.timeline.runs])
+    return lesson.plane.portrait(lesson.network, path, PAIR.n)
 
 
 def _extend(drawn: Drawn, mark: str, more: Columns) -> None:
@@ -165,16 +153,6 @@ def _extend(drawn: Drawn, mark: str, more: Columns) -> None:
         }
     )
 
-
-SEEDS = Picture(
-    "seeds",
-    "Each seed's result",
-    (gallery,),
-    lambda lesson, view: (0, 2, 0, 1),
-    square=False,
-    hint="Tap one to open it.",
-    applies=lambda lesson, view: view.survey_of(lesson) is not None,
-)
 
 COMPARISON = Picture(
     "compare",

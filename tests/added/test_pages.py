@@ -66,7 +66,7 @@ def test_every_usual_card_works(new_tab, served):
         tab.page.locator(f"#tab-{name}").click()
         expect(tab.page.locator(f".tab.{name}")).to_be_visible()
     assert len(rows(tab, "hidden_space", "samples")) == 25
-    tab.button("Many seeds").click()
+    tab.button("Many runs").click()
     field(tab, "Seeds").fill("3")
     tab.button("Run them all").click()
     expect(tab.shown("survey")).to_have_text("3 of 3 solved (the loss is at its lowest).")

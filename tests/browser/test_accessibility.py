@@ -43,12 +43,12 @@ def test_an_exercise_and_its_open_tabs_have_no_serious_violation(visit):
         ("Why?",),
         ("Arithmetic",),
         ("Hidden space",),
-        ("Many seeds", "Run them all", "Cancel"),
+        ("Many runs", "Run them all", "Cancel"),
         ("Compare", "Pin this run"),
         ("Code",),
     ):
         tab.button(name).click()
-        if name == "Many seeds":
+        if name == "Many runs":
             field(tab, "Epochs").fill("1000000")
         for button in buttons:
             tab.button(button).click()

@@ -108,12 +108,12 @@ def test_the_click_that_leaves_a_refused_number_does_not_train_with_the_old_one(
 
 def test_many_seeds_go_on_behind_another_tab_and_one_of_them_can_be_rewound(visit):
     tab = visit("logic")
-    tab.button("Many seeds").click()
+    tab.button("Many runs").click()
     field(tab, "Seeds").fill("4")
-    for button in ("Run them all", "Weights", "Many seeds"):
+    for button in ("Run them all", "Weights", "Many runs"):
         tab.button(button).click()
     expect(tab.shown("survey")).to_contain_text("4 of 4 solved")
-    field(tab, "Open a seed").select_option(index=2)
+    field(tab, "Open a run").select_option(index=2)
     settled(tab).drag("loss", (400, 0.1), (256, 0.1))
     assert 0 < settled(tab).epoch < 400
     assert weights(saved(tab)) == weights(trained(LogicLesson(seed=2), tab.epoch))
@@ -121,7 +121,7 @@ def test_many_seeds_go_on_behind_another_tab_and_one_of_them_can_be_rewound(visi
 
 def test_seeds_that_were_cancelled_have_not_failed(visit):
     tab = visit("logic?hidden=")
-    tab.button("Many seeds").click()
+    tab.button("Many runs").click()
     field(tab, "Epochs").fill("1000000")
     tab.button("Run them all").click()
     tab.button("Cancel").click()

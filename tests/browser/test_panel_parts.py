@@ -98,7 +98,7 @@ def test_every_picture_is_painted_alone_and_follows_a_change_of_shape(open_app, 
     says(tab, "epoch 3")
     wait_for_rows(tab, "Network", "rings", 1)
     if "seeds" in LAYOUTS[slug].pictures:
-        wait_for_rows(tab, "Each seed's result", "tiles", 3)
+        wait_for_rows(tab, "Each run's result", "tiles", 3)
     tab.page.wait_for_function(f"{FIGURES}.every((view) => view.has_finished())")
 
 

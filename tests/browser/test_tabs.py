@@ -31,7 +31,7 @@ def test_each_tab_of_a_lesson_does_its_job(visit, slug):
     expect(tab.shown("differences").get_by_role("row", name="Seed 1 7")).to_be_visible()
     assert tab.drawn("loss", "pinned")["xs"]
 
-    tab.button("Many seeds").click()
+    tab.button("Many runs").click()
     field(tab, "Seeds").fill("3")
     enter(tab, "Epochs", 4)
     tab.button("Run them all").click()
@@ -48,13 +48,13 @@ def test_each_tab_of_a_lesson_does_its_job(visit, slug):
 
 def test_cancelled_seeds_stay_on_show_and_can_be_opened(visit):
     tab = visit("lab")
-    tab.button("Many seeds").click()
+    tab.button("Many runs").click()
     field(tab, "Epochs").fill("1000000")
     tab.button("Run them all").click()
     tab.button("Cancel").click()
     expect(tab.button("Run them all")).to_be_visible()
     assert len(rows(tab, "seeds", "tiles")) == 20
-    field(tab, "Open a seed").select_option("4")
+    field(tab, "Open a run").select_option("4")
     expect(field(tab, "Seed")).to_have_value("5")
 
 

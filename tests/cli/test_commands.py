@@ -84,6 +84,35 @@ def test_each_of_many_seeds_reports_what_it_would_alone(geoapp, slug):
     assert runs == [geoapp(f"{words} --set seed={seed}").report for seed in (4, 5, 6)]
 
 
+@pytest.mark.parametrize(
+    ("words", "name", "values"),
+    [
+        ("lab --set frozen=1", "hidden", ["1", "", "4,4"]),
+        ("lab --set off=1.6", "hidden", ["6", "8,2"]),
+        ("lab", "dataset", ["xor", "blobs", "reg-gauss"]),
+        ("lab", "stop_epoch", ["2", "0"]),
+        ("columns", "learning_rate", ["0.1", "10"]),
+        ("logic", "expression", ["A", "A^B^C"]),
+    ],
+)
+def test_each_run_of_a_sweep_reports_what_it_would_alone(geoapp, words, name, values):
+    words = f"train {words} --epochs 8 --json"
+    runs = geoapp(f"{words} --set seed=4 --seeds 2 --sweep {name}={';'.join(values)}").report[
+        "runs"
+    ]
+    alone = [f"{words} --set {name}={value} --set seed={s}" for value in values for s in (4, 5)]
+    assert runs == [geoapp(each).report for each in alone]
+
+
+def test_a_sweep_prints_a_row_of_medians_for_each_value(geoapp):
+    words = "train columns --epochs 20"
+    alone = [geoapp(f"{words} --set seed={seed} --json").report["loss"] for seed in (1, 2, 3)]
+    lines = geoapp(f"{words} --sweep learning_rate=0.2;10 --seeds 3").out.splitlines()
+    assert lines[2].split() == ["learning_rate", "solved", "epochs", "loss", "accuracy"]
+    assert lines[3].split()[:6] == ["0.2", "0", "of", "3", "20", f"{sorted(alone)[1]:.4f}"]
+    assert lines[4].split()[-4:] == ["-", "-", "3", "diverged"]
+
+
 def test_the_summary_of_many_seeds_names_those_that_failed(geoapp):
     lines = geoapp("train logic --set hidden=2 --seeds 3 --epochs 2000").out.splitlines()
     assert lines[0].startswith("logic, seeds 1 to 3: 2 of 3 solved")
@@ -129,6 +158,12 @@ def test_export_writes_a_snapshot(geoapp, tmp_path):
         ("train logic --set expression=A&&", "At character 4"),
         ("train rows --epochs -1", "--epochs"),
         ("train rows --seeds 101", "--seeds"),
+        ("train rows --sweep hidden", "NAME=V1;V2;V3"),
+        ("train rows --sweep hiden=1;2", "Did you mean hidden?"),
+        ("train rows --sweep hidden=1;x", "not “x”"),
+        ("train rows --sweep hidden=1 --sweep seed=2", "give --sweep once"),
+        ("train rows --sweep hidden=1 --save notes.txt", "--sweep cannot go with --save"),
+        ("train --from xor-needs-a-layer --sweep expression=A", "expression is locked"),
         ("train rows --seeds 2 --weights notes.txt", "cannot go with --weights"),
         ("train rows --seeds 2 --save notes.txt", "cannot go with --save"),
         ("train --from missing.json", "missing.json"),
@@ -188,3 +223,8 @@ def test_a_terminal_shows_progress_and_ctrl_c_gives_the_result_so_far(tmp_path):
 def test_many_seeds_show_progress_and_stop_at_ctrl_c_too():
     runs = interrupted(b"solved=", "--seeds", "3")["runs"]
     assert [run["epoch"] > 0 for run in runs] == [True] * 3
+
+
+def test_ctrl_c_leaves_no_value_of_a_sweep_untrained():
+    runs = interrupted(b"solved=", "--sweep", "optimizer=sgd;adam")["runs"]
+    assert [run["epoch"] > 0 for run in runs] == [True] * 2

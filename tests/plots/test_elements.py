@@ -7,8 +7,8 @@ from bokeh.document import Document
 from bokeh.models import GlyphRenderer, HoverTool
 
 import geoapp
-from geoapp.analysis.seeds import Seeds
 from geoapp.analysis.survey import conduct
+from geoapp.analysis.sweep import Sweep
 from geoapp.plots.elements import empty_figure
 from geoapp.plots.view import View
 from tests.support.lessons import LAYOUTS, LESSONS
@@ -34,7 +34,8 @@ def where_it_applies(slug, picture):
     lesson = LESSONS[slug](**{"expression": "A ^ B ^ C"} if picture.name == "cube" else {})
     view = View(shown=frozenset({picture.name}), pinned=LESSONS[slug](seed=5))
     if picture.name == "seeds":
-        list(conduct(lesson, Seeds(lesson, 3, 2), lambda survey: setattr(view, "survey", survey)))
+        sweep = Sweep(lesson, "learning_rate", "0.1; 0.5", 3, 2)
+        list(conduct(lesson, sweep, lambda survey: setattr(view, "survey", survey)))
     assert picture.applies(lesson, view)
     return lesson, view
 

@@ -1,44 +1,73 @@
-"""Many seeds at once: was this run unlucky?"""
+"""Many runs at once: was this one unlucky, and what difference does a setting make?"""
 
 from dataclasses import replace
 
-from geoapp.analysis.seeds import MAX_SEEDS, Seeds
+from geoapp.analysis.seeds import MAX_SEEDS
+from geoapp.analysis.suggestions import suggested
 from geoapp.analysis.survey import conduct
+from geoapp.analysis.sweep import Sweep
 from geoapp.live.frames import SETTINGS, Frame, readout
 from geoapp.model.lesson import MAX_EPOCHS, Lesson
 from geoapp.model.settings import read_whole
-from geoapp.plots import portraits
+from geoapp.plots import runs
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action, as_action
+from geoapp.shell.hiding import hidden_controls
 from geoapp.shell.markup import render
 from geoapp.shell.page import Page
 
+MOST_RUNS = 200  # More would be too small to see.
+SEEDS_A_VALUE = 3
+
 
 @readout("survey", "data", "shown", SETTINGS, rest=0.2)
-def many_seeds(lesson: Lesson, view: View) -> Frame:
+def many_runs(lesson: Lesson, view: View) -> Frame:
     if (survey := view.survey_of(lesson)) is None:
         return {"survey": "", "surveying": False, "survey_idle": True, "seed_list": ""}
-    seeds, n_solved = survey.seeds, int(survey.solved.sum())
-    unfinished = int((~survey.finished & ~survey.solved).sum())
-    progress = f"Epoch {survey.epoch:,} of {seeds.epochs:,}. " * bool(unfinished)
-    rest = f", {unfinished} unfinished" * bool(unfinished)
+    sweep, verdicts = survey.sweep, survey.verdicts()
+    progress = f"Epoch {survey.epoch:,} of {sweep.epochs:,}. " * ("unfinished" in verdicts)
+    solved = f"{verdicts.count('solved')} of {len(sweep)} solved ({sweep.criterion})"
+    rest = [f"{verdicts.count(v)} {v}" for v in ("diverged", "unfinished") if v in verdicts]
     return {
-        "survey": f"{progress}{n_solved} of {seeds.n} solved ({seeds.criterion}){rest}.",
+        "survey": f"{progress}{', '.join([solved, *rest])}.",
         "surveying": survey.working,
         "survey_idle": not survey.working,
         "seed_list": render(
-            "seed_list", seeds=seeds.seeds, solved=survey.solved, chosen=lesson.seed
+            "seed_list", names=survey.names(), verdicts=verdicts, chosen=survey.opened(lesson)
         ),
     }
 
 
+@readout(SETTINGS, "exercise")
+def variable(lesson: Lesson, view: View) -> Frame:
+    """The settings on offer. A table's columns are not, until there is a table."""
+    fixed = {*hidden_controls(lesson, view), *lesson.idle_settings()}
+    fixed |= lesson.rules.locked if lesson.rules else set()
+    fixed |= {name for name in lesson.private if not lesson.settings[name]}
+    return {f"variable/{name}": name not in fixed for name in lesson.declared()}
+
+
+@action()
+def vary(page: Page, message: Message) -> None:
+    """Fill in the form for the setting that was chosen. From there on it is the user's."""
+    lesson, name = page.lesson, str(message.get("value") or "")
+    n = SEEDS_A_VALUE if name else MAX_SEEDS if lesson.measure_stack else 20
+    page.channel.post(
+        sweep_values=suggested(lesson, name) if name else "",
+        sweep_seeds=1 if lesson.rules and "seed" in lesson.rules.locked else n,
+    )
+
+
 @action(trains=True)
 def seeds(page: Page, message: Message) -> None:
+    """Its inputs are the setting and its values, which may both be left out, and the epochs."""
     fields = message.get("inputs")
+    name, values, epochs = ["", "", "", *(fields if isinstance(fields, list) else ())][-3:]
+    page.refuse_if_hidden(name := str(name))
     n = read_whole(message.get("value"), "The number of seeds", 1, MAX_SEEDS)
-    epochs = fields[0] if isinstance(fields, list) and fields else None
-    runs = Seeds(page.lesson, n, read_whole(epochs, "The epochs", 1, MAX_EPOCHS))
-    job = conduct(page.lesson, runs, lambda survey: setattr(page.view, "survey", survey))
+    epochs = read_whole(epochs, "The epochs", 0, MAX_EPOCHS)
+    sweep = Sweep(page.lesson, name, str(values) if name else "", n, epochs, most_runs=MOST_RUNS)
+    job = conduct(page.lesson, sweep, lambda survey: setattr(page.view, "survey", survey))
     page.ticker.start("seeds", job)
 
 
@@ -51,10 +80,10 @@ def stop_seeds(page: Page, message: Message) -> None:
 
 SEEDS = Card(
     "seeds",
-    "Many seeds",
+    "Many runs",
     "cards/seeds",
-    portraits.SEEDS,
-    readouts=(many_seeds,),
-    actions=(seeds, stop_seeds, as_action(portraits.open_seed)),
+    runs.SEEDS,
+    readouts=(many_runs, variable),
+    actions=(vary, seeds, stop_seeds, as_action(runs.open_seed)),
     needs_python=True,
 )

@@ -3,8 +3,8 @@
 import panel as pn
 
 import geoapp
-from geoapp.analysis.seeds import Seeds
 from geoapp.analysis.survey import conduct
+from geoapp.analysis.sweep import Sweep
 from geoapp.model.folders import lessons
 from geoapp.plots.view import View
 
@@ -22,7 +22,8 @@ lesson, view = kind(), View()
 def reshape(event):
     lesson.change(selection="1:0", **CHANGES.get(lesson.slug, {"seed": 2}))
     view.pinned = kind(seed=5)
-    list(conduct(lesson, Seeds(lesson, 3, 2), lambda survey: setattr(view, "survey", survey)))
+    sweep = Sweep(lesson, n=3, epochs=2)
+    list(conduct(lesson, sweep, lambda survey: setattr(view, "survey", survey)))
     lesson.train(3)
 
 

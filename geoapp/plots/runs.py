@@ -1,0 +1,98 @@
+"""Many runs side by side: a small picture of each, under the losses of a sweep."""
+
+import math
+
+import numpy as np
+
+from geoapp.analysis.survey import Survey
+from geoapp.model.lesson import Lesson
+from geoapp.model.reports import score_text
+from geoapp.model.settings import read_whole
+from geoapp.plots import palette, portraits
+from geoapp.plots.marks import VARIES, Boxes, Columns, Dots, Drawn, Images, Labels, dots, drawing
+from geoapp.plots.picture import Picture
+from geoapp.plots.sheet import HEIGHT, LINE, WIDTH, Sheet
+from geoapp.plots.trend import sheet_of, trend
+from geoapp.plots.view import View
+
+
+def open_seed(lesson: Lesson, view: View, which: str) -> None:
+    if survey := view.survey_of(lesson):
+        k = read_whole(which, "The run", 0, len(survey.sweep) - 1)
+        lesson.restore(survey.sweep.run(k), survey.sweep.earlier_runs(k))
+
+
+@drawing(
+    "survey",
+    "shown",
+    "network",
+    values=Images(cmap=palette.THUMBNAILS),
+    classes=Images(cmap=palette.CLASS_TILES),
+    **portraits.STROKES,
+    tiles=Boxes(
+        fill_color=None, line_color=VARIES, line_width=VARIES, border_radius=2,
+        tap=open_seed, tip="{name}: {verdict}\n{losses}", reach=2,
+    ),
+    opened=Boxes(fill_color=None, line_color=palette.INK, line_width=2.5, border_radius=3),
+    badges=Dots(size=10, fill_color=palette.CARD, line_color=None),
+    crosses=Dots(size=5, marker="x", line_color=palette.NEGATIVE, line_width=1.6),
+    diverged=Labels(text_color=palette.NEGATIVE, text_font_size="18px"),
+    seeds=Labels(text_color=palette.MUTED, text_font_size="11px", text_align="right"),
+)  # fmt: skip
+def gallery(lesson: Lesson, view: View) -> Drawn:
+    if (survey := view.survey_of(lesson)) is None:
+        return {}
+    sheet, sweep = sheet_of(survey), survey.sweep
+    low, high = sheet.centres - sheet.side / 2, sheet.centres + sheet.side / 2
+    boxes = {"left": low[:, 0], "bottom": low[:, 1], "right": high[:, 0], "top": high[:, 1]}
+    solved, diverged = survey.solved.ravel(), survey.diverged.ravel()
+    failed = ~solved & ~diverged & survey.finished.ravel()
+    corners = (sheet.centres + np.array([1, -1]) * (sheet.side / 2 - 4))[failed]
+    shown = [
+        (sweep.groups[k // sweep.n].lesson, survey.portraits[k], low[k])
+        for k in np.flatnonzero(~diverged).tolist()
+    ]
+    varied = lesson.setting(sweep.setting).label if sweep.setting else ""
+    is_open = np.arange(len(sweep)) == survey.opened(lesson)
+    return portraits.drawn_at(shown, sheet.side) | {
+        "tiles": boxes
+        | {
+            "part": [str(k) for k in range(len(sweep))],
+            "name": [f"{varied} {name}".strip() for name in survey.names()],
+            "verdict": survey.verdicts(),
+            "losses": list(map(_losses, survey.losses.flat, survey.test_losses.flat)),
+            "line_color": [palette.POSITIVE if ok else palette.NEUTRAL for ok in solved],
+            "line_width": np.where(solved, 2, 0.75),
+        },
+        "opened": {key: edge[is_open] for key, edge in boxes.items()},
+        "badges": dots(corners),
+        "crosses": dots(corners),
+        "diverged": dots(sheet.centres[diverged], text=["∞"] * int(diverged.sum())),
+        "seeds": _seed_labels(survey, sheet),
+    }
+
+
+def _losses(loss: float, test_loss: float) -> str:
+    test = "" if math.isnan(test_loss) else f", test loss {score_text('loss', test_loss)}"
+    return f"loss {score_text('loss', loss)}{test}"
+
+
+def _seed_labels(survey: Survey, sheet: Sheet) -> Columns:
+    """Beside each row, or every few if they are close. A long seed shows its last digits."""
+    seeds = [str(s) if s < 10_000 else f"…{s % 1000:03}" for s in survey.sweep.groups[0].seeds]
+    firsts, texts = range(0, sheet.n, sheet.across * math.ceil(0.8 * LINE / sheet.pitch)), []
+    for k in firsts:
+        row = seeds[k : k + sheet.across]
+        full = f"seed {row[0]}" if len(row) == 1 else f"{row[0]}–{row[-1]}"
+        texts.append(full if len(full) <= 6 + (len(row) == 1) else row[0])
+    return dots(sheet.centres[list(firsts)] - [sheet.side / 2 + 5, 0], text=texts)
+
+
+SEEDS = Picture(
+    "seeds",
+    "Each run's result",
+    (gallery, trend),
+    lambda lesson, view: (0, WIDTH, 0, HEIGHT),
+    square=False,
+    applies=lambda lesson, view: view.survey_of(lesson) is not None,
+)
