@@ -87,6 +87,7 @@ class SeatedPage(PanelPage):
         lesson, stack = self.lesson, self.lesson.undo_stack
         runs = [run, lesson.run, *(history.runs[-1] for history in (*stack.past, *stack.future))]
         runs += [*lesson.aside.values(), *([self.view.pinned.run] if self.view.pinned else [])]
+        runs += [g.lesson.run for g in self.view.survey.sweep.groups] if self.view.survey else []
         return held_bytes(run for run in runs if run.own.get("table"))
 
     def _check_memory(self, run: Run) -> None:

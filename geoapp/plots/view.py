@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import param
 
-from geoapp.analysis.survey import Survey, subject
+from geoapp.analysis.survey import Survey
 from geoapp.analysis.watch import Watch
 from geoapp.arrays import Array, frozen
 from geoapp.course import Exercise, Tour
@@ -32,7 +32,7 @@ class View(param.Parameterized):
     stage: int = state(0, "How far the arithmetic has walked through one step.")
     morph: float = state(0.5, "The hidden space's place between the input (0) and the output (1).")
     pinned: Lesson | None = state(None, "A lesson that holds the run to compare with.")
-    survey: Survey | None = state(None, "What training many seeds has shown so far.")
+    survey: Survey | None = state(None, "What training many runs has shown so far.")
     mistyped: tuple[str, object, str] | None = state(
         None, "A setting whose field holds refused text, the value in force, and what is wrong."
     )
@@ -61,4 +61,4 @@ class View(param.Parameterized):
     def survey_of(self, lesson: Lesson) -> Survey | None:
         """The survey, if it is on show and is still about these settings."""
         survey = self.survey if "seeds" in self.shown else None
-        return survey if survey and survey.subject == subject(lesson) else None
+        return survey if survey and survey.is_about(lesson) else None

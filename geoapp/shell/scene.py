@@ -24,6 +24,7 @@ STYLES = (
     "panels",
     "tabs",
     "chosen",
+    "runs",
     "exercise",
     "tour",
     "prose",
