@@ -63,11 +63,13 @@ class Plane:
 
     def portrait(self, network: Network, path: Array, n: int) -> Portrait:
         """A small picture of a run, about n pixels a side. `path` has a row for each θ so far."""
-        shape = len(self.lesson.probe), self.lesson.sizes[-1]
-        if shape == (1, 1) and len(self.lesson.points):
-            return fitted_curve(self.lesson, network, n)
-        if shape == (2, 2) and network.architecture.output is LINEAR:
-            return moved_grid(self.lesson, network, n)
+        lesson, sizes = self.lesson, network.architecture.sizes
+        shape = len(lesson.probe), sizes[0], sizes[-1]
+        if shape == (1, 1, 1):
+            return fitted_curve(lesson, network, n)
+        moves_the_plane = network.architecture.output is LINEAR or len(sizes) == 2
+        if shape == (2, 2, 2) and moves_the_plane and "accuracy" not in lesson.scores:
+            return moved_grid(lesson, network, n)
         return Portrait(outputs=network(self.portrait_inputs(n)))
 
     def portrait_inputs(self, n: int) -> Array:

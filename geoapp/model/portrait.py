@@ -36,12 +36,12 @@ class Portrait(NamedTuple):
 
 def fitted_curve(lesson: Lesson, network: Network, n: int) -> Portrait:
     """The one output against the one input, over the training points."""
-    points = np.column_stack([lesson.points, lesson.data.T])
-    low, high = points.min(axis=0), points.max(axis=0)
+    points = np.hstack([lesson.data.X, lesson.data.T])
+    low, high = (points.min(axis=0), points.max(axis=0)) if len(points) else np.zeros((2, 2))
     margin = np.where(high > low, (high - low) * [0.06, 0.25], 1)
     (left, bottom), (right, top) = low - margin, high + margin
     x = np.linspace(left, right, 3 * n)[:, None]
-    curve = np.hstack([x, network(lesson.encode(x))])
+    curve = np.hstack([x, network(x)])
     shown = points[sample(len(points), MOST_POINTS)]
     return Portrait((left, right, bottom, top), points=shown, lines=curve)
 
