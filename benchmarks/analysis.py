@@ -13,9 +13,12 @@ from geoapp import LabLesson, LogicLesson, read_table
 from geoapp.analysis.diagnoses import diagnose
 from geoapp.analysis.seeds import Seeds
 from geoapp.analysis.separability import verdict
+from geoapp.analysis.survey import conduct
+from geoapp.analysis.sweep import Sweep
 from geoapp.data.expressions import TruthTable, all_rows
 
 DEEP = (32,) * 8
+WIDTHS = (1, 2, 4, 8, 16, 32)
 
 
 def ms(work: Callable[[], object]) -> float:
@@ -41,6 +44,16 @@ def slices(lesson: LabLesson) -> str:
     return f"yields after {typical:.0f} ms, at most {longest:.0f}; {peak >> 20} MB"
 
 
+def sweep_of_widths() -> None:
+    lesson = LabLesson()
+    alone = ms(lambda: [LabLesson(hidden=w, seed=s).train(100) for w in WIDTHS for s in (1, 2, 3)])
+    swept = ms(lambda: list(Sweep(lesson, "hidden", WIDTHS, 3, 100).work()))
+    print(f"6 widths, 3 seeds, 100 epochs: {swept:.0f} ms as a sweep, {alone:.0f} ms one by one")
+    job = conduct(lesson, Sweep(lesson, "hidden", WIDTHS, 3, 100), lambda survey: None)
+    typical, longest = 1000 * np.percentile(np.diff([process_time() for _ in job]), [50, 100])
+    print(f"With a page's pictures, it yields after {typical:.0f} ms, at most {longest:.0f}")
+
+
 def main() -> None:
     random = np.random.default_rng(0)
     print(f"Slowest of 100 verdicts on 8 inputs: {slowest_verdict(random):.1f} ms")
@@ -48,6 +61,7 @@ def main() -> None:
     hundred = ms(lambda: list(Seeds(LogicLesson(), 100, 1000).work()))
     print(f"1,000 epochs of XOR: {alone:.0f} ms alone, {hundred:.0f} ms for 100 seeds")
     print("100 seeds of 8 × 32:", slices(LabLesson(hidden=DEEP, optimizer="adam")))
+    sweep_of_widths()
 
     rows = (",".join(map(str, row)) for row in random.normal(size=(100_000, 9)).round(2))
     table = read_table("\n".join([",".join("abcdefghy"), *rows]))

@@ -11,7 +11,7 @@ from geoapp.model.settings import read_whole
 from geoapp.plots import palette, portraits
 from geoapp.plots.marks import VARIES, Boxes, Columns, Dots, Drawn, Images, Labels, dots, drawing
 from geoapp.plots.picture import Picture
-from geoapp.plots.sheet import HEIGHT, LINE, WIDTH, Sheet
+from geoapp.plots.sheet import HEIGHT, LETTER, LINE, WIDTH, Sheet
 from geoapp.plots.trend import sheet_of, trend
 from geoapp.plots.view import View
 
@@ -34,8 +34,8 @@ def open_seed(lesson: Lesson, view: View, which: str) -> None:
         tap=open_seed, tip="{name}: {verdict}\n{losses}", reach=2,
     ),
     opened=Boxes(fill_color=None, line_color=palette.INK, line_width=2.5, border_radius=3),
-    badges=Dots(size=10, fill_color=palette.CARD, line_color=None),
-    crosses=Dots(size=5, marker="x", line_color=palette.NEGATIVE, line_width=1.6),
+    badges=Dots(size=VARIES, fill_color=palette.CARD, line_color=None),
+    crosses=Dots(size=VARIES, marker="x", line_color=palette.NEGATIVE, line_width=1.3),
     diverged=Labels(text_color=palette.NEGATIVE, text_font_size="18px"),
     seeds=Labels(text_color=palette.MUTED, text_font_size="11px", text_align="right"),
 )  # fmt: skip
@@ -47,7 +47,8 @@ def gallery(lesson: Lesson, view: View) -> Drawn:
     boxes = {"left": low[:, 0], "bottom": low[:, 1], "right": high[:, 0], "top": high[:, 1]}
     solved, diverged = survey.solved.ravel(), survey.diverged.ravel()
     failed = ~solved & ~diverged & survey.finished.ravel()
-    corners = (sheet.centres + np.array([1, -1]) * (sheet.side / 2 - 4))[failed]
+    badge = min(10, 0.4 * sheet.side)
+    corners = (sheet.centres + np.array([1, -1]) * (sheet.side - 0.8 * badge) / 2)[failed]
     shown = [
         (sweep.groups[k // sweep.n].lesson, survey.portraits[k], low[k])
         for k in np.flatnonzero(~diverged).tolist()
@@ -65,8 +66,8 @@ def gallery(lesson: Lesson, view: View) -> Drawn:
             "line_width": np.where(solved, 2, 0.75),
         },
         "opened": {key: edge[is_open] for key, edge in boxes.items()},
-        "badges": dots(corners),
-        "crosses": dots(corners),
+        "badges": dots(corners, size=[badge] * len(corners)),
+        "crosses": dots(corners, size=[badge / 2] * len(corners)),
         "diverged": dots(sheet.centres[diverged], text=["∞"] * int(diverged.sum())),
         "seeds": _seed_labels(survey, sheet),
     }
@@ -80,12 +81,13 @@ def _losses(loss: float, test_loss: float) -> str:
 def _seed_labels(survey: Survey, sheet: Sheet) -> Columns:
     """Beside each row, or every few if they are close. A long seed shows its last digits."""
     seeds = [str(s) if s < 10_000 else f"…{s % 1000:03}" for s in survey.sweep.groups[0].seeds]
-    firsts, texts = range(0, sheet.n, sheet.across * math.ceil(0.8 * LINE / sheet.pitch)), []
-    for k in firsts:
-        row = seeds[k : k + sheet.across]
-        full = f"seed {row[0]}" if len(row) == 1 else f"{row[0]}–{row[-1]}"
-        texts.append(full if len(full) <= 6 + (len(row) == 1) else row[0])
-    return dots(sheet.centres[list(firsts)] - [sheet.side / 2 + 5, 0], text=texts)
+    firsts = list(range(0, sheet.n, sheet.across * math.ceil(0.8 * LINE / sheet.pitch)))
+    rows = [seeds[k : k + sheet.across] for k in firsts]
+    places = sheet.centres[firsts] - [sheet.side / 2 + 8, 0]
+    spans = [row[0] if len(row) == 1 else f"{row[0]}–{row[-1]}" for row in rows]
+    worded = [f"seed{'s' * (len(row) > 1)} {span}" for row, span in zip(rows, spans, strict=True)]
+    fitting = (texts for texts in (worded, spans) if max(map(len, texts)) * LETTER <= places[0, 0])
+    return dots(places, text=next(fitting, [row[0] for row in rows]))
 
 
 SEEDS = Picture(

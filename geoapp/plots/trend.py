@@ -40,7 +40,7 @@ class Scale(NamedTuple):
         if high < 20 * low:
             step = shapes.round_up(high / 4)
             return cls(step * np.arange(math.ceil(high / step) + 1), False)
-        first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
+        first, last = math.floor(math.log10(1.05 * low)), math.ceil(math.log10(high))
         step = math.ceil((last - first) / 4)
         return cls(10.0 ** np.arange(first, last + step, step), True)
 
@@ -98,7 +98,7 @@ def trend(lesson: Lesson, view: View) -> Drawn:
         y = np.where(np.isfinite(losses), bottom + (top - bottom) * scale.heights(losses), np.nan)
         return np.stack(np.broadcast_arrays(x, y), axis=-1).reshape(-1, 2)
 
-    ticks, key_y = placed(LEFT - 4, scale.ticks), HEIGHT - LINE / 2
+    ticks, key_y = placed(LEFT - 7, scale.ticks), HEIGHT - LINE / 2
     lost = sheet.middles[survey.diverged.any(axis=1)]
     x, y, text = zip(*sheet.value_labels(), strict=True)
     drawn: Drawn = {

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from geoapp import ColumnLesson, LabLesson, RowLesson
+from geoapp import ColumnLesson, LabLesson, MixedLesson, RowLesson
 from geoapp.analysis.survey import conduct
 from geoapp.analysis.sweep import Sweep
 from geoapp.data.points import Data
@@ -117,6 +117,12 @@ def test_two_linear_outputs_of_two_inputs_are_drawn_as_the_image_of_a_grid():
     )
     assert abs(seen(plain.guides)).max(axis=1).min() < 0.1 < 1 == abs(seen(plain.guides)).max()
     assert seen(moved.guides) == pytest.approx(seen(plain.guides) @ W.T)
+
+
+def test_two_linear_outputs_that_stand_for_classes_are_drawn_as_regions():
+    lesson = MixedLesson()
+    drawn = SEEDS.drawn(lesson, surveyed(lesson, n=2, epochs=0))
+    assert (len(drawn["values"]["image"]), "guides" in drawn) == (2, False)
 
 
 def test_a_lesson_can_draw_its_own_portrait_from_the_path_of_its_weights():
