@@ -33,7 +33,7 @@ def with_step(draft: Draft, lesson: Lesson, cards: Sequence[str], text: str) -> 
     own = write_own(lesson.own)
     if draft and own != draft[0].get("own"):
         raise InputError("All steps of a tour share one table, or one set of painted points.")
-    names = {part: name for name, part in lesson.notation.parts().items()}
+    names = {part: name for name, part in lesson.notation.parts.items()}
     step = {
         "text": text.strip() or "Say here what to look at.",
         "cards": list(cards),

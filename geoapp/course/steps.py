@@ -111,7 +111,7 @@ def _read_setup(fields: Mapping[str, Any], lesson: Lesson, trains: bool) -> Setu
         with at("epochs"):
             lesson.check_has_points()
     if "selection" in fields:
-        parts = {"": None, **lesson.notation.parts()}
+        parts = {"": None, **lesson.notation.parts}
         focus["selection"] = parts[read_key(fields, "selection", read_name, "", parts)]
     if "probe" in fields:
         with at("probe"):

@@ -1,6 +1,7 @@
 """The symbols that a lesson's text uses, so that every picture and editor uses the same ones."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from unicodedata import normalize
 
 from geoapp.model.parts import Part, all_units, all_weights
@@ -44,6 +45,7 @@ class Notation:
             return unit
         return f"{self.units[part.layer - 1][part.source]} → {unit}"
 
+    @cached_property
     def parts(self) -> dict[str, Part]:
         """By the names that a keyboard can type: h3, x2-h3, and h2.1 for h⁽²⁾₁."""
         sizes = tuple(map(len, self.units))

@@ -76,7 +76,7 @@ def _pointing(
 ) -> dict[str, str]:
     if kind == "mark":
         tone, lights = marks[name], {"data-mark": name}
-    elif part := _parts(lesson.notation).get(name):
+    elif part := lesson.notation.parts.get(name):
         tone = palette.unit_colour(part, lesson.sizes)
         lights = {"data-parts": " ".join(map(str, lit_by(part, lesson.sizes)))}
         if part.source is not None:  # An edge has the colour of its sign, which may change.
@@ -102,7 +102,7 @@ def _colour_of(mark: Mark) -> str:
 
 def signs(text: str, lesson: Lesson) -> dict[str, int]:
     """Of the weights that a text points at."""
-    parts = _parts(lesson.notation)
+    parts = lesson.notation.parts
     names = (name for name in _edge_names(text) if name in parts)
     return {name: -1 if _value(lesson, parts[name]) < 0 else 1 for name in names}
 
@@ -114,14 +114,9 @@ def _edge_names(text: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=16)
-def _parts(notation: Notation) -> dict[str, Part]:
-    return notation.parts()
-
-
-@lru_cache(maxsize=16)
 def numbers(kind: type[Lesson], notation: Notation) -> dict[str, Callable[[Lesson], str]]:
     """How to write each live number."""
-    parts = _parts(notation)
+    parts = notation.parts
     biased = {n: p for n, p in parts.items() if notation.biases and p.layer and p.source is None}
     measures = [name for name, measure in kind.measures.items() if not measure.options]
     return {
