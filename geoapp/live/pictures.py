@@ -15,7 +15,7 @@ FAR = 1e30  # Coordinates travel as float32.
 
 def readouts_of(picture: Chart) -> list[Readout]:
     drawings = [
-        Readout(partial(_columns, picture, each), each.parameters, each.rest, each.draw)
+        Readout(partial(_columns, picture, each), picture.read_by(each), each.rest, each.draw)
         for each in picture.drawings
     ]
     rest = min(each.rest for each in drawings)
@@ -27,7 +27,7 @@ def _outline(picture: Chart, lesson: Lesson, view: View) -> Frame:
     if not picture.applies(lesson, view):
         return {f"show/{name}": False}
     sides = (*picture.extent(lesson, view), *(picture.units(lesson) if picture.units else ()))
-    axes = {f"axes/{name}": picture.axes(lesson)} if picture.axes else {}
+    axes = {f"axes/{name}": picture.axis_names(lesson, view)} if picture.axes else {}
     return {f"show/{name}": True, f"{name}/extent": [float(side) for side in sides], **axes}
 
 

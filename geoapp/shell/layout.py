@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from geoapp.errors import InputError, quote, suggest
 from geoapp.live.frames import Readout
@@ -14,6 +14,7 @@ from geoapp.model.links import split_names
 from geoapp.plots.curves import loss_curve
 from geoapp.plots.network import NETWORK
 from geoapp.plots.picture import Picture
+from geoapp.plots.study import Study
 from geoapp.shell import drafting, everywhere, opening, sharing, tour
 from geoapp.shell.card import Action, Card, as_action, card_of
 from geoapp.shell.cards import (
@@ -22,11 +23,13 @@ from geoapp.shell.cards import (
     CODE,
     COMPARE,
     EDITOR,
+    GRADIENTS,
     HIDDEN_SPACE,
     MATRICES,
     REMARKS,
     SEEDS,
     SETTINGS,
+    SURFACE,
     TEXT,
 )
 
@@ -37,6 +40,9 @@ class Tabs:
     def __init__(self, *cards: Card) -> None:
         self.cards = cards
 
+    def without(self, *cards: Card) -> "Tabs":
+        return Tabs(*(card for card in self.cards if card not in cards))
+
 
 class Button(NamedTuple):
     label: str
@@ -44,7 +50,7 @@ class Button(NamedTuple):
     explanation: str
 
 
-USUAL_TABS = Tabs(MATRICES, ARITHMETIC, HIDDEN_SPACE, SEEDS, COMPARE, CODE)
+USUAL_TABS = Tabs(MATRICES, ARITHMETIC, HIDDEN_SPACE, SURFACE, GRADIENTS, SEEDS, COMPARE, CODE)
 EVERYWHERE = (*everywhere.READOUTS, *tour.READOUTS, *drafting.READOUTS, *SETTINGS.readouts)
 Place = Card | Picture | Tabs
 
@@ -96,6 +102,15 @@ class Layout:
             for each in (*card.readouts, *(readouts_of(card.picture) if card.picture else ())):
                 needed.setdefault(each, []).append(name)
         return {**needed, **dict.fromkeys(EVERYWHERE, ())}
+
+    @cached_property
+    def studies(self) -> dict[Study[Any], list[str]]:
+        """Each with the cards that need it."""
+        needed: dict[Study[Any], list[str]] = {}
+        for name, card in self._parts():
+            for each in (*card.studies, *(card.picture.studies if card.picture else ())):
+                needed.setdefault(each, []).append(name)
+        return needed
 
     @cached_property
     def actions(self) -> dict[str, tuple[Action, str]]:
