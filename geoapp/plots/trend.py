@@ -37,6 +37,8 @@ class Scale(NamedTuple):
         # Neither a run that is blowing up nor a perfect fit may flatten all the others.
         usual = float(np.median(finite[finite >= min(1e-9, finite.max())]))
         low, high = max(finite.min(), usual / 1e4), min(finite.max(), usual * 1e4)
+        if len(losses) > 1 and (tests := losses[1][np.isfinite(losses[1])]).size:
+            low = max(low, min(float(np.median(tests)) / 100, tests.min()))
         if high < 20 * low:
             step = shapes.round_up(high / 4)
             return cls(step * np.arange(math.ceil(high / step) + 1), False)

@@ -74,10 +74,12 @@ def test_diverged_runs_are_marked_and_stay_out_of_the_scale():
 
 
 def test_a_scale_says_where_it_cuts_losses_off():
-    losses = np.array([1e-30, 0.01, 0.01, 0.02, 1e12])
+    losses = np.array([[[1e-30, 0.01, 0.01, 0.02, 1e12]]])
     scale = Scale.fitting(losses)
     assert scale.labels(losses) == ["≤10⁻⁶", "0.001", "1", "≥1000"]
     assert scale.heights(np.array([0, 1e-3, 1e12])) == pytest.approx([0, 1 / 3, 1])
+    perfect_fits = np.array([[[0.1, 1e-8, 1e-30]], [[0.1, 5, 0.2]]])  # Training, and then test.
+    assert Scale.fitting(perfect_fits).labels(perfect_fits) == ["≤0.001", "0.01", "0.1", "1", "10"]
 
 
 def test_a_sweep_stays_on_show_for_its_own_runs_and_goes_when_another_setting_changes():
