@@ -39,8 +39,9 @@ class Sheet:
 
     @cached_property
     def across(self) -> int:
-        """The tiles in a row of one column: as many as makes them largest."""
-        return max(range(1, self.n + 1), key=self._pitch_with)
+        """The tiles in a row of one column: as many as makes them large and the rows full."""
+        places = {k: k * math.ceil(self.n / k) for k in range(1, self.n + 1)}
+        return max(places, key=lambda k: self._pitch_with(k) / places[k] ** 2)
 
     @cached_property
     def pitch(self) -> float:

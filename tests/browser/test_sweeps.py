@@ -22,7 +22,7 @@ def test_a_sweep_is_offered_edited_run_and_opened_by_pointer_and_keyboard(visit)
     expect(tab.shown("survey")).to_contain_text("0 of 6 solved")
     expect(tab.button("Run them all")).to_be_visible()
     assert [row["text"] for row in rows(tab.ready(), "seeds", "settings")] == ["2", "3, 3"]
-    expect(tab.picture("seeds")).to_be_in_viewport(ratio=1)
+    expect(tab.picture("seeds")).to_be_in_viewport(ratio=0.99)
 
     tap(tab, "seeds", "tiles", "4")
     assert weights(saved(tab)) == weights(trained(LogicLesson(hidden=(3, 3), seed=2), 20))

@@ -34,7 +34,7 @@ def where_it_applies(slug, picture):
     lesson = LESSONS[slug](**{"expression": "A ^ B ^ C"} if picture.name == "cube" else {})
     view = View(shown=frozenset({picture.name}), pinned=LESSONS[slug](seed=5))
     if picture.name == "seeds":
-        sweep = Sweep(lesson, "learning_rate", "0.1; 0.5", 3, 2)
+        sweep = Sweep(lesson, "learning_rate", [lesson.learning_rate, 1.5], 3, 2)
         list(conduct(lesson, sweep, lambda survey: setattr(view, "survey", survey)))
     assert picture.applies(lesson, view)
     return lesson, view

@@ -3,7 +3,7 @@
 import pytest
 
 from geoapp import LabLesson, RowLesson
-from tests.support.lessons import state, trained
+from tests.support.lessons import trained, weights
 from tests.support.visitors import Visitor
 
 
@@ -37,7 +37,7 @@ def test_opening_a_run_lets_the_sweep_go_on_and_cancel_keeps_it(clock):
         clock.tick()
     visitor.do("open_seed", value="3")
     lesson = visitor.lesson
-    assert state(lesson) == state(trained(RowLesson(hidden=3, seed=2), lesson.epoch))
+    assert weights(lesson) == weights(trained(RowLesson(hidden=3, seed=2), lesson.epoch))
     clock.tick(20)
     assert "seeds" in visitor.page.ticker.jobs
     visitor.do("stop_seeds")
