@@ -83,7 +83,7 @@ def _seed_labels(survey: Survey, sheet: Sheet) -> Columns:
     seeds = [str(s) if s < 10_000 else f"…{s % 1000:03}" for s in survey.sweep.groups[0].seeds]
     firsts = list(range(0, sheet.n, sheet.across * math.ceil(0.8 * LINE / sheet.pitch)))
     rows = [seeds[k : k + sheet.across] for k in firsts]
-    places = sheet.centres[firsts] - [sheet.side / 2 + 8, 0]
+    places = sheet.centres[firsts] - [sheet.side / 2 + 9, 0]
     spans = [row[0] if len(row) == 1 else f"{row[0]}–{row[-1]}" for row in rows]
     worded = [f"seed{'s' * (len(row) > 1)} {span}" for row, span in zip(rows, spans, strict=True)]
     fitting = (texts for texts in (worded, spans) if max(map(len, texts)) * LETTER <= places[0, 0])

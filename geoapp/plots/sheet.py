@@ -16,6 +16,7 @@ LEFT, RIGHT = 48, WIDTH - 2  # The labels of the losses and of the seeds are lef
 LINE = 15  # The height of a line of text.
 LETTER = 6.4  # The width of a letter.
 LEAST_CHART = 126
+BUTTON = 24  # The card's buttons are in the top right corner, where no tile may be.
 FILL = 0.88  # A tile's share of the way from one to the next.
 
 
@@ -26,7 +27,7 @@ class Sheet:
 
     @cached_property
     def column(self) -> float:
-        return (RIGHT - LEFT) / max(len(self.labels), 1)
+        return (RIGHT - LEFT) / len(self.labels) if self.labels else RIGHT - LEFT - BUTTON
 
     @cached_property
     def middles(self) -> Array:
@@ -50,7 +51,7 @@ class Sheet:
     @cached_property
     def top(self) -> float:
         """Of the tiles."""
-        return LINE + self.pitch * math.ceil(self.n / self.across) if self.labels else HEIGHT
+        return LINE + self.pitch * math.ceil(self.n / self.across) if self.labels else HEIGHT - 2
 
     @cached_property
     def chart(self) -> tuple[float, float]:
@@ -82,6 +83,6 @@ class Sheet:
         return labels
 
     def _pitch_with(self, across: int) -> float:
-        room = HEIGHT - (LEAST_CHART + LINE * (1 + self.label_lines) if self.labels else 0)
+        room = HEIGHT - (LEAST_CHART + LINE * (1 + self.label_lines) if self.labels else 2)
         apart = 0.4 * (across > 1 and len(self.labels) > 1)  # Keeps the values' tiles apart.
         return min(self.column / (across + apart), room / math.ceil(self.n / across), 110)
