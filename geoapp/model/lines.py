@@ -105,11 +105,11 @@ def move_column(
     """Set one column of the last matrix. No hand could put it exactly in line, so it snaps."""
     layers = lesson.network.copy().layers
     W = layers[-1].W
-    W[:, column] = _snapped(tip, np.delete(W, column, axis=1).T, snap)
+    W[:, column] = snapped(tip, np.delete(W, column, axis=1).T, snap)
     lesson.change(gesture, layers=layers, selection=(len(layers) - 1, column))
 
 
-def _snapped(point: Array, vectors: Array, reach: float) -> Array:
+def snapped(point: Array, vectors: Array, reach: float) -> Array:
     """The nearest multiple of any of the vectors, if one is within reach. Otherwise the point."""
     multiples = [(v @ point) / (v @ v) * v for v in vectors if v @ v > 0]
     near = [each for each in multiples if math.dist(each, point) <= reach]
