@@ -1,0 +1,1 @@
+"""Matrix: what a layer does to the plane."""

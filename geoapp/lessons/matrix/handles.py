@@ -1,0 +1,162 @@
+"""Two ways to hold one matrix: by its rows in the input plane, and its columns in the output."""
+
+from typing import Any
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.model import lines
+from geoapp.model.notation import subscript
+from geoapp.plots import palette, shapes
+from geoapp.plots.gestures import Drag, OnDrag, select
+from geoapp.plots.marks import VARIES, Areas, Dots, Drawn, Segments, dots, drawing, paths, segments
+from geoapp.plots.plane import unit_columns
+from geoapp.plots.vector_sum import COLUMN_TIP, last_units
+from geoapp.plots.view import View
+
+from .figures import ROOM, directions, in_view, names, readable
+from .lesson import REACH, MatrixLesson
+from .maps import LEFT, morphed, product
+
+SNAP = 0.07  # A few pixels.
+NEAREST = 0.2  # A level line through the origin would need an endless row.
+LEVELS = np.array([-4, -3, -2, -1, 0, 2, 3, 4])
+
+
+def grip(drag: OnDrag, tip: str, **more: Any) -> Dots:
+    style = {"size": 20, "fill_color": VARIES, "fill_alpha": 0.22, "line_color": VARIES, **more}
+    return Dots(line_width=1.5, drag=drag, tip=tip, reach=15, **style)
+
+
+def _rounded(vector: Array) -> Array:
+    """The nearest vector of whole and half numbers, if it is within reach."""
+    nearest = (2 * vector).round() / 2 + 0.0
+    return nearest if np.hypot(*(nearest - vector)) <= SNAP else vector
+
+
+def move_column(lesson: MatrixLesson, view: View, drag: Drag) -> None:
+    column = drag.unit_of(lesson, len(lesson.layers) - 1)
+    tip = _rounded(drag.point.clip(-ROOM, ROOM) - lesson.layers[-1].b)
+    lines.move_column(lesson, column, tip, SNAP, drag.gesture)
+    lesson.change(blend=1)  # Or the tip would not be under the pointer.
+
+
+def move_origin(lesson: MatrixLesson, view: View, drag: Drag) -> None:
+    layers = lesson.network.copy().layers
+    layers[-1].b[:] = _rounded(drag.point.clip(-ROOM, ROOM))
+    lesson.change(drag.gesture, layers=layers, blend=1)
+
+
+def turn_row(lesson: MatrixLesson, view: View, drag: Drag) -> None:
+    """The line w·x = 1 is nearest the origin at p = w/|w|², and so w = p/|p|²."""
+    point = drag.point.clip(-ROOM, ROOM)
+    _set_row(lesson, drag, directions(point[None])[0] / max(np.hypot(*point), NEAREST))
+
+
+def slide_row(lesson: MatrixLesson, view: View, drag: Drag) -> None:
+    normal = directions(lesson.layers[0].W)[drag.unit_of(lesson, 1)]
+    distance = normal @ drag.point.clip(-ROOM, ROOM)
+    _set_row(lesson, drag, normal / np.copysign(max(abs(distance), NEAREST), distance), snaps=False)
+
+
+def _set_row(lesson: MatrixLesson, drag: Drag, w: Array, snaps: bool = True) -> None:
+    unit, layers = drag.unit_of(lesson, 1), lesson.network.copy().layers
+    W = layers[0].W
+    W[unit] = lines.snapped(_rounded(w), W[[1 - unit]], SNAP) if snaps else w
+    lesson.change(drag.gesture, layers=layers, selection=(1, unit), blend=1)
+
+
+@drawing(
+    "network", "blend",
+    products=Areas(fill_color=palette.MUTED, line_color=None),
+    product_names=names(palette.MUTED, 13),
+    columns=Areas(fill_color=VARIES, line_color=None),
+    column_names=names(VARIES, 16),
+    origin=grip(move_origin, "bias = ({u}, {v})", marker="square", size=16),
+    origin_name=names(x_offset=-17, y_offset=-15, size=16),
+    lit_tips=Dots(focus=True, size=30, fill_color=VARIES, fill_alpha=0.25, line_color=None),
+    tips=grip(move_column, COLUMN_TIP, tap=select),
+)  # fmt: skip
+def columns(lesson: MatrixLesson, view: View) -> Drawn:
+    """Those of the last matrix, drawn from its bias."""
+    network, (parts, colours) = morphed(lesson.network, lesson.blend), last_units(lesson)
+    (W, b), notation = network.layers[-1], lesson.notation
+    held, tints = in_view(b + W.T), {"fill_color": colours, "line_color": colours}
+    grips = dots(held, part=parts, name=notation.units[-2], u=W[0], v=W[1], **tints)
+    matrix = notation.matrices[-1] * bool(lesson.blend)
+    drawn = {
+        "columns": paths(shapes.arrows(b, b + W.T, 0.024), fill_color=colours),
+        "column_names": dots(_beside(held, W), text=_images(matrix), text_color=colours),
+        "lit_tips": grips,
+        "tips": grips,
+    }
+    if lesson.bias:
+        grey = {name: [palette.NEUTRAL] for name in tints}
+        drawn["origin"] = dots(in_view(b[None]), part=["bias"], u=b[:1], v=b[1:], **grey)
+        drawn["origin_name"] = dots(in_view(b[None]), text=notation.biases[-1:])
+    if lesson.second_layer and lesson.is_straight:
+        M, c = product(network)
+        drawn["products"] = paths(shapes.arrows(c, c + M.T, 0.013))
+        if lesson.blend == 1:
+            drawn["product_names"] = dots(_beside(c + M.T, M), text=_images("W₂W₁"))
+    return drawn
+
+
+def _images(matrix: str) -> list[str]:
+    return [f"{matrix}e{subscript(k)}" for k in (1, 2)]
+
+
+def _beside(tips: Array, W: Array) -> Array:
+    """Places for the columns' names: past their tips, and away from each other."""
+    ahead = directions(W.T)
+    aside = ahead @ LEFT * np.array([[-1], [1]]) * (1 if np.linalg.det(W) > -1e-9 else -1)
+    return readable(tips + (0.2 * ahead + 0.24 * aside) * [1.35, 1], 0.35)
+
+
+@drawing(
+    "network",
+    levels=Segments(focus=True, line_color=VARIES, line_width=1.2, line_alpha=0.55),
+    lines=Segments(line_color=VARIES, line_width=2.2, tap=select, drag=slide_row),
+    row_names=names(VARIES, 13),
+    feet=grip(turn_row, "row of {name} = ({u}, {v})", tap=select, size=17),
+)
+def rows(lesson: MatrixLesson, view: View) -> Drawn:
+    """Each row w of the first matrix as the line w·x = 1, and if selected its other levels."""
+    W, (parts, colours) = lesson.layers[0].W, unit_columns(lesson.sizes, 1)
+    normals, units = directions(W), lesson.notation.units[1]
+    feet = normals / np.maximum(np.hypot(*W.T), 0.1 / REACH)[:, None]
+    along = normals @ LEFT
+    others, half = (LEVELS[:, None, None] * feet).reshape(-1, 2), 2 * REACH * along
+    halves, n = np.tile(half, (len(LEVELS), 1)), len(LEVELS)
+    is_plain = lesson.is_straight and not lesson.bias
+    texts = [f"{name} = 1" if is_plain else f"row {k} · x = 1" for k, name in enumerate(units, 1)]
+    # Each name lies on its line's far side, at the end that leads away from the other line.
+    away = np.where((along * feet[::-1]).sum(axis=1, keepdims=True) > 0, -along, along)
+    places = in_view(feet) + 1.5 * away + normals * [0.55 if is_plain else 0.85, 0.3]
+    return {
+        "levels": segments(
+            others - halves, others + halves, part=parts * n, line_color=colours * n
+        ),
+        "lines": segments(feet - half, feet + half, part=parts, line_color=colours),
+        "row_names": dots(
+            readable(places, 0.5 if is_plain else 0.85), text=texts, text_color=colours
+        ),
+        "feet": dots(
+            in_view(feet), part=parts, fill_color=colours, line_color=colours,
+            name=units, u=W[:, 0], v=W[:, 1],
+        ),
+    }  # fmt: skip
+
+
+@drawing(
+    "network", "blend",
+    level=Segments(focus=True, line_color=VARIES, line_width=2.2),
+)  # fmt: skip
+def levels_after(lesson: MatrixLesson, view: View) -> Drawn:
+    """Where the selected row's line lands."""
+    if lesson.second_layer or lesson.blend < 1:
+        return {}
+    parts, colours = unit_columns(lesson.sizes, 1)
+    feet = np.diag(lesson.network.architecture.output.apply(1 + lesson.layers[0].b))
+    half = REACH * np.eye(2)[::-1]
+    return {"level": segments(feet - half, feet + half, part=parts, line_color=colours)}

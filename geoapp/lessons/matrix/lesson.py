@@ -1,0 +1,178 @@
+"""Matrix: y = Wx with W of 2 × 2, and what it does to the plane."""
+
+import math
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.data.grid import Grid
+from geoapp.data.points import Data, polar
+from geoapp.model.changes import need_new_weights
+from geoapp.model.criterion import SMALL_LOSS, Criterion
+from geoapp.model.full_batch import FullBatchLesson, optimizer_choice
+from geoapp.model.lesson import Lesson
+from geoapp.model.measures import COMMON, Measure
+from geoapp.model.notation import Notation, numbered, usual_notation
+from geoapp.model.plane import Plane
+from geoapp.model.settings import Number, Switch, choice
+from geoapp.nn.activations import ACTIVATIONS, LINEAR
+from geoapp.nn.descent import MAX_WEIGHT
+from geoapp.nn.losses import SQUARED
+from geoapp.nn.network import Architecture, Layer, Network
+from geoapp.nn.randomness import uniform
+
+from . import maps
+from .guide import MatrixGuide
+
+REACH = 2.6  # Half the side of both planes.
+PAIRS = 12
+FIRST_BIAS = np.array([-1.0, -0.5])  # Not zero, so that switching it on shows what it does.
+PARTS = ("bias", "activation", "second_layer")  # Changing one keeps the matrix.
+
+
+class Overlay(NamedTuple):
+    label: str
+
+
+OVERLAYS = {
+    "none": Overlay("Nothing more"),
+    "determinant": Overlay("Determinant"),
+    "ellipse": Overlay("Singular values"),
+    "eigen": Overlay("Eigenvectors"),
+}
+
+
+def first_miss(lesson: Lesson, input: tuple[float, ...], output: tuple[float, ...]) -> float:
+    """‖W₁ input + b₁ − output‖."""
+    W, b = lesson.layers[0]
+    return math.dist(W @ input + b, output)
+
+
+class MatrixPlane(Plane):
+    grid = Grid(-REACH, REACH, 72)
+
+
+class MatrixLesson(FullBatchLesson):
+    """Move the plane with a 2 × 2 matrix, by hand or by learning it from pairs of points."""
+
+    order = 1
+    exercises = ("flip-and-double", "lose-a-direction", "undo-a-matrix")
+    guide = MatrixGuide
+    plane_kind = MatrixPlane
+    input_range = (-REACH, REACH)
+    display = FullBatchLesson.display | {"blend", "overlay", "show_target"}
+    measures = COMMON | {
+        "determinant": Measure(
+            "Determinant", lambda lesson: maps.determinant(maps.product(lesson.network).W)
+        ),
+        "first_miss": Measure(
+            "Distance from layer 1's image of {input} to {output}",
+            first_miss,
+            options=("input", "output"),
+        ),
+    }
+
+    blend = Number(
+        1.0, bounds=(0, 1), step=0.01, label="Morph",
+        doc="How far the picture has gone from the identity (0) to the network (1).",
+    )  # fmt: skip
+    overlay = choice("none", OVERLAYS, label="Show", doc="What is measured in the two planes.")
+    bias = Switch(False, label="Bias", doc="Adds a vector b, which shifts the plane.")
+    activation = choice(
+        "linear", ACTIVATIONS, label="Activation", doc="Bends the plane after the first layer."
+    )
+    second_layer = Switch(False, label="Second layer", doc="Another matrix follows the first.")
+    target = choice("rotation", maps.TARGETS, label="Target", doc="The map that training learns.")
+    show_target = Switch(
+        True, label="Show the target", doc="Outlines where the target puts the letter."
+    )
+    learning_rate = Number(0.03)
+    optimizer = optimizer_choice("sgd")
+
+    @property
+    def matrix(self) -> Array:
+        """W, or with two layers W₂W₁."""
+        return maps.product(self.network).W
+
+    @property
+    def is_straight(self) -> bool:
+        return ACTIVATIONS[self.activation] is LINEAR
+
+    def make_data(self) -> Data:
+        """Evenly spaced at radius √2, the points have the covariance I.
+
+        The gradient is then W less the target, so plain descent goes there in a straight line.
+        """
+        X = polar(math.sqrt(2), (np.arange(PAIRS) + uniform(self.data_seed, "ring", 1)) / PAIRS)
+        return Data(X, X @ maps.TARGETS[self.target].W.T)
+
+    def make_architecture(self) -> Architecture:
+        bend = ACTIVATIONS[self.activation]
+        if self.second_layer:
+            return Architecture((2, 2, 2), hidden=bend, output=LINEAR, biased=self.bias)
+        return Architecture((2, 2), hidden=LINEAR, output=bend, biased=self.bias)
+
+    def make_notation(self) -> Notation:
+        if self.second_layer:
+            return usual_notation(self.network.architecture)
+        return Notation((numbered("x", 2), numbered("y", 2)), ("W",), biases=("b",) * self.bias)
+
+    def make_layers(self, architecture: Architecture) -> list[Layer]:
+        """Round numbers, whose determinant is always positive: a reflection has to change it."""
+        spread = uniform(self.seed, "W0", 2, 2, low=-1, high=1) * [[0.4, 0.6], [0.6, 0.4]]
+        W = (spread + np.array([[1.6, 0.3], [0.1, 1.1]])).round(1) + 0.0
+        first = Layer(W, FIRST_BIAS * self.bias + 0.0)
+        return [first, Layer(maps.IDENTITY, np.zeros(2))][: len(architecture.shapes)]
+
+    def make_probe(self) -> Array:
+        return np.array([-1.0, -0.5])
+
+    def measure(self, network: Network) -> dict[str, float]:
+        return {"loss": float(network.loss(self.data.X, self.data.T, SQUARED))}
+
+    def criterion(self) -> Criterion:
+        return SMALL_LOSS
+
+    def facts(self) -> dict[str, Any]:
+        return {
+            "determinant": maps.determinant(self.matrix),
+            "singular_values": maps.singular_values(self.matrix).tolist(),
+            "rank": maps.rank(self.matrix),
+        }
+
+    def idle_settings(self) -> set[str]:
+        return set() if self.is_straight else {"overlay"}
+
+    def needed_locks(self, kinds_of_goal: Collection[str]) -> frozenset[str]:
+        """A new activation keeps the weights, and so would hide the epochs that made them."""
+        return super().needed_locks(kinds_of_goal) | {"activation"}
+
+    def change(self, gesture: object = None, /, **values: Any) -> None:
+        """A part that is switched on or off starts a new run, from the matrix that is there."""
+        if "layers" not in values and values.keys() & set(PARTS):
+            given = {n: self.setting(n).read(v) for n, v in values.items() if n in self.declared()}
+            parts = {name: given.pop(name, getattr(self, name)) for name in PARTS}
+            if need_new_weights(self, parts) and not need_new_weights(self, given):
+                values["layers"] = self._carried_over(parts["bias"], parts["second_layer"])
+        super().change(gesture, **values)
+
+    def reset(self, gesture: object = None, /, **settings: Any) -> None:
+        """The activation's control would draw a new seed, and lose the student's matrix."""
+        if settings.keys() == {"activation"}:
+            self.change(gesture, **settings)
+        else:
+            super().reset(gesture, **settings)
+
+    def _carried_over(self, bias: bool, second_layer: bool) -> list[Layer]:
+        layers = list(self.layers)
+        if second_layer and not self.second_layer:
+            layers.append(Layer(maps.IDENTITY, np.zeros(2)))
+        elif not second_layer:
+            W, b = (part.clip(-MAX_WEIGHT, MAX_WEIGHT) for part in maps.product(self.network))
+            layers = [Layer(W, b)]
+        if bias != self.bias:
+            layers = [Layer(W, np.zeros(2)) for W, _ in layers]
+            layers[0] = Layer(layers[0].W, FIRST_BIAS * bias + 0.0)
+        return layers

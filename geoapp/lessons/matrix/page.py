@@ -1,0 +1,53 @@
+"""The cards of the matrix lesson, and their places."""
+
+from dataclasses import replace
+
+from geoapp.live.frames import Frame, readout
+from geoapp.plots.curves import loss_curve
+from geoapp.plots.marks import REST
+from geoapp.plots.network import GLOW, NETWORK, WEIGHT_SIGNS
+from geoapp.plots.view import View
+from geoapp.shell.cards import ARITHMETIC, CODE, COMPARE, EDITOR, MATRICES, SEEDS
+from geoapp.shell.layout import Layout, Tabs
+
+from .figures import number
+from .lesson import MatrixLesson
+from .pictures import AFTER, BEFORE, DETERMINANT
+
+
+@readout("network", rest=REST)
+def measured(lesson: MatrixLesson, view: View) -> Frame:
+    facts = lesson.facts()
+    return {
+        "formula": _formula(lesson),
+        "is_straight": lesson.is_straight,
+        "has_product": lesson.is_straight and lesson.second_layer,
+        "product": lesson.matrix,
+        "determinant": number(facts["determinant"]),
+        "singular_values": ", ".join(map(number, facts["singular_values"])),
+        "rank": facts["rank"],
+    }
+
+
+def _formula(lesson: MatrixLesson) -> str:
+    matrices, biases = lesson.notation.matrices, [f" + {b}" for b in lesson.notation.biases]
+    bend = "" if lesson.is_straight else lesson.network.architecture.activations[0].label
+    formula = f"{matrices[0]}x{''.join(biases[:1])}"
+    if bend or lesson.second_layer:
+        formula = f"{bend}({formula})"
+    if lesson.second_layer:
+        formula = f"{matrices[1]} {formula}{''.join(biases[1:])}"
+    return f"y = {formula}"
+
+
+DIAGRAM = replace(NETWORK, legend=(*WEIGHT_SIGNS, GLOW))
+WEIGHTS = replace(MATRICES, template="./weights", readouts=(*MATRICES.readouts, measured))
+
+LAYOUT = Layout(
+    "Matrix",
+    "What a layer does to the plane",
+    "Four numbers turn, stretch, shear, flip or flatten the plane. Drag them, or let them learn.",
+    upper=(AFTER, BEFORE, DIAGRAM, DETERMINANT),
+    lower=(EDITOR, Tabs(WEIGHTS, ARITHMETIC, SEEDS, COMPARE, CODE), loss_curve()),
+    settings=("blend", "overlay", "bias", "activation", "second_layer", "target"),
+)
