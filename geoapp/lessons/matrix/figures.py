@@ -1,6 +1,6 @@
 """What lies in the plane, to be moved: a grid, the unit square, a letter and the unit circle."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,10 +10,38 @@ from geoapp.nn.network import Network
 from geoapp.plots import palette
 from geoapp.plots.marks import Labels
 
-from .lesson import REACH
+from .lesson import INPUT_REACH
 
-ROOM = 0.92 * REACH  # Handles and names keep within this.
 FAR = 1e3  # A dashed line that went further would take long to paint.
+
+
+class Window(NamedTuple):
+    """The square around the origin that a picture shows."""
+
+    reach: float  # Half its side.
+
+    @property
+    def room(self) -> float:
+        """Handles and names keep within this."""
+        return self.reach - 0.2
+
+    @property
+    def foot(self) -> Array:
+        """The place for a sentence about the whole picture."""
+        return np.array([[0, -self.room]])
+
+    def held(self, points: Array) -> Array:
+        """Each point, or the place where the way to it from the origin leaves the room."""
+        excess = np.abs(points).max(axis=-1, keepdims=True) / self.room
+        return np.asarray(points / np.maximum(excess, 1))
+
+    def readable(self, points: Array, half_width: float = 0.6) -> Array:
+        """The nearest places at which words fit."""
+        limit = np.array([self.reach - half_width, self.room])
+        return points.clip(-limit, limit)
+
+
+INPUTS, OUTPUTS = Window(INPUT_REACH), Window(2.6)
 
 
 def grid_lines(places: Array, length: float, points: int) -> Array:
@@ -44,20 +72,10 @@ def moved(network: Network, figure: Array) -> Array:
     return network(figure).clip(-FAR, FAR)
 
 
-def in_view(points: Array, room: float = ROOM) -> Array:
-    """Each point, or the place where the way to it from the origin leaves the room."""
-    return np.asarray(points / np.maximum(np.abs(points).max(axis=-1, keepdims=True) / room, 1))
-
-
 def directions(vectors: Array) -> Array:
     """Of length 1. Where row i has no direction, it gets that of axis i."""
     lengths = np.hypot(*vectors.T)[:, None]
     return np.where(lengths > 1e-12, vectors / np.maximum(lengths, 1e-12), np.eye(len(vectors), 2))
-
-
-def readable(points: Array, half_width: float = 0.6) -> Array:
-    """The nearest places at which words fit into the picture."""
-    return points.clip([half_width - REACH, -ROOM], [REACH - half_width, ROOM])
 
 
 def names(colour: Any = palette.INK, size: int = 14, **more: Any) -> Labels:

@@ -12,6 +12,8 @@ class MatrixGuide(Guide):
     examples = "pairs"
 
     def proof(self) -> str | None:
+        if not self.lesson.epoch:  # Until then, an activation is only there to be looked at.
+            return None
         output, T = self.lesson.network.architecture.output, self.lesson.data.T
         values = output.apply(np.linspace(-50, 50, 1001))
         beyond = T - T.clip(values.min(), values.max())

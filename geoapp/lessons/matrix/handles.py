@@ -1,5 +1,6 @@
 """Two ways to hold one matrix: by its rows in the input plane, and its columns in the output."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -7,19 +8,32 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.model import lines
 from geoapp.model.notation import subscript
+from geoapp.nn.network import Layer
 from geoapp.plots import palette, shapes
 from geoapp.plots.gestures import Drag, OnDrag, select
-from geoapp.plots.marks import VARIES, Areas, Dots, Drawn, Segments, dots, drawing, paths, segments
+from geoapp.plots.marks import (
+    VARIES,
+    Areas,
+    Dots,
+    Drawn,
+    Paths,
+    Segments,
+    dots,
+    drawing,
+    paths,
+    segments,
+)
 from geoapp.plots.plane import unit_columns
 from geoapp.plots.vector_sum import COLUMN_TIP, last_units
 from geoapp.plots.view import View
 
-from .figures import ROOM, directions, in_view, names, readable
-from .lesson import REACH, MatrixLesson
+from .figures import FAR, INPUTS, OUTPUTS, directions, names
+from .lesson import MatrixLesson
 from .maps import LEFT, morphed, product
 
 SNAP = 0.07  # A few pixels.
 NEAREST = 0.2  # A level line through the origin would need an endless row.
+FARTHEST = 5.0  # A short row has its line beyond the picture, where the pointer may take it.
 LEVELS = np.array([-4, -3, -2, -1, 0, 2, 3, 4])
 
 
@@ -36,26 +50,26 @@ def _rounded(vector: Array) -> Array:
 
 def move_column(lesson: MatrixLesson, view: View, drag: Drag) -> None:
     column = drag.unit_of(lesson, len(lesson.layers) - 1)
-    tip = _rounded(drag.point.clip(-ROOM, ROOM) - lesson.layers[-1].b)
+    tip = _rounded(drag.point.clip(-OUTPUTS.room, OUTPUTS.room) - lesson.layers[-1].b)
     lines.move_column(lesson, column, tip, SNAP, drag.gesture)
     lesson.change(blend=1)  # Or the tip would not be under the pointer.
 
 
 def move_origin(lesson: MatrixLesson, view: View, drag: Drag) -> None:
     layers = lesson.network.copy().layers
-    layers[-1].b[:] = _rounded(drag.point.clip(-ROOM, ROOM))
+    layers[-1].b[:] = _rounded(drag.point.clip(-OUTPUTS.room, OUTPUTS.room))
     lesson.change(drag.gesture, layers=layers, blend=1)
 
 
 def turn_row(lesson: MatrixLesson, view: View, drag: Drag) -> None:
     """The line w·x = 1 is nearest the origin at p = w/|w|², and so w = p/|p|²."""
-    point = drag.point.clip(-ROOM, ROOM)
+    point = drag.point.clip(-FARTHEST, FARTHEST)
     _set_row(lesson, drag, directions(point[None])[0] / max(np.hypot(*point), NEAREST))
 
 
 def slide_row(lesson: MatrixLesson, view: View, drag: Drag) -> None:
     normal = directions(lesson.layers[0].W)[drag.unit_of(lesson, 1)]
-    distance = normal @ drag.point.clip(-ROOM, ROOM)
+    distance = normal @ drag.point.clip(-FARTHEST, FARTHEST)
     _set_row(lesson, drag, normal / np.copysign(max(abs(distance), NEAREST), distance), snaps=False)
 
 
@@ -73,7 +87,7 @@ def _set_row(lesson: MatrixLesson, drag: Drag, w: Array, snaps: bool = True) -> 
     columns=Areas(fill_color=VARIES, line_color=None),
     column_names=names(VARIES, 16),
     origin=grip(move_origin, "bias = ({u}, {v})", marker="square", size=16),
-    origin_name=names(x_offset=-17, y_offset=-15, size=16),
+    origin_name=names(x_offset=-17, y_offset=15, size=16),
     lit_tips=Dots(focus=True, size=30, fill_color=VARIES, fill_alpha=0.25, line_color=None),
     tips=grip(move_column, COLUMN_TIP, tap=select),
 )  # fmt: skip
@@ -81,7 +95,7 @@ def columns(lesson: MatrixLesson, view: View) -> Drawn:
     """Those of the last matrix, drawn from its bias."""
     network, (parts, colours) = morphed(lesson.network, lesson.blend), last_units(lesson)
     (W, b), notation = network.layers[-1], lesson.notation
-    held, tints = in_view(b + W.T), {"fill_color": colours, "line_color": colours}
+    held, tints = OUTPUTS.held(b + W.T), {"fill_color": colours, "line_color": colours}
     grips = dots(held, part=parts, name=notation.units[-2], u=W[0], v=W[1], **tints)
     matrix = notation.matrices[-1] * bool(lesson.blend)
     drawn = {
@@ -92,8 +106,8 @@ def columns(lesson: MatrixLesson, view: View) -> Drawn:
     }
     if lesson.bias:
         grey = {name: [palette.NEUTRAL] for name in tints}
-        drawn["origin"] = dots(in_view(b[None]), part=["bias"], u=b[:1], v=b[1:], **grey)
-        drawn["origin_name"] = dots(in_view(b[None]), text=notation.biases[-1:])
+        drawn["origin"] = dots(OUTPUTS.held(b[None]), part=["bias"], u=b[:1], v=b[1:], **grey)
+        drawn["origin_name"] = dots(OUTPUTS.held(b[None]), text=notation.biases[-1:])
     if lesson.second_layer and lesson.is_straight:
         M, c = product(network)
         drawn["products"] = paths(shapes.arrows(c, c + M.T, 0.013))
@@ -110,42 +124,77 @@ def _beside(tips: Array, W: Array) -> Array:
     """Places for the columns' names: past their tips, and away from each other."""
     ahead = directions(W.T)
     aside = ahead @ LEFT * np.array([[-1], [1]]) * (1 if np.linalg.det(W) > -1e-9 else -1)
-    return readable(tips + (0.2 * ahead + 0.24 * aside) * [1.35, 1], 0.35)
+    return OUTPUTS.readable(tips + (0.2 * ahead + 0.24 * aside) * [1.35, 1], 0.35)
+
+
+def _feet(W: Array) -> Array:
+    """Where each row's line is nearest the origin. That of a zero row is far out of sight."""
+    return np.asarray(directions(W) / np.maximum(np.hypot(*W.T), 0.05)[:, None])
 
 
 @drawing(
     "network",
     levels=Segments(focus=True, line_color=VARIES, line_width=1.2, line_alpha=0.55),
-    lines=Segments(line_color=VARIES, line_width=2.2, tap=select, drag=slide_row),
-    row_names=names(VARIES, 13),
-    feet=grip(turn_row, "row of {name} = ({u}, {v})", tap=select, size=17),
+    lines=Segments(line_color=VARIES, line_width=2, tap=select, drag=slide_row),
 )
-def rows(lesson: MatrixLesson, view: View) -> Drawn:
+def row_lines(lesson: MatrixLesson, view: View) -> Drawn:
     """Each row w of the first matrix as the line w·x = 1, and if selected its other levels."""
-    W, (parts, colours) = lesson.layers[0].W, unit_columns(lesson.sizes, 1)
-    normals, units = directions(W), lesson.notation.units[1]
-    feet = normals / np.maximum(np.hypot(*W.T), 0.1 / REACH)[:, None]
-    along = normals @ LEFT
-    others, half = (LEVELS[:, None, None] * feet).reshape(-1, 2), 2 * REACH * along
-    halves, n = np.tile(half, (len(LEVELS), 1)), len(LEVELS)
-    is_plain = lesson.is_straight and not lesson.bias
-    texts = [f"{name} = 1" if is_plain else f"row {k} · x = 1" for k, name in enumerate(units, 1)]
-    # Each name lies on its line's far side, at the end that leads away from the other line.
-    away = np.where((along * feet[::-1]).sum(axis=1, keepdims=True) > 0, -along, along)
-    places = in_view(feet) + 1.5 * away + normals * [0.55 if is_plain else 0.85, 0.3]
+    feet, (parts, colours) = _feet(lesson.layers[0].W), unit_columns(lesson.sizes, 1)
+    half, n = 2 * INPUTS.reach * directions(feet) @ LEFT, len(LEVELS)
+    others, halves = (LEVELS[:, None, None] * feet).reshape(-1, 2), np.tile(half, (n, 1))
     return {
         "levels": segments(
             others - halves, others + halves, part=parts * n, line_color=colours * n
         ),
         "lines": segments(feet - half, feet + half, part=parts, line_color=colours),
-        "row_names": dots(
-            readable(places, 0.5 if is_plain else 0.85), text=texts, text_color=colours
-        ),
+    }
+
+
+@drawing(
+    "network",
+    row_names=names(VARIES, 13),
+    feet=grip(turn_row, "row of {name} = ({u}, {v})", tap=select, size=15),
+)
+def row_grips(lesson: MatrixLesson, view: View) -> Drawn:
+    W, (parts, colours) = lesson.layers[0].W, unit_columns(lesson.sizes, 1)
+    normals, feet, units = directions(W), INPUTS.held(_feet(W)), lesson.notation.units[1]
+    is_plain = lesson.is_straight and not lesson.bias  # Only then is w·x the unit's value.
+    texts = [f"{name} = 1" for name in units] if is_plain else ["row 1", "row 2"]
+    # Each name lies beyond its line, at the end that leads away from the other line.
+    along = normals @ LEFT
+    away = np.where((along * feet[::-1]).sum(axis=1, keepdims=True) > 0, -along, along)
+    places = INPUTS.readable(feet + 1.1 * away + normals * [0.42, 0.2], 0.36)
+    return {
+        "row_names": dots(places, text=texts, text_color=colours),
         "feet": dots(
-            in_view(feet), part=parts, fill_color=colours, line_color=colours,
+            feet, part=parts, fill_color=colours, line_color=colours,
             name=units, u=W[:, 0], v=W[:, 1],
         ),
     }  # fmt: skip
+
+
+@drawing(
+    "network", "trail",
+    trails=Paths(focus=True, line_color=VARIES, line_width=2.5, line_dash=[2, 3]),
+)  # fmt: skip
+def row_trails(lesson: MatrixLesson, view: View) -> Drawn:
+    return _trails(lesson, view, 1, lambda layers: _feet(layers[0].W))
+
+
+@drawing("network", "trail", **row_trails.marks)
+def column_trails(lesson: MatrixLesson, view: View) -> Drawn:
+    return _trails(lesson, view, len(lesson.layers) - 1, lambda each: each[-1].b + each[-1].W.T)
+
+
+def _trails(
+    lesson: MatrixLesson, view: View, layer: int, places: Callable[[Sequence[Layer]], Array]
+) -> Drawn:
+    """Where the handles of a layer's units have been."""
+    if not view.trail:
+        return {}
+    parts, colours = unit_columns(lesson.sizes, layer)
+    past = np.stack([places(run.progress.network.layers) for run in lesson.timeline.runs], axis=1)
+    return {"trails": paths(past.clip(-FAR, FAR), part=parts, line_color=colours)}
 
 
 @drawing(
@@ -158,5 +207,5 @@ def levels_after(lesson: MatrixLesson, view: View) -> Drawn:
         return {}
     parts, colours = unit_columns(lesson.sizes, 1)
     feet = np.diag(lesson.network.architecture.output.apply(1 + lesson.layers[0].b))
-    half = REACH * np.eye(2)[::-1]
+    half = OUTPUTS.reach * np.eye(2)[::-1]
     return {"level": segments(feet - half, feet + half, part=parts, line_color=colours)}

@@ -26,9 +26,9 @@ from geoapp.nn.randomness import uniform
 from . import maps
 from .guide import MatrixGuide
 
-REACH = 2.6  # Half the side of both planes.
+INPUT_REACH = 1.8  # Half the side of the input plane.
 PAIRS = 12
-FIRST_BIAS = np.array([-1.0, -0.5])  # Not zero, so that switching it on shows what it does.
+FIRST_BIAS = np.array([-0.5, -1.0])  # Not zero, so that switching it on shows what it does.
 PARTS = ("bias", "activation", "second_layer")  # Changing one keeps the matrix.
 
 
@@ -51,7 +51,7 @@ def first_miss(lesson: Lesson, input: tuple[float, ...], output: tuple[float, ..
 
 
 class MatrixPlane(Plane):
-    grid = Grid(-REACH, REACH, 72)
+    grid = Grid(-INPUT_REACH, INPUT_REACH, 72)
 
 
 class MatrixLesson(FullBatchLesson):
@@ -61,7 +61,7 @@ class MatrixLesson(FullBatchLesson):
     exercises = ("flip-and-double", "lose-a-direction", "undo-a-matrix")
     guide = MatrixGuide
     plane_kind = MatrixPlane
-    input_range = (-REACH, REACH)
+    input_range = (-INPUT_REACH, INPUT_REACH)
     display = FullBatchLesson.display | {"blend", "overlay", "show_target"}
     measures = COMMON | {
         "determinant": Measure(
@@ -127,7 +127,7 @@ class MatrixLesson(FullBatchLesson):
         return [first, Layer(maps.IDENTITY, np.zeros(2))][: len(architecture.shapes)]
 
     def make_probe(self) -> Array:
-        return np.array([-1.0, -0.5])
+        return np.array([0.5, -1.2])
 
     def measure(self, network: Network) -> dict[str, float]:
         return {"loss": float(network.loss(self.data.X, self.data.T, SQUARED))}

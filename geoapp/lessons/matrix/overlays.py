@@ -22,14 +22,13 @@ from geoapp.plots.marks import (
 from geoapp.plots.view import View
 
 from . import maps
-from .figures import CIRCLE, FAR, directions, in_view, names, number, readable
-from .lesson import REACH, MatrixLesson
+from .figures import CIRCLE, FAR, INPUTS, OUTPUTS, Window, directions, names, number
+from .lesson import MatrixLesson
 
 NEARLY_FLAT = 0.06  # The ratio of the singular values at which the rank is seen to go.
-FOOT = np.array([[0, -0.91 * REACH]])  # For a sentence about the whole picture.
 NOTHING = Layer(maps.IDENTITY, np.zeros(2))
 
-# Each takes the matrix, and the map that leads to the picture: nothing, or that same matrix.
+# Each takes the matrix, and what the picture has done to the plane: NOTHING before, and all after.
 Measurement = Callable[[Array, Layer], Drawn]
 
 
@@ -42,10 +41,10 @@ def area(W: Array, seen: Layer) -> Drawn:
     corner, signed = seen.W.sum(axis=1)[None], maps.determinant(seen.W)
     place = seen.b + corner + directions(corner) * [0.5, 0.35]
     if seen is NOTHING:
-        return {"values": dots(place + np.array([0.4, 0]), text=["area 1"])}
-    drawn = {"values": dots(readable(place), text=[f"det = {number(signed)}"])}
+        return {"values": dots(np.array([[1.25, 1.2]]), text=["area 1"])}
+    drawn = {"values": dots(OUTPUTS.readable(place), text=[f"det = {number(signed)}"])}
     if signed < 0 and maps.rank(W) == 2:
-        drawn["verdict"] = dots(FOOT, text=["negative: the plane is flipped over"])
+        drawn["verdict"] = dots(OUTPUTS.foot, text=["negative: the plane is flipped over"])
     return drawn
 
 
@@ -53,11 +52,11 @@ def ellipse(W: Array, seen: Layer) -> Drawn:
     _, lengths, axes = np.linalg.svd(W)
     tips = -_upper(axes) @ seen.W.T  # Away from the unit square.
     texts = [f"σ{k} = {number(length)}" for k, length in zip("₁₂", lengths, strict=True)]
-    places = seen.b + tips + directions(tips) * ([0.35, 0.35] if seen is NOTHING else [0.6, 0.25])
+    places = seen.b + tips + directions(tips) * ([0.22, 0.22] if seen is NOTHING else [0.6, 0.25])
     return {
         "ellipse": paths((seen.b + CIRCLE @ seen.W.T).clip(-FAR, FAR)),
         "vectors": paths(shapes.arrows(seen.b, seen.b + tips, 0.016)),
-        "values": dots(readable(places), text=["v₁", "v₂"] if seen is NOTHING else texts),
+        "values": dots(OUTPUTS.readable(places), text=["v₁", "v₂"] if seen is NOTHING else texts),
     }
 
 
@@ -65,15 +64,17 @@ def eigen(W: Array, seen: Layer) -> Drawn:
     values, vectors = maps.eigen(W)
     if maps.is_scaling(W) or not len(values):
         words = "every line keeps its direction" if len(values) else "every line is turned"
-        return {} if seen is NOTHING else {"verdict": dots(FOOT, text=[words])}
+        return {} if seen is NOTHING else {"verdict": dots(OUTPUTS.foot, text=[words])}
     vectors = -_upper(vectors)
-    half, texts = 4 * REACH * vectors, [f"λ = {number(value)}" for value in values]
+    half, texts = 4 * OUTPUTS.reach * vectors, [f"λ = {number(value)}" for value in values]
     drawn = {
         "kept": segments(seen.b - half, seen.b + half),
         "vectors": paths(shapes.arrows(seen.b, seen.b + vectors @ seen.W.T, 0.016)),
     }
-    places = seen.b + 2 * vectors - vectors @ maps.LEFT * [0.55, 0.3]
-    return drawn if seen is NOTHING else drawn | {"values": dots(readable(places), text=texts)}
+    places = seen.b + 1.5 * vectors - vectors @ maps.LEFT * [0.65, 0.3]
+    return (
+        drawn if seen is NOTHING else drawn | {"values": dots(OUTPUTS.readable(places), text=texts)}
+    )
 
 
 def collapse(W: Array, seen: Layer) -> Drawn:
@@ -81,19 +82,26 @@ def collapse(W: Array, seen: Layer) -> Drawn:
     U, (longer, shorter), axes = np.linalg.svd(W)
     if shorter > NEARLY_FLAT * longer:
         return {}
-    if not longer:
-        words = "every direction is lost" if seen is NOTHING else "rank 0: one point survives"
-        return {"loss_name": dots(-FOOT, text=[words]), "survivor": dots(seen.b[None])}
-    is_flat = maps.rank(W) == 1
     if seen is NOTHING:
-        line, words = _upper(axes[1:]), "lost" if is_flat else "nearly lost"
-    else:
-        line, words = _upper(U.T[:1]), "rank 1: this line survives" if is_flat else "nearly flat"
-    half, width = 4 * REACH * line, 0.6 if seen is NOTHING else 1.1
-    place = in_view(seen.b - 1.8 * line) + line @ maps.LEFT * [width, 0.4]
+        if not longer:
+            return {"rank": dots(-INPUTS.foot, text=["every direction is lost"])}
+        words = "lost" if maps.rank(W) == 1 else "nearly lost"
+        return _named_line("lost", words, INPUTS, seen.b, axes[1])
+    if not longer:
+        words = "rank 0: the plane lands on a point"
+        return {"rank": dots(-OUTPUTS.foot, text=[words]), "survivor": dots(seen.b[None])}
+    words = "rank 1: the plane lands on a line" if maps.rank(W) == 1 else "nearly flat"
+    line = _named_line("survives", "survives", OUTPUTS, seen.b, U[:, 0])
+    return line | {"rank": dots(-OUTPUTS.foot, text=[words])}
+
+
+def _named_line(mark: str, words: str, window: Window, through: Array, direction: Array) -> Drawn:
+    line, width = _upper(direction[None]), 0.05 * len(words)
+    half = 4 * window.reach * line
+    place = through - 0.7 * window.reach * line - line @ maps.LEFT * [width + 0.2, 0.25]
     return {
-        "lost" if seen is NOTHING else "survives": segments(seen.b - half, seen.b + half),
-        "loss_name": dots(readable(place, width), text=[words]),
+        mark: segments(through - half, through + half),
+        f"{mark}_name": dots(window.readable(place, width), text=[words]),
     }
 
 
@@ -110,7 +118,9 @@ def overlays(after: bool) -> Drawing:
         kept=Segments(line_color=palette.INK, line_width=1.2, line_dash=[6, 4]),
         vectors=Areas(fill_color=palette.INK, line_color=None),
         values=names(),
-        loss_name=names(size=13),
+        lost_name=names(palette.NEGATIVE),
+        survives_name=names(palette.POSITIVE),
+        rank=names(size=13),
         verdict=names(size=13),
     )  # fmt: skip
     def draw(lesson: MatrixLesson, view: View) -> Drawn:

@@ -25,7 +25,7 @@ from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
 
 from . import handles, maps
-from .figures import LETTER, SQUARE, grid_lines, moved, names, number
+from .figures import LETTER, OUTPUTS, SQUARE, grid_lines, moved, names, number
 from .lesson import MatrixLesson
 from .overlays import overlays
 
@@ -38,31 +38,34 @@ PLACES = {
 STRAIGHT = {name: grid_lines(places, 8, 2) for name, places in PLACES.items()}
 PLIABLE = {name: grid_lines(places[abs(places) <= 4], 4, 81) for name, places in PLACES.items()}
 FIGURES = {
-    "fine_grid": Paths(line_color=palette.TWO, line_alpha=0.14, line_width=1),
-    "grid": Paths(line_color=palette.TWO, line_alpha=0.42, line_width=1),
+    "fine_grid": Paths(line_color=palette.TWO, line_alpha=0.18, line_width=1),
+    "grid": Paths(line_color=palette.TWO, line_alpha=0.5, line_width=1),
     "axes": Paths(line_color=palette.TWO, line_alpha=0.8, line_width=1.5),
     "square": Areas(
         fill_color=palette.POSITIVE, fill_alpha=0.17, line_color=palette.POSITIVE, line_width=1.2
     ),
-    "letter": Areas(fill_color=palette.ONE, line_color=palette.ONE, line_width=1),
 }
+GOLD = Areas(fill_color=palette.ONE, line_color=palette.ONE, line_width=1)
 
 
 @drawing("notation", **FIGURES)
 def unmoved(lesson: MatrixLesson, view: View) -> Drawn:
-    return {name: paths(lines) for name, lines in STRAIGHT.items()} | {
-        "square": paths(SQUARE),
-        "letter": paths(LETTER),
-    }
+    return {name: paths(lines) for name, lines in {**STRAIGHT, "square": SQUARE}.items()}
 
 
-@drawing("notation", basis=Areas(fill_color=VARIES, line_color=None), basis_names=names(VARIES))
+@drawing(
+    "notation",
+    letter=GOLD,
+    basis=Areas(fill_color=VARIES, line_color=None),
+    basis_names=names(VARIES),
+)
 def basis(lesson: MatrixLesson, view: View) -> Drawn:
     _, colours = plane.unit_columns(lesson.sizes, 0)
     return {
-        "basis": paths(shapes.arrows(np.zeros(2), maps.IDENTITY, 0.03), fill_color=colours),
+        "letter": paths(LETTER),
+        "basis": paths(shapes.arrows(np.zeros(2), maps.IDENTITY, 0.022), fill_color=colours),
         "basis_names": dots(
-            np.array([[1.27, 0.2], [0.24, 1.27]]), text=["e₁", "e₂"], text_color=colours
+            np.array([[1.2, 0.14], [-0.16, 1.16]]), text=["e₁", "e₂"], text_color=colours
         ),
     }
 
@@ -79,6 +82,7 @@ def backdrop(lesson: MatrixLesson, view: View) -> Drawn:
         line_dash=[5, 3],
     ),
     **FIGURES,
+    letter=GOLD,
 )  # fmt: skip
 def image(lesson: MatrixLesson, view: View) -> Drawn:
     network = maps.morphed(lesson.network, lesson.blend)
@@ -91,7 +95,7 @@ def image(lesson: MatrixLesson, view: View) -> Drawn:
 
 
 @drawing(
-    "data", "show_target",
+    "data", "epoch", "show_target",
     target=Paths(line_color=palette.MUTED, line_width=1.3, line_dash=[3, 3]),
     target_name=Labels(text_color=palette.MUTED, text_font_size="12px"),
 )  # fmt: skip
@@ -101,7 +105,8 @@ def target(lesson: MatrixLesson, view: View) -> Drawn:
     letter = LETTER @ maps.TARGETS[lesson.target].W.T
     (left, bottom), (right, _) = letter[0].min(axis=0), letter[0].max(axis=0)
     below = np.array([[(left + right) / 2, bottom - 0.13]])
-    return {"target": paths(letter), "target_name": dots(below, text=["target"])}
+    name = {} if lesson.epoch else {"target_name": dots(below, text=["target"])}
+    return {"target": paths(letter)} | name
 
 
 def _shows_pairs(lesson: MatrixLesson) -> bool:
@@ -144,17 +149,21 @@ def output(lesson: MatrixLesson, view: View) -> Drawn:
 BEFORE = Picture(
     "before",
     "Before: $x$",
-    (unmoved, basis, inputs, overlays(after=False), handles.rows, plane.probe),
+    (
+        unmoved, handles.row_lines, basis, inputs, handles.row_trails, overlays(after=False),
+        handles.row_grips, plane.probe,
+    ),
     axes=plane.axes,
-    hint="Each line is a row. Slide it, or turn it by its handle.",
-)
+    hint="Each line is a row. Slide it, or turn it by its dot.",
+)  # fmt: skip
 AFTER = Picture(
     "plane",
     "After: $y$",
     (
         backdrop, image, target, pairs, handles.levels_after, overlays(after=True), output,
-        handles.columns,
+        handles.column_trails, handles.columns,
     ),
+    lambda lesson, view: (-OUTPUTS.reach, OUTPUTS.reach) * 2,
     axes=lambda lesson: lesson.notation.units[-1],
     hint="Each arrow is a column. Drag its tip, and the plane follows.",
 )  # fmt: skip
@@ -171,7 +180,7 @@ def _determinants(lesson: MatrixLesson) -> Array:
     zero=Segments(line_color=palette.MUTED, line_width=1.2),
     determinant=Paths(line_color=palette.INK, line_width=2, line_join="round"),
     now=Dots(size=9, fill_color=VARIES, line_color=None),
-    value=names(size=13, text_align="right", x_offset=-4, y_offset=-12),
+    value=names(size=13, text_align="right", x_offset=-4, y_offset=14),
 )  # fmt: skip
 def determinants(lesson: MatrixLesson, view: View) -> Drawn:
     curve, (_, end, _, top) = _determinants(lesson), _course_extent(lesson, view)
