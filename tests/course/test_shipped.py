@@ -43,6 +43,9 @@ def train(epochs, **settings):
 
 
 BY_DRAGGING = {
+    "flip-and-double": lambda lesson, slip: drag_tips(lesson, slip, [(-1, 1), (2, 0)]),
+    "lose-a-direction": lambda lesson, slip: drag_tips(lesson, slip, [(2, 1), (-1, -0.5)]),
+    "undo-a-matrix": lambda lesson, slip: drag_tips(lesson, slip, [(0.5, 0), (-0.5, 1)]),
     "half-plane": lambda lesson, slip: fence(lesson, slip, [0]),
     "enclose-a-blob": lambda lesson, slip: fence(lesson, slip, [1 / 4, 7 / 12, 11 / 12]),
     "add-columns": lambda lesson, slip: drag_tips(
