@@ -124,7 +124,7 @@ def _beside(tips: Array, W: Array) -> Array:
     """Places for the columns' names: past their tips, and away from each other."""
     ahead = directions(W.T)
     aside = ahead @ LEFT * np.array([[-1], [1]]) * (1 if np.linalg.det(W) > -1e-9 else -1)
-    return OUTPUTS.readable(tips + (0.2 * ahead + 0.24 * aside) * [1.35, 1], 0.35)
+    return OUTPUTS.readable(tips + (0.22 * ahead + 0.27 * aside) * [1.4, 1], 0.35)
 
 
 def _feet(W: Array) -> Array:
@@ -134,11 +134,14 @@ def _feet(W: Array) -> Array:
 
 @drawing(
     "network",
-    levels=Segments(focus=True, line_color=VARIES, line_width=1.2, line_alpha=0.55),
-    lines=Segments(line_color=VARIES, line_width=2, tap=select, drag=slide_row),
+    "show_rows",
+    levels=Segments(focus=True, line_color=VARIES, line_width=1.3, line_alpha=0.8),
+    lines=Segments(line_color=VARIES, line_width=2.4, tap=select, drag=slide_row),
 )
 def row_lines(lesson: MatrixLesson, view: View) -> Drawn:
     """Each row w of the first matrix as the line w·x = 1, and if selected its other levels."""
+    if not lesson.show_rows:
+        return {}
     feet, (parts, colours) = _feet(lesson.layers[0].W), unit_columns(lesson.sizes, 1)
     half, n = 2 * INPUTS.reach * directions(feet) @ LEFT, len(LEVELS)
     others, halves = (LEVELS[:, None, None] * feet).reshape(-1, 2), np.tile(half, (n, 1))
@@ -152,10 +155,13 @@ def row_lines(lesson: MatrixLesson, view: View) -> Drawn:
 
 @drawing(
     "network",
+    "show_rows",
     row_names=names(VARIES, 13),
     feet=grip(turn_row, "row of {name} = ({u}, {v})", tap=select, size=15),
 )
 def row_grips(lesson: MatrixLesson, view: View) -> Drawn:
+    if not lesson.show_rows:
+        return {}
     W, (parts, colours) = lesson.layers[0].W, unit_columns(lesson.sizes, 1)
     normals, feet, units = directions(W), INPUTS.held(_feet(W)), lesson.notation.units[1]
     is_plain = lesson.is_straight and not lesson.bias  # Only then is w·x the unit's value.

@@ -62,7 +62,7 @@ class MatrixLesson(FullBatchLesson):
     guide = MatrixGuide
     plane_kind = MatrixPlane
     input_range = (-INPUT_REACH, INPUT_REACH)
-    display = FullBatchLesson.display | {"blend", "overlay", "show_target"}
+    display = FullBatchLesson.display | {"blend", "overlay", "show_rows", "show_target"}
     measures = COMMON | {
         "determinant": Measure(
             "Determinant", lambda lesson: maps.determinant(maps.product(lesson.network).W)
@@ -85,6 +85,7 @@ class MatrixLesson(FullBatchLesson):
     )
     second_layer = Switch(False, label="Second layer", doc="Another matrix follows the first.")
     target = choice("rotation", maps.TARGETS, label="Target", doc="The map that training learns.")
+    show_rows = Switch(True, label="Show the rows", doc="Draws each as a line in the input plane.")
     show_target = Switch(
         True, label="Show the target", doc="Outlines where the target puts the letter."
     )

@@ -98,7 +98,9 @@ def collapse(W: Array, seen: Layer) -> Drawn:
 def _named_line(mark: str, words: str, window: Window, through: Array, direction: Array) -> Drawn:
     line, width = _upper(direction[None]), 0.05 * len(words)
     half = 4 * window.reach * line
-    place = through - 0.7 * window.reach * line - line @ maps.LEFT * [width + 0.2, 0.25]
+    place = (
+        through - 0.6 * window.reach * line - line @ maps.LEFT * [width + 0.2, 0.16 * window.reach]
+    )
     return {
         mark: segments(through - half, through + half),
         f"{mark}_name": dots(window.readable(place, width), text=[words]),

@@ -7,6 +7,7 @@ from geoapp.plots.curves import loss_curve
 from geoapp.plots.marks import REST
 from geoapp.plots.network import GLOW, NETWORK, WEIGHT_SIGNS
 from geoapp.plots.view import View
+from geoapp.shell.card import card_of
 from geoapp.shell.cards import ARITHMETIC, CODE, COMPARE, EDITOR, MATRICES, SEEDS
 from geoapp.shell.layout import Layout, Tabs
 
@@ -29,6 +30,12 @@ def measured(lesson: MatrixLesson, view: View) -> Frame:
     }
 
 
+@readout("show_rows")
+def hint(lesson: MatrixLesson, view: View) -> Frame:
+    words = "Each line is a row. Drag it, or its dot."
+    return {"hint/before": (words if lesson.show_rows else "Drag x.") if view.live else ""}
+
+
 def _formula(lesson: MatrixLesson) -> str:
     matrices, biases = lesson.notation.matrices, [f" + {b}" for b in lesson.notation.biases]
     bend = "" if lesson.is_straight else lesson.network.architecture.activations[0].label
@@ -47,7 +54,7 @@ LAYOUT = Layout(
     "Matrix",
     "What a layer does to the plane",
     "Four numbers turn, stretch, shear, flip or flatten the plane. Drag them, or let them learn.",
-    upper=(AFTER, BEFORE, DIAGRAM, DETERMINANT),
+    upper=(AFTER, card_of(BEFORE, readouts=(hint,)), DIAGRAM, DETERMINANT),
     lower=(EDITOR, Tabs(WEIGHTS, ARITHMETIC, SEEDS, COMPARE, CODE), loss_curve()),
     settings=("blend", "overlay", "bias", "activation", "second_layer", "target"),
 )

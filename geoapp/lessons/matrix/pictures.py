@@ -154,7 +154,7 @@ BEFORE = Picture(
         handles.row_grips, plane.probe,
     ),
     axes=plane.axes,
-    hint="Each line is a row. Slide it, or turn it by its dot.",
+    captioned=True,
 )  # fmt: skip
 AFTER = Picture(
     "plane",
