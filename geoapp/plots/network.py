@@ -146,6 +146,7 @@ units = glowing_units(plan)
 
 @drawing(
     "notation",
+    "network",  # A new activation changes the captions, and leaves the notation as it is.
     names=Labels(text_color=palette.INK, text_font_size="15px"),
     captions=Labels(text_color=palette.MUTED, text_font_size="12px"),
 )
