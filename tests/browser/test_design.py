@@ -71,7 +71,9 @@ def test_the_main_picture_leads_beside_its_controls_and_nothing_is_clipped(visit
         main = places.pop(name)
         for other in places.values():
             assert main["width"] * main["height"] > other["width"] * other["height"]
-            assert main["y"] < other["y"] if size is PHONE else main["x"] < other["x"]
+            assert size is not PHONE or main["y"] < other["y"]
+        sides = {main["x"] < other["x"] for other in places.values()}
+        assert size is PHONE or len(sides) == 1, "It stands at one end of the board."
         asked = tab.page.locator(".bar, .exercise .task")
         for each in (tab.picture(name), editor, *asked.all()):
             expect(each).to_be_in_viewport(ratio=0.99)

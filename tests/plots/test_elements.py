@@ -31,7 +31,8 @@ every_picture = pytest.mark.parametrize(
 
 
 def where_it_applies(slug, picture):
-    lesson = LESSONS[slug](**{"expression": "A ^ B ^ C"} if picture.name == "cube" else {})
+    needed = {"cube": {"expression": "A ^ B ^ C"}, "determinant": {"target": "reflection"}}
+    lesson = LESSONS[slug](**needed.get(picture.name, {}))
     view = View(shown=frozenset({picture.name}), pinned=LESSONS[slug](seed=5))
     if picture.name == "seeds":
         list(conduct(lesson, Seeds(lesson, 3, 2), lambda survey: setattr(view, "survey", survey)))
