@@ -194,3 +194,13 @@ def test_a_matrix_is_not_undone_by_changing_it():
     lesson = exercise.begin()
     lesson.layers = [{"W": np.eye(2)}] * 2
     assert len(exercise.unmet_goals(lesson)) == 2
+
+
+def test_a_run_that_diverges_stops_with_finite_pictures_and_facts():
+    lesson = MatrixLesson(learning_rate=10, second_layer=True, target="reflection")
+    lesson.train()
+    assert lesson.status == "diverged"
+    assert np.isfinite([*points(DETERMINANT, lesson, "determinant").flat]).all()
+    json.dumps(report(lesson), allow_nan=False)
+    lesson.second_layer = False  # The product may be beyond what a weight can hold.
+    assert np.isfinite(points(AFTER, lesson, "grid")).all()
