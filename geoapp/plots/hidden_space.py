@@ -25,10 +25,10 @@ LINES, STEPS = 11, 41
     samples=plane.class_dots(),
 )
 def warped(lesson: Lesson, view: View) -> Drawn:
-    if not len(lesson.points):
+    if not len(lesson.data.X):
         return {}
-    rows = sample(len(lesson.points), 400)
-    points, mesh = lesson.points[rows], np.empty((0, STEPS, 2))
+    rows = sample(len(lesson.data.X), 400)
+    points, mesh = lesson.plane.train_points[rows], np.empty((0, STEPS, 2))
     inputs = points
     if lesson.plane.exists:
         low, high = lesson.input_range

@@ -136,8 +136,8 @@ def pair(lesson: Lesson, view: View) -> Drawn:
             "dh": [1],
         }
         _extend(drawn, mark, image)
-        rows = sample(len(shown.points), 200)
-        has_plane, seen = shown.plane.exists, shown.plane.project(shown.points[rows])
+        rows = sample(len(shown.data.X), 200)
+        has_plane, seen = shown.plane.exists, shown.plane.project(shown.plane.train_points[rows])
         outline = shapes.boundary(PAIR, Y if Y.shape[1] > 2 else shown.plane.leaning(Y))
         outlines.append(outline if has_plane else shapes.BREAK)
         if has_plane:

@@ -35,7 +35,7 @@ def walk(lesson: Lesson, view: View) -> Frame:
         ),
         "example": "" if formulas.example is None else formulas.example + 1,
         "no_target": NO_TARGET if formulas.example is None else "",
-        "n_examples": f"of {len(lesson.points):,}" * (len(lesson.points) > 1),
+        "n_examples": f"of {len(lesson.data.X):,}" * (len(lesson.data.X) > 1),
         "formulas": render("formulas", sentence=sentence, lines=lines, chain=formulas.chain_rule()),
     } | _update_table(lesson, view, formulas)
 
@@ -62,7 +62,7 @@ def stage(page: Page, message: Message) -> None:
 @action()
 def example(page: Page, message: Message) -> None:
     page.lesson.test(
-        read_whole(message.get("value"), "The example", 1, len(page.lesson.points)) - 1
+        read_whole(message.get("value"), "The example", 1, len(page.lesson.data.X)) - 1
     )
 
 
