@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from geoapp.arrays import Array
 from geoapp.model.lesson import Lesson
 from geoapp.model.notation import Notation
 from geoapp.model.parts import all_units
@@ -33,6 +34,7 @@ from geoapp.plots.walk import walk
 
 UNIT_TIP = "{name} = {value}\nweighted sum {z}\nbias {bias}"
 ONE_FILE = 16  # The units of a wider layer stand in two files, left and right by turns.
+LEGIBLE = 32  # Those of a wider one still are beads in four files, with no room for a number.
 
 
 @lru_cache(maxsize=64)
@@ -42,13 +44,19 @@ def plan(sizes: tuple[int, ...]) -> Plan:
     centres, halves = [], []
     for x, n in zip(xs, sizes, strict=True):
         pitch = min(0.2 if max(sizes) > 3 else 0.36, 0.9 / n)
-        half, aside = (half_width, min(0.042, 0.39 * pitch)), 0.0
-        if n > ONE_FILE:
-            half = min(0.85 * half_width, (xs[1] - xs[0]) / 5), min(0.026, 0.76 * pitch)
-            aside = 1.1 * half[0]
-        centres += [(x - aside * (-1) ** j, 0.53 + pitch * ((n - 1) / 2 - j)) for j in range(n)]
+        half, files = (half_width, min(0.042, 0.39 * pitch)), 1
+        if n > LEGIBLE:
+            half, files = (min(0.016, (xs[1] - xs[0]) / 16), min(0.02, 1.3 * pitch)), 4
+        elif n > ONE_FILE:
+            half, files = (min(0.85 * half_width, (xs[1] - xs[0]) / 5), min(0.026, 0.76 * pitch)), 2
+        asides = [1.1 * half[0] * (2 * (j % files) + 1 - files) for j in range(n)]
+        centres += [(x + asides[j], 0.53 + pitch * ((n - 1) / 2 - j)) for j in range(n)]
         halves += [half] * n
     return Plan(sizes, np.array(centres), np.array(halves))
+
+
+def _is_legible(sizes: tuple[int, ...]) -> Array:
+    return np.repeat(sizes, sizes) <= LEGIBLE
 
 
 def _font_sizes(sizes: tuple[int, ...], decimals: int) -> list[str]:
@@ -56,6 +64,7 @@ def _font_sizes(sizes: tuple[int, ...], decimals: int) -> list[str]:
     return [
         f"{roomy if n <= 8 else 12 if n <= 12 else 11 if n <= ONE_FILE else 10}px"
         for n in sizes
+        if n <= LEGIBLE
         for _ in range(n)
     ]
 
@@ -92,11 +101,12 @@ def unit_details(lesson: Lesson, where: Plan, corner: tuple[float, float]) -> Dr
     inputs, rest = slice(lesson.sizes[0]), slice(lesson.sizes[0], None)
     biases = lesson.network.theta[~lesson.network.architecture.is_weight]
     numbers = {"value": np.hstack(A[1:])[0], "z": np.hstack(Z)[0], "bias": biases}
-    positive = (biases[biases != 0] > 0).tolist()
+    has_dot = (biases != 0) & _is_legible(lesson.sizes)[rest]
+    positive = (biases[has_dot] > 0).tolist()
     return {
         "rings": replace(where, halves=where.halves + 0.008).boxes() | {"part": names["part"]},
         "biases": dots(
-            (where.centres + where.halves * corner)[rest][biases != 0],
+            (where.centres + where.halves * corner)[rest][has_dot],
             fill_color=[palette.POSITIVE if up else palette.TEXT_ON_DARK for up in positive],
             line_color=[palette.TEXT_ON_DARK if up else palette.NEGATIVE for up in positive],
         ),
@@ -120,20 +130,22 @@ def glowing_units(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
     )
     def draw(lesson: Lesson, view: View) -> Drawn:
         where, values = plan_of(lesson.sizes), np.hstack(lesson.trace().A)[0]
+        legible = _is_legible(lesson.sizes)
+        written = values[legible].tolist()
         return unit_details(lesson, where, corner=(-0.94, 0.8)) | {
             "units": where.boxes()
             | {
                 "fill_color": [palette.GLOWS[level] for level in palette.levels(values)],
                 "line_color": unit_colours(lesson.sizes),
-                "line_width": np.where(where.halves[:, 1] > 0.027, 3.0, 1.5),
+                "line_width": np.where(where.halves[:, 1] > 0.027, 3.0, 0.75 + 0.75 * legible),
             },
             "values": dots(
-                where.centres,
-                text=[printed(value, min(lesson.decimals, ROOM)) for value in values.tolist()],
+                where.centres[legible],
+                text=[printed(value, min(lesson.decimals, ROOM)) for value in written],
                 text_font_size=_font_sizes(lesson.sizes, lesson.decimals),
                 text_color=[
                     palette.TEXT_ON_BRIGHT if abs(value) > 0.52 else palette.TEXT_ON_DARK
-                    for value in values.tolist()
+                    for value in written
                 ],
             ),
         }

@@ -10,6 +10,7 @@ from geoapp.shell.markup import render, render_once
 from geoapp.shell.page import Page
 
 MAX_CELLS = 600  # A network with more weights shows one matrix at a time.
+WHOLE, BLOCK = 32 * 32, 16  # A matrix with more entries is shown in blocks with this side.
 
 
 def shown_layers(lesson: Lesson, view: View) -> range:
@@ -17,6 +18,16 @@ def shown_layers(lesson: Lesson, view: View) -> range:
         return range(1, len(lesson.sizes))
     layer = max(lesson.selection.layer, 1) if lesson.selection and view.live else 1
     return range(layer, layer + 1)
+
+
+def shown_block(lesson: Lesson, layer: int) -> tuple[range, range]:
+    """The rows and columns of a matrix to show: all, or the block that holds the selection."""
+    shape, chosen = lesson.layers[layer - 1].W.shape, lesson.selection
+    if shape[0] * shape[1] <= WHOLE:
+        return range(shape[0]), range(shape[1])
+    row, column = (chosen.unit, chosen.source or 0) if chosen and chosen.layer == layer else (0, 0)
+    top, left = row - row % BLOCK, column - column % BLOCK
+    return range(shape[0])[top : top + BLOCK], range(shape[1])[left : left + BLOCK]
 
 
 @readout("network", "probe", "selection", rest=REST)
@@ -36,7 +47,8 @@ def matrices(lesson: Lesson, view: View) -> Frame:
     """While the arithmetic stands at an update, they have its digits, to be compared with it."""
     digits = lesson.digits if stage_at(lesson, view.stage).kind == "update" else lesson.decimals
     layout = {"notation": lesson.notation, "sizes": lesson.sizes, "digits": digits}
-    return {"matrices": render_once("matrices", layers=shown_layers(lesson, view), **layout)}
+    blocks = tuple((k, *shown_block(lesson, k)) for k in shown_layers(lesson, view))
+    return {"matrices": render_once("matrices", blocks=blocks, **layout)}
 
 
 @readout("selection", "notation", "data", "trail", "shown", "cards", SETTINGS)
