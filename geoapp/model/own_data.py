@@ -1,4 +1,4 @@
-"""The user's own data as fields of a saved run: a table and painted points, compressed."""
+"""The user's own data as fields of a saved run: a table, painted points or a drawn curve."""
 
 import base64
 import zlib
@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.data.freehand import HIGHEST, KNOTS, Freehand
 from geoapp.data.paint import MAX_STROKES, Paint
 from geoapp.data.tables import pack_table, unpack_table
 from geoapp.errors import InputError
@@ -19,9 +20,12 @@ def write_own(own: Mapping[str, Any]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     if table := own.get("table"):
         fields["table"] = pack_table(table)
-    if paint := own.get("paint"):
-        fields["paint"] = {"added": _pack(paint.added), "erased": _pack(paint.erased)}
-        fields["paint"] |= {"blank": True} if paint.blank else {}
+    match own.get("paint"):
+        case Paint(added, erased, blank):
+            fields["paint"] = {"added": _pack(added), "erased": _pack(erased)}
+            fields["paint"] |= {"blank": True} if blank else {}
+        case Freehand(heights, moved):
+            fields["paint"] = {"heights": _pack(np.array(heights)), "moved": _pack(np.array(moved))}
     return fields
 
 
@@ -30,22 +34,34 @@ def read_own(fields: Mapping[str, Any], kind: type[Lesson]) -> dict[str, Any]:
     if "table" in kind.own_data and fields.get("table") is not None:
         own["table"] = unpack_table(str(fields["table"]))
     if "paint" in kind.own_data and (paint := fields.get("paint")) is not None:
+        read = _read_freehand if kind.own_data["paint"] is Freehand else _read_paint
         try:
-            added, erased = _unpack(paint["added"], 3), _unpack(paint["erased"], 2)
-            own["paint"] = Paint(added, erased, blank=paint.get("blank") is True)
+            own["paint"] = read(paint)
         except (KeyError, TypeError, ValueError, zlib.error):
             raise InputError("The painted points are damaged.") from None
     return own
+
+
+def _read_paint(fields: Any) -> Paint:
+    added, erased = _unpack(fields["added"], 3), _unpack(fields["erased"], 2)
+    return Paint(added, erased, blank=fields.get("blank") is True)
+
+
+def _read_freehand(fields: Any) -> Freehand:
+    heights, moved = _unpack(fields["heights"], 1, HIGHEST), _unpack(fields["moved"], 3, HIGHEST)
+    if len(heights) not in (0, len(KNOTS)):
+        raise ValueError
+    return Freehand(tuple(heights[:, 0].tolist()), tuple(map(tuple, moved.tolist())))
 
 
 def _pack(rows: Array) -> str:
     return base64.b64encode(zlib.compress(rows.astype("<f8").tobytes())).decode()
 
 
-def _unpack(text: str, width: int) -> Array:
+def _unpack(text: str, width: int, limit: float = 100) -> Array:
     unpacker = zlib.decompressobj()
     raw = unpacker.decompress(base64.b64decode(text), 8 * width * MAX_STROKES + 1)
     if not unpacker.eof:
         raise ValueError
     rows = np.frombuffer(raw, "<f8").reshape(-1, width)
-    return read_array(rows, "The painted points", rows.shape, 100)
+    return read_array(rows, "The painted points", rows.shape, limit)

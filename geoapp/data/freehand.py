@@ -1,0 +1,49 @@
+"""A target curve that the user has drawn over [−1, 1], and the points that they have moved."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from geoapp.arrays import Array, frozen
+
+KNOTS = frozen(np.linspace(-1, 1, 101))  # A drawn curve is straight between these.
+HIGHEST = 1.5
+
+
+@dataclass(frozen=True)
+class Freehand:
+    heights: tuple[float, ...] = ()  # One at each knot, or none if nothing was drawn.
+    # Rows of (home, x, y): the point that was nearest to x = home now lies at (x, y). A place,
+    # unlike a row's number, keeps its meaning when the number of points changes.
+    moved: tuple[tuple[float, ...], ...] = ()
+
+    def __call__(self, x: Array) -> Array:
+        return np.asarray(np.interp(x, KNOTS, self.heights))
+
+    def stroke(self, start: Array, end: Array, before: Array) -> "Freehand":
+        """Draw a straight stretch into the curve whose heights at the knots were `before`."""
+        ends = sorted([_inside(start), _inside(end)])
+        first, last = (_nearest(KNOTS, x) for x, _ in ends)
+        heights = before.copy()
+        heights[first : last + 1] = np.interp(KNOTS[first : last + 1], *np.transpose(ends))
+        return replace(self, heights=tuple(heights.round(3).tolist()))
+
+    def move(self, homes: Array, row: int, to: Array) -> "Freehand":
+        """Move one of the points, which began at these x."""
+        others = (move for move in self.moved if _nearest(homes, move[0]) != row)
+        return replace(self, moved=(*others, (round(float(homes[row]), 4), *_inside(to))))
+
+    def placed(self, x: Array, y: Array) -> Array:
+        """These points, as rows of (x, y), after the moves."""
+        points = np.column_stack([x, y])
+        for home, *place in self.moved:
+            points[_nearest(x, home)] = place
+        return points
+
+
+def _nearest(xs: Array, x: float) -> int:
+    return int(np.abs(xs - x).argmin())
+
+
+def _inside(point: Array) -> tuple[float, ...]:
+    return tuple(point.clip([-1, -HIGHEST], [1, HIGHEST]).round(3).tolist())

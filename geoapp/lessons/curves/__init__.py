@@ -1,0 +1,1 @@
+"""Curves: one input, one output."""

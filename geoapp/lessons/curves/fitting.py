@@ -1,0 +1,85 @@
+"""The last layer by least squares, and what that gives on fresh samples."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.nn.activations import ACTIVATIONS, LINEAR
+from geoapp.nn.descent import MAX_WEIGHT
+from geoapp.nn.network import Architecture, Layer, Network
+from geoapp.nn.randomness import normal
+
+from .targets import GRID, Curve
+from .units import starting_layers
+
+SAMPLES = 100
+# Directions of H that are fainter than this share of its strongest are left out. A later one is
+# used only where the weights would otherwise be larger than a network may hold.
+CUTOFFS = (1e-12, 1e-10, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-2, 1)
+
+
+def features(network: Network, x: Array) -> Array:
+    """H: a row for each x, with the last hidden layer's values and a 1 for the bias."""
+    return np.column_stack([network.forward(x[:, None]).A[-2], np.ones(len(x))])
+
+
+def least_squares(H: Array, t: Array) -> Array:
+    """H⁺t: the smallest of the weights that fit best. Each column of t is a sample of its own."""
+    for cutoff in CUTOFFS:
+        weights = np.linalg.pinv(H, cutoff) @ t
+        if np.abs(weights).max() <= MAX_WEIGHT:
+            break
+    return np.asarray(weights)
+
+
+def solved(network: Network, x: Array, t: Array) -> list[Layer]:
+    """The same hidden layers, under the best last layer for these points."""
+    weights = least_squares(features(network, x), t)
+    return [*network.layers[:-1], Layer(weights[None, :-1], weights[-1:])]
+
+
+class Source(NamedTuple):
+    """Where samples come from: the same evenly spaced x each time, with new noise."""
+
+    target: Curve
+    points: int
+    noise: float
+
+    @property
+    def x(self) -> Array:
+        return np.linspace(-1, 1, self.points)
+
+    def samples(self, seed: int, purpose: str, n: int) -> Array:
+        """The targets of n samples, a row each."""
+        return self.target(self.x) + self.noise * normal(seed, purpose, n, self.points)
+
+    def test_loss(self, fit: Array) -> float:
+        """The mean of ½(f − t)² over endless new points, given f on the grid."""
+        return float(np.mean((fit - self.target(GRID)) ** 2) + self.noise**2) / 2
+
+
+class Spread(NamedTuple):
+    fits: Array  # (n_samples, len(GRID))
+    bias_squared: float
+    variance: float
+
+
+def spread(network: Network, source: Source, seed: int) -> Spread:
+    """Solve this network's last layer for each of many fresh samples."""
+    weights = least_squares(features(network, source.x), source.samples(seed, "fresh", SAMPLES).T)
+    fits = (features(network, GRID) @ weights).T
+    bias = fits.mean(axis=0) - source.target(GRID)
+    return Spread(fits, float(np.mean(bias**2)), float(fits.var(axis=0).mean()))
+
+
+def trials(source: Source, activation: str, width: int, seed: int) -> Iterator[tuple[float, float]]:
+    """The training and test loss on each of many fresh samples, each under new hidden units."""
+    architecture = Architecture((1, width, 1), ACTIVATIONS[activation], LINEAR)
+    for k, t in enumerate(source.samples(seed, "fresh", SAMPLES)):
+        network = architecture.network(starting_layers(seed + k, architecture.shapes, activation))
+        H = features(network, source.x)
+        weights = least_squares(H, t)
+        loss = float(np.mean((H @ weights - t) ** 2)) / 2
+        yield loss, source.test_loss(features(network, GRID) @ weights)
