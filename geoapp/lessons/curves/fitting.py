@@ -17,7 +17,7 @@ from .units import starting_layers
 SAMPLES = 100
 # Directions of H that are fainter than this share of its strongest are left out. A later one is
 # used only where the weights would otherwise be larger than a network may hold.
-CUTOFFS = (1e-12, 1e-10, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-2, 1)
+CUTOFFS = (1e-14, 1e-12, 1e-10, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-2, 1)
 
 
 def features(network: Network, x: Array) -> Array:
@@ -25,18 +25,16 @@ def features(network: Network, x: Array) -> Array:
     return np.column_stack([network.forward(x[:, None]).A[-2], np.ones(len(x))])
 
 
-def least_squares(H: Array, t: Array) -> Array:
+def least_squares(H: Array, t: Array, cutoff: float = CUTOFFS[0]) -> Array:
     """H⁺t: the smallest of the weights that fit best. Each column of t is a sample of its own."""
-    for cutoff in CUTOFFS:
-        weights = np.linalg.pinv(H, cutoff) @ t
-        if np.abs(weights).max() <= MAX_WEIGHT:
-            break
-    return np.asarray(weights)
+    return np.asarray(np.linalg.pinv(H, cutoff) @ t)
 
 
 def solved(network: Network, x: Array, t: Array) -> list[Layer]:
     """The same hidden layers, under the best last layer for these points."""
-    weights = least_squares(features(network, x), t)
+    H = features(network, x)
+    tries = (least_squares(H, t, cutoff) for cutoff in CUTOFFS)
+    weights = next(each for each in tries if np.abs(each).max() <= MAX_WEIGHT)
     return [*network.layers[:-1], Layer(weights[None, :-1], weights[-1:])]
 
 
