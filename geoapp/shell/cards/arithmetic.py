@@ -9,6 +9,7 @@ from geoapp.model.lesson import Lesson
 from geoapp.model.settings import read_whole
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action
+from geoapp.shell.cards.weights import shown_block
 from geoapp.shell.formulas import Formulas
 from geoapp.shell.markup import render, render_once
 from geoapp.shell.page import Page
@@ -47,7 +48,7 @@ def _update_table(lesson: Lesson, view: View, formulas: Formulas) -> Frame:
         return {"update_table": ""}
     layout = {"notation": lesson.notation, "sizes": lesson.sizes, "digits": lesson.digits}
     return {
-        "update_table": render_once("update_table", k=k, **layout),
+        "update_table": render_once("update_table", k=k, block=shown_block(lesson, k), **layout),
         "before_update": np.column_stack(lesson.layers[k - 1]),
         "after_update": np.column_stack(formulas.step.after.layers[k - 1]),
         "paused": not lesson.running,
