@@ -6,6 +6,7 @@ import pytest
 from geoapp.course.catalogue import shipped
 from geoapp.data.features import FEATURES
 from geoapp.data.points import polar
+from geoapp.lessons.curves import units
 from geoapp.model.folders import SHIPPED
 from geoapp.model.lines import lines, move_column, move_line, move_normal
 from geoapp.shell.typeset import prose
@@ -42,7 +43,19 @@ def train(epochs, **settings):
     return solve
 
 
+def drag_ramps(lesson, slip, ramps):
+    """From left to right. Each tip goes where it makes the sum pass through the given point."""
+    for unit, (kink, (x, y)) in enumerate(ramps):
+        lesson.layers = units.with_kink(lesson.network, unit, kink + slip()[0] / 3)
+        so_far = units.shares(lesson.network, np.array([x]))[:unit].sum()
+        tip = np.array([x, y - so_far]) + slip() / 3  # This picture's units are thrice as long.
+        lesson.layers = units.with_tip(lesson.network, "relu", unit, tip)
+
+
 BY_DRAGGING = {
+    "three-ramps": lambda lesson, slip: drag_ramps(
+        lesson, slip, [(-1, (-0.5, -1.15)), (-0.5, (-0.2, -0.46)), (0.5, (0.8, 0.5))]
+    ),
     "half-plane": lambda lesson, slip: fence(lesson, slip, [0]),
     "enclose-a-blob": lambda lesson, slip: fence(lesson, slip, [1 / 4, 7 / 12, 11 / 12]),
     "add-columns": lambda lesson, slip: drag_tips(
@@ -51,6 +64,10 @@ BY_DRAGGING = {
     "drop-the-rank": lambda lesson, slip: drag_tips(lesson, slip, [(1, -1), (-1, 1), (0.5, -0.5)]),
 }
 SOLUTIONS = {
+    "fold-a-zigzag": lambda lesson: type_in(
+        lesson, {"3:0:0": 2, "3:0:1": 2, "3:0": -1, "3:1:0": -2, "3:1:1": -2, "3:1": 1}
+    ),
+    "past-the-peak": train(0, hidden=48),
     "close-the-loop": train(600, hidden=3),
     "and-by-hand": lambda lesson: type_in(lesson, {"1:0:0": 6, "1:0:1": 6, "1:0": -9}),
     "xor-needs-a-layer": train(2000, hidden=2),
@@ -107,7 +124,7 @@ def test_erasing_columns_is_no_way_to_drop_the_rank(course, kept):
     assert not passes(course["drop-the-rank"], lesson)
 
 
-@pytest.mark.parametrize("name", [name for name in SOLUTIONS if name != "and-by-hand"])
+@pytest.mark.parametrize("name", sorted(SOLUTIONS.keys() - {"and-by-hand", "fold-a-zigzag"}))
 def test_pressing_train_is_not_enough(course, name):
     lesson = course[name].begin()
     lesson.train(1000 if lesson.slug == "logic" or name == "regularise" else 200)
