@@ -1,5 +1,7 @@
 """The main picture: the target, the points and the fit, over what each unit adds to it."""
 
+from typing import Any
+
 import numpy as np
 
 from geoapp.arrays import Array
@@ -31,7 +33,18 @@ SIDE, TOP = 1.06, 1.7
 CORNER = np.array([1.03, HIGHEST])  # Handles stay within this of the middle.
 FEW = 8  # With more units than this, only the selected one has a tip to drag.
 PEN = 0  # The brush that draws the target.
-TARGET = {"line_color": palette.ONE, "line_alpha": 0.5, "line_join": "round", "line_cap": "round"}
+TARGET: dict[str, Any] = {
+    "line_color": palette.ONE,
+    "line_alpha": 0.5,
+    "line_join": "round",
+    "line_cap": "round",
+}
+
+OVER_CURVES: dict[str, Any] = {
+    "text_font_size": "13px",
+    "background_fill_color": palette.CARD,
+    "background_fill_alpha": 0.9,
+}
 
 
 def near(y: Array) -> Array:
@@ -99,15 +112,15 @@ def target(lesson: CurveLesson, view: View) -> Drawn:
 
 @drawing(
     "data",
-    points=Dots(
-        size=VARIES, fill_color=palette.TWO, line_color=palette.CARD, drag=move_point,
-        tip="({x}, {y})", reach=6,
-    ),
-)  # fmt: skip
+    "exercise",
+    points=Dots(size=VARIES, fill_color=palette.TWO, line_color=palette.CARD),
+    grips=Dots(drawn=False, drag=move_point, tip="({x}, {y})", reach=8),
+)
 def points(lesson: CurveLesson, view: View) -> Drawn:
     n, places = len(lesson.data.X), np.hstack([lesson.data.X, lesson.data.T])
     sizes = np.full(n, 10.0 if n <= 40 else 6.0)
-    return {"points": dots(places, part=[str(k) for k in range(n)], size=sizes)}
+    grips = {} if lesson.rules else {"grips": dots(places, part=[str(k) for k in range(n)])}
+    return {"points": dots(places, size=sizes), **grips}
 
 
 @drawing(
@@ -115,7 +128,7 @@ def points(lesson: CurveLesson, view: View) -> Drawn:
     lit_share=Paths(focus=True, line_color=VARIES, line_width=8, line_alpha=0.3),
     shares=Paths(line_color=VARIES, line_width=VARIES, line_alpha=VARIES, line_join="round"),
     fit=Paths(line_color=palette.INK, line_width=3, line_join="round", line_cap="round"),
-    count=Labels(text_color=palette.INK, text_font_size="13px"),
+    count=Labels(text_color=palette.INK, **OVER_CURVES),
 )
 def curves(lesson: CurveLesson, view: View) -> Drawn:
     x, (parts, colours) = where_drawn(lesson), hidden_units(lesson, len(lesson.hidden))
@@ -208,6 +221,6 @@ FIT = Picture(
         Key("line", "ink", "$f$"),
         Key("thin", "unit", "$v_j h_j$"),
     ),
-    hint="Drag a ring to slide a unit, its diamond to tilt or raise it, or a point.",
+    captioned=True,
     drag=use_tool,
 )

@@ -82,9 +82,9 @@ class CurveLesson(FullBatchLesson):
     )
     init = choice(
         "random",
-        {"random": Start("Random"), "solved": Start("Last layer solved")},
+        {"random": Start("Random"), "solved": Start("Solved")},
         "Start",
-        "If the last layer starts solved, the hidden layers stay as they were drawn.",
+        "Solved starts from the best last layer, and training then leaves the others alone.",
     )
     learning_rate = Number(0.02)
     data_seed = Whole(1, bounds=(0, MAX_SEED), doc="Picks the noise.")

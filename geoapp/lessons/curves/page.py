@@ -16,11 +16,17 @@ from .lesson import CurveLesson
 from .stages import FOLDS, SUM
 from .studies import BY_WIDTH, SAMPLES
 
+DRAGGING = "Drag a ring to slide a unit, and its diamond to tilt or raise it."
+DRAWING = "Drag across the picture to draw the target. Press Draw again to stop."
+
 
 @readout("brush", "data", "exercise")
 def tools(lesson: CurveLesson, view: View) -> Frame:
     is_free, pen = view.live and not lesson.rules, has_pen(lesson, view)
+    hint = DRAWING if pen else DRAGGING + " Points move too." * is_free
     return {
+        "hint/plane": hint if view.live else "",
+        "caption/plane": "",
         "tool/plane": "paint" if pen else "probe",
         "tools/plane": render("./tools", lesson=lesson, pen=pen) if is_free else "",
     }
@@ -63,12 +69,12 @@ LAYOUT = Layout(
     "Each unit is a ramp or a step. Add up enough of them, and they draw any curve.",
     upper=(PLANE, SUM, FOLDS, NETWORK),
     lower=(EDITOR, TABS, LOSS),
-    settings=("dataset", "hidden", "activation", "points", "noise"),
+    settings=("dataset", "hidden", "activation", "points", "noise", "init"),
     scores={"loss": "Loss", "test_loss": "Test loss"},
     buttons=(
         Button(
             "Solve the last layer", solve, "Keep the hidden units, and jump to the best v and c"
         ),
-        Button("Build from bumps", bumps, "Pair steps into bumps, each as high as the target"),
+        Button("Build bumps", bumps, "Pair steps into bumps, each as high as the target"),
     ),
 )

@@ -1,7 +1,7 @@
 """With ReLU the output is made of straight pieces. They are found exactly, layer by layer."""
 
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,14 +13,14 @@ MOST = 2000  # Three layers that fold as often as they can would make a quarter 
 SAME_PLACE, SAME_SLOPE = 1e-7, 1e-7
 
 
-class Pieces(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Pieces:
     """What a layer's units do. Between two knots, every one of them is straight."""
 
     knots: Array  # From −1 to 1, or only part of the way if there are more than MOST.
-    values: Array  # (n_knots, n_units)
 
     @property
-    def count(self) -> int:  # type: ignore[override]
+    def count(self) -> int:
         return len(self.knots) - 1
 
     def __str__(self) -> str:
@@ -30,7 +30,7 @@ class Pieces(NamedTuple):
 @lru_cache(maxsize=4)
 def pieces(network: Network) -> list[Pieces]:
     """For each hidden layer, and then for the output."""
-    knots, found = np.array([-1.0, 1.0]), []
+    knots = np.array([-1.0, 1.0])
     for k in range(len(network.layers) - 1):
         # This layer's sums are straight between the knots so far, and each bends where it is 0.
         z = network.forward(knots[:, None]).Z[k]
@@ -40,14 +40,11 @@ def pieces(network: Network) -> list[Pieces]:
         crossings = crossings[crossings < knots[-1] - SAME_PLACE]
         knots = np.sort(np.concatenate([knots, crossings]))
         knots = knots[np.diff(knots, prepend=-2) > SAME_PLACE][: MOST + 1]
-    for values in network.forward(knots[:, None]).A[1:]:
-        found.append(_without_idle_knots(knots, values))
-    return found
+    return [Pieces(_bending(knots, A)) for A in network.forward(knots[:, None]).A[1:]]
 
 
-def _without_idle_knots(knots: Array, values: Array) -> Pieces:
+def _bending(knots: Array, values: Array) -> Array:
     """A kink does not show if its unit has no weight, or if those that it feeds are off."""
     slopes = np.diff(values, axis=0) / np.diff(knots)[:, None]
     bends = np.abs(np.diff(slopes, axis=0)).max(axis=1) > SAME_SLOPE * max(np.abs(slopes).max(), 1)
-    kept = np.concatenate([[True], bends, [True]])
-    return Pieces(knots[kept], values[kept])
+    return knots[np.concatenate([[True], bends, [True]])]

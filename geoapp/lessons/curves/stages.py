@@ -43,7 +43,7 @@ class Tiles:
     """Small frames in rows from the top, which fill the unit square."""
 
     def __init__(self, n: int) -> None:
-        across = math.ceil(math.sqrt(n))
+        across = math.ceil(math.sqrt(n)) if n > 3 else 1
         self.width, self.height = 1 / across, 1 / math.ceil(n / across)
         row, column = np.divmod(np.arange(n)[:, None], across)
         self.left, self.top = column * self.width, 1 - row * self.height
@@ -103,8 +103,14 @@ def running_sum(lesson: CurveLesson, view: View) -> Drawn:
     between = tiles.paths(np.r_[COARSE, COARSE[::-1]], np.hstack([sums[ends], sums[starts, ::-1]]))
     return {
         "added": between | {"fill_color": [colours[k] for k in starts]},
-        "sums": tiles.paths(COARSE, sums[ends]),
+        "sums": tiles.paths(COARSE, _cut_off(sums[ends])),
     }
+
+
+def _cut_off(ys: Array) -> Array:
+    """A curve that leaves its frame ends at the edge, and must not seem to run along it."""
+    is_in = np.pad(np.abs(ys) <= TOP, ((0, 0), (1, 1)))
+    return np.where(is_in[:, :-2] | is_in[:, 1:-1] | is_in[:, 2:], ys, np.nan)
 
 
 SUM = Picture(

@@ -1,7 +1,7 @@
 """What other samples would have given: their fits together, and the test loss at each width."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,14 +24,14 @@ from geoapp.plots.study import study
 from geoapp.plots.view import View
 
 from . import fitting
-from .fit import SIDE, TARGET, TOP, near
+from .fit import OVER_CURVES, SIDE, TARGET, TOP, near
 from .lesson import MAX_WIDTH, CurveLesson
 from .targets import GRID
 
 DRAWN_FITS = 30
 WIDTHS = (1, 2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 48, MAX_WIDTH)
 DECADES = (-3, 3)  # Of the loss. What lies beyond is drawn at the edge.
-SMALL = {"text_color": palette.MUTED, "text_font_size": "11px"}
+SMALL: dict[str, Any] = {"text_color": palette.MUTED, "text_font_size": "11px"}
 
 
 @study("network", "data")
@@ -46,7 +46,7 @@ def fresh_fits(lesson: CurveLesson, view: View) -> Iterator[fitting.Spread]:
     bias=Areas(fill_color=palette.NEGATIVE, fill_alpha=0.35, line_color=None),
     fits=Paths(line_color=palette.TWO, line_alpha=0.3),
     mean=Paths(line_color=palette.INK, line_width=2),
-    figures=Labels(text_color=VARIES, text_font_size="13px", text_font_style="bold"),
+    figures=Labels(text_color=VARIES, text_font_style="bold", **OVER_CURVES),
 )
 def fan(lesson: CurveLesson, view: View) -> Drawn:
     if (found := fresh_fits.found(lesson, view)) is None:
@@ -80,7 +80,7 @@ SAMPLES = Picture(
         Key("thin", "two", "one sample's fit"),
         Key("line", "ink", "mean fit"),
     ),
-    hint=f"The last layer is solved on each of {fitting.SAMPLES} samples, under these hidden units.",
+    hint=f"The last layer, solved again for {fitting.SAMPLES} fresh samples.",
     studies=(fresh_fits,),
 )
 
@@ -187,6 +187,6 @@ BY_WIDTH = Picture(
     lambda lesson, view: (-0.8, 6.25, DECADES[0] - 0.9, DECADES[1] + 0.8),
     square=False,
     legend=(Key("line", "ink", "training loss"), Key("dashed", "accent", "test loss")),
-    hint=f"Medians of {fitting.SAMPLES} samples, with the last layer solved. Tap a width to open it.",
+    hint=f"Medians of {fitting.SAMPLES} solved samples. Tap a width to open it.",
     studies=(sweep,),
 )
