@@ -154,7 +154,7 @@ def check(
     text: str, kind: type[Lesson], notations: Iterable[Notation], marks: Iterable[str]
 ) -> None:
     """Raises InputError for a name that none of these networks and pictures has."""
-    parts = {name: part for each in notations for name, part in _parts(each).items()}
+    parts = {name: part for each in notations for name, part in each.parts.items()}
     known = {
         "unit": [name for name, part in parts.items() if part.source is None],
         "edge": [name for name, part in parts.items() if part.source is not None],
