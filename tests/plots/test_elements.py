@@ -14,11 +14,13 @@ from geoapp.plots.view import View
 from tests.support.lessons import LAYOUTS, LESSONS
 
 CHANGES = {
+    "curves": {"hidden": (3, 2), "points": 8},
     "rows": {"dataset": "blob", "hidden": 3},
     "mixed": {"dataset": "spirals", "hidden": 1},
     "logic": {"hidden": (5, 2)},
     "lab": {"dataset": "blobs", "hidden": (14, 3, 3, 2)},
 }
+NEEDS = {"cube": {"expression": "A ^ B ^ C"}, "folds": {"hidden": (3, 3)}}
 
 every_picture = pytest.mark.parametrize(
     ("slug", "picture"),
@@ -31,7 +33,7 @@ every_picture = pytest.mark.parametrize(
 
 
 def where_it_applies(slug, picture):
-    lesson = LESSONS[slug](**{"expression": "A ^ B ^ C"} if picture.name == "cube" else {})
+    lesson = LESSONS[slug](**NEEDS.get(picture.name, {}))
     view = View(shown=frozenset({picture.name}), pinned=LESSONS[slug](seed=5))
     if picture.name == "seeds":
         list(conduct(lesson, Seeds(lesson, 3, 2), lambda survey: setattr(view, "survey", survey)))
