@@ -158,6 +158,7 @@ units = glowing_units(plan)
 
 @drawing(
     "notation",
+    "network",  # For its activations.
     names=Labels(text_color=palette.INK, text_font_size="15px"),
     captions=Labels(text_color=palette.MUTED, text_font_size="12px"),
 )
@@ -185,7 +186,7 @@ GLOW = Key("glow", "ink", "+1", before="−1")
 NETWORK = Picture(
     "network",
     "Network",
-    (resting(edges(plan)), units, labels, walk(plan)),
+    (resting(edges(plan)), units, resting(labels), walk(plan)),
     upper=(*units.marks, *labels.marks, "deltas"),
     extent=lambda lesson, view: (0, 1, 0, 1),
     square=False,
