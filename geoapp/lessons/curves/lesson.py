@@ -77,9 +77,7 @@ class CurveLesson(FullBatchLesson):
     points = Whole(  # type: ignore[assignment]
         20, bounds=(2, 200), label="Points", doc="How many there are, evenly spaced from −1 to 1."
     )
-    noise = Number(
-        0.1, bounds=(0, 1), step=0.05, label="Noise", doc="The points' spread around the target."
-    )
+    noise = Number(0.1, bounds=(0, 1), label="Noise", doc="The points' spread around the target.")
     init = choice(
         "random",
         {"random": Start("Random"), "solved": Start("Solved")},

@@ -6,8 +6,8 @@ from geoapp.plots.marks import Key
 from geoapp.plots.network import NETWORK
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action, card_of
-from geoapp.shell.cards import ARITHMETIC, CODE, COMPARE, EDITOR, MATRICES, SEEDS
-from geoapp.shell.layout import Button, Layout, Tabs
+from geoapp.shell.cards import EDITOR, HIDDEN_SPACE, MATRICES
+from geoapp.shell.layout import USUAL_TABS, Button, Layout, Tabs
 from geoapp.shell.markup import render
 from geoapp.shell.page import Page
 
@@ -55,7 +55,8 @@ def bumps(page: Page, message: Message) -> None:
 
 
 PLANE = card_of(FIT, readouts=(tools,), actions=(pen, wipe))
-TABS = Tabs(MATRICES, card_of(SAMPLES), card_of(BY_WIDTH), ARITHMETIC, SEEDS, COMPARE, CODE)
+OTHERS = USUAL_TABS.without(MATRICES, HIDDEN_SPACE).cards
+TABS = Tabs(MATRICES, card_of(SAMPLES), card_of(BY_WIDTH), *OTHERS)
 LOSS = loss_curve(
     r"Loss: mean of $½(f - t)^2$",
     Key("line", "ink", "training"),

@@ -22,7 +22,7 @@ from geoapp.plots.marks import (
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
 
-from .fit import FEW, TARGET, TOP, hidden_units
+from .fit import FEW, OVER_CURVES, TARGET, TOP, hidden_units
 from .lesson import CurveLesson
 from .pieces import pieces
 from .targets import GRID
@@ -43,7 +43,7 @@ class Tiles:
     """Small frames in rows from the top, which fill the unit square."""
 
     def __init__(self, n: int) -> None:
-        across = math.ceil(math.sqrt(n)) if n > 3 else 1
+        across = math.ceil(math.sqrt(n)) if n > 2 else 1
         self.width, self.height = 1 / across, 1 / math.ceil(n / across)
         row, column = np.divmod(np.arange(n)[:, None], across)
         self.left, self.top = column * self.width, 1 - row * self.height
@@ -128,7 +128,7 @@ SUM = Picture(
     creases=Segments(line_color=palette.MUTED, line_alpha=VARIES),
     units=Paths(line_color=VARIES, line_width=VARIES, line_join="round"),
     output=Paths(line_color=palette.INK, line_width=2.5, line_join="round"),
-    rows=Labels(text_color=palette.INK, text_font_size="12px", text_align="left", y_offset=-8),
+    rows=Labels(text_color=palette.INK, text_align="left", y_offset=-7, **OVER_CURVES),
 )
 def layers(lesson: CurveLesson, view: View) -> Drawn:
     """A row for each layer, from the top, each scaled to fit. Row k lies between −k − 1 and −k."""
@@ -163,8 +163,8 @@ FOLDS = Picture(
     "folds",
     "Layer by layer",
     (resting(layers),),
-    lambda lesson, view: (-1.04, 1.04, -len(lesson.layers), 0),
+    lambda lesson, view: (-1.04, 1.04, -len(lesson.layers), 0.15),
     square=False,
-    hint="Each layer folds what the last one made.",
+    hint="Each folds the one above.",
     applies=lambda lesson, view: len(lesson.hidden) > 1,
 )

@@ -121,6 +121,8 @@ def _height(loss: Array) -> Array:
 
 @drawing(
     "notation",
+    "activation",
+    advice=Labels(text_align="left", **SMALL),
     rules=Segments(line_color=palette.RULE),
     now=Segments(line_color=palette.INK, line_width=10, line_alpha=0.08),
     decades=Labels(text_align="right", x_offset=-4, **SMALL),
@@ -132,6 +134,7 @@ def scales(lesson: CurveLesson, view: View) -> Drawn:
     levels = np.arange(low, high + 1.0, 2)
     left, right = np.full(len(levels), -0.1), np.full(len(levels), 6.1)
     return {
+        "advice": {"x": [0], "y": [2], "text": ["Try tanh for a tall peak." * lesson.is_piecewise]},
         "rules": {"x0": left, "x1": right, "y0": levels, "y1": levels},
         "now": {"x0": now, "x1": now, "y0": [low], "y1": [high]},
         "decades": {"x": left, "y": levels, "text": [f"{10**level:g}" for level in levels]},
