@@ -54,7 +54,7 @@ def test_the_backprop_lesson_gives_mazurs_digits():
 def test_every_formula_adds_up(make):
     lesson = make()
     lesson.train(3)
-    lesson.probe = lesson.points[-1]
+    lesson.probe = lesson.plane.train_points[-1]
     lines = [line for stage in stages(lesson) for line in Formulas(lesson).of_stage(stage)[1]]
     for weight in all_weights(lesson.sizes)[::3]:
         lesson.selection = weight
@@ -70,7 +70,11 @@ def test_every_formula_adds_up(make):
 @pytest.mark.parametrize("make", VARIED)
 def test_the_gradient_shown_is_that_of_the_examples_loss(make):
     lesson = make()
-    lesson.probe, network, loss = lesson.points[0], lesson.network, lesson.make_recipe().loss
+    lesson.probe, network, loss = (
+        lesson.plane.train_points[0],
+        lesson.network,
+        lesson.make_recipe().loss,
+    )
     X, T = lesson.data.X[:1], lesson.data.T[:1]
     direction = (
         np.random.default_rng(0).normal(size=len(network.theta)) * network.architecture.is_weight
@@ -89,7 +93,9 @@ def test_the_gradient_shown_is_that_of_the_examples_loss(make):
 def test_the_update_shown_is_the_next_one_that_training_makes(make, monkeypatch):
     lesson = make()
     lesson.train(2)
-    step = next(s for k in range(len(lesson.points)) if (s := update(lesson, k)).is_next)
+    step = next(
+        s for k in range(len(lesson.plane.train_points)) if (s := update(lesson, k)).is_next
+    )
     monkeypatch.setattr("geoapp.model.training.EPOCH_GRACE", -1)  # Time runs out after one batch.
     lesson.train(1, seconds=0)
     np.testing.assert_array_equal(lesson.network.theta, step.after.theta)
@@ -100,8 +106,8 @@ def test_an_epochs_updates_taken_in_turn_are_that_epoch(make):
     by_hand, whole = make(), make()
     whole.train(1)
     while by_hand.epoch == 0:
-        k = next(k for k in range(len(by_hand.points)) if update(by_hand, k).is_next)
-        by_hand.probe = by_hand.points[k]
+        k = next(k for k in range(len(by_hand.data.X)) if update(by_hand, k).is_next)
+        by_hand.probe = by_hand.plane.train_points[k]
         take_update(by_hand)
     assert state(by_hand) == state(whole)
 
@@ -131,7 +137,7 @@ def test_the_next_batch_is_found_after_its_size_changed_in_mid_epoch():
 @pytest.mark.parametrize("make", VARIED)
 def test_a_probe_off_the_examples_goes_forwards_and_no_further(make):
     lesson = make()
-    lesson.change(probe=lesson.points[0] + 0.125, selection=(1, 0, 0))
+    lesson.change(probe=lesson.plane.train_points[0] + 0.125, selection=(1, 0, 0))
     assert chosen_example(lesson) is None
     formulas = Formulas(lesson)
     lines = {stage: formulas.of_stage(stage)[1] for stage in stages(lesson)}
@@ -155,5 +161,5 @@ def test_a_columns_name_stays_text_in_a_formula():
     lesson = LabLesson(
         table=read_table("<b>a,b,c,t\n1,2,3,x\n2,1,0,y\n3,3,1,x\n0,1,1,y"), selection=(1, 0, 0)
     )
-    lesson.probe = lesson.points[0]
+    lesson.probe = lesson.plane.train_points[0]
     assert "&lt;b&gt;a" in Formulas(lesson).chain_rule()[0]
