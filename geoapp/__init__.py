@@ -13,8 +13,10 @@ if TYPE_CHECKING:
     from geoapp.errors import InputError
     from geoapp.lessons.backprop.lesson import BackpropLesson
     from geoapp.lessons.columns.lesson import ColumnLesson
+    from geoapp.lessons.curves.lesson import CurveLesson
     from geoapp.lessons.lab.lesson import LabLesson
     from geoapp.lessons.logic.lesson import LogicLesson
+    from geoapp.lessons.matrix.lesson import MatrixLesson
     from geoapp.lessons.mixed.lesson import MixedLesson
     from geoapp.lessons.rows.lesson import RowLesson
     from geoapp.model.lesson import Lesson
@@ -34,10 +36,12 @@ else:
 _HOMES = {
     "BackpropLesson": "lessons.backprop.lesson",
     "ColumnLesson": "lessons.columns.lesson",
+    "CurveLesson": "lessons.curves.lesson",
     "InputError": "errors",
     "LabLesson": "lessons.lab.lesson",
     "Lesson": "model.lesson",
     "LogicLesson": "lessons.logic.lesson",
+    "MatrixLesson": "lessons.matrix.lesson",
     "MixedLesson": "lessons.mixed.lesson",
     "RowLesson": "lessons.rows.lesson",
     "read_table": "data.tables",
@@ -46,9 +50,11 @@ _HOMES = {
 __all__ = [
     "BackpropLesson",
     "ColumnLesson",
+    "CurveLesson",
     "InputError",
     "LabLesson",
     "LogicLesson",
+    "MatrixLesson",
     "MixedLesson",
     "RowLesson",
     "cards",

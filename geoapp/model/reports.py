@@ -26,7 +26,9 @@ def score_text(name: str, value: float, digits: int = 4) -> str:
         return f"{min(value, 0.999):.1%}" if value < 1 else "100%"  # Only perfection reads 100%.
     if digits == 4 and 0.0099 < value < 0.01:  # Training may just have stopped for being below it.
         return "0.0099"
-    return f"{value:.{digits}f}" if value == 0 or 10**-digits <= value < 1000 else f"{value:.1e}"
+    return (
+        f"{value:.{digits}f}" if value == 0 or 10**-digits <= abs(value) < 1000 else f"{value:.1e}"
+    )
 
 
 def status_text(lesson: Lesson) -> str:

@@ -123,9 +123,9 @@ def pair(lesson: Lesson, view: View) -> Drawn:
         if (Y := portrait.outputs) is None or not shown.plane.exists:
             outlines.append(shapes.BREAK)
             continue
-        rows = sample(len(shown.points), 200)
+        rows = sample(len(shown.data.X), 200)
         outlines.append(shapes.boundary(PAIR, Y if Y.shape[1] > 2 else shown.plane.leaning(Y)))
-        seen, grid = shown.plane.project(shown.points[rows]), shown.plane.grid
+        seen, grid = shown.plane.project(shown.plane.train_points[rows]), shown.plane.grid
         placed = ((seen - grid.low) / grid.span).clip(0, 1) + np.array([left, 0])
         _extend(drawn, "samples", data_dots(shown, placed, rows, 4))
     twice = np.concatenate([outlines[0], outlines[0] + [1.05, 0]])

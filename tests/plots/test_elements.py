@@ -14,10 +14,16 @@ from geoapp.plots.view import View
 from tests.support.lessons import LAYOUTS, LESSONS
 
 CHANGES = {
+    "curves": {"hidden": (3, 2), "points": 8},
     "rows": {"dataset": "blob", "hidden": 3},
     "mixed": {"dataset": "spirals", "hidden": 1},
     "logic": {"hidden": (5, 2)},
     "lab": {"dataset": "blobs", "hidden": (14, 3, 3, 2)},
+}
+NEEDS = {
+    "determinant": {"target": "reflection"},
+    "cube": {"expression": "A ^ B ^ C"},
+    "folds": {"hidden": (3, 3)},
 }
 
 every_picture = pytest.mark.parametrize(
@@ -31,8 +37,7 @@ every_picture = pytest.mark.parametrize(
 
 
 def where_it_applies(slug, picture):
-    needed = {"cube": {"expression": "A ^ B ^ C"}, "determinant": {"target": "reflection"}}
-    lesson = LESSONS[slug](**needed.get(picture.name, {}))
+    lesson = LESSONS[slug](**NEEDS.get(picture.name, {}))
     view = View(shown=frozenset({picture.name}), pinned=LESSONS[slug](seed=5))
     if picture.name == "seeds":
         sweep = Sweep(lesson, "learning_rate", [lesson.learning_rate, 1.5], 3, 2)
