@@ -8,6 +8,9 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.data.grid import PLANE, Grid
+from geoapp.model.portrait import Portrait, fitted_curve, moved_grid
+from geoapp.nn.activations import LINEAR
+from geoapp.nn.network import Network
 
 if TYPE_CHECKING:
     from geoapp.model.lesson import Lesson
@@ -31,8 +34,13 @@ class Plane:
         return 2.1
 
     @property
+    def train_points(self) -> Array:
+        """Shared code asks here, since a lesson may have a setting that is named `points`."""
+        return self.lesson.points
+
+    @property
     def test_points(self) -> Array:
-        return self.lesson.points[:0]
+        return self.train_points[:0]
 
     def lift(self, points: Array) -> Array:
         """From points of the drawn plane to the user's units."""
@@ -57,6 +65,17 @@ class Plane:
     def brushes(self) -> dict[int, str]:
         """The classes that can be painted, with their names, in the order of their colours."""
         return {}
+
+    def portrait(self, network: Network, path: Array, n: int) -> Portrait:
+        """A small picture of a run, about n pixels a side. `path` has a row for each θ so far."""
+        lesson, sizes = self.lesson, network.architecture.sizes
+        shape = len(lesson.probe), sizes[0], sizes[-1]
+        if shape == (1, 1, 1):
+            return fitted_curve(lesson, network, n)
+        moves_the_plane = network.architecture.output is LINEAR or len(sizes) == 2
+        if shape == (2, 2, 2) and moves_the_plane and "accuracy" not in lesson.scores:
+            return moved_grid(lesson, network, n)
+        return Portrait(outputs=network(self.portrait_inputs(n)))
 
     def portrait_inputs(self, n: int) -> Array:
         """The network's inputs at each pixel of a small n × n picture of what it does."""

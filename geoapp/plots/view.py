@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import param
 
-from geoapp.analysis.survey import Survey, subject
+from geoapp.analysis.survey import Survey
 from geoapp.analysis.watch import Watch
 from geoapp.arrays import Array, frozen
 from geoapp.course import Exercise, Tour
@@ -32,12 +32,13 @@ class View(param.Parameterized):
     camera: Array = state(frozen(np.array([0.42, 0.42])), "Turn and tilt of 3D views, in radians.")
     zoom: float = state(1.0, "How far the output plane is magnified.")
     anchor: tuple[Part, Array] | None = state(None, "A unit, and where its line was last held.")
+    tapped: tuple[Part, ...] = state((), "The last two parts that were tapped, latest first.")
     brush: int | str = state("probe", "What a drag on the plane does: probe, erase, or a class.")
     trail: bool = state(False, "Whether the selected unit shows where it has been.")
     stage: int = state(0, "How far the arithmetic has walked through one step.")
     morph: float = state(0.5, "The hidden space's place between the input (0) and the output (1).")
     pinned: Lesson | None = state(None, "A lesson that holds the run to compare with.")
-    survey: Survey | None = state(None, "What training many seeds has shown so far.")
+    survey: Survey | None = state(None, "What training many runs has shown so far.")
     findings: dict[object, Finding] = state(None, "What each study has found: see study.py.")
     mistyped: tuple[str, object, str] | None = state(
         None, "A setting whose field holds refused text, the value in force, and what is wrong."
@@ -68,4 +69,4 @@ class View(param.Parameterized):
     def survey_of(self, lesson: Lesson) -> Survey | None:
         """The survey, if it is on show and is still about these settings."""
         survey = self.survey if "seeds" in self.shown else None
-        return survey if survey and survey.subject == subject(lesson) else None
+        return survey if survey and survey.is_about(lesson) else None

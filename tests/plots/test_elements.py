@@ -7,17 +7,23 @@ from bokeh.document import Document
 from bokeh.models import GlyphRenderer, HoverTool
 
 import geoapp
-from geoapp.analysis.seeds import Seeds
 from geoapp.analysis.survey import conduct
+from geoapp.analysis.sweep import Sweep
 from geoapp.plots.elements import empty_figure
 from geoapp.plots.view import View
 from tests.support.lessons import LAYOUTS, LESSONS
 
 CHANGES = {
+    "curves": {"hidden": (3, 2), "points": 8},
     "rows": {"dataset": "blob", "hidden": 3},
     "mixed": {"dataset": "spirals", "hidden": 1},
     "logic": {"hidden": (5, 2)},
     "lab": {"dataset": "blobs", "hidden": (14, 3, 3, 2)},
+}
+NEEDS = {
+    "determinant": {"target": "reflection"},
+    "cube": {"expression": "A ^ B ^ C"},
+    "folds": {"hidden": (3, 3)},
 }
 
 every_picture = pytest.mark.parametrize(
@@ -31,10 +37,11 @@ every_picture = pytest.mark.parametrize(
 
 
 def where_it_applies(slug, picture):
-    lesson = LESSONS[slug](**{"expression": "A ^ B ^ C"} if picture.name == "cube" else {})
+    lesson = LESSONS[slug](**NEEDS.get(picture.name, {}))
     view = View(shown=frozenset({picture.name}), pinned=LESSONS[slug](seed=5))
     if picture.name == "seeds":
-        list(conduct(lesson, Seeds(lesson, 3, 2), lambda survey: setattr(view, "survey", survey)))
+        sweep = Sweep(lesson, "learning_rate", [lesson.learning_rate, 1.5], 3, 2)
+        list(conduct(lesson, sweep, lambda survey: setattr(view, "survey", survey)))
     assert picture.applies(lesson, view)
     return lesson, view
 
