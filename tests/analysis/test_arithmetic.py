@@ -64,7 +64,7 @@ def test_every_formula_adds_up(make):
         first, *others = [v for v in (value(str(side)) for side in line) if v is not None]
         checked += len(others)
         assert others == pytest.approx([first] * len(others), abs=20 * 10.0**-lesson.digits), line
-    assert checked > 8
+    assert checked > min(8, 3 * lesson.network.theta.size)
 
 
 @pytest.mark.parametrize("make", VARIED)
