@@ -111,7 +111,7 @@ def verdict(lesson: DescentLesson, view: View) -> Frame:
 
 FACTORS = Picture(
     "curvature",
-    "What a step multiplies the error by",
+    "The error’s factor per step",
     (factors,),
     extent,
     axes=lambda lesson: ("learning rate", ""),

@@ -12,7 +12,7 @@ from geoapp.errors import InputError
 from geoapp.model import changes
 from geoapp.model.criterion import Bound, Criterion
 from geoapp.model.full_batch import optimizer_choice
-from geoapp.model.history import History
+from geoapp.model.history import History, Run
 from geoapp.model.lesson import Lesson
 from geoapp.model.measures import COMMON, Measure, score
 from geoapp.model.notation import Notation, numbered
@@ -111,6 +111,8 @@ class DescentLesson(Lesson):
     epsilon = Number(0.5, bounds=(1e-4, 1), label="ε", doc="How far the weight is nudged.")
     speed = Speed(10.0)
 
+    _path: tuple[Run, Array] | None = None
+
     @property
     def task(self) -> Problem:
         return PROBLEMS[self.problem]
@@ -150,10 +152,13 @@ class DescentLesson(Lesson):
     # Where it has been, and where it is going ---------------------------------------------------
 
     def path(self) -> Array:
-        return routes.path_through(self.timeline.runs, recipe_of)
+        """Several pictures ask for it in each frame."""
+        if self._path is None or self._path[0] is not self._run:
+            self._path = self._run, routes.path_through(self.timeline.runs, recipe_of)
+        return self._path[1]
 
     def way_ahead(self, steps: int) -> Array:
-        return routes.route(self.run.progress, self.make_recipe(), self.data).places(steps)
+        return routes.route(self._run.progress, self.make_recipe(), self.data).places(steps)
 
     def racers(self) -> dict[str, routes.Route]:
         """Each optimiser from this run's start, under the present settings."""
@@ -165,7 +170,7 @@ class DescentLesson(Lesson):
 
     def batches(self) -> list[Array]:
         """The rows of the next batches, for an epoch's worth of steps."""
-        progress, recipe, n = self.run.progress, self.make_recipe(), len(self.data.X)
+        progress, recipe, n = self._run.progress, self.make_recipe(), len(self.data.X)
         size, found = recipe.batch_size, []
         for epoch, first in ((progress.epoch, progress.position), (progress.epoch + 1, 0)):
             order = epoch_order(recipe, epoch, n)
