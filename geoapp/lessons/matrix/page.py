@@ -8,8 +8,8 @@ from geoapp.plots.marks import REST
 from geoapp.plots.network import GLOW, NETWORK, WEIGHT_SIGNS
 from geoapp.plots.view import View
 from geoapp.shell.card import card_of
-from geoapp.shell.cards import ARITHMETIC, CODE, COMPARE, EDITOR, MATRICES, SEEDS
-from geoapp.shell.layout import Layout, Tabs
+from geoapp.shell.cards import EDITOR, HIDDEN_SPACE, MATRICES
+from geoapp.shell.layout import USUAL_TABS, Layout, Tabs
 
 from .figures import number
 from .lesson import MatrixLesson
@@ -55,6 +55,6 @@ LAYOUT = Layout(
     "What a layer does to the plane",
     "Four numbers turn, stretch, shear, flip or flatten the plane. Drag them, or let them learn.",
     upper=(AFTER, card_of(BEFORE, readouts=(hint,)), DIAGRAM, DETERMINANT),
-    lower=(EDITOR, Tabs(WEIGHTS, ARITHMETIC, SEEDS, COMPARE, CODE), loss_curve()),
+    lower=(EDITOR, Tabs(WEIGHTS, *USUAL_TABS.without(MATRICES, HIDDEN_SPACE).cards), loss_curve()),
     settings=("blend", "overlay", "bias", "activation", "second_layer", "target"),
 )
