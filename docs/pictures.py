@@ -14,6 +14,8 @@ from tests.support.tabs import Tab
 # The lesson, its settings and epochs, and the picture to take.
 THUMBNAILS = (
     ("rows", ["learning_rate=0.15", "regularization_rate=0.2"], 300, "plane"),
+    ("matrix", ["show_target=false"], 0, "plane"),
+    ("curves", ["activation=tanh", "hidden=4", "dataset=ripples", "noise=0.05"], 1000, "plane"),
     ("columns", [], 200, "plane"),
     ("mixed", [], 400, "plane"),
     ("logic", ["hidden=2", "seed=2"], 5000, "plane"),
@@ -38,6 +40,7 @@ def main():
             tab.page.locator(".axis").evaluate_all("(all) => all.forEach((name) => name.remove())")
             image = Image.open(io.BytesIO(tab.picture(name).screenshot())).convert("RGB")
             left, top, right, bottom = (2 * (side + 1) * (name != "network") for side in AXES)
+            left += 24 * (slug == "curves")  # A picture that is not square has a wider axis.
             image = image.crop((left, top, image.width - right, image.height - bottom))
             square = ImageOps.pad(image, (480, 480), color=image.getpixel((0, 0)))
             square.save(ROOT / f"geoapp/lessons/{slug}/thumbnail.webp", quality=82)

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.freehand import HIGHEST, KNOTS, Freehand
+from geoapp.data.freehand import KNOTS, Freehand
 from geoapp.data.points import Data
 from geoapp.model.criterion import Bound, Criterion
 from geoapp.model.declarations import MAX_SEED
@@ -40,12 +40,6 @@ class CurvePlane(Plane):
     @property
     def train_points(self) -> Array:
         return self.lesson.data.X
-
-    def leaning(self, Y: Array) -> Array:
-        """A small picture of a network is its graph: each pixel says how far below it lies."""
-        n = math.isqrt(Y.shape[-2])
-        heights = np.linspace(-HIGHEST, HIGHEST, n).repeat(n)
-        return np.tanh(n / 2 * (Y[..., 0] - heights)) * 0.8
 
 
 def count_pieces(lesson: Any) -> float:
