@@ -49,8 +49,8 @@ def test_the_learning_rate_and_the_speed_keep_the_weights(kind):
 def test_an_edit_changes_one_weight_and_the_loss_follows_at_once(kind):
     lesson = trained(kind(), 3)
     theta, loss = lesson.network.theta, lesson.scores["loss"]
-    lesson.edit("1:1:0", "−2.5")
-    assert lesson.layers[0].W[1, 0] == -2.5
+    lesson.edit(f"1:{lesson.sizes[1] - 1}:0", "−2.5")
+    assert lesson.layers[0].W[-1, 0] == -2.5
     assert (lesson.network.theta != theta).sum() == 1
     assert lesson.curve[-1, 1] == lesson.scores["loss"] != loss
 

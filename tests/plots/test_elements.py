@@ -14,6 +14,7 @@ from geoapp.plots.view import View
 from tests.support.lessons import LAYOUTS, LESSONS
 
 CHANGES = {
+    "descent": {"seed": 2, "learning_rate": 0.3},
     "curves": {"hidden": (3, 2), "points": 8},
     "rows": {"dataset": "blob", "hidden": 3},
     "mixed": {"dataset": "spirals", "hidden": 1},
