@@ -18,6 +18,7 @@ THUMBNAILS = (
     ("curves", ["activation=tanh", "hidden=4", "dataset=ripples", "noise=0.05"], 1000, "plane"),
     ("columns", [], 200, "plane"),
     ("mixed", [], 400, "plane"),
+    ("descent", ["learning_rate=0.85"], 0, "plane"),
     ("logic", ["hidden=2", "seed=2"], 5000, "plane"),
     ("backprop", [], 0, "network"),
     ("lab", ["dataset=pinwheel", "classes=5", "hidden=8,8"], 200, "plane"),

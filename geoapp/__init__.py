@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from geoapp.lessons.backprop.lesson import BackpropLesson
     from geoapp.lessons.columns.lesson import ColumnLesson
     from geoapp.lessons.curves.lesson import CurveLesson
+    from geoapp.lessons.descent.lesson import DescentLesson
     from geoapp.lessons.lab.lesson import LabLesson
     from geoapp.lessons.logic.lesson import LogicLesson
     from geoapp.lessons.matrix.lesson import MatrixLesson
@@ -37,6 +38,7 @@ _HOMES = {
     "BackpropLesson": "lessons.backprop.lesson",
     "ColumnLesson": "lessons.columns.lesson",
     "CurveLesson": "lessons.curves.lesson",
+    "DescentLesson": "lessons.descent.lesson",
     "InputError": "errors",
     "LabLesson": "lessons.lab.lesson",
     "Lesson": "model.lesson",
@@ -51,6 +53,7 @@ __all__ = [
     "BackpropLesson",
     "ColumnLesson",
     "CurveLesson",
+    "DescentLesson",
     "InputError",
     "LabLesson",
     "LogicLesson",

@@ -12,9 +12,9 @@ from geoapp.plots.marks import REST, VARIES, Drawn, Paths, drawing, resting
 from geoapp.plots.network import NETWORK
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action, card_of
-from geoapp.shell.cards import ARITHMETIC, CODE, EDITOR, MATRICES, SEEDS
+from geoapp.shell.cards import EDITOR, HIDDEN_SPACE
 from geoapp.shell.cards.bar import restart
-from geoapp.shell.layout import Button, Layout, Tabs
+from geoapp.shell.layout import USUAL_TABS, Button, Layout, Tabs
 from geoapp.shell.page import Page
 
 from .curvature import CURVATURE
@@ -74,7 +74,7 @@ def racers(lesson: DescentLesson, view: View) -> Drawn:
     return {"race": {"xs": xs, "ys": losses, "line_color": list(RACERS.values())}}
 
 
-@action("update", trains=True)
+@action("update", "step", trains=True)
 def update(page: Page, message: Message) -> None:
     assert isinstance(page.lesson, DescentLesson)
     page.lesson.take_update()
@@ -94,7 +94,7 @@ LAYOUT = Layout(
     ),
     lower=(
         EDITOR,
-        Tabs(CURVATURE, NUDGING, MATRICES, ARITHMETIC, SEEDS, CODE),
+        Tabs(CURVATURE, NUDGING, *USUAL_TABS.without(HIDDEN_SPACE).cards),
         replace(LOSS, drawings=(*LOSS.drawings, resting(racers)), studies=(catching_up,)),
     ),
     settings=(
