@@ -33,7 +33,6 @@ from geoapp.plots.view import View
 COARSE, FINE = 11, 33  # Heights along each side.
 LEAST_SIDE = 4
 EDGE = 0.04  # The share of a side that the point keeps from the frame.
-HEIGHTS = palette.ramp(palette.TWO + "00", palette.TWO + "90")
 
 
 class Surface(NamedTuple):
@@ -111,8 +110,8 @@ def shown(lesson: Lesson, view: View) -> Surface | None:
 @drawing(
     "findings",
     "notation",
-    shade=Images(cmap=HEIGHTS),
-    contours=Paths(line_color=palette.TWO, line_alpha=0.6, line_width=1),
+    shade=Images(cmap=palette.HEAT),
+    contours=Paths(line_color=palette.MUTED, line_alpha=0.4, line_width=1),
 )
 def landscape(lesson: Lesson, view: View) -> Drawn:
     if not (surface := shown(lesson, view)):

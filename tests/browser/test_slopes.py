@@ -10,7 +10,7 @@ def test_tapping_two_weights_names_the_axes_and_the_ring_sets_both(visit):
         tab.page.locator(f"[data-card=matrices] [data-value='{part}']").first.click()
     card = tab.page.locator("[data-card=surface]")
     expect(card.locator(".axis")).to_have_text(["bias of h₂", "h₂ → y₁"])
-    expect(tab.shown("surface-range")).to_contain_text("Deeper blue is higher")
+    expect(tab.shown("surface-range")).to_contain_text("Blue is low")
     before, here = tab.shown("loss").inner_text(), tab.drawn("surface", "here")
     start = here["x"][0], here["y"][0]
     tab.drag("surface", start, (start[0] + 1, start[1] - 1))

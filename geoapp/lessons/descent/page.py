@@ -74,7 +74,7 @@ def racers(lesson: DescentLesson, view: View) -> Drawn:
     return {"race": {"xs": xs, "ys": losses, "line_color": list(RACERS.values())}}
 
 
-@action("update", "step", trains=True)
+@action("update", trains=True)
 def update(page: Page, message: Message) -> None:
     assert isinstance(page.lesson, DescentLesson)
     page.lesson.take_update()

@@ -22,7 +22,7 @@ def surface_range(lesson: Lesson, view: View) -> Frame:
     high = score_text("loss", found.heights.max())
     if found.heights.min() == found.heights.max():
         return {"surface_range": f"It is flat, at {high}: these two change nothing here."}
-    return {"surface_range": f"Deeper blue is higher, up to {high}.{_sample_note(lesson)}"}
+    return {"surface_range": f"Blue is low and gold is high, up to {high}.{_sample_note(lesson)}"}
 
 
 @readout("network", "scores", rest=0.5)
