@@ -2,7 +2,7 @@
 
 from geoapp.data.tables.choosing import Chosen, choose
 from geoapp.data.tables.packing import pack_table, unpack_table
-from geoapp.data.tables.reading import read_table
+from geoapp.data.tables.reading import read_table, sheet_names
 from geoapp.data.tables.table import MAX_BYTES, MAX_CLASSES, MAX_INPUTS, MAX_ROWS, Table
 
 __all__ = [
@@ -15,5 +15,6 @@ __all__ = [
     "choose",
     "pack_table",
     "read_table",
+    "sheet_names",
     "unpack_table",
 ]

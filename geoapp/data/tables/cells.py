@@ -3,8 +3,6 @@
 import re
 import unicodedata
 
-from geoapp.data.tables.table import MAX_NAME
-
 # Case matters, and dashes are absent, because "Na", "none" and "-" are all plausible classes.
 NO_LABEL = frozenset(
     {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>"}
@@ -56,5 +54,5 @@ def is_word(cell: str) -> bool:
 
 def tidy(cell: str) -> str:
     """A name or label on one line, spelled one way whichever system stored its accents."""
-    text = unicodedata.normalize("NFC", cell.strip()[: 4 * MAX_NAME])
+    text = unicodedata.normalize("NFC", cell)
     return INVISIBLE.sub("", " ".join(text.split())).strip()

@@ -7,7 +7,7 @@ every digit turned to 0 it has only a few distinct *shapes*, such as "-0.00", an
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from geoapp.data.tables.cells import (
     plain,
     tidy,
 )
-from geoapp.data.tables.table import MAX_CLASSES, MAX_NAME, MAX_NUMBER, Column, parse_cells
+from geoapp.data.tables.table import MAX_NUMBER, Column, parse_cells
 from geoapp.errors import InputError, quote
 
 _SHAPE = str.maketrans("123456789", "0" * 9)
@@ -94,7 +94,7 @@ class ColumnReader:
         try:
             return self._numbers() if self.found.numeric else self._labels()
         except InputError as error:
-            return Column(self.name, self.found.numeric, fault=str(error))
+            return replace(self._labels(), numeric=True, fault=str(error))
 
     def _fault(self, row: int, complaint: str) -> InputError:
         cell = quote(self.found.cells[row].strip())
@@ -106,22 +106,10 @@ class ColumnReader:
         return shapes.index(next(filter(test, dict.fromkeys(shapes))))
 
     def _labels(self) -> Column:
-        labels: dict[str, str] = {}  # From the cell as typed.
-        seen: set[str] = set()
-        for cell in dict.fromkeys(self.found.cells):
-            if (label := tidy(cell)) in NO_LABEL:
-                continue
-            labels[cell] = label
-            seen.add(label)
-            if len(seen) > MAX_CLASSES or len(label) > MAX_NAME:
-                raise self._fault(
-                    self.found.cells.index(cell),
-                    f"cannot be a class: the limit is {MAX_CLASSES} different labels of "
-                    f"{MAX_NAME} characters. Merge or shorten them, or choose another column.",
-                )
-        classes = tuple(sorted(seen))
-        codes = {cell: str(classes.index(label)) for cell, label in labels.items()}
-        cells = ",".join([codes.get(cell, "") for cell in self.found.cells])
+        labels = {cell: tidy(cell) for cell in set(self.found.cells)}
+        classes = tuple(sorted(set(labels.values()) - NO_LABEL))
+        codes = {label: str(code) for code, label in enumerate(classes)}
+        cells = ",".join([codes.get(labels[cell], "") for cell in self.found.cells])
         return Column(self.name, False, classes, cells=cells, values=parse_cells(cells))
 
     def _numbers(self) -> Column:

@@ -16,7 +16,6 @@ import numpy as np
 from geoapp.data.tables.cells import INVISIBLE
 from geoapp.data.tables.table import (
     MAX_BYTES,
-    MAX_CLASSES,
     MAX_COLUMNS,
     MAX_NUMBER,
     MAX_ROWS,
@@ -27,9 +26,9 @@ from geoapp.data.tables.table import (
 from geoapp.errors import InputError
 
 PREFIX = "table1:"
-MAX_PACKED = 9_000_000
-MAX_HEAD = 2_000_000  # Bytes of JSON: room for the longest names and labels in every column.
-MAX_TEXT = 1000  # Characters in any one string of the JSON.
+MAX_PACKED = 11_000_000  # Leaves room for the weights in a saved run.
+MAX_UNPACKED = 4 * MAX_BYTES
+MAX_TEXT = 1000  # Characters in a name, a note or a fault.
 
 
 def pack_table(table: Table) -> str:
@@ -40,9 +39,13 @@ def pack_table(table: Table) -> str:
         ]
         head = {"rows": table.n_rows, "notes": table.notes, "columns": columns}
         lines = [json.dumps(head, ensure_ascii=False), *(c.cells for c in table.columns)]
-        # Cells use 16 characters, so Huffman codes alone halve any table, and quickly.
-        packer = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)
-        packed = packer.compress("\n".join(lines).encode()) + packer.flush()
+        content = "\n".join(lines).encode()
+        # Cells use 16 characters, so Huffman codes alone halve them, and quickly. Words recur.
+        is_wordy = len(lines[0]) > MAX_BYTES // 10
+        packer = zlib.compressobj(strategy=zlib.Z_FILTERED if is_wordy else zlib.Z_HUFFMAN_ONLY)
+        packed = packer.compress(content) + packer.flush()
+        if len(content) > MAX_UNPACKED or len(packed) * 4 / 3 > MAX_PACKED - len(PREFIX) - 4:
+            raise InputError("The table holds too much to be saved. Keep fewer rows or columns.")
         table.cache[PREFIX] = PREFIX + base64.b64encode(packed).decode()
     return table.cache[PREFIX]
 
@@ -69,10 +72,10 @@ def _unpack(text: str) -> Table:
     _require(isinstance(text, str) and text.startswith(PREFIX) and len(text) <= MAX_PACKED)
     packed = base64.b64decode(text.removeprefix(PREFIX), validate=True)
     unpacker = zlib.decompressobj()
-    content = unpacker.decompress(packed, MAX_HEAD + MAX_BYTES)
+    content = unpacker.decompress(packed, MAX_UNPACKED)
     _require(unpacker.eof and not unpacker.unused_data)
     first, *lines = content.split(b"\n", MAX_COLUMNS)
-    _require(lines and len(first) <= MAX_HEAD)
+    _require(lines)
     head = json.loads(first.decode())
     n_rows = head["rows"]
     _require(type(n_rows) is int and 1 <= n_rows <= MAX_ROWS)
@@ -84,23 +87,23 @@ def _unpack(text: str) -> Table:
     return Table(tuple(columns), n_rows, _texts(head["notes"], 2 * MAX_COLUMNS))
 
 
-def _texts(items: Any, limit: int) -> tuple[str, ...]:
+def _texts(items: Any, limit: int, length: int = MAX_TEXT) -> tuple[str, ...]:
     _require(isinstance(items, list) and len(items) <= limit)
-    for item in items:
-        _require(isinstance(item, str) and len(item) <= MAX_TEXT and not INVISIBLE.search(item))
+    _require(not INVISIBLE.search("".join(items)) and all(len(item) <= length for item in items))
     return tuple(items)
 
 
 def _column(entry: Any, cells: str, n_rows: int) -> Column:
     name, fault = _texts([entry["name"], entry["fault"]], 2)
-    numeric, labels = entry["numeric"], _texts(entry["labels"], MAX_CLASSES)
+    numeric, labels = entry["numeric"], _texts(entry["labels"], n_rows, MAX_UNPACKED)
     _require(name and name == name.strip() and isinstance(numeric, bool))
-    _require(list(labels) == sorted(set(labels)) and not (numeric and labels))
-    if fault:
-        _require(not cells)
+    if fault and not cells:  # Version 1 kept only the reason.
         return Column(name, numeric, fault=fault)
+    has_numbers = numeric and not fault
+    _require(list(labels) == sorted(set(labels)) and not (has_numbers and labels))
     _require(cells.count(",") == n_rows - 1 and re.fullmatch(r"[0-9eE+.,-]*", cells))
     values = parse_cells(cells)
     given = values[~np.isnan(values)]
-    _require(np.all(np.abs(given) <= MAX_NUMBER if numeric else np.isin(given, range(len(labels)))))
-    return Column(name, numeric, labels, cells=cells, values=values)
+    sound = np.abs(given) <= MAX_NUMBER if has_numbers else np.isin(given, np.arange(len(labels)))
+    _require(sound.all())
+    return Column(name, numeric, labels, fault, cells, values)

@@ -1,24 +1,14 @@
 """Reading a table: bytes to rows, rows to a header and a body, the body to columns."""
 
-import re
-
-import numpy as np
-
 from geoapp.data.tables.cells import tidy
 from geoapp.data.tables.columns import ColumnReader, survey
 from geoapp.data.tables.layout import find_layout
 from geoapp.data.tables.rows import decode, find_separator, split_rows
-from geoapp.data.tables.table import MAX_NAME, Column, Table, counts_rows
+from geoapp.data.tables.table import MAX_NAME, Table, name_columns
 from geoapp.errors import quote
 
-# Includes no name at all, and “PassengerId”, but not “NO”, which is a gas.
-_ROW_NUMBER_NAME = re.compile(
-    r"(?i:|#|№|unnamed: 0|\.\.\.1|index|idx|id|no\.|nr\.?|obs|row.?(no\.?|num(ber)?|names?)?"
-    r"|.*[ _.]id)|.*[a-z]I[dD]|[Nn]o"
-)
 
-
-def read_table(content: bytes | str) -> Table:
+def read_table(content: bytes | str, sheet: str = "") -> Table:
     """Raises InputError, naming the place, if the content is not a table."""
     text = decode(content)
     separator = find_separator(text)
@@ -44,38 +34,14 @@ def read_table(content: bytes | str) -> Table:
         marks = {","}
         notes.append("Commas were read as decimal marks, since semicolons separate the columns.")
 
-    first = ColumnReader(_names(headings)[0], surveys[0], lines, marks).read()
-    if len(surveys) > 2 and _is_row_numbers(first, headings):
-        named = f" ({quote(headings[0])})" if headings[0] else ""
-        notes.append(f"Set aside the first column{named}, which numbers the rows.")
-        del headings[0], surveys[0]
-
     columns = []
-    for name, found in zip(_names(headings), surveys, strict=True):
+    for name, found in zip(name_columns(headings), surveys, strict=True):
         columns.append(ColumnReader(name, found, lines, marks).read())
         if found.numeric and found.unit:
             notes.append(f"Column {quote(name)} was read without its {quote(found.unit)}.")
-    return Table(tuple(columns), len(lines), tuple(notes))
+    return Table(tuple(columns), len(lines), tuple(notes), tuple(headings))
 
 
-def _names(headings: list[str]) -> list[str]:
-    """A different name for each column."""
-    names: list[str] = []
-    for number, heading in enumerate(headings, 1):
-        name = stem = heading or f"column {number}"
-        copy = 1
-        while name in names or (name != heading and name in headings):
-            copy += 1
-            name = f"{stem} ({copy})"
-        names.append(name)
-    return names
-
-
-def _is_row_numbers(first: Column, headings: list[str]) -> bool:
-    values = first.values
-    if not first.numeric or first.fault or not _ROW_NUMBER_NAME.fullmatch(headings[0]):
-        return False
-    if not any(headings):  # With no name to go by, a short count may be chance.
-        return len(values) >= 4 and counts_rows(values)
-    # Rows that were filtered or shuffled keep their numbers.
-    return bool(np.all(values == np.round(values))) and len(np.unique(values)) == len(values)
+def sheet_names(content: bytes | str) -> tuple[str, ...]:
+    """Empty unless the content is a workbook."""
+    return ()

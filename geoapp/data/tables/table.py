@@ -1,6 +1,8 @@
 """A table once it has been read, and the limits on its size."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -10,24 +12,34 @@ from geoapp.errors import InputError, quote, suggest
 MAX_BYTES = 10 * 2**20
 MAX_ROWS = 100_000
 MAX_COLUMNS = 256  # More than MAX_INPUTS, so that a few can be chosen from a wide table.
-MAX_INPUTS = 32
-MAX_CLASSES = 8
-MAX_NAME = 100  # Characters in a column's name or in a label.
+MAX_INPUTS = 128
+MAX_CLASSES = 16
+MAX_NAME = 100  # Characters in the name of a column or of a class.
 MAX_NUMBER = 1e15  # Sums of squares stay far from overflow, and whole numbers stay exact.
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Numbers, or text labels by their index. A column that is of no use keeps only the reason."""
+    """Numbers or, if there are `labels`, indices into them.
+
+    Numbers with a fault among them are kept as labels, so that they can still be shown. Version 1
+    kept no cells for those, nor for more than 8 labels: such a column has a fault and no values.
+    """
 
     name: str
-    numeric: bool
-    labels: tuple[str, ...] = ()
+    numeric: bool  # At least half of its values are numbers.
+    labels: tuple[str, ...] = ()  # Sorted, and of any number and length.
     # Raised only if the column is chosen, so that a flaw in another column stops nobody.
     fault: str = ""
     # "1.5,,2e3". Kept for packing: digits as typed are exact, and shorter than eight bytes each.
     cells: str = field(default="", repr=False)
     values: Array = field(default_factory=lambda: np.empty(0), repr=False)  # NaN where missing.
+
+    def text(self, row: int) -> str:
+        """A cell as it is shown or written out: empty if it is missing."""
+        if not self.values.size or np.isnan(value := float(self.values[row])):
+            return ""
+        return self.labels[int(value)] if self.labels else repr(value).removesuffix(".0")
 
 
 def parse_cells(cells: str) -> Array:
@@ -36,6 +48,19 @@ def parse_cells(cells: str) -> Array:
     if "" in numbers:
         numbers = [number or "nan" for number in numbers]
     return frozen(np.fromiter(map(float, numbers), np.float64, len(numbers)))
+
+
+def name_columns(headings: Sequence[str]) -> list[str]:
+    """A different name for each column."""
+    names: list[str] = []
+    for number, heading in enumerate(headings, 1):
+        name = stem = heading or f"column {number}"
+        copy = 1
+        while name in names or (name != heading and name in headings):
+            copy += 1
+            name = f"{stem} ({copy})"
+        names.append(name)
+    return names
 
 
 def counts_rows(values: Array) -> bool:
@@ -48,16 +73,20 @@ class Table:
     columns: tuple[Column, ...]
     n_rows: int
     notes: tuple[str, ...]  # What the reader set aside or assumed.
+    headings: tuple[str, ...] = ()  # As the file has them, perhaps blank. They are not packed.
     cache: dict[str, str] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
-    @property
+    @cached_property
     def nbytes(self) -> int:
         """Roughly the memory held, with room for the packed text, which is below the cells'."""
-        return sum(column.values.nbytes + 2 * len(column.cells) for column in self.columns)
+        return sum(
+            c.values.nbytes + 2 * (len(c.cells) + sum(map(len, c.labels))) + 50 * len(c.labels)
+            for c in self.columns
+        )
 
     def column(self, name: str) -> Column:
         if name not in self.names:
