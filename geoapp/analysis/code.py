@@ -118,7 +118,7 @@ def _name(activation: Activation) -> str:
 
 def _scales(lesson: Lesson) -> dict[str, Scale]:
     """Those that change anything."""
-    encoding, target_scale, _ = lesson.conversions()
+    encoding, target_scale, *_ = lesson.conversions()
     scales = {"INPUT": encoding.scale if encoding else None, "TARGET": target_scale}
     return {n: s for n, s in scales.items() if s and (s.centre.any() or (s.spread != 1).any())}
 

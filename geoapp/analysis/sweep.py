@@ -63,7 +63,7 @@ class Sweep:
             raise InputError("This exercise locks seed, so the number of seeds must be 1.")
 
         lessons = self._lessons(lesson_with or partial(varied, lesson, setting)) or [lesson]
-        epochs = lesson.default_epochs if epochs is None else epochs
+        epochs = lesson.usual_epochs() if epochs is None else epochs
         self.groups = [Seeds(each, n, epochs, PAST_BYTES // count) for each in lessons]
         self.epochs = max(group.epochs for group in self.groups)
         self.criterion = ", or ".join(dict.fromkeys(group.criterion for group in self.groups))

@@ -28,7 +28,7 @@ def trained(epochs: int | None, **start: Any) -> Lesson:
 
 
 def train(lesson: Lesson, exercise: "Exercise | None", epochs: int | None) -> Lesson:
-    usual = 0 if exercise and not exercise.training else lesson.default_epochs
+    usual = 0 if exercise and not exercise.training else lesson.usual_epochs()
     total = usual if epochs is None else epochs
     first, last = lesson.epoch, min(lesson.epoch + total, MAX_EPOCHS)
     with _watched(total) as (bar, interrupts):

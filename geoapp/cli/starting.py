@@ -45,10 +45,10 @@ def start_lesson(
             raise InputError(
                 f"Only the {takers} lesson takes --data, and this is the {slug} lesson."
             )
-        if isinstance(origin, str) and started.translate_link(links.split(origin)):
-            changes |= started.usual_recipe()
         with at(data):
-            changes["table"] = read_table(files.read_file(data))
+            changes["table"] = table = read_table(files.read_file(data))
+        if isinstance(origin, str) and started.translate_link(links.split(origin)):
+            changes |= started.usual_recipe(table)
     for text in settings:
         name, equals, value = text.partition("=")
         if not equals:

@@ -75,9 +75,31 @@ class Encoding:
         return np.column_stack([FEATURES[name].compute(*scaled.T) for name in self.features])
 
 
+class Coding(NamedTuple):
+    """How a table's column goes in: as a number, or as a 0 or 1 for each of its categories."""
+
+    column: str
+    labels: tuple[str, ...] = ()
+    fill: float = 0.0  # For a gap: a number, or an index into the labels.
+
+    @property
+    def coded(self) -> range:
+        """The labels that have a unit. Of two, the second says it all."""
+        return range(len(self.labels) == 2, len(self.labels))
+
+    @property
+    def names(self) -> list[str]:
+        return [f"{self.column} = {self.labels[k]}" for k in self.coded] or [self.column]
+
+    def __call__(self, values: Array) -> Array:
+        filled = np.where(np.isnan(values), self.fill, values)[:, None]
+        return (filled == np.array(self.coded)).astype(float) if self.labels else filled
+
+
 class Conversions(NamedTuple):
     """What lies between the user's units and a network, at either end."""
 
     encoding: Encoding | None = None
     target_scale: Scale | None = None
     classes: tuple[str, ...] = ()
+    codings: tuple[Coding, ...] = ()

@@ -42,8 +42,8 @@ def tour_reels(page: Page, exercise: Exercise) -> Iterator[Reel | None]:
             history = History(history.runs[-1:])
         elif not lesson.epoch and exercise.training and len(lesson.data.X):
             lesson.running = True
-            while lesson.running and lesson.epoch < lesson.default_epochs:
-                lesson.train(lesson.default_epochs - lesson.epoch, SLICE)
+            while lesson.running and lesson.epoch < lesson.usual_epochs():
+                lesson.train(lesson.usual_epochs() - lesson.epoch, SLICE)
                 yield None
             lesson.running = False
             history, opens = lesson.timeline, "first"

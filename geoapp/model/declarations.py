@@ -11,6 +11,7 @@ import param
 from geoapp.arrays import Array
 from geoapp.data.features import Conversions
 from geoapp.data.points import REACH, Data
+from geoapp.data.tables import Table
 from geoapp.errors import InputError, quote, suggest
 from geoapp.model.criterion import SMALL_LOSS, Criterion
 from geoapp.model.history import History, Run, Status
@@ -121,8 +122,17 @@ class Declarations(param.Parameterized):
         """The settings in another tool's link, and notes on them, if this lesson reads it."""
         return None
 
-    def usual_recipe(self) -> dict[str, Any]:
+    def usual_recipe(self, table: Table) -> dict[str, Any]:
         """The changes that suit a table which takes the place of built-in data."""
+        return {}
+
+    def usual_epochs(self) -> int:
+        """How long to train when nobody says."""
+        return self.default_epochs
+
+    @classmethod
+    def version_1_defaults(cls, given: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
+        """What version 1 of the format meant by leaving a setting out, where that has changed."""
         return {}
 
     @property

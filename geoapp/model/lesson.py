@@ -249,7 +249,7 @@ class Lesson(Declarations):
 
         Given a batch of rows, it takes one step on those, in place of the epoch's next batch.
         """
-        count = self.default_epochs if epochs is None else epochs
+        count = self.usual_epochs() if epochs is None else epochs
         last = min(self.epoch + read_whole(count, "epochs", 0, MAX_EPOCHS), MAX_EPOCHS)
         if last > self.epoch:
             self.check_training()

@@ -1,93 +1,127 @@
-"""From a table to the points that a network learns from."""
+"""Which column is the target, which are the inputs, and which rows can be used."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from geoapp.arrays import Array, frozen
-from geoapp.data.tables.table import MAX_CLASSES, MAX_INPUTS, Column, Table, counts_rows
+from geoapp.data.tables.encoding import most_telling, unit_names
+from geoapp.data.tables.kinds import kind_of, words_of
+from geoapp.data.tables.table import MAX_CLASSES, MAX_INPUTS, MAX_NAME, Column, Table, counts_rows
 from geoapp.errors import InputError, quote, suggest
 
 PROBLEMS = ("auto", "classification", "regression")
+# The likeliest first: the Titanic's passengers have a class too.
+TARGET_NAMES = ("target", "label", "survived", "outcome", "diagnosis", "class", "species")
+FEW_CLASSES = 8  # More whole numbers than this are as likely to be counts or marks.
 
 
 @dataclass(frozen=True, eq=False)
 class Chosen:
-    X: Array  # (n, n_inputs), the rows in the file's order.
-    y: Array  # (n,): the target's values, or indices into `classes`.
+    columns: tuple[Column, ...]  # The inputs.
+    rows: Array  # Those that can be used, as indices into the table.
+    y: Array  # For each of them, the target's value or an index into `classes`.
     classes: tuple[str, ...]  # Empty for regression.
-    inputs: tuple[str, ...]
     target: str
-    problem: str  # "classification" or "regression".
+    left_out: Mapping[str, str]  # Each other column, with the reason.
     notes: tuple[str, ...]
 
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
 
-def choose(table: Table, inputs: tuple[str, ...], target: str, problem: str) -> Chosen:
-    """Empty `inputs` or `target` stand for the defaults. Raises InputError if unusable."""
+    @property
+    def problem(self) -> str:
+        return "classification" if self.classes else "regression"
+
+    def most_telling(self) -> tuple[str, ...]:
+        T = np.eye(len(self.classes))[self.y.astype(int)] if self.classes else self.y[:, None]
+        return most_telling(self.columns, self.rows, T)
+
+
+def choose(
+    table: Table, inputs: tuple[str, ...], target: str, problem: str, fills: bool = True
+) -> Chosen:
+    """Empty `inputs` or `target` stand for the defaults. Raises InputError if unusable.
+
+    Unless their gaps are to be filled, rows with a missing input are left out.
+    """
     if problem not in PROBLEMS:
         raise InputError(f"There is no problem {quote(problem)}. {suggest(problem, PROBLEMS)}")
-    goal = table.column(target) if target else table.columns[-1]
-    sources, notes = ([*map(table.column, inputs)], []) if inputs else _default_inputs(table, goal)
-    _refuse_unusable(sources, goal)
+    goal = table.column(target) if target else _default_target(table)
+    others = [column for column in table.columns if column is not goal]
+    usual, reasons = _default_inputs(others)
+    sources = [*map(table.column, inputs)] or usual
+    _refuse_unusable(sources, goal, reasons)
+    left_out = {
+        c.name: reasons.get(c.name, "it was not chosen") for c in others if c not in sources
+    }
 
-    complete, left_out = _complete_rows([*sources, goal])
-    X = np.array([column.values for column in sources]).T[complete]
+    complete, notes = _complete_rows([goal] if fills else [*sources, goal])
     y = goal.values[complete]
-    distinct = np.unique(y)
     if problem == "auto":
-        has_classes = not goal.numeric or _look_like_labels(distinct, len(y))
-        problem = "classification" if has_classes else "regression"
+        problem = "classification" if goal.labels or _look_like_labels(y) else "regression"
 
     classes: tuple[str, ...] = ()
     if problem == "classification":
+        distinct = np.unique(y)
         classes = _classes(goal, distinct)
         y = np.searchsorted(distinct, y).astype(np.float64)
         if len({label.casefold() for label in classes}) < len(classes):
             notes.append(f"Some classes in {quote(goal.name)} differ only in capital letters.")
-    elif not goal.numeric:
+    elif goal.labels:
         raise InputError(
-            f"Regression needs numbers, but column {quote(goal.name)} holds text such as "
+            goal.fault
+            or f"Regression needs numbers, but column {quote(goal.name)} holds text such as "
             f"{quote(goal.labels[0])}. Choose classification, or another target."
         )
-    names = tuple(column.name for column in sources)
-    return Chosen(frozen(X), frozen(y), classes, names, goal.name, problem, (*left_out, *notes))
+    rows = frozen(np.flatnonzero(complete))
+    return Chosen(tuple(sources), rows, frozen(y), classes, goal.name, left_out, tuple(notes))
 
 
-def _listed(columns: list[Column]) -> str:
-    names = ", ".join(quote(column.name) for column in columns[:5])
-    return names if len(columns) <= 5 else f"{names} and {len(columns) - 5} more"
+def listed(names: Sequence[str], most: int = 5) -> str:
+    shown = ", ".join(map(quote, names[:most]))
+    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
 
 
-def _default_inputs(table: Table, goal: Column) -> tuple[list[Column], list[str]]:
-    """The numeric columns before the target; or after it, if the table starts with its target."""
-    place = table.columns.index(goal)
-    others = table.columns[:place]
-    if not any(column.numeric for column in others):
-        others += table.columns[place + 1 :]
-    sources = [column for column in others if column.numeric]
-    notes = []
-    if text := [column for column in others if not column.numeric]:
-        notes.append(f"Passed over as text: {_listed(text)}.")
-    # In a table sorted by class, a row's number would give its class away.
-    first = table.columns[0]
-    if sources[1:] and first is sources[0] and table.n_rows >= 10 and counts_rows(first.values):
-        del sources[0]
-        notes.append(
-            f"Passed over {quote(first.name)}, which counts the rows. Choose it to use it."
+def _default_target(table: Table) -> Column:
+    """A column that is named like a target, or else the last that could be one."""
+    able = [c for c in table.columns if kind_of(c).usable and len(c.labels) <= MAX_CLASSES]
+    for name in TARGET_NAMES:
+        for column in reversed(able):
+            if words_of(column.name) in ([name], [f"{name}s"], ["class", name], [name, "class"]):
+                return column
+    # With one column left, the table's mistake is in the last, and should be named.
+    return able[-1] if able[1:] else table.columns[-1]
+
+
+def _default_inputs(others: list[Column]) -> tuple[list[Column], dict[str, str]]:
+    """Every usable column that there is room for, and the reason for each of the rest."""
+    reasons = {c.name: kind_of(c).reason for c in others if not kind_of(c).usable}
+    sources = [column for column in others if column.name not in reasons]
+    while len(unit_names(sources)) > MAX_INPUTS:
+        widest = max(sources, key=lambda column: len(column.labels))
+        if len(widest.labels) <= 2:
+            break
+        sources.remove(widest)
+        reasons[widest.name] = (
+            f"its {len(widest.labels)} categories would pass the limit of {MAX_INPUTS} inputs"
         )
-    return sources, notes
+    # With nothing else to go by, x = 1, 2, 3, … is meant as the input.
+    last_resort = [c for c in others if kind_of(c).name in ("identifier", "constant")]
+    return sources or [c for c in last_resort if c.numeric][-1:], reasons
 
 
-def _refuse_unusable(sources: list[Column], goal: Column) -> None:
+def _refuse_unusable(sources: list[Column], goal: Column, reasons: Mapping[str, str]) -> None:
+    for column in [*sources, goal]:
+        if kind_of(column).name == "unusable":
+            raise InputError(column.fault)
     if not sources:
+        why = "".join(f"{quote(n)}: {reasons[n].rstrip('.')}. " for n in list(reasons)[:3])
         raise InputError(
-            f"No column of numbers can be an input for the target {quote(goal.name)}. "
+            f"No column can be an input for the target {quote(goal.name)}. {why}"
             "Add one, or choose another target."
-        )
-    if len(sources) > MAX_INPUTS:
-        raise InputError(
-            f"There are {len(sources)} inputs, and the limit is {MAX_INPUTS}. "
-            "Choose which columns to use."
         )
     for column in sources:
         name = quote(column.name)
@@ -95,18 +129,22 @@ def _refuse_unusable(sources: list[Column], goal: Column) -> None:
             raise InputError(f"Column {name} is the target. Take it out of the inputs.")
         if sources.count(column) > 1:
             raise InputError(f"Column {name} is among the inputs twice. Name it once.")
-        if not column.numeric:
-            raise InputError(f"Column {name} holds text, so cannot be an input. Leave it out.")
-    for column in [*sources, goal]:
-        if column.fault:
-            raise InputError(column.fault)
+        if len(column.labels) > MAX_INPUTS or any(len(each) > MAX_NAME for each in column.labels):
+            raise InputError(
+                f"Column {name} cannot be an input, since {reasons[column.name]}. Leave it out."
+            )
+    if (count := len(unit_names(sources))) > MAX_INPUTS:
+        raise InputError(
+            f"These columns make {count} inputs, and the limit is {MAX_INPUTS}. "
+            "Choose which columns to use."
+        )
 
 
 def _complete_rows(columns: list[Column]) -> tuple[Array, list[str]]:
     """Which rows have a value in all of these columns, and a note on the rest."""
     gaps = np.array([np.isnan(column.values) for column in columns])
     complete = np.asarray(~gaps.any(axis=0))
-    gappy = _listed([column for column, gap in zip(columns, gaps, strict=True) if gap.any()])
+    gappy = listed([column.name for column, gap in zip(columns, gaps, strict=True) if gap.any()])
     n_kept, n_rows = int(complete.sum()), len(complete)
     if n_kept < 2:
         advice = f"Fill in or leave out {gappy}." if gappy else "Add more rows."
@@ -117,26 +155,35 @@ def _complete_rows(columns: list[Column]) -> tuple[Array, list[str]]:
     return complete, [f"Left out {lost} of {n_rows:,} for missing values in {gappy}."]
 
 
-def _look_like_labels(distinct: Array, n_rows: int) -> bool:
-    """A few whole numbers that either recur, or are the usual codes: ±1, 0 and 1, or 1, 2, 3."""
+def _look_like_labels(y: Array) -> bool:
+    """A few whole numbers that recur or are the usual codes, or more that are evenly shared."""
+    distinct, counts = np.unique(y, return_counts=True)
     if len(distinct) > MAX_CLASSES or np.any(distinct != np.round(distinct)):
         return False
+    if len(distinct) > FEW_CLASSES:
+        return counts_rows(distinct) and counts.min() >= max(3, counts.max() / 3)
     usual = counts_rows(distinct) or set(distinct) <= {-1, 0, 1}
-    return usual or n_rows >= 3 * len(distinct)
+    return usual or len(y) >= 3 * len(distinct)
 
 
 def _classes(goal: Column, distinct: Array) -> tuple[str, ...]:
     name = quote(goal.name)
     if len(distinct) > MAX_CLASSES:
         raise InputError(
-            f"Column {name} has {len(distinct):,} different values, and the limit is "
-            f"{MAX_CLASSES} classes. Choose regression, or another target."
+            f"Column {name} has {len(distinct):,} different values, and the limit is {MAX_CLASSES} "
+            f"classes. {'Merge some, or choose' if goal.labels else 'Choose regression, or'} "
+            "another target."
         )
     classes = tuple(
         # Adding 0.0 turns -0.0 into 0.0.
-        str(value + 0.0).removesuffix(".0") if goal.numeric else goal.labels[int(value)]
+        goal.labels[int(value)] if goal.labels else str(value + 0.0).removesuffix(".0")
         for value in distinct.tolist()
     )
+    if len(longest := max(classes, key=len)) > MAX_NAME:
+        raise InputError(
+            f"In column {name}, {quote(longest)} cannot be a class: the limit is {MAX_NAME} "
+            "characters. Shorten it, or choose another target."
+        )
     if len(classes) < 2:
         raise InputError(
             f"Column {name} is {quote(classes[0])} in every complete row, so there is nothing to "

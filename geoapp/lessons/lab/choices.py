@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from geoapp.data.features import FEATURES
 from geoapp.data.tables import Table, choose
+from geoapp.data.tables.choosing import listed
+from geoapp.data.tables.encoding import unit_names
 from geoapp.errors import InputError
 
+from .recipe import table_recipe
 from .sets import LAB_SETS
 
 if TYPE_CHECKING:
@@ -19,11 +22,17 @@ MAX_LAYERS = 8
 TABLE = "table"
 TABLE_COLUMNS = {"inputs": (), "target": "", "plot": ()}
 DERIVED = {"dataset", "problem", *TABLE_COLUMNS}  # `follow` has the last word on these.
+PREPARING = ("gaps", "split", "scale_target")  # How a table's rows become points.
 FIRST_SETS = {"classification": "circle", "regression": "reg-plane"}
 
 
 class Option(NamedTuple):
     label: str
+
+
+GAPS = {"fill": Option("Fill them in"), "drop": Option("Drop their rows")}
+SPLITS = {"fair": Option("Fair"), "random": Option("Plain random")}
+TARGET_SCALES = {"always": Option("Always"), "large": Option("Only if large")}
 
 
 class Start(NamedTuple):
@@ -55,9 +64,10 @@ HIDABLE = (
 
 
 def follow(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
+    left = None
     if given.get("dataset") == TABLE and TABLE in lesson.aside and "table" not in given:
         left = lesson.aside[TABLE]
-        choices = {name: left.settings[name] for name in (*DERIVED, "standardize")}
+        choices = {name: left.settings[name] for name in (*DERIVED, *PREPARING, "standardize")}
         given = choices | {"table": left.own["table"]} | given
     moved = {name for name, value in given.items() if value != getattr(lesson, name)}
     table = given.get("table", lesson.table)
@@ -66,11 +76,26 @@ def follow(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
     values = _follow_table(lesson, table, given, moved) if table else _follow_set(lesson, given)
     if values["dataset"] != lesson.dataset:
         values["paint"] = lesson.own_aside(values["dataset"], "paint")
-    if "hidden" in moved:
+    if table is not lesson.table:
+        values |= _follow_recipe(lesson, table, left.settings if left else {})
+    if (values | given).get("hidden", lesson.hidden) != lesson.hidden:
         values |= {"frozen": (), "off": ()}
     if not given.get("features", lesson.features):
         raise InputError("features needs at least one entry: the network must have an input.")
     return values | {name: value for name, value in given.items() if name not in DERIVED}
+
+
+def _follow_recipe(
+    lesson: LabLesson, table: Table | None, left: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Whatever the user has not moved from the last data's recipe takes that of the new data."""
+    defaults = {name: setting.default for name, setting in lesson.declared().items()}
+    before, after = (table_recipe(each) if each else {} for each in (lesson.table, table))
+    values = {name: defaults[name] for name in PREPARING} if lesson.table else {}
+    for name in before | after:
+        if getattr(lesson, name) in (before.get(name), defaults[name]):
+            values[name] = left.get(name, after.get(name, defaults[name]))
+    return values
 
 
 def _follow_set(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
@@ -100,12 +125,14 @@ def _follow_table(
     target = given.get("target", "" if is_new else lesson.target)
     inputs = given.get("inputs", () if is_new else tuple(n for n in lesson.inputs if n != target))
     problem = given.get("problem", "auto" if is_new or "target" in moved else lesson.problem)
-    chosen = choose(table, inputs, target, problem)
+    gaps = given.get("gaps", "fill" if is_new and lesson.table else lesson.gaps)
+    chosen = choose(table, inputs, target, problem, fills=gaps == "fill")
+    units = unit_names(chosen.columns)
     plot = given.get("plot") or (() if is_new else lesson.plot)
-    if len(plot) != len(chosen.inputs[:2]) or not set(plot) <= set(chosen.inputs):
+    if len(plot) != len(units[:2]) or not set(plot) <= set(units):
         if given.get("plot"):
-            raise InputError("plot must name two different inputs.")
-        plot = chosen.inputs[:2]
+            raise InputError(f"plot must name two different inputs, of {listed(units)}.")
+        plot = chosen.most_telling()
     return ({"standardize": True} if is_new else {}) | {
         "dataset": TABLE,
         "inputs": chosen.inputs,

@@ -1,24 +1,27 @@
 """The lab's data: a built-in set or a table, split in two, scaled and turned into features."""
 
-import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.features import Encoding, Scale
+from geoapp.data.features import Coding, Encoding, Scale
 from geoapp.data.paint import Paint
 from geoapp.data.points import Data
 from geoapp.data.sampling import sample
 from geoapp.data.tables import Chosen
+from geoapp.data.tables.encoding import encode, learn_codings, unit_names
+from geoapp.data.tables.splitting import copies, split_at_random, split_fairly
 from geoapp.nn.randomness import uniform
 
 from .sets import REACH, LabSet
 
 UNEXPLAINED = 0.1  # Of the targets' variance, by a run that counts as solved.
-LARGE_TARGET = 10  # Past this, a standardised table's target is standardised too.
+LARGE_TARGET = 10  # What scale_target=large means.
 
 
 class Points(NamedTuple):
@@ -39,8 +42,14 @@ class Source(NamedTuple):
     test: Points
     names: tuple[str, ...]
     classes: tuple[str, ...]  # Empty for regression.
-    target: str = ""  # Only a table names it.
+    # Only a table has the rest.
+    target: str = ""
     notes: tuple[str, ...] = ()
+    codings: tuple[Coding, ...] = ()  # One for each column that goes in.
+    train_rows: Array = np.empty(0, int)  # Indices into the table.
+    test_rows: Array = np.empty(0, int)
+    left_out: Mapping[str, str] = MappingProxyType({})  # Columns, each with its reason.
+    filled: Mapping[str, int] = MappingProxyType({})  # The gaps in each column that has any.
 
 
 def from_set(
@@ -48,7 +57,8 @@ def from_set(
 ) -> Source:
     inputs, y = kind.sample(seed, noise / 100, n_classes)
     mixed = Points(inputs, y.astype(float)).rows(uniform(seed, "mix", len(y)).argsort())
-    train, test = _split(mixed, seed, fraction)
+    trains = split_at_random(len(y), seed, fraction)
+    train, test = mixed.rows(trains), mixed.rows(~trains)
     classes = tuple("ABCDEFGH"[:n_classes]) if kind.many_classes else ("−1", "+1")
     if paint:
         train, test = (p.rows(paint.spares(p.inputs, 2 * REACH)) for p in (train, test))
@@ -59,17 +69,29 @@ def from_set(
     return Source(train, test, ("x₁", "x₂"), () if kind.problem == "regression" else classes)
 
 
-def from_table(chosen: Chosen, seed: int, fraction: float) -> Source:
-    train, test = _split(Points(chosen.X, chosen.y), seed, fraction)
-    return Source(train, test, chosen.inputs, chosen.classes, chosen.target)
-
-
-def _split(points: Points, seed: int, fraction: float) -> tuple[Points, Points]:
-    """A random share for training and the rest for testing, each in the order given."""
-    n = len(points.y)
-    trains = np.zeros(n, bool)
-    trains[uniform(seed, "split", n).argsort()[: max(1, math.floor(n * fraction + 1e-9))]] = True
-    return points.rows(trains), points.rows(~trains)
+def from_table(chosen: Chosen, seed: int, fraction: float, fair: bool) -> Source:
+    columns, rows, notes = chosen.columns, chosen.rows, chosen.notes
+    cells = [column.values[rows] for column in columns]
+    if fair:
+        groups = copies(cells)
+        classes = chosen.y if chosen.classes else np.zeros(len(rows))
+        trains = split_fairly(groups, classes, seed, fraction)
+        if repeats := len(rows) - len(np.unique(groups)):
+            notes += (
+                f"Rows that repeat another's inputs ({repeats:,}) stay on its side of the split.",
+            )
+    else:
+        trains = split_at_random(len(rows), seed, fraction)
+    codings = learn_codings(columns, rows[trains])
+    train, test = (
+        Points(encode(columns, codings, rows[w]), chosen.y[w]) for w in (trains, ~trains)
+    )
+    gaps = (int(np.isnan(values).sum()) for values in cells)
+    filled = {name: count for name, count in zip(chosen.inputs, gaps, strict=True) if count}
+    return Source(
+        train, test, unit_names(columns), chosen.classes, chosen.target, notes, codings,
+        rows[trains], rows[~trains], chosen.left_out, filled,
+    )  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,15 +104,19 @@ class LabData(Data):
     target_scale: Scale
 
     @classmethod
-    def build(cls, source: Source, features: tuple[str, ...], standardize: bool) -> "LabData":
+    def build(
+        cls, source: Source, features: tuple[str, ...], standardize: bool, any_target: bool
+    ) -> "LabData":
+        """With `any_target`, a table's target is standardised even if it is not large."""
         inputs, y = source.train
         n = len(source.names)
         scale = Scale.standard(inputs) if standardize and len(y) else Scale.none(n)
         encoding = Encoding(scale, features if n == 2 else None)
         target_scale = Scale.none(1)
-        if standardize and not source.classes and np.abs(y).max(initial=0) > LARGE_TARGET:
+        is_wanted = (any_target and source.target) or np.abs(y).max(initial=0) > LARGE_TARGET
+        if standardize and not source.classes and is_wanted:
             target_scale = Scale.standard(y[:, None])
-            note = "The target is large, so it is standardised too. Losses are in those units."
+            note = "The target is standardised. Losses are in those units, and errors in its own."
             source = source._replace(notes=(*source.notes, note))
 
         def targets(y: Array) -> Array:
@@ -120,6 +146,22 @@ class LabData(Data):
     def loss_of_mean(self) -> float:
         """That of a network which answers every point with the mean of the targets."""
         return 0.5 * float(self.T[sample(len(self.T))].var())
+
+    @cached_property
+    def variances(self) -> dict[str, float]:
+        """Of the targets, under the prefix that each part's scores have."""
+        parts = {"": self.T, "test_": self.test.T}
+        return {prefix: float(T.var()) for prefix, T in parts.items() if len(T) and np.ptp(T)}
+
+    @cached_property
+    def baseline(self) -> dict[str, float]:
+        """The score of always answering with the training rows' commonest class, or their mean."""
+        train = self.source.train.y
+        judged = self.source.test.y if len(self.test.X) else train
+        if self.source.classes:
+            commonest = np.bincount(train.astype(int)).argmax()
+            return {"baseline_accuracy": float((judged == commonest).mean())}
+        return {"baseline_error": float(np.sqrt(((judged - train.mean()) ** 2).mean()))}
 
     @cached_property
     def to_picture(self) -> Scale:

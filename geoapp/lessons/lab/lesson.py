@@ -1,6 +1,6 @@
 """The lab: any small network, on TensorFlow Playground's data or on a table of one's own."""
 
-from collections.abc import Collection, Generator
+from collections.abc import Collection, Generator, Mapping
 from typing import Any, ClassVar
 from urllib.parse import SplitResult
 
@@ -9,8 +9,11 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.data.features import FEATURES, PLAIN, Conversions
 from geoapp.data.paint import Paint
+from geoapp.data.points import class_of
 from geoapp.data.sampling import SAMPLE
-from geoapp.data.tables import MAX_CLASSES, MAX_ROWS, Table, choose
+from geoapp.data.tables import MAX_ROWS, Table, choose
+from geoapp.data.tables.encoding import encode
+from geoapp.errors import InputError
 from geoapp.model.criterion import MOSTLY_RIGHT, Bound, Criterion
 from geoapp.model.declarations import MAX_SEED
 from geoapp.model.full_batch import optimizer_choice
@@ -37,12 +40,24 @@ from geoapp.nn.network import Architecture, Layer, Network
 from geoapp.nn.optimizers import OPTIMIZERS
 from geoapp.nn.penalties import PENALTIES
 
-from . import choices, playground, scores
-from .choices import FIRST_SETS, HIDABLE, MAX_LAYERS, RECIPE, STARTS, TABLE, TABLE_COLUMNS, Option
+from . import choices, playground, scores, version_1
+from .choices import (
+    FIRST_SETS,
+    HIDABLE,
+    MAX_LAYERS,
+    PREPARING,
+    RECIPE,
+    STARTS,
+    TABLE,
+    TABLE_COLUMNS,
+    Option,
+)
 from .data import UNEXPLAINED, LabData, from_set, from_table
 from .guide import LabGuide
 from .plane import LabPlane
+from .recipe import table_epochs, table_recipe
 from .sets import LAB_SETS, REACH
+from .statement import statement
 
 
 class LabLesson(Lesson):
@@ -64,7 +79,8 @@ class LabLesson(Lesson):
     sweeps: ClassVar = {"hidden": "1; 2; 3; 5; 20; 50", "frozen": "; 1; 2", "off": "; 1.1; 1.1,1.2"}
     display = Lesson.display | {"show_test", "discretize", "hide", "plot", "stop_epoch"}
     steering = Lesson.steering | {"regularization", "regularization_rate", "frozen", "off"}
-    private = frozenset(TABLE_COLUMNS)  # An address ends up in histories and servers' logs.
+    # An address ends up in histories and servers' logs, and it never carries a table.
+    private = frozenset({*TABLE_COLUMNS, *PREPARING})
 
     dataset = choice(
         "circle", {**LAB_SETS, TABLE: Option("Your table")}, "Data", "The points to learn from."
@@ -76,7 +92,7 @@ class LabLesson(Lesson):
         "Predict a class, or a number.",
     )
     classes = Whole(
-        3, bounds=(3, MAX_CLASSES), step=1, label="Classes", doc="For the blobs and the pinwheel."
+        3, bounds=(3, 8), step=1, label="Classes", doc="For the blobs and the pinwheel."
     )
     noise = Number(0.0, bounds=(0, 80), step=5, label="Noise", doc="Blurs a built-in set.")
     train_fraction = Number(
@@ -96,6 +112,24 @@ class LabLesson(Lesson):
     )
     inputs = Names(label="Inputs", doc="The table's columns that go in.")
     target = Text("", label="Target", doc="The table's column to predict.")
+    gaps = choice(
+        "fill",
+        choices.GAPS,
+        "Missing inputs",
+        "A table's gaps get the training rows' median, or their commonest category.",
+    )
+    split = choice(
+        "fair",
+        choices.SPLITS,
+        "Split",
+        "A fair split of a table keeps each class's share, and copies of a row on one side.",
+    )
+    scale_target = choice(
+        "always",
+        choices.TARGET_SCALES,
+        "Standardise target",
+        "When a table's numeric target is standardised along with its inputs. Large is past ±10.",
+    )
     plot = Names(label="Drawn inputs", doc="The two inputs of a table that the picture shows.")
     features = Names(PLAIN, FEATURES, label="Features", doc="What is made of two inputs.")
 
@@ -156,20 +190,35 @@ class LabLesson(Lesson):
     def follow(self, given: dict[str, Any]) -> dict[str, Any]:
         return choices.follow(self, given)
 
-    def usual_recipe(self) -> dict[str, Any]:
-        usual = {} if self.table else {name: self.setting(name).default for name in RECIPE}
-        return {name: value for name, value in usual.items() if value != getattr(self, name)}
+    def usual_recipe(self, table: Table) -> dict[str, Any]:
+        defaults = {} if self.table else {name: self.setting(name).default for name in RECIPE}
+        usual = defaults | table_recipe(table)
+        return {n: usual[n] for n in defaults if getattr(self, n) not in (defaults[n], usual[n])}
+
+    def usual_epochs(self) -> int:
+        usual = self.default_epochs
+        return table_epochs(len(self.data.X), usual) if self.table else usual
+
+    @classmethod
+    def version_1_defaults(cls, given: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
+        if not (table := own.get("table")):
+            return {}
+        recipe = {name: cls.setting(name).default for name in table_recipe(table)}
+        return version_1.PREPARATION | version_1.choices(table, given) | recipe
 
     def idle_settings(self) -> set[str]:
-        kind = LAB_SETS.get(self.dataset)
-        return {"classes", "noise"} if not kind else set() if kind.many_classes else {"classes"}
+        if kind := LAB_SETS.get(self.dataset):
+            return {*PREPARING} if kind.many_classes else {"classes", *PREPARING}
+        scales = self.standardize and self.problem == "regression"
+        return {"classes", "noise"} if scales else {"classes", "noise", "scale_target"}
 
     def needed_locks(self, kinds_of_goal: Collection[str]) -> frozenset[str]:
         locks = self.shaping_data() - {"features", "standardize"}  # These leave the points alone.
+        locks -= {"scale_target"} if self.table else {*PREPARING}
         if "loss" in kinds_of_goal:
             locks |= {"loss"}  # The lab shows the loss that it descends.
             if self.table and self.problem == "regression":
-                locks |= {"standardize"}  # It rescales a large target, and the loss with it.
+                locks |= {"standardize", "scale_target"}  # They rescale the loss too.
         return locks
 
     @classmethod
@@ -181,14 +230,13 @@ class LabLesson(Lesson):
     def make_data(self) -> LabData:
         seed, fraction = self.data_seed, self.train_fraction
         if self.table:
-            chosen = choose(self.table, self.inputs, self.target, self.problem)
-            source = from_table(chosen, seed, fraction)._replace(
-                notes=self.table.notes + chosen.notes
-            )
+            chosen = choose(self.table, self.inputs, self.target, self.problem, self.gaps == "fill")
+            source = from_table(chosen, seed, fraction, self.split == "fair")
+            source = source._replace(notes=self.table.notes + source.notes)
         else:
             kind = LAB_SETS[self.dataset]
             source = from_set(kind, seed, self.noise, self.classes, fraction, self.paint)
-        return LabData.build(source, self.features, self.standardize)
+        return LabData.build(source, self.features, self.standardize, self.scale_target == "always")
 
     def make_architecture(self) -> Architecture:
         n_in, n_out = self.data.X.shape[1], self.data.T.shape[1]
@@ -260,7 +308,20 @@ class LabLesson(Lesson):
         return self.data.encoding(points)
 
     def conversions(self) -> Conversions:
-        return Conversions(self.data.encoding, self.data.target_scale, self.data.source.classes)
+        data = self.data
+        return Conversions(
+            data.encoding, data.target_scale, data.source.classes, data.source.codings
+        )
+
+    def predict_table(self) -> Array:
+        """For every row, even one with no target: an index into the classes, or a value."""
+        if not self.table:
+            raise InputError("There is no table. Load one under “Your table”.")
+        columns, source = [*map(self.table.column, self.inputs)], self.data.source
+        slices = np.split(np.arange(self.table.n_rows), range(SAMPLE, self.table.n_rows, SAMPLE))
+        points = (encode(columns, source.codings, rows) for rows in slices)
+        Y = np.vstack([self.network(self.encode(some)) for some in points])
+        return class_of(Y, 0) if source.classes else self.data.target_scale.undo(Y)[:, 0]
 
     # Scores ------------------------------------------------------------------------------------
 
@@ -299,7 +360,11 @@ class LabLesson(Lesson):
         )
 
     def notes(self) -> tuple[str, ...]:
-        return self.data.source.notes
+        return tuple(statement(self.data.source)) if self.table else ()
+
+    def description(self) -> str:
+        """A table's target, problem and inputs, and what was left out or filled in."""
+        return "\n".join(self.notes())
 
     def facts(self) -> dict[str, Any]:
         data, source = self.data, self.data.source
@@ -309,6 +374,10 @@ class LabLesson(Lesson):
             "n_test": len(data.test.X),
             "classes": source.classes,
         }
+        if self.table:
+            facts |= {"left_out": dict(source.left_out), "filled": dict(source.filled)}
+            facts |= {"input_names": source.names}
+            facts |= {} if source.classes else {"test_r2": self.scores.get("test_r2")}
         scales = {"input_scale": data.encoding.scale, "target_scale": data.target_scale}
         for name, (centre, spread) in scales.items() if self.standardize else ():
             facts[name] = {"mean": centre.tolist(), "std": spread.tolist()}

@@ -45,7 +45,7 @@ def sampled(network: Network, loss: Loss, data: LabData) -> dict[str, float]:
         rows = sample(len(part.X))
         of_part = _score(network, loss, data, part.X[rows], part.T[rows])
         found |= {prefix + name: value for name, value in of_part.items()}
-    return found
+    return _completed(found, data)
 
 
 def sampled_confusion(network: Network, data: LabData) -> Array:
@@ -66,7 +66,7 @@ def exactly(network: Network, loss: Loss, data: LabData) -> Iterator[Exact | Non
                 counts.append(_count(network, data, X, T))
             yield None
         means |= {prefix + name: total / len(part.X) for name, total in totals.items()}
-    yield Exact(means, np.sum(counts, axis=0) if counts else None)
+    yield Exact(_completed(means, data), np.sum(counts, axis=0) if counts else None)
 
 
 def _parts(data: LabData) -> list[tuple[str, Data]]:
@@ -78,7 +78,22 @@ def _score(network: Network, loss: Loss, data: LabData, X: Array, T: Array) -> d
     found = {"loss": float(loss.mean(Z[-1], A[-1], T, network.architecture.output))}
     if data.source.classes:
         found["accuracy"] = float((class_of(A[-1], 0) == class_of(T, 0)).mean())
+    elif data.source.target:
+        found["squares"] = float(((A[-1] - T) ** 2).mean())
     return found
+
+
+def _completed(means: dict[str, float], data: LabData) -> dict[str, float]:
+    """A table's scores, with those that are no means over its rows."""
+    if not data.source.target:
+        return means
+    found = {name: value for name, value in means.items() if not name.endswith("squares")}
+    for prefix, variance in data.variances.items():
+        if prefix + "squares" in means and variance > 1e-100:
+            found[prefix + "r2"] = 1 - means[prefix + "squares"] / variance
+    if "test_squares" in means:
+        found["test_error"] = math.sqrt(means["test_squares"]) * float(data.target_scale.spread[0])
+    return found | data.baseline
 
 
 def _count(network: Network, data: LabData, X: Array, T: Array) -> Array:

@@ -53,7 +53,7 @@ def columns(page: Page, message: Message) -> None:
 
 
 def _use(page: Page, table: Table, **columns: object) -> None:
-    lesson, usual = page.lesson, page.lesson.usual_recipe()
+    lesson, usual = page.lesson, page.lesson.usual_recipe(table)
     assert isinstance(lesson, LabLesson)
     try:
         with nullcontext() if table is lesson.table else page.work_sender.replacing():

@@ -1,0 +1,47 @@
+"""From columns to the numbers that go into a network: a unit for each category, and no gaps."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.data.features import Coding
+from geoapp.data.sampling import sample
+from geoapp.data.tables.table import Column
+
+
+def unit_names(columns: Sequence[Column]) -> tuple[str, ...]:
+    return tuple(name for c in columns for name in Coding(c.name, c.labels).names)
+
+
+def learn_codings(columns: Sequence[Column], rows: Array) -> tuple[Coding, ...]:
+    """A gap is filled with the median of these rows, or with their commonest category."""
+    codings = []
+    for column in columns:
+        values, fill = column.values[rows], 0.0
+        if len(given := values[~np.isnan(values)]):
+            fill = np.bincount(given.astype(int)).argmax() if column.labels else np.median(given)
+        codings.append(Coding(column.name, column.labels, float(fill)))
+    return tuple(codings)
+
+
+def encode(columns: Sequence[Column], codings: Sequence[Coding], rows: Array) -> Array:
+    return np.hstack([code(c.values[rows]) for c, code in zip(columns, codings, strict=True)])
+
+
+def most_telling(columns: Sequence[Column], rows: Array, T: Array) -> tuple[str, ...]:
+    """The unit that explains most of T by least squares, and the one that adds most to it."""
+    names, some = unit_names(columns), sample(len(rows))
+    if len(names) <= 2:
+        return names
+    X = encode(columns, learn_codings(columns, rows[some]), rows[some])
+    X, T = X - X.mean(axis=0), T[some] - T[some].mean(axis=0)
+    X /= np.maximum(np.linalg.norm(X, axis=0), 1e-300)
+    picked: list[int] = []
+    for _ in range(2):
+        # The small term keeps a copy of the first, of which only rounding is left, from winning.
+        explained = ((X.T @ T) ** 2).sum(axis=1) / ((X**2).sum(axis=0) + 1e-6)
+        explained[picked] = -1
+        picked.append(best := int(explained.argmax()))
+        X = X - np.outer(X[:, best], X[:, best] @ X)
+    return tuple(names[k] for k in picked)
