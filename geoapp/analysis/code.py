@@ -7,7 +7,7 @@ import re
 
 from geoapp.analysis.tracing import source_of
 from geoapp.arrays import Array
-from geoapp.data.features import FEATURES, PLAIN, Scale
+from geoapp.data.features import FEATURES, PLAIN, Coding, Scale
 from geoapp.model.lesson import Lesson
 from geoapp.nn.activations import LEAK, LINEAR, SOFTMAX, Activation
 
@@ -26,6 +26,30 @@ def softmax(z):
     e = np.exp(z - z.max(axis=-1, keepdims=True))
     return e / e.sum(axis=-1, keepdims=True)"""
 
+TABLE_CODING = '''\
+def numbers(row):
+    """A row's cells, with None, NaN or "" filled in, and a 0 or 1 for each category."""
+    found = []
+    for name, cell in zip(INPUTS, row, strict=True):
+        if cell is None or cell == "" or cell != cell:
+            cell = FILL[name]
+        if name not in CATEGORIES:
+            found.append(float(cell))
+            continue
+        labels = CATEGORIES[name]
+        if str(cell) not in labels:
+            raise ValueError(f"{name} must be one of {labels}, not {cell!r}")
+        units = labels[1:] if len(labels) == 2 else labels  # Of two, the second says it all.
+        found += [float(str(cell) == label) for label in units]
+    return found
+
+
+def table(X):
+    """The numbers for one row, or for several."""
+    rows = X.tolist() if hasattr(X, "tolist") else list(getattr(X, "values", X))
+    is_one = isinstance(rows[0], str) or not hasattr(rows[0], "__len__")
+    return [numbers(row) for row in ([rows] if is_one else rows)]'''
+
 TORCH_LOADING = """\
 linears = [module for module in model if isinstance(module, nn.Linear)]
 for linear, (W, b) in zip(linears, LAYERS):
@@ -43,7 +67,10 @@ def numpy_script(lesson: Lesson) -> str:
         for each in dict.fromkeys(activations)
         if each is not LINEAR
     ]
-    body = ["a = np.atleast_2d(np.asarray(X, dtype=float))", *_encoding(lesson, "np")]
+    body = [
+        f"a = np.atleast_2d(np.asarray({_rows(lesson)}, dtype=float))",
+        *_encoding(lesson, "np"),
+    ]
     for k, each in enumerate(activations, start=1):
         sums = f"a @ W{k}.T + b{k}"
         body.append(f"a = {sums}" if each is LINEAR else f"a = {_name(each)}({sums})")
@@ -72,7 +99,11 @@ def torch_script(lesson: Lesson) -> str:
         *classes.values(),
         f"{model}\nLAYERS = [{layers}]\n{TORCH_LOADING}",
     ]
-    body = ["a = torch.atleast_2d(tensor(X))", *_encoding(lesson, "torch"), "a = model(a)"]
+    body = [
+        f"a = torch.atleast_2d(tensor({_rows(lesson)}))",
+        *_encoding(lesson, "torch"),
+        "a = model(a)",
+    ]
     return _script(
         lesson, "import torch\nfrom torch import nn", definitions, body, "@torch.no_grad()\n"
     )
@@ -87,9 +118,10 @@ def _script(
     )
     result = "a * TARGET_STD + TARGET_MEAN" if "TARGET" in _scales(lesson) else "a"
     doc = '"""The outputs for each row of X, whose columns are the INPUTS."""'
-    functions = [decorator + _block("def predict(X):", doc, *body, f"return {result}")]
+    functions = [TABLE_CODING] if lesson.conversions().codings else []
+    functions.append(decorator + _block("def predict(X):", doc, *body, f"return {result}"))
     example = [
-        f"example = {[lesson.probe.tolist()]}",
+        f"example = {[_example(lesson)]!r}",
         'print(example, "->", predict(example).tolist())',
     ]
     if classes := lesson.conversions().classes:
@@ -100,6 +132,25 @@ def _script(
         example.append("print(classify(example))")
     main = _block('if __name__ == "__main__":', *example)
     return "\n\n\n".join([f"{title}\n\n{imports}", *definitions, *functions, main]) + "\n"
+
+
+def _rows(lesson: Lesson) -> str:
+    return "table(X)" if lesson.conversions().codings else "X"
+
+
+def _example(lesson: Lesson) -> list[float | str]:
+    """The probe, with the category that it is nearest to for each column of words."""
+    rest: list[float] = lesson.probe.tolist()
+    cells: list[float | str] = []
+    for coding in lesson.conversions().codings:
+        own, rest = rest[: len(coding.names)], rest[len(coding.names) :]
+        shares = [1 - own[0], *own] if len(coding.labels) == 2 else own
+        cells.append(_cell(coding, shares.index(max(shares)) if coding.labels else own[0]))
+    return [*cells, *rest]
+
+
+def _cell(coding: Coding, value: float) -> float | str:
+    return coding.labels[int(value)] if coding.labels else value
 
 
 def _block(head: str, *lines: str) -> str:
@@ -134,7 +185,12 @@ def _encoding(lesson: Lesson, module: str) -> list[str]:
 
 
 def _constants(lesson: Lesson, array: str) -> str:
-    lines = [f"INPUTS = {list(lesson.notation.inputs)!r}"]
+    codings = lesson.conversions().codings
+    lines = [f"INPUTS = {[each.column for each in codings] or list(lesson.notation.inputs)!r}"]
+    if codings:
+        categories = {each.column: list(each.labels) for each in codings if each.labels}
+        fills = {each.column: _cell(each, each.fill) for each in codings}
+        lines += [f"CATEGORIES = {categories!r}", f"FILL = {fills!r}"]
     if classes := lesson.conversions().classes:
         lines.append(f"CLASSES = {list(classes)!r}")
     for name, (centre, spread) in _scales(lesson).items():

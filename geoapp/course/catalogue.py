@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
+from geoapp.course.differences import differences
 from geoapp.course.exercise import Exercise
 from geoapp.course.goals import unmet
 from geoapp.course.reading import build_exercise, read_exercise
@@ -13,6 +14,7 @@ from geoapp.course.writing import exercise_fields
 from geoapp.errors import InputError, quote, suggest
 from geoapp.model import saved
 from geoapp.model.folders import file_of, lessons
+from geoapp.model.versions import VERSION
 
 
 def shipped() -> dict[str, Path]:
@@ -49,6 +51,12 @@ def load_course(
 def review(exercises: Iterable[Exercise], note: Callable[[str], None]) -> None:
     """Tell the author what is allowed, but is seldom meant."""
     for exercise in exercises:
+        if found := differences(exercise):
+            note(
+                f"The exercise {quote(exercise.name)} is of version 1, and keeps that version's "
+                f"defaults for its table. With the line version = {VERSION}, {'; '.join(found)}. "
+                "Hand-ins made before such a change would no longer match it."
+            )
         if exercise.is_lessons_tour:  # Training them all would double a server's time to start.
             continue
         tour = Tour(exercise)

@@ -13,6 +13,7 @@ from geoapp.course.writing import drawn_network
 from geoapp.errors import InputError
 from geoapp.model.lesson import Lesson
 from geoapp.model.own_data import write_own
+from geoapp.model.versions import VERSION
 from geoapp.model.weights import write_layers
 
 Draft = tuple[dict[str, Any], ...]
@@ -69,7 +70,8 @@ def write_tour(draft: Draft, kind: type[Lesson]) -> str:
 
     if not draft:
         raise InputError("Add a step first.")
-    top = {"title": "A new tour", "lesson": kind.slug, "settings": draft[0]["settings"]}
+    top = {"version": VERSION, "title": "A new tour", "lesson": kind.slug}
+    top |= {"settings": draft[0]["settings"]}
     befores = ({"settings": top["settings"], "selection": ""}, *draft)
     steps = [_differences(step, before, kind) for step, before in zip(draft, befores, strict=False)]
     # The library would write short ones inline, and TOML lets no [[heading]] add to those.

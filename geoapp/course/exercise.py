@@ -29,6 +29,7 @@ class Exercise:
     goals: tuple[Goal, ...]
     start: Run
     steps: tuple[Step, ...] = ()  # With any, it is a tour.
+    implied: frozenset[str] = frozenset()  # Settings that an older version's defaults gave it.
 
     @property
     def is_lessons_tour(self) -> bool:
@@ -62,7 +63,7 @@ class Exercise:
                 self._check_setting(run, name, wanted)
         for name, wanted in self.start.own.items():
             given = run.own[name]
-            if given is not wanted and _cells(given) != _cells(wanted):
+            if given is not wanted and self._cells(given) != self._cells(wanted):
                 raise InputError(
                     f"In this exercise, {name} is locked: the goals are marked on its own data."
                 )
@@ -81,15 +82,21 @@ class Exercise:
             if meaning(earlier) != meaning(wanted):
                 raise InputError(f"{lock}, and this run was trained at {_shown(earlier)}.")
 
+    def _cells(self, own: object) -> object:
+        """What a lock on the data compares, since a table from a file is another object.
 
-def _cells(own: object) -> object:
-    """What a lock on the data compares, since a table from a file is another object."""
-    match own:
-        case Table():
-            return [(column.name, column.labels, column.cells) for column in own.columns]
-        case Paint():
-            return own.added.tolist(), own.erased.tolist(), own.blank
-    return own
+        Only the columns in use count: version 1 saved neither row numbers nor free text.
+        """
+        match own:
+            case Table():
+                settings = self.start.settings
+                used = {*settings.get("inputs", own.names), settings.get("target")}
+                return {
+                    c.name: (c.labels, c.values.tobytes()) for c in own.columns if c.name in used
+                }
+            case Paint():
+                return own.added.tolist(), own.erased.tolist(), own.blank
+        return own
 
 
 def _shown(value: object) -> str:

@@ -17,6 +17,7 @@ from geoapp.model.folders import lesson_named
 from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
 from geoapp.model.own_data import write_own
+from geoapp.model.versions import VERSION
 
 
 @dataclass
@@ -72,7 +73,7 @@ def _mark(exercise: Exercise, lesson: Lesson, found: Found) -> Result:
 def _run_on_same_table(exercise: Exercise, lesson: Lesson, fields: Any) -> Run | None:
     """The run, if it carries the exercise's table, which is then not unpacked and split again."""
     start = exercise.start
-    usual = {"format": saved.FORMAT, "version": saved.VERSION, "lesson": start.lesson}
+    usual = {"format": saved.FORMAT, "version": VERSION, "lesson": start.lesson}
     usual |= {"table": write_own(start.own).get("table"), "paint": None}
     if not (usual["table"] and isinstance(fields, dict)):
         return None

@@ -27,6 +27,7 @@ from geoapp.model import files, saved
 from geoapp.model.folders import folders, lesson_named
 from geoapp.model.lesson import Lesson
 from geoapp.model.own_data import read_own
+from geoapp.model.versions import as_read_by, implied_settings, read_version
 
 # What `hide` may name in any lesson, besides its settings.
 CONTROLS = (
@@ -78,7 +79,7 @@ def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exerci
     if "lesson" not in fields:
         raise InputError('It needs a line such as lesson = "logic", above the first [heading].')
     kind = read("lesson", lesson_named, None)
-    lesson = _read_start(kind, fields, folder)
+    lesson, implied = _read_start(kind, fields, folder)
     start, training = lesson.run, read("training", read_switch, True)
     steps = read_steps(fields.get("steps", []), lesson, training)
     if not (steps or (fields.get("goals") and isinstance(fields["goals"], list))):
@@ -104,23 +105,30 @@ def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exerci
         goals=goals,
         start=start,
         steps=steps,
+        implied=implied,
     )
 
 
-def _read_start(kind: type[Lesson], fields: Mapping[str, Any], folder: Path) -> Lesson:
+def _read_start(
+    kind: type[Lesson], fields: Mapping[str, Any], folder: Path
+) -> tuple[Lesson, frozenset[str]]:
+    """The lesson, and the settings that it has from an older version's defaults."""
+    version = read_version(fields.get("version", 1), "exercise")
     for key in ("table", "paint"):
         if key in fields and key not in kind.own_data:
             raise InputError(f"{key}: The {kind.slug} lesson takes none.")
     own = read_own({"paint": fields.get("paint")}, kind)
     if "table" in fields:
         with at("table"):
-            own["table"] = _read_table(fields["table"], folder)
+            own["table"] = as_read_by(version, _read_table(fields["table"], folder))
     with at("[settings]"):
-        start = kind(**check_keys(fields.get("settings", {}), kind.declared()), **own)
+        given = check_keys(fields.get("settings", {}), kind.declared())
+        implied = implied_settings(version, kind, given, own)
+        start = kind(**{**given, **implied}, **own)
     if "weights" in fields:
         with at("[[weights]]"):
             start.layers = read_weights(fields["weights"])
-    return start
+    return start, frozenset(implied)
 
 
 def _read_table(value: object, folder: Path) -> Table:

@@ -8,6 +8,7 @@ from geoapp.course.goals import Goal, write_goal
 from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
 from geoapp.model.own_data import write_own
+from geoapp.model.versions import VERSION
 from geoapp.model.weights import write_layers
 from geoapp.nn.network import Network
 
@@ -31,6 +32,7 @@ def exercise_fields(exercise: Exercise) -> dict[str, Any]:
     """What `build_exercise` reads."""
     plain = ("title", "lesson", "prompt", "hints", "question", "training")
     return {key: getattr(exercise, key) for key in plain} | {
+        "version": VERSION,
         "locked": sorted(exercise.locked),
         "hide": sorted(exercise.hide),
         "goals": [write_goal(goal) for goal in exercise.goals],
@@ -48,6 +50,7 @@ def write_exercise(lesson: Lesson) -> str:
     if start["weights"] == write_layers(drawn_network(lesson)):
         del start["weights"]
     fields = {
+        "version": VERSION,
         "lesson": lesson.slug,
         "locked": ["hidden"] if "hidden" in lesson.settings else [],
         "hide": start["settings"].pop("hide", []),

@@ -13,6 +13,7 @@ from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
 from geoapp.model.own_data import read_own, write_own
 from geoapp.model.settings import as_text
+from geoapp.model.versions import VERSION, implied_settings, read_version
 
 MAX_LINK = 8000  # Characters that a link may have and still survive mail and course platforms.
 MAX_READ = 100_000
@@ -42,7 +43,8 @@ def write_link(run: Run, exercise: str = "", **place: str) -> str | None:
     """The end of a link that carries the weights, or None if they do not fit."""
     # All that it was trained under goes with the weights, since anyone can retype the query.
     noted = {"trained_under": run.trained_under} if run.trained_under else {}
-    fields = saved.dump(saved.write_progress(run) | noted | write_own(run.own)).encode()
+    whole = {"version": VERSION} | saved.write_progress(run) | noted | write_own(run.own)
+    fields = saved.dump(whole).encode()
     if len(fields) > MAX_UNPACKED:
         return None
     packed = zlib.compress(fields, 9)
@@ -79,7 +81,9 @@ def read_link(link: str, begin: Callable[[], Lesson]) -> Link:
     if parts.fragment.startswith(WEIGHTS):
         try:
             fields = _unpack(parts.fragment.removeprefix(WEIGHTS))
+            version = read_version(fields.get("version", 1), "link")
             own = read_own(fields, kind)
+            values |= implied_settings(version, kind, values, own)
             # Weights belong to the settings that they came with, so locks judge the two together.
             usual = start.settings if start.rules else {}
             lesson, problems = apply_usable(kind, usual | values, own)

@@ -14,11 +14,11 @@ from geoapp.model.history import CURVE_POINTS, Run
 from geoapp.model.lesson import MAX_EPOCHS, Lesson
 from geoapp.model.own_data import read_own, write_own
 from geoapp.model.settings import read_whole
+from geoapp.model.versions import VERSION, implied_settings, read_version
 from geoapp.model.weights import read_array, read_layers, write_layers
 from geoapp.nn.descent import Progress
 
 FORMAT = "geoapp-run"
-VERSION = 1
 MAX_FILE_BYTES = 12_000_000
 FINITE = np.finfo(float).max
 
@@ -88,17 +88,13 @@ def read_start(fields: Any, **own: object) -> Lesson:
     """A new lesson with a saved run's settings and data. `own` holds data already unpacked."""
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise InputError(f'This is not a saved run: it has no "format": "{FORMAT}".')
-    version = read_whole(fields.get("version"), "The file's version", 1, 10**9)
-    if version > VERSION:
-        raise InputError(
-            f"This run was saved by a newer geoapp, in format version {version}. "
-            f"This one reads up to version {VERSION}: update it to open the file."
-        )
+    version = read_version(fields.get("version"), "file")
     kind = lesson_named(fields.get("lesson"))
     settings = {
         kind.setting(n).name: value for n, value in _field(fields, "settings", dict).items()
     }
-    return kind(**settings, **read_own(fields, kind) | own)
+    own = read_own(fields, kind) | own
+    return kind(**settings | implied_settings(version, kind, settings, own), **own)
 
 
 def read_progress(fields: Mapping[str, Any], start: Lesson) -> Run:

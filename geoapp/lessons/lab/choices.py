@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from geoapp.data.features import FEATURES
@@ -74,10 +74,15 @@ def follow(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
     if table and "table" not in moved and given.get("dataset", TABLE) != TABLE:
         table = None
     values = _follow_table(lesson, table, given, moved) if table else _follow_set(lesson, given)
+    if lesson.table and table is not lesson.table:
+        values |= {name: lesson.setting(name).default for name in PREPARING}
+    if left:
+        values |= {
+            name: left.settings[name]
+            for name in values.keys() & table_recipe(left.own["table"]).keys()
+        }
     if values["dataset"] != lesson.dataset:
         values["paint"] = lesson.own_aside(values["dataset"], "paint")
-    if table is not lesson.table:
-        values |= _follow_recipe(lesson, table, left.settings if left else {})
     if (values | given).get("hidden", lesson.hidden) != lesson.hidden:
         values |= {"frozen": (), "off": ()}
     if not given.get("features", lesson.features):
@@ -85,16 +90,14 @@ def follow(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
     return values | {name: value for name, value in given.items() if name not in DERIVED}
 
 
-def _follow_recipe(
-    lesson: LabLesson, table: Table | None, left: Mapping[str, Any]
-) -> dict[str, Any]:
-    """Whatever the user has not moved from the last data's recipe takes that of the new data."""
-    defaults = {name: setting.default for name, setting in lesson.declared().items()}
-    before, after = (table_recipe(each) if each else {} for each in (lesson.table, table))
-    values = {name: defaults[name] for name in PREPARING} if lesson.table else {}
+def _follow_recipe(lesson: LabLesson, table: Table | None, n_classes: int = 0) -> dict[str, Any]:
+    """A setting takes the new data's recipe, unless the user has moved it from the last one's."""
+    before = table_recipe(lesson.table, len(lesson.data.source.classes)) if lesson.table else {}
+    after, values = table_recipe(table, n_classes) if table else {}, {}
     for name in before | after:
-        if getattr(lesson, name) in (before.get(name), defaults[name]):
-            values[name] = left.get(name, after.get(name, defaults[name]))
+        now, default = getattr(lesson, name), lesson.setting(name).default
+        if now == before.get(name) or (now == default and table is not lesson.table):
+            values[name] = after.get(name, default)
     return values
 
 
@@ -110,6 +113,7 @@ def _follow_set(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
             raise InputError(f"The data set {dataset} is not a {problem} problem.")
         dataset = FIRST_SETS[problem or lesson.problem]
     values = {"table": None, "dataset": dataset, "problem": LAB_SETS[dataset].problem}
+    values |= _follow_recipe(lesson, None)
     return values | TABLE_COLUMNS | ({"standardize": False} if lesson.table else {})
 
 
@@ -133,10 +137,15 @@ def _follow_table(
         if given.get("plot"):
             raise InputError(f"plot must name two different inputs, of {listed(units)}.")
         plot = chosen.most_telling()
-    return ({"standardize": True} if is_new else {}) | {
-        "dataset": TABLE,
-        "inputs": chosen.inputs,
-        "target": chosen.target,
-        "problem": chosen.problem,
-        "plot": plot,
-    }
+    recipe = _follow_recipe(lesson, table, len(chosen.classes))
+    return (
+        recipe
+        | ({"standardize": True} if is_new else {})
+        | {
+            "dataset": TABLE,
+            "inputs": chosen.inputs,
+            "target": chosen.target,
+            "problem": chosen.problem,
+            "plot": plot,
+        }
+    )

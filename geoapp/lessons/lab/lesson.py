@@ -1,6 +1,7 @@
 """The lab: any small network, on TensorFlow Playground's data or on a table of one's own."""
 
 from collections.abc import Collection, Generator, Mapping
+from contextlib import suppress
 from typing import Any, ClassVar
 from urllib.parse import SplitResult
 
@@ -193,6 +194,8 @@ class LabLesson(Lesson):
     def usual_recipe(self, table: Table) -> dict[str, Any]:
         defaults = {} if self.table else {name: self.setting(name).default for name in RECIPE}
         usual = defaults | table_recipe(table)
+        with suppress(InputError):  # It is reported when the table is put to use.
+            usual |= table_recipe(table, len(choose(table, (), "", "auto").classes))
         return {n: usual[n] for n in defaults if getattr(self, n) not in (defaults[n], usual[n])}
 
     def usual_epochs(self) -> int:
@@ -203,8 +206,12 @@ class LabLesson(Lesson):
     def version_1_defaults(cls, given: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
         if not (table := own.get("table")):
             return {}
-        recipe = {name: cls.setting(name).default for name in table_recipe(table)}
-        return version_1.PREPARATION | version_1.choices(table, given) | recipe
+        old = version_1.PREPARATION | {n: cls.setting(n).default for n in table_recipe(table)}
+        implied = {name: value for name, value in old.items() if name not in given}
+        with suppress(InputError):  # It is reported when the settings are put to use.
+            named = {n: cls.setting(n).read(given[n]) for n in choices.DERIVED & given.keys()}
+            implied |= version_1.choices(table, named)
+        return implied
 
     def idle_settings(self) -> set[str]:
         if kind := LAB_SETS.get(self.dataset):

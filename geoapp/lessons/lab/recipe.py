@@ -5,21 +5,28 @@ from typing import Any
 from geoapp.data.tables import Table
 
 TRAIN_FRACTION = 0.8
+STRONGEST_PENALTY = 0.4
 ROW_VISITS = 4_000_000  # In a run of the usual length on a large table.
 FEWEST_EPOCHS = 40
 
 
-def table_recipe(table: Table) -> dict[str, Any]:
-    """The penalty weighs as much as a fixed number of rows, so it fades as a table grows."""
+def table_recipe(table: Table, n_classes: int = 0) -> dict[str, Any]:
+    """With momentum and an L2 penalty the weights settle, so training on does no harm.
+
+    The penalty weighs as much as a fixed number of rows, and so fades as a table grows. Many
+    classes need less of it: each has only its share of the rows to hold its own weights up.
+    """
     n = TRAIN_FRACTION * table.n_rows
+    penalty = min((15 if n_classes > 2 else 60) / n, STRONGEST_PENALTY)
     return {
         "hidden": (32,),
+        "activation": "relu",
         "init": "xavier",
         "optimizer": "momentum",
         "learning_rate": 0.01,
         "batch_size": 32 if n < 2000 else 128,
         "regularization": "l2",
-        "regularization_rate": float(f"{min(20 / n, 0.3):.1g}"),
+        "regularization_rate": float(f"{penalty:.2g}"),
         "train_fraction": TRAIN_FRACTION,
     }
 

@@ -1,0 +1,36 @@
+"""Where an exercise of an older version would start otherwise if it named the present one."""
+
+import numpy as np
+
+from geoapp.course.exercise import Exercise
+from geoapp.errors import InputError
+from geoapp.model.folders import lesson_named
+from geoapp.model.lesson import Lesson
+from geoapp.model.settings import as_text
+
+
+def differences(exercise: Exercise) -> list[str]:
+    if not exercise.implied:
+        return []
+    kind, start = lesson_named(exercise.lesson), exercise.start
+    written = {n: value for n, value in start.settings.items() if n not in exercise.implied}
+    try:
+        then, now = kind.holding(start), kind(**written, **start.own).settings
+    except InputError as error:
+        return [f"it would be refused: {error}"]
+    return [
+        f"{name} would be “{as_text(now[name])}” and not “{as_text(value)}”"
+        for name, value in start.settings.items()
+        if now[name] != value and name not in kind.display and _matters(then, name, now[name])
+    ]
+
+
+def _matters(lesson: Lesson, name: str, value: object) -> bool:
+    """It is all the same what becomes of gaps, say, in a table that has none."""
+    if name not in lesson.shaping_data():
+        return True
+    try:
+        other = lesson.twin(**{name: value}).data
+    except InputError:
+        return True
+    return not (np.array_equal(other.X, lesson.data.X) and np.array_equal(other.T, lesson.data.T))
