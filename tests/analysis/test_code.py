@@ -65,9 +65,29 @@ def test_a_new_activation_needs_no_entry_for_export(write, monkeypatch):
 def test_inputs_and_outputs_are_in_the_units_of_the_table(write):
     flats = np.random.default_rng(0).uniform([30, 0, 1900], [150, 9, 2000], (60, 3)).round(1)
     rows = [(*flat, round(3000 * flat[0] + 100 * flat[2])) for flat in flats]
-    lesson = LabLesson(table=table(["area", "floor", "year", "price"], rows), hidden=())
+    lesson = LabLesson(
+        table=table(["area", "floor", "year", "price"], rows), hidden=(), regularization="none"
+    )
     price = loaded(write(trained(lesson, 300)))["predict"]([100, 2, 1950])
     assert price.tolist() == [[pytest.approx(495_000, abs=10)]]
+
+
+def test_the_script_takes_a_tables_own_words_and_fills_its_gaps(write):
+    rows = [
+        [k % 9 if k % 5 else "", ["no", "yes", ""][k % 3], ["n", "s'", "w", ""][k % 4], k / 7]
+        for k in range(60)
+    ]
+    lesson = trained(LabLesson(table=table(["age", "smoker", "region", "cost"], rows)), 5)
+    script = loaded(write(lesson))
+    assert script["INPUTS"] == ["age", "smoker", "region"]
+    outputs = script["predict"]([row[:3] for row in rows])
+    np.testing.assert_allclose(np.ravel(outputs), lesson.predict_table(), atol=1e-10)
+    assert (
+        script["predict"]([np.nan, None, "w"]).tolist() == script["predict"](["", "", "w"]).tolist()
+    )
+    with pytest.raises(ValueError, match="region must be one of"):
+        script["predict"]([1, "no", "e"])
+    exec(write(lesson), {"__name__": "__main__"})
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])

@@ -31,7 +31,12 @@ def fixed(lesson, diagnosis, epochs):
         (LabLesson, {"learning_rate": 10, "activation": "sigmoid"}, "saturated", "the output"),
         (RowLesson, {"learning_rate": 10}, "saturated", "300 sampled points"),
         (MixedLesson, {"learning_rate": 3}, "saturated", "all 8 units"),
-        (LabLesson, {"table": large_numbers(), "standardize": False}, "saturated", "layer 1"),
+        (
+            LabLesson,
+            {"table": large_numbers(), "standardize": False, "activation": "tanh"},
+            "saturated",
+            "layer 1",
+        ),
         (LabLesson, {"init": "zero"}, "identical", "all 4 units in hidden layer 1"),
         (LabLesson, {"init": "zero", "activation": "relu"}, "identical", "act as one"),
         (LabLesson, {"regularization": "l1", "regularization_rate": 0.1}, "penalty", "shrunk"),

@@ -318,7 +318,7 @@ def test_a_named_file_always_gets_a_row_and_only_one(xor, grade):
 
 def test_a_table_exercise_is_marked_on_every_row_of_its_own_table(read, grade, tmp_path):
     (tmp_path / "t.csv").write_text(cells(5000), encoding="utf-8")
-    exercise = read(toml("lab", 'table = "t.csv"', "batch_size = 100"))
+    exercise = read(toml("lab", 'version = 2\ntable = "t.csv"', "batch_size = 100"))
     lessons = [exercise.begin() for _ in range(3)]
     lessons[0].change(hidden=3, optimizer="adam", standardize=False)
     lessons[1].change(features="x", off="1.1")

@@ -90,13 +90,17 @@ def follow(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
     return values | {name: value for name, value in given.items() if name not in DERIVED}
 
 
-def _follow_recipe(lesson: LabLesson, table: Table | None, n_classes: int = 0) -> dict[str, Any]:
+def _follow_recipe(
+    lesson: LabLesson, given: dict[str, Any], table: Table | None = None, n_classes: int = 0
+) -> dict[str, Any]:
     """A setting takes the new data's recipe, unless the user has moved it from the last one's."""
-    before = table_recipe(lesson.table, len(lesson.data.source.classes)) if lesson.table else {}
-    after, values = table_recipe(table, n_classes) if table else {}, {}
-    for name in before | after:
+    is_new, had = table is not lesson.table, len(lesson.data.source.classes)
+    before = [table_recipe(lesson.table, had, plain) for plain in (False, True) if lesson.table]
+    plain = given.get("optimizer", None if is_new else lesson.optimizer) == "sgd"
+    after, values = table_recipe(table, n_classes, plain) if table else {}, {}
+    for name in after or (before[0] if before else ()):
         now, default = getattr(lesson, name), lesson.setting(name).default
-        if now == before.get(name) or (now == default and table is not lesson.table):
+        if any(now == recipe[name] for recipe in before) or (is_new and now == default):
             values[name] = after.get(name, default)
     return values
 
@@ -113,7 +117,7 @@ def _follow_set(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
             raise InputError(f"The data set {dataset} is not a {problem} problem.")
         dataset = FIRST_SETS[problem or lesson.problem]
     values = {"table": None, "dataset": dataset, "problem": LAB_SETS[dataset].problem}
-    values |= _follow_recipe(lesson, None)
+    values |= _follow_recipe(lesson, given)
     return values | TABLE_COLUMNS | ({"standardize": False} if lesson.table else {})
 
 
@@ -137,7 +141,11 @@ def _follow_table(
         if given.get("plot"):
             raise InputError(f"plot must name two different inputs, of {listed(units)}.")
         plot = chosen.most_telling()
-    recipe = _follow_recipe(lesson, table, len(chosen.classes))
+    recipe = (
+        _follow_recipe(lesson, given, table, len(chosen.classes))
+        if is_new or moved & {"target", "problem"}
+        else {}
+    )
     return (
         recipe
         | ({"standardize": True} if is_new else {})

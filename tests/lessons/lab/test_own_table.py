@@ -44,7 +44,9 @@ def test_a_target_in_large_units_is_learned_with_the_defaults():
 
 
 def test_a_constant_column_gives_a_finite_loss():
-    lesson = LabLesson(table=table(a=[0.1] * 8, b=[3, 1, 4, 1, 5, 9, 2, 6], t=[0, 1] * 4))
+    lesson = LabLesson(
+        table=table(a=[0.1] * 8, b=[3, 1, 4, 1, 5, 9, 2, 6], t=[0, 1] * 4), inputs="a,b"
+    )
     lesson.train(5)
     assert np.isfinite(lesson.scores["loss"]) and np.abs(lesson.data.X[:, 0]).max() < 1e-12
 

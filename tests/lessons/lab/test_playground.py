@@ -36,6 +36,7 @@ def test_the_same_points_and_weights_give_playgrounds_result(run, tmp_path):
     table.write_text("x1,x2,t\n" + "\n".join(",".join(map(str, row)) for row in run["points"]))
     weights.write_text(json.dumps(run["start"]))
     settings = [f"--set={name}={value}" for name, value in run["settings"].items()]
+    settings.append("--set=optimizer=sgd")
     result, _ = train(
         "lab", "--data", table, "--weights", weights, f"--epochs={run['epochs']}", *settings
     )
