@@ -26,9 +26,14 @@ NEGATIVE = "#dd5f12"
 ONE = "#eba007"  # The first class, and high values.
 TWO = "#2f7fd8"  # The second class, and low values.
 NEUTRAL = "#8891a3"
-CLASSES = (ONE, TWO, "#d1499b", "#1fa98c", "#8e5bd9", "#8c9a1b", "#d9534a", "#7d8799")
+CLASSES = (
+    ONE, TWO, "#d1499b", "#1fa98c", "#8e5bd9", "#8c9a1b", "#d9534a", "#7d8799",
+    "#12b5dd", "#9c6234", "#3fbf3f", "#f28ab2", "#5558e8", "#f57c2b", "#17787f", "#b03a63",
+)  # fmt: skip
 MARKERS = (
     "circle", "triangle", "square", "diamond", "inverted_triangle", "plus", "hex", "star",
+    "square_pin", "triangle_pin", "circle_cross", "square_x", "diamond_cross", "circle_x",
+    "square_cross", "circle_y",
 )  # fmt: skip
 UNITS = (
     "#8e5bd9", "#e0489b", "#0fa3b8", "#7c9f1c", "#c9683a", "#5470f0",
@@ -73,10 +78,11 @@ GLOWS = ramp(*GLOW)
 HEAT = (*ramp(TWO + "68", TWO + "00", n=128)[:-1], *ramp(ONE + "00", ONE + "84", n=128))
 REGIONS = (*ramp(TWO + "40", TWO + "20", n=127), *ramp(ONE + "24", ONE + "48", n=128))
 # For several classes, each has SHADES levels: the surer the network, the deeper the tint.
-SHADES = 31
+SHADES = 255 // len(CLASSES)  # An image has a byte for each pixel.
 CLASS_REGIONS = tuple(c for colour in CLASSES for c in ramp(colour + "10", colour + "60", n=SHADES))
 CLEAR = 255  # The level of the gaps between thumbnails.
 THUMBNAILS = (*ramp(TWO, "#f4f3ee", ONE), "#00000000")
-CLASS_TILES = (*(colour for colour in CLASSES for _ in range(SHADES)), *["#00000000"] * 8)
+CLASS_TILES = tuple(colour for colour in CLASSES for _ in range(SHADES))
+CLASS_TILES += ("#00000000",) * (CLEAR + 1 - len(CLASS_TILES))
 VALUES = THUMBNAILS[:CLEAR]
 FONT = "Geoapp Sans, system-ui, sans-serif"

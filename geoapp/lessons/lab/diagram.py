@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.data.features import FEATURES
 from geoapp.data.grid import Grid
 from geoapp.plots import network, palette, plane
 from geoapp.plots.edges import edges
@@ -30,7 +31,9 @@ from .lesson import LabLesson
 from .sets import REACH
 
 TOP, BOTTOM, MARGIN = 0.985, 0.015, 0.22
-MOST_ROWS = 12  # A wider layer is folded into several files.
+MOST_ROWS = 12  # A wider hidden layer is folded into several files.
+MOST_NAMED = 16  # So are more inputs than this, which leaves no room for their names.
+NAMES_MARGIN = 0.5  # For a table's inputs, whose names are longer than those of the features.
 ROOMY = 0.075  # Smaller thumbnails are coarser, and leave out the bias dots.
 PITCH = 4 / 3  # From one thumbnail to the next, in sides.
 
@@ -53,12 +56,22 @@ class Tiling(NamedTuple):
 
 @lru_cache(maxsize=32)
 def tiling(sizes: tuple[int, ...]) -> Tiling:
-    n_files = [math.ceil(n / MOST_ROWS) for n in sizes]
+    most = (MOST_NAMED, *[MOST_ROWS] * (len(sizes) - 2), MOST_NAMED)
+    n_files = [math.ceil(n / rows) for n, rows in zip(sizes, most, strict=True)]
     heights = [math.ceil(n / k) for n, k in zip(sizes, n_files, strict=True)]
     width = 2 if len(sizes) <= 5 else 3
-    apart = (width - 2 * MARGIN) / (len(sizes) - 1)
-    side = min(0.16, (TOP - BOTTOM) / max(heights) / PITCH, 0.66 * apart / max(n_files))
-    xs = np.linspace(MARGIN + side / 2, width - MARGIN - side / 2, len(sizes)).tolist()
+    left = NAMES_MARGIN if len(FEATURES) < sizes[0] <= MOST_NAMED else MARGIN
+    room = width - left - MARGIN
+    apart = room / (len(sizes) - 1)
+    side = min(
+        0.16,
+        (TOP - BOTTOM) / max(heights) / PITCH,
+        0.66 * apart if max(n_files) == 1 else 0.6 * room / sum(n_files),
+    )
+    # The gaps between the layers are equal, however many files each has.
+    spans = side * (1.1 * np.array(n_files) - 0.1)
+    gap = (room - spans.sum()) / (len(sizes) - 1)
+    xs = (left + np.cumsum(spans + gap) - gap - spans / 2).tolist()
     files = [
         (
             layer,
@@ -133,17 +146,18 @@ def frames(lesson: LabLesson, view: View) -> Drawn:
             "line_width": np.full(len(off), 2.5 if side > ROOMY else 1.5),
         }
     }
-    if (
-        sizes[0] <= MOST_ROWS
-    ):  # Several files of inputs leave no room for names. Hovering gives them.
-        drawn["input_names"] = _beside(where.centres[: sizes[0]], -side / 2 - 0.015, names[0], 11)
+    if sizes[0] <= MOST_NAMED:  # Otherwise hovering gives them.
+        room = 20 if sizes[0] > len(FEATURES) else 11
+        drawn["input_names"] = _beside(where.centres[: sizes[0]], -side / 2 - 0.015, names[0], room)
     drawn["output_names"] = _beside(where.centres[-sizes[-1] :], side / 2 + 0.015, names[-1], 9)
     return drawn
 
 
 def _beside(centres: Array, shift: float, names: tuple[str, ...], room: int) -> dict[str, object]:
-    short = [name if len(name) <= room else name[: room - 1] + "…" for name in names]
-    size = "15px" if max(map(len, short)) <= 6 else "11px"
+    """A long name loses its middle, since those of one column's categories differ at the end."""
+    head, tail = room // 2, (room - 1) // 2
+    short = [name if len(name) <= room else f"{name[:head]}…{name[-tail:]}" for name in names]
+    size = "15px" if max(map(len, short)) <= 6 and len(names) <= 8 else "11px"
     return dots(centres + np.array([shift, 0]), text=short, text_font_size=[size] * len(short))
 
 
