@@ -40,6 +40,8 @@ class View(param.Parameterized):
     pinned: Lesson | None = state(None, "A lesson that holds the run to compare with.")
     survey: Survey | None = state(None, "What training many runs has shown so far.")
     findings: dict[object, Finding] = state(None, "What each study has found: see study.py.")
+    form: Any = state(None, "What a lesson's own form holds, that is not in the lesson.")
+    picked: tuple[object, int] | None = state(None, "Some data, and the result of it that is open.")
     mistyped: tuple[str, object, str] | None = state(
         None, "A setting whose field holds refused text, the value in force, and what is wrong."
     )

@@ -10,11 +10,12 @@ from geoapp.shell.cards.bar import restart
 from geoapp.shell.cards.brushes import paintable
 from geoapp.shell.layout import USUAL_TABS, Button, Layout, Tabs
 
-from . import diagram, pictures, readouts, tables
+from . import diagram, pictures, readouts, results, tables
 
 DIAGRAM = card_of(diagram.DIAGRAM, readouts=(readouts.diagram_captions, readouts.diagram_controls))
 PLANE = paintable(pictures.PLANE, readouts.plane_captions)
-WEIGHTS = replace(MATRICES, template="./weights", readouts=(*MATRICES.readouts, readouts.confusion))
+PLANE = replace(PLANE, actions=(*PLANE.actions, readouts.plot))
+WEIGHTS = replace(MATRICES, template="./weights", readouts=(*MATRICES.readouts, results.confusion))
 LOSS = loss_curve("Loss", Key("line", "ink", "training"), Key("dashed", "accent", "test"))
 
 LAYOUT = Layout(
@@ -22,7 +23,7 @@ LAYOUT = Layout(
     "Build your own",
     "Deep networks, many classes and your own tables. Playground's links open here too.",
     upper=(PLANE, DIAGRAM),
-    lower=(EDITOR, Tabs(WEIGHTS, *USUAL_TABS.cards[1:]), LOSS),
+    lower=(EDITOR, Tabs(WEIGHTS, results.RESULTS, *USUAL_TABS.cards[1:]), LOSS),
     settings=("dataset", "activation", "learning_rate", "seed"),
     scores={
         "loss": "Loss",
@@ -30,6 +31,10 @@ LAYOUT = Layout(
         "penalty": "Penalty",
         "accuracy": "Accuracy",
         "test_accuracy": "Test accuracy",
+        "baseline_accuracy": "Baseline",
+        "test_r2": "Test R²",
+        "test_error": "Test error",
+        "baseline_error": "Baseline",
     },
     menus={
         "Points": (
@@ -40,7 +45,7 @@ LAYOUT = Layout(
             "batch_size", "regularization", "regularization_rate", "optimizer", "loss", "init",
             "shuffle", "stop_epoch",
         ),
-        "Your table": tables.TABLE,
+        "Your table": replace(tables.TABLE, readouts=(tables.preview, results.offered)),
         "Playground link": Card("playground", template="./playground"),
     },
     buttons=(Button("Same start", restart, "Reset, but to the weights that this run began with"),),

@@ -4,41 +4,73 @@ import numpy as np
 
 from geoapp.data.features import FEATURES
 from geoapp.live.frames import Frame, readout
+from geoapp.model.reports import amount_text
+from geoapp.model.settings import read_whole
 from geoapp.plots.edges import MAX_EDGES
-from geoapp.plots.marks import REST
 from geoapp.plots.view import View
+from geoapp.shell.card import Message, action
 from geoapp.shell.hiding import hidden_controls
-from geoapp.shell.markup import render, render_once
+from geoapp.shell.markup import render
+from geoapp.shell.page import Page
 
 from . import diagram, pictures
 from .lesson import LabLesson
 from .plane import drawn_inputs
+
+MOST_HELD = 3  # Inputs whose values the plane's caption lists.
 
 
 def _plane_caption(lesson: LabLesson) -> str:
     data, sentences = lesson.data, []
     if len(data.X) > pictures.MOST_POINTS:
         sentences.append(f"A sample: {pictures.MOST_POINTS:,} of {len(data.X):,} training points.")
-    held = [
-        f"{name} = {lesson.probe[k]:.3g}"
-        for k, name in enumerate(data.source.names)
-        if k not in drawn_inputs(lesson)
-    ]
-    return " ".join(sentences + [f"Held at {', '.join(held)}."] * bool(held))
+    return " ".join(filter(None, [*sentences, _how_held(lesson)]))
 
 
-@readout("data", "notation", "selection", "probe", "plot", "show_test", "brush", "exercise")
+def _how_held(lesson: LabLesson) -> str:
+    names, probe = lesson.data.source.names, lesson.probe
+    held = [k for k in range(len(names)) if k not in drawn_inputs(lesson)]
+    if not held:
+        return ""
+    usual = lesson.make_probe()
+    moved = [k for k in held if probe[k] != usual[k]]
+    if len(moved) > MOST_HELD:
+        return f"A slice: the other {len(held)} inputs are held at the probe."
+    listed = ", ".join(f"{names[k]} at {amount_text(probe[k])}" for k in moved)
+    rest = [k for k in held if k not in moved]
+    if len(rest) == 1:
+        means = f"{names[rest[0]]} at its mean, {amount_text(probe[rest[0]])}"
+    else:
+        means = f"the other {len(rest)} inputs at their means" * bool(rest)
+    return f"A slice, which holds {', and '.join(filter(None, [listed, means]))}."
+
+
+@readout("data", "notation", "selection", "probe", "plot", "show_test", "brush", "exercise", "cards")
 def plane_captions(lesson: LabLesson, view: View) -> Frame:
     part, data, caption = pictures.enlarged(lesson), lesson.data, _plane_caption(lesson)
     ends = data.target_scale.undo(data.to_colour.undo(np.array([-1.0, 1.0])))
     tests, paints = pictures.shows_test_points(lesson, view), not (lesson.table or lesson.rules)
+    is_slice = view.live and len(data.source.names) > 2
+    legend = {"ends": ends, "part": part, "tests": tests}
+    legend["offers_hidden_space"] = is_slice and view.cards is None
     return {
+        "over/plane": render("./axes", lesson=lesson) if view.live and len(lesson.plot) == 2 else "",
         "title/plane": f"What {lesson.notation.name(part)} computes" if part else "Output",
-        "legend/plane": render("./legend", lesson=lesson, ends=ends, part=part, tests=tests),
+        "legend/plane": render("./legend", lesson=lesson, **legend),
         "caption/plane": caption,
         "hint/plane": f"Drag the probe{', or pick a brush' * paints}."
         * (view.live and not caption),
     }
+
+
+@action()
+def plot(page: Page, message: Message) -> None:
+    """Put an input on one axis. If it is on the other, the two swap."""
+    drawn, name = list(page.lesson.settings["plot"]), message.get("value")
+    axis = read_whole(message.get("name"), "The axis", 0, len(drawn) - 1)
+    drawn = [drawn[axis] if other == name else other for other in drawn]
+    drawn[axis] = name
+    page.lesson.change(plot=drawn)
 
 
 @readout("notation")
@@ -65,19 +97,4 @@ def diagram_controls(lesson: LabLesson, view: View) -> Frame:
         "over/network": render("./diagram", features=FEATURES, **values),
         "tools/network": render("./layers", **values),
         "hint/network": "Tap a unit to see it large, or an edge to edit it.",
-    }
-
-
-@readout("network", "data", "estimated", rest=REST)
-def confusion(lesson: LabLesson, view: View) -> Frame:
-    if not lesson.data.source.classes:
-        return {"confusion_table": ""}
-    counts, which = lesson.confusion(), "test" if len(lesson.data.test.X) else "training"
-    sampled = f"{counts.sum():,} of the " if counts.sum() < len(lesson.data.judged.X) else ""
-    return {
-        "confusion": counts.astype(float),
-        "confusion_of": f"Confusion, on {sampled}{which} points",
-        "confusion_table": render_once(
-            "./confusion", slug=lesson.slug, names=tuple(lesson.data.legend.values())
-        ),
     }

@@ -1,8 +1,12 @@
-"""The menu that loads a table, and chooses its columns."""
+"""The form that loads a table, shows its columns, and gives each of them a role."""
 
 from contextlib import nullcontext
+from typing import NamedTuple
 
-from geoapp.data.tables import Table, read_table
+from geoapp.data.tables import MAX_BYTES, MAX_CLASSES, MAX_INPUTS, MAX_ROWS, Table
+from geoapp.data.tables import read_table, sheet_names
+from geoapp.data.tables.choosing import default_target
+from geoapp.data.tables.kinds import kind_of
 from geoapp.errors import InputError, NoRoomError, quote
 from geoapp.live.frames import Frame, readout
 from geoapp.model.settings import read_whole
@@ -13,77 +17,165 @@ from geoapp.shell.page import Page
 
 from .lesson import LabLesson
 
-
-def describe_table(lesson: LabLesson) -> str:
-    data = lesson.data
-    task = f"one of {len(data.source.classes)} classes" if data.source.classes else "a number"
-    used = (
-        f"Predicting “{lesson.target}” ({task}) from {len(lesson.inputs)} of the table's columns, "
-        f"with {len(data.X):,} rows for training and {len(data.test.X):,} for testing."
-    )
-    return "\n".join([used, *data.source.notes])
+FIRST_ROWS = 5
+LIMITS = (
+    f"Up to {MAX_ROWS:,} rows, {MAX_INPUTS} inputs, {MAX_CLASSES} classes and "
+    f"{MAX_BYTES // 2**20} MB. The server does not store your table."
+)
 
 
-@readout("data", "plot")
-def table_controls(lesson: LabLesson, view: View) -> Frame:
-    if lesson.table is None or not view.live:
-        return {"columns": ""}
-    summary = describe_table(lesson)
-    return {"columns": render("./columns", table=lesson.table, lesson=lesson, summary=summary)}
+class Workbook(NamedTuple):
+    content: bytes
+    sheets: tuple[str, ...]
+    sheet: str
+
+
+class Form(NamedTuple):
+    """What the form shows. The view holds one that says more than the lesson can."""
+
+    table: Table | None = None
+    target: str = ""
+    inputs: tuple[str, ...] = ()
+    trouble: str = ""  # Why these choices are not in use.
+    workbook: Workbook | None = None
+
+
+def form_of(lesson: LabLesson, view: View) -> Form:
+    held: Form = view.form or Form()
+    if held.trouble:
+        return held
+    workbook = held.workbook if held.table is lesson.table else None
+    return Form(lesson.table, lesson.target, lesson.inputs, "", workbook)
+
+
+def _remarks(lesson: LabLesson, form: Form) -> dict[str, str]:
+    """What there is to say of each column: why it is left out, or how many gaps were filled."""
+    if form.trouble or not form.table:
+        return {}
+    source = lesson.data.source
+    filled = {name: f"{n:,} missing, filled in" for name, n in source.filled.items() if n}
+    return {**source.left_out, **filled}
+
+
+@readout("data", "form")
+def preview(lesson: LabLesson, view: View) -> Frame:
+    statement = lesson.description() if lesson.table else ""
+    frame = {"statement": statement, "table_limits": LIMITS}
+    if not view.live:
+        return frame
+    form = form_of(lesson, view)
+    return frame | {
+        "preview": render(
+            "./preview",
+            lesson=lesson,
+            form=form,
+            kind_of=kind_of,
+            remarks=_remarks(lesson, form),
+            rows=range(min(form.table.n_rows, FIRST_ROWS) if form.table else 0),
+        )
+    }
 
 
 @action(name="table")
 def upload(page: Page, message: Message) -> None:
     try:
-        table = read_table(page.uploaded(message))
+        content = page.uploaded(message)
+        if len(sheets := sheet_names(content)) > 1:
+            form = _read_sheet(Workbook(content, sheets, sheets[0]))
+        else:
+            form = Form(read_table(content))
     except InputError as error:
         raise InputError(f"{quote(message.get('name'))} was not loaded. {error}") from None
-    _use(page, table)
+    _offer(page, form)
 
 
 @action()
-def columns(page: Page, message: Message) -> None:
-    """Choose the columns of the table in use, or of one that its defaults did not suit."""
-    is_offered = message.get("name") == "offered"
-    table = page.pending.get("table") if is_offered else page.lesson.own["table"]
-    target, inputs = message.get("value"), message.get("inputs")
-    if table is None or not isinstance(inputs, list) or not set(map(str, inputs)) - {str(target)}:
-        raise InputError("Tick at least one input besides the target.")
-    _use(page, table, target=target, inputs=[name for name in inputs if name != target])
+def sheet(page: Page, message: Message) -> None:
+    if not (workbook := _form(page).workbook):
+        raise InputError("Upload the workbook again, to choose another of its sheets.")
+    k = read_whole(message.get("value"), "The sheet", 0, len(workbook.sheets) - 1)
+    _offer(page, _read_sheet(workbook._replace(sheet=workbook.sheets[k])))
 
 
-def _use(page: Page, table: Table, **columns: object) -> None:
-    lesson, usual = page.lesson, page.lesson.usual_recipe()
-    assert isinstance(lesson, LabLesson)
+@action()
+def role(page: Page, message: Message) -> None:
+    """Make a column the target or an input, or leave it out. A former target becomes an input."""
+    form, wanted = _form(page), message.get("value")
+    if not (table := form.table):
+        raise InputError("Load a table first.")
+    name = table.names[read_whole(message.get("name"), "The column", 0, len(table.names) - 1)]
+    target, inputs = form.target, set(form.inputs) - {name}
+    if wanted == "target":
+        inputs |= {target} if kind_of(table.column(target)).usable else set()
+        target = name
+    elif wanted == "input":
+        inputs.add(name)
+    # The table's order, unless these are the inputs already, whose weights then stay.
+    chosen = tuple(each for each in table.names if each in inputs - {target})
+    if (target, set(chosen)) != (form.target, set(form.inputs)):
+        _offer(page, form._replace(target=target, inputs=chosen, trouble=""))
+
+
+@action()
+def no_inputs(page: Page, message: Message) -> None:
+    """The quick way to a few columns of a wide table."""
+    _offer(page, _form(page)._replace(inputs=(), trouble=""))
+
+
+@action()
+def drop_form(page: Page, message: Message) -> None:
+    held = _form(page)
+    is_in_use = held.table and held.table is page.lesson.own["table"]
+    page.view.form = held._replace(trouble="") if is_in_use else None
+
+
+def _form(page: Page) -> Form:
+    assert isinstance(page.lesson, LabLesson)
+    return form_of(page.lesson, page.view)
+
+
+def _read_sheet(workbook: Workbook) -> Form:
     try:
-        with nullcontext() if table is lesson.table else page.work_sender.replacing():
-            lesson.change(table=table, **columns, **usual)
-    except NoRoomError:
-        raise
-    except InputError as error:
-        if not columns:  # The table waits, for the user to choose others.
-            page.pending["table"] = table
-            page.channel.post(
-                offered=render("./columns", slug=lesson.slug, table=table, lesson=None)
-            )
-        raise InputError(f"{error}\nColumns can be chosen under “Your table”.") from None
-    page.pending.pop("table", None)
-    page.channel.post(offered="")
-    labels = ", ".join(lesson.setting(name).label for name in usual)
-    reset = f"\nThese are back at their defaults: {labels}." * bool(usual)
-    page.tell(describe_table(lesson) + reset, "news")
+        return Form(read_table(workbook.content, workbook.sheet), workbook=workbook)
+    except InputError as error:  # Another sheet may do.
+        return Form(trouble=str(error), workbook=workbook)
 
 
-@action()
-def plot(page: Page, message: Message) -> None:
-    """Put an input on one axis. If it is on the other, the two swap."""
-    drawn, name = list(page.lesson.settings["plot"]), message.get("value")
-    axis = read_whole(message.get("name"), "The axis", 0, len(drawn) - 1)
-    drawn = [drawn[axis] if other == name else other for other in drawn]
-    drawn[axis] = name
-    page.lesson.change(plot=drawn)
+def _offer(page: Page, form: Form) -> None:
+    """Choices that cannot be used wait in the form, where the next click may mend them."""
+    if form.table:
+        try:
+            _use(page, form.table, form.target, form.inputs)
+        except NoRoomError:
+            raise
+        except InputError as error:
+            form = form._replace(trouble=str(error))
+            if not form.target:
+                target = default_target(form.table).name
+                usable = (c.name for c in form.table.columns if kind_of(c).usable)
+                form = form._replace(target=target, inputs=tuple(n for n in usable if n != target))
+    page.view.form = form if form.trouble or form.workbook else None
+
+
+def _use(page: Page, table: Table, target: str, inputs: tuple[str, ...]) -> None:
+    """With no target, the columns get their default roles."""
+    lesson, usual = page.lesson, page.lesson.usual_recipe()
+    if target and not inputs:
+        raise InputError("Make at least one column an input.")
+    columns = {"target": target, "inputs": inputs} if target else {}
+    is_new = table is not lesson.own["table"]
+    with page.work_sender.replacing() if is_new else nullcontext():
+        lesson.change(table=table, **columns, **usual)
+    if is_new:
+        page.arrange(tab="results")
+    if usual:
+        labels = ", ".join(lesson.setting(name).label for name in usual)
+        page.tell(f"These are back at their defaults: {labels}.", "news")
 
 
 TABLE = Card(
-    "table", template="./table", readouts=(table_controls,), actions=(upload, columns, plot)
+    "table",
+    template="./table",
+    readouts=(preview,),
+    actions=(upload, sheet, role, no_inputs, drop_form),
 )

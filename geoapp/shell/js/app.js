@@ -73,13 +73,19 @@ export async function mount(root, scene, store, backend) {
     const dismissed = closest(event, "[data-dismiss]")?.dataset.dismiss;
     if (dismissed) store.apply({ [dismissed]: "", link: "" });
     for (const menu of openMenus()) if (target.isConnected && !menu.contains(target)) menu.open = false;
+    if (closest(event, "[data-close-menu]")) closeMenu(openMenus()[0]);
   });
   app.addEventListener("keydown", (event) => {
     const menu = event.key === "Escape" && openMenus()[0];
     if (!menu) return;
     event.stopPropagation(); // The selection stays.
-    menu.open = false;
-    find(menu, "summary").focus();
+    closeMenu(menu);
   });
   return app;
+}
+
+/** @param {HTMLDetailsElement} menu */
+function closeMenu(menu) {
+  menu.open = false;
+  find(menu, "summary").focus();
 }

@@ -151,7 +151,13 @@ export class Bindings {
       .filter(({ kind }) => kind === "html");
     if (!regions.length) return [];
     const focused = focusedIn(this.app);
+    // A box with an id stays scrolled to where it was, as a control with one keeps the focus.
+    const boxes = regions.flatMap(({ element }) => findAll(element, ".scrolls[id]"));
+    const scrolled = boxes.map(({ id, scrollLeft, scrollTop }) => ({ id, scrollLeft, scrollTop }));
     for (const { element, key } of regions) element.innerHTML = String(frame[key]);
+    for (const { id, scrollLeft, scrollTop } of scrolled) {
+      rootOf(this.app).getElementById(id)?.scrollTo(scrollLeft, scrollTop);
+    }
     if (focused?.id && !focused.isConnected) {
       rootOf(this.app).getElementById(focused.id)?.focus({ preventScroll: true });
     }

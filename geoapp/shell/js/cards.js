@@ -107,7 +107,9 @@ function attachPicker(app, store) {
     for (const box of boxes) {
       if (frame.chosen) box.checked = frame.chosen.includes(box.value);
       const isDrawn = frame[`show/${box.value}`];
-      if (isDrawn !== undefined) box.parentElement?.toggleAttribute("hidden", !isDrawn);
+      // A panel has more to show than its picture.
+      const isPicture = () => app.querySelector(`[data-card="${box.value}"][data-kind=picture]`);
+      if (isDrawn !== undefined && isPicture()) box.parentElement?.toggleAttribute("hidden", !isDrawn);
     }
   });
   store.on("drafted", () => {

@@ -1,0 +1,199 @@
+"""How right the network is on the test points, and the rows behind each part of that."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.data.points import class_of
+from geoapp.data.sampling import sample
+from geoapp.live.frames import Frame, readout
+from geoapp.model.reports import amount_text
+from geoapp.model.settings import read_whole
+from geoapp.plots import palette
+from geoapp.plots.marks import REST, Dots, Drawing, Drawn, Extent, Segments, dots, segments
+from geoapp.plots.picture import Picture
+from geoapp.plots.view import View
+from geoapp.shell.card import Card, as_action
+from geoapp.shell.markup import render, render_once
+
+from .data import Points
+from .lesson import LabLesson
+from .predictions import predictions
+
+MOST_DOTS, MOST_ROWS = 600, 40
+TINTS = 4  # As in the stylesheet.
+TOUCHING = 0.012  # Of the picture's side. Dots this near hide one another, so are listed together.
+
+
+def judged(lesson: LabLesson) -> tuple[str, Points, Array]:
+    """Which points are judged, those points, and their rows in the table."""
+    source = lesson.data.source
+    if len(source.test.y):
+        return "test", source.test, source.test_rows
+    return "training", source.train, source.train_rows
+
+
+def pick(lesson: LabLesson, view: View, part: str) -> None:
+    """A cell of the confusion matrix by its place, or a dot by its place among the dots."""
+    last = (len(lesson.data.source.classes) ** 2 or min(len(lesson.data.judged.X), MOST_DOTS)) - 1
+    view.picked = (lesson.data, read_whole(part, "The place", 0, last)) if part != "" else None
+
+
+def _picked(lesson: LabLesson, view: View) -> int | None:
+    return view.picked[1] if view.picked and view.picked[0] is lesson.data else None
+
+
+# Classes ---------------------------------------------------------------------------------------
+
+
+@readout("network", "data", "estimated", rest=REST)
+def confusion(lesson: LabLesson, view: View) -> Frame:
+    if not lesson.data.source.classes:
+        return {"confusion_table": "", "confusion_beside": ""}
+    counts, names = lesson.confusion(), tuple(lesson.data.legend.values())
+    sampled = f"{counts.sum():,} of the " if counts.sum() < len(lesson.data.judged.X) else ""
+    table = partial(render_once, "./confusion", slug=lesson.slug, names=names)
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    return {
+        "confusion": counts.astype(float),
+        "confusion_tints": np.ceil(TINTS * shares).astype(np.uint8),
+        "confusion_of": f"Confusion, on {sampled}{judged(lesson)[0]} points",
+        "confusion_table": table(small=False),
+        "confusion_beside": "" if lesson.table else table(small=True),
+    }
+
+
+def _in_cell(lesson: LabLesson, cell: int) -> tuple[str, Array, list[str]]:
+    data, names = lesson.data.judged, lesson.data.legend
+    among = np.arange(len(data.X))[sample(len(data.X)) if lesson.estimated else slice(None)]
+    true, said = divmod(cell, len(names))
+    among = among[class_of(data.T[among], 0) == true]
+    among = among[class_of(lesson.network(data.X[among]), 0) == said]
+    actual, predicted = (list(names.values())[k] for k in (true, said))
+    return f"of “{actual}”, predicted as “{predicted}”", among, [predicted] * MOST_ROWS
+
+
+# Numbers ---------------------------------------------------------------------------------------
+
+
+def _pairs(lesson: LabLesson) -> tuple[Array, Array]:
+    """The judged points that are drawn, and the actual and predicted value of each."""
+    data = lesson.data
+    among = np.arange(len(data.judged.X))[sample(len(data.judged.X), MOST_DOTS)]
+    predicted = data.target_scale.undo(lesson.network(data.judged.X[among]))
+    return among, np.column_stack([judged(lesson)[1].y[among], predicted])
+
+
+def units(lesson: LabLesson) -> Extent:
+    """The range of the targets, on both axes. It does not move with the predictions."""
+    y = judged(lesson)[1].y
+    low, high = (float(y.min()), float(y.max())) if len(y) else (0, 0)
+    margin = 0.1 * (high - low) or 1
+    return (low - margin, high + margin) * 2
+
+
+def _placed(lesson: LabLesson, pairs: Array) -> Array:
+    """From 0 to 1. A prediction beyond the picture stays at its edge."""
+    low, high, _, _ = units(lesson)
+    return np.asarray((pairs - low) / (high - low)).clip(0.01, 0.99)
+
+
+def _touching(places: Array, dot: int) -> Array:
+    distances = np.hypot(*(places - places[dot]).T)
+    return distances.argsort(kind="stable")[: (distances <= TOUCHING).sum()]
+
+
+def _at_dot(lesson: LabLesson, dot: int) -> tuple[str, Array, list[str]]:
+    among, pairs = _pairs(lesson)
+    near = _touching(_placed(lesson, pairs), dot)
+    return "at this point", among[near], [amount_text(value) for value in pairs[near, 1]]
+
+
+def against_actual(lesson: LabLesson, view: View) -> Drawn:
+    among, pairs = _pairs(lesson)
+    places, dot = _placed(lesson, pairs), _picked(lesson, view)
+    actual, predicted = ([amount_text(value) for value in side] for side in pairs.T.tolist())
+    parts = [str(k) for k in range(len(among))]
+    return {
+        "perfect": segments(np.zeros((1, 2)), np.ones((1, 2))),
+        "pairs": dots(places, part=parts, actual=actual, predicted=predicted),
+        "picked": dots(places[[] if dot is None else [dot]]),
+    }
+
+
+MARKS = {
+    "perfect": Segments(line_color=palette.INK, line_width=1.2, line_dash=[5, 4]),
+    "pairs": Dots(
+        size=6, fill_color=palette.ACCENT, fill_alpha=0.55, line_color=None, tap=pick,
+        tip="actual {actual}\npredicted {predicted}",
+    ),
+    "picked": Dots(size=14, fill_color=None, line_color=palette.INK, line_width=2.5),
+}  # fmt: skip
+AGAINST_ACTUAL = Picture(
+    "results",
+    "Predicted against actual",
+    (Drawing(against_actual, ("network", "data", "picked"), MARKS, REST),),
+    extent=lambda lesson, view: (0, 1, 0, 1),
+    axes=lambda lesson: ("actual", "predicted"),
+    units=units,
+    applies=lambda lesson, view: not lesson.data.source.classes,
+)
+
+
+# The card --------------------------------------------------------------------------------------
+
+
+@readout("network", "data", "estimated", "picked", rest=0.5)
+def rows_behind(lesson: LabLesson, view: View) -> Frame:
+    if (place := _picked(lesson, view)) is None:
+        return {"picked_rows": "", "picked_of": "", "picked_cell": {}}
+    source, (which, points, rows) = lesson.data.source, judged(lesson)
+    where, among, predicted = (_in_cell if source.classes else _at_dot)(lesson, place)
+    first = among[:MOST_ROWS].tolist()
+    if table := lesson.table:
+        columns = sorted(table.columns, key=lambda column: column.name != source.target)
+        names = ["row", *(column.name for column in columns)]
+        cells = [[str(row + 1), *(c.text(row) for c in columns)] for row in rows[first].tolist()]
+    else:
+        names = ["point", "actual", *source.names]
+        actual = [source.classes[int(y)] if source.classes else amount_text(y) for y in points.y]
+        cells = [[str(k + 1), actual[k], *map(amount_text, points.inputs[k])] for k in first]
+    count = f"{len(among):,} {which} {names[0]}{'s' * (len(among) != 1)}"
+    return {
+        "picked_of": f"{count} {where}" + f": the first {MOST_ROWS}" * (len(among) > MOST_ROWS),
+        "picked_rows": render("./rows", lesson=lesson, names=names, rows=zip(cells, predicted, strict=False)),
+        "picked_cell": {f"at{place}": "picked"},
+    }
+
+
+@readout("data", "scores", rest=REST)
+def verdict(lesson: LabLesson, view: View) -> Frame:
+    scores, which = lesson.scores, judged(lesson)[0]
+    among = len(lesson.data.judged.X)
+    said = f"{MOST_DOTS} of " * (among > MOST_DOTS) + f"{among:,} {which} points."
+    said += " On the dashed line, a prediction is exact."
+    if math.isfinite(scores.get("test_error", math.nan)):
+        said += (
+            f" The error in “{lesson.target}” is {amount_text(scores['test_error'])} (root mean "
+            f"square). Always saying the mean gives {amount_text(scores['baseline_error'])}."
+        )
+    return {"verdict": "" if lesson.data.source.classes else said}
+
+
+@readout("data", "tab")
+def offered(lesson: LabLesson, view: View) -> Frame:
+    """A built-in set has its confusion matrix beside the weights, and needs no tab."""
+    has_table = lesson.table is not None
+    return {"control/results": has_table or view.tab == "results", "has_table": has_table}
+
+
+RESULTS = Card(
+    "results",
+    "Results",
+    "./results",
+    AGAINST_ACTUAL,
+    (confusion, rows_behind, verdict, offered),
+    (as_action(pick), predictions),
+)
