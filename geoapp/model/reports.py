@@ -21,7 +21,14 @@ def report(lesson: Lesson) -> dict[str, Any]:
     }
 
 
+def amount_text(value: float) -> str:
+    """A number in the user's own units, where 53,700 reads better than 5.4e+04."""
+    return (f"{value:,.0f}" if 1000 <= abs(value) < 1e10 else f"{value:z.4g}").replace("-", "−")
+
+
 def score_text(name: str, value: float, digits: int = 4) -> str:
+    if name in ("test_error", "baseline_error"):
+        return amount_text(value)
     if name.endswith("accuracy"):
         return f"{min(value, 0.999):.1%}" if value < 1 else "100%"  # Only perfection reads 100%.
     if digits == 4 and 0.0099 < value < 0.01:  # Training may just have stopped for being below it.
