@@ -159,7 +159,7 @@ def _offer(page: Page, form: Form) -> None:
 
 def _use(page: Page, table: Table, target: str, inputs: tuple[str, ...]) -> None:
     """With no target, the columns get their default roles."""
-    lesson, usual = page.lesson, page.lesson.usual_recipe()
+    lesson, usual = page.lesson, page.lesson.usual_recipe(table)
     if target and not inputs:
         raise InputError("Make at least one column an input.")
     columns = {"target": target, "inputs": inputs} if target else {}
