@@ -49,7 +49,7 @@ def choose(
     """
     if problem not in PROBLEMS:
         raise InputError(f"There is no problem {quote(problem)}. {suggest(problem, PROBLEMS)}")
-    goal = table.column(target) if target else _default_target(table)
+    goal = table.column(target) if target else default_target(table)
     others = [column for column in table.columns if column is not goal]
     usual, reasons = _default_inputs(others)
     sources = [*map(table.column, inputs)] or usual
@@ -85,7 +85,7 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
 
 
-def _default_target(table: Table) -> Column:
+def default_target(table: Table) -> Column:
     """A column that is named like a target, or else the last that could be one."""
     able = [c for c in table.columns if kind_of(c).usable and len(c.labels) <= MAX_CLASSES]
     for name in TARGET_NAMES:
