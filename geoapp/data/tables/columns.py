@@ -6,174 +6,119 @@ every digit turned to 0 it has only a few distinct *shapes*, such as "-0.00", an
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from geoapp.data.tables.cells import (
-    NO_LABEL,
-    NUMBER,
-    OTHER_MARK,
-    SPACERS,
-    SPELLINGS,
-    UNITS,
-    is_missing,
-    plain,
-    tidy,
-)
+from geoapp.data.tables import cells as cell
+from geoapp.data.tables.cells import OTHER_MARK, SPACERS
+from geoapp.data.tables.grid import Grid
 from geoapp.data.tables.table import MAX_NUMBER, Column, parse_cells
-from geoapp.errors import InputError, quote
+from geoapp.errors import quote
 
 _SHAPE = str.maketrans("123456789", "0" * 9)
-_UNIT = re.compile(rf" ?[{UNITS}] ?")
+_UNIT = re.compile(rf" ?[{cell.UNITS}] ?")
 _MARK_NAMES = {".": "point", ",": "comma"}
-
-# Either a little over one or over a thousand.
-_DOUBTFUL = {mark: rf"[+-]?[1-9]\d{{0,2}}[{mark}]\d{{3}}$" for mark in ".,"}
-# A mark that can only be a decimal mark, as in 1,5 or 0,125 or 1.234,5.
+# A mark that can only be a decimal mark, as in 1,5 or 0,125 or 1.234,5, but not in 1,234.
 _DECIMAL = {
-    mark: re.compile(rf"(?m)^(?!{_DOUBTFUL[mark]})[+\d{SPACERS}{other}-]*+[{mark}]\d++([eE].*)?$")
+    mark: re.compile(
+        rf"(?m)^(?![+-]?[1-9]\d{{0,2}}[{mark}]\d{{3}}$)[+\d{SPACERS}{other}-]*+[{mark}]\d++([eE].*)?$"
+    )
     for mark, other in OTHER_MARK.items()
 }
 
 
-@dataclass(frozen=True)
-class Tally:
-    """A first look at a column, taken before the table's decimal mark is known."""
+class Cells:
+    """A column as typed. It is surveyed first, and read once the table's decimal mark is known."""
 
-    cells: list[str]
-    text: str  # The cells, a line each, without a unit that they all share.
-    unit: str
-    numbers: set[str]  # The shapes of the cells that hold numbers.
-    missing: set[str]  # The shapes of those that mark a gap.
-    n_words: int  # Cells that are neither.
-    numeric: bool
-    marks: set[str]  # The decimal marks that some cell proves.
+    def __init__(self, cells: list[str], lines: list[int], grid: Grid) -> None:
+        self.cells, self.lines, self.grid = cells, lines, grid
+        text = cell.plain("\n".join(map(str.strip, cells)))
+        if text.count("\n") >= len(cells):
+            text = cell.plain("\n".join(" ".join(each.split()) for each in cells))
+        shapes = Counter(text.translate(_SHAPE).split("\n"))
+        numbers = set(filter(cell.NUMBER.fullmatch, shapes))
+        self.missing = set(filter(cell.is_missing, shapes))
+        n_numbers, n_missing = (sum(map(shapes.__getitem__, s)) for s in (numbers, self.missing))
+        self.numeric = 0 < n_numbers >= len(cells) - n_numbers - n_missing
+        units = {"".join(_UNIT.findall(shape)).strip() for shape in numbers}
+        self.unit = units.pop() if len(units) == 1 else ""
+        self.text = _UNIT.sub("", text) if self.unit else text
+        # A lone unit is no gap, so it keeps its shape.
+        self.shapes = {s: (_UNIT.sub("", s) or s) if self.unit else s for s in shapes}
+        self.typed = text
+        self.used = {mark for mark in ".," if self.numeric and mark in "".join(numbers)}
+        self.marks = {mark for mark in self.used if _DECIMAL[mark].search(self.text)}
+        # As 1,234.5 and 1,234,567 prove of the comma.
+        self.grouping = [m for m in ",." if re.search(rf"0[{m}]000[.,]0", "\n".join(numbers))]
 
+    def read(self, name: str, table_marks: set[str]) -> Column:
+        if not self.numeric:
+            return self._labels(name)
+        if self.unit:
+            self.grid.notes.append(f"Column {quote(name)} was read without its {quote(self.unit)}.")
+        if self.grouping:
+            return self._numbers(name, OTHER_MARK[self.grouping[0]], grouped=True)
+        if self.marks or len(self.used) != 1:  # If both marks occur, the rarer one is the typo.
+            return self._numbers(name, max(".,", key=self.text.count))
+        return self._doubtful(name, min(self.used), table_marks)
 
-def _one_to_a_line(cells: list[str]) -> str:
-    text = "\n".join(map(str.strip, cells))
-    if text.count("\n") >= len(cells):
-        text = "\n".join(" ".join(cell.split()) for cell in cells)
-    return plain(text)
+    def _doubtful(self, name: str, mark: str, table_marks: set[str]) -> Column:
+        """Every cell with the mark, such as 1,544, is a little over one or over a thousand."""
+        is_open = not table_marks and self.grid.separator == ";"
+        usual = mark if is_open else "," if table_marks == {","} else "."
+        column = self._numbers(name, usual)
+        if mark == usual and not is_open:
+            return column
+        # Semicolons go with decimal commas, but not in dollars or pounds.
+        is_money = self.unit in ("$", "£", "¥")
+        is_large = self.unit == "€" or re.search(r"(?m)^-?[1-9]\d\d$", self.text)  # As 883 is.
+        if is_money or (is_large and not mark == usual == ","):
+            column = replace(self._numbers(name, OTHER_MARK[mark], grouped=True), former=column)
+        if not column.fault:
+            role = "separating thousands" if column.former else "a decimal mark"
+            self.grid.notes.append(f"In {quote(name)}, the {_MARK_NAMES[mark]} was read as {role}.")
+        return column
 
-
-def _shapes(text: str) -> list[str]:
-    return text.translate(_SHAPE).split("\n")
-
-
-def survey(cells: list[str]) -> Tally:
-    text = _one_to_a_line(cells)
-    shapes = Counter(_shapes(text))
-    numbers = set(filter(NUMBER.fullmatch, shapes))
-    if not numbers:
-        return Tally(cells, "", "", set(), set(), len(cells), False, set())
-    missing = set(filter(is_missing, shapes.keys() - numbers))
-    n_numbers = sum(shapes[shape] for shape in numbers)
-    n_words = len(cells) - n_numbers - sum(shapes[shape] for shape in missing)
-    units = {"".join(_UNIT.findall(shape)).strip() for shape in numbers}
-    unit = units.pop() if len(units) == 1 else ""
-    if unit:
-        text = _UNIT.sub("", text)
-    numeric = n_numbers >= n_words
-    marks = {mark for mark in ".," if numeric and mark in text and _DECIMAL[mark].search(text)}
-    return Tally(cells, text, unit, numbers, missing, n_words, numeric, marks)
-
-
-@dataclass(frozen=True)
-class ColumnReader:
-    """Turns a survey into a column, or into the fault that names its first unusable cell."""
-
-    name: str
-    found: Tally
-    lines: list[int]
-    table_marks: set[str]  # The decimal marks in use anywhere in the table.
-
-    def read(self) -> Column:
-        try:
-            return self._numbers() if self.found.numeric else self._labels()
-        except InputError as error:
-            return replace(self._labels(), numeric=True, fault=str(error))
-
-    def _fault(self, row: int, complaint: str) -> InputError:
-        cell = quote(self.found.cells[row].strip())
-        return InputError(f"Line {self.lines[row]}, column {quote(self.name)}: {cell} {complaint}")
-
-    def _first(self, test: Callable[[str], object]) -> int:
-        """The first row whose shape passes the test."""
-        shapes = _shapes(_one_to_a_line(self.found.cells))
-        return shapes.index(next(filter(test, dict.fromkeys(shapes))))
-
-    def _labels(self) -> Column:
-        labels = {cell: tidy(cell) for cell in set(self.found.cells)}
-        classes = tuple(sorted(set(labels.values()) - NO_LABEL))
+    def _labels(self, name: str) -> Column:
+        labels = {typed: cell.tidy(typed) for typed in set(self.cells)}
+        classes = tuple(sorted(set(labels.values()) - cell.NO_LABEL))
         codes = {label: str(code) for code, label in enumerate(classes)}
-        cells = ",".join([codes.get(labels[cell], "") for cell in self.found.cells])
-        return Column(self.name, False, classes, cells=cells, values=parse_cells(cells))
+        cells = ",".join([codes.get(labels[typed], "") for typed in self.cells])
+        return Column(name, False, classes, cells=cells, values=parse_cells(cells))
 
-    def _numbers(self) -> Column:
-        text, missing = self.found.text, self.found.missing
-        mark = self._decimal_mark()
-        self._refuse_mixed(mark)
-        self._refuse_misspelled(mark)
-        self._refuse_doubtful(mark)
-        if missing - {""}:
-            text = "\n".join(["" if cell in missing else cell for cell in text.split("\n")])
-        for spacer in SPACERS + OTHER_MARK[mark]:
-            text = text.replace(spacer, "")
-        cells = text.replace(mark, ".").replace("\n", ",")
-        values = parse_cells(cells)
-        if (huge := np.abs(values) > MAX_NUMBER).any():
-            raise self._fault(
-                int(huge.argmax()),
-                f"is too large: the limit is {MAX_NUMBER:.0e}. Use larger units, or leave this "
-                "column out.",
-            )
-        return Column(self.name, True, cells=cells, values=values)
+    def _numbers(self, name: str, mark: str, grouped: bool = False) -> Column:
+        """Or else labels, with a fault that names the first unusable cell."""
 
-    def _decimal_mark(self) -> str:
-        for mark, other in OTHER_MARK.items():
-            if self._groups_thousands(other):
-                return mark
-        if self.found.marks:  # If both occur, the rarer one is the typo.
-            return max(".,", key=self.found.text.count)
-        return "," if self.table_marks == {","} else "."
+        def faulty(row: int, complaint: str) -> Column:
+            place = f"{self.grid.place} {self.lines[row]}, column {quote(name)}"
+            fault = f"{place}: {quote(self.cells[row].strip())} {complaint}"
+            return replace(self._labels(name), numeric=True, fault=fault)
 
-    def _groups_thousands(self, mark: str) -> bool:
-        """Whether some cell proves it, as 1,234.5 and 1,234,567 do for the comma."""
-        proof = re.compile(rf"0[{mark}]000[.,]0")
-        return any(map(proof.search, self.found.numbers))
-
-    def _refuse_mixed(self, mark: str) -> None:
-        other, text = OTHER_MARK[mark], self.found.text
-        if other in self.found.marks and (match := _DECIMAL[other].search(text)):
-            raise self._fault(
+        text, other = self.text, OTHER_MARK[mark]
+        if other in self.marks and (match := _DECIMAL[other].search(text)):
+            return faulty(
                 text.count("\n", 0, match.start()),
                 f"has a decimal {_MARK_NAMES[other]}, but other cells have a decimal "
                 f"{_MARK_NAMES[mark]}. Use the same throughout.",
             )
-
-    def _refuse_misspelled(self, mark: str) -> None:
-        found = self.found
-        bare = {shape: _UNIT.sub("", shape) if found.unit else shape for shape in found.numbers}
-        sound = {shape for shape in bare if SPELLINGS[mark].fullmatch(bare[shape])}
-        if sound == found.numbers and not found.n_words:
-            return
-        row = self._first(lambda shape: shape not in sound and shape not in found.missing)
-        raise self._fault(
-            row,
-            f"is not a plain, finite number such as -1{mark}5. Correct it, empty the cell, or "
-            "leave this column out.",
-        )
-
-    def _refuse_doubtful(self, mark: str) -> None:
-        other = OTHER_MARK[mark]
-        doubtful = {shape for shape in self.found.numbers if other in shape}
-        if doubtful and not self._groups_thousands(other):
-            row = self._first(doubtful.__contains__)
-            cell = self.found.text.split("\n")[row]
-            whole, fraction = cell.replace(other, ""), cell.replace(other, mark)
-            raise self._fault(
-                row, f"is ambiguous. Write {quote(whole)} or {quote(fraction)}, and so throughout."
+        for shape, bare in self.shapes.items():
+            is_sound = cell.SPELLINGS[mark].fullmatch(bare)
+            if shape in self.missing or (is_sound and (grouped or other not in bare)):
+                continue
+            row = self.typed.translate(_SHAPE).split("\n").index(shape)
+            whole, fraction = (quote(text.split("\n")[row].replace(other, m)) for m in ("", mark))
+            return faulty(
+                row,
+                f"is ambiguous. Write {whole} or {fraction}, and so throughout."
+                if is_sound
+                else f"is not a plain, finite number such as -1{mark}5. Correct it, empty the "
+                "cell, or leave this column out.",
             )
+        if self.missing - {""}:
+            text = "\n".join(["" if each in self.missing else each for each in text.split("\n")])
+        cells = text.translate(str.maketrans(mark + "\n", ".,", SPACERS + other))
+        values = parse_cells(cells)
+        if (huge := np.abs(values) > MAX_NUMBER).any():
+            return faulty(int(huge.argmax()), f"is too large: the limit is {MAX_NUMBER:.0e}.")
+        return Column(name, True, cells=cells, values=values)

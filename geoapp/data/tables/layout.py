@@ -1,107 +1,158 @@
 """Which rows are the title, the header, the data and the footer."""
 
 import re
-from dataclasses import dataclass
-from statistics import multimode
+from statistics import fmean, multimode
 
-from geoapp.data.tables.cells import is_number, tidy
-from geoapp.data.tables.header import filled, find_header, is_remark
-from geoapp.data.tables.rows import SAMPLE, TOO_LONG, Row
+from geoapp.data.tables.cells import is_number, is_word, tidy
+from geoapp.data.tables.grid import SAMPLE, TOO_LONG, Grid, Row
 from geoapp.data.tables.table import MAX_COLUMNS, MAX_ROWS
 from geoapp.errors import InputError, quote
 
 MAX_FOOTER = 10  # Rows.
-_TOTAL = re.compile(r"(grand )?totals?|sum|summe|gesamt|mean|average", re.IGNORECASE)
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average):*", re.IGNORECASE)
+_UNIT = re.compile(r"[(\[].*[)\]]|[kcmµn]?[gmslLVAW]|[\w°µ]{1,3}/\w{1,3}|°[CF]?|min|h|[%$€£-]")
 
 
-@dataclass(frozen=True)
-class Dialect:
-    header: list[str]  # A cell for each column; all empty if the table has no header.
-    body: list[Row]  # Each has a cell for each column, and perhaps blank ones beyond.
-    notes: list[str]
-
-
-def find_layout(rows: list[Row]) -> Dialect:
-    if not rows:
+def find_layout(grid: Grid) -> tuple[list[str], list[Row]]:
+    """The header, which may be blank, and the rows of data. The rest goes into the grid's notes."""
+    if not grid.rows:
         raise InputError("The table is empty. Give one row for each point.")
-    sample = [row.cells[:MAX_COLUMNS] for row in rows[:SAMPLE]]
-    widths = [len(cells) for cells in sample if len(cells) > 1]
-    if not widths:
-        raise InputError(
-            f"Line {rows[0].line} has only one column, and a table needs an input and a target. "
-            "Separate the columns with commas, semicolons or tabs."
-        )
-    width = multimode(widths[len(widths) // 2 :])[0]
-    at, start = find_header(sample, width)
-    end = _find_footer(rows, start, width)
-    body = rows[start:end]
-    if not body:
-        raise InputError(f"There are no rows of data below line {rows[start - 1].line}. Add some.")
+    header, body = _search(grid) if grid.header is None else (grid.header, grid.rows)
     if len(body) > MAX_ROWS:
         raise InputError(TOO_LONG)
-
-    notes = _set_aside(rows[: start if at is None else at], "above the table")
-    if at is None:
-        header = [""] * width
-        notes.append(f"There is no header: line {body[0].line} was read as data.")
-    else:
-        header = _fit_header(sample[at], body, width)
-        notes += _set_aside(rows[at + 1 : start], "below the header")
-    _refuse_ragged(header, body)
-    return Dialect(header, body, notes + _set_aside(rows[end:], "below the table"))
-
-
-def _find_footer(rows: list[Row], start: int, width: int) -> int:
-    """The index that follows the last row of data."""
-    end = len(rows)
-    while end > max(start, len(rows) - MAX_FOOTER):
-        cells = rows[end - 1].cells
-        word = filled(cells)[0]
-        place = cells.index(next(filter(str.strip, cells)))
-        # "average" is a class, and no summary, if it occurs in other rows.
-        is_total = _TOTAL.fullmatch(word.rstrip(":")) and not any(
-            cells[place] in row.cells for row in rows[start : end - 1]
-        )
-        is_footnote = place == 0 and is_remark(cells, width) and not any(map(is_number, cells))
-        if not is_total and not is_footnote:
-            break
-        end -= 1
-    return end
-
-
-def _fit_header(header: list[str], body: list[Row], width: int) -> list[str]:
-    """One cell for each column, though either the header or the rows may end in a separator."""
-    if len(header) == width - 1 and all(
-        row.cells[0].strip() == str(number) and filled(row.cells[width - 1 :])
-        for number, row in enumerate(body, 1)
-    ):
-        return ["", *header]  # R writes no cell above its row numbers.
-    while len(header) > width and not header[-1].strip():
-        header = header[:-1]
-    return header
-
-
-def _refuse_ragged(header: list[str], body: list[Row]) -> None:
     width = len(header)
     for line, cells in body:
         if len(cells) < width:
-            name = tidy(header[len(cells)])
-            column = quote(name) if name else len(cells) + 1
+            column = quote(name) if (name := tidy(header[len(cells)])) else len(cells) + 1
             raise InputError(
                 f"Line {line} ends before column {column}: it has {len(cells)} of {width} cells. "
-                "Add what is missing (an empty cell will do), or delete the line."
+                "Add what is missing, or delete the line."
             )
-        if len(cells) > width and (extra := filled(cells[width:])):
+        if len(cells) > width and (extra := _filled(cells[width:])):
             raise InputError(
                 f"Line {line}, column {width + 1}: {quote(extra[0])} lies beyond the table's "
                 f"{width} columns. Name its column, or, if a cell holds the separator (as a "
                 "decimal comma may), put that cell in quotation marks."
             )
+    return header, body
 
 
-def _set_aside(rows: list[Row], where: str) -> list[str]:
-    if not rows:
-        return []
-    first, last = rows[0].line, rows[-1].line
-    lines = f"line {first}" if first == last else f"lines {first} to {last}"
-    return [f"Set aside {lines}, {where}: {quote(' '.join(filled(rows[0].cells)))}."]
+def _search(grid: Grid) -> tuple[list[str], list[Row]]:
+    rows, place = grid.rows, grid.place.lower()
+    sample = [cells[:MAX_COLUMNS] for _, cells in rows[:SAMPLE]]
+    if not (widths := [len(cells) for cells in sample if len(cells) > 1]):
+        raise InputError(
+            f"{grid.place} {rows[0][0]} has only one column, and a table needs an input and a "
+            "target. Separate the columns with commas, semicolons, tabs or spaces."
+        )
+    width = multimode(widths[len(widths) // 2 :])[0]
+    at, start = _find_header(sample, width)
+    end = len(rows)
+    while end > max(start, len(rows) - MAX_FOOTER) and _is_footer(rows[start:end], width):
+        end -= 1
+    if not (body := rows[start:end]):
+        raise InputError(f"There are no rows of data below {place} {rows[start - 1][0]}. Add some.")
+
+    above, units = (rows[:start], []) if at is None else (rows[:at], rows[at + 1 : start])
+    aside = {"above the table": above, "below the header": units, "below the table": rows[end:]}
+    for where, some in aside.items():
+        if some:
+            span = f"s {some[0][0]} to {some[-1][0]}" if some[1:] else f" {some[0][0]}"
+            shown = quote(" ".join(_filled(some[0][1])))
+            grid.notes.append(f"Set aside {place}{span}, {where}: {shown}.")
+    if at is None:
+        grid.notes.append(f"There is no header: {place} {body[0][0]} was read as data.")
+        return [""] * width, body
+    header = sample[at]
+    if len(header) == width - 1 and _are_named(body, width):
+        return ["", *header], body
+    while len(header) > width and not header[-1].strip():
+        header = header[:-1]
+    return header, body
+
+
+def _filled(cells: list[str]) -> list[str]:
+    return [cell.strip() for cell in cells if cell.strip()]
+
+
+def _find_header(sample: list[list[str]], width: int) -> tuple[int | None, int]:
+    """The index of the header, if there is one, and of the first row of data.
+
+    The lower half of the sample shows what data look like. The header stands above the first
+    complete row of that kind, and has words where the data have numbers.
+    """
+    rows = [(cells + [""] * width)[:width] for cells in sample]
+    lower = [row for row in rows[len(rows) // 2 :] if any(map(is_number, row))]
+    columns = list(enumerate(map(list, zip(*lower, strict=True))))
+    numeric = [j for j, c in columns if sum(map(is_number, c)) >= max(1, sum(map(is_word, c)))]
+    if not numeric:
+        wide = [i for i, cells in enumerate(sample) if len(cells) >= width]
+        at = next((i for i in wide if len(_filled(sample[i])) > 1), wide[0])
+        return at, at + 1
+    usual = [j for j, c in columns if 2 * len(_filled(c)) > len(c)]
+    labels = {(j, cell) for j, c in columns if j not in numeric for cell in c if is_word(cell)}
+    has_label = [not labels.isdisjoint(enumerate(row)) for row in rows]
+
+    headings, first = [], len(rows) // 2
+    for i, row in enumerate(rows):
+        words, numbers = (sum(test(row[j]) for j in numeric) for test in (is_word, is_number))
+        if numbers and not words and all(row[j].strip() for j in usual):
+            first = i
+            break
+        # "1.5x" beside a known label is a typo in the data, not a name.
+        is_typo = has_label[i] and any(re.match(r"[-+]?\d", row[j]) for j in numeric)
+        headings += [i] * (words > numbers and not is_typo)
+
+    def merit(i: int) -> tuple[bool, bool, bool, int, int]:
+        # Titles rarely fit the columns, and names of groups have gaps or repeat themselves.
+        names = _filled(sample[i])
+        fits = len(names) <= width <= len(sample[i]) + 1
+        return fits, not has_label[i], not all(map(_UNIT.fullmatch, names)), len(set(names)), i
+
+    headings = [i for i in headings if i < first]
+    if candidates := [i for i in headings if len(_filled(sample[i])) > 1]:
+        at = max(candidates, key=merit)
+        start = at + 1
+        while start in headings and not has_label[start] and not any(map(is_number, rows[start])):
+            start += 1  # Units or the like.
+        return at, start
+    start = next(i for i in range(first + 1) if i == first or not _is_remark(sample[i], width))
+    return (start, start + 1) if _are_names(rows[start], rows[start + 1 :]) else (None, start)
+
+
+def _is_remark(cells: list[str], width: int) -> bool:
+    """Whether a row outside the data is a title or a footnote."""
+    given = _filled(cells)
+    return (len(given) == 1 or len(cells) < width) and is_word(given[0])
+
+
+def _is_footer(rows: list[Row], width: int) -> bool:
+    """Of the last of these rows. "average" is a class, and no total, if it occurs in the others."""
+    last = rows[-1][1]
+    word = next(filter(str.strip, last))
+    if _TOTAL.fullmatch(word.strip()) and not any(word in cells for _, cells in rows[:-1]):
+        return True
+    return word == last[0] and _is_remark(last, width) and not any(map(is_number, last))
+
+
+def _are_named(body: list[Row], width: int) -> bool:
+    """Whether rows begin with a name or a count, above which R and pandas may write no cell."""
+    names = [cells[0].strip() for _, cells in body if _filled(cells[width - 1 :])]
+    counts = ([str(n + first) for n in range(len(body))] for first in (0, 1))
+    return names in counts or (len(set(names)) == len(body) and all(map(is_word, names)))
+
+
+def _are_names(row: list[str], below: list[list[str]]) -> bool:
+    """Whether the row names columns by year, or by 0, 1, 2, … as pandas does."""
+    places = [j for j, cell in enumerate(row) if is_number(cell)]
+    numbers = [row[j].strip() for j in places]
+    if len(numbers) < 2 or not re.fullmatch(r"0|(19|20)\d\d", numbers[0]) or not below:
+        return False
+    words = [j for j, cell in enumerate(row) if is_word(cell)]
+    counts = numbers == [str(int(numbers[0]) + step) for step in range(len(numbers))]
+    if not counts or any(row[j] == other[j] for j in words for other in below):
+        return False
+    if numbers[0] != "0" or len(numbers) >= 5 or any(is_number(below[0][j]) for j in words):
+        return True
+    # Data may well begin 0, 1, but hardly if nearly all that follow are fractions.
+    return fmean(bool(re.search("[.,]", other[j])) for j in places[:2] for other in below) > 0.9

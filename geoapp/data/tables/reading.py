@@ -1,47 +1,66 @@
 """Reading a table: bytes to rows, rows to a header and a body, the body to columns."""
 
+import re
+
+from geoapp.data.decoding import decode
 from geoapp.data.tables.cells import tidy
-from geoapp.data.tables.columns import ColumnReader, survey
+from geoapp.data.tables.columns import Cells
+from geoapp.data.tables.grid import Grid
 from geoapp.data.tables.layout import find_layout
-from geoapp.data.tables.rows import decode, find_separator, split_rows
-from geoapp.data.tables.table import MAX_NAME, Table, name_columns
-from geoapp.errors import quote
+from geoapp.data.tables.packing import pack_table
+from geoapp.data.tables.records import ARFF, JSON, read_arff, read_json
+from geoapp.data.tables.separated import read_separated
+from geoapp.data.tables.table import MAX_BYTES, MAX_NAME, Table, name_columns
+from geoapp.data.tables.workbook import ZIP, read_workbook
+from geoapp.errors import InputError, quote
+
+_NOT_TEXT = re.compile(rb"\A\s*(%PDF|\{\\rtf|<\?xml|(?i:<!doctype|<html))|[\x01-\x08\x0e-\x19]")
 
 
 def read_table(content: bytes | str, sheet: str = "") -> Table:
     """Raises InputError, naming the place, if the content is not a table."""
-    text = decode(content)
-    separator = find_separator(text)
-    layout = find_layout(split_rows(text, separator))
-    notes = list(layout.notes)
-    lines = [row.line for row in layout.body]
-    width = len(layout.header)
+    grid = _read_grid(content, sheet)
+    header, body = find_layout(grid)
+    lines, width, notes = [line for line, _ in body], len(header), grid.notes
     # Slicing one flat list is several times quicker than visiting every row for every column.
     flat: list[str] = []
-    for row in layout.body:
-        flat += row.cells[:width]
+    for _, cells in body:
+        flat += cells[:width]
 
-    headings, surveys = [], []
-    for index, heading in enumerate(map(tidy, layout.header)):
+    headings, found = [], []
+    for index, heading in enumerate(map(tidy, header)):
         if any(map(str.strip, cells := flat[index::width])):
             headings.append(heading[:MAX_NAME].strip())
-            surveys.append(survey(cells))
+            found.append(Cells(cells, lines, grid))
         elif heading:
             notes.append(f"Set aside column {quote(heading)}, which is empty.")
-
-    marks = {mark for found in surveys for mark in found.marks}
-    if not marks and separator == ";" and any("," in s.text for s in surveys if s.numeric):
-        marks = {","}
-        notes.append("Commas were read as decimal marks, since semicolons separate the columns.")
-
-    columns = []
-    for name, found in zip(name_columns(headings), surveys, strict=True):
-        columns.append(ColumnReader(name, found, lines, marks).read())
-        if found.numeric and found.unit:
-            notes.append(f"Column {quote(name)} was read without its {quote(found.unit)}.")
-    return Table(tuple(columns), len(lines), tuple(notes), tuple(headings))
+    marks = {mark for each in found for mark in each.marks} | (set() if grid.separator else {"."})
+    columns = [c.read(name, marks) for c, name in zip(found, name_columns(headings), strict=True)]
+    table = Table(tuple(columns), len(lines), tuple(notes), tuple(headings))
+    if table.nbytes > MAX_BYTES:
+        pack_table(table)  # What could not be saved is refused now, before any work is done on it.
+    return table
 
 
-def sheet_names(content: bytes | str) -> tuple[str, ...]:
-    """Empty unless the content is a workbook."""
-    return ()
+def _read_grid(content: bytes | str, sheet: str) -> Grid:
+    raw = content.encode(errors="replace") if isinstance(content, str) else content
+    if len(raw) > MAX_BYTES:
+        limit = MAX_BYTES // 2**20
+        raise InputError(f"The table is too large: the limit is {limit} MB. Keep a part of it.")
+    if raw.startswith(ZIP):
+        return read_workbook(raw, sheet)
+    if sheet:
+        raise InputError(f"This is not an .xlsx workbook, so it has no sheet {quote(sheet)}.")
+    text, encoding = decode(raw)
+    # Some exports pad cells with NULs, and DOS ended a file with \x1a.
+    text = text.replace("\0", "").lstrip("\ufeff").rstrip("\x1a")
+    if _NOT_TEXT.search(text[:4096].encode()):
+        raise InputError(
+            "This is not plain text, nor an .xlsx workbook without a password. If it is .xls or "
+            "another kind of file, save it as .xlsx or “CSV UTF-8”, or paste its cells."
+        )
+    read = read_json if JSON.match(text) else read_arff if ARFF.match(text) else read_separated
+    grid = read(text)
+    if encoding.startswith("cp"):
+        grid.notes.append(f"Read as Windows-{encoding[2:]}. If letters look wrong, save as UTF-8.")
+    return grid

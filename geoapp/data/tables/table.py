@@ -34,6 +34,8 @@ class Column:
     # "1.5,,2e3". Kept for packing: digits as typed are exact, and shorter than eight bytes each.
     cells: str = field(default="", repr=False)
     values: Array = field(default_factory=lambda: np.empty(0), repr=False)  # NaN where missing.
+    # What version 1 made of it, if that did not take the 1.544 in it for 1544. It is not packed.
+    former: "Column | None" = field(default=None, repr=False)
 
     def text(self, row: int) -> str:
         """A cell as it is shown or written out: empty if it is missing."""

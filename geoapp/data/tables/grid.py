@@ -1,0 +1,40 @@
+"""Rows of cells as text, which is what every format is first turned into."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from geoapp.data.tables.table import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
+from geoapp.errors import InputError
+
+SAMPLE = 200  # Rows from which the separator and the header are told.
+TOO_LONG = f"The table is too long: the limit is {MAX_ROWS:,} rows. Keep a sample of them."
+
+Row = tuple[int, list[str]]  # Its number, as an editor counts, and its cells.
+
+
+@dataclass
+class Grid:
+    rows: list[Row]
+    place: str = "Line"  # What a row's number counts.
+    separator: str = ""  # None in a format whose numbers always have a decimal point.
+    header: list[str] | None = None  # If the format says which it is.
+    notes: list[str] = field(default_factory=list)
+
+
+def collect(rows: Iterable[Row]) -> list[Row]:
+    """Those that are not blank. It stops as soon as a limit is passed."""
+    kept, n_cells = [], 0
+    for number, cells in rows:
+        n_cells += len(cells)
+        if number > 4 * MAX_ROWS or n_cells > MAX_BYTES:
+            raise InputError("The table has too many blank rows or cells. Delete them.")
+        if len(cells) > MAX_COLUMNS and "".join(cells[MAX_COLUMNS:]).strip():
+            raise InputError(
+                f"The table has {len(cells):,} columns, and the limit is {MAX_COLUMNS}. "
+                "Delete those that you do not need."
+            )
+        if any(map(str.strip, cells)):
+            kept.append((number, cells))
+        if len(kept) > MAX_ROWS + SAMPLE:  # The exact count waits until titles are set aside.
+            raise InputError(TOO_LONG)
+    return kept

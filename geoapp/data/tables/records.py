@@ -1,0 +1,62 @@
+"""Formats that name their columns outright: JSON and Weka's ARFF."""
+
+import json
+import re
+from typing import Any
+
+from geoapp.data.tables.grid import Grid, collect
+from geoapp.errors import InputError
+
+JSON = re.compile(r'\s*(\[\s*[\[{]|\{\s*")')
+ARFF = re.compile(r"(?:\s|%.*)*+@relation\s", re.IGNORECASE)
+_TOKEN = re.compile(r"""'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)"|%.*|(\{|[^\s,{]+)""")
+
+
+def read_json(text: str) -> Grid:
+    is_lines, line = re.match(r"\s*\{.*\}\s*\n\s*\{", text), 0
+    found: Any = []
+    try:
+        for piece in text.split("\n") if is_lines else [text]:
+            found += [json.loads(piece)] if piece.strip() else []
+            line += 1
+    except json.JSONDecodeError as error:
+        raise InputError(f"Line {line + error.lineno} is not JSON: {error.msg}.") from None
+    except (ValueError, RecursionError):
+        raise InputError("The JSON is nested too deeply, or has an endless number.") from None
+    found = found if is_lines else found[0]
+    if isinstance(found, dict):  # As web services wrap their records.
+        found = max(filter(_is_records, found.values()), key=len, default=None)
+    if not _is_records(found):
+        raise InputError(
+            'JSON must be a list of records, such as [{"x": 1.5, "y": "a"}, …]. From pandas, '
+            'write it with orient="records".'
+        )
+    names = list(dict.fromkeys(name for record in found for name in record))
+    rows = (
+        ["" if (v := record.get(name)) is None else str(v) for name in names] for record in found
+    )
+    return Grid(collect(enumerate(rows, 1)), "Record", header=names)
+
+
+def _is_records(found: object) -> bool:
+    return isinstance(found, list) and {type(record) for record in found} == {dict}
+
+
+def read_arff(text: str) -> Grid:
+    lines, names = enumerate(map(_tokens, text.split("\n")), 1), []
+    for _, words in lines:
+        if words and words[0].lower() == "@data":
+            break
+        if len(words) > 1 and words[0].lower() == "@attribute":
+            names.append(words[1])
+    rows = collect(lines)
+    if not (names and rows):
+        raise InputError("An ARFF file needs @attribute lines, then @data, and then its rows.")
+    if sparse := next((line for line, cells in rows if cells[0] == "{"), 0):
+        raise InputError(f"Line {sparse} is sparse ARFF. Save it in full, or as CSV.")
+    return Grid(rows, header=names)
+
+
+def _tokens(line: str) -> list[str]:
+    words = ["".join(groups) for groups in _TOKEN.findall(line + " %")[:-1]]
+    return [re.sub(r"\\(.)", r"\1", word) for word in words] if "\\" in line else words

@@ -1,0 +1,84 @@
+"""Text whose cells are separated by a character, or aligned with spaces."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from geoapp.data.tables.cells import is_number
+from geoapp.data.tables.grid import SAMPLE, Grid, Row, collect
+from geoapp.data.tables.table import MAX_COLUMNS
+from geoapp.errors import InputError
+
+SEPARATORS = "\t;,|"  # The first wins a tie: a comma may be a decimal mark, but a tab may not.
+
+
+def read_separated(text: str) -> Grid:
+    start = text[:100_000]
+    separator = max(SEPARATORS, key=lambda each: _merit(_sample(start, each)))
+    usual = _sample(start, separator)
+    is_split = 2 * sum(len(cells) > 1 for cells in usual) >= len(usual)
+    # Where single spaces give ragged rows, they may lie within names such as “sepal length”.
+    for gap in (r"[ \t\xa0]+", r"[ \t\xa0]{2,}|\t"):
+        spaced = _sample(_tabbed(start, gap), "\t")
+        if _is_even(spaced) and (not is_split or _is_better(spaced, usual)):
+            return Grid(collect(_rows(_tabbed(text, gap), "\t")), separator=" ")
+    if not is_split and not _merit(usual)[0]:
+        return Grid(collect(_rows(_tabbed(text, r"[ \t\xa0]+"), "\t")), separator=" ")
+    return Grid(collect(_rows(text, separator)), separator=separator)
+
+
+def _tabbed(text: str, gap: str) -> str:
+    """With a tab for each gap, and without the # that numpy puts before a header."""
+    lines = (line.strip().removeprefix("# ") for line in io.StringIO(text, newline=None))
+    return re.sub(gap, "\t", "\n".join(lines))
+
+
+def _sample(text: str, separator: str) -> list[list[str]]:
+    rows: list[Row] = []
+    with suppress(InputError):  # Reported later, if this separator is the right one.
+        rows.extend(islice((row for row in _rows(text, separator) if any(row[1])), SAMPLE))
+    # The last line of a long text's start may be cut short.
+    return [cells[: MAX_COLUMNS + 1] for _, cells in rows[: -1 if len(text) > 50_000 else None]]
+
+
+def _merit(sample: list[list[str]]) -> tuple[int, int]:
+    """How many digits are left in whole, readable numbers, and how many rows are split."""
+    split = [cells for cells in sample if len(cells) > 1]
+    return sum(len(c.strip()) for cells in split for c in cells if is_number(c)), len(split)
+
+
+def _is_even(sample: list[list[str]]) -> bool:
+    """The first row may be a header with no cell above the rows' names."""
+    widths = {len(cells) for cells in sample[1:]}
+    return len(widths) == 1 and min(widths) > 1 and min(widths) - len(sample[0]) in (0, 1)
+
+
+def _is_better(spaced: list[list[str]], usual: list[list[str]]) -> bool:
+    """Whether the supposed separators are only decimal commas, or tabs that align."""
+    if any(re.search(r"[;|]|,\D|\D,|,$", cell) for cells in spaced for cell in cells):
+        return False
+    return _merit(spaced)[0] > _merit(usual)[0] and len(spaced[0]) == len(spaced[1])
+
+
+def _rows(text: str, separator: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            # A quoted cell may hold line breaks, so a stray quote would quietly take in whole rows.
+            for index, cell in enumerate(cells[:MAX_COLUMNS] if reader.line_num > line else ()):
+                for pieces in (later.split(separator) for later in cell.splitlines()[1:3]):
+                    if len(pieces) >= max(2, len(cells)) and any(map(is_number, pieces)):
+                        raise InputError(
+                            f"Line {line}, column {index + 1}: a quotation mark opens here and "
+                            "takes in the rows below. Close it or delete it."
+                        )
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            f"Line {line} has a cell that is far too long. Is a quotation mark never closed?"
+        ) from None
