@@ -38,8 +38,8 @@ LAYOUT = Layout(
     },
     menus={
         "Points": (
-            "problem", "classes", "noise", "train_fraction", "standardize", "data_seed",
-            "show_test", "discretize",
+            "problem", "classes", "noise", "train_fraction", "split", "gaps", "standardize",
+            "scale_target", "data_seed", "show_test", "discretize",
         ),
         "Training": (
             "batch_size", "regularization", "regularization_rate", "optimizer", "loss", "init",

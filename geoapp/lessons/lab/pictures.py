@@ -30,6 +30,8 @@ from .plane import drawn_inputs
 
 MOST_POINTS = 1200  # Of each of the training and test sets.
 CURVE_REACH = 5.5
+LINES = row_lines.rows(0.4, 0, "data", "probe", "plot")
+MOST_LINES = 8
 
 
 def enlarged(lesson: LabLesson) -> Part | None:
@@ -122,6 +124,14 @@ def samples(lesson: LabLesson, view: View) -> Drawn:
     return drawn
 
 
+def unit_lines(lesson: LabLesson, view: View) -> Drawn:
+    """A table's wide first layer would bury the points, so only the selected unit has a line."""
+    drawn = LINES.draw(lesson, view)
+    if lesson.table and lesson.sizes[1] > MOST_LINES:
+        return {name: rows for name, rows in drawn.items() if LINES.marks[name].focus}
+    return drawn
+
+
 def units(lesson: LabLesson) -> Extent:
     (left, right), (bottom, top) = (lesson.plane.limits(drawn_inputs(lesson)[k]) for k in (0, -1))
     if is_curve(lesson):
@@ -145,7 +155,7 @@ PLANE = Picture(
         surface,
         samples,
         also_after(row_lines.trail, "probe", "plot"),
-        row_lines.rows(0.4, 0, "data", "probe", "plot"),
+        replace(LINES, draw=unit_lines),
         also_after(plane.probe, "plot"),
     ),
     axes=axes,

@@ -50,13 +50,14 @@ def plane_captions(lesson: LabLesson, view: View) -> Frame:
     part, data, caption = pictures.enlarged(lesson), lesson.data, _plane_caption(lesson)
     ends = data.target_scale.undo(data.to_colour.undo(np.array([-1.0, 1.0])))
     tests, paints = pictures.shows_test_points(lesson, view), not (lesson.table or lesson.rules)
-    is_slice = view.live and len(data.source.names) > 2
-    legend = {"ends": ends, "part": part, "tests": tests}
-    legend["offers_hidden_space"] = is_slice and view.cards is None
+    axes = ""
+    if view.live and len(lesson.plot) == 2:
+        offers = len(data.source.names) > 2 and view.cards is None and not part
+        axes = render("./axes", lesson=lesson, offers_hidden_space=offers)
     return {
-        "over/plane": render("./axes", lesson=lesson) if view.live and len(lesson.plot) == 2 else "",
+        "over/plane": axes,
         "title/plane": f"What {lesson.notation.name(part)} computes" if part else "Output",
-        "legend/plane": render("./legend", lesson=lesson, **legend),
+        "legend/plane": render("./legend", lesson=lesson, ends=ends, part=part, tests=tests),
         "caption/plane": caption,
         "hint/plane": f"Drag the probe{', or pick a brush' * paints}."
         * (view.live and not caption),

@@ -133,7 +133,7 @@ MARKS = {
 }  # fmt: skip
 AGAINST_ACTUAL = Picture(
     "results",
-    "Predicted against actual",
+    "Predicted against actual: on the line, they agree",
     (Drawing(against_actual, ("network", "data", "picked"), MARKS, REST),),
     extent=lambda lesson, view: (0, 1, 0, 1),
     axes=lambda lesson: ("actual", "predicted"),
@@ -173,11 +173,10 @@ def verdict(lesson: LabLesson, view: View) -> Frame:
     scores, which = lesson.scores, judged(lesson)[0]
     among = len(lesson.data.judged.X)
     said = f"{MOST_DOTS} of " * (among > MOST_DOTS) + f"{among:,} {which} points."
-    said += " On the dashed line, a prediction is exact."
     if math.isfinite(scores.get("test_error", math.nan)):
         said += (
-            f" The error in “{lesson.target}” is {amount_text(scores['test_error'])} (root mean "
-            f"square). Always saying the mean gives {amount_text(scores['baseline_error'])}."
+            f" The error in “{lesson.target}” is {amount_text(scores['test_error'])}, against "
+            f"{amount_text(scores['baseline_error'])} for always saying the mean."
         )
     return {"verdict": "" if lesson.data.source.classes else said}
 

@@ -166,8 +166,6 @@ def _use(page: Page, table: Table, target: str, inputs: tuple[str, ...]) -> None
     is_new = table is not lesson.own["table"]
     with page.work_sender.replacing() if is_new else nullcontext():
         lesson.change(table=table, **columns, **usual)
-    if is_new:
-        page.arrange(tab="results")
     if usual:
         labels = ", ".join(lesson.setting(name).label for name in usual)
         page.tell(f"These are back at their defaults: {labels}.", "news")
