@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.features import FEATURES
 from geoapp.data.grid import Grid
 from geoapp.plots import network, palette, plane
 from geoapp.plots.edges import edges
@@ -33,7 +32,7 @@ from .sets import REACH
 TOP, BOTTOM, MARGIN = 0.985, 0.015, 0.22
 MOST_ROWS = 12  # A wider hidden layer is folded into several files.
 MOST_NAMED = 16  # So are more inputs than this, which leaves no room for their names.
-NAMES_MARGIN = 0.5  # For a table's inputs, whose names are longer than those of the features.
+SHORT, LONG = 6, 20  # Characters: in a name that fits the margin, and in one that fits at all.
 ROOMY = 0.075  # Smaller thumbnails are coarser, and leave out the bias dots.
 PITCH = 4 / 3  # From one thumbnail to the next, in sides.
 
@@ -60,8 +59,7 @@ def tiling(sizes: tuple[int, ...]) -> Tiling:
     n_files = [math.ceil(n / rows) for n, rows in zip(sizes, most, strict=True)]
     heights = [math.ceil(n / k) for n, k in zip(sizes, n_files, strict=True)]
     width = 2 if len(sizes) <= 5 else 3
-    left = NAMES_MARGIN if len(FEATURES) < sizes[0] <= MOST_NAMED else MARGIN
-    room = width - left - MARGIN
+    room = width - 2 * MARGIN
     apart = room / (len(sizes) - 1)
     side = min(
         0.16,
@@ -71,7 +69,7 @@ def tiling(sizes: tuple[int, ...]) -> Tiling:
     # The gaps between the layers are equal, however many files each has.
     spans = side * (1.1 * np.array(n_files) - 0.1)
     gap = (room - spans.sum()) / (len(sizes) - 1)
-    xs = (left + np.cumsum(spans + gap) - gap - spans / 2).tolist()
+    xs = (MARGIN + np.cumsum(spans + gap) - gap - spans / 2).tolist()
     files = [
         (
             layer,
@@ -83,6 +81,14 @@ def tiling(sizes: tuple[int, ...]) -> Tiling:
         for k in range(count)
     ]
     return Tiling(width, side, files, xs)
+
+
+def sides(lesson: LabLesson) -> tuple[float, float]:
+    """The diagram's left and right. A table's long names get more room on both sides."""
+    inputs, *_, outputs = lesson.notation.units
+    names = (*outputs, *(inputs if len(inputs) <= MOST_NAMED else ()))
+    more = 0.5 if lesson.table and max(map(len, names)) > SHORT else 0
+    return -more, tiling(lesson.sizes).width + more
 
 
 @lru_cache(maxsize=32)
@@ -147,17 +153,16 @@ def frames(lesson: LabLesson, view: View) -> Drawn:
         }
     }
     if sizes[0] <= MOST_NAMED:  # Otherwise hovering gives them.
-        room = 20 if sizes[0] > len(FEATURES) else 11
-        drawn["input_names"] = _beside(where.centres[: sizes[0]], -side / 2 - 0.015, names[0], room)
-    drawn["output_names"] = _beside(where.centres[-sizes[-1] :], side / 2 + 0.015, names[-1], 9)
+        drawn["input_names"] = _beside(where.centres[: sizes[0]], -side / 2 - 0.015, names[0])
+    drawn["output_names"] = _beside(where.centres[-sizes[-1] :], side / 2 + 0.015, names[-1])
     return drawn
 
 
-def _beside(centres: Array, shift: float, names: tuple[str, ...], room: int) -> dict[str, object]:
+def _beside(centres: Array, shift: float, names: tuple[str, ...]) -> dict[str, object]:
     """A long name loses its middle, since those of one column's categories differ at the end."""
-    head, tail = room // 2, (room - 1) // 2
-    short = [name if len(name) <= room else f"{name[:head]}…{name[-tail:]}" for name in names]
-    size = "15px" if max(map(len, short)) <= 6 and len(names) <= 8 else "11px"
+    head, tail = LONG // 2, (LONG - 1) // 2
+    short = [name if len(name) <= LONG else f"{name[:head]}…{name[-tail:]}" for name in names]
+    size = "15px" if max(map(len, short)) <= SHORT and len(names) <= 8 else "11px"
     return dots(centres + np.array([shift, 0]), text=short, text_font_size=[size] * len(short))
 
 
@@ -172,7 +177,7 @@ DIAGRAM = Picture(
     "Network",
     (resting(edges(plan)), tiles, frames, details, walk(plan)),
     upper=(*tiles.marks, *frames.marks, *details.marks, "deltas"),
-    extent=lambda lesson, view: (0, tiling(lesson.sizes).width, 0, 1),
+    extent=lambda lesson, view: (*sides(lesson), 0, 1),
     square=False,
     captioned=True,
     legend=(*network.SIGNS, Key("heat", "ink", "high", before="low")),

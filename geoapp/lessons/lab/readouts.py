@@ -45,7 +45,9 @@ def _how_held(lesson: LabLesson) -> str:
     return f"A slice, which holds {', and '.join(filter(None, [listed, means]))}."
 
 
-@readout("data", "notation", "selection", "probe", "plot", "show_test", "brush", "exercise", "cards")
+@readout(
+    "data", "notation", "selection", "probe", "plot", "show_test", "brush", "exercise", "cards"
+)
 def plane_captions(lesson: LabLesson, view: View) -> Frame:
     part, data, caption = pictures.enlarged(lesson), lesson.data, _plane_caption(lesson)
     ends = data.target_scale.undo(data.to_colour.undo(np.array([-1.0, 1.0])))
@@ -74,11 +76,12 @@ def plot(page: Page, message: Message) -> None:
     page.lesson.change(plot=drawn)
 
 
-@readout("notation")
+@readout("notation", "data")
 def diagram_captions(lesson: LabLesson, view: View) -> Frame:
     crowded = lesson.network.architecture.is_weight.sum() > MAX_EDGES
+    left, right = diagram.sides(lesson)
     return {
-        "aspect/network": diagram.tiling(lesson.sizes).width,
+        "aspect/network": round(right - left),
         "caption/network": "Only each layer's strongest edges are drawn." if crowded else "",
     }
 
@@ -87,12 +90,12 @@ def diagram_captions(lesson: LabLesson, view: View) -> Frame:
 def diagram_controls(lesson: LabLesson, view: View) -> Frame:
     if not view.live:
         return {}
-    width, _, _, xs = diagram.tiling(lesson.sizes)
+    (left, right), xs = diagram.sides(lesson), diagram.tiling(lesson.sizes).xs
     values = {
         "lesson": lesson,
         "hidden_controls": hidden_controls(lesson, view),
         "kind": lesson.setting("hidden"),
-        "across": [100 * x / width for x in xs],
+        "across": [100 * (x - left) / (right - left) for x in xs],
     }
     return {
         "over/network": render("./diagram", features=FEATURES, **values),

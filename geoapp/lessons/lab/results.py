@@ -163,7 +163,9 @@ def rows_behind(lesson: LabLesson, view: View) -> Frame:
     count = f"{len(among):,} {which} {names[0]}{'s' * (len(among) != 1)}"
     return {
         "picked_of": f"{count} {where}" + f": the first {MOST_ROWS}" * (len(among) > MOST_ROWS),
-        "picked_rows": render("./rows", lesson=lesson, names=names, rows=zip(cells, predicted, strict=False)),
+        "picked_rows": render(
+            "./rows", lesson=lesson, names=names, rows=zip(cells, predicted, strict=False)
+        ),
         "picked_cell": {f"at{place}": "picked"},
     }
 

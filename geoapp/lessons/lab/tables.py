@@ -3,8 +3,15 @@
 from contextlib import nullcontext
 from typing import NamedTuple
 
-from geoapp.data.tables import MAX_BYTES, MAX_CLASSES, MAX_INPUTS, MAX_ROWS, Table
-from geoapp.data.tables import read_table, sheet_names
+from geoapp.data.tables import (
+    MAX_BYTES,
+    MAX_CLASSES,
+    MAX_INPUTS,
+    MAX_ROWS,
+    Table,
+    read_table,
+    sheet_names,
+)
 from geoapp.data.tables.choosing import default_target
 from geoapp.data.tables.kinds import kind_of
 from geoapp.errors import InputError, NoRoomError, quote
