@@ -43,7 +43,8 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option(
             "--from", "origin", metavar="FILE_OR_LINK", help="A saved run, link, exercise or tour."
         ),
-        click.option("--data", type=FILE, metavar="TABLE", help="Train the lab on a CSV or TSV."),
+        click.option("--data", type=FILE, metavar="TABLE", help="Train the lab on a table."),
+        click.option("--sheet", default="", metavar="NAME", help="Its sheet, if it is a workbook."),
         click.option("--weights", type=FILE, help='Start from [{"W": [[...]], "b": [...]}, ...].'),
         click.option(
             "--epochs",

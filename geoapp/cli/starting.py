@@ -23,6 +23,7 @@ def start_lesson(
     data: Path | None,
     weights: Path | None,
     note: Note,
+    sheet: str = "",
 ) -> Lesson:
     """`settings` holds texts of the form NAME=VALUE. An exercise gives a lesson as the origin."""
     if isinstance(origin, Lesson):
@@ -39,6 +40,8 @@ def start_lesson(
             started.restore(run)
 
     changes: dict[str, object] = {}
+    if sheet and not data:
+        raise InputError("--sheet names a sheet of the workbook that --data gives.")
     if data:
         if "table" not in started.own_data:
             takers = " or ".join(_taking_tables()) or "no"
@@ -46,7 +49,7 @@ def start_lesson(
                 f"Only the {takers} lesson takes --data, and this is the {slug} lesson."
             )
         with at(data):
-            changes["table"] = table = read_table(files.read_file(data))
+            changes["table"] = table = read_table(files.read_file(data), sheet)
         if isinstance(origin, str) and started.translate_link(links.split(origin)):
             changes |= started.usual_recipe(table)
     for text in settings:

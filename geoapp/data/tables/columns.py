@@ -8,12 +8,10 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-import numpy as np
-
 from geoapp.data.tables import cells as cell
 from geoapp.data.tables.cells import OTHER_MARK, SPACERS
 from geoapp.data.tables.grid import Grid
-from geoapp.data.tables.table import MAX_NUMBER, Column, parse_cells
+from geoapp.data.tables.table import MAX_NUMBER, Column
 from geoapp.errors import quote
 
 _SHAPE = str.maketrans("123456789", "0" * 9)
@@ -43,16 +41,15 @@ class Cells:
         self.numeric = 0 < n_numbers >= len(cells) - n_numbers - n_missing
         units = {"".join(_UNIT.findall(shape)).strip() for shape in numbers}
         self.unit = units.pop() if len(units) == 1 else ""
-        self.text = _UNIT.sub("", text) if self.unit else text
-        # A lone unit is no gap, so it keeps its shape.
-        self.shapes = {s: (_UNIT.sub("", s) or s) if self.unit else s for s in shapes}
-        self.typed = text
+        self.typed, self.text = text, _UNIT.sub("", text) if self.unit else text
+        self.shapes = {s: _UNIT.sub("", s) if self.unit and s in numbers else s for s in shapes}
         self.used = {mark for mark in ".," if self.numeric and mark in "".join(numbers)}
         self.marks = {mark for mark in self.used if _DECIMAL[mark].search(self.text)}
         # As 1,234.5 and 1,234,567 prove of the comma.
         self.grouping = [m for m in ",." if re.search(rf"0[{m}]000[.,]0", "\n".join(numbers))]
 
-    def read(self, name: str, table_marks: set[str]) -> Column:
+    def read(self, name: str, usual: str, is_proven: bool) -> Column:
+        """`usual` is the table's decimal mark, which its cells may prove."""
         if not self.numeric:
             return self._labels(name)
         if self.unit:
@@ -61,20 +58,17 @@ class Cells:
             return self._numbers(name, OTHER_MARK[self.grouping[0]], grouped=True)
         if self.marks or len(self.used) != 1:  # If both marks occur, the rarer one is the typo.
             return self._numbers(name, max(".,", key=self.text.count))
-        return self._doubtful(name, min(self.used), table_marks)
-
-    def _doubtful(self, name: str, mark: str, table_marks: set[str]) -> Column:
-        """Every cell with the mark, such as 1,544, is a little over one or over a thousand."""
-        is_open = not table_marks and self.grid.separator == ";"
-        usual = mark if is_open else "," if table_marks == {","} else "."
-        column = self._numbers(name, usual)
-        if mark == usual and not is_open:
+        # Each cell with the mark, such as 1,544, is a little over one or over a thousand.
+        # It is the latter in money, or beside a cell such as 883.
+        (mark,), column = self.used, self._numbers(name, usual)
+        if mark == usual and (is_proven or self.grid.separator == ","):
             return column
-        # Semicolons go with decimal commas, but not in dollars or pounds.
-        is_money = self.unit in ("$", "£", "¥")
-        is_large = self.unit == "€" or re.search(r"(?m)^-?[1-9]\d\d$", self.text)  # As 883 is.
-        if is_money or (is_large and not mark == usual == ","):
-            column = replace(self._numbers(name, OTHER_MARK[mark], grouped=True), former=column)
+        is_large = self.unit not in ("", "%") or re.search(r"(?m)^-?[1-9]\d\d$", self.text)
+        if mark == usual:  # Semicolons go with decimal commas, though not in dollars or pounds.
+            thousands = "," if self.unit in ("$", "£", "¥") else "."
+            is_large = is_large and (self.grid.separator, mark) == (";", thousands)
+        if is_large and not (whole := self._numbers(name, OTHER_MARK[mark], grouped=True)).fault:
+            column = replace(whole, former=column)
         if not column.fault:
             role = "separating thousands" if column.former else "a decimal mark"
             self.grid.notes.append(f"In {quote(name)}, the {_MARK_NAMES[mark]} was read as {role}.")
@@ -85,7 +79,7 @@ class Cells:
         classes = tuple(sorted(set(labels.values()) - cell.NO_LABEL))
         codes = {label: str(code) for code, label in enumerate(classes)}
         cells = ",".join([codes.get(labels[typed], "") for typed in self.cells])
-        return Column(name, False, classes, cells=cells, values=parse_cells(cells))
+        return Column(name, False, classes, cells=cells)
 
     def _numbers(self, name: str, mark: str, grouped: bool = False) -> Column:
         """Or else labels, with a fault that names the first unusable cell."""
@@ -118,7 +112,7 @@ class Cells:
         if self.missing - {""}:
             text = "\n".join(["" if each in self.missing else each for each in text.split("\n")])
         cells = text.translate(str.maketrans(mark + "\n", ".,", SPACERS + other))
-        values = parse_cells(cells)
-        if (huge := np.abs(values) > MAX_NUMBER).any():
+        column = Column(name, True, cells=cells)
+        if (huge := abs(column.values) > MAX_NUMBER).any():
             return faulty(int(huge.argmax()), f"is too large: the limit is {MAX_NUMBER:.0e}.")
-        return Column(name, True, cells=cells, values=values)
+        return column

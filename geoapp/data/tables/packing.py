@@ -14,15 +14,7 @@ from typing import Any
 import numpy as np
 
 from geoapp.data.tables.cells import INVISIBLE
-from geoapp.data.tables.table import (
-    MAX_BYTES,
-    MAX_COLUMNS,
-    MAX_NUMBER,
-    MAX_ROWS,
-    Column,
-    Table,
-    parse_cells,
-)
+from geoapp.data.tables.table import MAX_BYTES, MAX_COLUMNS, MAX_NUMBER, MAX_ROWS, Column, Table
 from geoapp.errors import InputError
 
 PREFIX = "table1:"
@@ -33,10 +25,8 @@ MAX_TEXT = 1000  # Characters in a name, a note or a fault.
 
 def pack_table(table: Table) -> str:
     if PREFIX not in table.cache:
-        columns = [
-            {"name": c.name, "numeric": c.numeric, "labels": c.labels, "fault": c.fault}
-            for c in table.columns
-        ]
+        keys = ("name", "numeric", "labels", "fault")
+        columns = [{key: getattr(column, key) for key in keys} for column in table.columns]
         head = {"rows": table.n_rows, "notes": table.notes, "columns": columns}
         lines = [json.dumps(head, ensure_ascii=False), *(c.cells for c in table.columns)]
         content = "\n".join(lines).encode()
@@ -55,10 +45,8 @@ def unpack_table(text: str) -> Table:
     try:
         table = _unpack(text)
     except (ValueError, TypeError, KeyError, RecursionError, zlib.error):
-        raise InputError(
-            "The saved table is damaged, or comes from a newer geoapp. Load the table again from "
-            "its own file."
-        ) from None
+        advice = "Load the table again from its own file."
+        raise InputError(f"The saved table is damaged, or from a newer geoapp. {advice}") from None
     table.cache[PREFIX] = text
     return table
 
@@ -75,16 +63,13 @@ def _unpack(text: str) -> Table:
     content = unpacker.decompress(packed, MAX_UNPACKED)
     _require(unpacker.eof and not unpacker.unused_data)
     first, *lines = content.split(b"\n", MAX_COLUMNS)
-    _require(lines)
     head = json.loads(first.decode())
     n_rows = head["rows"]
-    _require(type(n_rows) is int and 1 <= n_rows <= MAX_ROWS)
-    columns = [
-        _column(entry, line.decode(), n_rows)
-        for entry, line in zip(head["columns"], lines, strict=True)
-    ]
+    _require(lines and type(n_rows) is int and 1 <= n_rows <= MAX_ROWS)
+    entries = zip(head["columns"], lines, strict=True)
+    columns = [_column(entry, line.decode(), n_rows) for entry, line in entries]
     _require(len({column.name for column in columns}) == len(columns))
-    return Table(tuple(columns), n_rows, _texts(head["notes"], 2 * MAX_COLUMNS))
+    return Table(tuple(columns), n_rows, _texts(head["notes"], 3 * MAX_COLUMNS))
 
 
 def _texts(items: Any, limit: int, length: int = MAX_TEXT) -> tuple[str, ...]:
@@ -97,13 +82,10 @@ def _column(entry: Any, cells: str, n_rows: int) -> Column:
     name, fault = _texts([entry["name"], entry["fault"]], 2)
     numeric, labels = entry["numeric"], _texts(entry["labels"], n_rows, MAX_UNPACKED)
     _require(name and name == name.strip() and isinstance(numeric, bool))
-    if fault and not cells:  # Version 1 kept only the reason.
-        return Column(name, numeric, fault=fault)
-    has_numbers = numeric and not fault
+    column, has_numbers = Column(name, numeric, labels, fault, cells), numeric and not fault
     _require(list(labels) == sorted(set(labels)) and not (has_numbers and labels))
-    _require(cells.count(",") == n_rows - 1 and re.fullmatch(r"[0-9eE+.,-]*", cells))
-    values = parse_cells(cells)
-    given = values[~np.isnan(values)]
+    _require(re.fullmatch(r"[0-9eE+.,-]*", cells) and len(column.values) in (0, n_rows))
+    given = column.values[~np.isnan(column.values)]
     sound = np.abs(given) <= MAX_NUMBER if has_numbers else np.isin(given, np.arange(len(labels)))
     _require(sound.all())
-    return Column(name, numeric, labels, fault, cells, values)
+    return column

@@ -35,7 +35,9 @@ def read_table(content: bytes | str, sheet: str = "") -> Table:
         elif heading:
             notes.append(f"Set aside column {quote(heading)}, which is empty.")
     marks = {mark for each in found for mark in each.marks} | (set() if grid.separator else {"."})
-    columns = [c.read(name, marks) for c, name in zip(found, name_columns(headings), strict=True)]
+    likely = {mark for each in found for mark in each.used if mark == "," and grid.separator == ";"}
+    usual, names = "," if (marks or likely) == {","} else ".", name_columns(headings)
+    columns = [c.read(name, usual, bool(marks)) for c, name in zip(found, names, strict=True)]
     table = Table(tuple(columns), len(lines), tuple(notes), tuple(headings))
     if table.nbytes > MAX_BYTES:
         pack_table(table)  # What could not be saved is refused now, before any work is done on it.
@@ -59,7 +61,7 @@ def _read_grid(content: bytes | str, sheet: str) -> Grid:
             "This is not plain text, nor an .xlsx workbook without a password. If it is .xls or "
             "another kind of file, save it as .xlsx or “CSV UTF-8”, or paste its cells."
         )
-    read = read_json if JSON.match(text) else read_arff if ARFF.match(text) else read_separated
+    read = read_json if JSON.match(text) else read_arff if ARFF.search(text) else read_separated
     grid = read(text)
     if encoding.startswith("cp"):
         grid.notes.append(f"Read as Windows-{encoding[2:]}. If letters look wrong, save as UTF-8.")

@@ -8,12 +8,12 @@ from geoapp.data.tables.grid import Grid, collect
 from geoapp.errors import InputError
 
 JSON = re.compile(r'\s*(\[\s*[\[{]|\{\s*")')
-ARFF = re.compile(r"(?:\s|%.*)*+@relation\s", re.IGNORECASE)
+ARFF = re.compile(r"(?im)^[ \t]*+@(relation|attribute)\s")
 _TOKEN = re.compile(r"""'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)"|%.*|(\{|[^\s,{]+)""")
 
 
 def read_json(text: str) -> Grid:
-    is_lines, line = re.match(r"\s*\{.*\}\s*\n\s*\{", text), 0
+    is_lines, line = re.match(r"\s*+\{.*\}[ \t]*+\n\s*+\{", text), 0
     found: Any = []
     try:
         for piece in text.split("\n") if is_lines else [text]:
@@ -32,9 +32,8 @@ def read_json(text: str) -> Grid:
             'write it with orient="records".'
         )
     names = list(dict.fromkeys(name for record in found for name in record))
-    rows = (
-        ["" if (v := record.get(name)) is None else str(v) for name in names] for record in found
-    )
+    collect([(0, names)])  # The limit on columns.
+    rows = (["" if each.get(n) is None else str(each[n]) for n in names] for each in found)
     return Grid(collect(enumerate(rows, 1)), "Record", header=names)
 
 

@@ -33,23 +33,20 @@ class Column:
     fault: str = ""
     # "1.5,,2e3". Kept for packing: digits as typed are exact, and shorter than eight bytes each.
     cells: str = field(default="", repr=False)
-    values: Array = field(default_factory=lambda: np.empty(0), repr=False)  # NaN where missing.
     # What version 1 made of it, if that did not take the 1.544 in it for 1544. It is not packed.
     former: "Column | None" = field(default=None, repr=False)
+
+    @cached_property
+    def values(self) -> Array:
+        """NaN where missing."""
+        cells = [] if self.fault and not self.cells else self.cells.split(",")
+        return frozen(np.array([float(cell or "nan") for cell in cells]))
 
     def text(self, row: int) -> str:
         """A cell as it is shown or written out: empty if it is missing."""
         if not self.values.size or np.isnan(value := float(self.values[row])):
             return ""
         return self.labels[int(value)] if self.labels else repr(value).removesuffix(".0")
-
-
-def parse_cells(cells: str) -> Array:
-    """The values that `Column.cells` spells out."""
-    numbers = cells.split(",")
-    if "" in numbers:
-        numbers = [number or "nan" for number in numbers]
-    return frozen(np.fromiter(map(float, numbers), np.float64, len(numbers)))
 
 
 def name_columns(headings: Sequence[str]) -> list[str]:
@@ -85,17 +82,13 @@ class Table:
     @cached_property
     def nbytes(self) -> int:
         """Roughly the memory held, with room for the packed text, which is below the cells'."""
-        return sum(
-            c.values.nbytes + 2 * (len(c.cells) + sum(map(len, c.labels))) + 50 * len(c.labels)
-            for c in self.columns
-        )
+        texts = sum(len(c.cells) + sum(len(t) + 25 for t in c.labels) for c in self.columns)
+        return 8 * self.n_rows * len(self.columns) + 2 * texts
 
     def column(self, name: str) -> Column:
         if name not in self.names:
-            known = [quote(known) for known in self.names]
-            raise InputError(
-                f"The table has no column {quote(name)}. {suggest(quote(name), known)}"
-            )
+            advice = suggest(quote(name), map(quote, self.names))
+            raise InputError(f"The table has no column {quote(name)}. {advice}")
         return self.columns[self.names.index(name)]
 
     def is_numeric(self, name: str) -> bool:

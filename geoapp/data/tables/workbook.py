@@ -15,7 +15,7 @@ from geoapp.errors import InputError, quote, suggest
 ZIP = b"PK\x03\x04"
 MAX_UNPACKED = 4 * MAX_BYTES
 TOO_LARGE = f"The workbook unpacks to over {MAX_UNPACKED // 2**20} MB. Save the sheet as CSV."
-_UNCALCULATED = re.compile(rb'<c r="\w+"( s="\d+")?><f>[^<]*</f>(<v ?/>|<v></v>)?</c>')
+_UNCALCULATED = re.compile(rb'(?<!t="str")><f>[^<]*+</f>(<v ?/>|<v></v>)?</c>')
 
 
 def sheet_names(content: bytes | str) -> tuple[str, ...]:
@@ -27,13 +27,13 @@ def sheet_names(content: bytes | str) -> tuple[str, ...]:
 
 
 def read_workbook(content: bytes, name: str) -> Grid:
-    """The sheet of that name, or else the first that is not empty."""
+    """The sheet of that name, or else the first with more than one column."""
     with _opened(content) as (sheets, parts):
         if name and name not in sheets:
             known = suggest(quote(name), map(quote, sheets))
             raise InputError(f"The workbook has no sheet {quote(name)}. {known}")
         # A sheet's stated size may be mere formatting, so it counts only if the rows are there.
-        most_rows, grid = max(part.count(b"</row>") for part in parts), Grid([], "Row")
+        most_rows = max(part.count(b"</row>") for part in parts)
         for title in [name] if name else sheets:
             if min(sheets[title].max_row or 0, most_rows) > MAX_ROWS + SAMPLE:
                 raise InputError(TOO_LONG)
@@ -42,22 +42,24 @@ def read_workbook(content: bytes, name: str) -> Grid:
                 ["" if value is None else str(value).removesuffix(" 00:00:00") for value in row]
                 for row in sheets[title].values
             )
-            if kept := collect(enumerate(rows, 1)):
-                width = max(len(cells) for _, cells in kept)
-                grid.rows = collect((n, cells + [""] * (width - len(cells))) for n, cells in kept)
-                grid.notes += [f"Read sheet {quote(title)}, of {len(sheets)}."] * (len(sheets) > 1)
-                break
-    if any(map(_UNCALCULATED.search, parts)):
-        grid.notes.append("Formulas with no stored result count as empty. Save it again in Excel.")
-    return grid
+            kept = collect(enumerate(rows, 1))
+            width = max((len(cells) for _, cells in kept), default=0)
+            if width > 1 and kept[1:]:
+                notes = [f"Read sheet {quote(title)}, of {len(sheets)}."] * (len(sheets) > 1)
+                if any(map(_UNCALCULATED.search, parts)):
+                    notes.append("Formulas with no stored result are empty. Save it in Excel.")
+                padded = ((n, cells + [""] * (width - len(cells))) for n, cells in kept)
+                return Grid(collect(padded), "Row", notes=notes)
+    where = f"on sheet {quote(name)}" if name else "in the workbook"
+    raise InputError(f"There is no table {where}. It needs two columns and two rows, or more.")
 
 
 @contextmanager
 def _opened(content: bytes) -> Iterator[tuple[dict[str, Any], list[bytes]]]:
     """Its sheets by name, the hidden ones last, and the files in its archive."""
-    from openpyxl import load_workbook  # noqa: PLC0415 (slow to import, and seldom needed)
-
     try:
+        from openpyxl import load_workbook  # noqa: PLC0415 (slow to import, and seldom needed)
+
         parts = _unpack(ZipFile(BytesIO(content)))
         with warnings.catch_warnings(action="ignore"):  # Of styles and charts that it leaves out.
             book = load_workbook(BytesIO(content), read_only=True, data_only=True, keep_links=False)
@@ -65,17 +67,16 @@ def _opened(content: bytes) -> Iterator[tuple[dict[str, Any], list[bytes]]]:
             yield {sheet.title: sheet for sheet in sheets}, parts
     except InputError:
         raise
+    except ImportError:  # The browser edition fetches it with the first workbook.
+        raise InputError("The reader of workbooks did not arrive. Try again.") from None
     except Exception:  # The library has no error of its own for a damaged file.
         raise InputError("The workbook is damaged. Save it again, as .xlsx or CSV.") from None
 
 
 def _unpack(archive: ZipFile) -> list[bytes]:
     entries, parts, room = archive.infolist(), [], MAX_UNPACKED
-    if "xl/workbook.xml" not in archive.namelist():
-        raise InputError(
-            "This is a zip archive, or an .ods or .numbers file. Unpack it, or export it as "
-            ".xlsx or “CSV UTF-8”."
-        )
+    if not any(entry.filename.startswith("xl") for entry in entries):
+        raise InputError("This is a .zip, .ods or .numbers file. Save its table as .xlsx or CSV.")
     if sum(entry.file_size for entry in entries) > room:
         raise InputError(TOO_LARGE)
     for entry in entries:

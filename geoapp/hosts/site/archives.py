@@ -23,6 +23,7 @@ LIBRARIES = (
     "charset-normalizer", "jinja2", "lark", "latex2mathml", "markdown-it-py", "markupsafe",
     "mdit-py-plugins", "mdurl", "param", "tomli-w",
 )  # fmt: skip
+WORKBOOK_LIBRARIES = ("et-xmlfile", "openpyxl")  # Fetched only when a workbook is uploaded.
 NEEDLESS = re.compile(r"(^|/)(\.\.|__pycache__|tests|f2py)/|\.(pyi|pyc|pxd|pyx|a|c|h|cpp)$")
 NATIVE = (".so", ".pyd")
 CAN_COMPILE = MAGIC_NUMBER == BYTECODE_MAGIC

@@ -80,17 +80,20 @@ def build_site(
         *map(archives.read_installed, archives.LIBRARIES),
     ):
         libraries |= each
+    workbooks: Files = {}
+    for name in archives.WORKBOOK_LIBRARIES:
+        workbooks |= archives.read_installed(name)
+    python = _python(archives.read_npm_package(pyodide), libraries, pack_course(course), assets)
     plan = {
         "pages": pages,
         "notices": NOTICES,
         "bokeh": assets.add("bokeh.js", bokeh_script()),
         "worker": assets.add_modules("worker.js"),
-        "python": _python(
-            archives.read_npm_package(pyodide), libraries, pack_course(course), assets
-        ),
+        "python": python
+        | {"workbooks": assets.add("workbooks.zip", archives.write_zip(workbooks))},
     }
 
-    files = assets.files | {NOTICES: notices(libraries).encode()}
+    files = assets.files | {NOTICES: notices(libraries | workbooks).encode()}
     for slug, name in names.items():  # Last, so that no page is there before what it needs.
         files[name] = markup.render(
             "site",

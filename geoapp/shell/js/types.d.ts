@@ -196,6 +196,7 @@ type SitePage = Record<"title" | "scene" | "frame" | "gallery", string>;
 interface PythonFiles extends Record<"loader" | "runtime" | "wasm" | "lock" | "stdlib", string> {
   libraries: string;
   geoapp: string;
+  workbooks: string;
   bytes: number;
 }
 

@@ -4,6 +4,7 @@ import { fetchAsset } from "./assets.js";
 
 const ENTRY = "geoapp.hosts.site.worker";
 const IMPORTS = ["numpy", "param", "geoapp", "jinja2", "markdown_it", ENTRY]; // One by one, to show progress.
+const WORKBOOK = '"content":"UEsDB'; // How an uploaded zip file starts, in base64.
 
 /** @param {Error} error */
 const fail = (error) => postMessage({ failure: String(error.message ?? error) });
@@ -59,7 +60,14 @@ async function startPython(root, files) {
     pyodide.pyimport(name);
     advance("done");
   }
-  return pyodide.pyimport(ENTRY);
+
+  /** Few visitors bring a workbook, so its library waits until one does. */
+  async function addWorkbooks() {
+    const response = await fetchAsset(new URL(files.workbooks, root));
+    pyodide.unpackArchive(await response.arrayBuffer(), "zip", { extractDir });
+    pyodide.pyimport("importlib").invalidate_caches();
+  }
+  return { python: pyodide.pyimport(ENTRY), addWorkbooks };
 }
 
 /** What `pn.state.add_periodic_callback` is to the server.
@@ -76,19 +84,27 @@ function addPeriodicCallback(lent, period) {
 }
 
 /** A port carries actions in and frames out, and then null when its page has gone.
- * @param {PythonObject} python @param {string} slug @param {MessagePort} port */
-function serve(python, slug, port) {
+ * @param {Awaited<ReturnType<typeof startPython>>} started
+ * @param {string} slug @param {MessagePort} port */
+function serve({ python, addWorkbooks }, slug, port) {
   /** @param {PythonObject} bytes */
   const send = (bytes) => {
     const { buffer } = bytes.toJs();
     port.postMessage(buffer, [buffer]);
   };
   const page = python.open_page(slug, send, addPeriodicCallback);
-  port.onmessage = ({ data }) => {
+  /** @param {string | null} data */
+  const receive = (data) => {
     if (data !== null) return page.receive(data);
     page.close();
     page.destroy();
     port.close();
+  };
+  let turn = Promise.resolve(); // Later actions wait behind a workbook.
+  port.onmessage = ({ data }) => {
+    // If the library does not arrive, Python says so.
+    if (data?.includes(WORKBOOK)) turn = turn.then(addWorkbooks).catch(console.warn);
+    turn = turn.then(() => receive(data)).catch(reportError);
   };
 }
 
