@@ -8,7 +8,7 @@ from geoapp.errors import InputError, at, quote, suggest
 
 KEYS = (
     "title", "lesson", "prompt", "hints", "question", "locked", "hide", "training", "table",
-    "settings", "goals", "weights", "paint", "steps", "version",
+    "settings", "goals", "weights", "paint", "steps", "version", "sheet",
 )  # fmt: skip
 MAX_TEXT = 20_000
 

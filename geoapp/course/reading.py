@@ -1,7 +1,5 @@
 """From a TOML file to its fields, and from fields to an exercise."""
 
-import re
-import tomllib
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -10,7 +8,6 @@ from typing import Any
 from geoapp.course.exercise import Exercise
 from geoapp.course.goals import read_goals
 from geoapp.course.keys import (
-    BACKSLASHES,
     KEYS,
     check_keys,
     read_key,
@@ -19,11 +16,12 @@ from geoapp.course.keys import (
     read_text,
     read_texts,
 )
+from geoapp.course.parsing import parse
 from geoapp.course.steps import read_steps, read_weights
 from geoapp.data.tables import Table, read_table, unpack_table
 from geoapp.data.tables.packing import PREFIX
 from geoapp.errors import InputError, at, quote
-from geoapp.model import files, saved
+from geoapp.model import files
 from geoapp.model.folders import folders, lesson_named
 from geoapp.model.lesson import Lesson
 from geoapp.model.own_data import read_own
@@ -36,40 +34,14 @@ CONTROLS = (
 )  # fmt: skip
 TRAINING_CONTROLS = frozenset({"train", "step", "solve", "seeds", "why"})
 
-# What a line that is not TOML may hold, and what to do about it.
-CAUSES = {
-    "[“”„‘’]": "It has curly quotes, as a word processor types them. Use straight ones: \" or '.",
-    "\xa0": "It has a non-breaking space, as text copied from a web page may. Retype its spaces.",
-    r"^\[\[goals\]\]": "Take out the line goals = [...], and give each goal a [[goals]] heading.",
-    r"\\": BACKSLASHES,
-    r"=\s*(True|False|TRUE|FALSE)": "Write true and false in small letters.",
-    r"=\s*(?!true|false)[^\W\d]": "Put text between quotes.",
-    r"=\s*\d+(,\d|\s*%)": "Write a number as 0.95, and a list as [4, 2].",
-}
-
 
 def read_exercise(path: Path | str) -> Exercise:
     path = Path(path)
     with at(path):
-        fields, home = _parse(files.read_file(path)), path.absolute().parent.parent
+        fields, home = parse(files.read_file(path)), path.absolute().parent.parent
         if home.name in folders() and home.samefile(folders()[home.name]):
             fields.setdefault("lesson", home.name)  # So that the lesson's folder can be renamed.
         return build_exercise(path.stem, fields, path.parent)
-
-
-def _parse(content: bytes) -> dict[str, Any]:
-    saved.check_size(len(content))
-    try:
-        text = content.decode("utf-8-sig")
-        return tomllib.loads(text)
-    except UnicodeDecodeError:
-        raise InputError("It is not UTF-8 text. Save it again as plain text, in UTF-8.") from None
-    except (ValueError, RecursionError) as error:
-        number = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(number[1]) - 1 if number else -1].strip()
-        causes = [advice for sign, advice in CAUSES.items() if re.search(sign, line)]
-        shown = f" The line is {quote(line, 60)}." if line else ""
-        raise InputError(" ".join([f"It is not TOML: {error}.{shown}", *causes[:1]])) from None
 
 
 def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exercise:
@@ -118,9 +90,12 @@ def _read_start(
         if key in fields and key not in kind.own_data:
             raise InputError(f"{key}: The {kind.slug} lesson takes none.")
     own = read_own({"paint": fields.get("paint")}, kind)
+    sheet = read_key(fields, "sheet", read_text, "")
+    if sheet and "table" not in fields:
+        raise InputError('sheet: It needs a workbook, as in table = "marks.xlsx".')
     if "table" in fields:
         with at("table"):
-            own["table"] = as_read_by(version, _read_table(fields["table"], folder))
+            own["table"] = as_read_by(version, _read_table(fields["table"], folder, sheet))
     with at("[settings]"):
         given = check_keys(fields.get("settings", {}), kind.declared())
         implied = implied_settings(version, kind, given, own)
@@ -131,14 +106,14 @@ def _read_start(
     return start, frozenset(implied)
 
 
-def _read_table(value: object, folder: Path) -> Table:
+def _read_table(value: object, folder: Path, sheet: str) -> Table:
     """From a file's name, from the cells themselves, or as a saved run packs it."""
     if not isinstance(value, str) or "\0" in value:
         raise InputError(f"It must be a file's name or its cells, in quotes, not {quote(value)}.")
     if value.startswith(PREFIX):
         return unpack_table(value)
     if "\n" in value.strip():
-        return read_table(value)
+        return read_table(value, sheet)
     path = folder / value.strip().replace("\\", "/")  # Written on Windows, served from Linux.
     with at(path):
-        return read_table(files.read_file(path))
+        return read_table(files.read_file(path), sheet)

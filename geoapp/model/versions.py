@@ -42,7 +42,9 @@ def implied_settings(
 
 
 def as_read_by(version: int, table: Table) -> Table:
-    """Version 1 took row numbers off a file's table before it named the columns."""
+    """Version 1 read 1.544 as a fraction, and took off row numbers before it named the columns."""
+    if version == 1 and any(column.former for column in table.columns):
+        table = replace(table, columns=tuple(c.former or c for c in table.columns))
     if version > 1 or len(table.columns) <= 2 or not _starts_with_row_numbers(table):
         return table
     names = name_columns(table.headings[1:])

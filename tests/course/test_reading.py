@@ -69,10 +69,22 @@ def test_a_mistake_is_reported_with_its_file_and_key(read, old, new, message):
         read(XOR.replace(old, new))
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
-def test_another_encoding_is_named_as_the_cause(read, encoding):
-    with pytest.raises(InputError, match="in UTF-8"):
-        read(XOR.replace("seed", "Größe").encode(encoding))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_file_reads_the_same_however_it_was_saved(read, encoding, ending):
+    text = XOR.replace("another seed", "“Größe”").replace("\n", ending)
+    assert read(text.encode(encoding)).hints == ("Try “Größe”.",)
+
+
+@pytest.mark.parametrize("line", ["\xa0", "\xa0x = 1", "x\xa0= 1", "x = 1\xa0", "\u200bx = 1"])
+def test_an_unseen_space_is_named_wherever_it_stands(read, line):
+    with pytest.raises(InputError, match="non-breaking space, or an invisible one"):
+        read(f"{XOR}\n{line}\n")
+
+
+def test_rich_text_is_named_as_the_cause(read):
+    with pytest.raises(InputError, match="as plain text"):
+        read(r"{\rtf1\ansi " + XOR + "}")
 
 
 def test_curly_quotes_and_line_breaks_within_a_text_are_kept(read):
