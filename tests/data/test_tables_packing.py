@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from geoapp.data.tables import MAX_BYTES, choose, pack_table, read_table, unpack_table
+from geoapp.data.tables import MAX_BYTES, pack_table, read_table, unpack_table
 from geoapp.errors import InputError
 
 TABLE = read_table("Title\nx;typo;größe\n0,1;1;<b>\n;2x;é\n-3e-300;3;\n4;4;é\n")
@@ -37,9 +37,14 @@ def test_a_table_comes_back_exactly():
 
 def test_the_documented_format_opens():
     """Saved runs hold this format, so it must open in every release."""
-    chosen = choose(unpack_table(by_hand()), (), "", "auto")
-    assert (chosen.X.tolist(), chosen.y.tolist()) == ([[1.5], [2000]], [1, 0])
-    assert chosen.classes == ("a", "b")
+    x, y = unpack_table(by_hand()).columns
+    assert np.array_equal(x.values, [1.5, np.nan, 2000], equal_nan=True)
+    assert (y.labels, y.values.tolist()) == (("a", "b"), [1, 0, 0])
+
+
+def test_a_column_that_version_1_kept_no_cells_of_opens():
+    table = unpack_table(by_hand("1,2,3\n", columns=[X, Y | {"labels": [], "fault": "Too many."}]))
+    assert (table.column("y").fault, table.column("y").text(2)) == ("Too many.", "")
 
 
 def test_the_largest_table_of_random_digits_packs_under_nine_megabytes():
@@ -56,7 +61,7 @@ DAMAGED = {
     "later format": by_hand().replace("table1", "table2"),
     "cut short": by_hand()[:-8],
     "not ascii": "table1:é",
-    "bomb": wrap(b"0" * 3 * MAX_BYTES),
+    "bomb": wrap(b"0" * 5 * MAX_BYTES),
     "deep": wrap(b"[" * 100_000 + b"\n1"),
     "not an object": wrap(b"[]\n1"),
     "wrong count": by_hand(rows=4),

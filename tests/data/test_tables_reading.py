@@ -1,26 +1,40 @@
 import csv
 import io
+import json
 import unicodedata
-import zipfile
-from contextlib import suppress
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from geoapp.data.tables import MAX_BYTES, MAX_ROWS, choose, pack_table, read_table, unpack_table
+from geoapp.data.tables import MAX_BYTES, MAX_ROWS, pack_table, read_table, unpack_table
 from geoapp.errors import InputError
+from geoapp.model.versions import as_read_by
 
 HEAD = "größe,mass,kind\n"
 BODY = "1.5,1260.5,thé\n-0.25,72,café\n2.125,3,thé\n4,0.5,café\n"
 CLEAN = HEAD + BODY
 X = [[1.5, 1260.5], [-0.25, 72], [2.125, 3], [4, 0.5]]
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+RECORDS = [
+    {"größe": a, "mass": b, "kind": k} for (a, b), k in zip(X, ["thé", "café"] * 2, strict=True)
+]
+ARFF = (
+    "% Drinks, 1, 2\n@RELATION drinks\n\n@attribute 'größe' real\n@attribute\tmass\tnumeric\n"
+    "@ATTRIBUTE kind{thé, café}\n@data\n"
+)
 
 
-def points(content, inputs=(), target=""):
-    return choose(read_table(content), inputs, target, "auto")
+def points(content):
+    """The last column as classes, and the others as X. A column's fault is raised."""
+    *inputs, target = columns = read_table(content).columns
+    for column in columns:
+        if column.fault:
+            raise InputError(column.fault)
+    X = np.array([column.values for column in inputs]).T
+    return SimpleNamespace(X=X, y=target.values, classes=target.labels)
 
 
 def numbered(text, name, start=1):
@@ -63,10 +77,20 @@ SAVED = {
     "units": HEAD + "cm,kg,-\n" + BODY,
     "total": CLEAN + "Total,1336,\nSource: us\n",
     "code fence": f"```csv\n{CLEAN}```",
-    "row numbers": numbered(CLEAN, "No"),
-    "pandas index": numbered(CLEAN, "", 0),
-    "identifiers": numbered(CLEAN, "SampleID", 700),
-    "R's row numbers": HEAD + numbered(BODY, None),
+    "aligned": "".join("{:>8}{:>9}  {} \n".format(*line.split(",")) for line in CLEAN.split()),
+    "single spaces": CLEAN.replace(",", " "),
+    "no-break spaces": CLEAN.replace(",", "\xa0 "),
+    "aligned with decimal commas": GERMAN.replace(";", "   "),
+    "aligned with spaces and a tab": CLEAN.replace(",t", "\tt").replace(",", "  "),
+    "numpy": "# " + CLEAN.replace(",", " "),
+    "markdown": "".join(
+        f"| {line} |\n" for line in [HEAD[:-1], "--:,--:,:--", *BODY.split()]
+    ).replace(",", " | "),
+    "json": json.dumps(RECORDS, indent=2),
+    "json lines": "".join(json.dumps(record) + "\r\n" for record in RECORDS).encode("utf-8-sig"),
+    "wrapped json": json.dumps({"count": 4, "data": RECORDS}),
+    "arff": ARFF + BODY,
+    "arff with quotes and comments": ARFF + BODY.replace("thé", " 'thé' % it's tea") + "%\n",
 }
 
 
@@ -78,7 +102,7 @@ def test_a_table_as_people_save_it_reads_like_the_clean_one(content):
     assert (chosen.classes, chosen.y.tolist()) == (("café", "thé"), [1, 0, 1, 0])
 
 
-@pytest.mark.parametrize("content", [BODY, "Drinks, 2024\n" + BODY, numbered(BODY, None)])
+@pytest.mark.parametrize("content", [BODY, "Drinks, 2024\n" + BODY])
 def test_without_a_header_names_are_invented_and_no_row_is_lost(content):
     assert read_table(content).names == ("column 1", "column 2", "column 3")
     assert points(content).X.tolist() == X
@@ -105,7 +129,6 @@ def test_what_was_set_aside_is_noted():
     assert notes == (
         "Set aside line 1, above the table: “Drinks”.",
         "Set aside line 7, below the table: “Total 7 1336”.",
-        "Set aside the first column (“id”), which numbers the rows.",
     )
 
 
@@ -159,7 +182,18 @@ def test_other_cells_settle_what_a_comma_means():
         pytest.param('x,y\n1,"' + "a" * 200_000, "Line 2.*too long", id="endless cell"),
         ("name,x,y\nA,1,2\nB,2,3\nC,4\n", "Line 4 ends before column “y”"),
         ("x,y\n$1,a\n$,b\n$3,a\n", "Line 3, column “x”"),
-        ("x y\n1 2\n", "only one column"),
+        ("x\n1\n2\n", "only one column"),
+        ("x y z\n1 2 3\n4 5\n6 7 8\n9 1 2\n", "Line 3 ends before column “z”"),
+        ('[{"x": 1},\n{"x": }]', "Line 2 is not JSON"),
+        ('{"x": 1}\n\n{"x": 2}\n{"x"\n', "Line 4 is not JSON"),
+        ('{"x": {"0": 1}, "y": {"0": 2}}', "list of records"),
+        pytest.param("[" * 100_000, "nested too deeply", id="deep"),
+        ('[{"x": 1, "y": 0}, {"x": "2o", "y": 1}]', "Record 2, column “x”"),
+        (ARFF + "1,2\n", "Line 8 ends before column “kind”"),
+        (ARFF + "{0 1, 2 thé}\n", "Line 8 is sparse"),
+        (ARFF.replace("@data", "") + BODY, "then @data"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "If it is .xls"),
+        (b"\x81\x98,y\n1,2\n", "known encoding"),
         ("x,y\n", "no rows of data"),
         (b"", "empty"),
     ],
@@ -169,12 +203,86 @@ def test_a_flaw_is_named_with_its_place(content, message):
         points(content)
 
 
-def test_a_workbook_is_told_to_become_csv():
-    workbook = io.BytesIO()
-    with zipfile.ZipFile(workbook, "w") as archive:
-        archive.writestr(zipfile.ZipInfo("xl/workbook.xml"), "<workbook/>")
-    with pytest.raises(InputError, match="save it as “CSV UTF-8”"):
-        read_table(workbook.getvalue())
+def texts(content):
+    table = read_table(content)
+    return {c.name: [c.text(row) for row in range(table.n_rows)] for c in table.columns}
+
+
+@pytest.mark.parametrize(
+    ("content", "values", "note"),
+    [
+        ("a;x\n1;883\n2;1.544\n", [883, 1544], "separating thousands"),
+        ("a;x\n0,5;883\n2;1.544\n", [883, 1544], "separating thousands"),
+        ("a;x\n1;2.500 €\n2;1.544 €\n", [2500, 1544], "separating thousands"),
+        ('a,x\n1,883\n2,"1,544"\n', [883, 1544], "separating thousands"),
+        ('a,x\n0.5,"$53,700"\n2,"$9,000"\n', [53700, 9000], "separating thousands"),
+        ("a;x\n1;$53,700\n2;$9,000\n", [53700, 9000], "separating thousands"),
+        ("a;x\n1;2.125\n2;1.544\n", [2.125, 1.544], "a decimal mark"),
+        ("a;x\n1;883\n2;1,544\n", [883, 1.544], "a decimal mark"),
+        ("a;x\n1;1,459 €\n2;1,544 €\n", [1.459, 1.544], "a decimal mark"),
+        ("a\tx\n1\t883\n2\t1.544\n", [883, 1.544], "a decimal mark"),
+        ("a;x\n0.5;883\n2;1.544\n", [883, 1.544], None),
+        ("a,x\n1,$3.459\n2,$1.544\n", [3.459, 1.544], None),
+        ('[{"a": "0,5", "x": 883}, {"a": 2, "x": 1.544}]', [883, 1.544], None),
+    ],
+)
+def test_a_mark_before_three_digits_is_settled_and_any_doubt_is_noted(content, values, note):
+    table = read_table(content)
+    assert table.column("x").values.tolist() == values
+    said = [text.split("read as ")[1] for text in table.notes if text.startswith("In “x”")]
+    assert said == ([f"{note}."] if note else [])
+
+
+def test_version_1_goes_on_reading_a_point_as_a_decimal_mark():
+    table = read_table("id;a;x\n7;1;883\n8;2;1.544\n")
+    assert [c.values.tolist() for c in as_read_by(1, table).columns] == [[1, 2], [883, 1.544]]
+    assert as_read_by(2, table).column("x").values.tolist() == [883, 1544]
+
+
+@pytest.mark.parametrize(
+    ("content", "first"),
+    [
+        (numbered(CLEAN, "", 0), ["0", "1", "2", "3"]),
+        (HEAD + numbered(BODY, None), ["1", "2", "3", "4"]),
+        ('"x" "y"\n"Fiat 128" 1 2\n"Valiant" 3 4\n', ["Fiat 128", "Valiant"]),
+        ("   x  y\n0  1  2\n1  3  4\n", ["0", "1"]),
+    ],
+)
+def test_the_names_that_pandas_and_r_give_to_rows_are_a_column(content, first):
+    assert texts(content)["column 1"] == first
+
+
+def test_aligned_names_may_hold_single_spaces():
+    content = "sepal length  kind\n         5.1  sea holly\n         4.9  iris\n"
+    assert texts(content) == {"sepal length": ["5.1", "4.9"], "kind": ["sea holly", "iris"]}
+
+
+def test_spaces_within_the_cells_of_a_csv_separate_nothing():
+    assert texts("12 High St,a\n7 Low Rd,b\n9 Old Way,a\n")["a"] == ["b", "a"]
+
+
+def test_records_may_differ_in_their_keys():
+    content = '[{"x": 1, "ok": true}, {"y": "a", "x": null}, {"x": NaN, "ok": false}]'
+    assert texts(content) == {"x": ["1", "", ""], "ok": ["True", "", "False"], "y": ["", "a", ""]}
+
+
+def test_every_cell_is_kept_whatever_its_column_holds():
+    rows = [(f"{k}" if k else "A/5 21", f"{k} " + "word " * 99 + "end") for k in range(40)]
+    table = read_table("ticket,remark,n\n" + "".join(f"{a},{b},1\n" for a, b in rows))
+    for each in (table, unpack_table(pack_table(table))):
+        assert [tuple(c.text(k) for c in each.columns[:2]) for k in range(40)] == rows
+        assert "Line 2" in each.column("ticket").fault
+
+
+@pytest.mark.parametrize("n_rows", [1, 500])
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Площадь", "cp1251"), ("Їжа і вага", "cp1251"), ("année", "cp1252"), ("µg/m³", "cp1252")],
+)
+def test_a_code_page_is_told_from_one_name_and_noted(name, encoding, n_rows):
+    table = read_table((f"{name};y\n" + "1,5;2\n" * n_rows).encode(encoding))
+    assert table.names == (name, "y")
+    assert f"Windows-{encoding[2:]}" in table.notes[0]
 
 
 def test_the_limit_on_rows_does_not_count_the_title_or_header():
@@ -214,11 +322,12 @@ def test_numbers_come_back_exactly_in_any_dialect(rows, style, quoting, encoding
     writer = csv.writer(file, delimiter=style[0], quoting=quoting)
     writer.writerows([["Résumé"]] * title + [["a", "b", "c"]])
     writer.writerows([repr(value).replace(".", style[1]) for value in row] for row in rows)
-    chosen = choose(read_table(file.getvalue().encode(encoding)), ("a", "b"), "c", "regression")
+    chosen = points(file.getvalue().encode(encoding))
     assert np.array_equal(np.column_stack([chosen.X, chosen.y]), rows)
 
 
 PIECES = [*'012,,,;\t\n\n\n\r". -e%ax\0\ud800−', "NA", "1.5", "1,234", "id", "Total", "1,2\n"]
+PIECES += ["$", "883", "  ", '[{"x":', "}]", "@attribute a\n", "@data\n"]
 
 
 @settings(max_examples=400)
@@ -229,5 +338,5 @@ def test_any_content_gives_a_table_that_can_be_saved_or_a_message(content):
     except InputError:
         return
     assert unpack_table(pack_table(table)).names == table.names
-    with suppress(InputError):
-        assert np.isfinite(choose(table, (), "", "auto").X).all()
+    for column in table.columns:
+        assert len(column.values) == table.n_rows and not np.isinf(column.values).any()

@@ -21,6 +21,7 @@ from tests.support.gestures import (
     tap,
 )
 from tests.support.lessons import LAYOUTS, LESSONS, as_it_opens, state, trained, weights
+from tests.support.workbooks import workbook
 
 # A click from Playwright waits for two paints, and a hundred of them would take many seconds.
 PRESS = "(button, times) => { while (times--) button.click(); }"
@@ -178,6 +179,17 @@ def test_a_reload_shows_the_lesson_before_python_and_then_brings_back_a_table(le
 
     assert tab.ready().epoch == 2
     expect(tab.shown("loading")).to_be_hidden()
+    assert_same_weights(saved(tab), trained(LabLesson(table=read_table(content)), 2))
+
+
+def test_a_workbook_fetches_its_library_and_trains_as_on_the_server(lesson_tab):
+    content = workbook(data=[["a", "b", "y"], *([k / 8, k % 7, "xyz"[k % 3]] for k in range(60))])
+    tab, file = lesson_tab("lab"), {"name": "a.xlsx", "mimeType": "", "buffer": content}
+    with tab.page.context.expect_event("request", lambda request: "workbooks-" in request.url):
+        tab.page.locator("input[name=table]").set_input_files(file)
+    expect(tab.page.get_by_text("rows for training").first).to_be_attached(timeout=60_000)
+    tab.page.keyboard.press("Escape")
+    step(tab, 2)
     assert_same_weights(saved(tab), trained(LabLesson(table=read_table(content)), 2))
 
 

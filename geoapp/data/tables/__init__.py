@@ -7,15 +7,6 @@ from geoapp.data.tables.table import MAX_BYTES, MAX_CLASSES, MAX_INPUTS, MAX_ROW
 from geoapp.data.tables.workbook import sheet_names
 
 __all__ = [
-    "MAX_BYTES",
-    "MAX_CLASSES",
-    "MAX_INPUTS",
-    "MAX_ROWS",
-    "Chosen",
-    "Table",
-    "choose",
-    "pack_table",
-    "read_table",
-    "sheet_names",
-    "unpack_table",
-]
+    "MAX_BYTES", "MAX_CLASSES", "MAX_INPUTS", "MAX_ROWS", "Chosen", "Table", "choose", "pack_table",
+    "read_table", "sheet_names", "unpack_table",
+]  # fmt: skip

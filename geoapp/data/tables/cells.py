@@ -54,5 +54,4 @@ def is_word(cell: str) -> bool:
 
 def tidy(cell: str) -> str:
     """A name or label on one line, spelled one way whichever system stored its accents."""
-    text = unicodedata.normalize("NFC", cell)
-    return INVISIBLE.sub("", " ".join(text.split())).strip()
+    return INVISIBLE.sub("", " ".join(unicodedata.normalize("NFC", cell).split())).strip()

@@ -63,7 +63,7 @@ class Cells:
         (mark,), column = self.used, self._numbers(name, usual)
         if mark == usual and (is_proven or self.grid.separator == ","):
             return column
-        is_large = self.unit not in ("", "%") or re.search(r"(?m)^-?[1-9]\d\d$", self.text)
+        is_large = self.unit not in ("", "%") or bool(re.search(r"(?m)^-?[1-9]\d\d$", self.text))
         if mark == usual:  # Semicolons go with decimal commas, though not in dollars or pounds.
             thousands = "," if self.unit in ("$", "£", "¥") else "."
             is_large = is_large and (self.grid.separator, mark) == (";", thousands)

@@ -29,10 +29,7 @@ def collect(rows: Iterable[Row]) -> list[Row]:
         if number > 4 * MAX_ROWS or n_cells > MAX_BYTES:
             raise InputError("The table has too many blank rows or cells. Delete them.")
         if len(cells) > MAX_COLUMNS and "".join(cells[MAX_COLUMNS:]).strip():
-            raise InputError(
-                f"The table has {len(cells):,} columns, and the limit is {MAX_COLUMNS}. "
-                "Delete those that you do not need."
-            )
+            raise InputError(f"The table has {len(cells):,} columns: the limit is {MAX_COLUMNS}.")
         if any(map(str.strip, cells)):
             kept.append((number, cells))
         if len(kept) > MAX_ROWS + SAMPLE:  # The exact count waits until titles are set aside.

@@ -40,7 +40,7 @@ def read_table(content: bytes | str, sheet: str = "") -> Table:
     columns = [c.read(name, usual, bool(marks)) for c, name in zip(found, names, strict=True)]
     table = Table(tuple(columns), len(lines), tuple(notes), tuple(headings))
     if table.nbytes > MAX_BYTES:
-        pack_table(table)  # What could not be saved is refused now, before any work is done on it.
+        pack_table(table)  # What could not be saved is refused before any work is done on it.
     return table
 
 

@@ -27,10 +27,7 @@ def read_json(text: str) -> Grid:
     if isinstance(found, dict):  # As web services wrap their records.
         found = max(filter(_is_records, found.values()), key=len, default=None)
     if not _is_records(found):
-        raise InputError(
-            'JSON must be a list of records, such as [{"x": 1.5, "y": "a"}, …]. From pandas, '
-            'write it with orient="records".'
-        )
+        raise InputError('JSON must be a list of records, such as [{"x": 1.5, "y": "a"}, …].')
     names = list(dict.fromkeys(name for record in found for name in record))
     collect([(0, names)])  # The limit on columns.
     rows = (["" if each.get(n) is None else str(each[n]) for n in names] for each in found)

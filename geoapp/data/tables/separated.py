@@ -79,6 +79,4 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
             yield line, cells
             line = reader.line_num + 1
     except csv.Error:
-        raise InputError(
-            f"Line {line} has a cell that is far too long. Is a quotation mark never closed?"
-        ) from None
+        raise InputError(f"Line {line} has a cell too long to read. Is a quote open?") from None

@@ -1,0 +1,111 @@
+import datetime
+import re
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+
+from geoapp.cli.starting import start_lesson
+from geoapp.course.reading import build_exercise
+from geoapp.data.tables import MAX_ROWS, read_table, sheet_names
+from geoapp.data.tables.workbook import MAX_UNPACKED
+from geoapp.errors import InputError
+from tests.support.workbooks import workbook
+
+SHEET = "xl/worksheets/sheet1.xml"
+ROWS = [["x", "y"], *([k + 0.125, "ab"[k % 2]] for k in range(20))]
+OTHER = [["u", "v"], *ROWS[1:]]
+BOOK = workbook(_lists=OTHER, About=[["Read me"], ["first"]], First=ROWS, Second=OTHER)
+
+
+def edited(content, change, declared_size=None):
+    file = BytesIO()
+    with ZipFile(BytesIO(content)) as old, ZipFile(file, "w", ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name)) if name == SHEET else old.read(name))
+        if declared_size:
+            new.getinfo(SHEET).file_size = declared_size
+    return file.getvalue()
+
+
+def with_size(size):
+    return lambda xml: re.sub(rb'dimension ref="[^"]*"', b'dimension ref="%s"' % size, xml)
+
+
+def test_the_first_visible_sheet_with_a_table_is_read_unless_one_is_named():
+    assert sheet_names(BOOK) == ("About", "First", "Second", "_lists")
+    assert sheet_names(b"x,y\n1,2\n") == ()
+    assert read_table(BOOK).notes == ("Read sheet “First”, of 4.",)
+    assert read_table(BOOK).column("x").values.tolist() == [row[0] for row in ROWS[1:]]
+    assert read_table(BOOK, sheet="Second").names == ("u", "v")
+
+
+def test_a_command_and_an_exercise_can_name_a_sheet(tmp_path):
+    (path := tmp_path / "book.xlsx").write_bytes(BOOK)
+    assert start_lesson("lab", [], None, path, None, print, sheet="Second").target == "v"
+    fields = {"lesson": "lab", "title": "T", "prompt": "P", "table": path.name, "sheet": "Second"}
+    fields["goals"] = [{"measure": "accuracy", "at_least": 1.0}]
+    assert build_exercise("e", fields, tmp_path).start.own["table"].names == ("u", "v")
+
+
+def test_titles_gaps_dates_and_errors_read_as_they_do_in_text():
+    day = datetime.datetime(2024, 3, 1)
+    rows = [[], [None, "Survey"], [None, "day", "x", "ok"], [None, day, 1.544, True]]
+    rows += [[None, day.replace(hour=9), 883], [None, None, "#DIV/0!", False]]
+    table = read_table(workbook(data=rows))
+    assert {c.name: [c.text(k) for k in range(table.n_rows)] for c in table.columns} == {
+        "day": ["2024-03-01", "2024-03-01 09:00:00", ""],
+        "x": ["1.544", "883", ""],
+        "ok": ["True", "", "False"],
+    }
+
+
+def test_a_formula_gives_its_stored_result_or_a_note():
+    bare = workbook(data=[["x", "y"], [1, "=A2*2"], [3, 6]])
+    assert "no stored result" in read_table(bare).notes[0]
+    table = read_table(edited(bare, lambda xml: re.sub(rb"<v ?/>|<v></v>", b"<v>2</v>", xml)))
+    assert (table.column("y").values.tolist(), table.notes) == ([2, 6], ())
+
+
+@pytest.mark.parametrize("size", [b"A1", b"A1:XFD1048576"])
+def test_a_wrongly_stated_size_changes_nothing(size):
+    table = read_table(edited(workbook(data=ROWS), with_size(size)))
+    assert (table.names, table.n_rows) == (("x", "y"), 20)
+
+
+@pytest.mark.parametrize("declared_size", [None, 500])
+def test_a_workbook_that_unpacks_past_the_limit_is_refused(declared_size):
+    content = edited(workbook(data=ROWS), lambda xml: xml + b" " * MAX_UNPACKED, declared_size)
+    with pytest.raises(InputError, match="unpacks to over 40 MB"):
+        read_table(content)
+
+
+def test_a_long_sheet_is_refused_before_its_rows_are_parsed():
+    broken = b"<sheetData>" + b"<row></row>" * 2 * MAX_ROWS + b"<<"
+    content = edited(workbook(data=ROWS), lambda xml: xml.replace(b"<sheetData>", broken))
+    with pytest.raises(InputError, match="100,000 rows"):
+        read_table(edited(content, with_size(b"A1:B200000")))
+
+
+def test_another_kind_of_zip_is_named():
+    with ZipFile(file := BytesIO(), "w") as archive:
+        archive.writestr("content.xml", "<office/>")
+    with pytest.raises(InputError, match=r"\.ods or \.numbers"):
+        read_table(file.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("content", "sheet", "message"),
+    [
+        (BOOK, "second", "Did you mean “Second”"),
+        (BOOK, "About", "no table on sheet “About”"),
+        (BOOK[:-100], "", "damaged"),
+        (edited(workbook(data=ROWS), lambda xml: xml[:-200]), "", "damaged"),
+        (workbook(data=[range(300)] * 2), "", "limit is 256"),
+        (b"x,y\n1,2\n", "First", "not an .xlsx workbook"),
+    ],
+    ids=["misspelled", "no table", "cut short", "broken sheet", "wide", "text"],
+)
+def test_a_refusal_names_its_cause(content, sheet, message):
+    with pytest.raises(InputError, match=message):
+        read_table(content, sheet)
