@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from geoapp.data.features import FEATURES
 from geoapp.data.tables import Table, choose
+from geoapp.data.tables.choosing import listed
+from geoapp.data.tables.encoding import unit_names
 from geoapp.errors import InputError
 
+from .recipe import table_recipe
 from .sets import LAB_SETS
 
 if TYPE_CHECKING:
@@ -19,11 +22,17 @@ MAX_LAYERS = 8
 TABLE = "table"
 TABLE_COLUMNS = {"inputs": (), "target": "", "plot": ()}
 DERIVED = {"dataset", "problem", *TABLE_COLUMNS}  # `follow` has the last word on these.
+PREPARING = ("gaps", "split", "scale_target")  # How a table's rows become points.
 FIRST_SETS = {"classification": "circle", "regression": "reg-plane"}
 
 
 class Option(NamedTuple):
     label: str
+
+
+GAPS = {"fill": Option("Fill them in"), "drop": Option("Drop their rows")}
+SPLITS = {"fair": Option("Fair"), "random": Option("Plain random")}
+TARGET_SCALES = {"always": Option("Always"), "large": Option("Only if large")}
 
 
 class Start(NamedTuple):
@@ -55,22 +64,45 @@ HIDABLE = (
 
 
 def follow(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
+    left = None
     if given.get("dataset") == TABLE and TABLE in lesson.aside and "table" not in given:
         left = lesson.aside[TABLE]
-        choices = {name: left.settings[name] for name in (*DERIVED, "standardize")}
+        choices = {name: left.settings[name] for name in (*DERIVED, *PREPARING, "standardize")}
         given = choices | {"table": left.own["table"]} | given
     moved = {name for name, value in given.items() if value != getattr(lesson, name)}
     table = given.get("table", lesson.table)
     if table and "table" not in moved and given.get("dataset", TABLE) != TABLE:
         table = None
     values = _follow_table(lesson, table, given, moved) if table else _follow_set(lesson, given)
+    if lesson.table and table is not lesson.table:
+        values |= {name: lesson.setting(name).default for name in PREPARING}
+    if left:
+        values |= {
+            name: left.settings[name]
+            for name in values.keys() & table_recipe(left.own["table"]).keys()
+        }
     if values["dataset"] != lesson.dataset:
         values["paint"] = lesson.own_aside(values["dataset"], "paint")
-    if "hidden" in moved:
+    if (values | given).get("hidden", lesson.hidden) != lesson.hidden:
         values |= {"frozen": (), "off": ()}
     if not given.get("features", lesson.features):
         raise InputError("features needs at least one entry: the network must have an input.")
     return values | {name: value for name, value in given.items() if name not in DERIVED}
+
+
+def _follow_recipe(
+    lesson: LabLesson, given: dict[str, Any], table: Table | None = None, n_classes: int = 0
+) -> dict[str, Any]:
+    """A setting takes the new data's recipe, unless the user has moved it from the last one's."""
+    is_new, had = table is not lesson.table, len(lesson.data.source.classes)
+    before = [table_recipe(lesson.table, had, plain) for plain in (False, True) if lesson.table]
+    plain = given.get("optimizer", None if is_new else lesson.optimizer) == "sgd"
+    after, values = table_recipe(table, n_classes, plain) if table else {}, {}
+    for name in after or (before[0] if before else ()):
+        now, default = getattr(lesson, name), lesson.setting(name).default
+        if any(now == recipe[name] for recipe in before) or (is_new and now == default):
+            values[name] = after.get(name, default)
+    return values
 
 
 def _follow_set(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
@@ -85,6 +117,7 @@ def _follow_set(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
             raise InputError(f"The data set {dataset} is not a {problem} problem.")
         dataset = FIRST_SETS[problem or lesson.problem]
     values = {"table": None, "dataset": dataset, "problem": LAB_SETS[dataset].problem}
+    values |= _follow_recipe(lesson, given)
     return values | TABLE_COLUMNS | ({"standardize": False} if lesson.table else {})
 
 
@@ -100,16 +133,27 @@ def _follow_table(
     target = given.get("target", "" if is_new else lesson.target)
     inputs = given.get("inputs", () if is_new else tuple(n for n in lesson.inputs if n != target))
     problem = given.get("problem", "auto" if is_new or "target" in moved else lesson.problem)
-    chosen = choose(table, inputs, target, problem)
+    gaps = given.get("gaps", "fill" if is_new and lesson.table else lesson.gaps)
+    chosen = choose(table, inputs, target, problem, fills=gaps == "fill")
+    units = unit_names(chosen.columns)
     plot = given.get("plot") or (() if is_new else lesson.plot)
-    if len(plot) != len(chosen.inputs[:2]) or not set(plot) <= set(chosen.inputs):
+    if len(plot) != len(units[:2]) or not set(plot) <= set(units):
         if given.get("plot"):
-            raise InputError("plot must name two different inputs.")
-        plot = chosen.inputs[:2]
-    return ({"standardize": True} if is_new else {}) | {
-        "dataset": TABLE,
-        "inputs": chosen.inputs,
-        "target": chosen.target,
-        "problem": chosen.problem,
-        "plot": plot,
-    }
+            raise InputError(f"plot must name two different inputs, of {listed(units)}.")
+        plot = chosen.most_telling()
+    recipe = (
+        _follow_recipe(lesson, given, table, len(chosen.classes))
+        if is_new or moved & {"target", "problem"}
+        else {}
+    )
+    return (
+        recipe
+        | ({"standardize": True} if is_new else {})
+        | {
+            "dataset": TABLE,
+            "inputs": chosen.inputs,
+            "target": chosen.target,
+            "problem": chosen.problem,
+            "plot": plot,
+        }
+    )

@@ -30,7 +30,9 @@ from .lesson import LabLesson
 from .sets import REACH
 
 TOP, BOTTOM, MARGIN = 0.985, 0.015, 0.22
-MOST_ROWS = 12  # A wider layer is folded into several files.
+MOST_ROWS = 12  # A wider hidden layer is folded into several files.
+MOST_NAMED = 16  # So are more inputs than this, which leaves no room for their names.
+SHORT, LONG = 6, 20  # Characters: in a name that fits the margin, and in one that fits at all.
 ROOMY = 0.075  # Smaller thumbnails are coarser, and leave out the bias dots.
 PITCH = 4 / 3  # From one thumbnail to the next, in sides.
 
@@ -53,12 +55,21 @@ class Tiling(NamedTuple):
 
 @lru_cache(maxsize=32)
 def tiling(sizes: tuple[int, ...]) -> Tiling:
-    n_files = [math.ceil(n / MOST_ROWS) for n in sizes]
+    most = (MOST_NAMED, *[MOST_ROWS] * (len(sizes) - 2), MOST_NAMED)
+    n_files = [math.ceil(n / rows) for n, rows in zip(sizes, most, strict=True)]
     heights = [math.ceil(n / k) for n, k in zip(sizes, n_files, strict=True)]
     width = 2 if len(sizes) <= 5 else 3
-    apart = (width - 2 * MARGIN) / (len(sizes) - 1)
-    side = min(0.16, (TOP - BOTTOM) / max(heights) / PITCH, 0.66 * apart / max(n_files))
-    xs = np.linspace(MARGIN + side / 2, width - MARGIN - side / 2, len(sizes)).tolist()
+    room = width - 2 * MARGIN
+    apart = room / (len(sizes) - 1)
+    side = min(
+        0.16,
+        (TOP - BOTTOM) / max(heights) / PITCH,
+        0.66 * apart if max(n_files) == 1 else 0.6 * room / sum(n_files),
+    )
+    # The gaps between the layers are equal, however many files each has.
+    spans = side * (1.1 * np.array(n_files) - 0.1)
+    gap = (room - spans.sum()) / (len(sizes) - 1)
+    xs = (MARGIN + np.cumsum(spans + gap) - gap - spans / 2).tolist()
     files = [
         (
             layer,
@@ -70,6 +81,14 @@ def tiling(sizes: tuple[int, ...]) -> Tiling:
         for k in range(count)
     ]
     return Tiling(width, side, files, xs)
+
+
+def sides(lesson: LabLesson) -> tuple[float, float]:
+    """The diagram's left and right. A table's long names get more room on both sides."""
+    inputs, *_, outputs = lesson.notation.units
+    names = (*outputs, *(inputs if len(inputs) <= MOST_NAMED else ()))
+    more = 0.5 if lesson.table and max(map(len, names)) > SHORT else 0
+    return -more, tiling(lesson.sizes).width + more
 
 
 @lru_cache(maxsize=32)
@@ -133,17 +152,17 @@ def frames(lesson: LabLesson, view: View) -> Drawn:
             "line_width": np.full(len(off), 2.5 if side > ROOMY else 1.5),
         }
     }
-    if (
-        sizes[0] <= MOST_ROWS
-    ):  # Several files of inputs leave no room for names. Hovering gives them.
-        drawn["input_names"] = _beside(where.centres[: sizes[0]], -side / 2 - 0.015, names[0], 11)
-    drawn["output_names"] = _beside(where.centres[-sizes[-1] :], side / 2 + 0.015, names[-1], 9)
+    if sizes[0] <= MOST_NAMED:  # Otherwise hovering gives them.
+        drawn["input_names"] = _beside(where.centres[: sizes[0]], -side / 2 - 0.015, names[0])
+    drawn["output_names"] = _beside(where.centres[-sizes[-1] :], side / 2 + 0.015, names[-1])
     return drawn
 
 
-def _beside(centres: Array, shift: float, names: tuple[str, ...], room: int) -> dict[str, object]:
-    short = [name if len(name) <= room else name[: room - 1] + "…" for name in names]
-    size = "15px" if max(map(len, short)) <= 6 else "11px"
+def _beside(centres: Array, shift: float, names: tuple[str, ...]) -> dict[str, object]:
+    """A long name loses its middle, since those of one column's categories differ at the end."""
+    head, tail = LONG // 2, (LONG - 1) // 2
+    short = [name if len(name) <= LONG else f"{name[:head]}…{name[-tail:]}" for name in names]
+    size = "15px" if max(map(len, short)) <= SHORT and len(names) <= 8 else "11px"
     return dots(centres + np.array([shift, 0]), text=short, text_font_size=[size] * len(short))
 
 
@@ -158,7 +177,7 @@ DIAGRAM = Picture(
     "Network",
     (resting(edges(plan)), tiles, frames, details, walk(plan)),
     upper=(*tiles.marks, *frames.marks, *details.marks, "deltas"),
-    extent=lambda lesson, view: (0, tiling(lesson.sizes).width, 0, 1),
+    extent=lambda lesson, view: (*sides(lesson), 0, 1),
     square=False,
     captioned=True,
     legend=(*network.SIGNS, Key("heat", "ink", "high", before="low")),
