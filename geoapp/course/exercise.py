@@ -30,6 +30,8 @@ class Exercise:
     start: Run
     steps: tuple[Step, ...] = ()  # With any, it is a tour.
     implied: frozenset[str] = frozenset()  # Settings that an older version's defaults gave it.
+    points: float | None = None
+    vary: frozenset[str] = frozenset()  # Settings that are drawn for each student.
 
     @property
     def is_lessons_tour(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from geoapp.course.keys import check_keys, read_text
+from geoapp.course.keys import check_keys, read_points, read_text
 from geoapp.errors import InputError, at, quote, suggest
 from geoapp.model.lesson import Lesson
 from geoapp.model.measures import Measure
@@ -24,6 +24,7 @@ class Goal:
     at_most: float | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
     wording: str = ""  # The author's own label.
+    points: float | None = None
 
     @property
     def label(self) -> str:
@@ -85,7 +86,7 @@ def read_goals(entries: object, start: Lesson, heading: str) -> tuple[Goal, ...]
 
 def read_goal(given: object, start: Lesson) -> Goal:
     """One [[goals]] entry, for an exercise that begins with this lesson."""
-    common = ("measure", "at_least", "at_most", "label")
+    common = ("measure", "at_least", "at_most", "label", "points")
     # A measure with options depends on the weights. The others are there, or never will be.
     possible = {
         name: measure
@@ -112,7 +113,8 @@ def read_goal(given: object, start: Lesson) -> Goal:
         raise InputError("Nothing can meet it, since at_least is above at_most.")
     options = {option: _read_option(option, fields, start) for option in measure.options}
     with at("label"):
-        return Goal(name, measure, low, high, options, read_text(fields.get("label", "")))
+        wording = read_text(fields.get("label", ""))
+    return Goal(name, measure, low, high, options, wording, read_points(fields))
 
 
 def _read_option(name: str, fields: Mapping[str, Any], start: Lesson) -> int | tuple[float, ...]:
@@ -124,7 +126,7 @@ def _read_option(name: str, fields: Mapping[str, Any], start: Lesson) -> int | t
 
 def write_goal(goal: Goal) -> dict[str, Any]:
     fields = {"measure": goal.name, "at_least": goal.at_least, "at_most": goal.at_most}
-    fields |= {"label": goal.wording or None, **goal.options}
+    fields |= {"label": goal.wording or None, "points": goal.points, **goal.options}
     return {key: value for key, value in fields.items() if value is not None}
 
 

@@ -5,12 +5,14 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from geoapp.errors import InputError, at, quote, suggest
+from geoapp.model.settings import read_number
 
 KEYS = (
     "title", "lesson", "prompt", "hints", "question", "locked", "hide", "training", "table",
-    "settings", "goals", "weights", "paint", "steps", "version", "sheet",
+    "settings", "goals", "weights", "paint", "steps", "version", "sheet", "points", "vary",
 )  # fmt: skip
 MAX_TEXT = 20_000
+MOST_POINTS = 1000
 
 # Between double quotes, TOML reads the \f of \frac as a form feed, and the \t of \tanh as a tab.
 SWALLOWED = re.compile(r"[\b\f\r\x1b]|\t(?:anh|au|ext|heta|ilde|imes|op?\b)|\n(?:abla|eq)\b")
@@ -33,6 +35,10 @@ def read_key(
 ) -> Any:
     with at(key):
         return reader(fields.get(key, default), *more)
+
+
+def read_points(fields: Mapping[str, Any]) -> float | None:
+    return read_number(fields["points"], "points", 0, MOST_POINTS) if "points" in fields else None
 
 
 def read_switch(value: object) -> bool:

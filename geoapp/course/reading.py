@@ -12,6 +12,7 @@ from geoapp.course.keys import (
     check_keys,
     read_key,
     read_names,
+    read_points,
     read_switch,
     read_text,
     read_texts,
@@ -78,6 +79,8 @@ def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exerci
         start=start,
         steps=steps,
         implied=implied,
+        points=read_points(fields),
+        vary=read("vary", read_names, [], [n for n in kind.declared() if n.endswith("seed")]),
     )
 
 

@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from geoapp.course.goals import Goal, read_goals
-from geoapp.course.keys import check_keys, read_key, read_name, read_switch, read_text, read_texts
+from geoapp.course.keys import (
+    check_keys,
+    read_key,
+    read_name,
+    read_points,
+    read_switch,
+    read_text,
+    read_texts,
+)
 from geoapp.course.moments import Setup
 from geoapp.errors import InputError, at, quote
 from geoapp.model.lesson import Lesson
@@ -17,7 +25,7 @@ MOST_EPOCHS = 50_000
 SETUP_KEYS = ("settings", "weights", "restart", "epochs", "selection", "probe")
 STEP_KEYS = (
     "title", "text", "cards", "controls", "goals", "hint", "carry_on", "stage", "morph",
-    "prediction", "solution", *SETUP_KEYS,
+    "prediction", "solution", "points", *SETUP_KEYS,
 )  # fmt: skip
 
 
@@ -39,6 +47,7 @@ class Step:
     controls: tuple[str, ...] = ()
     looks: Mapping[str, Any] = field(default_factory=dict)  # Parameters of the view.
     goals: tuple[Goal, ...] = ()
+    points: float | None = None  # For those of its goals that have none of their own.
     setup: Setup = field(default_factory=Setup)
     carries_on: bool = True  # From the student's own work, and not from the file's.
     prediction: Prediction | None = None
@@ -84,6 +93,7 @@ def _read_step(entry: object, before: Step, lesson: Lesson, trains: bool) -> Ste
         controls=read_key(fields, "controls", read_texts, list(before.controls)),
         looks=looks,
         goals=goals,
+        points=read_points(fields),
         setup=setup,
         carries_on=read_key(fields, "carry_on", read_switch, not setup.changes_run),
         prediction=prediction,

@@ -35,6 +35,8 @@ def exercise_fields(exercise: Exercise) -> dict[str, Any]:
         "version": VERSION,
         "locked": sorted(exercise.locked),
         "hide": sorted(exercise.hide),
+        "vary": sorted(exercise.vary),
+        **({} if exercise.points is None else {"points": exercise.points}),
         "goals": [write_goal(goal) for goal in exercise.goals],
         "steps": [step.fields for step in exercise.steps],
         **_start_fields(exercise.start),

@@ -115,7 +115,7 @@ def test_a_folder_adds_to_the_course_and_may_replace_a_shipped_exercise(course, 
     for name in ("._b.toml", "notes.txt"):
         (tmp_path / name).write_text("no exercise")
     extended = load_course(tmp_path)
-    assert list(extended) == [*list(course)[1:], "a", "b", "half-plane"]
+    assert list(extended) == [*(n for n in course if n != "half-plane"), "a", "b", "half-plane"]
     assert extended["half-plane"].lesson == "logic"
 
 
