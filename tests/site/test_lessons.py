@@ -45,6 +45,8 @@ def test_a_lesson_trains_to_the_servers_weights_and_can_be_edited(slug, lesson_t
     tap(tab, "network", "edges", "1:0:0", along=0.7)
     name = selected(tab).inner_text().removeprefix("Weight ")
     enter(tab, name, -2.5)
+    for button in tab.page.locator("#tab-matrices").all():  # It need not be the first tab.
+        button.click()
     expect(tab.page.get_by_title(name, exact=True)).to_contain_text("−2.50")
     tab.page.keyboard.press("Control+z")
     assert_same_weights(saved(tab), twin)
