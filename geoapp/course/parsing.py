@@ -14,7 +14,7 @@ DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # How .rtf, .docx a
 # What a line that is not TOML may hold, and what to do about it.
 CAUSES = {
     "[“”„‘’]": "It has curly quotes, as a word processor types them. Use straight ones: \" or '.",
-    r"[^\S \t]|[\u200b\ufeff]": "It has a non-breaking space, or an invisible one. Retype its spaces.",
+    r"[^\S \t]|[\u200b\ufeff]": "It has a non-breaking space, or an invisible one. Retype it.",
     r"^\[\[goals\]\]": "Take out the line goals = [...], and give each goal a [[goals]] heading.",
     r"\\": BACKSLASHES,
     r"=\s*(True|False|TRUE|FALSE)": "Write true and false in small letters.",

@@ -259,6 +259,7 @@ def test_aligned_names_may_hold_single_spaces():
 
 def test_spaces_within_the_cells_of_a_csv_separate_nothing():
     assert texts("12 High St,a\n7 Low Rd,b\n9 Old Way,a\n")["a"] == ["b", "a"]
+    assert list(texts("my a\tmy b\n1 kg\t2 kg\n4 kg\t4 kg\n")) == ["my a", "my b"]
 
 
 def test_records_may_differ_in_their_keys():

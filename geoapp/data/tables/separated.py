@@ -20,10 +20,11 @@ def read_separated(text: str) -> Grid:
     separator = max(SEPARATORS, key=lambda each: _merit(_sample(start, each)))
     usual = _sample(start, separator)
     is_split = 2 * sum(len(cells) > 1 for cells in usual) >= len(usual)
+    may_align = "  " in start or min(map(len, usual[:1]), default=0) == 1
     # Where single spaces give ragged rows, they may lie within names such as “sepal length”.
     for gap in (r"[ \t\xa0]+", r"[ \t\xa0]{2,}|\t"):
         spaced = _sample(_tabbed(start, gap), "\t")
-        if _is_even(spaced) and (not is_split or _is_better(spaced, usual)):
+        if _is_even(spaced) and (not is_split or (may_align and _is_better(spaced, usual))):
             return Grid(collect(_rows(_tabbed(text, gap), "\t")), separator=" ")
     if not is_split and not _merit(usual)[0]:
         return Grid(collect(_rows(_tabbed(text, r"[ \t\xa0]+"), "\t")), separator=" ")
