@@ -273,14 +273,14 @@ def test_a_large_table_on_a_slow_line_shows_progress_arrives_and_waits_while_oth
         tab.page.wait_for_function(
             "(bar) => bar.value > 0.3", arg=field(tab, "Sent so far").element_handle()
         )
-        expect(tab.shown("notice")).to_contain_text("15,000 rows for training", timeout=60_000)
+        expect(tab.shown("statement")).to_contain_text("24,000 rows for training", timeout=60_000)
         expect(tab.shown("notice")).to_contain_text("defaults: Features, Shuffle.")
         assert tab.page.evaluate("window.neverReloaded")
         field(tab, "Data").select_option("xor")
         settled(tab).page.reload()
         expect(tab.shown("epoch")).to_be_visible(timeout=60_000)
         field(tab, "Data").select_option("table")
-        expect(tab.page.get_by_text("of 15,000 training points")).to_be_visible()
+        expect(tab.page.get_by_text("of 24,000 training points")).to_be_visible()
         tab.page.close()
 
 

@@ -75,6 +75,7 @@ def test_roles_change_with_one_click_and_a_point_leads_to_its_row_and_the_downlo
     tab.button("Undo").click()
     expect(tab.page.locator(".plane .axis")).to_have_text(["depth", "price"])
 
+    tab.button("Results").click()
     step(tab)
     lesson = saved(tab)
     predicted, tests = lesson.predict_table(), lesson.data.source.test_rows
@@ -116,10 +117,13 @@ def test_a_table_too_wide_for_its_defaults_waits_and_sixteen_classes_list_their_
     predicted, tests = lesson.predict_table(), lesson.data.source.test_rows
     true, said = tests[0] % 16, predicted[tests[0]]
     cell = tab.page.get_by_title(f"kind {true:02}, predicted as kind {said:02}")
+    tab.button("Results").click()
+    expect(cell).to_be_visible()
     cell.press("Enter")
     behind = [str(k + 1) for k in tests if (k % 16, predicted[k]) == (true, said)]
     assert [line[0] for line in listed(tab)] == behind
     expect(cell).to_have_text(str(len(behind)))
+    tab.button("Close the rows").click()
     tab.button("See the hidden space").click()
     expect(tab.picture("hidden_space")).to_be_visible()
     field(tab, "Data").select_option("xor")

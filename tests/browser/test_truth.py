@@ -129,18 +129,22 @@ def test_the_confusion_matrix_of_a_large_table_counts_every_test_row_once_paused
     points = np.random.default_rng(0).normal(size=(5000, 2)).round(2).tolist()
     table = read_table("a,b,c\n" + "\n".join(f"{a},{b},{'yn'[a * b > 0]}" for a, b in points))
     tab = visit("lab")
-    open_file(tab, write_run(LabLesson(table=table).run).encode())
+    open_file(
+        tab, write_run(LabLesson(table=table, train_fraction=0.5, split="random").run).encode()
+    )
     expect(tab.shown("loss")).not_to_contain_text("≈")
     expect(tab.page.get_by_text("A sample: 1,200 of 2,500")).to_be_visible()
+    tab.button("Results").click()
+    words = tab.page.locator(".results .words")
     tab.button("Train").click()
-    expect(tab.page.get_by_text("Confusion, on 2,000 of the test points")).to_be_visible()
+    expect(words).to_contain_text("Confusion, on 2,000 of the test points")
     tab.button("Pause").click()
-    expect(tab.page.get_by_text("Confusion, on test points")).to_be_visible()
+    expect(words).to_contain_text("Confusion, on test points")
     lesson = saved(tab)
     true, said = lesson.data.test.T[:, 0] > 0, lesson.network(lesson.data.test.X)[:, 0] > 0
     counts = [((true == t) & (said == s)).sum() for t in (True, False) for s in (True, False)]
     assert sum(counts) == 2500
-    expect(tab.page.locator(".confusion td[data-number]")).to_have_text(list(map(str, counts)))
+    expect(tab.page.locator(".results td button")).to_have_text(list(map(str, counts)))
 
 
 def test_columns_dragged_near_one_line_snap_to_rank_one_and_pass_the_exercise(visit):

@@ -117,9 +117,8 @@ def role(page: Page, message: Message) -> None:
         target = name
     elif wanted == "input":
         inputs.add(name)
-    # The table's order, unless these are the inputs already, whose weights then stay.
     chosen = tuple(each for each in table.names if each in inputs - {target})
-    if (target, set(chosen)) != (form.target, set(form.inputs)):
+    if (target, set(chosen)) != (form.target, set(form.inputs)):  # Or the weights would be lost.
         _offer(page, form._replace(target=target, inputs=chosen, trouble=""))
 
 
@@ -131,6 +130,7 @@ def no_inputs(page: Page, message: Message) -> None:
 
 @action()
 def drop_form(page: Page, message: Message) -> None:
+    """Back to the table in use, if there is one."""
     held = _form(page)
     is_in_use = held.table and held.table is page.lesson.own["table"]
     page.view.form = held._replace(trouble="") if is_in_use else None
@@ -150,16 +150,16 @@ def _read_sheet(workbook: Workbook) -> Form:
 
 def _offer(page: Page, form: Form) -> None:
     """Choices that cannot be used wait in the form, where the next click may mend them."""
-    if form.table:
+    if table := form.table:
         try:
-            _use(page, form.table, form.target, form.inputs)
+            _use(page, table, form.target, form.inputs)
         except NoRoomError:
             raise
         except InputError as error:
             form = form._replace(trouble=str(error))
             if not form.target:
-                target = default_target(form.table).name
-                usable = (c.name for c in form.table.columns if kind_of(c).usable)
+                target = default_target(table).name
+                usable = (c.name for c in table.columns if kind_of(c).usable)
                 form = form._replace(target=target, inputs=tuple(n for n in usable if n != target))
     page.view.form = form if form.trouble or form.workbook else None
 
