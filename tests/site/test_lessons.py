@@ -187,8 +187,7 @@ def test_a_workbook_fetches_its_library_and_trains_as_on_the_server(lesson_tab):
     tab, file = lesson_tab("lab"), {"name": "a.xlsx", "mimeType": "", "buffer": content}
     with tab.page.context.expect_event("request", lambda request: "workbooks-" in request.url):
         tab.page.locator("input[name=table]").set_input_files(file)
-    expect(tab.page.get_by_text("rows for training").first).to_be_attached(timeout=60_000)
-    tab.page.keyboard.press("Escape")
+    tab.button("Done").click()
     step(tab, 2)
     assert_same_weights(saved(tab), trained(LabLesson(table=read_table(content)), 2))
 

@@ -4,7 +4,8 @@ import { fetchAsset } from "./assets.js";
 
 const ENTRY = "geoapp.hosts.site.worker";
 const IMPORTS = ["numpy", "param", "geoapp", "jinja2", "markdown_it", ENTRY]; // One by one, to show progress.
-const WORKBOOK = '"content":"UEsDB'; // How an uploaded zip file starts, in base64.
+// How an uploaded zip file starts, in base64. A long action comes in pieces, with escaped quotes.
+const WORKBOOK = /"content\\?":\\?"UEsDB/;
 
 /** @param {Error} error */
 const fail = (error) => postMessage({ failure: String(error.message ?? error) });
@@ -103,7 +104,7 @@ function serve({ python, addWorkbooks }, slug, port) {
   let turn = Promise.resolve(); // Later actions wait behind a workbook.
   port.onmessage = ({ data }) => {
     // If the library does not arrive, Python says so.
-    if (data?.includes(WORKBOOK)) turn = turn.then(addWorkbooks).catch(console.warn);
+    if (WORKBOOK.test(data)) turn = turn.then(addWorkbooks).catch(console.warn);
     turn = turn.then(() => receive(data)).catch(reportError);
   };
 }
