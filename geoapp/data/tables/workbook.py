@@ -75,7 +75,7 @@ def _opened(content: bytes) -> Iterator[tuple[dict[str, Any], list[bytes]]]:
 
 def _unpack(archive: ZipFile) -> list[bytes]:
     entries, parts, room = archive.infolist(), [], MAX_UNPACKED
-    if not any(entry.filename.startswith("xl") for entry in entries):
+    if not any("workbook" in entry.filename for entry in entries):
         raise InputError("This is a .zip, .ods or .numbers file. Save its table as .xlsx or CSV.")
     if sum(entry.file_size for entry in entries) > room:
         raise InputError(TOO_LARGE)

@@ -84,13 +84,13 @@ def build_site(
     for name in archives.WORKBOOK_LIBRARIES:
         workbooks |= archives.read_installed(name)
     python = _python(archives.read_npm_package(pyodide), libraries, pack_course(course), assets)
+    python["workbooks"] = assets.add("workbooks.zip", archives.write_zip(workbooks))
     plan = {
         "pages": pages,
         "notices": NOTICES,
         "bokeh": assets.add("bokeh.js", bokeh_script()),
         "worker": assets.add_modules("worker.js"),
-        "python": python
-        | {"workbooks": assets.add("workbooks.zip", archives.write_zip(workbooks))},
+        "python": python,
     }
 
     files = assets.files | {NOTICES: notices(libraries | workbooks).encode()}

@@ -41,6 +41,7 @@ async function startPython(root, files) {
   ]);
   // Pyodide takes its WebAssembly only from an address, and hangs if that fails. This worker is
   // Pyodide's alone, so it is simply handed what has been downloaded, counted and compiled above.
+  const realFetch = self.fetch;
   self.fetch = async (address) => new Response(String(address).endsWith(".zip") ? stdlib : null);
   WebAssembly.instantiateStreaming = async (_response, imports) => {
     const instance = await WebAssembly.instantiate(wasm, imports).catch(fail);
@@ -52,6 +53,7 @@ async function startPython(root, files) {
     lockFileContents,
     createPyodideModule: runtime.default,
   });
+  self.fetch = realFetch;
   advance("done");
 
   const extractDir = pyodide.pyimport("site").getsitepackages().at(0);
