@@ -58,6 +58,7 @@ GROUPS = {
 }
 TARGETS = GROUPS["tuned"] | GROUPS["unseen"]
 MARGIN = 3
+MANY_ROWS = 10_000  # Past this, one split is steady enough, and the MLP is slow.
 
 
 def load(name: str) -> Any:
@@ -96,7 +97,7 @@ def compare(name: str, seeds: int, settings: dict[str, str]) -> float:
     """Prints a row of means over the splits, and returns the lab's lead in points."""
     frame, found = load(name), []
     table = read_table(frame.to_csv(index=False))
-    for seed in range(1, seeds + 1):
+    for seed in range(1, (seeds if table.n_rows <= MANY_ROWS else 1) + 1):
         start = time.process_time()
         lesson = LabLesson(table=table, target=TARGETS[name], data_seed=seed, **settings)
         lesson.train()

@@ -63,6 +63,12 @@ def test_a_file_of_version_1_opens_and_goes_on(slug):
     assert losses == pytest.approx(VERSION_1[slug], rel=1e-6)
 
 
+def test_a_file_of_version_2_opens_and_goes_on_as_it_did():
+    lesson = opened((HERE / "version-2" / "lab-table.json").read_bytes())
+    losses = lesson.scores["loss"], trained(lesson, 50).scores["loss"]
+    assert losses == pytest.approx((0.09302136286, 0.02421621986), rel=1e-6)
+
+
 def test_every_version_of_the_format_has_kept_files():
     assert all(any((HERE / f"version-{n}").glob("*.json")) for n in range(1, VERSION + 1))
 

@@ -12,7 +12,7 @@ from geoapp.data.tables.choosing import listed
 from geoapp.data.tables.encoding import unit_names
 from geoapp.errors import InputError
 
-from .recipe import table_recipe
+from .recipe import TABLE_RECIPE, Size, table_recipe
 from .sets import LAB_SETS
 
 if TYPE_CHECKING:
@@ -74,15 +74,12 @@ def follow(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
     if table and "table" not in moved and given.get("dataset", TABLE) != TABLE:
         table = None
     values = _follow_table(lesson, table, given, moved) if table else _follow_set(lesson, given)
+    if values["dataset"] != lesson.dataset:
+        values["paint"] = lesson.own_aside(values["dataset"], "paint")
     if lesson.table and table is not lesson.table:
         values |= {name: lesson.setting(name).default for name in PREPARING}
     if left:
-        values |= {
-            name: left.settings[name]
-            for name in values.keys() & table_recipe(left.own["table"]).keys()
-        }
-    if values["dataset"] != lesson.dataset:
-        values["paint"] = lesson.own_aside(values["dataset"], "paint")
+        values |= {name: left.settings[name] for name in TABLE_RECIPE if name in values}
     if (values | given).get("hidden", lesson.hidden) != lesson.hidden:
         values |= {"frozen": (), "off": ()}
     if not given.get("features", lesson.features):
@@ -91,14 +88,18 @@ def follow(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
 
 
 def _follow_recipe(
-    lesson: LabLesson, given: dict[str, Any], table: Table | None = None, n_classes: int = 0
+    lesson: LabLesson, given: dict[str, Any], size: Size | None, is_new: bool
 ) -> dict[str, Any]:
-    """A setting takes the new data's recipe, unless the user has moved it from the last one's."""
-    is_new, had = table is not lesson.table, len(lesson.data.source.classes)
-    before = [table_recipe(lesson.table, had, plain) for plain in (False, True) if lesson.table]
+    """A setting takes the new data's recipe, unless the user has moved it from the last one's.
+
+    With other columns of the same table, only the penalty's rate follows.
+    """
+    source, was_plain = lesson.data.source, lesson.optimizer == "sgd"
+    had = Size(len(source.train.y) + len(source.test.y), len(source.names), len(source.classes))
+    before = [table_recipe(had, plain) for plain in {False, was_plain} if lesson.table]
     plain = given.get("optimizer", None if is_new else lesson.optimizer) == "sgd"
-    after, values = table_recipe(table, n_classes, plain) if table else {}, {}
-    for name in after or (before[0] if before else ()):
+    after, values = table_recipe(size, plain) if size else {}, {}
+    for name in TABLE_RECIPE if is_new else ["regularization_rate"]:
         now, default = getattr(lesson, name), lesson.setting(name).default
         if any(now == recipe[name] for recipe in before) or (is_new and now == default):
             values[name] = after.get(name, default)
@@ -117,7 +118,8 @@ def _follow_set(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
             raise InputError(f"The data set {dataset} is not a {problem} problem.")
         dataset = FIRST_SETS[problem or lesson.problem]
     values = {"table": None, "dataset": dataset, "problem": LAB_SETS[dataset].problem}
-    values |= _follow_recipe(lesson, given)
+    if lesson.table:
+        values |= _follow_recipe(lesson, given, None, is_new=True)
     return values | TABLE_COLUMNS | ({"standardize": False} if lesson.table else {})
 
 
@@ -128,7 +130,7 @@ def _follow_table(
     is_new = "table" in moved
     if given.get("dataset", TABLE) != TABLE:
         raise InputError(f"Give a table or the data set {given['dataset']}, not both.")
-    if not (is_new or moved & {"inputs", "target", "problem", "plot"}):
+    if not (is_new or moved & {"inputs", "target", "problem", "plot", "gaps"}):
         return {"dataset": TABLE}
     target = given.get("target", "" if is_new else lesson.target)
     inputs = given.get("inputs", () if is_new else tuple(n for n in lesson.inputs if n != target))
@@ -141,19 +143,13 @@ def _follow_table(
         if given.get("plot"):
             raise InputError(f"plot must name two different inputs, of {listed(units)}.")
         plot = chosen.most_telling()
-    recipe = (
-        _follow_recipe(lesson, given, table, len(chosen.classes))
-        if is_new or moved & {"target", "problem"}
-        else {}
-    )
-    return (
-        recipe
-        | ({"standardize": True} if is_new else {})
-        | {
-            "dataset": TABLE,
-            "inputs": chosen.inputs,
-            "target": chosen.target,
-            "problem": chosen.problem,
-            "plot": plot,
-        }
-    )
+    values: dict[str, Any] = {"standardize": True} if is_new else {}
+    if is_new or moved & {"inputs", "target", "problem", "gaps"}:
+        values |= _follow_recipe(lesson, given, Size.of(chosen), is_new)
+    return values | {
+        "dataset": TABLE,
+        "inputs": chosen.inputs,
+        "target": chosen.target,
+        "problem": chosen.problem,
+        "plot": plot,
+    }

@@ -56,7 +56,7 @@ from .choices import (
 from .data import UNEXPLAINED, LabData, from_set, from_table
 from .guide import LabGuide
 from .plane import LabPlane
-from .recipe import table_epochs, table_recipe
+from .recipe import TABLE_RECIPE, Size, table_epochs, table_recipe
 from .sets import LAB_SETS, REACH
 from .statement import statement
 
@@ -193,9 +193,10 @@ class LabLesson(Lesson):
 
     def usual_recipe(self, table: Table) -> dict[str, Any]:
         defaults = {} if self.table else {name: self.setting(name).default for name in RECIPE}
-        usual = defaults | table_recipe(table)
-        with suppress(InputError):  # It is reported when the table is put to use.
-            usual |= table_recipe(table, len(choose(table, (), "", "auto").classes))
+        size = Size(table.n_rows, len(table.columns), 0)
+        with suppress(InputError):  # The user will have to choose the columns.
+            size = Size.of(choose(table, (), "", "auto"))
+        usual = defaults | table_recipe(size)
         return {n: usual[n] for n in defaults if getattr(self, n) not in (defaults[n], usual[n])}
 
     def usual_epochs(self) -> int:
@@ -206,7 +207,7 @@ class LabLesson(Lesson):
     def version_1_defaults(cls, given: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
         if not (table := own.get("table")):
             return {}
-        old = version_1.PREPARATION | {n: cls.setting(n).default for n in table_recipe(table)}
+        old = version_1.PREPARATION | {n: cls.setting(n).default for n in TABLE_RECIPE}
         implied = {name: value for name, value in old.items() if name not in given}
         with suppress(InputError):  # It is reported when the settings are put to use.
             named = {n: cls.setting(n).read(given[n]) for n in choices.DERIVED & given.keys()}

@@ -1,8 +1,9 @@
 """A way of training that suits a table. benchmarks/tables.py measures it."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from geoapp.data.tables import Table
+from geoapp.data.tables import Chosen
+from geoapp.data.tables.encoding import unit_names
 
 TRAIN_FRACTION = 0.8
 STRONGEST_PENALTY = 0.4
@@ -10,16 +11,28 @@ ROW_VISITS = 4_000_000  # In a run of the usual length on a large table.
 FEWEST_EPOCHS = 40
 
 
-def table_recipe(table: Table, n_classes: int = 0, plain: bool = False) -> dict[str, Any]:
-    """With momentum and an L2 penalty the weights settle, so training on does no harm.
+class Size(NamedTuple):
+    """All that the recipe needs to know of a table."""
 
-    The penalty weighs as much as a fixed number of rows, and so fades as a table grows. Many
-    classes need less of it: each has only its share of the rows to hold its own weights up.
+    rows: int
+    inputs: int
+    classes: int
+
+    @classmethod
+    def of(cls, chosen: Chosen) -> "Size":
+        return cls(len(chosen.rows), len(unit_names(chosen.columns)), len(chosen.classes))
+
+
+def table_recipe(size: Size, plain: bool = False) -> dict[str, Any]:
+    """With momentum and an L2 penalty the weights settle, so training on does little harm.
+
+    The penalty grows with the inputs, which are chances to fit noise, and fades as rows are added.
+    Many classes need less of it: each has only its share of the rows to hold its own weights up.
     Momentum makes the gradient's steps ten times as long, but not the penalty's. For `plain`
     descent, both rates are set to come to the same.
     """
-    n = TRAIN_FRACTION * table.n_rows
-    penalty = min((15 if n_classes > 2 else 60) / n, STRONGEST_PENALTY)
+    n, strength = TRAIN_FRACTION * size.rows, 1.5 if size.classes > 2 else 6
+    penalty = min(strength * min(size.inputs, 10) / n, STRONGEST_PENALTY)
     boost = 10 if plain else 1
     return {
         "hidden": (32,),
@@ -32,6 +45,9 @@ def table_recipe(table: Table, n_classes: int = 0, plain: bool = False) -> dict[
         "regularization_rate": float(f"{penalty / boost:.2g}"),
         "train_fraction": TRAIN_FRACTION,
     }
+
+
+TABLE_RECIPE = tuple(table_recipe(Size(1, 1, 0)))  # The names of its settings.
 
 
 def table_epochs(n_train: int, usual: int) -> int:

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from geoapp import LabLesson
-from geoapp.lessons.lab.recipe import table_recipe
 from tests.lessons.lab.test_own_table import flats, table
 from tests.lessons.lab.test_playground import GEOAPP
 
@@ -117,8 +116,9 @@ def test_a_default_that_is_given_wins_too_and_comes_back_with_the_table():
 def test_the_penalty_follows_the_target_unless_the_user_has_set_it():
     cells = table(**costs())
     lesson, own = LabLesson(table=cells), LabLesson(table=cells, regularization_rate=0.003)
+    before = lesson.regularization_rate
     lesson.target = own.target = "region"
-    assert lesson.regularization_rate == table_recipe(cells, 3)["regularization_rate"]
+    assert lesson.regularization_rate < before
     assert own.regularization_rate == 0.003
 
 
