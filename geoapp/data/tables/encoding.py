@@ -20,8 +20,9 @@ def learn_codings(columns: Sequence[Column], rows: Array) -> tuple[Coding, ...]:
     for column in columns:
         values, fill = column.values[rows], 0.0
         if len(given := values[~np.isnan(values)]):
-            fill = np.bincount(given.astype(int)).argmax() if column.labels else np.median(given)
-        codings.append(Coding(column.name, column.labels, float(fill)))
+            usual = np.bincount(given.astype(int)).argmax() if column.labels else np.median(given)
+            fill = float(usual)
+        codings.append(Coding(column.name, column.labels, fill))
     return tuple(codings)
 
 
