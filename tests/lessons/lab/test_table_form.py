@@ -21,7 +21,7 @@ def upload(visitor, content):
 def test_a_workbook_whose_first_sheet_is_no_table_offers_its_other_sheets():
     book, file = Workbook(), io.BytesIO()
     book.active.append(["Read me first"])
-    cells = book.create_sheet("<b>Data</b>")
+    cells = book.create_sheet("<b>Data")
     for row in ROWS:
         cells.append(row)
     book.save(file)
