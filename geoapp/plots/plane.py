@@ -32,6 +32,7 @@ from geoapp.plots.marks import (
 )
 from geoapp.plots.view import View
 
+MANY_INPUTS = 8  # With more, one product is much quicker than encoding each point of a grid.
 UPPER = (
     "samples",
     "tests",
@@ -87,7 +88,10 @@ def axes(lesson: Lesson) -> tuple[str, ...]:
 
 def activations(lesson: Lesson, grid: Grid) -> list[Array]:
     """Every layer's values at a grid's points, in float32: enough to draw, and much faster."""
-    inputs = lesson.encode(lesson.plane.lift(grid.points))
+    if lesson.sizes[0] > MANY_INPUTS and (straight := lesson.plane.linear_map()):
+        inputs = grid.points @ straight[0].T + straight[1]
+    else:
+        inputs = lesson.encode(lesson.plane.lift(grid.points))
     rough = Network(lesson.network.architecture, lesson.network.theta.astype(np.float32))
     with np.errstate(all="ignore"):
         layers = rough.forward(inputs.astype(np.float32)).A

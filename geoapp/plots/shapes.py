@@ -42,6 +42,7 @@ def boundary(grid: Grid, values: Array) -> Array:
         return level_set(grid, values, 0)
     second, first = np.partition(values, -2, axis=1)[:, -2:].T
     leads = [np.where(y == first, y - second, y - first) for y in values.T]
+    leads = [lead for lead in leads if not lead.max() < 0]  # A slice shows few of many classes.
     return np.hstack([piece for lead in leads for piece in (level_set(grid, lead, 0), BREAK)])
 
 

@@ -1,6 +1,7 @@
 import base64
 import io
 
+import numpy as np
 import pytest
 from openpyxl import Workbook
 
@@ -8,6 +9,7 @@ from geoapp import LabLesson
 from geoapp.course.sheet import inert_cell
 from geoapp.data.tables import read_table
 from geoapp.lessons.lab import diagram
+from geoapp.plots.plane import activations
 from tests.support.visitors import Visitor, whole_frame
 
 ROWS = [("x", "y", "kind"), *((k * 7 % 13, k * k % 11, "ab"[k % 2]) for k in range(30))]
@@ -85,3 +87,13 @@ def test_a_cell_is_a_number_or_cannot_run():
     for formula in ("-1+1", "=1", "+1", "@a", "-1\n=2", "-3e"):
         assert inert_cell(formula).startswith("'")
     assert inert_cell("a;=1") == "a;'=1"
+
+
+def test_the_slice_of_a_wide_table_shows_what_the_network_gives_there():
+    cells = np.random.default_rng(0).normal(50, 9, size=(40, 13)).round(2)
+    table = read_table("\n".join(",".join(map(str, row)) for row in ["abcdefghijklm", *cells]))
+    lesson = LabLesson(table=table, plot=("k", "c"))
+    lesson.edit("0:0", 55)
+    points = lesson.plane.lift(diagram.COARSE.points)
+    drawn = activations(lesson, diagram.COARSE)[-1]
+    assert np.allclose(drawn, lesson.network(lesson.encode(points)), atol=1e-5)
