@@ -4,7 +4,8 @@ import { fetchAsset } from "./assets.js";
 
 const ENTRY = "geoapp.hosts.site.worker";
 const IMPORTS = ["numpy", "param", "geoapp", "jinja2", "markdown_it", ENTRY]; // One by one, to show progress.
-const WORKBOOK = '"content":"UEsDB'; // How an uploaded zip file starts, in base64.
+// How an uploaded zip file starts, in base64. A long action comes in pieces, with escaped quotes.
+const WORKBOOK = /"content\\?":\\?"UEsDB/;
 
 /** @param {Error} error */
 const fail = (error) => postMessage({ failure: String(error.message ?? error) });
@@ -40,6 +41,7 @@ async function startPython(root, files) {
   ]);
   // Pyodide takes its WebAssembly only from an address, and hangs if that fails. This worker is
   // Pyodide's alone, so it is simply handed what has been downloaded, counted and compiled above.
+  const realFetch = self.fetch;
   self.fetch = async (address) => new Response(String(address).endsWith(".zip") ? stdlib : null);
   WebAssembly.instantiateStreaming = async (_response, imports) => {
     const instance = await WebAssembly.instantiate(wasm, imports).catch(fail);
@@ -51,6 +53,7 @@ async function startPython(root, files) {
     lockFileContents,
     createPyodideModule: runtime.default,
   });
+  self.fetch = realFetch;
   advance("done");
 
   const extractDir = pyodide.pyimport("site").getsitepackages().at(0);
@@ -103,7 +106,7 @@ function serve({ python, addWorkbooks }, slug, port) {
   let turn = Promise.resolve(); // Later actions wait behind a workbook.
   port.onmessage = ({ data }) => {
     // If the library does not arrive, Python says so.
-    if (data?.includes(WORKBOOK)) turn = turn.then(addWorkbooks).catch(console.warn);
+    if (WORKBOOK.test(data)) turn = turn.then(addWorkbooks).catch(console.warn);
     turn = turn.then(() => receive(data)).catch(reportError);
   };
 }
