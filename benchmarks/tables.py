@@ -16,7 +16,7 @@ import numpy as np
 
 from geoapp import LabLesson, read_table
 
-# Each table's target. The recipe was chosen on the first group alone.
+# Each table's target. The recipe was not tuned to the second group.
 GROUPS = {
     "tuned": {
         "sklearn/iris": "target",
