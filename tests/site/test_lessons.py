@@ -13,6 +13,7 @@ from tests.support.gestures import (
     enter,
     field,
     open_file,
+    open_menu,
     place,
     rows,
     saved,
@@ -160,8 +161,9 @@ def test_a_reload_shows_the_lesson_before_python_and_then_brings_back_a_table(le
     text = "größe;b;kind\n" + "".join(f"{k},5;{k % 7};{'xyz'[k % 3]}\n" for k in range(60))
     content, tab = text.encode("cp1252"), lesson_tab("lab")
     file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": content}
+    open_menu(tab, "Your table")
     tab.page.locator("input[name=table]").set_input_files(file)
-    expect(tab.shown("notice")).to_contain_text("30 rows for training")
+    tab.button("Done").click()
     step(tab, 2)
 
     held = []
@@ -185,6 +187,7 @@ def test_a_reload_shows_the_lesson_before_python_and_then_brings_back_a_table(le
 def test_a_workbook_fetches_its_library_and_trains_as_on_the_server(lesson_tab):
     content = workbook(data=[["a", "b", "y"], *([k / 8, k % 7, "xyz"[k % 3]] for k in range(60))])
     tab, file = lesson_tab("lab"), {"name": "a.xlsx", "mimeType": "", "buffer": content}
+    open_menu(tab, "Your table")
     with tab.page.context.expect_event("request", lambda request: "workbooks-" in request.url):
         tab.page.locator("input[name=table]").set_input_files(file)
     tab.button("Done").click()
