@@ -24,6 +24,7 @@ NEEDS = {
     "determinant": {"target": "reflection"},
     "cube": {"expression": "A ^ B ^ C"},
     "folds": {"hidden": (3, 3)},
+    "results": {"dataset": "reg-plane"},
 }
 
 every_picture = pytest.mark.parametrize(
