@@ -14,7 +14,7 @@ from geoapp.shell.host import Host
 from tests.support.lessons import trained
 from tests.support.seats import Seat
 from tests.support.servers import geoapp_server
-from tests.support.visitors import Visitor, kept, unpack
+from tests.support.visitors import Visitor, kept, receiver
 
 TABLE = "a,b,t\n" + "\n".join(f"{k % 17},{k % 5}.5,{k % 2}" for k in range(1000))
 
@@ -22,7 +22,7 @@ TABLE = "a,b,t\n" + "\n".join(f"{k % 17},{k % 5}.5,{k % 2}" for k in range(1000)
 class Seated:
     def __init__(self, room, kind=LabLesson):
         self.page, self.shown = SeatedPage(kind(), Host(), room), {}
-        self.page.component._send_msg = lambda message: self.shown.update(unpack(message))
+        self.page.component._send_msg = receiver(self.shown.update)
         self.do("hello")
 
     def do(self, action, **fields):

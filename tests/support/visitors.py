@@ -66,23 +66,35 @@ def kept(lesson, view=None):
     return json.loads(json.dumps(whole_note(lesson, view or View())["put"]))
 
 
+def receiver(take):
+    """Takes Python's messages as frames.js does, and hands on each frame once it is whole."""
+    pieces = bytearray()
+
+    def receive(message):
+        frame = unpack(message)
+        if "piece" not in frame:
+            take(frame)
+            return
+        pieces[frame["at"] :] = frame["piece"].tobytes()
+        if len(pieces) == frame["of"]:
+            receive(bytes(pieces))
+
+    return receive
+
+
 class Visitor:
     """`works` holds the parts of each piece of work that the page has begun, as a browser would."""
 
     def __init__(self, lesson, host=None, **hello):
         self.lesson, self.frames, self.shown = lesson, [], {}
-        self.works, self.notes, self._pieces = [], [], b""
+        self.works, self.notes = [], []
         self.page = PanelPage(lesson, host or Host())
         self.view = self.page.view
-        self.page.component._send_msg = self._received
+        self.page.component._send_msg = receiver(self._received)
         self._offered = (hello := hello or {"kept": kept(lesson)}).get("kept")
         self.do("hello", **hello)
 
-    def _received(self, message):
-        frame = unpack(message)
-        if "piece" in frame:
-            self._pieces = self._pieces[: frame["at"]] + frame["piece"].tobytes()
-            return len(self._pieces) == frame["of"] and self._received(self._pieces)
+    def _received(self, frame):
         self.frames.append(frame)
         self.shown |= frame
         for note in frame.get("keep", ()):
@@ -92,7 +104,6 @@ class Visitor:
             self.works[-1] |= note["put"]
             for name in note["drop"]:
                 del self.works[-1][name]
-        return None
 
     def send(self, action, **fields):
         self.page.component._handle_msg(json.dumps({"do": action, **fields}))

@@ -200,8 +200,9 @@ class LabLesson(Lesson):
         return {n: usual[n] for n in defaults if getattr(self, n) not in (defaults[n], usual[n])}
 
     def usual_epochs(self) -> int:
-        usual = self.default_epochs
-        return table_epochs(len(self.data.X), usual) if self.table else usual
+        """Work of version 1 has a random split, and goes on for as long as it always did."""
+        usual, is_capped = self.default_epochs, self.table and self.split == "fair"
+        return table_epochs(len(self.data.X), usual) if is_capped else usual
 
     @classmethod
     def version_1_defaults(cls, given: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
