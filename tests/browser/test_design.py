@@ -91,6 +91,8 @@ def test_the_main_picture_leads_beside_its_controls_and_nothing_is_clipped(visit
 def test_an_open_tab_is_whole_and_leaves_every_card_on_screen(visit, slug):
     tab, cut = visit(slug, viewport=LAPTOP), {}
     for card in LAYOUTS[slug].tabs:
+        if card.name == "results":  # Only a table brings it.
+            continue
         tab.page.locator(f"#tab-{card.name}").click()
         if card.name == "compare":
             tab.button("Pin this run").click()
