@@ -136,7 +136,7 @@ class Declarations(param.Parameterized):
         return {}
 
     @property
-    def points(self) -> Array:
+    def train_points(self) -> Array:
         """The training points in the user's units."""
         return self.data.X
 

@@ -198,7 +198,7 @@ class Lesson(Declarations):
     def test(self, row: object) -> None:
         """Put the probe on one of the training points, counted from 0."""
         self.check_has_points()
-        self.probe = self.plane.train_points[read_whole(row, "The row", 0, len(self.data.X) - 1)]
+        self.probe = self.train_points[read_whole(row, "The row", 0, len(self.data.X) - 1)]
 
     def reset(self, gesture: object = None, /, **settings: Any) -> None:
         """Start again on the same data: from a new seed, unless an exercise locks that."""

@@ -15,7 +15,7 @@ def paint_at(lesson: Lesson, brush: int | str, point: Array, gesture: object = N
     if isinstance(brush, int):
         after = before.dab(point, brush, plane.grid.span)
     else:
-        after = before.rub(point, plane.train_points, plane.test_points, plane.grid.span)
+        after = before.rub(point, lesson.train_points, plane.test_points, plane.grid.span)
     if after is not before:
         lesson.change(gesture, paint=after)
 

@@ -34,13 +34,8 @@ class Plane:
         return 2.1
 
     @property
-    def train_points(self) -> Array:
-        """Shared code asks here, since a lesson may have a setting that is named `points`."""
-        return self.lesson.points
-
-    @property
     def test_points(self) -> Array:
-        return self.train_points[:0]
+        return self.lesson.train_points[:0]
 
     def lift(self, points: Array) -> Array:
         """From points of the drawn plane to the user's units."""

@@ -28,7 +28,7 @@ def warped(lesson: Lesson, view: View) -> Drawn:
     if not len(lesson.data.X):
         return {}
     rows = sample(len(lesson.data.X), 400)
-    points, mesh = lesson.plane.train_points[rows], np.empty((0, STEPS, 2))
+    points, mesh = lesson.train_points[rows], np.empty((0, STEPS, 2))
     inputs = points
     if lesson.plane.exists:
         low, high = lesson.input_range

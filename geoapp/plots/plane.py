@@ -49,7 +49,7 @@ UPPER = (
 def move_probe(lesson: Lesson, view: View, drag: Drag) -> None:
     point = held(lesson, drag.point)
     if "arithmetic" in view.shown and len(lesson.data.X):  # It needs a target, so the probe snaps.
-        lesson.test(np.hypot(*(lesson.plane.project(lesson.plane.train_points) - point).T).argmin())
+        lesson.test(np.hypot(*(lesson.plane.project(lesson.train_points) - point).T).argmin())
     else:
         lesson.probe = lesson.plane.lift(point[None])[0]
 

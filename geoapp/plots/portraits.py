@@ -125,7 +125,7 @@ def pair(lesson: Lesson, view: View) -> Drawn:
             continue
         rows = sample(len(shown.data.X), 200)
         outlines.append(shapes.boundary(PAIR, Y if Y.shape[1] > 2 else shown.plane.leaning(Y)))
-        seen, grid = shown.plane.project(shown.plane.train_points[rows]), shown.plane.grid
+        seen, grid = shown.plane.project(shown.train_points[rows]), shown.plane.grid
         placed = ((seen - grid.low) / grid.span).clip(0, 1) + np.array([left, 0])
         _extend(drawn, "samples", data_dots(shown, placed, rows, 4))
     twice = np.concatenate([outlines[0], outlines[0] + [1.05, 0]])

@@ -54,7 +54,7 @@ def test_the_backprop_lesson_gives_mazurs_digits():
 def test_every_formula_adds_up(make):
     lesson = make()
     lesson.train(3)
-    lesson.probe = lesson.plane.train_points[-1]
+    lesson.probe = lesson.train_points[-1]
     lines = [line for stage in stages(lesson) for line in Formulas(lesson).of_stage(stage)[1]]
     for weight in all_weights(lesson.sizes)[::3]:
         lesson.selection = weight
@@ -71,7 +71,7 @@ def test_every_formula_adds_up(make):
 def test_the_gradient_shown_is_that_of_the_examples_loss(make):
     lesson = make()
     lesson.probe, network, loss = (
-        lesson.plane.train_points[0],
+        lesson.train_points[0],
         lesson.network,
         lesson.make_recipe().loss,
     )
@@ -93,9 +93,7 @@ def test_the_gradient_shown_is_that_of_the_examples_loss(make):
 def test_the_update_shown_is_the_next_one_that_training_makes(make, monkeypatch):
     lesson = make()
     lesson.train(2)
-    step = next(
-        s for k in range(len(lesson.plane.train_points)) if (s := update(lesson, k)).is_next
-    )
+    step = next(s for k in range(len(lesson.train_points)) if (s := update(lesson, k)).is_next)
     monkeypatch.setattr("geoapp.model.training.EPOCH_GRACE", -1)  # Time runs out after one batch.
     lesson.train(1, seconds=0)
     np.testing.assert_array_equal(lesson.network.theta, step.after.theta)
@@ -107,7 +105,7 @@ def test_an_epochs_updates_taken_in_turn_are_that_epoch(make):
     whole.train(1)
     while by_hand.epoch == 0:
         k = next(k for k in range(len(by_hand.data.X)) if update(by_hand, k).is_next)
-        by_hand.probe = by_hand.plane.train_points[k]
+        by_hand.probe = by_hand.train_points[k]
         take_update(by_hand)
     assert state(by_hand) == state(whole)
 
@@ -137,7 +135,7 @@ def test_the_next_batch_is_found_after_its_size_changed_in_mid_epoch():
 @pytest.mark.parametrize("make", VARIED)
 def test_a_probe_off_the_examples_goes_forwards_and_no_further(make):
     lesson = make()
-    lesson.change(probe=lesson.plane.train_points[0] + 0.125, selection=(1, 0, 0))
+    lesson.change(probe=lesson.train_points[0] + 0.125, selection=(1, 0, 0))
     assert chosen_example(lesson) is None
     formulas = Formulas(lesson)
     lines = {stage: formulas.of_stage(stage)[1] for stage in stages(lesson)}
@@ -161,5 +159,5 @@ def test_a_columns_name_stays_text_in_a_formula():
     lesson = LabLesson(
         table=read_table("<b>a,b,c,t\n1,2,3,x\n2,1,0,y\n3,3,1,x\n0,1,1,y"), selection=(1, 0, 0)
     )
-    lesson.probe = lesson.plane.train_points[0]
+    lesson.probe = lesson.train_points[0]
     assert "&lt;b&gt;a" in Formulas(lesson).chain_rule()[0]

@@ -6,7 +6,7 @@ from geoapp.analysis.hidden_space import embed
 
 
 def seen(lesson, morph):
-    return embed(lesson, lesson.points, len(lesson.points), morph, np.eye(2, 3))
+    return embed(lesson, lesson.train_points, len(lesson.train_points), morph, np.eye(2, 3))
 
 
 def separable_share(points, lesson):

@@ -42,8 +42,8 @@ def test_each_tab_of_a_lesson_does_its_job(visit, slug):
 
     tab.button("Code").click()
     script = runpy.run_path(str(downloaded(tab, tab.button("Download for numpy")).path()))
-    expected = opened.network(opened.encode(opened.points))
-    assert np.allclose(np.reshape(script["predict"](opened.points), expected.shape), expected)
+    expected = opened.network(opened.encode(opened.train_points))
+    assert np.allclose(np.reshape(script["predict"](opened.train_points), expected.shape), expected)
 
 
 def test_cancelled_seeds_stay_on_show_and_can_be_opened(visit):

@@ -73,7 +73,7 @@ def test_a_tap_on_the_curve_rewinds():
 
 def test_a_brush_paints_over_the_probe():
     lesson = LabLesson()
-    probe, count = lesson.probe, len(lesson.points)
+    probe, count = lesson.probe, len(lesson.train_points)
     pointer_on(lesson, "plane", brush=0).drag(1, probe, probe + 1, SCALE)
     assert lesson.probe is probe
-    assert len(lesson.points) > count
+    assert len(lesson.train_points) > count

@@ -31,17 +31,23 @@ def encode(columns: Sequence[Column], codings: Sequence[Coding], rows: Array) ->
 
 
 def most_telling(columns: Sequence[Column], rows: Array, T: Array) -> tuple[str, ...]:
-    """The unit that explains most of T by least squares, and the one that adds most to it."""
+    """The unit that explains most of T by least squares, and the one that adds most to it.
+
+    Two categories would put all the points on four spots, so a number goes with one if it can.
+    """
     names, some = unit_names(columns), sample(len(rows))
     if len(names) <= 2:
         return names
     X = encode(columns, learn_codings(columns, rows[some]), rows[some])
     X, T = X - X.mean(axis=0), T[some] - T[some].mean(axis=0)
     X /= np.maximum(np.linalg.norm(X, axis=0), 1e-300)
+    is_category = np.array([bool(c.labels) for c in columns for _ in unit_names([c])])
     picked: list[int] = []
     for _ in range(2):
         # The small term keeps a copy of the first, of which only rounding is left, from winning.
         explained = ((X.T @ T) ** 2).sum(axis=1) / ((X**2).sum(axis=0) + 1e-6)
+        if is_category[picked].any() and not is_category.all():
+            explained[is_category] = -1
         explained[picked] = -1
         picked.append(best := int(explained.argmax()))
         X = X - np.outer(X[:, best], X[:, best] @ X)

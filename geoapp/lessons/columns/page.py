@@ -48,7 +48,9 @@ def solve(page: Page, message: Message) -> None:
 
 DIAGRAM = replace(NETWORK, legend=(*WEIGHT_SIGNS, GLOW))  # It has no biases.
 INPUTS = Card("inputs", "Pick $x$", "./inputs", readouts=(rank, numbers))
-POINTS = card_of(SPACE, recorded=lambda lesson: [("test", k) for k in range(len(lesson.points))])
+POINTS = card_of(
+    SPACE, recorded=lambda lesson: [("test", k) for k in range(len(lesson.train_points))]
+)
 
 LAYOUT = Layout(
     "Columns",

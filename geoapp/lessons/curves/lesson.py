@@ -16,7 +16,6 @@ from geoapp.model.full_batch import FullBatchLesson
 from geoapp.model.measures import COMMON, Measure, score
 from geoapp.model.notation import Notation, hidden_names, numbered
 from geoapp.model.parameters import state
-from geoapp.model.plane import Plane
 from geoapp.model.settings import Number, Speed, Whole, Widths, choice, read_whole
 from geoapp.nn.activations import ACTIVATIONS, LINEAR
 from geoapp.nn.descent import Recipe
@@ -36,12 +35,6 @@ class Start(NamedTuple):
     label: str
 
 
-class CurvePlane(Plane):
-    @property
-    def train_points(self) -> Array:
-        return self.lesson.data.X
-
-
 def count_pieces(lesson: Any) -> float:
     return pieces(lesson.network)[-1].count if lesson.is_piecewise else math.nan
 
@@ -52,7 +45,6 @@ class CurveLesson(FullBatchLesson):
     order = 3
     exercises = ("three-ramps", "fold-a-zigzag", "past-the-peak")
     guide = CurveGuide
-    plane_kind = CurvePlane
     input_range = (-1, 1)
     default_epochs = 1000
     curves = ("loss", "test_loss")
@@ -68,7 +60,7 @@ class CurveLesson(FullBatchLesson):
         (6,), depths=(1, 3), widths=(1, MAX_WIDTH), label="Units", doc="The units in each layer."
     )
     activation = choice("relu", ACTIVATIONS, "Activation", "ReLU makes ramps, and tanh steps.")
-    points = Whole(  # type: ignore[assignment]
+    points = Whole(
         20, bounds=(2, 200), label="Points", doc="How many there are, evenly spaced from −1 to 1."
     )
     noise = Number(0.1, bounds=(0, 1), label="Noise", doc="The points' spread around the target.")
@@ -91,7 +83,7 @@ class CurveLesson(FullBatchLesson):
     @property
     def source(self) -> fitting.Source:
         target = self.paint if self.paint and self.paint.heights else TARGETS[self.dataset].curve
-        return fitting.Source(target, self.settings["points"], self.noise)
+        return fitting.Source(target, self.points, self.noise)
 
     # What a user can do to it ------------------------------------------------------------------
 

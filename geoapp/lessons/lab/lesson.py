@@ -304,13 +304,13 @@ class LabLesson(Lesson):
         return fixed
 
     def make_probe(self) -> Array:
-        return self.points.mean(axis=0) if self.table else np.array([1.5, 1.0])
+        return self.train_points.mean(axis=0) if self.table else np.array([1.5, 1.0])
 
     def input_space(self) -> object:
         return self.table, self.inputs
 
     @property
-    def points(self) -> Array:
+    def train_points(self) -> Array:
         return self.data.source.train.inputs
 
     def encode(self, points: Array) -> Array:

@@ -47,7 +47,7 @@ class LogicPlane(Plane):
         """With no plane, the rows of the truth table make a mosaic."""
         if self.exists:
             return super().portrait_inputs(n)
-        rows, across = self.lesson.points, 2 ** (self.lesson.sizes[0] // 2)
+        rows, across = self.lesson.train_points, 2 ** (self.lesson.sizes[0] // 2)
         column, row = (Grid(0, 1, n).points * [across, len(rows) // across]).astype(int).T
         return rows[row * across + column]
 

@@ -48,7 +48,7 @@ def verdicts(lesson: LogicLesson, view: View) -> Frame:
 
 @readout("network", "data", SETTINGS, rest=0.2)
 def why(lesson: LogicLesson, view: View) -> Frame:
-    found, rows = verdict(lesson.table), lesson.points.astype(int).tolist()
+    found, rows = verdict(lesson.table), lesson.train_points.astype(int).tolist()
     named = [(part, lesson.notation.name(part), name) for part, name in unit_names(lesson)]
     return {
         "why": render(
@@ -65,7 +65,7 @@ def why(lesson: LogicLesson, view: View) -> Frame:
 @readout("data", "shown")
 def proof(lesson: LogicLesson, view: View) -> Frame:
     """Marks, in the truth table, the four rows that no single unit can tell apart."""
-    marked = np.zeros(len(lesson.points), np.uint8)
+    marked = np.zeros(len(lesson.train_points), np.uint8)
     if "why" in view.shown and isinstance(found := verdict(lesson.table), Inseparable):
         marked[[*found.true_rows, *found.false_rows]] = 1
     return {"proof": marked}
@@ -82,7 +82,7 @@ TRUTH = Card(
     "./truth",
     readouts=(truth_table, verdicts, proof),
     actions=(as_action(gestures.test),),
-    recorded=lambda lesson: [("test", row) for row in range(len(lesson.points))],
+    recorded=lambda lesson: [("test", row) for row in range(len(lesson.train_points))],
 )
 WHY = Card("why", "Why?", "./why", readouts=(why,), actions=(apply_weights,), needs_python=True)
 PLANE = card_of(SQUARE, brings=(CUBE.name,))  # With three inputs, the cube takes its place.

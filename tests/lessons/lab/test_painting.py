@@ -19,7 +19,7 @@ def paint_two_clouds(lesson):
 
 
 def has(lesson, point):
-    return (lesson.points == point).all(axis=1).any()
+    return (lesson.train_points == point).all(axis=1).any()
 
 
 def test_painted_points_outlast_fewer_classes_and_another_data_set():
@@ -35,7 +35,7 @@ def test_painted_points_outlast_fewer_classes_and_another_data_set():
 @pytest.mark.parametrize("kind", [LabLesson, MixedLesson])
 def test_a_rewind_keeps_what_was_painted_and_erased_since(kind):
     lesson = trained(kind(), 5)
-    gone = lesson.points[0]
+    gone = lesson.train_points[0]
     paint(paint(lesson, 0, [[2.9, 2.9]]), "erase", [gone])
     trained(lesson, 5).rewind(2)
     assert (lesson.epoch, has(lesson, [2.9, 2.9]), has(lesson, gone)) == (2, True, False)
@@ -43,9 +43,9 @@ def test_a_rewind_keeps_what_was_painted_and_erased_since(kind):
 
 def test_erasing_every_training_point_leaves_a_canvas_that_stays_blank():
     lesson = LabLesson()
-    paint(lesson, "erase", lesson.points)
+    paint(lesson, "erase", lesson.train_points)
     lesson.change(data_seed=7, noise=30, train_fraction=0.8)
-    assert len(lesson.points) == len(lesson.plane.test_points) == 0
+    assert len(lesson.train_points) == len(lesson.plane.test_points) == 0
     with pytest.raises(InputError, match="no points to train on"):
         lesson.train(1)
 
@@ -55,12 +55,12 @@ def test_on_a_blank_canvas_the_test_points_are_some_of_those_painted():
     clear_canvas(lesson)
     painted = {tuple(point) for point in paint_two_clouds(lesson).paint.added[:, :2]}
     train, test = (
-        {tuple(p) for p in points} for points in (lesson.points, lesson.plane.test_points)
+        {tuple(p) for p in points} for points in (lesson.train_points, lesson.plane.test_points)
     )
     assert train | test == painted and not train & test
     assert len(test) / len(painted) == pytest.approx(0.5, abs=0.15)
     assert trained(lesson, 50).scores["test_accuracy"] > 0.95
     assert np.array_equal(read_run(write_run(lesson.run)).data.test.X, lesson.data.test.X)
 
-    paint(lesson, "erase", lesson.points[-3:])
+    paint(lesson, "erase", lesson.train_points[-3:])
     assert {tuple(point) for point in lesson.plane.test_points} <= test  # None has changed sides.

@@ -6,7 +6,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from geoapp import LabLesson
+from geoapp import LabLesson, read_table
 from tests.lessons.lab.test_own_table import flats, table
 from tests.lessons.lab.test_playground import GEOAPP
 
@@ -27,7 +27,7 @@ def test_words_become_units_and_the_two_most_telling_are_drawn():
     assert lesson.notation.inputs == (*regions, "age", "smoker = yes")
     assert (lesson.inputs, lesson.plot) == (("region", "age", "smoker"), ("smoker = yes", "age"))
     smokes = costs()["smoker"][lesson.data.source.train_rows] == "yes"
-    np.testing.assert_array_equal(lesson.points[:, 4], smokes)
+    np.testing.assert_array_equal(lesson.train_points[:, 4], smokes)
 
 
 def test_gaps_are_filled_from_the_training_rows_and_counted():
@@ -90,7 +90,7 @@ def test_copies_of_a_row_stay_on_one_side_whatever_their_numbers():
 def test_a_few_categories_that_repeat_by_nature_are_split_row_by_row():
     cap, smell = np.random.default_rng(0).choice([*"abcd"], (2, 200))
     lesson = LabLesson(table=table(cap=cap, smell=smell, edible=(cap < "c") ^ (smell < "b")))
-    assert len(np.unique(lesson.points, axis=0)) == 16
+    assert len(np.unique(lesson.train_points, axis=0)) == 16
     lesson.train(100)
     assert lesson.scores["test_accuracy"] == 1
 
@@ -140,3 +140,11 @@ def test_the_command_states_what_it_learns_and_reports_a_baseline(tmp_path):
         "Filled missing values from the training rows: 3 in “region”, 10 in “age”.",
     ]
     assert {"test_r2", "test_error", "baseline_error"} <= json.loads(done.stdout).keys()
+
+
+def test_a_category_is_drawn_against_a_number_and_not_another_category():
+    rows = [
+        (k % 7, "ab"[k % 2], "cd"[k // 2 % 2], 9 * (k % 2) + 4.5 * (k // 2 % 2)) for k in range(60)
+    ]
+    text = "n,first,second,y\n" + "\n".join(",".join(map(str, row)) for row in rows)
+    assert LabLesson(table=read_table(text)).plot == ("first = b", "n")
