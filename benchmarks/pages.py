@@ -23,6 +23,7 @@ from tests.support.tabs import Tab
 ENDLESS = {slug: slug for slug in LESSONS} | {
     "logic": "logic?expression=A^B^C^D&learning_rate=0.01",
     "backprop": "backprop?speed=30",
+    "descent": "descent?speed=30",
 }
 # With the epochs a second that TensorFlow Playground reaches on two such cores.
 PLAYGROUND = {
@@ -31,17 +32,25 @@ PLAYGROUND = {
     "lab?speed=max&dataset=spiral&hidden=8,8,8,8,8,8": 17,
 }
 LARGE = (
+    "curves?hidden=64,64,64",
+    "descent?speed=30&problem=wave&race=true",
     "rows?hidden=32&dataset=spiral",
     "mixed?hidden=32&dataset=spirals",
     "logic?expression=A^B^C^D^E^F^G^H&hidden=12,12,12",
     "lab?speed=max&dataset=spiral&hidden=32,32,32,32,32,32,32,32&init=xavier",
 )
 PAGES = (
-    *(slug for slug in LESSONS if slug != "backprop"),
-    ENDLESS["backprop"],
+    *(slug if slug == "logic" else path for slug, path in ENDLESS.items()),
     *PLAYGROUND,
     *LARGE,
 )
+# What is dragged, where it is not the plane's probe.
+HANDLES = {
+    "matrix": ("before", "probe"),
+    "columns": ("space", "probe"),
+    "curves": ("plane", "grips"),
+    "descent": ("plane", "start"),
+}
 
 # A frame counts when Bokeh has repainted a picture, and training has moved on.
 COUNT_FRAMES = """(seconds) => new Promise((resolve) => {
@@ -103,16 +112,15 @@ def tap_time(tab):
 
 
 def drag_time(tab, slug):
-    """The probe on the plane, or the camera in the columns lesson."""
-    picture, key = {"columns": ("space", "space/probe/x")}.get(slug, ("plane", "plane/probe/x"))
+    picture, mark = HANDLES.get(slug, ("plane", "probe"))
     if slug in ("logic", "backprop"):
         return None
-    probe = tab.drawn(picture, "probe")
-    x, y = tab.at(picture, probe["x"][0], probe["y"][0])
+    handle = tab.drawn(picture, mark)
+    x, y = tab.at(picture, handle["x"][0], handle["y"][0])
     tab.page.mouse.move(x, y)
     tab.page.mouse.down()
     times = [
-        answer_time(tab, "pointermove", key, lambda k=k: tab.page.mouse.move(x - 6 * k, y))
+        answer_time(tab, "pointermove", "handled", lambda k=k: tab.page.mouse.move(x - 6 * k, y))
         for k in range(1, 12)
     ]
     tab.page.mouse.up()
