@@ -14,12 +14,13 @@ from geoapp.model import files, reports
 
 @click.group()
 def export() -> None:
-    """Write lessons as files that need no server.
+    """Write lessons as files that need no server, or an assignment's autograder.
 
     \b
     Examples:
       geoapp export snapshot mixed -o mixed.html
       geoapp export site -o public
+      geoapp export gradescope week1 -o autograder.zip
     """
 
 
@@ -86,3 +87,24 @@ def site(
         f"  python -m http.server --bind localhost --directory {shlex.quote(str(output))}",
         err=True,
     )
+
+
+@export.command()
+@click.argument("folder", type=FOLDER)
+@click.option("-o", "--output", type=FILE, required=True, help="The zip file to write.")
+@lessons_option
+def gradescope(folder: Path, output: Path) -> None:
+    """Write an autograder for Gradescope that marks a folder of exercises.
+
+    \b
+    Example:
+      geoapp export gradescope week1 -o autograder.zip
+    """
+    from geoapp.course.assignment import Assignment  # noqa: PLC0415
+    from geoapp.course.points import as_mark  # noqa: PLC0415
+    from geoapp.hosts.autograder import write_autograder  # noqa: PLC0415
+
+    files.check_writable(output)
+    assignment = Assignment(folder)
+    files.write_file(output, write_autograder(assignment))
+    note(f"Wrote {output}. Set the autograder's points to {as_mark(assignment.worth)}.")

@@ -1,16 +1,20 @@
 """Marking hand-ins. Every goal is computed again from the weights, on the exercise's own data."""
 
-import hashlib
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
+from geoapp.course import likeness
 from geoapp.course.exercise import Exercise
 from geoapp.course.gathering import Found
 from geoapp.course.goals import unmet
 from geoapp.course.hand_ins import Cover, read_cover, read_tour
+from geoapp.course.points import Part, marked_questions, name_of, parts_of
+from geoapp.course.questions import Verdict
 from geoapp.course.tour import Tour
+from geoapp.course.variants import variant
 from geoapp.errors import InputError, quote
 from geoapp.model import saved
 from geoapp.model.folders import lesson_named
@@ -19,84 +23,141 @@ from geoapp.model.lesson import Lesson
 from geoapp.model.own_data import write_own
 from geoapp.model.versions import VERSION
 
+Draw = Callable[[Lesson], str]
+
 
 @dataclass
 class Result:
     file: str
     cover: Cover = field(default_factory=Cover)
-    passed: bool = False
-    reason: str = ""  # Why it did not pass.
+    fault: str = ""  # Why it could not be marked: it is damaged, or it breaks a lock.
+    is_damaged: bool = False
     values: tuple[float, ...] = ()  # One for each goal, unless it could not be marked.
-    fingerprint: bytes = b""  # Of the weights.
-    twins: list[str] = field(default_factory=list)  # The files with these weights, itself too.
+    missed: list[str] = field(default_factory=list)  # The goals that are not met.
+    verdicts: dict[str, Verdict] = field(default_factory=dict)  # By the question's key.
+    wrong: list[str] = field(default_factory=list)  # The names of the questions not got right.
+    earned: tuple[Part, ...] = ()
+    trace: likeness.Trace | None = None
+    twins: list[str] = field(default_factory=list)  # Whoever shares its history beyond chance.
     notes: list[str] = field(default_factory=list)
+    picture: str = ""
+
+    @property
+    def points(self) -> float:
+        return sum(part.points for part in self.earned)
+
+    @property
+    def reason(self) -> str:
+        """Why it did not pass."""
+        lists = {"Not met": self.missed, "Not right": self.wrong}
+        return self.fault or " ".join(f"{k}: {'; '.join(v)}." for k, v in lists.items() if v)
+
+    @property
+    def passed(self) -> bool:
+        return not self.reason
+
+
+class Marker:
+    """Marks the hand-ins of one exercise, and works out only once what they all share."""
+
+    def __init__(self, exercise: Exercise, draw: Draw | None = None) -> None:
+        self.exercise, self._draw = exercise, draw
+        self.goals, self.parts = Tour(exercise).goals(), parts_of(exercise)
+        self.questions = marked_questions(exercise)
+        self.worth = sum(part.points for part in self.parts)
+        self._table = write_own(exercise.start.own).get("table")
+        self._lesson = lesson_named(exercise.lesson).holding(exercise.start)
+
+    def mark(self, file: str, fields: Any) -> Result:
+        """Never fails, so that no student's file can stop the marking of the others."""
+        mark = Result(file, read_cover(fields), is_damaged=True)
+        try:
+            self._fill_in(mark, fields)
+        except InputError as error:
+            mark.fault = str(error)
+        except Exception as error:  # An instructor's own measure may fail on odd weights.
+            mark.fault = f"Marking it failed with {type(error).__name__}: {quote(error, 200)}."
+        return mark
+
+    def _fill_in(self, mark: Result, fields: Any) -> None:
+        lesson = self._lesson
+        lesson.rules = None
+        run = self._run_on_same_table(fields) or saved.read_fields(fields)
+        mark.is_damaged = False
+        exercise = variant(self.exercise, mark.cover.identifier)
+        mark.notes = _notes(exercise, mark.cover, run)
+        lesson.rules = Tour(exercise).task(len(exercise.steps))
+        lesson.restore(run)  # Checks the locks, and measures the weights.
+        lesson.undo_stack.clear()
+        mark.is_damaged = True
+        tour = read_tour(exercise, run, fields)
+        mark.is_damaged = False
+        mark.trace = likeness.trace(exercise, run, fields)
+        values = tuple(tour.values(lesson))
+        verdicts = {
+            question.key: question.judge(mark.cover.replies.get(question.key, ""), exercise)
+            for question in self.questions
+        }
+        mark.values, mark.missed, mark.verdicts = values, unmet(self.goals, values), verdicts
+        mark.wrong = [name_of(q) for q in self.questions if not verdicts[q.key].is_right]
+        mark.earned = tuple(part for part in self.parts if self._is_earned(part, mark))
+        if asked := [(k, s.prediction) for k, s in enumerate(exercise.steps) if s.prediction]:
+            right = sum(tour.answers.get(k) == prediction.correct for k, prediction in asked)
+            mark.notes.append(f"It has {right} of {len(asked)} predictions right.")
+        mark.picture = self._draw(lesson) if self._draw else ""
+
+    def _is_earned(self, part: Part, mark: Result) -> bool:
+        if part.question:
+            return mark.verdicts[part.question.key].is_right
+        return all(self.goals[k].is_met(mark.values[k]) for k in part.goals)
+
+    def _run_on_same_table(self, fields: Any) -> Run | None:
+        """The run, if it carries the exercise's table, which is then not unpacked again."""
+        start, lesson = self.exercise.start, self._lesson
+        usual = {"format": saved.FORMAT, "version": VERSION, "lesson": start.lesson}
+        usual |= {"table": self._table, "paint": None}
+        if not (self._table and isinstance(fields, dict)):
+            return None
+        settings = fields.get("settings")
+        is_whole = isinstance(settings, dict) and settings.keys() == start.settings.keys()
+        if not is_whole or any(fields.get(key) != value for key, value in usual.items()):
+            return None
+        lesson.change(**fields["settings"])
+        return saved.read_progress(fields, lesson)
 
 
 def mark_all(exercise: Exercise, hand_ins: Iterable[Found]) -> list[Result]:
-    task = Tour(exercise).task(len(exercise.steps))
-    lesson = task.begin() if task else lesson_named(exercise.lesson)()
-    marks = [_mark(exercise, lesson, found) for found in hand_ins]
-    alike: dict[bytes, list[str]] = defaultdict(list)
-    for mark in marks:
-        if mark.fingerprint:
-            mark.twins = alike[mark.fingerprint]
-            mark.twins.append(mark.file)
+    marker = Marker(exercise)
+    marks = [_mark_file(marker, found) for found in hand_ins]
+    for key, others in alike(exercise, {str(k): mark for k, mark in enumerate(marks)}).items():
+        marks[int(key)].twins = [marks[int(other)].file for other in others]
     return marks
 
 
-def _mark(exercise: Exercise, lesson: Lesson, found: Found) -> Result:
-    mark = Result(found.name, reason=found.fault)
-    if found.fault:
-        return mark
+def _mark_file(marker: Marker, found: Found) -> Result:
+    fields, fault = fields_of(found)
+    return Result(found.name, fault=fault) if fault else marker.mark(found.name, fields)
+
+
+def fields_of(found: Found) -> tuple[Any, str]:
+    """A file's JSON, or why it has none."""
     try:
-        fields = saved.load(found.content)
-        mark.cover = read_cover(fields)
-        run = _run_on_same_table(exercise, lesson, fields) or saved.read_run(found.content)
-        mark.fingerprint = _fingerprint(run)
-        mark.notes = _notes(exercise, mark)
-        lesson.restore(run)  # Checks the locks, and measures the weights.
-        tour = read_tour(exercise, run, fields)
-        mark.values = tuple(tour.values(lesson))
+        return (None, found.fault) if found.fault else (saved.load(found.content), "")
     except InputError as error:
-        mark.reason = str(error)
-        return mark
-    lesson.undo_stack.clear()
-    missed = unmet(tour.goals(), mark.values)
-    mark.passed = not missed
-    mark.reason = f"Not met: {'; '.join(missed)}." if missed else ""
-    if asked := [(k, step.prediction) for k, step in enumerate(exercise.steps) if step.prediction]:
-        right = sum(tour.answers.get(k) == prediction.correct for k, prediction in asked)
-        mark.notes.append(f"It has {right} of {len(asked)} predictions right.")
-    return mark
+        return None, str(error)
 
 
-def _run_on_same_table(exercise: Exercise, lesson: Lesson, fields: Any) -> Run | None:
-    """The run, if it carries the exercise's table, which is then not unpacked and split again."""
-    start = exercise.start
-    usual = {"format": saved.FORMAT, "version": VERSION, "lesson": start.lesson}
-    usual |= {"table": write_own(start.own).get("table"), "paint": None}
-    if not (usual["table"] and isinstance(fields, dict)):
-        return None
-    settings = fields.get("settings")
-    is_whole = isinstance(settings, dict) and settings.keys() == start.settings.keys()
-    if not is_whole or any(fields.get(key) != value for key, value in usual.items()):
-        return None
-    lesson.change(**fields["settings"])
-    return saved.read_progress(fields, lesson)
+def alike(exercise: Exercise, marks: Mapping[str, Result]) -> dict[str, list[str]]:
+    return likeness.flags(exercise, {key: m.trace for key, m in marks.items() if m.trace})
 
 
-def _fingerprint(run: Run) -> bytes:
-    theta = run.progress.network.theta + 0.0  # Turns −0 into 0.
-    return hashlib.sha256(theta.tobytes()).digest()
-
-
-def _notes(exercise: Exercise, mark: Result) -> list[str]:
+def _notes(exercise: Exercise, cover: Cover, run: Run) -> list[str]:
     """What an instructor would want to know, but fails nobody."""
-    name, student, answer = mark.cover
+    name, weights = cover.exercise, (each.progress.network.theta for each in (run, exercise.start))
     notes = {
         f"It was handed in for {quote(name)}.": name and name != exercise.name,
-        "It has no name.": not student,
-        "It has no written answer.": exercise.question and not answer,
-        "Its weights are the starting ones.": mark.fingerprint == _fingerprint(exercise.start),
+        "It has no name.": not cover.student,
+        "It has no written answer.": exercise.question and not cover.answer,
+        "Its weights are the starting ones.": np.array_equal(*weights),
     }
     return [note for note, applies in notes.items() if applies]

@@ -1,0 +1,155 @@
+"""An assignment is a folder of exercises. Each student gets one mark for it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from geoapp.course.catalogue import exercise_files, read_all
+from geoapp.course.exercise import Exercise
+from geoapp.course.gathering import Found
+from geoapp.course.hand_ins import read_cover
+from geoapp.course.marking import Draw, Marker, Result, alike, fields_of
+from geoapp.course.points import as_mark
+from geoapp.course.students import Student
+from geoapp.course.variants import whose
+from geoapp.errors import InputError, quote
+
+COLUMNS = ("student", "id", "total", "late", "notes")  # Beside those of the exercises.
+MOST_NAMED = 5
+
+
+@dataclass(eq=False)
+class Marks:
+    """One student's."""
+
+    student: Student
+    results: dict[str, Result] = field(default_factory=dict)  # Those that count, by exercise.
+    faults: list[str] = field(default_factory=list)  # Uploads that could not be used, and why.
+    flags: list[str] = field(default_factory=list)  # For the instructor: they may name others.
+
+    @property
+    def total(self) -> float:
+        return sum(result.points for result in self.results.values())
+
+    def points(self, name: str) -> float:
+        return self.results[name].points if name in self.results else 0.0
+
+
+class Assignment:
+    def __init__(self, folder: Path, draw: Draw | None = None) -> None:
+        self.title = folder.resolve().name
+        self.files = {path.stem: path for path in exercise_files(folder)}
+        if not self.files:
+            raise InputError(f"There is no exercise in {folder}. Name the folder of .toml files.")
+        for name in self.files.keys() & COLUMNS:
+            raise InputError(f"{self.files[name]}: Rename it. The marks have a column {name}.")
+        self.markers = {name: Marker(each, draw) for name, each in read_all(self.files).items()}
+        self.worth = sum(marker.worth for marker in self.markers.values())
+
+    def mark_class(self, students: Sequence[Student]) -> list[Marks]:
+        marks = {student.key: self.mark(student) for student in students}
+        for name, marker in self.markers.items():
+            results = {key: m.results[name] for key, m in marks.items() if name in m.results}
+            for key, others in alike(marker.exercise, results).items():
+                names = some_of([shown_name(marks[other].student) for other in others])
+                marks[key].flags.append(f"{name}: It shares its history with {names}.")
+        return list(marks.values())
+
+    def mark(self, student: Student) -> Marks:
+        """Of each exercise, the latest hand-in counts, unless it is damaged."""
+        marks = Marks(student)
+        uploads: dict[str, list[tuple[int, Any]]] = {}
+        unused: dict[int, str] = {}
+        for k, found in enumerate(student.files):
+            fields, unused[k] = fields_of(found)
+            if not unused[k]:
+                try:
+                    uploads.setdefault(self._exercise_of(found, fields), []).append((k, fields))
+                except InputError as error:
+                    unused[k] = str(error)
+        counted = []
+        for name in filter(uploads.__contains__, self.markers):
+            k, marks.results[name] = self._latest(name, uploads[name], marks)
+            counted.append(k)
+        for k, fault in unused.items():
+            if fault and (len(counted) < len(self.markers) or k > min(counted)):
+                which = "A later file" if counted and k > min(counted) else "A file"
+                marks.faults.append(f"{which}, {_short(student.files[k])}, was not marked: {fault}")
+        doubts = [
+            whose(result.cover, student)
+            for name, result in marks.results.items()
+            if self.markers[name].exercise.vary and result.cover.identifier
+        ]
+        marks.flags += filter(None, dict.fromkeys(doubts))
+        return marks
+
+    def _latest(
+        self, name: str, uploads: list[tuple[int, Any]], marks: Marks
+    ) -> tuple[int, Result]:
+        """A plain saved run counts only where there is no hand-in, since it has no answers."""
+        tried: list[tuple[int, Result]] = []
+        for k, fields in sorted(uploads, key=lambda u: (not read_cover(u[1]).exercise, -u[0])):
+            result = self.markers[name].mark(marks.student.files[k].name, fields)
+            if not result.is_damaged:
+                marks.faults += [
+                    f"{name}: A later hand-in was damaged, so an earlier one counts. {later.fault}"
+                    for _, later in tried[:1]
+                ]
+                return k, result
+            tried.append((k, result))
+        return tried[0]
+
+    def _exercise_of(self, found: Found, fields: Any) -> str:
+        """The one that it names. A plain saved run goes by its file's name, or by its lesson."""
+        if name := read_cover(fields).exercise:
+            if name not in self.markers:
+                raise InputError(f"It is for {quote(name)}, which is not in this assignment.")
+            return name
+        lesson = fields.get("lesson") if isinstance(fields, dict) else None
+        names = [each.name for each in self.exercises() if each.lesson == lesson]
+        if len(names) > 1:
+            names = [name for name in names if name in PurePosixPath(found.name).stem]
+        if len(names) != 1:
+            raise InputError("It does not say which exercise it is for. Use the button Hand in.")
+        return names[0]
+
+    def exercises(self) -> Iterator[Exercise]:
+        return (marker.exercise for marker in self.markers.values())
+
+    def problems(self, marks: Marks) -> list[str]:
+        """Whatever of a student's could not be marked. It is fit for them to read."""
+        missing = [name for name in self.markers if name not in marks.results]
+        return [
+            *marks.faults,
+            *(f"{name}: {each.fault}" for name, each in marks.results.items() if each.fault),
+            *([f"Not handed in: {', '.join(missing)}."] if missing and marks.results else []),
+            *([] if marks.results else ["Nothing could be marked."]),
+        ]
+
+    def notes(self, marks: Marks) -> list[str]:
+        """For the instructor."""
+        return [*marks.student.notes, *self.problems(marks), *marks.flags]
+
+    def feedback(self, marks: Marks) -> str:
+        """For the student, in a gradebook. It gives no answer away."""
+        lines = [
+            f"{marker.exercise.title}: {as_mark(marks.points(name))} of {as_mark(marker.worth)}."
+            for name, marker in self.markers.items()
+        ]
+        return " ".join([*lines, *self.problems(marks)])
+
+
+def shown_name(student: Student) -> str:
+    """Two students may have one name."""
+    is_named_by_id = not student.id or student.id == student.name
+    return student.name if is_named_by_id else f"{student.name} ({student.id})"
+
+
+def some_of(names: Sequence[str]) -> str:
+    more = len(names) - MOST_NAMED
+    return ", ".join(names[:MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
+
+
+def _short(found: Found) -> str:
+    return quote(PurePosixPath(found.name).name, 100)

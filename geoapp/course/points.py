@@ -1,0 +1,69 @@
+"""What an exercise is worth, and the parts that its points are shared among."""
+
+from dataclasses import dataclass, replace
+
+from geoapp.course import questions
+from geoapp.course.exercise import Exercise
+from geoapp.course.questions import Question
+from geoapp.course.tour import Tour
+
+
+@dataclass(frozen=True)
+class Part:
+    """It is earned whole or not at all."""
+
+    label: str
+    points: float
+    goals: tuple[int, ...] = ()  # Places in `Tour.goals`.
+    question: Question | None = None
+
+
+def parts_of(exercise: Exercise) -> tuple[Part, ...]:
+    """Their points add up to what the exercise is worth."""
+    given = _with_given_points(exercise) or [(None, Part("Handing it in", 0))]
+    weights = [1.0 if points is None else points for points, _ in given]
+    worth = sum(weights) if any(points is not None for points, _ in given) else 1.0
+    worth = worth if exercise.points is None else exercise.points
+    weights = weights if any(weights) else [1.0] * len(weights)
+    return tuple(
+        replace(part, points=worth * weight / sum(weights))
+        for weight, (_, part) in zip(weights, given, strict=True)
+    )
+
+
+def _with_given_points(exercise: Exercise) -> list[tuple[float | None, Part]]:
+    """Goals without points count together, so that "few units" earns nothing without "accurate"."""
+    tour, first = Tour(exercise), 0
+    goals = tour.goals()
+    given: list[tuple[float | None, Part]] = []
+    for step in map(tour.step_at, range(tour.end + 1)):
+        places = range(first, first := first + len(step.goals))
+        if together := tuple(k for k in places if goals[k].points is None):
+            label = "; ".join(goals[k].label for k in together)
+            given.append((step.points, Part(label, 0, together)))
+        given += [
+            (goals[k].points, Part(goals[k].label, 0, (k,))) for k in places if k not in together
+        ]
+    return given + [
+        (question.points, Part(name_of(question), 0, question=question))
+        for question in marked_questions(exercise)
+    ]
+
+
+def marked_questions(exercise: Exercise) -> list[Question]:
+    return [question for question in questions.all_of(exercise) if question.is_marked]
+
+
+def name_of(question: Question) -> str:
+    step, _, number = question.key.rpartition(".")
+    return f"{step.capitalize()}, question {number}" if step else f"Question {number}"
+
+
+def has_points(exercise: Exercise) -> bool:
+    """Whether a mark says more than passed or failed."""
+    parts = parts_of(exercise)
+    return len(parts) > 1 or parts[0].points != 1 or parts[0].question is not None
+
+
+def as_mark(points: float) -> str:
+    return f"{points:.4f}".rstrip("0").rstrip(".")

@@ -1,0 +1,66 @@
+"""`geoapp grade --report`: a page of feedback for each student, and the instructor's overview."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from geoapp.course.assignment import Assignment, Marks, shown_name
+from geoapp.course.points import as_mark, name_of
+from geoapp.course.students import Student
+from geoapp.errors import InputError
+from geoapp.hosts.report.drawing import portrait
+from geoapp.hosts.report.tallies import spread, tally
+from geoapp.model.files import write_file
+from geoapp.shell import markup
+
+__all__ = ["portrait", "prepare", "write_report"]
+
+PAGES = "students"
+OVERVIEW = "index.html"
+SIGN = '<meta name="generator" content="geoapp report">'
+
+
+def prepare(folder: Path) -> None:
+    """Catch a mistake before the marking, and not after it."""
+    overview = folder / OVERVIEW
+    try:
+        if overview.exists() and SIGN.encode() not in overview.read_bytes():
+            raise InputError(f"The report would overwrite {overview}. Give it a folder of its own.")
+        (folder / PAGES).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write the report in {folder}: {error.strerror}.") from None
+
+
+def write_report(folder: Path, assignment: Assignment, marks: Sequence[Marks]) -> Path:
+    """Gives the overview's path."""
+    pages = {each: f"{PAGES}/{_file_name(each.student)}" for each in marks}
+    for each, page in pages.items():
+        _write(folder / page, "student", assignment, marks=each)
+    tallies = [tally(marker, marks) for marker in assignment.markers.values()]
+    overview = {"pages": pages, "tallies": tallies, "spread": spread(assignment, marks)}
+    _write(folder / OVERVIEW, "overview", assignment, **overview)
+    return folder / OVERVIEW
+
+
+def _write(path: Path, template: str, assignment: Assignment, **values: Any) -> None:
+    page = markup.render(
+        f"report/{template}", assignment=assignment, sign=SIGN, fonts=markup.fonts(),
+        as_mark=lambda points: as_mark(round(points, 2)), name_of=name_of, shown_name=shown_name,
+        plain=_plain, **values,
+    )  # fmt: skip
+    write_file(path, page.encode(errors="replace"))  # JSON can hold half of a surrogate pair.
+
+
+def _plain(text: str) -> str:
+    """A step's text without what only a live page can show: its pointers and its numbers."""
+    return re.sub(r"\{\{.*?\}\}", "…", re.sub(r"\[(.*?)\]\((?:unit|edge|mark):.*?\)", r"\1", text))
+
+
+def _file_name(student: Student) -> str:
+    """Only letters and digits of the name. The hash keeps apart those who then look alike."""
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", shown_name(student).lower()))
+    digest = hashlib.sha256(student.key.encode(errors="backslashreplace")).hexdigest()
+    return f"{'-'.join(words)[:50] or 'student'}-{digest[:10]}.html"

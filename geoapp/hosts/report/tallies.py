@@ -1,0 +1,60 @@
+"""What the overview counts."""
+
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from geoapp.course.assignment import Assignment, Marks
+from geoapp.course.marking import Marker, Result
+from geoapp.course.points import name_of
+
+BINS = 10
+MOST_REPLIES = 3
+
+
+class Row(NamedTuple):
+    label: str
+    missed: int
+    ask: str = ""
+    replies: Sequence[tuple[str, int]] = ()  # Wrong ones that several gave, and how many did.
+
+
+class Tally(NamedTuple):
+    marker: Marker
+    marked: int
+    mean: float  # Of those that were marked.
+    rows: list[Row]
+    answers: list[tuple[Marks, Result]]
+
+
+class Spread(NamedTuple):
+    mean: float
+    median: float
+    counts: list[int]  # Of totals, in equal bins from 0 to full marks.
+
+
+def tally(marker: Marker, marks: Sequence[Marks]) -> Tally:
+    name = marker.exercise.name
+    given = [(each, each.results[name]) for each in marks if name in each.results]
+    marked = [result for _, result in given if not result.fault]
+    rows = [
+        Row(goal.label, sum(not goal.is_met(result.values[k]) for result in marked))
+        for k, goal in enumerate(marker.goals)
+    ]
+    for question in marker.questions:
+        key = question.key
+        wrong = [r.cover.replies.get(key, "") for r in marked if not r.verdicts[key].is_right]
+        common = [each for each in Counter(wrong).most_common(MOST_REPLIES) if each[1] > 1]
+        rows.append(Row(name_of(question), len(wrong), question.ask, common))
+    mean = statistics.fmean([result.points for result in marked] or [0])
+    return Tally(marker, len(marked), mean, rows, [each for each in given if each[1].cover.answer])
+
+
+def spread(assignment: Assignment, marks: Sequence[Marks]) -> Spread:
+    totals = [each.total for each in marks] or [0.0]
+    shares = (np.array(totals) / (assignment.worth or 1)).round(9)
+    counts = np.bincount((shares * BINS).astype(int).clip(max=BINS - 1), minlength=BINS)
+    return Spread(statistics.fmean(totals), statistics.median(totals), counts.tolist())
