@@ -34,7 +34,11 @@ def stage_at(lesson: Lesson, place: int) -> Stage:
 
 def chosen_example(lesson: Lesson) -> int | None:
     """The training point that the probe is on. Anywhere else it has no target, so no loss."""
-    rows = np.flatnonzero((lesson.plane.train_points == lesson.probe).all(axis=1))
+    return example_at(lesson, lesson.probe)
+
+
+def example_at(lesson: Lesson, point: Array) -> int | None:
+    rows = np.flatnonzero((lesson.plane.train_points == point).all(axis=1))
     return int(rows[0]) if len(rows) else None
 
 

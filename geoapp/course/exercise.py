@@ -5,6 +5,7 @@ from functools import cached_property
 
 from geoapp.course.goals import Goal, unmet
 from geoapp.course.moments import Moment
+from geoapp.course.questions import Question
 from geoapp.course.steps import Step
 from geoapp.data.paint import Paint
 from geoapp.data.tables import Table
@@ -32,6 +33,12 @@ class Exercise:
     implied: frozenset[str] = frozenset()  # Settings that an older version's defaults gave it.
     points: float | None = None
     vary: frozenset[str] = frozenset()  # Settings that are drawn for each student.
+    questions: tuple[Question, ...] = ()
+
+    @property
+    def has_task(self) -> bool:
+        """Whether its full page asks for anything. That of a tour need not."""
+        return bool(self.goals or self.questions)
 
     @property
     def is_lessons_tour(self) -> bool:

@@ -2,9 +2,13 @@
 
 import json
 from collections.abc import Mapping
+from datetime import UTC, datetime
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from geoapp.course.exercise import Exercise
+from geoapp.course.questions import all_of
+from geoapp.course.replies import read_replies
 from geoapp.course.tour import END, Tour
 from geoapp.errors import InputError, at
 from geoapp.model import saved
@@ -13,15 +17,25 @@ from geoapp.model.kept import Work
 
 MAX_STUDENT = 200
 MAX_ANSWER = 10_000  # A cell in Excel holds 32,767 characters.
-LIMITS = {"exercise": 255, "student": MAX_STUDENT, "answer": MAX_ANSWER}
+LIMITS = {
+    "exercise": 255,
+    "student": MAX_STUDENT,
+    "answer": MAX_ANSWER,
+    "identifier": MAX_STUDENT,
+    "made": 40,
+}
+NO_REPLIES: Mapping[str, str] = MappingProxyType({})
 
 
 class Cover(NamedTuple):
-    """What a hand-in adds to a saved run. A plain saved run has all three empty."""
+    """What a hand-in adds to a saved run. A plain saved run has all of it empty."""
 
     exercise: str = ""
     student: str = ""
     answer: str = ""
+    replies: Mapping[str, str] = NO_REPLIES  # By the keys of the questions.
+    identifier: str = ""  # As it was typed, if the exercise varies.
+    made: str = ""  # In ISO 8601, by a clock that the student may have set.
 
 
 class HandIn(NamedTuple):
@@ -32,12 +46,21 @@ class HandIn(NamedTuple):
 
 
 def write_hand_in(
-    exercise: Exercise, run: Run, student: str, answer: str, tour: Tour | None = None
+    exercise: Exercise,
+    run: Run,
+    student: str,
+    answer: str,
+    tour: Tour | None = None,
+    *,
+    replies: Mapping[str, str] = NO_REPLIES,
+    identifier: str = "",
 ) -> str:
     """The goals need not be met, but the locks must hold."""
     if task := (tour or Tour(exercise)).task(len(exercise.steps)):
         task.check(run)
-    cover = Cover(exercise.name, student.strip(), answer.strip())
+    asked = {each.key: replies[each.key] for each in all_of(exercise) if each.key in replies}
+    made = datetime.now(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+    cover = Cover(exercise.name, student.strip(), answer.strip(), asked, identifier, made)
     if not cover.student:
         raise InputError("Type your name, so that the hand-in can be marked as yours.")
     for what, text, limit in (
@@ -46,7 +69,8 @@ def write_hand_in(
     ):
         if len(text) > limit:
             raise InputError(f"Your {what} has {len(text):,} characters. Shorten it to {limit:,}.")
-    fields = cover._asdict() | json.loads(saved.write_run(run))
+    fields = {key: value for key, value in cover._asdict().items() if value or key == "answer"}
+    fields |= json.loads(saved.write_run(run))
     return saved.dump(fields | (_tour_fields(tour) if tour else {}))
 
 
@@ -77,11 +101,13 @@ def read_tour(exercise: Exercise, run: Run, fields: Mapping[str, Any]) -> Tour:
 
 
 def read_hand_in(content: str | bytes) -> HandIn:
-    return HandIn(*read_cover(saved.load(content)), saved.read_run(content))
+    cover = read_cover(saved.load(content))
+    return HandIn(cover.exercise, cover.student, cover.answer, saved.read_run(content))
 
 
 def read_cover(fields: object) -> Cover:
     """Never fails, so that even a damaged run can be traced to its student."""
     given = fields if isinstance(fields, dict) else {}
     texts = {key: given[key] for key in LIMITS if isinstance(given.get(key), str | int)}
-    return Cover(**{key: str(text).strip()[: LIMITS[key]] for key, text in texts.items()})
+    cut = {key: str(text).strip()[: LIMITS[key]] for key, text in texts.items()}
+    return Cover(replies=read_replies(given.get("replies")), **cut)

@@ -10,6 +10,7 @@ from geoapp.model.settings import read_number
 KEYS = (
     "title", "lesson", "prompt", "hints", "question", "locked", "hide", "training", "table",
     "settings", "goals", "weights", "paint", "steps", "version", "sheet", "points", "vary",
+    "questions",
 )  # fmt: skip
 MAX_TEXT = 20_000
 MOST_POINTS = 1000
@@ -61,6 +62,20 @@ def read_text(value: object) -> str:
 def read_texts(value: object) -> tuple[str, ...]:
     """A list of texts. One text alone counts as a list of one."""
     return tuple(filter(None, map(read_text, value if isinstance(value, list) else [value])))
+
+
+def read_choices(fields: Mapping[str, Any]) -> tuple[str, ...]:
+    choices: tuple[str, ...] = read_key(fields, "choices", read_texts, [])
+    if not 2 <= len(choices) <= 6:
+        raise InputError('choices: Give 2 to 6, as in choices = ["It grows", "It shrinks"].')
+    return choices
+
+
+def read_correct(fields: Mapping[str, Any], choices: tuple[str, ...]) -> str:
+    correct = fields.get("correct", "")
+    if not isinstance(correct, str) or correct.strip() not in choices:
+        raise InputError(f"correct: It must be one of the choices, not {quote(correct)}.")
+    return correct.strip()
 
 
 def read_name(value: object, known: Collection[str]) -> str:

@@ -18,6 +18,7 @@ from geoapp.course.keys import (
     read_texts,
 )
 from geoapp.course.parsing import parse
+from geoapp.course.questions import read_questions
 from geoapp.course.steps import read_steps, read_weights
 from geoapp.data.tables import Table, read_table, unpack_table
 from geoapp.data.tables.packing import PREFIX
@@ -55,8 +56,11 @@ def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exerci
     lesson, implied = _read_start(kind, fields, folder)
     start, training = lesson.run, read("training", read_switch, True)
     steps = read_steps(fields.get("steps", []), lesson, training)
-    if not (steps or (fields.get("goals") and isinstance(fields["goals"], list))):
-        raise InputError("It needs at least one goal, each under the heading [[goals]].")
+    questions = read_questions(fields.get("questions", []), lesson)
+    if not (steps or questions or (fields.get("goals") and isinstance(fields["goals"], list))):
+        raise InputError(
+            "It needs at least one goal, each under the heading [[goals]], or some [[questions]]."
+        )
     goals = read_goals(fields.get("goals", []), lesson, "[[goals]]")
     texts = {key: read(key, read_text, "") for key in ("title", "prompt", "question")}
     for key in ("title",) if steps else ("title", "prompt"):
@@ -76,6 +80,7 @@ def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exerci
         hide=hide if training else hide | TRAINING_CONTROLS,
         training=training,
         goals=goals,
+        questions=questions,
         start=start,
         steps=steps,
         implied=implied,

@@ -7,6 +7,8 @@ from typing import Any
 from geoapp.course.goals import Goal, read_goals
 from geoapp.course.keys import (
     check_keys,
+    read_choices,
+    read_correct,
     read_key,
     read_name,
     read_points,
@@ -15,7 +17,8 @@ from geoapp.course.keys import (
     read_texts,
 )
 from geoapp.course.moments import Setup
-from geoapp.errors import InputError, at, quote
+from geoapp.course.questions import Question, read_questions
+from geoapp.errors import InputError, at
 from geoapp.model.lesson import Lesson
 from geoapp.model.notation import Notation
 from geoapp.model.settings import read_number, read_whole
@@ -25,7 +28,7 @@ MOST_EPOCHS = 50_000
 SETUP_KEYS = ("settings", "weights", "restart", "epochs", "selection", "probe")
 STEP_KEYS = (
     "title", "text", "cards", "controls", "goals", "hint", "carry_on", "stage", "morph",
-    "prediction", "solution", "points", *SETUP_KEYS,
+    "prediction", "solution", "points", "questions", *SETUP_KEYS,
 )  # fmt: skip
 
 
@@ -47,6 +50,7 @@ class Step:
     controls: tuple[str, ...] = ()
     looks: Mapping[str, Any] = field(default_factory=dict)  # Parameters of the view.
     goals: tuple[Goal, ...] = ()
+    questions: tuple[Question, ...] = ()
     points: float | None = None  # For those of its goals that have none of their own.
     setup: Setup = field(default_factory=Setup)
     carries_on: bool = True  # From the student's own work, and not from the file's.
@@ -63,16 +67,17 @@ def read_steps(entries: object, lesson: Lesson, trains: bool) -> tuple[Step, ...
     steps: list[Step] = []
     for number, entry in enumerate(entries, start=1):
         with at(f"[[steps]] number {number}"):
-            steps.append(_read_step(entry, steps[-1] if steps else Step(), lesson, trains))
+            steps.append(_read_step(entry, steps, lesson, trains))
     return tuple(steps)
 
 
-def _read_step(entry: object, before: Step, lesson: Lesson, trains: bool) -> Step:
-    fields = check_keys(entry, STEP_KEYS)
+def _read_step(entry: object, earlier: list[Step], lesson: Lesson, trains: bool) -> Step:
+    fields, before = check_keys(entry, STEP_KEYS), earlier[-1] if earlier else Step()
     texts = {key: read_key(fields, key, read_text, "") for key in ("title", "text", "hint")}
     if not texts["text"]:
         raise InputError('It needs a line text = "…".')
     setup, names, prediction = _read_setup(fields, lesson, trains), [lesson.notation], None
+    questions = read_questions(fields.get("questions", []), lesson, len(earlier))
     if "prediction" in fields:
         with at("prediction"):
             prediction = _read_prediction(fields["prediction"], lesson, trains)
@@ -93,6 +98,7 @@ def _read_step(entry: object, before: Step, lesson: Lesson, trains: bool) -> Ste
         controls=read_key(fields, "controls", read_texts, list(before.controls)),
         looks=looks,
         goals=goals,
+        questions=questions,
         points=read_points(fields),
         setup=setup,
         carries_on=read_key(fields, "carry_on", read_switch, not setup.changes_run),
@@ -140,12 +146,9 @@ def read_weights(layers: object) -> object:
 def _read_prediction(entry: object, lesson: Lesson, trains: bool) -> Prediction:
     fields = check_keys(entry, ("ask", "choices", "correct", "explain", *SETUP_KEYS))
     ask, explain = (read_key(fields, key, read_text, "") for key in ("ask", "explain"))
-    choices = read_key(fields, "choices", read_texts, [])
     if not ask:
         raise InputError('It needs a line ask = "…".')
-    if not 2 <= len(choices) <= 6:
-        raise InputError('choices: Give 2 to 6, as in choices = ["It grows", "It shrinks"].')
-    if (correct := fields.get("correct", "")) not in choices:
-        raise InputError(f"correct: It must be one of the choices, not {quote(correct)}.")
+    choices = read_choices(fields)
+    correct = read_correct(fields, choices)
     setup = _read_setup(fields, lesson, trains)
     return Prediction(ask, choices, choices.index(correct), explain, setup)

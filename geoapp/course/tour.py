@@ -36,7 +36,9 @@ class Tour:
         return self.step_at(self.here)
 
     def step_at(self, k: int) -> Step:
-        return self.exercise.steps[k] if k < self.end else Step(goals=self.exercise.goals)
+        if k < self.end:
+            return self.exercise.steps[k]
+        return Step(goals=self.exercise.goals, questions=self.exercise.questions)
 
     def name_of(self, k: int) -> str:
         """As an address and a file have it."""
@@ -82,15 +84,22 @@ class Tour:
     # The rules at each step --------------------------------------------------------------------
 
     def task(self, k: int) -> Exercise | None:
-        """A step as an exercise of its own. Past the last one, only goals make for rules."""
+        """A step as an exercise of its own. Past the last one, only a task makes for rules."""
         exercise, step = self.exercise, self.step_at(k)
         if not exercise.steps:
             return exercise
-        if k == self.end and not step.goals:
+        if k == self.end and not exercise.has_task:
             return None
         start = Tour(exercise).opening(k).run
         locked = exercise.locked - self._free_at(k)
-        return replace(exercise, start=start, goals=step.goals, locked=locked, steps=())
+        return replace(
+            exercise,
+            start=start,
+            goals=step.goals,
+            questions=step.questions,
+            locked=locked,
+            steps=(),
+        )
 
     def _free_at(self, k: int) -> set[str]:
         """The settings that may rightly differ from the file's, in a run at this step."""

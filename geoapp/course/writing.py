@@ -1,10 +1,12 @@
 """Exercises as fields that need no other file, and a new exercise made from a lesson."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 from geoapp.course.exercise import Exercise
 from geoapp.course.goals import Goal, write_goal
+from geoapp.course.questions import Question
 from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
 from geoapp.model.own_data import write_own
@@ -28,8 +30,13 @@ question = ''  # Fill this in to ask for a written answer.
 """
 
 
-def exercise_fields(exercise: Exercise) -> dict[str, Any]:
-    """What `build_exercise` reads."""
+def exercise_fields(exercise: Exercise, is_public: bool = False) -> dict[str, Any]:
+    """What `build_exercise` reads. A public copy lacks the answers to marked questions."""
+
+    def written(questions: Iterable[Question]) -> dict[str, Any]:
+        entries = [each.public_fields if is_public else each.fields for each in questions]
+        return {"questions": entries} if entries else {}
+
     plain = ("title", "lesson", "prompt", "hints", "question", "training")
     return {key: getattr(exercise, key) for key in plain} | {
         "version": VERSION,
@@ -38,7 +45,8 @@ def exercise_fields(exercise: Exercise) -> dict[str, Any]:
         "vary": sorted(exercise.vary),
         **({} if exercise.points is None else {"points": exercise.points}),
         "goals": [write_goal(goal) for goal in exercise.goals],
-        "steps": [step.fields for step in exercise.steps],
+        "steps": [{**step.fields, **written(step.questions)} for step in exercise.steps],
+        **written(exercise.questions),
         **_start_fields(exercise.start),
     }
 

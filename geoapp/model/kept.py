@@ -22,7 +22,7 @@ from geoapp.model.settings import read_whole
 
 MOST_PARTS = 8 * HISTORY_RUNS
 MOST_BESIDE = 80  # Runs that are pinned, set aside, or left at other steps of a tour.
-NOTES = ("tour", "draft")
+NOTES = ("tour", "draft", "replies")
 
 
 @dataclass(frozen=True, eq=False)

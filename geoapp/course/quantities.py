@@ -1,0 +1,149 @@
+"""The numbers that a question can ask for by name. They come from the Arithmetic card's code."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+from geoapp.analysis import arithmetic
+from geoapp.arrays import Array
+from geoapp.errors import InputError
+from geoapp.model.lesson import Lesson
+from geoapp.model.notation import Notation
+from geoapp.model.parts import Part
+from geoapp.model.settings import read_whole
+from geoapp.model.weights import FAR, read_array
+from geoapp.nn.descent import epoch_order
+from geoapp.nn.network import Layer, Network
+
+AFTER = " after one step"
+NO_TARGET = (
+    "It needs a target, and this input is no training example. Name one, as in example = 1, "
+    'or ask for the "mean loss".'
+)
+
+
+@dataclass(frozen=True)
+class Place:
+    """The input that a question is about. If it names none, that is the lesson's probe."""
+
+    input: tuple[float, ...] | None = None
+    example: int | None = None  # A training point, counted from 0.
+
+    def point(self, lesson: Lesson) -> Array:
+        if self.example is not None:
+            point: Array = lesson.plane.train_points[self.example]
+            return point
+        return lesson.probe if self.input is None else np.array(self.input)
+
+    def row(self, lesson: Lesson) -> int | None:
+        if self.example is not None:
+            return self.example
+        return arithmetic.example_at(lesson, self.point(lesson))
+
+
+def read_place(fields: Mapping[str, Any], lesson: Lesson) -> Place:
+    if "input" in fields and "example" in fields:
+        raise InputError("Give it input or example, and not both.")
+    if "input" in fields:
+        return Place(tuple(read_array(fields["input"], "input", lesson.probe.shape, FAR).tolist()))
+    if "example" in fields:
+        lesson.check_has_points()
+        return Place(example=read_whole(fields["example"], "example", 1, len(lesson.data.X)) - 1)
+    return Place()
+
+
+# Each takes the lesson, the place, and the network as it is or as one step leaves it.
+Quantity = Callable[[Lesson, Place, Network], float]
+
+
+@lru_cache(maxsize=16)
+def quantities(notation: Notation) -> dict[str, Quantity]:
+    """By name: h1, sum h1, x1-h1, bias h1, loss, mean loss, delta h1, gradient x1-h1 and so on."""
+    units = {n: part for n, part in notation.parts.items() if part.layer and part.source is None}
+    weights = {n: part for n, part in notation.parts.items() if part.source is not None}
+    weights |= {f"bias {name}": part for name, part in units.items() if notation.biases}
+    forward: dict[str, Quantity] = {
+        **{name: partial(_activation, part) for name, part in units.items()},
+        **{f"sum {name}": partial(_sum, part) for name, part in units.items()},
+        **{name: partial(_weight, part) for name, part in weights.items()},
+        "loss": _loss,
+        "mean loss": _mean_loss,
+    }
+    return {
+        **forward,
+        **{f"delta {name}": partial(_delta, part) for name, part in units.items()},
+        **{f"gradient {name}": partial(_gradient, part) for name, part in weights.items()},
+        **{f"batch gradient {n}": partial(_batch_gradient, part) for n, part in weights.items()},
+        **{name + AFTER: partial(_after_step, each) for name, each in forward.items()},
+    }
+
+
+def work_out(name: str, lesson: Lesson, place: Place) -> float:
+    return float(quantities(lesson.notation)[name](lesson, place, lesson.network))
+
+
+def _activation(part: Part, lesson: Lesson, place: Place, network: Network) -> float:
+    trace = network.forward(lesson.encode(place.point(lesson)[None]))
+    return float(trace.A[part.layer][0, part.unit])
+
+
+def _sum(part: Part, lesson: Lesson, place: Place, network: Network) -> float:
+    trace = network.forward(lesson.encode(place.point(lesson)[None]))
+    return float(trace.Z[part.layer - 1][0, part.unit])
+
+
+def _weight(part: Part, lesson: Lesson, place: Place, network: Network) -> float:
+    return _entry(network.layers, part)
+
+
+def _loss(lesson: Lesson, place: Place, network: Network) -> float:
+    rows, data = [_example(lesson, place)], lesson.data
+    return float(network.loss(data.X[rows], data.T[rows], lesson.make_recipe().loss))
+
+
+def _mean_loss(lesson: Lesson, place: Place, network: Network) -> float:
+    lesson.check_has_points()
+    return float(network.loss(lesson.data.X, lesson.data.T, lesson.make_recipe().loss))
+
+
+def _delta(part: Part, lesson: Lesson, place: Place, network: Network) -> float:
+    passes = arithmetic.backward_pass(lesson, _example(lesson, place))
+    return float(passes.deltas[part.layer - 1][part.unit])
+
+
+def _gradient(part: Part, lesson: Lesson, place: Place, network: Network) -> float:
+    return _entry(arithmetic.backward_pass(lesson, _example(lesson, place)).gradient, part)
+
+
+def _batch_gradient(part: Part, lesson: Lesson, place: Place, network: Network) -> float:
+    return _entry(_update(lesson, place).gradient, part)
+
+
+def _after_step(quantity: Quantity, lesson: Lesson, place: Place, network: Network) -> float:
+    if (after := _update(lesson, place).after) is None:
+        raise InputError("That step diverges. Lower the learning rate.")
+    return quantity(lesson, place, after)
+
+
+def _update(lesson: Lesson, place: Place) -> arithmetic.Update:
+    """Of the batch that holds the example. With no example, of the one that training takes next."""
+    lesson.check_has_points()
+    if (row := place.row(lesson)) is None:
+        progress = lesson.run.progress
+        order = epoch_order(lesson.make_recipe(), progress.epoch, len(lesson.data.X))
+        row = int(order[progress.position])
+    return arithmetic.update(lesson, row)
+
+
+def _example(lesson: Lesson, place: Place) -> int:
+    if (row := place.row(lesson)) is None:
+        raise InputError(NO_TARGET)
+    return row
+
+
+def _entry(layers: tuple[Layer, ...], part: Part) -> float:
+    W, b = layers[part.layer - 1]
+    return float(b[part.unit] if part.source is None else W[part.unit, part.source])
