@@ -93,8 +93,11 @@ def find_exercise(name: str) -> Exercise:
 
 
 def pack_course(course: Mapping[str, Exercise]) -> str:
-    """JSON that holds the tables too, for the browser edition, which has no files."""
-    return saved.dump({name: exercise_fields(exercise) for name, exercise in course.items()})
+    """JSON that holds the tables too, for the browser edition, which has no files.
+
+    Anyone can read it, so it lacks the answers to marked questions.
+    """
+    return saved.dump({name: exercise_fields(e, is_public=True) for name, e in course.items()})
 
 
 class PackedCourse(Mapping[str, Exercise]):

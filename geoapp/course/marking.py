@@ -92,7 +92,7 @@ def _fingerprint(run: Run) -> bytes:
 
 def _notes(exercise: Exercise, mark: Result) -> list[str]:
     """What an instructor would want to know, but fails nobody."""
-    name, student, answer = mark.cover
+    name, student, answer, *_ = mark.cover
     notes = {
         f"It was handed in for {quote(name)}.": name and name != exercise.name,
         "It has no name.": not student,
