@@ -27,6 +27,8 @@ class View(param.Parameterized):
     tour: Tour | None = state(None, "The way through an exercise's steps, if it has any.")
     step: tuple[int, int] = state((0, -1), "The tour's step, and the answer to its prediction.")
     marks: dict[str, str] = state({}, "What the step's text can point at, with the colours.")
+    replies: dict[str, str] = state({}, "To the exercise's questions, by their keys.")
+    typing: str = state("", "The key of the question whose reply is still being typed.")
     draft: tuple[dict[str, Any], ...] = state((), "The steps of a tour that is being written.")
 
     camera: Array = state(frozen(np.array([0.42, 0.42])), "Turn and tilt of 3D views, in radians.")

@@ -2,6 +2,8 @@
 
 from geoapp.course import MAX_ANSWER, MAX_STUDENT, Tour, write_hand_in
 from geoapp.course.goals import unmet
+from geoapp.course.points import shown_worth
+from geoapp.course.questions import unanswered
 from geoapp.errors import InputError
 from geoapp.live.frames import Frame, readout
 from geoapp.model.lesson import Lesson
@@ -9,6 +11,8 @@ from geoapp.plots.view import View
 from geoapp.shell.card import Message, action
 from geoapp.shell.markup import render
 from geoapp.shell.page import Page
+from geoapp.shell.questions import points_text, sheet_of
+from geoapp.shell.typeset import prose
 
 
 @readout("exercise")
@@ -16,7 +20,9 @@ def prompt(lesson: Lesson, view: View) -> Frame:
     if not view.exercise or view.is_on_step:
         return {"exercise": ""}
     limits = {"student": MAX_STUDENT, "answer": MAX_ANSWER}
-    return {"exercise": render("exercise", exercise=view.exercise, limits=limits)}
+    worth = shown_worth(view.whole_exercise or view.exercise)
+    values = {"sheet": sheet_of(view), "typeset": prose, "worth": worth and points_text(worth)}
+    return {"exercise": render("exercise", exercise=view.exercise, limits=limits, **values)}
 
 
 @readout("exercise", "network", "scores", rest=0.2)
@@ -25,7 +31,7 @@ def goals(lesson: Lesson, view: View) -> Frame:
         return {}
     values = [(goal, goal.value(lesson)) for goal in view.exercise.goals]
     met = [goal.is_met(value) for goal, value in values]
-    is_passed = all(met) and not lesson.estimated and not view.is_on_step
+    is_passed = met and all(met) and not lesson.estimated and not view.is_on_step
     return {
         "goal_values": [goal.text(value) for goal, value in values],
         "goals_met": met,
@@ -39,10 +45,15 @@ def hand_in(page: Page, message: Message) -> None:
         raise InputError("There is no exercise to hand in.")
     student, answers = str(message.get("value") or ""), message.get("inputs")
     answer = str(answers[0]) if isinstance(answers, list) and answers else ""
-    text = write_hand_in(exercise, page.lesson.run, student, answer, page.view.tour)
+    text = write_hand_in(exercise, page.lesson.run, student, answer, page.view.tour, replies=page.view.replies)
     tour = page.view.tour or Tour(exercise)
-    if (missed := unmet(tour.goals(), tour.values(page.lesson))) and not message.get("sure"):
-        page.tell(f"Not met yet: {'; '.join(missed)}.\nHand it in as it is?", "hand_in")
+    missing = {
+        "Not met yet": unmet(tour.goals(), tour.values(page.lesson)),
+        "Not answered yet": [each.name for each in unanswered(exercise, page.view.replies)],
+    }
+    lines = [f"{what}: {'; '.join(which)}." for what, which in missing.items() if which]
+    if lines and not message.get("sure"):
+        page.tell("\n".join([*lines, "Hand it in as it is?"]), "hand_in")
     else:
         advice = "Give that file to your instructor."
         page.download(f"{exercise.name}-hand-in.json", text.encode(), advice)

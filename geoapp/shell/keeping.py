@@ -33,7 +33,7 @@ class WorkSender:
         self._stale = False
         kept = [*lesson.declared(), "network", "data", "status", "ahead", "aside"]
         self._watcher = lesson.param.watch(self._mark_stale, kept)
-        view.param.watch(self._mark_stale, ["pinned", "step", "draft", "cards"])
+        view.param.watch(self._mark_stale, ["pinned", "step", "draft", "cards", "replies"])
 
     def close(self) -> None:
         self.lesson.param.unwatch(self._watcher)
@@ -87,6 +87,7 @@ class WorkSender:
 def work_of(lesson: Lesson, view: View) -> Work:
     work, tour = Work.of(lesson, view.pinned), view.tour
     notes: dict[str, object] = {"draft": list(view.draft)} if view.draft else {}
+    notes |= {"replies": view.replies} if view.replies else {}
     if tour:
         return replace(work, steps=tour.other_runs(), notes=notes | {"tour": tour.progress(lesson)})
     return replace(work, notes=notes)

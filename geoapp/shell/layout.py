@@ -15,7 +15,7 @@ from geoapp.plots.curves import loss_curve
 from geoapp.plots.network import NETWORK
 from geoapp.plots.picture import Picture
 from geoapp.plots.study import Study
-from geoapp.shell import drafting, everywhere, opening, sharing, tour
+from geoapp.shell import drafting, everywhere, opening, questions, sharing, tour
 from geoapp.shell.card import Action, Card, as_action, card_of
 from geoapp.shell.cards import (
     ARITHMETIC,
@@ -51,7 +51,7 @@ class Button(NamedTuple):
 
 
 USUAL_TABS = Tabs(MATRICES, ARITHMETIC, HIDDEN_SPACE, SURFACE, GRADIENTS, SEEDS, COMPARE, CODE)
-EVERYWHERE = (*everywhere.READOUTS, *tour.READOUTS, *drafting.READOUTS, *SETTINGS.readouts)
+EVERYWHERE = (*everywhere.READOUTS, *tour.READOUTS, *questions.READOUTS, *drafting.READOUTS, *SETTINGS.readouts)
 Place = Card | Picture | Tabs
 
 
@@ -118,7 +118,7 @@ class Layout:
         taps = (mark.tap for picture in self.pictures.values() for mark in picture.marks.values())
         loose = [*map(as_action, filter(None, taps)), *(button.action for button in self.buttons)]
         loose += [*everywhere.ACTIONS, *opening.ACTIONS, *sharing.ACTIONS]
-        loose += [*tour.ACTIONS, *drafting.ACTIONS]
+        loose += [*tour.ACTIONS, *questions.ACTIONS, *drafting.ACTIONS]
         owned = {each.name: (each, name) for name, card in self._parts() for each in card.actions}
         return {each.name: (each, "") for each in loose} | owned
 

@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl
 from geoapp.course import Tour
 from geoapp.course.drafts import read_draft
 from geoapp.course.hand_ins import Cover, read_cover, read_tour
+from geoapp.course.replies import read_replies
 from geoapp.errors import InputError, NoRoomError, quote
 from geoapp.live.frames import Frame
 from geoapp.model import links, saved
@@ -20,6 +21,7 @@ from geoapp.shell import tour
 from geoapp.shell.card import Message, action
 from geoapp.shell.keeping import Beginning, address_of, whole_note
 from geoapp.shell.page import Page
+from geoapp.shell.questions import marked_replies
 
 
 @action()
@@ -88,6 +90,7 @@ def _begin_exercise(page: Page, name: str | None) -> None:
         raise InputError(
             f"The {slug} lesson has no exercise {quote(name)}. The gallery lists them."
         )
+    page.view.replies = {}
     if exercise.steps:
         tour.enter(page, Tour(exercise), 0)
     else:
@@ -118,6 +121,7 @@ def _continue(page: Page, parts: object) -> Frame:
         return {"refusal": str(error), "can_wait": isinstance(error, NoRoomError)}
     page.view.pinned = page.lesson.holding(work.pinned) if work.pinned else None
     page.view.draft = read_draft(work.notes.get("draft"))
+    page.view.replies = read_replies(work.notes.get("replies"))
     return {}
 
 
@@ -159,6 +163,8 @@ def open_file(page: Page, message: Message) -> None:
                 tour.enter(page, handed_in, handed_in.end)
             else:
                 page.lesson.restore(run)
+            if (exercise := page.view.whole_exercise) and cover.exercise == exercise.name:
+                page.view.param.update(replies=dict(cover.replies), typing="")
     except InputError as error:
         raise InputError(f"{quote(message.get('name'))} was not opened. {error}") from None
 
@@ -168,12 +174,12 @@ def _note_for_another_page(page: Page, run: Run, cover: Cover, fields: Any) -> F
         return None
     if exercise := page.host.course().get(cover.exercise):
         if exercise.steps and exercise.lesson == run.lesson:
-            view = View(tour=read_tour(exercise, run, fields))
+            view = View(tour=read_tour(exercise, run, fields), replies=dict(cover.replies))
             return whole_note(lesson_named(run.lesson).holding(run), view)
         with suppress(InputError):  # One that breaks a lock still opens, as a plain run.
             lesson = exercise.begin()
             lesson.restore(run)
-            return whole_note(lesson, View(exercise=exercise))
+            return whole_note(lesson, View(exercise=exercise, replies=dict(cover.replies)))
     if run.lesson == page.lesson.slug:
         return None
     return whole_note(lesson_named(run.lesson).holding(run), View())
@@ -189,7 +195,7 @@ def start_over(page: Page, message: Message) -> None:
             fresh = type(lesson)(**page.layout.opens_with)
             lesson.restore(exercise.start if exercise else fresh.run)
             lesson.publish(aside={}, selection=None)
-        page.view.pinned = None
+        page.view.param.update(pinned=None, replies=marked_replies(page.view))
 
 
 ACTIONS = (hello, visit, open_file, start_over)

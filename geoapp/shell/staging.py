@@ -46,6 +46,10 @@ def texts_of(step: Step) -> dict[str, str]:
     texts, prediction = {"text": step.text, "hint": step.hint}, step.prediction
     if prediction:
         texts |= {"prediction: ask": prediction.ask, "prediction: explain": prediction.explain}
+    for number, question in enumerate(step.questions, start=1):
+        texts[f"questions number {number}: ask"] = question.ask
+        if not question.is_marked:
+            texts[f"questions number {number}: explain"] = question.explain
     return texts
 
 

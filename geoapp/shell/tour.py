@@ -15,6 +15,7 @@ from geoapp.shell import pointing, staging
 from geoapp.shell.card import Message, action
 from geoapp.shell.markup import render
 from geoapp.shell.page import Page
+from geoapp.shell.questions import sheet_of
 
 REVEAL_SECONDS = 3.0  # Long enough to watch, whatever the number of epochs.
 
@@ -38,7 +39,7 @@ def enter(page: Page, tour: Tour, k: int) -> None:
         task = replace(task, hide=task.hide | staging.hidden_at(step, page.layout, type(lesson)))
     looks = {name: View.param[name].default for name in ("stage", "morph")} | dict(step.looks)
     place = k, tour.answers.get(k, -1)
-    looks |= {"marks": staging.marks_at(step, page.layout), "mistyped": None}
+    looks |= {"marks": staging.marks_at(step, page.layout), "mistyped": None, "typing": ""}
     page.arrange(tour=tour, step=place, exercise=task, cards=cards, **looks)
     if k == tour.end:
         page.channel.post(next_tour=_next_tour(page, tour.exercise))
@@ -124,10 +125,10 @@ def words(lesson: Lesson, view: View) -> Frame:
         "step_count": "" if is_over else f"{tour.here + 1} / {tour.end}",
         "can_go_back": tour.here > 0,
         "step_marks": render("step_marks", tour=tour),
-        "step_text": render("step", tour=tour, typeset=typeset, limits=limits, live=view.live),
+        "step_text": render("step", tour=tour, typeset=typeset, limits=limits, live=view.live, sheet=sheet_of(view)),
         "step_controls": tour.step.controls,
         "predicted": view.step[1],
-        "finished": tour.exercise.name if is_over and not tour.exercise.goals else "",
+        "finished": tour.exercise.name if is_over and not tour.exercise.has_task else "",
     }
 
 

@@ -50,7 +50,7 @@ export async function mount(root, scene, store, backend) {
   attachTour(app, store, figures);
   attachUndelivered(app, store);
   attachEditorFocus(app, store);
-  attachExercise(app);
+  attachExercise(app, store, backend);
   store.on("tone", (colour) => {
     // Not on the whole page, all of which the browser would then restyle.
     for (const part of findAll(app, ".card h2, .legend, [data-card=editor], .prose .unit")) {

@@ -89,6 +89,9 @@ interface Values {
   predicted: number;
   finished: string;
   drafted: string;
+  // Questions, by their keys.
+  replies: Record<string, string>;
+  reply_states: Record<string, string>;
   // The connection.
   handled: number;
   needs_no_answer: boolean;

@@ -38,7 +38,7 @@ export class Work {
       run.curve = rows.map((name) => /** @type {number[]} */ (this.parts[name])).sort(([a], [b]) => a - b);
     }
     const { lesson, exercise, student, answer } = this.record;
-    const cover = exercise ? { exercise, student, answer } : {};
+    const cover = exercise ? { exercise, student, answer, replies: this.parts.replies } : {};
     return [`${exercise || lesson}-epoch-${run.epoch}.json`, JSON.stringify({ ...cover, ...run })];
   }
 }
