@@ -2,15 +2,20 @@
 
 import logging
 import os
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from geoapp.course import Exercise, load_course, read_exercise
 from geoapp.course.catalogue import course_files
+from geoapp.data.decoding import decode
 from geoapp.errors import InputError, at
+from geoapp.model.files import read_file
 from geoapp.shell.layout import layout_of
 from geoapp.shell.staging import check_steps
+
+ANSWERS = re.compile(r"\bquestions\s*[=\]]|\b(answer|quantity)\s*=|\[\[?question")
 
 log = logging.getLogger(__name__)
 
@@ -73,6 +78,13 @@ class ServedCourse:
             return read_for_pages(path)
         except InputError as error:
             log.warning("%s", error)
-            # Visitors see it, and have no business with the server's folders.
-            self._mistakes[name] = str(error).replace(f"{path.parent}{os.sep}", "")
+            self._mistakes[name] = _for_visitors(str(error), path)
             return None
+
+
+def _for_visitors(mistake: str, path: Path) -> str:
+    """They have no business with the server's folders, nor with a line that holds an answer."""
+    with suppress(InputError):
+        if ANSWERS.search(decode(read_file(path))[0]):
+            return f"{path.name}: The server's log names the mistake, which may quote an answer."
+    return mistake.replace(f"{path.parent}{os.sep}", "")

@@ -25,6 +25,7 @@ LIBRARIES = (
 )  # fmt: skip
 WORKBOOK_LIBRARIES = ("et-xmlfile", "openpyxl")  # Fetched only when a workbook is uploaded.
 NEEDLESS = re.compile(r"(^|/)(\.\.|__pycache__|tests|f2py)/|\.(pyi|pyc|pxd|pyx|a|c|h|cpp)$")
+EXERCISES = re.compile(r"geoapp/lessons/[^/]+/exercises/", re.IGNORECASE)
 NATIVE = (".so", ".pyd")
 CAN_COMPILE = MAGIC_NUMBER == BYTECODE_MAGIC
 
@@ -60,11 +61,14 @@ def read_installed(name: str) -> Files:
 
 
 def read_geoapp() -> Files:
-    """The package, with an instructor's lessons among its own."""
+    """The package, with an instructor's lessons among its own.
+
+    The files of exercises hold their answers, so the site has only the packed course.
+    """
     files = _read_folder(Path(__file__).parents[2], "geoapp")
     for slug in added():
         files |= _read_folder(folders()[slug], f"geoapp/lessons/{slug}")
-    return files
+    return {name: content for name, content in files.items() if not EXERCISES.match(name)}
 
 
 def _read_folder(folder: Path, place: str) -> Files:
