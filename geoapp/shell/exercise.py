@@ -2,7 +2,6 @@
 
 from geoapp.course import MAX_ANSWER, MAX_STUDENT, Tour, write_hand_in
 from geoapp.course.goals import unmet
-from geoapp.course.points import shown_worth
 from geoapp.course.questions import unanswered
 from geoapp.errors import InputError
 from geoapp.live.frames import Frame, readout
@@ -11,7 +10,7 @@ from geoapp.plots.view import View
 from geoapp.shell.card import Message, action
 from geoapp.shell.markup import render
 from geoapp.shell.page import Page
-from geoapp.shell.questions import points_text, sheet_of
+from geoapp.shell.questions import sheet_of, worth_text
 from geoapp.shell.typeset import prose
 
 
@@ -20,8 +19,8 @@ def prompt(lesson: Lesson, view: View) -> Frame:
     if not view.exercise or view.is_on_step:
         return {"exercise": ""}
     limits = {"student": MAX_STUDENT, "answer": MAX_ANSWER}
-    worth = shown_worth(view.whole_exercise or view.exercise)
-    values = {"sheet": sheet_of(view), "typeset": prose, "worth": worth and points_text(worth)}
+    worth = worth_text(view.whole_exercise or view.exercise)
+    values = {"sheet": sheet_of(view), "typeset": prose, "worth": worth}
     return {"exercise": render("exercise", exercise=view.exercise, limits=limits, **values)}
 
 
@@ -45,7 +44,9 @@ def hand_in(page: Page, message: Message) -> None:
         raise InputError("There is no exercise to hand in.")
     student, answers = str(message.get("value") or ""), message.get("inputs")
     answer = str(answers[0]) if isinstance(answers, list) and answers else ""
-    text = write_hand_in(exercise, page.lesson.run, student, answer, page.view.tour, replies=page.view.replies)
+    text = write_hand_in(
+        exercise, page.lesson.run, student, answer, page.view.tour, replies=page.view.replies
+    )
     tour = page.view.tour or Tour(exercise)
     missing = {
         "Not met yet": unmet(tour.goals(), tour.values(page.lesson)),

@@ -51,7 +51,13 @@ class Button(NamedTuple):
 
 
 USUAL_TABS = Tabs(MATRICES, ARITHMETIC, HIDDEN_SPACE, SURFACE, GRADIENTS, SEEDS, COMPARE, CODE)
-EVERYWHERE = (*everywhere.READOUTS, *tour.READOUTS, *questions.READOUTS, *drafting.READOUTS, *SETTINGS.readouts)
+EVERYWHERE = (
+    *everywhere.READOUTS,
+    *tour.READOUTS,
+    *questions.READOUTS,
+    *drafting.READOUTS,
+    *SETTINGS.readouts,
+)
 Place = Card | Picture | Tabs
 
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from geoapp.course import Exercise
-from geoapp.course.points import parts_of, shown_worth
+from geoapp.course import Exercise, Tour
+from geoapp.course.points import parts_of
 from geoapp.course.questions import Question, all_of
 from geoapp.course.replies import MAX_NUMBER, MAX_REPLY, number_in, number_text
 from geoapp.errors import InputError, quote
@@ -20,14 +20,14 @@ def sheet_of(view: View) -> list[dict[str, Any]]:
     """What questions.html shows of each question at this step, or in this exercise."""
     if not (view.exercise and (whole := view.whole_exercise)):
         return []
-    points = {part.question: part.points for part in parts_of(whole) if shown_worth(whole)}
+    points = {part.question: part.points for part in parts_of(whole) if worth_text(whole)}
     return [
         {
             "key": question.key,
             "ask": question.ask,
             "choices": question.choices,
             "is_marked": question.is_marked,
-            "points": points_text(points[question]) if question in points else "",
+            "points": _points_text(points[question]) if question in points else "",
             "given": _given(question, whole),
             "within": f"± {number_text(question.tolerance)}" if question.tolerance else "",
             "longest": MAX_NUMBER,
@@ -39,8 +39,16 @@ def sheet_of(view: View) -> list[dict[str, Any]]:
     ]
 
 
-def points_text(points: float) -> str:
-    return f"{round(points, 2):g} {'point' if points == 1 else 'points'}"
+def worth_text(exercise: Exercise) -> str:
+    """Empty unless its file speaks of points."""
+    givers = (exercise, *exercise.steps, *Tour(exercise).goals(), *all_of(exercise))
+    if all(each.points is None for each in givers):
+        return ""
+    return _points_text(sum(part.points for part in parts_of(exercise)))
+
+
+def _points_text(points: float) -> str:
+    return f"{round(points, 2):g} {'point' if round(points, 2) == 1 else 'points'}"
 
 
 def _given(question: Question, exercise: Exercise) -> str:

@@ -15,7 +15,7 @@ from geoapp.shell import pointing, staging
 from geoapp.shell.card import Message, action
 from geoapp.shell.markup import render
 from geoapp.shell.page import Page
-from geoapp.shell.questions import sheet_of
+from geoapp.shell.questions import sheet_of, worth_text
 
 REVEAL_SECONDS = 3.0  # Long enough to watch, whatever the number of epochs.
 
@@ -121,11 +121,14 @@ def words(lesson: Lesson, view: View) -> Frame:
     return {
         "tour": "over" if is_over else "last" if tour.here == tour.end - 1 else "on",
         "tour_title": tour.exercise.title,
+        "tour_worth": worth_text(tour.exercise),
         "step": tour.name_of(tour.here),
         "step_count": "" if is_over else f"{tour.here + 1} / {tour.end}",
         "can_go_back": tour.here > 0,
         "step_marks": render("step_marks", tour=tour),
-        "step_text": render("step", tour=tour, typeset=typeset, limits=limits, live=view.live, sheet=sheet_of(view)),
+        "step_text": render(
+            "step", tour=tour, typeset=typeset, limits=limits, live=view.live, sheet=sheet_of(view)
+        ),
         "step_controls": tour.step.controls,
         "predicted": view.step[1],
         "finished": tour.exercise.name if is_over and not tour.exercise.has_task else "",
