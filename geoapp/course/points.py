@@ -55,8 +55,7 @@ def marked_questions(exercise: Exercise) -> list[Question]:
 
 
 def name_of(question: Question) -> str:
-    step, _, number = question.key.rpartition(".")
-    return f"{step.capitalize()}, question {number}" if step else f"Question {number}"
+    return question.name.capitalize()
 
 
 def has_points(exercise: Exercise) -> bool:
