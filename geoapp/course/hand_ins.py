@@ -60,6 +60,7 @@ def write_hand_in(
         task.check(run)
     asked = {each.key: replies[each.key] for each in all_of(exercise) if each.key in replies}
     made = datetime.now(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+    identifier = identifier or exercise.identifier
     cover = Cover(exercise.name, student.strip(), answer.strip(), asked, identifier, made)
     if not cover.student:
         raise InputError("Type your name, so that the hand-in can be marked as yours.")
