@@ -10,6 +10,7 @@ from geoapp.course.exercise import Exercise
 from geoapp.course.goals import unmet
 from geoapp.course.reading import build_exercise, read_exercise
 from geoapp.course.tour import Tour
+from geoapp.course.variants import is_same_for_all
 from geoapp.course.writing import exercise_fields
 from geoapp.errors import InputError, quote, suggest
 from geoapp.model import saved
@@ -56,6 +57,12 @@ def review(exercises: Iterable[Exercise], note: Callable[[str], None]) -> None:
                 f"The exercise {quote(exercise.name)} is of version 1, and keeps that version's "
                 f"defaults for its table. With the line version = {VERSION}, {'; '.join(found)}. "
                 "Hand-ins made before such a change would no longer match it."
+            )
+        if is_same_for_all(exercise):
+            note(
+                f"The exercise {quote(exercise.name)} has vary, but nothing would differ: every "
+                "student would start from the same weights and points. Leave out [[weights]], "
+                "or vary data_seed."
             )
         if exercise.is_lessons_tour:  # Training them all would double a server's time to start.
             continue

@@ -1,0 +1,100 @@
+"""Each student's own variant of an exercise, drawn from the identifier that they type."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Protocol
+
+import numpy as np
+
+from geoapp.course.exercise import Exercise
+from geoapp.course.hand_ins import LIMITS, Cover
+from geoapp.course.writing import drawn_network
+from geoapp.errors import InputError, quote
+from geoapp.model.folders import lesson_named
+
+MAX_IDENTIFIER = LIMITS["identifier"]
+# These two and `draw` are part of the format: hand-ins are marked on what they give.
+FIRST_SEED = 10_000  # Above any that Reset picks.
+SEEDS = 999_990_000
+
+
+def plain(identifier: str) -> str:
+    """Without what two typings of one identifier may differ in: case, spaces and encodings."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", identifier).casefold())
+    return "".join(c for c in folded if not c.isspace() and unicodedata.category(c) != "Cf")
+
+
+def draw(setting: str, identifier: str) -> int:
+    """The exercise's name has no part in it, so that its file can be renamed."""
+    text = f"{setting}:{plain(identifier)}".encode(errors="replace")
+    return FIRST_SEED + int.from_bytes(hashlib.sha256(text).digest()[:8], "big") % SEEDS
+
+
+def variant(exercise: Exercise, identifier: str) -> Exercise:
+    """The exercise with this student's settings in its start, and locked."""
+    if not exercise.vary:
+        return exercise
+    if not plain(identifier):
+        raise InputError("This exercise differs for each student, and no identifier was given.")
+    if len(identifier.strip()) > MAX_IDENTIFIER:
+        raise InputError(f"An identifier may have {MAX_IDENTIFIER} characters at most.")
+    return _variant(exercise, identifier.strip())
+
+
+@lru_cache(maxsize=16)  # A tour's variant remembers the training of its steps.
+def _variant(exercise: Exercise, identifier: str) -> Exercise:
+    lesson = lesson_named(exercise.lesson).holding(exercise.start)
+    # Not exactly equal, since a site's exercises were drawn on another machine.
+    is_drawn = np.allclose(lesson.network.theta, drawn_network(lesson).theta, rtol=1e-9, atol=0)
+    weights = {} if is_drawn else {"layers": lesson.layers}
+    lesson.change(**{name: draw(name, identifier) for name in exercise.vary}, **weights)
+    locked = exercise.locked | exercise.vary
+    return replace(exercise, start=lesson.run, locked=locked, identifier=identifier)
+
+
+def is_same_for_all(exercise: Exercise) -> bool:
+    """Whether it asks for variants, and they all have the same weights and points."""
+    if not exercise.vary:
+        return False
+    one, other = (variant(exercise, identifier).start for identifier in "12")
+    return (
+        np.array_equal(one.progress.network.theta, other.progress.network.theta)
+        and np.array_equal(one.data.X, other.data.X)
+        and np.array_equal(one.data.T, other.data.T)
+    )
+
+
+class Someone(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def id(self) -> str: ...
+
+
+def whose(cover: Cover, student: Someone, sharers: Sequence[str] = ()) -> str:
+    """A note for the instructor, or none. `sharers` names others who gave this identifier.
+
+    A number or a user name says nothing by itself, since a platform's ids are seldom a school's.
+    """
+    said = f"It was made for the identifier {quote(cover.identifier)}"
+    if not (words := _words(cover.identifier)):
+        return ""
+    if sharers:
+        return f"{said}, which {', '.join(map(quote, sharers))} gave too."
+    own = _words(f"{student.name} {student.id}")
+    is_own = all(word in "".join(own) for word in words) or all(
+        word in "".join(words) for word in _words(student.name)
+    )
+    is_code = any(c.isdigit() or c == "@" for c in cover.identifier)
+    is_user_name = len(words) == 1 and any(len(w) > 2 and w in words[0] for w in own)
+    return "" if is_own or is_code or is_user_name else f"{said}, which is not this student's name."
+
+
+def _words(text: str) -> list[str]:
+    """Without accents, which platforms often drop from a file's name."""
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
