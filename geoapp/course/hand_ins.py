@@ -1,7 +1,7 @@
 """A hand-in: a saved run, with the exercise's name and what the student typed."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -86,7 +86,12 @@ def _tour_fields(tour: Tour) -> dict[str, object]:
     }
 
 
-def read_tour(exercise: Exercise, run: Run, fields: Mapping[str, Any]) -> Tour:
+def read_tour(
+    exercise: Exercise,
+    run: Run,
+    fields: Mapping[str, Any],
+    read: Callable[[Any], Run] = saved.read_fields,
+) -> Tour:
     """A hand-in's way through the steps. It stands at the end, with the hand-in's own run."""
     steps, answers = (
         given if isinstance(given := fields.get(key), dict) else {}
@@ -95,7 +100,7 @@ def read_tour(exercise: Exercise, run: Run, fields: Mapping[str, Any]) -> Tour:
     runs: dict[str, Run] = {}
     for name in map(Tour(exercise).name_of, range(len(exercise.steps))):
         with at(f"Step {name}"):
-            runs |= {name: saved.read_fields(steps[name])} if name in steps else {}
+            runs |= {name: read(steps[name])} if name in steps else {}
     answered = {name: n - 1 for name, n in answers.items() if type(n) is int}
     progress = {"step": END, "changed": True, "answers": answered}
     return Tour.resumed(exercise, Work(History((run,)), steps=runs, notes={"tour": progress}))

@@ -119,17 +119,22 @@ class Tour:
             for goal in self.step_at(k).goals
         ]
 
-    def values(self, at_end: Lesson) -> list[float]:
-        """Of `goals`, as each step was left. Raises InputError for a broken lock."""
+    def values(self, at_end: Lesson, spare: Lesson | None = None) -> list[float]:
+        """Of `goals`, as each step was left. Raises InputError for a broken lock.
+
+        The steps are measured in `spare`, which saves building a lesson.
+        """
         at_end.train(0)  # Makes the scores on a large table exact.
         values = []
         for k, step in enumerate(self.exercise.steps):
             if step.goals and (task := self.task(k)):
+                spare = spare or task.begin()
+                spare.rules = task
                 with at(f"Step {k + 1}"):
-                    lesson = task.begin()
-                    lesson.restore(self.opening(k).run)
-                lesson.train(0)
-                values += [goal.value(lesson) for goal in step.goals]
+                    spare.restore(self.opening(k).run)
+                spare.undo_stack.clear()
+                spare.train(0)
+                values += [goal.value(spare) for goal in step.goals]
         return values + [goal.value(at_end) for goal in self.exercise.goals]
 
     # As the browser keeps it -------------------------------------------------------------------
