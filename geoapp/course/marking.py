@@ -13,15 +13,13 @@ from geoapp.course.goals import unmet
 from geoapp.course.hand_ins import Cover, read_cover, read_tour
 from geoapp.course.points import Part, marked_questions, name_of, parts_of
 from geoapp.course.questions import Verdict
+from geoapp.course.rereading import RunReader
 from geoapp.course.tour import Tour
 from geoapp.course.variants import variant
 from geoapp.errors import InputError, quote
 from geoapp.model import saved
-from geoapp.model.folders import lesson_named
 from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
-from geoapp.model.own_data import write_own
-from geoapp.model.versions import VERSION
 
 Draw = Callable[[Lesson], str]
 
@@ -65,8 +63,8 @@ class Marker:
         self.goals, self.parts = Tour(exercise).goals(), parts_of(exercise)
         self.questions = marked_questions(exercise)
         self.worth = sum(part.points for part in self.parts)
-        self._table = write_own(exercise.start.own).get("table")
-        self._lesson = lesson_named(exercise.lesson).holding(exercise.start)
+        self._read = RunReader(exercise.start)
+        self._lesson, self._spare = exercise.begin(), exercise.begin() if exercise.steps else None
 
     def mark(self, file: str, fields: Any) -> Result:
         """Never fails, so that no student's file can stop the marking of the others."""
@@ -80,9 +78,7 @@ class Marker:
         return mark
 
     def _fill_in(self, mark: Result, fields: Any) -> None:
-        lesson = self._lesson
-        lesson.rules = None
-        run = self._run_on_same_table(fields) or saved.read_fields(fields)
+        lesson, run = self._lesson, self._read(fields)
         mark.is_damaged = False
         exercise = variant(self.exercise, mark.cover.identifier)
         mark.notes = _notes(exercise, mark.cover, run)
@@ -90,10 +86,10 @@ class Marker:
         lesson.restore(run)  # Checks the locks, and measures the weights.
         lesson.undo_stack.clear()
         mark.is_damaged = True
-        tour = read_tour(exercise, run, fields)
+        tour = read_tour(exercise, run, fields, self._read)
         mark.is_damaged = False
         mark.trace = likeness.trace(exercise, run, fields)
-        values = tuple(tour.values(lesson))
+        values = tuple(tour.values(lesson, self._spare))
         verdicts = {
             question.key: question.judge(mark.cover.replies.get(question.key, ""), exercise)
             for question in self.questions
@@ -110,20 +106,6 @@ class Marker:
         if part.question:
             return mark.verdicts[part.question.key].is_right
         return all(self.goals[k].is_met(mark.values[k]) for k in part.goals)
-
-    def _run_on_same_table(self, fields: Any) -> Run | None:
-        """The run, if it carries the exercise's table, which is then not unpacked again."""
-        start, lesson = self.exercise.start, self._lesson
-        usual = {"format": saved.FORMAT, "version": VERSION, "lesson": start.lesson}
-        usual |= {"table": self._table, "paint": None}
-        if not (self._table and isinstance(fields, dict)):
-            return None
-        settings = fields.get("settings")
-        is_whole = isinstance(settings, dict) and settings.keys() == start.settings.keys()
-        if not is_whole or any(fields.get(key) != value for key, value in usual.items()):
-            return None
-        lesson.change(**fields["settings"])
-        return saved.read_progress(fields, lesson)
 
 
 def mark_all(exercise: Exercise, hand_ins: Iterable[Found]) -> list[Result]:
