@@ -6,39 +6,35 @@ raises InputError, so that its marks are not replaced by those of a few.
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 from zipfile import ZipFile, ZipInfo
 
-from geoapp.course.zips import first_names, name_of, open_zip, read_entry
+from geoapp.course.platforms import ANONYMOUS, CANVAS, Sender, senders
+from geoapp.course.uploads import OTHER_ARCHIVE, SUFFIXES, Found, unbundle
+from geoapp.course.zips import HEADER, first_names, name_of, open_zip, read_entry
 from geoapp.errors import InputError, at, quote
 from geoapp.model import files, saved
 
-# For a zip and the zips in it together. The bytes allow 300 hand-ins that hold a large table.
-MAX_ENTRIES, MAX_UNPACKED = 10_000, 2 * 10**9
+__all__ = ["Found", "gather"]
+
+# For a zip and the zips in it together: 3,000 students may each bring 60 files and 1.6 MB.
+MAX_ENTRIES, MAX_UNPACKED = 200_000, 5 * 10**9
 # For one student's zip, so that it cannot use up the room of the others.
 MAX_INNER_ENTRIES, MAX_INNER_UNPACKED = 100, 2 * saved.MAX_FILE_BYTES
-CLUTTER = re.compile(r"(?i)/$|(^|/)(__MACOSX/|\.[^./]|(thumbs\.db|desktop\.ini)$)")
+# Moodle's folder for a student with no first name begins with a dot, and is not hidden.
+HIDDEN = r"\.(?![^/_]*_\d+_assignsubmission_)[^./]"
+CLUTTER = re.compile(rf"(?i)/$|(^|/)(__MACOSX/|{HIDDEN}|(thumbs\.db|desktop\.ini)$)")
+MAC_COPY = re.compile(r"(^|/)(__MACOSX/|\._(?!\d+_assignsubmission_))")  # Repeats another path.
 # A zip that shows more hand-ins than this is a class's. So is one that is named with no more paths
 # than this: a longer list is the students' own uploads, as `hand-ins/*` gives them.
 FEW = 5
-SUFFIXES = (".json", ".zip")
-
-
-class Found(NamedTuple):
-    name: str
-    content: bytes = b""
-    fault: str = ""  # Why it could not be read.
-
-    @property
-    def is_stray(self) -> bool:
-        """A .json file is a hand-in however damaged, and so is a saved run under any name."""
-        is_run = saved.FORMAT.encode() in self.content.replace(b"\0", b"")  # UTF-16 has NULs.
-        return not (is_run or self.name.lower().endswith(SUFFIXES))
+ONLY_CLUTTER = "It is an empty folder or a hidden file."
 
 
 @dataclass
@@ -55,27 +51,58 @@ class Budget:
             raise InputError("The zip holds too much. Unpack it, and mark the folder.")
 
 
-def gather(paths: Iterable[Path], leave_out: Callable[[str], None]) -> Iterator[Found]:
-    """One at a time, since a class's tables need not fit in memory together."""
+def gather(
+    paths: Iterable[Path], leave_out: Callable[[str], None], exercise: str = ""
+) -> Iterator[Found]:
+    """One at a time, since a class's tables need not fit in memory together.
+
+    A submission with no hand-in comes last, with its fault. Given an `exercise`, a bundle yields
+    only its hand-in for that one.
+    """
     named = list(paths)
+    by_name = {path.as_posix() for path in named}
+    any_hand_in, cause = False, "Name their .json files, folder or zip."
+    served: set[tuple[str, str]] = set()
+    others: dict[tuple[str, str], list[Found]] = defaultdict(list)
+    for found in _in_paths(named):
+        sender, is_stray = found.sender, found.is_stray or found.fault == ONLY_CLUTTER
+        if is_stray and sender:
+            others[sender.key, sender.attempt].append(found.refused())
+        elif is_stray and OTHER_ARCHIVE.search(found.name):
+            yield found.refused()
+        elif is_stray and found.name not in by_name:
+            leave_out(found.name)
+        else:
+            if found.fault and found.name.lower().endswith(".zip"):
+                cause = f"{quote(found.name, 200)}: {found.fault}"
+            elif not is_stray:
+                any_hand_in = True
+            if sender:
+                served.add((sender.key, sender.attempt))
+            yield from unbundle(found, exercise)
+    for submission, strays in others.items():
+        own = [f for f in strays if f.sender and not f.sender.fault and f.fault != ONLY_CLUTTER]
+        if submission not in served:
+            yield own.pop(0) if own else strays[0]
+        for stray in own:
+            leave_out(stray.name)
+    if not any_hand_in:
+        raise InputError(f"There are no hand-ins there. {cause}")
+
+
+def _in_paths(named: list[Path]) -> Iterator[Found]:
     for path in named:
         if not os.path.exists(path):
             raise InputError(f"There is no file or folder {path}.")
     unique = {os.path.realpath(file): file for path in named for file in _files_in(path)}
-    any_hand_in, cause = False, "Name their .json files, folder or zip."
-    for path in unique.values():
-        name = path.as_posix()
-        for found in _in_file(path, singled_out=path in named and len(named) <= FEW):
-            if found.is_stray and not (found.name == name and path in named):
-                leave_out(found.name)
-                continue
-            if _is_zip(found.name):  # It could not be opened.
-                cause = f"{quote(found.name, 200)}: {found.fault}"
-            elif not found.is_stray:
-                any_hand_in = True
-            yield found
-    if not any_hand_in:
-        raise InputError(f"There are no hand-ins there. {cause}")
+    listing = {path.as_posix(): path for path in unique.values()}
+    originals = [name for name in listing if not MAC_COPY.search(name)]
+    sent, by_name = senders(originals, lambda name: _read(listing[name])), set(named)
+    for name, path in listing.items():
+        if path in by_name or not CLUTTER.search(path.name):
+            yield from _in_file(path, sent.get(name), path in by_name and len(named) <= FEW)
+        elif name in sent:
+            yield Found(name, fault=ONLY_CLUTTER, sender=sent[name])
 
 
 def _files_in(path: Path) -> list[Path]:
@@ -87,38 +114,51 @@ def _files_in(path: Path) -> list[Path]:
     inside = []
     for folder, folders, names in os.walk(path, onerror=refuse):
         folders[:] = [name for name in folders if not CLUTTER.search(f"{name}/x")]
-        inside += [Path(folder, name) for name in names if not CLUTTER.search(name)]
+        inside += [Path(folder, name) for name in names]
     # Reading a pipe or a device might never end. What cannot be looked at is reported when read.
     return sorted(file for file in inside if os.path.isfile(file) or not os.path.exists(file))
 
 
-def _is_zip(name: str) -> bool:
-    return name.lower().endswith(".zip")
+def _read(path: Path) -> bytes:
+    with at(path.as_posix()):
+        return files.read_file(path)
 
 
-def _in_file(path: Path, singled_out: bool) -> Iterator[Found]:
-    name = path.as_posix()
-    with at(name):
-        try:
-            content = files.read_file(path)
-        except InputError:
-            if singled_out or not Found(name).is_stray:
-                raise
-            content = b""
-        if _is_zip(name):
-            of_class = singled_out or _shows_a_class(content)
-            yield from _in_zip(name, path, Budget(MAX_ENTRIES, MAX_UNPACKED), of_class=of_class)
-        else:
-            yield Found(name, content)
+def _is_zip(found: Found) -> bool:
+    """By its content, where a student has given it the wrong ending."""
+    name = found.name.lower()
+    if found.content.startswith(HEADER):
+        return name.endswith(SUFFIXES) or bool(found.sender and _hand_ins_shown(found.content))
+    return name.endswith(".zip") and not found.content.startswith(b"{")
 
 
-def _shows_a_class(start: bytes) -> bool:
+def _in_file(path: Path, sender: Sender | None, singled_out: bool) -> Iterator[Found]:
+    found = Found(path.as_posix(), sender=sender)
+    try:
+        found = found._replace(content=_read(path))
+    except InputError:
+        if singled_out or sender or not found.is_stray:
+            raise
+    if not _is_zip(found):
+        yield found
+        return
+    shown = _hand_ins_shown(found.content)
+    if sender and sender.platform in (CANVAS, ANONYMOUS):  # A class's may be cs_101_2026_all.zip.
+        inside = {each.key for each in senders(shown, lambda _: b"").values()}
+        sender = None if len(inside) > 1 or (singled_out and len(shown) > FEW) else sender
+    of_class = not sender and (singled_out or len(shown) > FEW)
+    with at(found.name):
+        room = Budget(MAX_ENTRIES, MAX_UNPACKED)
+        yield from _in_zip(Found(found.name, sender=sender), path, room, of_class=of_class)
+
+
+def _hand_ins_shown(start: bytes) -> list[str]:
     names = [name for name in first_names(start) if not CLUTTER.search(name)]
-    return sum(name.lower().endswith(SUFFIXES) for name in names) > FEW
+    return [name for name in names if name.lower().endswith(SUFFIXES)]
 
 
 def _in_zip(
-    name: str,
+    whole: Found,
     source: Path | BytesIO,
     room: Budget,
     outer: Budget | None = None,
@@ -136,26 +176,40 @@ def _in_zip(
         except InputError as error:
             if of_class:
                 raise
-            yield Found(name, fault=str(error))
+            yield whole.refused(str(error))
             return
         if outer:
             outer.take(entries)
-        for entry in sorted(entries, key=name_of):
-            found = _found(name, archive, entry)
-            if of_class and found.fault and entry.file_size <= saved.MAX_FILE_BYTES:
-                raise InputError(f"{quote(name_of(entry), 200)}: {found.fault}")
-            if found.fault or not _is_zip(found.name):
+        is_empty = True
+        for found in _entries(whole, archive, of_class):
+            is_empty = is_empty and found.is_stray and found.sender == whole.sender
+            if found.fault or not _is_zip(found):
                 yield found
             elif outer:
-                yield Found(found.name, fault="It is a zip in a zip in a zip. Unpack it first.")
+                yield found.refused("It is a zip in a zip in a zip. Unpack it first.")
             else:
                 own = Budget(MAX_INNER_ENTRIES, MAX_INNER_UNPACKED)
-                yield from _in_zip(found.name, BytesIO(found.content), own, outer=room)
+                yield from _in_zip(found, BytesIO(found.content), own, outer=room)
+        if is_empty:
+            yield whole.refused("The zip holds no hand-in." if entries else "The zip is empty.")
 
 
-def _found(zip_name: str, archive: ZipFile, entry: ZipInfo) -> Found:
-    name = f"{zip_name}/{name_of(entry)}"
-    try:
-        return Found(name, read_entry(archive, entry))
-    except InputError as error:
-        return Found(name, fault=str(error))
+def _entries(whole: Found, archive: ZipFile, of_class: bool) -> Iterator[Found]:
+    def read(entry: ZipInfo) -> Found:
+        name = f"{whole.name}/{name_of(entry)}"
+        try:
+            return Found(name, read_entry(archive, entry))
+        except InputError as error:
+            if of_class and entry.file_size <= saved.MAX_FILE_BYTES:
+                raise InputError(f"{quote(name_of(entry), 200)}: {error}") from None
+            return Found(name, fault=str(error))
+
+    listing = {name_of(e): e for e in archive.infolist() if not MAC_COPY.search(name_of(e))}
+    # Whatever the paths inside a student's own zip claim, it is that student's.
+    sent = {} if whole.sender else senders(listing, lambda name: read(listing[name]).content)
+    for entry in sorted(archive.infolist(), key=name_of):
+        name = name_of(entry)
+        if not CLUTTER.search(name):
+            yield read(entry)._replace(sender=whole.sender or sent.get(name))
+        elif name in sent:
+            yield Found(f"{whole.name}/{name}", fault=ONLY_CLUTTER, sender=sent[name])

@@ -1,0 +1,191 @@
+"""Sorting a class's files by student, each one's oldest first."""
+
+import json
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from geoapp.course.hand_ins import MAX_STUDENT
+from geoapp.course.platforms import MOODLE
+from geoapp.course.uploads import Found
+from geoapp.errors import InputError, quote
+from geoapp.model import saved
+
+LABELS = ("student", "identifier", "exercise", "made")
+LABEL = re.compile(rf'"({"|".join(LABELS)})":\s*("(?:[^"\\]|\\.){{0,2000}}")')
+ACCENTS = dict.fromkeys(range(0x300, 0x370))  # For `translate`, which drops them.
+UNDATED = datetime.min.replace(tzinfo=UTC)
+
+
+@dataclass
+class Student:
+    name: str
+    key: str  # No two students have the same.
+    platform: str = ""
+    id: str = ""
+    is_late: bool = False
+    notes: list[str] = field(default_factory=list)
+    files: list[Found] = field(default_factory=list)  # Oldest first.
+
+
+class Paper(NamedTuple):
+    """A file, with what it says of itself."""
+
+    found: Found
+    typed: str
+    identifier: str
+    exercise: str
+    made: datetime
+
+    @property
+    def time(self) -> tuple[tuple[int, ...], datetime]:
+        return self.found.sender.order if self.found.sender else (), self.made
+
+    @property
+    def folders(self) -> list[str]:
+        """Those that hold it, outermost first. A zip is one too."""
+        return [str(folder) for folder in reversed(PurePosixPath(self.found.name).parents)]
+
+
+def words(name: str) -> tuple[str, ...]:
+    """A name without its case and punctuation, or the way that its accents are encoded."""
+    text = unicodedata.normalize("NFKC", name).casefold().replace(",", " ")
+    kept = "".join(c for c in text if c.isspace() or unicodedata.category(c)[0] in "LMN")
+    return tuple(kept.split() or text.split())
+
+
+def by_student(found: Iterable[Found]) -> list[Student]:
+    groups: dict[str, list[Paper]] = defaultdict(list)
+    loose = []
+    for paper in map(_read, found):
+        (groups[paper.found.sender.key] if paper.found.sender else loose).append(paper)
+    students = [_student(key, papers) for key, papers in (groups | _by_typed_name(loose)).items()]
+    count = Counter(words(student.name) for student in students)
+    for student in students:
+        if count[words(student.name)] > 1:
+            which = student.id or student.files[-1].name
+            student.notes.append(f"Another student has this name. This one is {which}.")
+    return sorted(students, key=lambda student: (_naturally(student.name), student.key))
+
+
+def _read(found: Found) -> Paper:
+    fields = _labels(found.content)
+    typed, identifier, exercise, made = (
+        str(text).strip()[:MAX_STUDENT] if isinstance(text := fields.get(key), str | int) else ""
+        for key in LABELS
+    )
+    time = UNDATED
+    with suppress(ValueError):
+        time = datetime.fromisoformat(made)
+    time = time if time.tzinfo else time.replace(tzinfo=UTC)
+    typed = found.bundled_by.strip()[:MAX_STUDENT] or typed
+    return Paper(found, typed, "".join(words(identifier)), exercise, time)
+
+
+def _labels(content: bytes) -> dict[str, Any]:
+    """A file that was cut short still has the name, which stands near its start."""
+    with suppress(InputError):
+        return fields if isinstance(fields := saved.load(content), dict) else {}
+    labels: dict[str, Any] = {}
+    for key, text in LABEL.findall(content[:5000].replace(b"\0", b"").decode(errors="replace")):
+        with suppress(ValueError):
+            labels.setdefault(key, json.loads(text))
+    return labels
+
+
+def _by_typed_name(papers: Sequence[Paper]) -> dict[str, list[Paper]]:
+    """One name is one student, unless folders or identifiers show two."""
+    homes = _own_folders(papers)
+    namesakes: dict[str, list[Paper]] = defaultdict(list)
+    for paper in papers:
+        home = next((folder for folder in paper.folders if folder in homes), "")
+        name = homes.get(home) or " ".join(words(paper.typed))
+        if not name:
+            namesakes[f"file {home or paper.found.name}"].append(paper)
+        else:  # A second zip is far more often a second try than a second student.
+            place = "" if home.lower().endswith(".zip") else home
+            namesakes[f"name {name} /{place}"].append(paper)
+    groups: dict[str, list[Paper]] = defaultdict(list)
+    for key, own in _join_strays(namesakes).items():
+        identifiers = {p.found.name: p.identifier for p in own if p.identifier}
+        are_several = len(set(identifiers.values())) > 1
+        for paper in own:
+            which = identifiers.get(paper.found.name, "") if are_several else ""
+            groups[f"{key} #{which}"].append(paper)
+    return groups
+
+
+def _join_strays(groups: dict[str, list[Paper]]) -> dict[str, list[Paper]]:
+    """Files outside any student's folder go to the folder of that name, if there is only one."""
+    housed = defaultdict(list)
+    for key in groups:
+        name, _, place = key.partition(" /")
+        if place:
+            housed[f"{name} /"].append(key)
+    for outside, keys in housed.items():
+        if len(keys) == 1:
+            groups[keys[0]] += groups.pop(outside, [])
+    return groups
+
+
+def _own_folders(papers: Sequence[Paper]) -> dict[str, str]:
+    """Each folder that is one student's, with the name in it, if most students have a folder."""
+    names: dict[str, set[str]] = defaultdict(set)
+    sizes: Counter[str] = Counter()
+    for paper in papers:
+        sizes.update(folders := paper.folders)
+        for folder in folders:
+            names[folder] |= {" ".join(words(paper.typed))} - {""}
+    own = {
+        folder: min(inside, default="")
+        for folder, inside in names.items()
+        if len(inside) <= 1 and sizes[folder] < len(papers)
+    }
+    housed, everyone = set(own.values()) - {""}, set().union(*names.values())
+    return own if len(housed) > max(1, len(everyone) / 2) else {}
+
+
+def _student(key: str, papers: list[Paper]) -> Student:
+    papers.sort(key=lambda paper: (paper.time, _naturally(PurePosixPath(paper.found.name).stem)))
+    last = papers[-1].found
+    typed = next((paper.typed for paper in reversed(papers) if paper.typed), "")
+    student = Student(typed or last.name, key, files=[paper.found for paper in papers])
+    if sender := last.sender:
+        student.platform, student.id, student.is_late = sender.platform, sender.id, sender.is_late
+        student.name = sender.name or typed or sender.id
+        # Blind marking calls everyone "Participant", and a note must not undo it.
+        is_blind = sender.platform == MOODLE and len(words(sender.name)) == 1
+        others = {p.typed for p in papers if not (is_blind or _agree(p.typed, student.name))}
+        student.notes += [f"The name typed is {quote(name)}." for name in sorted(others)[:3]]
+    latest: dict[str, Paper] = {}
+    doubts = {}
+    for paper in papers:
+        before = latest.get(paper.exercise)
+        is_other = before and before.found.content != paper.found.content
+        doubts[paper.exercise] = before and is_other and before.time == paper.time
+        latest[paper.exercise] = paper
+    student.notes += [
+        f"Nothing shows which file for {quote(name)} is the latest, so the last by name counts."
+        for name, is_in_doubt in doubts.items()
+        if name and is_in_doubt
+    ]
+    return student
+
+
+def _agree(typed: str, name: str) -> bool:
+    """Canvas runs a name's words together, and people leave out middle names and accents."""
+    one, other = (
+        words(unicodedata.normalize("NFKD", text).translate(ACCENTS)) for text in (typed, name)
+    )
+    return all(w in "".join(other) for w in one) or all(w in "".join(one) for w in other)
+
+
+def _naturally(text: str) -> list[str]:
+    """Sorts 9 before 10, and "week1" before "week1 (2)"."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", text.lower())]
