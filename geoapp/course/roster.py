@@ -1,4 +1,4 @@
-"""Writing marks into a platform's own gradebook export. Whatever is in doubt is left to a person."""
+"""Writing marks into a platform's gradebook export. Whatever is in doubt is left to a person."""
 
 import html
 import re
@@ -24,7 +24,7 @@ class Filled(NamedTuple):
     notes: list[str]  # What to look at before importing.
 
 
-def fill(  # noqa: PLR0913, PLR0917
+def fill(
     content: bytes,
     students: Sequence[Student],
     totals: Mapping[str, float],
