@@ -60,7 +60,7 @@ def _given(question: Question, exercise: Exercise) -> str:
         ", ".join(number_text(round(number, 6)) for number in numbers)
         for numbers in (question.place.point(start), start.data.T[question.place.example])
     )
-    return f"Input: {point}. Target: {target}."
+    return f"Input: {point}. Target:\N{NO-BREAK SPACE}{target}."
 
 
 def _expected(question: Question, exercise: Exercise) -> str:

@@ -1,5 +1,5 @@
 // An exercise's hints, and the replies to its questions.
-import { findAll, targetOf } from "geoapp/dom.js";
+import { findAll, focusedIn, targetOf } from "geoapp/dom.js";
 
 /** @param {HTMLElement} app @param {Store} store @param {Backend} backend */
 export function attachExercise(app, store, backend) {
@@ -17,17 +17,29 @@ export function attachExercise(app, store, backend) {
 
 /** @param {HTMLElement} app @param {Store} store @param {Backend} backend */
 function attachQuestions(app, store, backend) {
-  let isUnfinished = false;
-  /** @param {Event} event @param {boolean} typing */
-  function send(event, typing) {
-    const { dataset, value } = targetOf(event);
-    if (!dataset.reply || !(typing || isUnfinished)) return;
-    isUnfinished = typing;
-    backend.send({ do: "reply", name: dataset.reply, value, typing });
+  /** @type {Action | null} */
+  let unfinished = null;
+  let isPressed = false; // A response takes room, and must not move what is being clicked.
+  function finish() {
+    if (!unfinished || isPressed) return;
+    backend.send(unfinished);
+    unfinished = null;
   }
-  app.addEventListener("input", (event) => send(event, true));
-  app.addEventListener("focusout", (event) => send(event, false));
-  app.addEventListener("keydown", (event) => event.key === "Enter" && send(event, false));
+  app.addEventListener("input", (event) => {
+    const { dataset, value } = targetOf(event);
+    if (!dataset.reply) return;
+    unfinished = { do: "reply", name: dataset.reply, value };
+    backend.send({ ...unfinished, typing: true });
+  });
+  app.addEventListener("focusout", finish);
+  app.addEventListener("keydown", (event) => event.key === "Enter" && finish());
+  for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+    const notePress = () => {
+      isPressed = type === "pointerdown";
+      if (focusedIn(app)?.dataset.reply !== unfinished?.name) finish();
+    };
+    window.addEventListener(type, notePress, { capture: true, signal: store.signal });
+  }
 
   store.watch((frame) => {
     if (!["reply_states", "replies", "exercise", "step_text"].some((key) => key in frame)) return;

@@ -1,0 +1,150 @@
+import re
+from dataclasses import replace
+
+import pytest
+from pytest import approx
+
+from geoapp import RowLesson
+from geoapp.course import pack_course, unpack_course
+from geoapp.course.hand_ins import read_cover
+from geoapp.course.questions import all_of
+from geoapp.course.replies import number_in
+from geoapp.errors import InputError
+from tests.support.sample_questions import QUIZ, SECRETS, TOUR
+from tests.support.servers import ROOT
+
+
+def asking(keys, lesson="backprop", top=""):
+    return f'title="T"\nlesson="{lesson}"\nprompt="P"\n{top}\n[[questions]]\nask="?"\n{keys}'
+
+
+def expected(exercise):
+    return number_in(all_of(exercise)[-1].judge("", exercise).expected)
+
+
+@pytest.fixture
+def value(read):
+    def of(quantity, more="", **keys):
+        return expected(read(asking(f'quantity="{quantity}"\ntolerance=1\n{more}', **keys)))
+
+    return of
+
+
+@pytest.mark.parametrize("text", ["0,25", "1/4", " .25 ", "+2.5e-1", "0,5 / 2", "−1/−4", "25E−2"])
+def test_ways_to_write_a_quarter(text):
+    assert number_in(text) == 0.25
+
+
+def test_a_minus_may_come_from_a_word_processor():
+    assert {number_in(f"{sign}0.25") for sign in "-\u2212\u2013"} == {-0.25}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "1/0", "nan", "inf", "1e999", "1 1/2", "1½", "10²", "1,000.5", "1_0", "1+1", "25%", "-"],
+)
+def test_what_is_no_number(text):
+    assert number_in(text) is None
+
+
+@pytest.mark.parametrize(
+    ("quantity", "published"),
+    {
+        "sum h1": 0.3775,
+        "h2": 0.596884378,
+        "o1": 0.75136507,
+        "loss": 0.298371109,
+        "bias o2": 0.6,
+        "delta o1": 0.74136507 * 0.186815602,
+        "gradient h1-o1": 0.082167041,
+        "gradient i1-h1": 0.000438568,
+        "i2-h1 after one step": 0.19956143,
+        "h1-o2 after one step": 0.511301270,
+        "mean loss after one step": 0.291027774,
+    }.items(),
+)
+def test_quantities_are_mazurs(value, quantity, published):
+    assert value(quantity) == approx(published, abs=2e-9)
+
+
+def test_an_examples_gradient_is_the_slope_of_its_loss(value):
+    lesson, losses = RowLesson(), []
+    weight = lesson.value_of("1:2:1")
+    for nudge in (1e-5, -1e-5):
+        lesson.edit("1:2:1", weight + nudge)
+        losses.append(((lesson.network(lesson.data.X[6:7]) - lesson.data.T[6]) ** 2).sum() / 2)
+    slope = (losses[0] - losses[1]) / 2e-5
+    assert value("gradient x2-h3", "example=7", lesson="rows") == approx(slope, rel=1e-5)
+
+
+def test_one_step_is_the_first_that_training_takes(value):
+    lesson = RowLesson(batch_size=5000, optimizer="adam")
+    lesson.train(1)
+    top = 'settings = { batch_size = 5000, optimizer = "adam" }'
+    after = value("bias h2 after one step", lesson="rows", top=top)
+    assert after == approx(lesson.layers[0].b[1], rel=1e-8)
+
+
+def test_a_quantity_follows_the_students_own_start(read):
+    exercise = read(asking('quantity="f"\ninput=[1, -2]\ntolerance=0.01', "rows"))
+    for lesson in RowLesson(seed=5), RowLesson(seed=6):
+        output = lesson.network(lesson.encode(lesson.probe[None] * 0 + [1, -2])).item()
+        assert expected(replace(exercise, start=lesson.run)) == approx(output, rel=1e-8)
+
+
+def test_a_steps_quantity_is_of_the_step_as_it_opens(read):
+    lesson = RowLesson(hidden=3, dataset="blob")
+    lesson.train(2)
+    assert expected(read(TOUR)) == approx(lesson.network.forward(lesson.data.X).A[1][3, 1])
+
+
+def test_a_tolerance_includes_its_ends(read):
+    exercise = read(asking('answer="3/10"\ntolerance=0.1'))
+    replies = "0.2", "0,4", "0.4001", "−0.3", "", "a third"
+    verdicts = [exercise.questions[0].judge(reply, exercise) for reply in replies]
+    assert [each.is_right for each in verdicts] == [True, True, False, False, False, False]
+    assert verdicts[-1].note == "“a third” is not a number."
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ('choices=["a", "b"]', "Give it one of these"),
+        ('answer=1\nquantity="f"', "Give it one of these"),
+        ('choices=["a", "b"]\ncorrect=1', "correct: It must be one of the choices"),
+        ('choices=["a", "a"]\ncorrect="a"', "choices: They must differ"),
+        ("answer=nan", "answer must be a number"),
+        ("answer=1\ntolerance=-1", "tolerance must be a number from 0"),
+        ("answer=1\nexample=1", "example: It does not go with answer"),
+        ("answer=1\npractice=true\npoints=1", "points: A practice question earns none"),
+        ('quantity="h1"', "It needs a line such as tolerance"),
+        ('quantity="delta h99"', "quantity: There is no “delta h99”"),
+        ('quantity="delta h1"', "quantity: It needs a target"),
+        ('quantity="h1"\nexample=0', "example must be a whole number from 1"),
+    ],
+)
+def test_a_mistake_is_named_with_its_place(read, keys, message):
+    with pytest.raises(InputError, match=re.escape(f"[[questions]] number 1: {message}")):
+        read(asking(keys, "rows"))
+
+
+def test_a_packed_course_asks_everything_and_can_judge_only_practice(read):
+    packed = pack_course({"quiz": read(QUIZ), "tour": read(TOUR)})
+    assert [secret for secret in (*SECRETS, '"It shrinks"}') if secret in packed] == []
+    quiz, tour = unpack_course(packed).values()
+    assert [each.key for each in all_of(tour)] == ["step 1.1", "step 1.2", "step 2.1"]
+    practice, _, choice, _ = quiz.questions
+    assert (choice.choices, choice.correct) == (("It grows", "It shrinks", "Nothing"), "")
+    assert practice.judge("0,593", quiz).is_right
+    with pytest.raises(InputError, match="lacks the answer to question 3"):
+        choice.judge("It shrinks", quiz)
+
+
+def test_damaged_replies_are_left_out():
+    assert read_cover({"replies": {"1": 0.5, "2": ["a"], "3": " "}}).replies == {"1": "0.5"}
+    assert read_cover({"replies": "all right"}).replies == {}
+
+
+def test_the_example_in_the_docs(read):
+    text = (ROOT / "docs/questions.md").read_text(encoding="utf-8")
+    assert expected(read(text.split("```")[1].removeprefix("toml"))) == approx(0.138498562)
