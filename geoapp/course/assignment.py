@@ -1,18 +1,21 @@
 """An assignment is a folder of exercises. Each student gets one mark for it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from geoapp.course.catalogue import exercise_files, read_all
+from geoapp.course.catalogue import course_files
 from geoapp.course.exercise import Exercise
 from geoapp.course.gathering import Found
-from geoapp.course.hand_ins import read_cover
+from geoapp.course.hand_ins import Cover, read_cover
 from geoapp.course.marking import Draw, Marker, Result, alike, fields_of
 from geoapp.course.points import as_mark
+from geoapp.course.reading import read_exercise
 from geoapp.course.students import Student
-from geoapp.course.variants import whose
+from geoapp.course.variants import plain, whose
 from geoapp.errors import InputError, quote
 
 COLUMNS = ("student", "id", "total", "late", "notes")  # Beside those of the exercises.
@@ -39,16 +42,17 @@ class Marks:
 class Assignment:
     def __init__(self, folder: Path, draw: Draw | None = None) -> None:
         self.title = folder.resolve().name
-        self.files = {path.stem: path for path in exercise_files(folder)}
+        self.files = {n: path for n, path in course_files(folder).items() if path.parent == folder}
         if not self.files:
             raise InputError(f"There is no exercise in {folder}. Name the folder of .toml files.")
         for name in self.files.keys() & COLUMNS:
             raise InputError(f"{self.files[name]}: Rename it. The marks have a column {name}.")
-        self.markers = {name: Marker(each, draw) for name, each in read_all(self.files).items()}
+        self.markers = {name: Marker(read_exercise(p), draw) for name, p in self.files.items()}
         self.worth = sum(marker.worth for marker in self.markers.values())
 
     def mark_class(self, students: Sequence[Student]) -> list[Marks]:
-        marks = {student.key: self.mark(student) for student in students}
+        marks = {student.key: self._mark(student) for student in students}
+        self._flag_identifiers(list(marks.values()))
         for name, marker in self.markers.items():
             results = {key: m.results[name] for key, m in marks.items() if name in m.results}
             for key, others in alike(marker.exercise, results).items():
@@ -56,7 +60,19 @@ class Assignment:
                 marks[key].flags.append(f"{name}: It shares its history with {names}.")
         return list(marks.values())
 
-    def mark(self, student: Student) -> Marks:
+    def _flag_identifiers(self, marks: Sequence[Marks]) -> None:
+        varying = [exercise.name for exercise in self.exercises() if exercise.vary]
+        users: dict[str, dict[Marks, Cover]] = defaultdict(dict)
+        for each in marks:
+            for cover in (each.results[name].cover for name in varying if name in each.results):
+                users[plain(cover.identifier)][each] = cover
+        for covers in users.values():
+            for each, cover in covers.items():
+                others = islice((other for other in covers if other is not each), MOST_NAMED)
+                note = whose(cover, each.student, [shown_name(other.student) for other in others])
+                each.flags += [note] if note else []
+
+    def _mark(self, student: Student) -> Marks:
         """Of each exercise, the latest hand-in counts, unless it is damaged."""
         marks = Marks(student)
         uploads: dict[str, list[tuple[int, Any]]] = {}
@@ -76,12 +92,6 @@ class Assignment:
             if fault and (len(counted) < len(self.markers) or k > min(counted)):
                 which = "A later file" if counted and k > min(counted) else "A file"
                 marks.faults.append(f"{which}, {_short(student.files[k])}, was not marked: {fault}")
-        doubts = [
-            whose(result.cover, student)
-            for name, result in marks.results.items()
-            if self.markers[name].exercise.vary and result.cover.identifier
-        ]
-        marks.flags += filter(None, dict.fromkeys(doubts))
         return marks
 
     def _latest(

@@ -12,15 +12,16 @@ from typing import Any
 
 from geoapp.course.assignment import Assignment, Marks
 from geoapp.course.gathering import Found, gather
-from geoapp.course.marking import Marker, Result
-from geoapp.course.students import Student, by_student
+from geoapp.course.hand_ins import read_cover
+from geoapp.course.marking import Marker, Result, fields_of
+from geoapp.course.students import Student
 from geoapp.errors import InputError
 
 Test = dict[str, Any]
 
 
 def results(assignment: Assignment, root: Path) -> dict[str, Any]:
-    marks = assignment.mark(_student(root))
+    [marks] = assignment.mark_class([_student(root)])
     tests = [
         test
         for name, marker in assignment.markers.items()
@@ -45,7 +46,9 @@ def _student(root: Path) -> Student:
     metadata = root / "submission_metadata.json"
     users = json.loads(metadata.read_bytes()).get("users") if metadata.exists() else None
     user = users[0] if users else {}
-    return STUDENT
+    found.sort(key=lambda each: read_cover(fields_of(each)[0]).made)
+    known_by = " ".join(str(user[key]) for key in ("sid", "email") if user.get(key))
+    return Student(str(user.get("name") or ""), "", id=known_by, files=found)
 
 
 def _tests(marker: Marker, result: Result | None) -> Iterator[Test]:

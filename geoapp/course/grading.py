@@ -28,7 +28,7 @@ def is_assignment(name: str) -> bool:
 
 def grade(name: str, paths: Sequence[Path], output: Path, note: Note) -> None:
     exercise = find_exercise(name)
-    with _gathered(paths, output, note) as found:
+    with _gathered(paths, output, note, exercise.name) as found:
         marks = mark_all(exercise, found)
     files.write_file(output, write_sheet(exercise, marks))
     note(f"Wrote {output}: {sum(mark.passed for mark in marks)} of {len(marks)} passed.")
@@ -89,7 +89,9 @@ def _filled(
 
 
 @contextmanager
-def _gathered(paths: Sequence[Path], output: Path, note: Note) -> Iterator[Iterator[Found]]:
+def _gathered(
+    paths: Sequence[Path], output: Path, note: Note, exercise: str = ""
+) -> Iterator[Iterator[Found]]:
     files.check_writable(output)
     if output.suffix.lower() in (".json", ".toml", ".zip"):  # As after `-o *.json`.
         raise InputError(f"The marks would overwrite {output}. Give -o a name such as marks.csv.")
@@ -97,7 +99,7 @@ def _gathered(paths: Sequence[Path], output: Path, note: Note) -> Iterator[Itera
     paths = [path for path in paths if path.resolve() != output.resolve()]
     strays: list[str] = []
     try:
-        yield gather(paths, strays.append)
+        yield gather(paths, strays.append, exercise)
     except InputError as error:
         raise InputError(f"{error} No marks were written.") from None
     finally:

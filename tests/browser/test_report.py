@@ -67,4 +67,4 @@ def test_each_lessons_picture_shows_the_students_own_weights(kind):
     before = portrait(lesson)
     lesson.layers = [(W * -2 + 1, b) for W, b in lesson.layers]
     assert portrait(lesson) != before
-    assert "nan" not in before.rpartition("/>\n<path class=\"guides")[2]
+    assert "nan" not in before.rpartition('/>\n<path class="guides')[2]

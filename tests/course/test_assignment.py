@@ -73,7 +73,10 @@ def test_the_latest_counts_unless_it_is_damaged(grade):
     }
     contents = {}
     for k, (name, content) in enumerate(later.items()):
-        contents |= {f"{name}_{k + 10}_900_2-and.json": good, f"{name}_{k + 10}_1000_2-and.json": content}
+        contents |= {
+            f"{name}_{k + 10}_900_2-and.json": good,
+            f"{name}_{k + 10}_1000_2-and.json": content,
+        }
     rows = {row["id"]: row for row in grade(contents).values()}
     worse, cut, spoilt, unlocked, plain = (rows[str(k + 10)] for k in range(5))
     assert [row["total"] for row in (worse, cut, spoilt, unlocked, plain)] == list("24404")

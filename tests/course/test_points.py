@@ -19,7 +19,10 @@ IN_STEP = GOAL.replace("goals", "steps.goals")
         (f"points = 6\n{GOAL}points = 2\n{QUESTION}", [(4, (0,)), (2, ())]),
         (f"{GOAL}points = 0\n", [(0, (0,))]),
         (f"points = 2\n{GOAL}points = 0\n", [(2, (0,))]),
-        (f"{STEP}points = 4\n{IN_STEP * 2}{STEP}{IN_STEP}{GOAL}", [(4, (0, 1)), (1, (2,)), (1, (3,))]),
+        (
+            f"{STEP}points = 4\n{IN_STEP * 2}{STEP}{IN_STEP}{GOAL}",
+            [(4, (0, 1)), (1, (2,)), (1, (3,))],
+        ),
         (STEP, [(1, ())]),
     ],
 )

@@ -28,7 +28,10 @@ def work(name, student, solved=True, replies=None, answer=""):
     own = variant(exercise(name), student)
     lesson, tour = own.begin(), Tour(own) if own.steps else None
     right = _solve(name, lesson, tour) if solved else {}
-    more = {"replies": right if replies is None else replies, "identifier": student * bool(own.vary)}
+    more = {
+        "replies": right if replies is None else replies,
+        "identifier": student * bool(own.vary),
+    }
     return json.loads(write_hand_in(own, lesson.run, student, answer, tour, **more))
 
 
