@@ -99,24 +99,28 @@ def _in_paths(named: list[Path]) -> Iterator[Found]:
     originals = [name for name in listing if not MAC_COPY.search(name)]
     sent, by_name = senders(originals, lambda name: _read(listing[name])), set(named)
     for name, path in listing.items():
-        if path in by_name or not CLUTTER.search(path.name):
+        if not os.path.isdir(path) and (path in by_name or not CLUTTER.search(path.name)):
             yield from _in_file(path, sent.get(name), path in by_name and len(named) <= FEW)
         elif name in sent:
             yield Found(name, fault=ONLY_CLUTTER, sender=sent[name])
 
 
 def _files_in(path: Path) -> list[Path]:
+    """And the empty folders, since one may be all that there is of a student."""
+
     def refuse(error: OSError) -> NoReturn:
         raise InputError(f"Cannot read the folder {error.filename}: {error.strerror}.")
 
     if not path.is_dir():
         return [path]
-    inside = []
+    inside, empty = [], []
     for folder, folders, names in os.walk(path, onerror=refuse):
         folders[:] = [name for name in folders if not CLUTTER.search(f"{name}/x")]
         inside += [Path(folder, name) for name in names]
+        if not (names or folders):
+            empty.append(Path(folder))
     # Reading a pipe or a device might never end. What cannot be looked at is reported when read.
-    return sorted(file for file in inside if os.path.isfile(file) or not os.path.exists(file))
+    return sorted(empty + [f for f in inside if os.path.isfile(f) or not os.path.exists(f)])
 
 
 def _read(path: Path) -> bytes:
@@ -145,7 +149,7 @@ def _in_file(path: Path, sender: Sender | None, singled_out: bool) -> Iterator[F
     shown = _hand_ins_shown(found.content)
     if sender and sender.platform in (CANVAS, ANONYMOUS):  # A class's may be cs_101_2026_all.zip.
         inside = {each.key for each in senders(shown, lambda _: b"").values()}
-        sender = None if len(inside) > 1 or (singled_out and len(shown) > FEW) else sender
+        sender = None if singled_out or len(inside) > 1 else sender
     of_class = not sender and (singled_out or len(shown) > FEW)
     with at(found.name):
         room = Budget(MAX_ENTRIES, MAX_UNPACKED)

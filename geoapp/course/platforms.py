@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE = "Canvas", "Moodle", "Blackboard", "Bri
 ANONYMOUS = "Canvas, anonymous"  # Its ids are not those of the gradebook.
 
 _UPLOAD = r"_(?:(?P<order>[1-9]\d{0,19})_.+|(?P<typed>text|link)\.html)"
-ANONYMOUS_FILE = re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]+)" + _UPLOAD)
+ANONYMOUS_FILE = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)" + _UPLOAD)
 CANVAS_FILE = re.compile(r"(?P<name>[^A-Z .]*?)_(?P<late>LATE_|late_)?(?P<id>[1-9]\d*)" + _UPLOAD)
 MOODLE_PART = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_(?P<kind>[a-z]+)")
 BLACKBOARD_PART = re.compile(r"(?P<stem>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?P<rest>.*)")
@@ -46,45 +45,36 @@ class Sender(NamedTuple):
 
 def senders(paths: Collection[str], read: Callable[[str], bytes]) -> dict[str, Sender]:
     """The sender of each path that has one. Some paths can be understood only beside the others."""
-    return _canvas(paths) | _receipts_and_folders(paths, read)
-
-
-def _canvas(paths: Collection[str]) -> dict[str, Sender]:
-    """A name such as week_1_2026_mine.json looks the same, but Canvas numbers each upload anew."""
-    found: dict[str, Sender] = {}
-    uploads: dict[tuple[str, tuple[int, ...]], set[str]] = defaultdict(set)
-    for path in paths:
-        file = path.rpartition("/")[2]
-        anonymous = ANONYMOUS_FILE.fullmatch(file)
-        if match := anonymous or CANVAS_FILE.fullmatch(file):
-            found[path] = sender = Sender(
-                ANONYMOUS if anonymous else CANVAS,
-                match["id"],
-                "" if anonymous else match["name"],
-                is_late=bool(match["late"]),
-                order=(int(match["order"] or 0),),
-                fault=TYPED if match["typed"] else "",
-            )
-            uploads[sender.id, sender.order].add(file.replace("_LATE_", "_"))
-    return {path: s for path, s in found.items() if s.fault or len(uploads[s.id, s.order]) == 1}
-
-
-def _receipts_and_folders(
-    paths: Collection[str], read: Callable[[str], bytes]
-) -> dict[str, Sender]:
-    """The outermost part of a path decides, since a student chooses the rest."""
     found: dict[str, Sender] = {}
     attempts: dict[str, re.Match[str]] = {}
     for path in paths:
-        for part in path.split("/"):
+        parts = path.split("/")
+        for part in parts:  # The outermost decides, since a student chooses the rest.
             if sender := _moodle(part) or _brightspace(part):
                 found[path] = sender
                 break
             if match := BLACKBOARD_PART.fullmatch(part):
                 attempts[path] = match
                 break
+        else:
+            if sender := _canvas(parts[-1]):
+                found[path] = sender
     listed = _blackboard(attempts, read)
     return {path: listed[path] for path in paths if path in listed} | found
+
+
+def _canvas(file: str) -> Sender | None:
+    anonymous = ANONYMOUS_FILE.fullmatch(file)
+    if not (match := anonymous or CANVAS_FILE.fullmatch(file)):
+        return None
+    return Sender(
+        ANONYMOUS if anonymous else CANVAS,
+        match["id"],
+        "" if anonymous else match["name"],
+        is_late=bool(match["late"]),
+        order=(int(match["order"] or 0),),
+        fault=TYPED if match["typed"] else "",
+    )
 
 
 def _moodle(part: str) -> Sender | None:

@@ -12,8 +12,9 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from geoapp.course.hand_ins import MAX_STUDENT
-from geoapp.course.platforms import MOODLE
+from geoapp.course.platforms import CANVAS, MOODLE
 from geoapp.course.uploads import Found
+from geoapp.course.variants import plain
 from geoapp.errors import InputError, quote
 from geoapp.model import saved
 
@@ -42,10 +43,11 @@ class Paper(NamedTuple):
     identifier: str
     exercise: str
     made: datetime
+    order: tuple[int, ...]  # The platform's.
 
     @property
     def time(self) -> tuple[tuple[int, ...], datetime]:
-        return self.found.sender.order if self.found.sender else (), self.made
+        return self.order, self.made
 
     @property
     def folders(self) -> list[str]:
@@ -65,6 +67,10 @@ def by_student(found: Iterable[Found]) -> list[Student]:
     loose = []
     for paper in map(_read, found):
         (groups[paper.found.sender.key] if paper.found.sender else loose).append(paper)
+    for key in _mistaken_for_canvas(groups):
+        loose += [
+            p._replace(found=p.found._replace(sender=None), order=()) for p in groups.pop(key)
+        ]
     students = [_student(key, papers) for key, papers in (groups | _by_typed_name(loose)).items()]
     count = Counter(words(student.name) for student in students)
     for student in students:
@@ -85,7 +91,8 @@ def _read(found: Found) -> Paper:
         time = datetime.fromisoformat(made)
     time = time if time.tzinfo else time.replace(tzinfo=UTC)
     typed = found.bundled_by.strip()[:MAX_STUDENT] or typed
-    return Paper(found, typed, "".join(words(identifier)), exercise, time)
+    order = found.sender.order if found.sender else ()
+    return Paper(found, typed, plain(identifier), exercise, time, order)
 
 
 def _labels(content: bytes) -> dict[str, Any]:
@@ -97,6 +104,23 @@ def _labels(content: bytes) -> dict[str, Any]:
         with suppress(ValueError):
             labels.setdefault(key, json.loads(text))
     return labels
+
+
+def _mistaken_for_canvas(groups: dict[str, list[Paper]]) -> list[str]:
+    """A class may name its files week_1_NUMBER_NAME.json, which reads as Canvas's student 1."""
+    names = {
+        key: {s.name for p in papers if (s := p.found.sender) and s.platform == CANVAS}
+        for key, papers in groups.items()
+    }
+    is_only_one = len(set().union(*names.values())) == 1
+    mistaken = []
+    for key, given in names.items():
+        typed = {" ".join(words(paper.typed)) for paper in groups[key]} - {""}
+        if given and len(typed) > 1:  # Two alone may be a student's own and a friend's.
+            is_nobody = not any(_agree(name, min(given)) for name in typed)
+            if len(given) > 1 or (is_nobody and (is_only_one or len(typed) > 2)):
+                mistaken.append(key)
+    return mistaken
 
 
 def _by_typed_name(papers: Sequence[Paper]) -> dict[str, list[Paper]]:
@@ -152,6 +176,8 @@ def _own_folders(papers: Sequence[Paper]) -> dict[str, str]:
 
 
 def _student(key: str, papers: list[Paper]) -> Student:
+    if not all(paper.order for paper in papers):  # As where only some months' names are English.
+        papers = [paper._replace(order=()) for paper in papers]
     papers.sort(key=lambda paper: (paper.time, _naturally(PurePosixPath(paper.found.name).stem)))
     last = papers[-1].found
     typed = next((paper.typed for paper in reversed(papers) if paper.typed), "")
@@ -163,19 +189,20 @@ def _student(key: str, papers: list[Paper]) -> Student:
         is_blind = sender.platform == MOODLE and len(words(sender.name)) == 1
         others = {p.typed for p in papers if not (is_blind or _agree(p.typed, student.name))}
         student.notes += [f"The name typed is {quote(name)}." for name in sorted(others)[:3]]
-    latest: dict[str, Paper] = {}
-    doubts = {}
-    for paper in papers:
-        before = latest.get(paper.exercise)
-        is_other = before and before.found.content != paper.found.content
-        doubts[paper.exercise] = before and is_other and before.time == paper.time
-        latest[paper.exercise] = paper
     student.notes += [
         f"Nothing shows which file for {quote(name)} is the latest, so the last by name counts."
-        for name, is_in_doubt in doubts.items()
-        if name and is_in_doubt
+        for name in _tied(papers)
     ]
     return student
+
+
+def _tied(papers: Sequence[Paper]) -> list[str]:
+    """The exercises whose last two files differ, and have the same time."""
+    tries = defaultdict(list)
+    for paper in papers:
+        tries[paper.exercise].append(paper)
+    pairs = (each[-2:] for name, each in tries.items() if name and len(each) > 1)
+    return [a.exercise for a, b in pairs if a.time == b.time and a.found.content != b.found.content]
 
 
 def _agree(typed: str, name: str) -> bool:
