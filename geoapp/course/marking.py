@@ -1,8 +1,9 @@
 """Marking hand-ins. Every goal is computed again from the weights, on the exercise's own data."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,13 +15,15 @@ from geoapp.course.hand_ins import Cover, read_cover, read_tour
 from geoapp.course.points import Part, marked_questions, name_of, parts_of
 from geoapp.course.questions import Verdict
 from geoapp.course.rereading import RunReader
+from geoapp.course.students import Student
 from geoapp.course.tour import Tour
-from geoapp.course.variants import variant
+from geoapp.course.variants import variant, whose
 from geoapp.errors import InputError, quote
 from geoapp.model import saved
 from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
 
+Key = TypeVar("Key")
 Draw = Callable[[Lesson], str]
 
 
@@ -75,6 +78,9 @@ class Marker:
             mark.fault = str(error)
         except Exception as error:  # An instructor's own measure may fail on odd weights.
             mark.fault = f"Marking it failed with {type(error).__name__}: {quote(error, 200)}."
+        if self._draw and not mark.fault:
+            with suppress(Exception):  # A network that cannot be drawn keeps its marks.
+                mark.picture = self._draw(self._lesson)
         return mark
 
     def _fill_in(self, mark: Result, fields: Any) -> None:
@@ -100,7 +106,6 @@ class Marker:
         if asked := [(k, s.prediction) for k, s in enumerate(exercise.steps) if s.prediction]:
             right = sum(tour.answers.get(k) == prediction.correct for k, prediction in asked)
             mark.notes.append(f"It has {right} of {len(asked)} predictions right.")
-        mark.picture = self._draw(lesson) if self._draw else ""
 
     def _is_earned(self, part: Part, mark: Result) -> bool:
         if part.question:
@@ -110,15 +115,22 @@ class Marker:
 
 def mark_all(exercise: Exercise, hand_ins: Iterable[Found]) -> list[Result]:
     marker = Marker(exercise)
-    marks = [_mark_file(marker, found) for found in hand_ins]
-    for key, others in alike(exercise, {str(k): mark for k, mark in enumerate(marks)}).items():
-        marks[int(key)].twins = [marks[int(other)].file for other in others]
+    marks, senders = [], []
+    for k, found in enumerate(hand_ins):
+        marks.append(_mark_file(marker, found))
+        senders.append(found.sender.key if found.sender else k)
+    for k, others in alike(exercise, dict(enumerate(marks))).items():
+        marks[k].twins = [marks[j].file for j in others if senders[j] != senders[k]]
     return marks
 
 
 def _mark_file(marker: Marker, found: Found) -> Result:
     fields, fault = fields_of(found)
-    return Result(found.name, fault=fault) if fault else marker.mark(found.name, fields)
+    mark = Result(found.name, fault=fault) if fault else marker.mark(found.name, fields)
+    name, known_by = (found.sender.name, found.sender.id) if found.sender else ("", "")
+    if doubt := whose(mark.cover, Student(name or mark.cover.student, "", id=known_by)):
+        mark.notes.append(doubt)
+    return mark
 
 
 def fields_of(found: Found) -> tuple[Any, str]:
@@ -129,7 +141,7 @@ def fields_of(found: Found) -> tuple[Any, str]:
         return None, str(error)
 
 
-def alike(exercise: Exercise, marks: Mapping[str, Result]) -> dict[str, list[str]]:
+def alike(exercise: Exercise, marks: Mapping[Key, Result]) -> dict[Key, list[Key]]:
     return likeness.flags(exercise, {key: m.trace for key, m in marks.items() if m.trace})
 
 

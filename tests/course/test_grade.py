@@ -123,13 +123,17 @@ def test_no_field_can_stop_the_marking(read):
         assert all(mark.reason for mark in marks)
 
 
-def test_identical_weights_are_pointed_out(xor, grade):
-    copies = {f"{k}.json": hand_in(xor, XOR_LAYERS, epoch=k) for k in range(8)}
-    rows = grade(copies | {"own.json": hand_in(xor)})
-    assert rows["1.json"]["identical_to"] == (
-        "in/0.json, in/2.json, in/3.json, in/4.json, in/5.json and 2 more"
+def test_identical_weights_are_pointed_out_unless_anyone_would_reach_them(xor, grade):
+    dragged = [{"W": [[9.87314, 10.21476], [10.43917, 9.65281]], "b": [-5, -15]}, XOR_LAYERS[1]]
+    trained_alike = write_run(trained(xor.begin(), 50).run)
+    rows = grade(
+        {f"copy{k}.json": hand_in(xor, dragged) for k in range(3)}
+        | {f"typed{k}.json": hand_in(xor, XOR_LAYERS) for k in range(3)}
+        | {f"trained{k}.json": trained_alike for k in range(3)}
     )
-    assert (rows["1.json"]["passed"], rows["own.json"]["identical_to"]) == ("true", "")
+    assert rows["copy1.json"]["identical_to"] == "in/copy0.json, in/copy2.json"
+    assert rows["copy1.json"]["passed"] == "true"
+    assert {name[:4] for name, row in rows.items() if row["identical_to"]} == {"copy"}
 
 
 def test_oddities_are_noted_and_fail_nobody(read, grade):

@@ -30,7 +30,7 @@ def portrait(lesson: Lesson) -> str:
         image = _png(levels.reshape(PIXELS.n, -1)[::-1], COLOURS[mark])
     if Y is not None and plane.exists:
         if "accuracy" in lesson.scores:
-            boundary = _path(shapes.boundary(PIXELS, Y if Y.shape[1] > 2 else plane.leaning(Y)).T)
+            boundary = _path(shapes.boundary(PIXELS, Y if Y.shape[1] > 2 else plane.leaning(Y))[0])
         rows = sample(len(lesson.data.X), MOST_POINTS)
         seen = (plane.project(plane.train_points[rows]) - plane.grid.low) / plane.grid.span
         looks = data_dots(lesson, seen, rows, 4)
