@@ -1,15 +1,20 @@
+import math
 import re
-from dataclasses import replace
 
 import pytest
 from pytest import approx
 
 from geoapp import RowLesson
+from geoapp.analysis.arithmetic import backward_pass
 from geoapp.course import pack_course, unpack_course
 from geoapp.course.hand_ins import read_cover
+from geoapp.course.quantities import Place, quantities, work_out
 from geoapp.course.questions import all_of
 from geoapp.course.replies import number_in
+from geoapp.course.variants import variant
 from geoapp.errors import InputError
+from geoapp.nn.descent import epoch_order
+from tests.support.lessons import LESSONS
 from tests.support.sample_questions import QUIZ, SECRETS, TOUR
 from tests.support.servers import ROOT
 
@@ -78,18 +83,28 @@ def test_an_examples_gradient_is_the_slope_of_its_loss(value):
 
 
 def test_one_step_is_the_first_that_training_takes(value):
-    lesson = RowLesson(batch_size=5000, optimizer="adam")
-    lesson.train(1)
-    top = 'settings = { batch_size = 5000, optimizer = "adam" }'
-    after = value("bias h2 after one step", lesson="rows", top=top)
+    lesson = RowLesson()
+    recipe = lesson.make_recipe()
+    lesson.train(1, batch=epoch_order(recipe, 0, len(lesson.data.X))[: recipe.batch_size])
+    after = value("bias h2 after one step", lesson="rows")
     assert after == approx(lesson.layers[0].b[1], rel=1e-8)
 
 
 def test_a_quantity_follows_the_students_own_start(read):
-    exercise = read(asking('quantity="f"\ninput=[1, -2]\ntolerance=0.01', "rows"))
-    for lesson in RowLesson(seed=5), RowLesson(seed=6):
-        output = lesson.network(lesson.encode(lesson.probe[None] * 0 + [1, -2])).item()
-        assert expected(replace(exercise, start=lesson.run)) == approx(output, rel=1e-8)
+    exercise = read(asking('quantity="f"\ninput=[1, -2]\ntolerance=0.01', "rows", 'vary=["seed"]'))
+    variants = [variant(exercise, identifier) for identifier in ("s1", "s2")]
+    for own in variants:
+        lesson = RowLesson(seed=own.start.settings["seed"], probe=[1, -2])
+        assert expected(own) == approx(lesson.trace().A[-1].item(), rel=1e-8)
+    assert len(set(map(expected, variants))) == 2
+
+
+@pytest.mark.parametrize("slug", LESSONS)
+def test_every_lesson_has_its_quantities_as_the_arithmetic_card_does(slug):
+    lesson, place = LESSONS[slug](), Place(example=0)
+    assert work_out("loss", lesson, place) == approx(backward_pass(lesson, 0).terms.sum())
+    for name in list(quantities(lesson.notation))[::7]:
+        assert math.isfinite(work_out(name, lesson, place))
 
 
 def test_a_steps_quantity_is_of_the_step_as_it_opens(read):
