@@ -41,8 +41,10 @@ def sheet_of(view: View) -> list[dict[str, Any]]:
 
 def worth_text(exercise: Exercise) -> str:
     """Empty unless its file speaks of points."""
-    givers = (exercise, *exercise.steps, *Tour(exercise).goals(), *all_of(exercise))
-    if all(each.points is None for each in givers):
+    given = [exercise.points, *(step.points for step in exercise.steps)]
+    given += [goal.points for goal in Tour(exercise).goals()]
+    given += [question.points for question in all_of(exercise)]
+    if all(points is None for points in given):
         return ""
     return _points_text(sum(part.points for part in parts_of(exercise)))
 
