@@ -13,6 +13,7 @@ from geoapp.cli.export import export
 from geoapp.cli.grade import grade
 from geoapp.cli.serve import serve
 from geoapp.cli.train import train
+from geoapp.cli.variants import variants
 from geoapp.errors import InputError
 
 WRITE_FAULTS = (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -55,7 +56,7 @@ def geoapp() -> None:
     """
 
 
-for command in (serve, train, grade, export):
+for command in (serve, train, grade, variants, export):
     geoapp.add_command(command)
 
 

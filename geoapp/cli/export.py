@@ -69,9 +69,14 @@ def snapshot(output: Path, cards: str | None, **options: Any) -> None:
 )
 @click.option("--npm-registry", metavar="URL", help="Where to get Pyodide. The default is npm's.")
 @click.option("--exercises", type=FOLDER, metavar="DIR", help="A folder of your own exercises.")
+@click.option("--only-exercises", is_flag=True, help="Leave out the shipped exercises and tours.")
 @lessons_option
 def site(
-    output: Path, packages: Path | None, npm_registry: str | None, exercises: Path | None
+    output: Path,
+    packages: Path | None,
+    npm_registry: str | None,
+    exercises: Path | None,
+    only_exercises: bool,
 ) -> None:
     """Write every lesson as static files that train in the visitor's browser.
 
@@ -81,7 +86,7 @@ def site(
     """
     from geoapp.hosts.site.build import build_site  # noqa: PLC0415
 
-    size = build_site(output, packages, npm_registry, note, exercises)
+    size = build_site(output, packages, npm_registry, note, exercises, only_exercises)
     click.echo(
         f"Wrote {output} ({size / 1e6:.0f} MB). Put it on any static host, or try it with:\n"
         f"  python -m http.server --bind localhost --directory {shlex.quote(str(output))}",

@@ -22,7 +22,7 @@ def _add_lessons(context: click.Context, option: click.Parameter, folder: Path |
         from geoapp.hosts.checking import check_added_lessons  # noqa: PLC0415
 
         os.environ[folders.VARIABLE] = str(folder)
-        check_added_lessons(draws=context.command.name not in ("train", "grade"))
+        check_added_lessons(draws=context.command.name not in ("train", "variants", "grade"))
 
 
 lessons_option = click.option(

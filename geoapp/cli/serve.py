@@ -29,6 +29,7 @@ def serve_option(name: str, **details: Any) -> Callable[[Callable[..., None]], A
     "--seats", type=click.IntRange(1), help="The most pages open at once.  [default: 100]"
 )
 @serve_option("--exercises", type=FOLDER, metavar="DIR", help="A folder of your own exercises.")
+@serve_option("--only-exercises", is_flag=True, help="Leave out the shipped exercises and tours.")
 @lessons_option
 @serve_option("--no-browser", is_flag=True, help="Do not open a browser.")
 def serve(
@@ -39,6 +40,7 @@ def serve(
     allow_origin: list[str],
     seats: int | None,
     exercises: Path | None,
+    only_exercises: bool,
     no_browser: bool,
 ) -> None:
     """Serve every page.
@@ -53,4 +55,14 @@ def serve(
     from geoapp.hosts.launch import launch  # noqa: PLC0415
 
     with suppress(KeyboardInterrupt):
-        launch(port, address, workers, prefix, origins, not no_browser, exercises, seats)
+        launch(
+            port,
+            address,
+            workers,
+            prefix,
+            origins,
+            not no_browser,
+            exercises,
+            seats,
+            only_exercises,
+        )

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from geoapp.model import saved
 from geoapp.model.folders import file_of, lessons
 from geoapp.model.versions import VERSION
 
+ASSIGNED = "assigned"  # Beside the keys of a file, in a packed course.
+
 
 def shipped() -> dict[str, Path]:
     """The files of the exercises that come with the lessons, in teaching order."""
@@ -28,20 +31,31 @@ def shipped() -> dict[str, Path]:
     return found
 
 
-def course_files(folder: Path | None) -> dict[str, Path]:
+def course_files(folder: Path | None, only_own: bool = False) -> dict[str, Path]:
     """The shipped exercises, then the folder's. One of the same name replaces a shipped one."""
     own = {path.stem: path for path in _exercise_files(folder)} if folder else {}
-    return {name: path for name, path in shipped().items() if name not in own} | own
+    if only_own and not own:
+        where = f"{folder} has no .toml files" if folder else "--exercises names no folder"
+        raise InputError(f"There would be no exercises: {where}.")
+    others = {} if only_own else shipped()
+    return {name: path for name, path in others.items() if name not in own} | own
+
+
+def placed(exercise: Exercise, path: Path, folder: Path | None) -> Exercise:
+    """Those in the instructor's folder make up the assignment."""
+    return replace(exercise, is_assigned=path.parent == folder)
 
 
 def load_course(
-    folder: Path | None = None, read: Callable[[Path], Exercise] = read_exercise
+    folder: Path | None = None,
+    read: Callable[[Path], Exercise] = read_exercise,
+    only_own: bool = False,
 ) -> dict[str, Exercise]:
     course: dict[str, Exercise] = {}
     mistakes = []
-    for name, path in course_files(folder).items():
+    for name, path in course_files(folder, only_own).items():
         try:
-            course[name] = read(path)
+            course[name] = placed(read(path), path, folder)
         except InputError as error:
             mistakes.append(str(error))
     if mistakes:
@@ -104,7 +118,12 @@ def pack_course(course: Mapping[str, Exercise]) -> str:
 
     Anyone can read it, so it lacks the answers to marked questions.
     """
-    return saved.dump({name: exercise_fields(e, is_public=True) for name, e in course.items()})
+    return saved.dump(
+        {
+            name: exercise_fields(e, is_public=True) | {ASSIGNED: e.is_assigned}
+            for name, e in course.items()
+        }
+    )
 
 
 class PackedCourse(Mapping[str, Exercise]):
@@ -112,7 +131,12 @@ class PackedCourse(Mapping[str, Exercise]):
 
     def __init__(self, text: str) -> None:
         self._fields = json.loads(text)
-        self._build = cache(lambda name: build_exercise(name, self._fields[name], Path()))
+        self._build = cache(self._unpack)
+
+    def _unpack(self, name: str) -> Exercise:
+        fields = dict(self._fields[name])
+        is_assigned = fields.pop(ASSIGNED, False)
+        return replace(build_exercise(name, fields, Path()), is_assigned=is_assigned)
 
     def __getitem__(self, name: str) -> Exercise:
         return self._build(name)

@@ -34,6 +34,7 @@ class Exercise:
     points: float | None = None
     vary: frozenset[str] = frozenset()  # Settings that are drawn for each student.
     questions: tuple[Question, ...] = ()
+    is_assigned: bool = False  # It comes from an instructor's folder.
     identifier: str = ""  # Whose variant it is, once those settings have been drawn.
 
     @property

@@ -76,14 +76,8 @@ def write_hand_in(
 
 
 def _tour_fields(tour: Tour) -> dict[str, object]:
-    """Each step that the student changed, and each other one that has goals."""
-    marked = (k for k in range(tour.end) if k in tour.left or tour.step_at(k).goals)
-    return {
-        "steps": {
-            tour.name_of(k): json.loads(saved.write_run(tour.opening(k).run)) for k in marked
-        },
-        "predictions": {tour.name_of(k): answer + 1 for k, answer in tour.answers.items()},
-    }
+    steps = {name: json.loads(saved.write_run(run)) for name, run in tour.handed_in().items()}
+    return {"steps": steps, "predictions": tour.predictions()}
 
 
 def read_tour(exercise: Exercise, run: Run, fields: Mapping[str, Any]) -> Tour:

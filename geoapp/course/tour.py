@@ -132,6 +132,16 @@ class Tour:
                 values += [goal.value(lesson) for goal in step.goals]
         return values + [goal.value(at_end) for goal in self.exercise.goals]
 
+    # As it is handed in ------------------------------------------------------------------------
+
+    def handed_in(self) -> dict[str, Run]:
+        """Each step that the student changed, and each other one that has goals."""
+        marked = (k for k in range(self.end) if k in self.left or self.step_at(k).goals)
+        return {self.name_of(k): self.opening(k).run for k in marked}
+
+    def predictions(self) -> dict[str, int]:
+        return {self.name_of(k): answer + 1 for k, answer in self.answers.items()}
+
     # As the browser keeps it -------------------------------------------------------------------
 
     def other_runs(self) -> dict[str, Run]:

@@ -34,14 +34,18 @@ def draw(setting: str, identifier: str) -> int:
     return FIRST_SEED + int.from_bytes(hashlib.sha256(text).digest()[:8], "big") % SEEDS
 
 
-def variant(exercise: Exercise, identifier: str) -> Exercise:
-    """The exercise with this student's settings in its start, and locked."""
-    if not exercise.vary:
-        return exercise
+def check_identifier(identifier: str) -> None:
     if not plain(identifier):
         raise InputError("This exercise differs for each student, and no identifier was given.")
     if len(identifier.strip()) > MAX_IDENTIFIER:
         raise InputError(f"An identifier may have {MAX_IDENTIFIER} characters at most.")
+
+
+def variant(exercise: Exercise, identifier: str) -> Exercise:
+    """The exercise with this student's settings in its start, and locked."""
+    if not exercise.vary:
+        return exercise
+    check_identifier(identifier)
     return _variant(exercise, identifier.strip())
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from geoapp.course import Exercise, load_course, read_exercise
-from geoapp.course.catalogue import course_files
+from geoapp.course.catalogue import course_files, placed
 from geoapp.data.decoding import decode
 from geoapp.errors import InputError, at
 from geoapp.model.files import read_file
@@ -31,10 +31,10 @@ def read_for_pages(path: Path) -> Exercise:
 class ServedCourse:
     """A mistake stops a server from starting. A later one leaves the last good version in use."""
 
-    def __init__(self, folder: Path | None) -> None:
-        self.folder = folder
-        self._files, self._stamps = course_files(folder), self._stamp_files()
-        self._exercises = load_course(folder, read_for_pages)
+    def __init__(self, folder: Path | None, only_own: bool = False) -> None:
+        self.folder, self.only_own = folder, only_own
+        self._files, self._stamps = course_files(folder, only_own), self._stamp_files()
+        self._exercises = load_course(folder, read_for_pages, only_own)
         self._mistakes: dict[str, str] = {}
 
     def exercises(self) -> Mapping[str, Exercise]:
@@ -61,7 +61,7 @@ class ServedCourse:
         return stamps
 
     def _read_again(self, changed: set[Path]) -> None:
-        files, exercises = course_files(self.folder), dict[str, Exercise]()
+        files, exercises = course_files(self.folder, self.only_own), dict[str, Exercise]()
         is_a_table = any(path.suffix.lower() != ".toml" for path in changed)
         for name, path in files.items():
             is_stale = path in changed or (is_a_table and path in self._stamps)
@@ -75,7 +75,7 @@ class ServedCourse:
     def _read(self, name: str, path: Path) -> Exercise | None:
         self._mistakes.pop(name, None)
         try:
-            return read_for_pages(path)
+            return placed(read_for_pages(path), path, self.folder)
         except InputError as error:
             log.warning("%s", error)
             self._mistakes[name] = _for_visitors(str(error), path)

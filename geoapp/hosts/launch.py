@@ -18,7 +18,7 @@ from panel.io.server import Server, get_server
 from geoapp.course.catalogue import review
 from geoapp.errors import InputError
 from geoapp.hosts.addresses import home_url
-from geoapp.hosts.server import EXERCISES, ROOM, SERVER, serve_gallery, serve_lesson
+from geoapp.hosts.server import EXERCISES, ONLY_EXERCISES, ROOM, SERVER, serve_gallery, serve_lesson
 from geoapp.hosts.snapshot import SNAPSHOT
 from geoapp.model.folders import blaming, lessons
 from geoapp.shell.gallery import TITLE
@@ -37,10 +37,12 @@ def launch(
     browser: bool,
     exercises: Path | None,
     seats: int | None,
+    only_exercises: bool = False,
 ) -> None:
     _check_workers(workers)
     if exercises:
         os.environ[EXERCISES] = str(exercises)
+    os.environ[ONLY_EXERCISES] = str(only_exercises)
     # A mistake in an exercise is reported now, and not to a student.
     review(SERVER.course().values(), lambda text: print(text, file=sys.stderr))
     for slug, kind in lessons().items():  # Before any visitor waits for them.

@@ -4,6 +4,7 @@ import os
 from functools import cache
 from pathlib import Path
 
+import click
 import panel as pn
 from bokeh.document import Document
 from jinja2 import Template
@@ -20,12 +21,14 @@ from geoapp.shell.host import Host
 from geoapp.shell.layout import layout_of
 
 EXERCISES = "GEOAPP_EXERCISES"  # Names a folder of them, also under `panel serve`.
+ONLY_EXERCISES = "GEOAPP_ONLY_EXERCISES"
 
 
 @cache
 def course() -> ServedCourse:
     folder = os.environ.get(EXERCISES)
-    return ServedCourse(Path(folder) if folder else None)
+    only_own = click.BOOL(os.environ.get(ONLY_EXERCISES) or False)
+    return ServedCourse(Path(folder) if folder else None, only_own)
 
 
 SERVER = Host(

@@ -61,7 +61,7 @@ class KeptPart(NamedTuple):
 
 def write_work(work: Work) -> dict[str, KeptPart]:
     *earlier, last = work.history.runs
-    parts = _run_parts("run", last, with_curve=False)
+    parts = run_parts("run", last, with_curve=False)
     parts |= {f"curve/{row[0]:.0f}": KeptPart(row, row.copy) for row in last.curve.tolist()}
     for run in earlier:
         parts[f"past/{run.progress.epoch}"] = KeptPart(
@@ -70,14 +70,14 @@ def write_work(work: Work) -> dict[str, KeptPart]:
     if work.rewound_to is not None:
         parts["rewound_to"] = KeptPart(work.rewound_to, lambda: work.rewound_to)
     for dataset, run in work.aside.items():
-        parts |= _run_parts(f"aside/{dataset}", run)
+        parts |= run_parts(f"aside/{dataset}", run)
     for step, run in work.steps.items():
-        parts |= _run_parts(f"step/{step}", run)
+        parts |= run_parts(f"step/{step}", run)
     parts |= {name: KeptPart(note, partial(copy, note)) for name, note in work.notes.items()}
-    return parts | (_run_parts("pinned", work.pinned) if work.pinned else {})
+    return parts | (run_parts("pinned", work.pinned) if work.pinned else {})
 
 
-def _run_parts(name: str, run: Run, with_curve: bool = True) -> dict[str, KeptPart]:
+def run_parts(name: str, run: Run, with_curve: bool = True) -> dict[str, KeptPart]:
     """A table or painted points are parts of their own, which several runs may share."""
     own = {kind: _own_name(kind, value) for kind, value in run.own.items() if value}
 

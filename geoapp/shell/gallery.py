@@ -1,12 +1,16 @@
 """The front page."""
 
 from functools import lru_cache
+from typing import Any
 
-from geoapp.course import Exercise
+from geoapp.course import MAX_STUDENT, Exercise, Tour
+from geoapp.course.points import marked_questions, parts_of
 from geoapp.model.folders import file_of, lessons
+from geoapp.model.saved import MAX_FILE_BYTES
 from geoapp.shell import markup
 from geoapp.shell.host import Host
 from geoapp.shell.layout import layout_of
+from geoapp.shell.questions import points_text
 from geoapp.shell.script import import_map
 
 TITLE = "Neural Geometry"
@@ -26,11 +30,26 @@ def _gallery(host: Host, course: tuple[Exercise, ...]) -> str:
         layouts={slug: layout_of(slug) for slug in lessons()},
         links=host.links,
         tours=tours,
-        exercises=[each for each in course if each not in tours.values()],
+        exercises=[each for each in course if not (each.is_assigned or each.is_lessons_tour)],
+        **_assignment([each for each in course if each.is_assigned]),
         fonts=markup.fonts(),
         thumbnails={slug: _thumbnail(slug) for slug in lessons()},
         import_map=import_map("gallery.js"),
     )
+
+
+def _assignment(assigned: list[Exercise]) -> dict[str, Any]:
+    points = {each.name: sum(part.points for part in parts_of(each)) for each in assigned}
+    return {
+        "assigned": assigned,
+        "total": points_text(sum(points.values())),
+        "worths": {name: points_text(worth) for name, worth in points.items()},
+        "counts": {
+            each.name: len(Tour(each).goals()) + len(marked_questions(each)) + bool(each.question)
+            for each in assigned
+        },
+        "limits": {"student": MAX_STUDENT, "bytes": MAX_FILE_BYTES},
+    }
 
 
 def _thumbnail(slug: str) -> str:

@@ -1,17 +1,19 @@
 """Tells the browser what is new in a visitor's work, for it to keep. The server stores nothing."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from time import monotonic
 from typing import Any, Literal
 
+from geoapp.course.variants import plain
 from geoapp.live.frames import Frame
-from geoapp.model.kept import Work, write_work
+from geoapp.model.kept import KeptPart, Work, write_work
 from geoapp.model.lesson import Lesson
 from geoapp.model.links import write_query
 from geoapp.model.reports import score_text
 from geoapp.plots.view import View
+from geoapp.shell.standing import STANDING, standing_parts
 
 KEEP_EVERY = 1.0  # Seconds between notes, while training or a drag goes on.
 
@@ -31,7 +33,7 @@ class WorkSender:
         self._place = place_of(view)
         self._noted_at = 0.0
         self._stale = False
-        kept = [*lesson.declared(), "network", "data", "status", "ahead", "aside"]
+        kept = [*lesson.declared(), "network", "data", "status", "ahead", "aside", "estimated"]
         self._watcher = lesson.param.watch(self._mark_stale, kept)
         view.param.watch(self._mark_stale, ["pinned", "step", "draft", "cards", "replies"])
 
@@ -39,11 +41,17 @@ class WorkSender:
         self.lesson.param.unwatch(self._watcher)
 
     def begin(
-        self, how: Beginning, parts: Collection[str] = (), outdated: bool = False, **more: Any
+        self,
+        how: Beginning,
+        parts: Mapping[str, object] | None = None,
+        outdated: bool = False,
+        **more: Any,
     ) -> None:
         """From now on, the lesson is another piece of work. The browser has `parts` already."""
-        present = {} if outdated else write_work(work_of(self.lesson, self.view))
-        self._sent = {name: name in present and present[name].identity for name in parts}
+        present = {} if outdated else kept_parts(self.lesson, self.view)
+        self._sent = {name: name in present and present[name].identity for name in parts or ()}
+        if parts and STANDING in parts:  # The exercise's goals may have changed since.
+            self._sent[STANDING] = parts[STANDING]
         self._notes.append(self._note() | {"begins": how, **more})
 
     @contextmanager
@@ -73,7 +81,7 @@ class WorkSender:
         self._stale = True
 
     def _note(self) -> Frame:
-        sent, parts = self._sent or {}, write_work(work_of(self.lesson, self.view))
+        sent, parts = self._sent or {}, kept_parts(self.lesson, self.view)
         self._sent = {name: part.identity for name, part in parts.items()}
         self._stale, self._noted_at, self._place = False, monotonic(), place_of(self.view)
         new = [name for name in parts if name not in sent or sent[name] != parts[name].identity]
@@ -93,9 +101,13 @@ def work_of(lesson: Lesson, view: View) -> Work:
     return replace(work, notes=notes)
 
 
+def kept_parts(lesson: Lesson, view: View) -> dict[str, KeptPart]:
+    return write_work(work_of(lesson, view)) | standing_parts(lesson, view)
+
+
 def whole_note(lesson: Lesson, view: View) -> Frame:
     """For work that belongs on another page."""
-    parts = write_work(work_of(lesson, view))
+    parts = kept_parts(lesson, view)
     put = {name: part.write() for name, part in parts.items()}
     return {"put": put, "about": about(lesson, view)}
 
@@ -114,6 +126,11 @@ def address_of(lesson: Lesson, view: View) -> str:
     return write_query({} if view.tour else settings, **place_of(view))
 
 
+def identity(identifier: str) -> dict[str, str]:
+    """The browser tells one variant's work from another's by the plain form."""
+    return {"identifier": identifier.strip(), "variant": plain(identifier)}
+
+
 def about(lesson: Lesson, view: View) -> dict[str, str]:
     """What the gallery's list says of a piece of work, and where it leads."""
     facts = ["-".join(map(str, lesson.sizes)), f"epoch {lesson.epoch:,}"]
@@ -124,10 +141,11 @@ def about(lesson: Lesson, view: View) -> dict[str, str]:
     exercise = view.whole_exercise
     if view.tour and view.is_on_step:
         facts = [f"Step {view.tour.here + 1} of {view.tour.end}"]
-    return {
+    identifier = exercise.identifier if exercise else ""
+    return (identity(identifier) if identifier else {}) | {
         "lesson": lesson.slug,
         "exercise": exercise.name if exercise else "",
         "title": exercise.title if exercise else "",
-        "summary": " · ".join(facts),
+        "summary": " · ".join(filter(None, [identifier, *facts])),
         "address": address_of(lesson, view),
     }

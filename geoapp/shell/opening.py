@@ -5,10 +5,11 @@ from contextlib import contextmanager, suppress
 from typing import Any
 from urllib.parse import parse_qsl
 
-from geoapp.course import Tour
+from geoapp.course import Exercise, Tour
 from geoapp.course.drafts import read_draft
 from geoapp.course.hand_ins import Cover, read_cover, read_tour
 from geoapp.course.replies import read_replies
+from geoapp.course.variants import check_identifier, plain, variant
 from geoapp.errors import InputError, NoRoomError, quote
 from geoapp.live.frames import Frame
 from geoapp.model import links, saved
@@ -19,7 +20,7 @@ from geoapp.model.recognising import check_sets_up
 from geoapp.plots.view import View
 from geoapp.shell import tour
 from geoapp.shell.card import Message, action
-from geoapp.shell.keeping import Beginning, address_of, whole_note
+from geoapp.shell.keeping import Beginning, address_of, identity, whole_note
 from geoapp.shell.page import Page
 from geoapp.shell.questions import marked_replies
 
@@ -31,15 +32,38 @@ def hello(page: Page, message: Message) -> None:
     if page.host.owns_page:
         page.work_sender.catch_up()
         address, asked_for = str(message.get("address", "")), bool(message.get("asked_for"))
-        _report(page, _open(page, address, message.get("kept"), asked_for))
+        identifier = str(message.get("identifier") or "")
+        exercise = page.host.course().get(_query(address).get("exercise", ""))
+        varies = exercise and exercise.vary and exercise.lesson == page.lesson.slug
+        waits = bool(varies and not plain(identifier))
+        page.channel.post(needs_identifier=waits, identifier=identifier if varies else "")
+        if not waits:
+            _report(page, _open(page, address, message.get("kept"), asked_for, identifier))
 
 
-def _open(page: Page, address: str, kept: Any, asked_for: bool) -> list[str]:
+@action()
+def identify(page: Page, message: Message) -> None:
+    """The browser remembers an identifier that will do, and says hello again with it."""
+    identifier = str(message.get("value") or "")
+    try:
+        check_identifier(identifier)
+    except InputError as error:
+        page.channel.post(identifier_fault=str(error))
+    else:
+        page.lesson.running = False
+        page.channel.post(identified=identity(identifier))
+
+
+def _query(address: str) -> dict[str, str]:
+    return dict(parse_qsl(links.split(address).query))
+
+
+def _open(page: Page, address: str, kept: Any, asked_for: bool, identifier: str) -> list[str]:
     """Kept work goes on, unless the address asks for other work. Returns what was wrong."""
-    lesson, query = page.lesson, dict(parse_qsl(links.split(address).query))
+    lesson, query = page.lesson, _query(address)
     problems: list[str] = []
     with _noting(problems):
-        _begin_exercise(page, query.get("exercise"))
+        _begin_exercise(page, query.get("exercise"), identifier)
     if problems:
         kept = None  # It waits until its exercise is back.
     mistake = page.host.mistake_in(query.get("exercise", ""))
@@ -82,7 +106,7 @@ def _noting(problems: list[str]) -> Iterator[None]:
         problems.append(str(error))
 
 
-def _begin_exercise(page: Page, name: str | None) -> None:
+def _begin_exercise(page: Page, name: str | None, identifier: str) -> None:
     if name is None:
         return
     exercise, slug = page.host.course().get(name), page.lesson.slug
@@ -90,7 +114,7 @@ def _begin_exercise(page: Page, name: str | None) -> None:
         raise InputError(
             f"The {slug} lesson has no exercise {quote(name)}. The gallery lists them."
         )
-    page.view.replies = {}
+    exercise, page.view.replies = variant(exercise, identifier), {}
     if exercise.steps:
         tour.enter(page, Tour(exercise), 0)
     else:
@@ -157,6 +181,7 @@ def open_file(page: Page, message: Message) -> None:
         if note := _note_for_another_page(page, run, cover, fields):
             page.channel.post(handover=note | typed)
             return
+        _check_variant(page.view.whole_exercise, cover)
         with page.work_sender.replacing(**typed):
             if page.view.tour and cover.exercise == page.view.tour.exercise.name:
                 handed_in = read_tour(page.view.tour.exercise, run, fields)
@@ -169,10 +194,20 @@ def open_file(page: Page, message: Message) -> None:
         raise InputError(f"{quote(message.get('name'))} was not opened. {error}") from None
 
 
+def _check_variant(exercise: Exercise | None, cover: Cover) -> None:
+    own = exercise.identifier if exercise else ""
+    if own and cover.identifier and plain(own) != plain(cover.identifier):
+        raise InputError(
+            f"It was made for the identifier {quote(cover.identifier)}, and yours is {quote(own)}."
+        )
+
+
 def _note_for_another_page(page: Page, run: Run, cover: Cover, fields: Any) -> Frame | None:
     if page.view.whole_exercise or not page.host.links:
         return None
-    if exercise := page.host.course().get(cover.exercise):
+    exercise = page.host.course().get(cover.exercise)
+    if exercise and (plain(cover.identifier) or not exercise.vary):
+        exercise = variant(exercise, cover.identifier)
         if exercise.steps and exercise.lesson == run.lesson:
             view = View(tour=read_tour(exercise, run, fields), replies=dict(cover.replies))
             return whole_note(lesson_named(run.lesson).holding(run), view)
@@ -198,4 +233,4 @@ def start_over(page: Page, message: Message) -> None:
         page.view.param.update(pinned=None, replies=marked_replies(page.view))
 
 
-ACTIONS = (hello, visit, open_file, start_over)
+ACTIONS = (hello, identify, visit, open_file, start_over)

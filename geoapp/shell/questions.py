@@ -27,7 +27,7 @@ def sheet_of(view: View) -> list[dict[str, Any]]:
             "ask": question.ask,
             "choices": question.choices,
             "is_marked": question.is_marked,
-            "points": _points_text(points[question]) if question in points else "",
+            "points": points_text(points[question]) if question in points else "",
             "given": _given(question, whole),
             "within": f"± {number_text(question.tolerance)}" if question.tolerance else "",
             "longest": MAX_NUMBER,
@@ -44,10 +44,10 @@ def worth_text(exercise: Exercise) -> str:
     givers = (exercise, *exercise.steps, *Tour(exercise).goals(), *all_of(exercise))
     if all(each.points is None for each in givers):
         return ""
-    return _points_text(sum(part.points for part in parts_of(exercise)))
+    return points_text(sum(part.points for part in parts_of(exercise)))
 
 
-def _points_text(points: float) -> str:
+def points_text(points: float) -> str:
     return f"{round(points, 2):g} {'point' if round(points, 2) == 1 else 'points'}"
 
 

@@ -4,7 +4,6 @@ import json
 from functools import cache
 from typing import Any
 
-from geoapp.course.catalogue import shipped
 from geoapp.model.folders import lessons
 from geoapp.model.lesson import Lesson
 from geoapp.model.saved import MAX_FILE_BYTES
@@ -26,6 +25,7 @@ STYLES = (
     "chosen",
     "runs",
     "exercise",
+    "identifier",
     "tour",
     "prose",
 )
@@ -56,7 +56,7 @@ def page_markup(kind: type[Lesson], host: Host) -> str:
     titles = {slug: layout_of(slug).title for slug in lessons()} if host.links else {}
     text = markup.read_own(kind.slug, "text.md")
     values = {"kind": kind, "layout": layout_of(kind.slug), "host": host}
-    values["has_tour"] = f"{kind.slug}-tour" in shipped()
+    values["has_tour"] = f"{kind.slug}-tour" in host.course()
     return markup.render("page", titles=titles, text=text, **values)
 
 

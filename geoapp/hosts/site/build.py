@@ -22,6 +22,7 @@ from geoapp.model.folders import lessons
 from geoapp.model.lesson import Lesson
 from geoapp.shell import markup
 from geoapp.shell.gallery import TITLE, gallery
+from geoapp.shell.host import Host
 from geoapp.shell.layout import layout_of
 from geoapp.shell.scene import scene
 from geoapp.shell.script import import_map, modules
@@ -57,11 +58,12 @@ def build_site(
     npm_registry: str | None,
     note: Callable[[str], None],
     exercises: Path | None = None,
+    only_exercises: bool = False,
 ) -> int:
     """Write the site, and return its size in bytes."""
     names = {slug: f"{slug}/index.html" for slug in lessons()} | {"": "index.html"}
     check_free(folder, [*names.values(), NOTICES])
-    course = load_course(exercises, read_for_pages)
+    course = load_course(exercises, read_for_pages, only_exercises)
     review(course.values(), note)
     pyodide, *wheels = (
         obtain(pin, packages or CACHE, npm_registry, note) for pin in (PYODIDE, *WHEELS)
@@ -69,8 +71,9 @@ def build_site(
     assets = Assets()
 
     note("Drawing the lessons")
-    pages = {slug: _lesson(kind, assets) for slug, kind in lessons().items()}
-    front = gallery(replace(SITE, root="", course=lambda: course))
+    host = replace(SITE, course=lambda: course)
+    pages = {slug: _lesson(kind, host, assets) for slug, kind in lessons().items()}
+    front = gallery(replace(host, root=""))
     pages[""] = {"title": TITLE, "gallery": assets.add("gallery.html", front)}
 
     note("Packing Python")
@@ -105,12 +108,12 @@ def build_site(
     return sum(map(len, files.values()))
 
 
-def _lesson(kind: type[Lesson], assets: Assets) -> dict[str, str]:
+def _lesson(kind: type[Lesson], host: Host, assets: Assets) -> dict[str, str]:
     """A lesson's scene, and a first frame to look at while Python loads."""
-    slug, page = kind.slug, unattended_page(kind(**layout_of(kind.slug).opens_with), SITE)
+    slug, page = kind.slug, unattended_page(kind(**layout_of(kind.slug).opens_with), host)
     return {
         "title": f"{page.layout.title} · {TITLE}",
-        "scene": assets.add(f"{slug}.json", scene(kind, SITE)),
+        "scene": assets.add(f"{slug}.json", scene(kind, host)),
         "frame": assets.add(f"{slug}.bin", pack(page.channel.feed.changes())),
     }
 

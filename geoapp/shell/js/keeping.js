@@ -4,6 +4,7 @@ import { BrowserTabs } from "geoapp/browser-tabs.js";
 import { Database } from "geoapp/database.js";
 import { closest, find, findAll, targetOf } from "geoapp/dom.js";
 import { download } from "geoapp/downloads.js";
+import { attachIdentifier } from "geoapp/identifier.js";
 import { moveOldWork } from "geoapp/upgrade.js";
 import { describeTime, Work } from "geoapp/work.js";
 
@@ -28,6 +29,8 @@ export class Keeping {
   /** @type {Work | null} */
   #refused = null; // Kept work that it could not open.
   #student = "";
+  /** @type {Identity | undefined} */
+  #identity; // The one that the student last gave, on any page of the site.
   #slot = slotOfEmbed();
 
   /** `go(address)` opens another page of the site.
@@ -46,6 +49,8 @@ export class Keeping {
       for (const note of notes) this.#take(note);
     });
     store.on("handover", (note) => this.#handOver(note));
+    attachIdentifier(app, store);
+    store.on("identified", (identity) => this.#identify(identity));
     for (const key of /** @type {const} */ (["passed", "finished"])) {
       store.on(key, (name) => name && this.#database?.note(`passed/${name}`, true).catch(() => this.#fail()));
     }
@@ -76,7 +81,9 @@ export class Keeping {
     try {
       this.#database = await Database.open(this.site);
       await moveOldWork(this.#database);
-      this.#student = (await this.#database.facts()).student ?? "";
+      const facts = await this.#database.facts();
+      this.#student = facts.student ?? "";
+      this.#identity = facts.identity;
     } catch {
       this.#fail();
     }
@@ -94,7 +101,7 @@ export class Keeping {
         (each) =>
           each.lesson === this.scene.lesson &&
           each.exercise === exercise &&
-          (each.id === wanted || (each.slot ?? "") === this.#slot),
+          (each.id === wanted || ((each.slot ?? "") === this.#slot && this.#isOwn(each))),
       );
       const record =
         [wanted, ...this.browserTabs.ownWork()]
@@ -110,11 +117,28 @@ export class Keeping {
       {
         do: "hello",
         address,
+        identifier: this.#offered?.record.identifier ?? this.#identity?.identifier,
         kept: this.#offered?.parts,
         asked_for: Boolean(id && (id === wanted || this.#slot)),
       },
       "Bringing your work back",
     );
+  }
+
+  /** Work on another identifier's variant opens only when it is asked for. @param {StoredRecord} record */
+  #isOwn({ variant }) {
+    return !variant || !this.#identity || variant === this.#identity.variant;
+  }
+
+  /** The work so far stays as it is, under its own identifier. @param {Identity} identity */
+  #identify(identity) {
+    this.#identity = identity;
+    this.#database?.note("identity", identity).catch(() => this.#fail());
+    const { exercise = "", variant } = this.#work.record;
+    if (variant && variant !== identity.variant && !this.#slot) {
+      history.pushState(null, "", `?${new URLSearchParams({ exercise })}`);
+    }
+    this.#greet();
   }
 
   /** Back, Forward or a new # within this page. A link to a heading changes nothing. */

@@ -5,7 +5,7 @@ import { find, findAll } from "geoapp/dom.js";
 export function showProgress(app, facts, works) {
   /** @param {HTMLElement} link @param {string} [name] */
   const tick = (link, name) => link.classList.toggle("passed", `passed/${name}` in facts);
-  const exercises = findAll(app, "[data-exercise]");
+  const exercises = findAll(app, "#exercises [data-exercise]");
   const passed = exercises.filter((link) => tick(link, link.dataset.exercise));
   if (exercises.length)
     find(app, "[data-progress]").textContent = `${passed.length} of ${exercises.length} done`;

@@ -1,5 +1,6 @@
 // The gallery's part of kept work: the list of it, and forgetting it all.
 
+import { Assignment } from "geoapp/assignment.js";
 import { BrowserTabs } from "geoapp/browser-tabs.js";
 import { Database } from "geoapp/database.js";
 import { find } from "geoapp/dom.js";
@@ -21,6 +22,10 @@ export async function attachRecent(app, signal) {
   if (!database) return;
   await moveOldWork(database).catch(() => {}); // It is tried again on the next page.
   const browserTabs = new BrowserTabs(site, () => show(), signal);
+  const assigned = app.querySelector("#assignment");
+  /** @type {Assignment | null} */
+  const assignment =
+    assigned instanceof HTMLElement ? new Assignment(assigned, database, () => show()) : null;
   let most = AT_FIRST;
 
   const show = async () => {
@@ -33,6 +38,7 @@ export async function attachRecent(app, signal) {
     more.textContent = `Show all ${works.length}`;
     section.hidden = !all.length && !Object.keys(facts).length;
     showProgress(app, facts, all);
+    await assignment?.show(facts, works);
   };
 
   /** @param {StoredRecord} record */
@@ -78,7 +84,7 @@ export async function attachRecent(app, signal) {
   });
   find(section, "[data-forget]").addEventListener("click", () => {
     ask(
-      "Forget every run, table, answer and tick that this browser holds for this site, and your name? Files that you saved stay.",
+      "Forget every run, table, answer and tick that this browser holds for this site, and your name and identifier? Files that you saved stay.",
       "Forget it all",
       async () => {
         browserTabs.tell({ forgot: true });

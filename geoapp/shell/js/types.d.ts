@@ -112,6 +112,9 @@ interface Values {
   carried: string;
   frame_title: string;
   // Kept work.
+  identifier: string;
+  needs_identifier: boolean;
+  identified: Identity;
   keep: Note[];
   handover: Note;
   unkept: boolean;
@@ -134,8 +137,14 @@ interface Recording {
 
 // ---- Work that the browser keeps
 
+/** Whose variant of an exercise: as it was typed, and in the form that is compared. */
+interface Identity {
+  identifier: string;
+  variant: string;
+}
+
 /** What Python says of a piece of work. */
-interface About {
+interface About extends Partial<Identity> {
   lesson: string;
   exercise: string;
   address: string;
@@ -156,6 +165,7 @@ type StoredRecord = WorkRecord & About & { id: string };
 
 interface Parts {
   run?: { own?: Record<string, string>; [key: string]: unknown };
+  standing?: { unmet: string[]; unanswered: string[]; predictions: Record<string, number> };
   [name: string]: unknown;
 }
 

@@ -31,15 +31,34 @@ export class Work {
   /** Its name and content as a saved run, or in an exercise as a hand-in. This needs no Python.
    * @returns {[name: string, content: string]} */
   toFile() {
-    const { own = {}, ...run } = this.parts.run ?? {};
+    const { lesson, exercise } = this.record;
+    const fields = exercise ? this.toHandIn() : this.#run("run");
+    return [`${exercise || lesson}-epoch-${fields.epoch}.json`, JSON.stringify(fields)];
+  }
+
+  /** The fields that hand_ins.py writes. The parts under "handing" are from standing.py.
+   * @returns {Record<string, unknown>} */
+  toHandIn() {
+    const { exercise, student, answer, identifier } = this.record;
+    const { replies, standing, tour, handing } = this.parts;
+    const cover = { exercise, student, answer, replies, identifier };
+    const run = this.#run(handing ? "handing" : "run");
+    if (!(tour && standing)) return { ...cover, ...run };
+    const names = Object.keys(this.parts).filter((name) => name.startsWith("handing/"));
+    const steps = Object.fromEntries(names.map((name) => [name.split("/")[1], this.#run(name)]));
+    return { ...cover, ...run, steps, predictions: standing.predictions };
+  }
+
+  /** One of its runs, with the table and the curve that are parts of their own.
+   * @param {string} part @returns {Record<string, unknown>} */
+  #run(part) {
+    const { own = {}, ...run } = /** @type {Parts["run"]} */ (this.parts[part]) ?? {};
     for (const [kind, name] of Object.entries(own)) run[kind] = this.parts[name];
     const rows = Object.keys(this.parts).filter((name) => name.startsWith("curve/"));
     if (rows.length) {
-      run.curve = rows.map((name) => /** @type {number[]} */ (this.parts[name])).sort(([a], [b]) => a - b);
+      run.curve ??= rows.map((name) => /** @type {number[]} */ (this.parts[name])).sort(([a], [b]) => a - b);
     }
-    const { lesson, exercise, student, answer } = this.record;
-    const cover = exercise ? { exercise, student, answer, replies: this.parts.replies } : {};
-    return [`${exercise || lesson}-epoch-${run.epoch}.json`, JSON.stringify({ ...cover, ...run })];
+    return run;
   }
 }
 
