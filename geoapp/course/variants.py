@@ -15,6 +15,7 @@ from geoapp.course.hand_ins import LIMITS, Cover
 from geoapp.course.writing import drawn_network
 from geoapp.errors import InputError, quote
 from geoapp.model.folders import lesson_named
+from geoapp.model.lesson import Lesson
 
 MAX_IDENTIFIER = LIMITS["identifier"]
 # These two and `draw` are part of the format: hand-ins are marked on what they give.
@@ -51,13 +52,20 @@ def variant(exercise: Exercise, identifier: str) -> Exercise:
 
 @lru_cache(maxsize=16)  # A tour's variant remembers the training of its steps.
 def _variant(exercise: Exercise, identifier: str) -> Exercise:
-    lesson = lesson_named(exercise.lesson).holding(exercise.start)
-    # Not exactly equal, since a site's exercises were drawn on another machine.
-    is_drawn = np.allclose(lesson.network.theta, drawn_network(lesson).theta, rtol=1e-9, atol=0)
-    weights = {} if is_drawn else {"layers": lesson.layers}
-    lesson.change(**{name: draw(name, identifier) for name in exercise.vary}, **weights)
+    common, is_drawn = _common_start(exercise)
+    lesson = common.twin(**{name: draw(name, identifier) for name in exercise.vary})
+    if not is_drawn:
+        lesson.change(layers=common.layers)
     locked = exercise.locked | exercise.vary
     return replace(exercise, start=lesson.run, locked=locked, identifier=identifier)
+
+
+@lru_cache(maxsize=16)
+def _common_start(exercise: Exercise) -> tuple[Lesson, bool]:
+    """The file's start, and whether its weights are those that the seed draws."""
+    lesson = lesson_named(exercise.lesson).holding(exercise.start)
+    # Not exactly equal, since a site's exercises were drawn on another machine.
+    return lesson, np.allclose(lesson.network.theta, drawn_network(lesson).theta, rtol=1e-9, atol=0)
 
 
 def is_same_for_all(exercise: Exercise) -> bool:
