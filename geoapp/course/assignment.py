@@ -7,13 +7,12 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from geoapp.course.catalogue import course_files
+from geoapp.course.catalogue import course_files, load_course
 from geoapp.course.exercise import Exercise
 from geoapp.course.gathering import Found
 from geoapp.course.hand_ins import Cover, read_cover
 from geoapp.course.marking import Draw, Marker, Result, alike, fields_of
 from geoapp.course.points import as_mark
-from geoapp.course.reading import read_exercise
 from geoapp.course.students import Student
 from geoapp.course.variants import plain, whose
 from geoapp.errors import InputError, quote
@@ -42,12 +41,11 @@ class Marks:
 class Assignment:
     def __init__(self, folder: Path, draw: Draw | None = None) -> None:
         self.title = folder.resolve().name
-        self.files = {n: path for n, path in course_files(folder).items() if path.parent == folder}
-        if not self.files:
-            raise InputError(f"There is no exercise in {folder}. Name the folder of .toml files.")
+        self.files = course_files(folder, only_own=True)
         for name in self.files.keys() & COLUMNS:
             raise InputError(f"{self.files[name]}: Rename it. The marks have a column {name}.")
-        self.markers = {name: Marker(read_exercise(p), draw) for name, p in self.files.items()}
+        course = load_course(folder, only_own=True)
+        self.markers = {name: Marker(exercise, draw) for name, exercise in course.items()}
         self.worth = sum(marker.worth for marker in self.markers.values())
 
     def mark_class(self, students: Sequence[Student]) -> list[Marks]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from geoapp.course.assignment import Assignment, Marks
+from geoapp.course.assignment import Assignment, Marks, shown_name
 from geoapp.course.catalogue import find_exercise, shipped
 from geoapp.course.exercise import Exercise
 from geoapp.course.gathering import Found, gather
@@ -61,8 +61,9 @@ def grade_class(
     count = f"{len(marks)} student{'s' * (len(marks) != 1)}"
     note(f"Wrote {output}: {count}, with a mean of {mean} out of {as_mark(assignment.worth)}.")
     if noted := [each for each in marks if assignment.notes(each)]:
-        where = "Mark without --roster, or add --report, to read them" if roster else "Read them"
-        note(f"There are notes on {len(noted)}. {where} before you import the marks.")
+        note(f"There are notes on {len(noted)}. Read them before you import the marks.")
+    for each in noted if roster else ():  # A gradebook has no column for them.
+        note(_item(f"{shown_name(each.student)}: {' '.join(assignment.notes(each))}"))
     _warn_of_epochs(list(assignment.exercises()), note)
     return marks
 
@@ -84,8 +85,13 @@ def _filled(
         ("Handed in, but not entered in the gradebook", filled.unmatched),
     ):
         if names:
-            note("\n  ".join([f"{heading}:", *(quote(name, 300)[1:-1] for name in names)]))
+            note("\n".join([f"{heading}:", *map(_item, names)]))
     return filled.content
+
+
+def _item(text: str) -> str:
+    """A line of a list, with nothing in it that a terminal would act on."""
+    return f"  {quote(text, 1000)[1:-1]}"
 
 
 @contextmanager

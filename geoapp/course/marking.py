@@ -142,7 +142,17 @@ def fields_of(found: Found) -> tuple[Any, str]:
 
 
 def alike(exercise: Exercise, marks: Mapping[Key, Result]) -> dict[Key, list[Key]]:
-    return likeness.flags(exercise, {key: m.trace for key, m in marks.items() if m.trace})
+    """Comparing replays the settings that a file claims. If they fail, that file is left out."""
+
+    def flags(traces: Mapping[Any, likeness.Trace]) -> dict[Any, list[Any]] | None:
+        with suppress(Exception):
+            return likeness.flags(exercise, traces)
+        return None
+
+    traces = {key: mark.trace for key, mark in marks.items() if mark.trace}
+    if (found := flags(traces)) is None:
+        found = flags({key: t for key, t in traces.items() if flags({0: t, 1: t}) is not None})
+    return found or {}
 
 
 def _notes(exercise: Exercise, cover: Cover, run: Run) -> list[str]:

@@ -15,6 +15,7 @@ from geoapp.model.own_data import write_own
 from geoapp.model.versions import VERSION
 
 HEADING = ("format", "version", "lesson", "settings", "paint")
+SEEDS = ("seed", "data_seed")
 
 
 class RunReader:
@@ -46,4 +47,10 @@ class RunReader:
 
 @lru_cache(maxsize=64)
 def _start_with(heading: str) -> Lesson:
-    return saved.read_start(json.loads(heading))
+    """Seeds are what students' settings most often differ in, and no other setting follows them."""
+    fields = json.loads(heading)
+    settings = fields["settings"] if isinstance(fields["settings"], dict) else {}
+    if not (seeds := {name: settings.pop(name) for name in SEEDS if name in settings}):
+        return saved.read_start(fields)
+    common = _start_with(json.dumps(fields))
+    return common.twin(**{name: common.setting(name).read(seed) for name, seed in seeds.items()})

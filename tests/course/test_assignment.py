@@ -5,9 +5,14 @@ from pathlib import Path
 
 import pytest
 
+from geoapp.course.gathering import Found
 from geoapp.course.goals import Goal
-from geoapp.model.saved import write_run
+from geoapp.course.marking import mark_all
+from geoapp.course.rereading import RunReader
+from geoapp.model.folders import lessons
+from geoapp.model.saved import read_fields, write_run
 from tests.support.assignment import NAMES, SAMPLE, bundle, exercise, full_marks, work
+from tests.support.lessons import trained
 
 
 def rows_of(path="marks.csv"):
@@ -119,6 +124,29 @@ def test_a_measure_that_fails_on_one_file_stops_no_other(grade, monkeypatch):
     assert "ZeroDivisionError" in rows["Ann"]["notes"]
 
 
+def test_a_history_that_cannot_be_replayed_hides_no_copy(course):
+    spiral = course["small-spiral"]
+    lesson = spiral.begin()
+    lesson.layers = [(W * 1.2345, b) for W, b in lesson.layers]
+    copied = write_run(lesson.run)
+    odd = json.loads(write_run(trained(spiral.begin(), 3).run))
+    odd["trained_under"], odd["curve"][0][1] = {"features": [[]]}, 0.123
+    contents = zip("abcd", [copied, copied, json.dumps(odd), json.dumps(odd)], strict=True)
+    marks = mark_all(spiral, (Found(name, text.encode()) for name, text in contents))
+    assert [mark.twins for mark in marks[:2]] == [["b"], ["a"]]
+
+
+@pytest.mark.parametrize("kind", lessons().values(), ids=lessons())
+def test_the_quick_reader_reads_what_the_usual_one_does(kind):
+    read = RunReader(kind().run)
+    for seed in (7, 1, 8):
+        lesson = kind(**{name: seed for name in kind.declared() if name.endswith("seed")})
+        fields = json.loads(write_run(trained(lesson, 1).run))
+        quick, usual = read(fields), read_fields(fields)
+        assert write_run(quick) == write_run(usual)
+        assert (quick.data.X == usual.data.X).all()
+
+
 def test_one_exercise_gains_columns_for_its_questions_and_points(geoapp):
     save({"a.json": work("1-flip", "Ann"), "b.json": work("1-flip", "Bo", replies={"1": "=2"})})
     geoapp("grade -o marks.csv", str(SAMPLE / "1-flip.toml"), "in")
@@ -147,7 +175,7 @@ def test_the_roster_is_written_back_and_the_unmatched_are_listed(geoapp):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("empty in", "There is no exercise in empty"),
+        ("empty in", "empty has no .toml files"),
         ("clash in", "The marks have a column total"),
         ("and-by-hand in --report out", "are for a folder of exercises"),
         ("week1 in --column A", "Give --roster too"),

@@ -52,7 +52,8 @@ def _solve(name, lesson, tour):
             [(W, b)] = lesson.layers
             o = 1 / (1 + np.exp(-W.sum() - b[0]))
             lesson.train()
-            return {"1": f"{o:.3f}", "2": f"{(o - 1) * o * (1 - o):.3f}"}
+            delta = (o - 1) * o * (1 - o)
+            return {"2": f"{delta:.3f}", "3": f"{W[0, 0] - 0.8 * delta:.3f}"}
     lesson.hidden = [5]
     lesson.train(150)
     return {}
