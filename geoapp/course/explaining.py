@@ -34,6 +34,7 @@ class Explainer:
         self.seeds = {run.settings["seed"] for run in self._runs}
         self._weights = np.concatenate([run.progress.network.theta for run in self._runs])
         self._curves: dict[str, Array] = {}
+        self._begun: dict[str, list[Run]] = {}
 
     @staticmethod
     @lru_cache(maxsize=16)
@@ -97,7 +98,12 @@ class Explainer:
         read = {name: self.kind.setting(name).read(value) for name, value in settings.items()}
         return self._lesson.twin(**{n: value for n, value in read.items() if value != given[n]})
 
-    def _starts(self, settings: Mapping[str, Any]) -> Iterator[Run]:
+    def _starts(self, settings: Mapping[str, Any]) -> list[Run]:
+        if (course := self.course_of(settings)) not in self._begun:
+            self._begun[course] = list(self._begin(settings))
+        return self._begun[course]
+
+    def _begin(self, settings: Mapping[str, Any]) -> Iterator[Run]:
         lesson = self._fresh(settings)
         yield lesson.run
         if solve := getattr(lesson, "solve", None):
