@@ -85,6 +85,7 @@ def _filled(
     ):
         if names:
             note("\n  ".join([f"{heading}:", *(quote(name, 300)[1:-1] for name in names)]))
+    note(" ".join([f"The marks are in the column {quote(filled.column, 100)}.", *filled.notes]))
     return filled.content
 
 
