@@ -86,6 +86,7 @@ def _filled(
     ):
         if names:
             note("\n".join([f"{heading}:", *map(_item, names)]))
+    note(" ".join([f"The marks are in the column {quote(filled.column, 100)}.", *filled.notes]))
     return filled.content
 
 
