@@ -157,11 +157,11 @@ def alike(exercise: Exercise, marks: Mapping[Key, Result]) -> dict[Key, list[Key
 
 def _notes(exercise: Exercise, cover: Cover, run: Run) -> list[str]:
     """What an instructor would want to know, but fails nobody."""
-    name, weights = cover.exercise, (each.progress.network.theta for each in (run, exercise.start))
+    name, start = cover.exercise, exercise.start.progress.network.theta
     notes = {
         f"It was handed in for {quote(name)}.": name and name != exercise.name,
         "It has no name.": not cover.student,
         "It has no written answer.": exercise.question and not cover.answer,
-        "Its weights are the starting ones.": np.array_equal(*weights),
+        "Its weights are the starting ones.": np.array_equal(run.progress.network.theta, start),
     }
     return [note for note, applies in notes.items() if applies]
