@@ -5,36 +5,38 @@ shipped exercises in the lab, for which every student has other weights.
 """
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.features import command, timed
+from benchmarks.features import timed
 from geoapp.course import read_exercise, write_hand_in
 from geoapp.course.catalogue import shipped
-from tests.support.classes import PLATFORMS, MadeUpClass, bundle, zipped
+from tests.support.classes import MadeUpClass, bundle, zipped
 from tests.support.lessons import trained
 
+PLATFORM = "Blackboard"  # With its receipts, it has the most files.
 SIZES = (300, 3000)
 LAB = ("features-for-depth", "depth-for-features", "overfit", "regularise", "small-spiral")
 
 
 def grade(folder, *words):
     words = [sys.executable, "-m", "geoapp", "grade", *words, "-o", folder / "marks.csv"]
-    return timed(partial(subprocess.run, words, check=True, capture_output=True))
+    before = sum(os.times()[2:4])
+    time = timed(subprocess.run, words, check=True, capture_output=True)
+    return time, sum(os.times()[2:4]) - before
 
 
-def on_platforms(folder, size):
+def by_hand(folder, size):
     made_up = MadeUpClass(folder / "week1", size)
-    for platform in PLATFORMS:
-        (folder / "all.zip").write_bytes(made_up.download(platform))
-        (folder / "roster.csv").write_bytes(made_up.roster(platform, "Week 1")[0])
-        yield grade(folder, folder / "week1", folder / "all.zip", "--roster", folder / "roster.csv")
+    (folder / "all.zip").write_bytes(made_up.download(PLATFORM))
+    (folder / "roster.csv").write_bytes(made_up.roster(PLATFORM, "Week 1")[0])
+    return grade(folder, folder / "week1", folder / "all.zip", "--roster", folder / "roster.csv")
 
 
 def in_the_lab(folder, size):
@@ -57,13 +59,12 @@ def in_the_lab(folder, size):
 
 
 def main():
-    unit = command(sys.executable, "-c", "import numpy")
-    print(f"Seconds (and multiples of {1000 * unit:.0f} ms, the time to import numpy).\n")
-    print(f"| Students | {' | '.join(PLATFORMS)} | In the lab |\n{'|---' * 6}|")
+    print("Seconds on the clock (and of the processor).\n")
+    print("| Students | Logic gates | In the lab |\n|---|---|---|")
     for size in map(int, sys.argv[1:] or SIZES):
         with tempfile.TemporaryDirectory() as name:
-            times = [*on_platforms(Path(name), size), in_the_lab(Path(name), size)]
-        cells = (f"{time:.1f} ({time / unit:.0f})" for time in times)
+            times = [by_hand(Path(name), size), in_the_lab(Path(name), size)]
+        cells = (f"{clock:.1f} ({processor:.1f})" for clock, processor in times)
         print(f"| {size:,} | {' | '.join(cells)} |", flush=True)
 
 

@@ -127,7 +127,8 @@ def _match(
     for student in students:
         for person in candidates(student):
             claims[person.row].append(student)
-    owners, unmatched = {}, []
+    owners: dict[int, Student] = {}
+    unmatched = []
     for student in students:
         people = candidates(student)
         if not people:

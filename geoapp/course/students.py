@@ -13,12 +13,11 @@ from typing import Any, NamedTuple
 
 from geoapp.course.hand_ins import MAX_STUDENT
 from geoapp.course.platforms import CANVAS, MOODLE
-from geoapp.course.uploads import Found
+from geoapp.course.uploads import LABELS, Found
 from geoapp.course.variants import plain
 from geoapp.errors import InputError, quote
 from geoapp.model import saved
 
-LABELS = ("student", "identifier", "exercise", "made")
 LABEL = re.compile(rf'"({"|".join(LABELS)})":\s*("(?:[^"\\]|\\.){{0,2000}}")')
 ACCENTS = dict.fromkeys(range(0x300, 0x370))  # For `translate`, which drops them.
 UNDATED = datetime.min.replace(tzinfo=UTC)
@@ -64,7 +63,7 @@ def words(name: str) -> tuple[str, ...]:
 
 def by_student(found: Iterable[Found]) -> list[Student]:
     groups: dict[str, list[Paper]] = defaultdict(list)
-    loose = []
+    loose: list[Paper] = []
     for paper in map(_read, found):
         (groups[paper.found.sender.key] if paper.found.sender else loose).append(paper)
     for key in _mistaken_for_canvas(groups):
@@ -81,7 +80,7 @@ def by_student(found: Iterable[Found]) -> list[Student]:
 
 
 def _read(found: Found) -> Paper:
-    fields = _labels(found.content)
+    fields = found.labels or _labels(found.content)
     typed, identifier, exercise, made = (
         str(text).strip()[:MAX_STUDENT] if isinstance(text := fields.get(key), str | int) else ""
         for key in LABELS
@@ -90,7 +89,6 @@ def _read(found: Found) -> Paper:
     with suppress(ValueError):
         time = datetime.fromisoformat(made)
     time = time if time.tzinfo else time.replace(tzinfo=UTC)
-    typed = found.bundled_by.strip()[:MAX_STUDENT] or typed
     order = found.sender.order if found.sender else ()
     return Paper(found, typed, plain(identifier), exercise, time, order)
 
@@ -189,20 +187,26 @@ def _student(key: str, papers: list[Paper]) -> Student:
         is_blind = sender.platform == MOODLE and len(words(sender.name)) == 1
         others = {p.typed for p in papers if not (is_blind or _agree(p.typed, student.name))}
         student.notes += [f"The name typed is {quote(name)}." for name in sorted(others)[:3]]
-    student.notes += [
-        f"Nothing shows which file for {quote(name)} is the latest, so the last by name counts."
-        for name in _tied(papers)
-    ]
+    student.notes += _doubts(papers)
     return student
 
 
-def _tied(papers: Sequence[Paper]) -> list[str]:
-    """The exercises whose last two files differ, and have the same time."""
+def _doubts(papers: Sequence[Paper]) -> list[str]:
+    """About the last two files for each exercise, where they differ."""
     tries = defaultdict(list)
     for paper in papers:
         tries[paper.exercise].append(paper)
-    pairs = (each[-2:] for name, each in tries.items() if name and len(each) > 1)
-    return [a.exercise for a, b in pairs if a.time == b.time and a.found.content != b.found.content]
+    pairs = [each[-2:] for name, each in tries.items() if name and len(each) > 1]
+    pairs = [[a, b] for a, b in pairs if a.found.content != b.found.content]
+    notes = [
+        f"Nothing shows which file for {quote(a.exercise)} is the latest: the last by name counts."
+        for a, b in pairs
+        if a.time == b.time
+    ]
+    if pairs and not papers[0].found.sender:
+        earlier, later = (paper.found.name for paper in pairs[0])
+        notes.append(f"{earlier} and {later} have one name, and are taken as one student's tries.")
+    return notes
 
 
 def _agree(typed: str, name: str) -> bool:

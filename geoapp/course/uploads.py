@@ -10,6 +10,7 @@ from geoapp.model import saved
 
 BUNDLE, BUNDLE_VERSION = "geoapp-assignment", 1
 MOST_IN_BUNDLE = 200
+LABELS = ("student", "identifier", "exercise", "made")
 SUFFIXES = (".json", ".zip")
 OTHER_ARCHIVE = re.compile(r"(?i)\.(tar|tgz|gz|bz2|xz|zst|rar|7z)$")
 
@@ -19,8 +20,7 @@ class Found(NamedTuple):
     content: bytes = b""
     fault: str = ""  # Why it could not be read.
     sender: Sender | None = None  # Who the platform says it is from.
-    bundle: str = ""  # The path of the bundle that it came in,
-    bundled_by: str = ""  # and the name that was typed for that.
+    labels: dict[str, Any] | None = None  # From its bundle, so that it need not be read for them.
 
     def mentions(self, word: str) -> bool:
         return word.encode() in self.content.replace(b"\0", b"")  # UTF-16 has NULs.
@@ -60,13 +60,10 @@ def unbundle(found: Found, exercise: str = "") -> list[Found]:
         # It was handed in when the bundle was made, however long before that it was finished.
         whole = hand_in | {"student": hand_in.get("student") or student}
         whole["made"] = made or hand_in.get("made")
-        inside.append(
-            found._replace(
-                content=json.dumps(whole, separators=(",", ":")).encode(),
-                bundle=found.name,
-                bundled_by=student if isinstance(student, str) else "",
-            )
-        )
+        # The bundle's name says whose it is, even if a hand-in in it has a friend's.
+        labels = {key: whole.get(key) for key in LABELS} | {"student": student or whole["student"]}
+        content = json.dumps(whole, separators=(",", ":")).encode()
+        inside.append(found._replace(content=content, labels=labels))
     return inside
 
 

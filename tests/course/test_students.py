@@ -1,9 +1,10 @@
 import json
 from pathlib import Path
+from zipfile import ZipInfo
 
 import pytest
 
-from geoapp.course.gathering import gather
+from geoapp.course.gathering import MAX_ENTRIES, MAX_UNPACKED, Budget, gather
 from geoapp.course.platforms import senders
 from geoapp.course.students import by_student
 from tests.course.samples import XOR, XOR_LAYERS, hand_in
@@ -124,7 +125,8 @@ def test_without_a_platform_the_time_it_was_made_decides(sort):
     times = {"c": "junk", "b": "2026-03-04T12:00+02:00", "a": "2026-03-04T11:00"}
     names = dict(zip(times, ("É One", "e\u0301  one", "É ONE"), strict=True))
     [student] = sort({f"{k}.json": work(names[k], made=made) for k, made in times.items()})
-    assert (paths(student), student.notes) == (["c.json", "b.json", "a.json"], [])
+    assert paths(student) == ["c.json", "b.json", "a.json"]
+    assert ["one student's tries" in note for note in student.notes] == [True]
 
 
 def test_dates_that_cannot_all_be_read_are_not_compared(sort):
@@ -184,3 +186,34 @@ def test_one_exercise_takes_only_its_own_from_a_bundle(read, geoapp):
     _, first, second = Path("m.csv").read_text(encoding="utf-8").splitlines()
     assert first.startswith("a.json,Student 1,true")
     assert "holds no hand-in for “week1”" in second
+
+
+def test_a_bundle_is_one_students_whatever_names_are_in_it(sort):
+    [student] = sort({"a.json": bundle("A", [json.loads(work("B")), {"exercise": "b"}])})
+    assert student.name == "A"
+    assert [json.loads(found.content)["student"] for found in student.files] == ["B", "A"]
+
+
+def test_no_junk_in_a_bundle_stops_the_sorting(sort):
+    deep = "[" * 900 + "]" * 900
+    files = {"deep.json": bundle("A", [{"x": "here"}]).replace('"here"', deep)}
+    for k, junk in enumerate((None, 10**400, "\ud800", [[]], "0001-01-01T00:00+23:00", "²")):
+        labels = dict.fromkeys(("student", "identifier", "exercise", "made"), junk)
+        files[f"{k}.json"] = bundle(junk, [labels, junk], made=junk)
+        files[f"{k}b.json"] = bundle(junk, [])[:-3] + json.dumps(junk) + "}"
+    assert {path for student in sort(files) for path in paths(student)} == files.keys()
+
+
+def test_the_limits_allow_3000_students_two_attempts_with_a_receipt_and_five_files():
+    files = {
+        f"HW_s{k}_attempt_2026-03-0{day}-21-07-55{end}": ""
+        for k in range(3000)
+        for day in (4, 5)
+        for end in (".txt", *(f"_{n}.json" for n in range(5)))
+    }
+    entries = [ZipInfo(name) for name in files]
+    for entry in entries:
+        entry.file_size = 134_000  # A hand-in that holds a table of 10,000 rows.
+    room = Budget(MAX_ENTRIES, MAX_UNPACKED)
+    room.take(entries)
+    assert min(room.entries, room.size) > 0
