@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -49,8 +50,11 @@ def honest():
     """150 on the defaults, 150 from the same round weights, and a few who think alike."""
     runs = {}
     for name, run in {"default": XOR.start, "round": trained(0, layers=ROUND)}.items():
+        lesson = XOR.begin()
+        lesson.restore(run)
         for k in range(150):
-            runs[f"{name} {k}"] = run = trained(k % 3, run)
+            lesson.train(k % 3)
+            runs[f"{name} {k}"] = lesson.run
     for k in range(3):
         runs[f"rate {k}"] = trained(20 + k, learning_rate=0.25)
         runs[f"seed {k}"] = trained(20 + k, seed=42)
@@ -80,7 +84,11 @@ def test_a_friends_file_is_flagged_also_after_two_steps(honest, work, steps):
 
 
 def test_chance_explains_one_seed_twice_where_a_whole_class_has_pressed_reset():
-    runs = {str(k): trained(1, seed=3001 + 7 * k) for k in range(150)}
+    run = trained(1)
+    runs = {
+        str(k): replace(run, settings=run.settings | {"seed": 3001 + k}, trained_under={})
+        for k in range(150)
+    }
     assert flags(runs | {"one": trained(20, seed=7351), "other": trained(45, seed=7351)}) == {}
 
 
