@@ -14,12 +14,13 @@ from geoapp.model import files, reports
 
 @click.group()
 def export() -> None:
-    """Write lessons as files that need no server.
+    """Write lessons as files that need no server, or an assignment's autograder.
 
     \b
     Examples:
       geoapp export snapshot mixed -o mixed.html
       geoapp export site -o public
+      geoapp export gradescope week1 -o autograder.zip
     """
 
 
@@ -68,9 +69,14 @@ def snapshot(output: Path, cards: str | None, **options: Any) -> None:
 )
 @click.option("--npm-registry", metavar="URL", help="Where to get Pyodide. The default is npm's.")
 @click.option("--exercises", type=FOLDER, metavar="DIR", help="A folder of your own exercises.")
+@click.option("--only-exercises", is_flag=True, help="Leave out the shipped exercises and tours.")
 @lessons_option
 def site(
-    output: Path, packages: Path | None, npm_registry: str | None, exercises: Path | None
+    output: Path,
+    packages: Path | None,
+    npm_registry: str | None,
+    exercises: Path | None,
+    only_exercises: bool,
 ) -> None:
     """Write every lesson as static files that train in the visitor's browser.
 
@@ -80,9 +86,30 @@ def site(
     """
     from geoapp.hosts.site.build import build_site  # noqa: PLC0415
 
-    size = build_site(output, packages, npm_registry, note, exercises)
+    size = build_site(output, packages, npm_registry, note, exercises, only_exercises)
     click.echo(
         f"Wrote {output} ({size / 1e6:.0f} MB). Put it on any static host, or try it with:\n"
         f"  python -m http.server --bind localhost --directory {shlex.quote(str(output))}",
         err=True,
     )
+
+
+@export.command()
+@click.argument("folder", type=FOLDER)
+@click.option("-o", "--output", type=FILE, required=True, help="The zip file to write.")
+@lessons_option
+def gradescope(folder: Path, output: Path) -> None:
+    """Write an autograder for Gradescope that marks a folder of exercises.
+
+    \b
+    Example:
+      geoapp export gradescope week1 -o autograder.zip
+    """
+    from geoapp.course.assignment import Assignment  # noqa: PLC0415
+    from geoapp.course.points import as_mark  # noqa: PLC0415
+    from geoapp.hosts.autograder import write_autograder  # noqa: PLC0415
+
+    files.check_writable(output)
+    assignment = Assignment(folder)
+    files.write_file(output, write_autograder(assignment))
+    note(f"Wrote {output}. Set the autograder's points to {as_mark(assignment.worth)}.")

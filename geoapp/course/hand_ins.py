@@ -1,10 +1,14 @@
 """A hand-in: a saved run, with the exercise's name and what the student typed."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from geoapp.course.exercise import Exercise
+from geoapp.course.questions import all_of
+from geoapp.course.replies import read_replies
 from geoapp.course.tour import END, Tour
 from geoapp.errors import InputError, at
 from geoapp.model import saved
@@ -13,15 +17,25 @@ from geoapp.model.kept import Work
 
 MAX_STUDENT = 200
 MAX_ANSWER = 10_000  # A cell in Excel holds 32,767 characters.
-LIMITS = {"exercise": 255, "student": MAX_STUDENT, "answer": MAX_ANSWER}
+LIMITS = {
+    "exercise": 255,
+    "student": MAX_STUDENT,
+    "answer": MAX_ANSWER,
+    "identifier": MAX_STUDENT,
+    "made": 40,
+}
+NO_REPLIES: Mapping[str, str] = MappingProxyType({})
 
 
 class Cover(NamedTuple):
-    """What a hand-in adds to a saved run. A plain saved run has all three empty."""
+    """What a hand-in adds to a saved run. A plain saved run has all of it empty."""
 
     exercise: str = ""
     student: str = ""
     answer: str = ""
+    replies: Mapping[str, str] = NO_REPLIES  # By the keys of the questions.
+    identifier: str = ""  # As it was typed, if the exercise varies.
+    made: str = ""  # In ISO 8601, by a clock that the student may have set.
 
 
 class HandIn(NamedTuple):
@@ -32,12 +46,22 @@ class HandIn(NamedTuple):
 
 
 def write_hand_in(
-    exercise: Exercise, run: Run, student: str, answer: str, tour: Tour | None = None
+    exercise: Exercise,
+    run: Run,
+    student: str,
+    answer: str,
+    tour: Tour | None = None,
+    *,
+    replies: Mapping[str, str] = NO_REPLIES,
+    identifier: str = "",
 ) -> str:
     """The goals need not be met, but the locks must hold."""
     if task := (tour or Tour(exercise)).task(len(exercise.steps)):
         task.check(run)
-    cover = Cover(exercise.name, student.strip(), answer.strip())
+    asked = {each.key: replies[each.key] for each in all_of(exercise) if each.key in replies}
+    made = datetime.now(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+    identifier = identifier or exercise.identifier
+    cover = Cover(exercise.name, student.strip(), answer.strip(), asked, identifier, made)
     if not cover.student:
         raise InputError("Type your name, so that the hand-in can be marked as yours.")
     for what, text, limit in (
@@ -46,22 +70,22 @@ def write_hand_in(
     ):
         if len(text) > limit:
             raise InputError(f"Your {what} has {len(text):,} characters. Shorten it to {limit:,}.")
-    fields = cover._asdict() | json.loads(saved.write_run(run))
+    fields = {key: value for key, value in cover._asdict().items() if value or key == "answer"}
+    fields |= json.loads(saved.write_run(run))
     return saved.dump(fields | (_tour_fields(tour) if tour else {}))
 
 
 def _tour_fields(tour: Tour) -> dict[str, object]:
-    """Each step that the student changed, and each other one that has goals."""
-    marked = (k for k in range(tour.end) if k in tour.left or tour.step_at(k).goals)
-    return {
-        "steps": {
-            tour.name_of(k): json.loads(saved.write_run(tour.opening(k).run)) for k in marked
-        },
-        "predictions": {tour.name_of(k): answer + 1 for k, answer in tour.answers.items()},
-    }
+    steps = {name: json.loads(saved.write_run(run)) for name, run in tour.handed_in().items()}
+    return {"steps": steps, "predictions": tour.predictions()}
 
 
-def read_tour(exercise: Exercise, run: Run, fields: Mapping[str, Any]) -> Tour:
+def read_tour(
+    exercise: Exercise,
+    run: Run,
+    fields: Mapping[str, Any],
+    read: Callable[[Any], Run] = saved.read_fields,
+) -> Tour:
     """A hand-in's way through the steps. It stands at the end, with the hand-in's own run."""
     steps, answers = (
         given if isinstance(given := fields.get(key), dict) else {}
@@ -70,18 +94,20 @@ def read_tour(exercise: Exercise, run: Run, fields: Mapping[str, Any]) -> Tour:
     runs: dict[str, Run] = {}
     for name in map(Tour(exercise).name_of, range(len(exercise.steps))):
         with at(f"Step {name}"):
-            runs |= {name: saved.read_fields(steps[name])} if name in steps else {}
+            runs |= {name: read(steps[name])} if name in steps else {}
     answered = {name: n - 1 for name, n in answers.items() if type(n) is int}
     progress = {"step": END, "changed": True, "answers": answered}
     return Tour.resumed(exercise, Work(History((run,)), steps=runs, notes={"tour": progress}))
 
 
 def read_hand_in(content: str | bytes) -> HandIn:
-    return HandIn(*read_cover(saved.load(content)), saved.read_run(content))
+    cover = read_cover(saved.load(content))
+    return HandIn(cover.exercise, cover.student, cover.answer, saved.read_run(content))
 
 
 def read_cover(fields: object) -> Cover:
     """Never fails, so that even a damaged run can be traced to its student."""
     given = fields if isinstance(fields, dict) else {}
     texts = {key: given[key] for key in LIMITS if isinstance(given.get(key), str | int)}
-    return Cover(**{key: str(text).strip()[: LIMITS[key]] for key, text in texts.items()})
+    cut = {key: str(text).strip()[: LIMITS[key]] for key, text in texts.items()}
+    return Cover(replies=read_replies(given.get("replies")), **cut)

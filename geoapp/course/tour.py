@@ -36,7 +36,9 @@ class Tour:
         return self.step_at(self.here)
 
     def step_at(self, k: int) -> Step:
-        return self.exercise.steps[k] if k < self.end else Step(goals=self.exercise.goals)
+        if k < self.end:
+            return self.exercise.steps[k]
+        return Step(goals=self.exercise.goals, questions=self.exercise.questions)
 
     def name_of(self, k: int) -> str:
         """As an address and a file have it."""
@@ -82,15 +84,22 @@ class Tour:
     # The rules at each step --------------------------------------------------------------------
 
     def task(self, k: int) -> Exercise | None:
-        """A step as an exercise of its own. Past the last one, only goals make for rules."""
+        """A step as an exercise of its own. Past the last one, only a task makes for rules."""
         exercise, step = self.exercise, self.step_at(k)
         if not exercise.steps:
             return exercise
-        if k == self.end and not step.goals:
+        if k == self.end and not exercise.has_task:
             return None
         start = Tour(exercise).opening(k).run
         locked = exercise.locked - self._free_at(k)
-        return replace(exercise, start=start, goals=step.goals, locked=locked, steps=())
+        return replace(
+            exercise,
+            start=start,
+            goals=step.goals,
+            questions=step.questions,
+            locked=locked,
+            steps=(),
+        )
 
     def _free_at(self, k: int) -> set[str]:
         """The settings that may rightly differ from the file's, in a run at this step."""
@@ -110,18 +119,33 @@ class Tour:
             for goal in self.step_at(k).goals
         ]
 
-    def values(self, at_end: Lesson) -> list[float]:
-        """Of `goals`, as each step was left. Raises InputError for a broken lock."""
+    def values(self, at_end: Lesson, spare: Lesson | None = None) -> list[float]:
+        """Of `goals`, as each step was left. Raises InputError for a broken lock.
+
+        The steps are measured in `spare`, which saves building a lesson.
+        """
         at_end.train(0)  # Makes the scores on a large table exact.
         values = []
         for k, step in enumerate(self.exercise.steps):
             if step.goals and (task := self.task(k)):
+                spare = spare or task.begin()
+                spare.rules = task
                 with at(f"Step {k + 1}"):
-                    lesson = task.begin()
-                    lesson.restore(self.opening(k).run)
-                lesson.train(0)
-                values += [goal.value(lesson) for goal in step.goals]
+                    spare.restore(self.opening(k).run)
+                spare.undo_stack.clear()
+                spare.train(0)
+                values += [goal.value(spare) for goal in step.goals]
         return values + [goal.value(at_end) for goal in self.exercise.goals]
+
+    # As it is handed in ------------------------------------------------------------------------
+
+    def handed_in(self) -> dict[str, Run]:
+        """Each step that the student changed, and each other one that has goals."""
+        marked = (k for k in range(self.end) if k in self.left or self.step_at(k).goals)
+        return {self.name_of(k): self.opening(k).run for k in marked}
+
+    def predictions(self) -> dict[str, int]:
+        return {self.name_of(k): answer + 1 for k, answer in self.answers.items()}
 
     # As the browser keeps it -------------------------------------------------------------------
 
