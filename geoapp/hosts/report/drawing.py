@@ -32,7 +32,7 @@ def portrait(lesson: Lesson) -> str:
         if "accuracy" in lesson.scores:
             boundary = _path(shapes.boundary(PIXELS, Y if Y.shape[1] > 2 else plane.leaning(Y))[0])
         rows = sample(len(lesson.data.X), MOST_POINTS)
-        seen = (plane.project(plane.train_points[rows]) - plane.grid.low) / plane.grid.span
+        seen = (plane.project(lesson.train_points[rows]) - plane.grid.low) / plane.grid.span
         looks = data_dots(lesson, seen, rows, 4)
         dots = list(zip(_placed(seen), looks["fill_color"], looks["marker"], strict=True))
     low, high = np.reshape(shown.extent, (2, 2)).T
