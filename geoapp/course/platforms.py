@@ -13,9 +13,9 @@ ANONYMOUS_FILE = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)" + _UPLO
 CANVAS_FILE = re.compile(r"(?P<name>[^A-Z .]*?)_(?P<late>LATE_|late_)?(?P<id>[1-9]\d*)" + _UPLOAD)
 MOODLE_PART = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_(?P<kind>[a-z]+)")
 BLACKBOARD_PART = re.compile(r"(?P<stem>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?P<rest>.*)")
-BRIGHTSPACE_PART = re.compile(
-    r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<time>(?:(?! - ).)*\b20\d\d\b(?:(?! - ).)*)(?: - .*)?"
-)
+_GAP = r"(?:(?! - ).){0,30}"
+_TIME = rf"{_GAP}\b20\d\d\b{_GAP}\s\d\d?\D?\d\d{_GAP}"  # A year, and later the time of day.
+BRIGHTSPACE_PART = re.compile(rf"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<time>{_TIME})(?: - .*)?")
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 DATE = re.compile(
     r"(?:(\d\d?)\s)?([a-z]{3})[a-z]*[.,]?\s(?:(\d\d?),?\s)?(\d{4}),?\s(\d\d?)\D?(\d\d)\s?([ap]?)"

@@ -50,6 +50,7 @@ def paths(student):
         ("10-88 - A B- 4 mars 2026 2107 - a.json", ("Brightspace", "10", "A B", False)),
         ("week1_2026_03_04_mine.json", None),
         ("cs_101_2026_spring/a.json", None),
+        ("2025-2026 - Networks - Spring 2026/all.zip", None),
     ],
 )
 def test_a_path_says_who_sent_it(path, who):
