@@ -1,5 +1,6 @@
 """What an exercise gives to anyone, and so proves nothing about two students who both have it."""
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -12,7 +13,7 @@ from geoapp.course.exercise import Exercise
 from geoapp.course.tour import Tour
 from geoapp.errors import InputError
 from geoapp.model.folders import lesson_named
-from geoapp.model.history import Run
+from geoapp.model.history import CURVE_POINTS, Run
 from geoapp.model.lesson import Lesson
 from geoapp.nn.network import Network
 
@@ -33,7 +34,7 @@ class Explainer:
         self._runs += [tour.ending(k).run for k in range(tour.end)]
         self.seeds = {run.settings["seed"] for run in self._runs}
         self._weights = np.concatenate([run.progress.network.theta for run in self._runs])
-        self._curves: dict[str, Array] = {}
+        self._trained: dict[str, tuple[Lesson, dict[float, float]]] = {}  # With losses by epoch.
 
     @staticmethod
     @lru_cache(maxsize=16)
@@ -75,22 +76,21 @@ class Explainer:
         """Whether a curve begins as plain training does, and then leaves it."""
         if self.exercise.steps or not self.exercise.training:  # A step's own changes would count.
             return False
-        if (course := self.course_of(settings)) not in self._curves:
-            self._curves[course] = self._train(settings)
-        usual = self._curves[course]
-        _, here, there = np.intersect1d(curve[:, 0], usual[:, 0], return_indices=True)
+        if (course := self.course_of(settings)) not in self._trained:
+            lesson = self._fresh(settings)
+            self._trained[course] = lesson, {0: lesson.curve[0, 1]}
+        lesson, losses = self._trained[course]
+        if not _same(curve[0, 1], losses[0]):
+            return False
+        last = min(int(curve[-1, 0]), MOST_EPOCHS, MOST_ROWS // max(len(lesson.data.X), 1))
+        while lesson.epoch < last and lesson.status != "diverged":
+            lesson.train(min(last - lesson.epoch, CURVE_POINTS))  # Before the curve is thinned.
+            losses.update(lesson.curve[:, :2].tolist())
         # Loosely, since rounding differs between machines and training magnifies it.
-        agrees = np.isclose(curve[here, 1], usual[there, 1], rtol=0.01, atol=1e-6)
-        return _same(curve[0], usual[0]) and not agrees.all()
-
-    def _train(self, settings: Mapping[str, Any]) -> Array:
-        lesson = self._fresh(settings)
-        rows = [lesson.curve[0]]
-        for _ in range(min(MOST_EPOCHS, MOST_ROWS // max(len(lesson.data.X), 1))):
-            if lesson.status != "diverged":
-                lesson.train(1)
-                rows.append(lesson.curve[-1])
-        return np.array(rows)
+        return any(
+            not math.isclose(loss, losses.get(epoch, loss), rel_tol=0.01, abs_tol=1e-6)
+            for epoch, loss in curve[:, :2].tolist()
+        )
 
     def _fresh(self, settings: Mapping[str, Any]) -> Lesson:
         given = self.start.settings

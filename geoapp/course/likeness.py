@@ -19,7 +19,7 @@ from geoapp.course.exercise import Exercise
 from geoapp.course.explaining import Explainer
 from geoapp.course.variants import FIRST_SEED
 from geoapp.errors import InputError
-from geoapp.model.history import Run
+from geoapp.model.history import Run, curve_until
 from geoapp.model.weights import read_layers
 
 FEW = 6  # A group is no ring of copies if it is larger than this, and than a twentieth of a class.
@@ -148,13 +148,23 @@ class _Class:
 
     def _edited_later(self) -> Pairs:
         """Two that end close together, on a curve that training alone does not follow."""
-        for group in self._groups(lambda t: map(bytes, t.curve[1:][-NEAR - 1 :])):
-            for a, b in combinations(group, 2):
-                one, other = sorted((self.traces[a], self.traces[b]), key=lambda t: t.epoch)
-                if other.epoch - one.epoch > NEAR or _stopped_alike(one, other):
-                    continue
-                if self.explainer.departs(one.settings, one.curve):
-                    yield a, b
+        departs: dict[bytes, bool] = {}  # By the last row that a pair shares.
+        groups = self._groups(_last_rows)
+        for a, b in {pair for group in groups for pair in combinations(group, 2)}:
+            one, other = self.traces[a], self.traces[b]
+            if abs(other.epoch - one.epoch) > NEAR or _stopped_alike(one, other):
+                continue
+            theirs = _last_rows(other)
+            epoch, row = max((e, row) for row, e in _last_rows(one).items() if row in theirs)
+            if row not in departs:
+                departs[row] = self.explainer.departs(one.settings, curve_until(one.curve, epoch))
+            if departs[row]:
+                yield a, b
+
+
+def _last_rows(each: Trace) -> dict[bytes, int]:
+    """Of its curve, with their epochs."""
+    return {bytes(row): int(row[0]) for row in each.curve[1:][-NEAR - 1 :]}
 
 
 def _variant_of(each: Trace) -> list[Hashable]:

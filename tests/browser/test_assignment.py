@@ -88,8 +88,8 @@ def test_a_bundle_is_marked_as_the_single_hand_ins_are(course, new_tab, tmp_path
 
     identify(tab.go(f"{url}/lab?exercise=table"), "s123")
     step(tab, 3)
-    page.locator("[data-do=rewind]").fill("0")
-    expect(tab.shown("epoch")).to_have_text("0")
+    page.keyboard.press("ArrowLeft")  # What is handed in is the run that shows.
+    expect(tab.shown("epoch")).to_have_text("2")
     page.get_by_placeholder("A number").fill("1/4")
     page.get_by_label("Why?").fill("Because.")
     hand_in("table")

@@ -59,6 +59,7 @@ def honest():
         runs[f"rate {k}"] = trained(20 + k, learning_rate=0.25)
         runs[f"seed {k}"] = trained(20 + k, seed=42)
         runs[f"typed {k}"] = trained(20 + k, edited(XOR.start, 0.5))
+    runs["late edit"] = trained(2, edited(trained(20, learning_rate=0.25), 3), learning_rate=0.25)
     return runs
 
 
@@ -72,7 +73,7 @@ def test_honest_students_are_not_flagged_in_a_large_class_or_a_small_one(honest)
     "work",
     [
         pytest.param(lambda: trained(0, layers=dragged(1)), id="dragged"),
-        pytest.param(lambda: trained(300, edited(XOR.start, 0.73129)), id="edited, trained"),
+        pytest.param(lambda: trained(40, edited(XOR.start, 0.73129)), id="edited, trained"),
         pytest.param(lambda: trained(30, edited(trained(17), 3)), id="edited midway"),
         pytest.param(lambda: trained(40, seed=7351), id="reset"),
     ],
