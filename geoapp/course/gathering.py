@@ -6,7 +6,7 @@ raises InputError, so that its marks are not replaced by those of a few.
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -62,32 +62,43 @@ def gather(
     named = list(paths)
     by_name = {path.as_posix() for path in named}
     any_hand_in, cause = False, "Name their .json files, folder or zip."
+    strays: list[Found] = []
     served: set[tuple[str, str]] = set()
-    others: dict[tuple[str, str], list[Found]] = defaultdict(list)
+    filled: set[str] = set()  # Paths that hold a hand-in from outside any platform.
     for found in _in_paths(named):
         sender, is_stray = found.sender, found.is_stray or found.fault == ONLY_CLUTTER
-        if is_stray and sender:
-            others[sender.key, sender.attempt].append(found.refused())
-        elif is_stray and OTHER_ARCHIVE.search(found.name):
-            yield found.refused()
-        elif is_stray and found.name not in by_name:
-            leave_out(found.name)
+        is_archive = OTHER_ARCHIVE.search(found.name)
+        if is_stray and (sender or not (is_archive or found.name in by_name)):
+            strays.append(found.refused())
+            continue
+        if found.fault and found.name.lower().endswith(".zip"):
+            cause = f"{quote(found.name, 200)}: {found.fault}"
+        elif not is_stray:
+            any_hand_in = True
+        if sender:
+            served.add((sender.key, sender.attempt))
         else:
-            if found.fault and found.name.lower().endswith(".zip"):
-                cause = f"{quote(found.name, 200)}: {found.fault}"
-            elif not is_stray:
-                any_hand_in = True
-            if sender:
-                served.add((sender.key, sender.attempt))
-            yield from unbundle(found, exercise)
-    for submission, strays in others.items():
-        own = [f for f in strays if f.sender and not f.sender.fault and f.fault != ONLY_CLUTTER]
-        if submission not in served:
-            yield own.pop(0) if own else strays[0]
-        for stray in own:
+            filled.update(found.folders, [found.name])
+        yield from [found.refused()] if is_stray and is_archive else unbundle(found, exercise)
+    homes = Counter(map(os.path.dirname, set(map(os.path.dirname, filled))))
+    for stray in sorted(strays, key=_is_incidental):
+        # Without a platform, a folder is a submission if several beside it hold hand-ins.
+        home = next((folder for folder in stray.folders if folder not in filled), "")
+        submission = (stray.sender.key, stray.sender.attempt) if stray.sender else ("", home)
+        if submission not in served and (
+            stray.sender or (home and homes[os.path.dirname(home)] > 1)
+        ):
+            served.add(submission)
+            yield stray
+        elif not _is_incidental(stray):
             leave_out(stray.name)
     if not any_hand_in:
         raise InputError(f"There are no hand-ins there. {cause}")
+
+
+def _is_incidental(stray: Found) -> bool:
+    """Worth a word only if nothing else came from its student."""
+    return stray.fault == ONLY_CLUTTER or bool(stray.sender and stray.sender.fault)
 
 
 def _in_paths(named: list[Path]) -> Iterator[Found]:

@@ -48,11 +48,6 @@ class Paper(NamedTuple):
     def time(self) -> tuple[tuple[int, ...], datetime]:
         return self.order, self.made
 
-    @property
-    def folders(self) -> list[str]:
-        """Those that hold it, outermost first. A zip is one too."""
-        return [str(folder) for folder in reversed(PurePosixPath(self.found.name).parents)]
-
 
 def words(name: str) -> tuple[str, ...]:
     """A name without its case and punctuation, or the way that its accents are encoded."""
@@ -126,7 +121,7 @@ def _by_typed_name(papers: Sequence[Paper]) -> dict[str, list[Paper]]:
     homes = _own_folders(papers)
     namesakes: dict[str, list[Paper]] = defaultdict(list)
     for paper in papers:
-        home = next((folder for folder in paper.folders if folder in homes), "")
+        home = next((folder for folder in paper.found.folders if folder in homes), "")
         name = homes.get(home) or " ".join(words(paper.typed))
         if not name:
             namesakes[f"file {home or paper.found.name}"].append(paper)
@@ -161,7 +156,7 @@ def _own_folders(papers: Sequence[Paper]) -> dict[str, str]:
     names: dict[str, set[str]] = defaultdict(set)
     sizes: Counter[str] = Counter()
     for paper in papers:
-        sizes.update(folders := paper.folders)
+        sizes.update(folders := paper.found.folders)
         for folder in folders:
             names[folder] |= {" ".join(words(paper.typed))} - {""}
     own = {

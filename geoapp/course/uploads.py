@@ -22,6 +22,11 @@ class Found(NamedTuple):
     sender: Sender | None = None  # Who the platform says it is from.
     labels: dict[str, Any] | None = None  # From its bundle, so that it need not be read for them.
 
+    @property
+    def folders(self) -> list[str]:
+        """Those that hold it, outermost first. A zip is one too."""
+        return [self.name[: slash.start()] for slash in re.finditer("(?<!^)/", self.name)]
+
     def mentions(self, word: str) -> bool:
         return word.encode() in self.content.replace(b"\0", b"")  # UTF-16 has NULs.
 

@@ -218,3 +218,10 @@ def test_the_limits_allow_3000_students_two_attempts_with_a_receipt_and_five_fil
     room = Budget(MAX_ENTRIES, MAX_UNPACKED)
     room.take(entries)
     assert min(room.entries, room.size) > 0
+
+
+def test_without_a_platform_a_folder_beside_those_of_students_is_one_too(sort):
+    files = {"1/a.json": work("A"), "1/x/a.png": "", "3/a.png": "", "3/b.png": "", "list.txt": ""}
+    assert len(sort(files)) == 1
+    students = sort(files | {"2/a.json": work("B")})
+    assert sorted(map(paths, students)) == [["1/a.json"], ["2/a.json"], ["3/a.png"]]
