@@ -142,16 +142,26 @@ def fields_of(found: Found) -> tuple[Any, str]:
 
 
 def alike(exercise: Exercise, marks: Mapping[Key, Result]) -> dict[Key, list[Key]]:
-    return likeness.flags(exercise, {key: m.trace for key, m in marks.items() if m.trace})
+    """Comparing replays the settings that a file claims. If they fail, that file is left out."""
+
+    def flags(traces: Mapping[Any, likeness.Trace]) -> dict[Any, list[Any]] | None:
+        with suppress(Exception):
+            return likeness.flags(exercise, traces)
+        return None
+
+    traces = {key: mark.trace for key, mark in marks.items() if mark.trace}
+    if (found := flags(traces)) is None:
+        found = flags({key: t for key, t in traces.items() if flags({0: t, 1: t}) is not None})
+    return found or {}
 
 
 def _notes(exercise: Exercise, cover: Cover, run: Run) -> list[str]:
     """What an instructor would want to know, but fails nobody."""
-    name, weights = cover.exercise, (each.progress.network.theta for each in (run, exercise.start))
+    name, start = cover.exercise, exercise.start.progress.network.theta
     notes = {
         f"It was handed in for {quote(name)}.": name and name != exercise.name,
         "It has no name.": not cover.student,
         "It has no written answer.": exercise.question and not cover.answer,
-        "Its weights are the starting ones.": np.array_equal(*weights),
+        "Its weights are the starting ones.": np.array_equal(run.progress.network.theta, start),
     }
     return [note for note, applies in notes.items() if applies]
