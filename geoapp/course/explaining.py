@@ -34,8 +34,8 @@ class Explainer:
         self._runs += [tour.ending(k).run for k in range(tour.end)]
         self.seeds = {run.settings["seed"] for run in self._runs}
         self._weights = np.concatenate([run.progress.network.theta for run in self._runs])
-        self._trained: dict[str, tuple[Lesson, dict[float, float]]] = {}  # With losses by epoch.
         self._begun: dict[str, list[Run]] = {}
+        self._trained: dict[str, tuple[Lesson, dict[float, float]]] = {}  # With losses by epoch.
 
     @staticmethod
     @lru_cache(maxsize=16)
