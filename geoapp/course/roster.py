@@ -9,8 +9,8 @@ from typing import NamedTuple
 from geoapp.course.cells import Cells
 from geoapp.course.gradebooks import NUMBER, Column, Gradebook, Person, Rows, read_gradebook
 from geoapp.course.platforms import BRIGHTSPACE, MOODLE
-from geoapp.course.sheet import inert_cell
 from geoapp.course.students import Student, words
+from geoapp.data.spreadsheets import inert_cell
 from geoapp.errors import InputError, quote
 
 EXCUSED = "ex"  # Canvas's mark for a student who need not hand in.

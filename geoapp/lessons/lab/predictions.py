@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 
 import numpy as np
 
-from geoapp.course.sheet import as_csv, inert_cell
+from geoapp.data.spreadsheets import as_csv, inert_cell
 from geoapp.data.tables.table import name_columns
 from geoapp.errors import InputError
 from geoapp.shell.card import Message, action

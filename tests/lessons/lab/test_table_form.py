@@ -6,7 +6,7 @@ import pytest
 from openpyxl import Workbook
 
 from geoapp import LabLesson
-from geoapp.course.sheet import inert_cell
+from geoapp.data.spreadsheets import inert_cell
 from geoapp.data.tables import read_table
 from geoapp.lessons.lab import diagram
 from geoapp.plots.plane import activations
