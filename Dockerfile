@@ -26,6 +26,6 @@ USER 10001
 WORKDIR /home/geoapp
 EXPOSE 5006
 # The icon starts no session, and is the one path that a prefix does not move.
-HEALTHCHECK --interval=30s --timeout=10s --start-period=30s CMD ["python", "-c", "import http.client, os, sys; server = http.client.HTTPConnection('localhost', int(os.environ['GEOAPP_PORT'])); server.request('GET', '/favicon.ico'); sys.exit(server.getresponse().status != 200)"]
+HEALTHCHECK --interval=30s --timeout=10s --start-period=60s CMD ["python", "-c", "import http.client, os, sys; server = http.client.HTTPConnection('localhost', int(os.environ['GEOAPP_PORT'])); server.request('GET', '/favicon.ico'); sys.exit(server.getresponse().status != 200)"]
 ENTRYPOINT ["geoapp"]
 CMD ["serve"]

@@ -7,6 +7,7 @@ and the same training in Python with no page.
 import time
 from statistics import median
 from typing import NamedTuple
+from urllib.request import urlopen
 
 import click
 from playwright.sync_api import sync_playwright
@@ -147,6 +148,8 @@ def main(seconds, table, paths):
     )
     print("|---|---|---|---|---|---|---|")
     with threadpool_limits(1), geoapp_server() as server, sync_playwright() as playwright:
+        for slug in LESSONS:  # As on a server that has been up for a minute.
+            urlopen(f"{server.url}/{slug}").close()
         browser = chromium.launch(playwright)
         ceiling = browser.new_page().evaluate(
             "new Promise((resolve) => { let n = 0;"

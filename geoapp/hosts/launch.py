@@ -8,7 +8,7 @@ import signal
 import sys
 import threading
 import webbrowser
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
@@ -21,11 +21,14 @@ from geoapp.hosts.addresses import home_url
 from geoapp.hosts.server import EXERCISES, ONLY_EXERCISES, ROOM, SERVER, serve_gallery, serve_lesson
 from geoapp.hosts.snapshot import SNAPSHOT
 from geoapp.model.folders import blaming, lessons
+from geoapp.plots.elements import empty_figure
 from geoapp.shell.gallery import TITLE
+from geoapp.shell.layout import layout_of
 from geoapp.shell.scene import scene
 
 # Python falls back on these where there is no screen, and they would take over the terminal.
 TEXT_BROWSERS = ("www-browser", "links", "elinks", "lynx", "w3m")
+BETWEEN_PIECES = 0.05  # Seconds, in which a request can come in.
 
 
 def launch(
@@ -45,10 +48,9 @@ def launch(
     os.environ[ONLY_EXERCISES] = str(only_exercises)
     # A mistake in an exercise is reported now, and not to a student.
     review(SERVER.course().values(), lambda text: print(text, file=sys.stderr))
-    for slug, kind in lessons().items():  # Before any visitor waits for them.
-        with blaming(slug):
-            scene(kind, SERVER)
-            scene(kind, SNAPSHOT)
+    building = _build_scenes()
+    for _ in building if workers > 1 else ():  # Once for all the workers, before they part.
+        pass
     ROOM.seats = seats or ROOM.seats
     gc.freeze()  # Panel collects garbage after each visit, and need not look at the libraries.
     is_first = _first_to_ask()
@@ -70,7 +72,27 @@ def launch(
         print(f"{TITLE} is at {url}  (Ctrl+C stops it)", flush=True)
         if browser:
             threading.Thread(target=open_browser, args=(url,), daemon=True).start()
+    server.io_loop.add_callback(_when_idle, server, building)
     _run(server, lifeline if workers > 1 else None)
+
+
+def _build_scenes() -> Iterator[None]:
+    """It takes many seconds in all. A visitor who comes first has only their own lesson's built."""
+    for slug, kind in lessons().items():
+        with blaming(slug):
+            for picture in layout_of(slug).pictures.values():
+                yield
+                empty_figure(picture)
+            scene(kind, SERVER)
+            scene(kind, SNAPSHOT)
+
+
+async def _when_idle(server: Server, work: Iterator[None]) -> None:
+    """Do it piece by piece, while no page is open or loading."""
+    for _ in work:
+        await asyncio.sleep(BETWEEN_PIECES)
+        while server.get_sessions():
+            await asyncio.sleep(1)
 
 
 def _check_workers(workers: int) -> None:

@@ -90,7 +90,9 @@ def _blank(mark: Mark) -> hv.Element:
 
 def _finish(name: str, mark: Mark, is_upper: bool, plot: Any, element: hv.Element) -> None:
     plot.handles["source"].name = name
-    plot.handles["glyph_renderer"].level = "overlay" if is_upper else "glyph"
+    # Bokeh's own selections are not used, and their glyphs would be half of a page's figures.
+    unused = {f"{state}_glyph": None for state in ("selection", "nonselection", "muted")}
+    plot.handles["glyph_renderer"].update(level="overlay" if is_upper else "glyph", **unused)
     plot.handles["glyph"].update(**{key: mark.style[key] for key in GLYPH_ONLY & mark.style.keys()})
     # HoloViews would send the colours of a path through a colour map.
     plot.handles["glyph"].update(**{key: field(key) for key in mark.varying})
