@@ -111,6 +111,7 @@ def test_a_bundle_is_marked_as_the_single_hand_ins_are(course, new_tab, tmp_path
         ["Fence it in", "Skipped", "A <b>table</b>"]
     )
     expect(page.locator("[data-tour]")).to_have_count(0)
+    expect(page.locator(".recent")).to_contain_text("Step 1 of 4")
     tab.button("Hand in all").click()
     missing = page.get_by_role("dialog").locator("dd")
     expect(missing).to_contain_text(["Not met: Loss", "Not begun", "Not met: Loss"])
@@ -128,6 +129,6 @@ def test_a_bundle_is_marked_as_the_single_hand_ins_are(course, new_tab, tmp_path
     for name, earned in (("table", 1.5), ("fence", 0.5)):
         single, exercise = tmp_path / f"{name}.json", read_exercise(folder / f"{name}.toml")
         assert inside[name] | {"made": ""} == json.loads(single.read_text()) | {"made": ""}
-        one, other = (mark_all(exercise, gather([f], print))[0] for f in (single, bundle))
+        one, other = (mark_all(exercise, gather([f], print, name))[0] for f in (single, bundle))
         assert one.values == other.values
         assert one.points == other.points == earned
