@@ -19,7 +19,6 @@ export function attachIdentifier(app, store) {
   // Once the page shows, since nothing hidden can take the focus.
   store.on("needs_identifier", (isNeeded) => (isNeeded ? queueMicrotask(ask) : dialog.close()));
   dialog.addEventListener("close", () => store.values.needs_identifier && dialog.isConnected && ask());
-  dialog.addEventListener("keydown", (event) => event.stopPropagation()); // Space would train.
   app.addEventListener("click", (event) => {
     if (closest(event, "[data-identify]")) ask();
     if (closest(event, "[data-stay]")) dialog.close();
