@@ -49,7 +49,7 @@ PAGES = (
 HANDLES = {
     "matrix": ("before", "probe"),
     "columns": ("space", "probe"),
-    "curves": ("plane", "grips"),
+    "curves": ("plane", "kinks"),
     "descent": ("plane", "start"),
 }
 

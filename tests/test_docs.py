@@ -13,7 +13,9 @@ from tests.support.servers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # These look like paths, but are the reader's own, an export's, or no path at all.
-NOT_OURS = re.compile(r"[/~#]|\./|\.venv|\.github|(mine|public|assets)/|.*(index\.html|://|[A-Z…])")
+NOT_OURS = re.compile(
+    r"""[/~#]|"?\d+/\d|\./|\.venv|\.github|(mine|public|assets)/|.*(index\.html|://|[A-Z…])"""
+)
 OUTCOMES = {"running.md": 'assert lesson.status == "solved"'}
 
 
