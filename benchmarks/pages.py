@@ -49,8 +49,8 @@ PAGES = (
 HANDLES = {
     "matrix": ("before", "probe"),
     "columns": ("space", "probe"),
-    "curves": ("plane", "kinks"),
-    "descent": ("plane", "start"),
+    "curves": ("plane", "grips"),
+    "descent": ("plane", "here"),
 }
 
 # A frame counts when Bokeh has repainted a picture, and training has moved on.
@@ -101,9 +101,14 @@ def answer_time(tab, event, key, act):
 
 
 def tap_time(tab):
+    """Two units in turn, or in a network that has only one, that and its edge."""
     units = tab.picture("network").evaluate(
-        "(box) => { const c = box.figure.rows('neurons').columns;"
-        "return [0, 1].map((k) => [(c.left[k] + c.right[k]) / 2, (c.bottom[k] + c.top[k]) / 2]); }"
+        """(box) => {
+          const [c, e] = ["neurons", "edges"].map((mark) => box.figure.rows(mark).columns);
+          const unit = (k) => [(c.left[k] + c.right[k]) / 2, (c.bottom[k] + c.top[k]) / 2];
+          const edge = [(e.x0[0] + e.x1[0]) / 2, (e.y0[0] + e.y1[0]) / 2];
+          return [unit(0), c.left.length > 1 ? unit(1) : edge];
+        }"""
     )
     places = [tab.at("network", *unit) for unit in units] * 5
     return median(
@@ -116,8 +121,8 @@ def drag_time(tab, slug):
     picture, mark = HANDLES.get(slug, ("plane", "probe"))
     if slug in ("logic", "backprop"):
         return None
-    handle = tab.drawn(picture, mark)
-    x, y = tab.at(picture, handle["x"][0], handle["y"][0])
+    last = "(box, mark) => ['x', 'y'].map((c) => box.figure.rows(mark).columns[c].at(-1))"
+    x, y = tab.at(picture, *tab.picture(picture).evaluate(last, mark))
     tab.page.mouse.move(x, y)
     tab.page.mouse.down()
     times = [
