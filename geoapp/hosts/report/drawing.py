@@ -1,11 +1,11 @@
 """A student's network as SVG, drawn with no browser and no plotting library."""
 
 import base64
-import struct
-import zlib
 from functools import cache
+from io import BytesIO
 
 import numpy as np
+from PIL import Image
 
 from geoapp.arrays import Array
 from geoapp.data.grid import Grid
@@ -69,18 +69,12 @@ def _by_look(dots: list[tuple[list[float], str, str]], r: float) -> dict[str, st
 
 def _png(levels: Array, colours: tuple[str, ...]) -> str:
     """A data URL of an image with a byte for each pixel."""
-    header = struct.pack(">IIBBBBB", levels.shape[1], len(levels), 8, 3, 0, 0, 0)
-    rows = np.pad(levels, ((0, 0), (1, 0))).tobytes()  # Each begins with its filter: none.
-    chunks = _chunk(b"IHDR", header), _palette(colours), _chunk(b"IDAT", zlib.compress(rows))
-    content = b"".join((b"\x89PNG\r\n\x1a\n", *chunks, _chunk(b"IEND", b"")))
-    return f"data:image/png;base64,{base64.b64encode(content).decode()}"
+    image, file = Image.fromarray(levels), BytesIO()
+    image.putpalette(_as_bytes(colours), "RGBA")
+    image.save(file, "PNG")
+    return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
 @cache
-def _palette(colours: tuple[str, ...]) -> bytes:
-    rgba = np.array([list(bytes.fromhex(colour[1:])) for colour in colours], np.uint8)
-    return _chunk(b"PLTE", rgba[:, :3].tobytes()) + _chunk(b"tRNS", rgba[:, 3].tobytes())
-
-
-def _chunk(kind: bytes, data: bytes) -> bytes:
-    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+def _as_bytes(colours: tuple[str, ...]) -> bytes:
+    return bytes.fromhex("".join(colours).replace("#", ""))
