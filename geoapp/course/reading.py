@@ -35,6 +35,7 @@ CONTROLS = (
     "surface", "gradients", "seeds", "compare", "code",
 )  # fmt: skip
 TRAINING_CONTROLS = frozenset({"train", "step", "solve", "seeds", "why"})
+WORKED_OUT = frozenset({"arithmetic", "gradients"})  # They would show a marked quantity.
 
 
 def read_exercise(path: Path | str) -> Exercise:
@@ -70,6 +71,8 @@ def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exerci
     lockable = [*kind.declared(), *kind.own_data]
     hidable = [*kind.declared(), *CONTROLS, *kind.hidable]
     hide = read("hide", read_names, [], hidable)
+    if any(each.is_marked and each.quantity for each in questions):
+        hide |= WORKED_OUT
     kinds = {goal.kind for each in (goals, *(step.goals for step in steps)) for goal in each}
     return Exercise(
         name=name,

@@ -163,3 +163,11 @@ def test_damaged_replies_are_left_out():
 def test_the_example_in_the_docs(read):
     text = (ROOT / "docs/questions.md").read_text(encoding="utf-8")
     assert expected(read(text.split("```")[1].removeprefix("toml"))) == approx(0.138498562)
+
+
+def test_a_marked_quantity_hides_the_cards_that_work_it_out_on_the_site_too(read):
+    keys = 'quantity="delta o1"\ntolerance=1\n'
+    assert not read(asking(keys + "practice=true")).hide
+    marked = read(asking(keys))
+    on_site = unpack_course(pack_course({"marked": marked}))["marked"]
+    assert marked.hide == on_site.hide == {"arithmetic", "gradients"}
