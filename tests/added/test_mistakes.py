@@ -22,7 +22,7 @@ MISTAKES = {
     "bounds": ("lesson.py", "bounds=(10, 200), ", "", "students =", "needs bounds"),
     "shape": ("lesson.py", "astype(float))", "repeat(2, 1))", "def make_data", "and (40, 2)"),
     "seed": ("lesson.py", '3, "luck"', 'self.seed, "luck"', "def make_data", "the same finite"),
-    "taken": ("lesson.py", "students = W", "points = W", "points = W", "points is taken"),
+    "taken": ("lesson.py", "students = W", "sizes = W", "sizes = W", "sizes is taken"),
     "score": ("lesson.py", 'Bound("slope"', 'Bound("slop"', "class Study", "no score “slop”"),
     "parameter": ("page.py", '"network", "d', '"netwrok", "d', "@drawing", "mean network?"),
     "setting": ("page.py", '=("students"', '=("studnets"', "studnets", "mean students?"),
