@@ -160,7 +160,7 @@ units = glowing_units(plan)
     "notation",
     "network",  # A new activation changes the captions, and leaves the notation as it is.
     names=Labels(text_color=palette.INK, text_font_size="15px"),
-    captions=Labels(text_color=palette.MUTED, text_font_size="12px"),
+    captions=Labels(text_color=palette.MUTED, text_font_size="12px", text_baseline="bottom"),
 )
 def labels(lesson: Lesson, view: View) -> Drawn:
     sizes, names = lesson.sizes, lesson.notation.units
@@ -172,7 +172,7 @@ def labels(lesson: Lesson, view: View) -> Drawn:
         *(activation.label for activation in lesson.network.architecture.activations),
     ]
     files = np.split(where.centres[:, 0], np.cumsum(sizes)[:-1])
-    below = np.array([((xs.min() + xs.max()) / 2, 0.028) for xs in files])
+    below = np.array([((xs.min() + xs.max()) / 2, 0.0) for xs in files])
     return {
         "names": dots(ends, text=[*names[0], *names[-1]]),
         "captions": dots(below, text=captions),

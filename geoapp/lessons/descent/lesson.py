@@ -76,9 +76,7 @@ class DescentLesson(Lesson):
     display = Lesson.display | {"race", "look_ahead", "arrows", "nudged", "epsilon"}
     measures = COMMON | {
         "output": Measure("The neuron's output", score("output")),
-        "steps_needed": Measure(
-            f"Steps to the bottom, counted up to {TRIAL}", steps_needed, "count"
-        ),
+        "steps_needed": Measure("Steps to the bottom", steps_needed, "count"),
     }
 
     problem = choice(
