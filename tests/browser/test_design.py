@@ -178,3 +178,11 @@ def test_a_trained_run_survives_a_reload_and_replays_from_disk(slug, visit, new_
     expect(saved.shown("loss")).to_have_text(loss)
     mark = ("plane", "heat") if slug == "lab" else ("network", "values")
     assert saved.drawn(*mark) == tab.drawn(*mark)
+
+
+def test_a_laptop_shows_every_lesson_in_the_header(visit):
+    tab = visit("descent")
+    for width in (1280, 1366, 1420, 1440, 1536, 1660):
+        tab.page.set_viewport_size({"width": width, "height": 900})
+        for link in tab.page.get_by_role("navigation", name="Lessons").get_by_role("link").all():
+            expect(link).to_be_in_viewport(ratio=0.98)
