@@ -5,7 +5,7 @@ import os
 import re
 import struct
 from pathlib import Path
-from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_STORED, ZipFile
+from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_STORED
 
 import pytest
 
@@ -16,6 +16,7 @@ from geoapp.course.marking import mark_all
 from geoapp.data.tables import read_table
 from geoapp.model.saved import MAX_FILE_BYTES, write_run
 from tests.course.samples import XOR, XOR_LAYERS, cells, hand_in, toml
+from tests.support.classes import zipped
 from tests.support.lessons import trained
 
 ACCURACY = "Accuracy at least 100%"
@@ -40,14 +41,6 @@ def grade(geoapp):
             return {row["file"].removeprefix("in/"): row for row in csv.DictReader(file)}
 
     return run
-
-
-def zipped(contents, method=ZIP_DEFLATED):
-    buffer = io.BytesIO()
-    with ZipFile(buffer, "w", method) as archive:
-        for name, content in contents.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def test_each_hand_in_gets_a_row_with_its_values_and_answer(xor, grade):
