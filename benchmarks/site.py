@@ -1,5 +1,6 @@
-"""Builds the browser edition and times it in Chromium: python -m benchmarks.site"""
+"""Builds the browser edition and times it in Chromium: python -m benchmarks.site [--training]"""
 
+import argparse
 import gzip
 import os
 import platform
@@ -7,18 +8,39 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urljoin
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
 
-from benchmarks.pages import PLAYGROUND, measure_training
+from benchmarks.pages import measure_training
+from geoapp.hosts.site.archives import read_npm_package
+from geoapp.hosts.site.build import LATER
+from geoapp.hosts.site.downloads import CACHE, PYODIDE, WHEELS, obtain
 from tests.support import chromium
 from tests.support.lessons import LAYOUTS
-from tests.support.sites import hosted_site
+from tests.support.sites import SUB_PATH, hosted_site, kept_offline
 from tests.support.tabs import Tab
 
 VISITS = 3
-SECONDS = 4
+SECONDS = 3
+FIRST_PAGES = ("rows/", "lab/", "matrix/?exercise=matrix-tour")
+FASTEST = (
+    "speed=max",
+    "speed=max&dataset=spiral&hidden=8,8",
+    "speed=max&dataset=spiral&hidden=8,8,8,8,8,8",
+)
+
+# Pyodide as its makers ship it, started as their guide says, in a worker as ours is.
+BARE = {
+    "index.html": """<script>
+      new Worker("worker.js", { type: "module" }).onmessage = () => (window.live = performance.now());
+    </script>""",
+    "worker.js": f"""import {{ loadPyodide }} from "./pyodide.mjs";
+      const pyodide = await loadPyodide();
+      await pyodide.loadPackage(new URL("{WHEELS[0].filename}", location).href);
+      pyodide.runPython("import numpy");
+      postMessage("live");""",
+}
 
 # Each gives the page's own clock once it holds.
 PAINTED = """() => {
@@ -43,13 +65,60 @@ def seconds_until(page: Page, condition: str) -> float:
     return page.wait_for_function(condition, timeout=120_000).json_value() / 1000
 
 
-def first_visit(browser: Browser, site: str, slug: str) -> tuple[Page, float, float, set[str]]:
-    """With an empty cache: the page, seconds until painted and until live, and what it fetched."""
-    context, fetched = browser.new_context(viewport={"width": 1440, "height": 900}), set()
-    context.on("request", lambda request: fetched.add(unquote(urlsplit(request.url).path)))
+def write_bare(folder: Path) -> None:
+    pyodide, numpy = (obtain(pin, CACHE, None, print) for pin in (PYODIDE, WHEELS[0]))
+    files = read_npm_package(pyodide) | {WHEELS[0].filename: numpy}
+    folder.mkdir()
+    for name, content in (files | {name: text.encode() for name, text in BARE.items()}).items():
+        (folder / name).write_bytes(content)
+
+
+def new_visitor(browser: Browser) -> BrowserContext:
+    return browser.new_context(viewport={"width": 1440, "height": 900})
+
+
+def visit(context: BrowserContext, address: str, *conditions: str) -> list[float]:
+    """Seconds until each condition holds."""
     page = context.new_page()
-    page.goto(f"{site}{slug}/", wait_until="commit")
-    return page, seconds_until(page, PAINTED), seconds_until(page, LIVE), fetched
+    page.goto(address, wait_until="commit")
+    return [seconds_until(page, condition) for condition in conditions]
+
+
+def report_starts(browser: Browser, site: str) -> None:
+    """The visits take turns, so that a busy moment falls on all alike."""
+    bare, starts = [], {name: list[list[float]]() for name in FIRST_PAGES}
+    for _ in range(VISITS):
+        with new_visitor(browser) as context:
+            bare += visit(context, urljoin(site, "/bare/"), "() => window.live")
+        for name, times in starts.items():
+            with new_visitor(browser) as context:
+                times.append(visit(context, site + name, PAINTED, LIVE))
+    print(f"Bare Pyodide with numpy: {median(bare):.2f} s. Each is the median of {VISITS}.")
+    print("\n| First visit | Drawn, s | Live, s | Times bare Pyodide |\n|---|---|---|---|")
+    for name, times in starts.items():
+        painted, live = map(median, zip(*times, strict=True))
+        print(f"| `{name}` | {painted:.2f} | {live:.2f} | {live / median(bare):.2f} |")
+
+
+def report_downloads(browser: Browser, site: str, root: Path) -> None:
+    folder, fetched = root / SUB_PATH, set[str]()
+    with new_visitor(browser) as context:
+        context.on("request", lambda r: r.service_worker or fetched.add(r.url.split("/")[-1]))
+        visit(context, f"{site}rows/", LIVE)
+        kept_offline(context.pages[0]).close()
+        context.set_offline(True)
+        painted, live = visit(context, f"{site}rows/", PAINTED, LIVE)
+    print(f"\nSecond visit, with no network: drawn {painted:.2f} s, live {live:.2f} s")
+    assets = [path for path in folder.glob("assets/*") if path.name in fetched]
+    until_live = [path for path in assets if not path.name.startswith(LATER)]
+    everything = [*folder.glob("assets/*"), *folder.rglob("index.html")]
+    for label, paths in (
+        ("Download until live", [folder / "rows/index.html", *until_live]),
+        ("In all", everything),
+    ):
+        files = [path.read_bytes() for path in paths]
+        plain, packed = (sum(map(len, f)) / 1e6 for f in (files, map(gzip.compress, files)))
+        print(f"{label}: {packed:.1f} MB with gzip, {plain:.1f} MB without")
 
 
 def switch_and_train(page: Page, site: str, slug: str, query: str = "") -> list[float]:
@@ -59,40 +128,36 @@ def switch_and_train(page: Page, site: str, slug: str, query: str = "") -> list[
     return [seconds_until(page, PAINTED) - clicked, *measure_training(Tab(page), SECONDS)]
 
 
-def report(browser: Browser, site: str, root: Path) -> None:
-    starts = []
-    for _ in range(VISITS):
-        page, painted, live, fetched = first_visit(browser, site, "rows")
-        starts.append((painted, live))
-        if len(starts) < VISITS:
-            page.context.close()
-    painted, live = map(median, zip(*starts, strict=True))
-    print(f"First visit to rows, median of {VISITS}: pictures {painted:.2f} s, live {live:.1f} s")
-
-    paths = (root / path.lstrip("/") for path in fetched)
-    files = [(path / "index.html" if path.is_dir() else path).read_bytes() for path in paths]
-    plain, packed = (sum(map(len, f)) / 1e6 for f in (files, map(gzip.compress, files)))
-    print(f"Download: {packed:.1f} MB with gzip, {plain:.1f} MB without")
-
+def report_training(browser: Browser, site: str) -> None:
+    context = new_visitor(browser)
+    visit(context, f"{site}rows/", LIVE)
+    page = kept_offline(context.pages[0])
     print("\n| Lesson | Switch, s | Frames/s | Epochs/s |\n|---|---|---|---|")
     for slug in LAYOUTS:
         switch, frames, epochs = switch_and_train(page, site, slug)
         print(f"| {slug} | {switch:.2f} | {frames:.0f} | {epochs:.0f} |")
 
-    print("\n| Lab at speed=max | Frames/s | Epochs/s | Times Playground |\n|---|---|---|---|")
-    for query, theirs in PLAYGROUND.items():
-        _, frames, epochs = switch_and_train(page, site, *query.split("?"))
-        print(f"| `{query}` | {frames:.0f} | {epochs:.0f} | {epochs / theirs:.1f} |")
+    print("\n| Lab | Frames/s | Epochs/s |\n|---|---|---|")
+    for query in FASTEST:
+        _, frames, epochs = switch_and_train(page, site, "lab", query)
+        print(f"| `{query}` | {frames:.0f} | {epochs:.0f} |")
 
 
 def main() -> None:
-    start = perf_counter()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--training", action="store_true", help="time training, and not starting")
+    training, start = parser.parse_args().training, perf_counter()
     with TemporaryDirectory() as root, hosted_site(Path(root)) as site:
         print(f"Built by Python {platform.python_version()} in {perf_counter() - start:.0f} s")
         with sync_playwright() as playwright:
             browser = chromium.launch(playwright)
             print(f"Chromium {browser.version}, {os.cpu_count()} cores")
-            report(browser, site, Path(root))
+            if training:
+                report_training(browser, site)
+            else:
+                write_bare(Path(root, "bare"))
+                report_starts(browser, site)
+                report_downloads(browser, site, Path(root))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """`geoapp export`."""
 
+import re
 import shlex
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -80,6 +82,8 @@ def site(
 ) -> None:
     """Write every lesson as static files that train in the visitor's browser.
 
+    The first build downloads Pyodide with npm, which comes with Node.js.
+
     \b
     Example:
       geoapp export site -o public
@@ -89,9 +93,16 @@ def site(
     size = build_site(output, packages, npm_registry, note, exercises, only_exercises)
     click.echo(
         f"Wrote {output} ({size / 1e6:.0f} MB). Put it on any static host, or try it with:\n"
-        f"  python -m http.server --bind localhost --directory {shlex.quote(str(output))}",
+        f"  python -m http.server --bind localhost --directory {quoted(output)}",
         err=True,
     )
+
+
+def quoted(path: Path, platform: str = sys.platform) -> str:
+    """As one word of a command. Windows's cmd takes single quotes for part of the name."""
+    if platform != "win32":
+        return shlex.quote(str(path))
+    return str(path) if re.fullmatch(r"[\w.:/\\-]+", str(path)) else f'"{path}"'
 
 
 @export.command()

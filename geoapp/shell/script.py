@@ -26,6 +26,14 @@ def import_map(entry: str) -> dict[Literal["imports", "scopes"], dict[str, str]]
     return {"imports": {f"geoapp/{n}": _data_url(n, text) for n, text in modules(entry).items()}}
 
 
+def standalone(entry: str) -> str:
+    """A worker has no import map, so its module names the data: URL of each that it imports."""
+    source = modules(entry)[entry]
+    for name, address in import_map(entry)["imports"].items():
+        source = source.replace(f'"{name}";', f'"{address}";')
+    return source
+
+
 def _data_url(name: str, source: str) -> str:
     label = f"//# sourceURL=geoapp:///{name}"  # Its name in stack traces and developer tools.
     return f"data:text/javascript,{quote(source + label, safe=UNESCAPED)}"

@@ -45,6 +45,12 @@ def hosted_site(root):
         yield f"{host.url}/{SUB_PATH.replace(' ', '%20')}/"
 
 
+def kept_offline(page):
+    """Wait until the browser has the whole site."""
+    expect(page.locator("html")).to_have_attribute("data-offline", "kept", timeout=120_000)
+    return page
+
+
 class SiteTab(Tab):
     """A page of the site shows its pictures first, and is ready only when Python has answered."""
 

@@ -1,18 +1,15 @@
-"""Gathers the Python that the browser runs, and packs it into zip files."""
+"""Gathers the Python that the browser runs, and packs it."""
 
-import marshal
+import gzip
+import json
 import re
-import struct
 import tarfile
-import warnings
 from importlib.metadata import distribution
-from importlib.util import MAGIC_NUMBER
 from io import BytesIO
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 from geoapp.errors import InputError
-from geoapp.hosts.site.downloads import BYTECODE_MAGIC
 from geoapp.model.folders import added, folders
 
 Files = dict[str, bytes]  # By path, with forward slashes.
@@ -23,11 +20,13 @@ LIBRARIES = (
     "charset-normalizer", "jinja2", "lark", "latex2mathml", "markdown-it-py", "markupsafe",
     "mdit-py-plugins", "mdurl", "param", "tomli-w",
 )  # fmt: skip
-WORKBOOK_LIBRARIES = ("et-xmlfile", "openpyxl")  # Fetched only when a workbook is uploaded.
+WORKBOOK_LIBRARIES = ("et-xmlfile", "openpyxl")  # Fetched once the page is live.
 NEEDLESS = re.compile(r"(^|/)(\.\.|__pycache__|tests|f2py)/|\.(pyi|pyc|pxd|pyx|a|c|h|cpp)$")
 EXERCISES = re.compile(r"geoapp/lessons/[^/]+/exercises/", re.IGNORECASE)
+# With an editor's copies, such as week1.toml~ and week1.toml.bak.
+TOML = re.compile(r"\.toml(\W[^/]*)?$", re.IGNORECASE)
+NAMES_A_LESSON = re.compile(rb"""^\W*lesson["']?\s*=""", re.MULTILINE)
 NATIVE = (".so", ".pyd")
-CAN_COMPILE = MAGIC_NUMBER == BYTECODE_MAGIC
 
 
 def read_zip(content: bytes) -> Files:
@@ -60,36 +59,49 @@ def read_installed(name: str) -> Files:
     }
 
 
-def read_geoapp() -> Files:
+def read_geoapp(*private: Path | None) -> Files:
     """The package, with an instructor's lessons among its own.
 
-    The files of exercises hold their answers, so the site has only the packed course.
+    The files of exercises hold their answers, so they are left out wherever they lie. So is all
+    of a `private` folder that lies within a lesson's, since it may hold solutions and hand-ins.
     """
-    files = _read_folder(Path(__file__).parents[2], "geoapp")
+    apart = [folder.resolve() for folder in private if folder]
+    files = _read_folder(Path(__file__).parents[2], "geoapp", apart)
     for slug in added():
-        files |= _read_folder(folders()[slug], f"geoapp/lessons/{slug}")
-    return {name: content for name, content in files.items() if not EXERCISES.match(name)}
+        files |= _read_folder(folders()[slug], f"geoapp/lessons/{slug}", apart)
+    return {name: content for name, content in files.items() if not _is_exercise(name, content)}
 
 
-def _read_folder(folder: Path, place: str) -> Files:
-    paths = {f"/{path.relative_to(folder).as_posix()}": path for path in folder.rglob("*")}
+def _is_exercise(name: str, content: bytes) -> bool:
+    text = content.replace(b"\0", b"") if TOML.search(name) else b""  # Notepad may write UTF-16.
+    return bool(EXERCISES.match(name) or NAMES_A_LESSON.search(text))
+
+
+def _read_folder(folder: Path, place: str, private: list[Path]) -> Files:
+    within = {each for each in private if folder.resolve() in each.parents}
+    paths = {
+        f"/{path.relative_to(folder).as_posix()}": path
+        for path in folder.rglob("*")
+        if path.is_file() and within.isdisjoint(path.resolve().parents)
+    }
     wanted = (name for name in paths if "/." not in name and not NEEDLESS.search(name))
-    return {place + name: paths[name].read_bytes() for name in wanted if paths[name].is_file()}
+    return {place + name: paths[name].read_bytes() for name in wanted}
 
 
 def write_zip(files: Files) -> bytes:
-    """Sorted and undated, so that equal files give an equal archive, which browsers have cached."""
+    """Sorted and undated, so that equal files give an equal archive. It is not compressed."""
     buffer = BytesIO()
     with ZipFile(buffer, "w") as archive:
         for name, content in sorted(files.items()):
-            if CAN_COMPILE and name.endswith(".py"):
-                name, content = f"{name}c", _bytecode(name, content)
-            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+            archive.writestr(ZipInfo(name), content)
     return buffer.getvalue()
 
 
-def _bytecode(name: str, source: bytes) -> bytes:
-    """A .pyc file that stands in for its source (PEP 552), and spares each visitor compiling it."""
-    with warnings.catch_warnings(action="ignore"):
-        code = compile(source, name, "exec", dont_inherit=True, optimize=0)
-    return MAGIC_NUMBER + struct.pack("<I8x", 0b01) + marshal.dumps(code)
+def write_bundle(files: Files) -> bytes:
+    """A line of JSON with the names and sizes, and then the contents, all in gzip.
+
+    A browser inflates this as it arrives. A zip file would wait for Python, which is far slower.
+    """
+    names = sorted(files)
+    index = json.dumps([[name, len(files[name])] for name in names]).encode()
+    return gzip.compress(b"".join([index, b"\n", *map(files.__getitem__, names)]), 6, mtime=0)

@@ -1,16 +1,18 @@
 """Puts the site together. Bokeh and HoloViews do their part here, once, and not in the browser."""
 
+from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from geoapp.course import load_course, pack_course
+from geoapp.course import Tour, load_course, pack_course, unpack_course
 from geoapp.course.catalogue import review
 from geoapp.hosts.courses import read_for_pages
 from geoapp.hosts.site import archives
 from geoapp.hosts.site.archives import Files
+from geoapp.hosts.site.bytecode import compiled
 from geoapp.hosts.site.downloads import CACHE, PYODIDE, WHEELS, obtain
 from geoapp.hosts.site.folder import check_free, write_site
 from geoapp.hosts.site.notices import notices
@@ -25,9 +27,12 @@ from geoapp.shell.gallery import TITLE, gallery
 from geoapp.shell.host import Host
 from geoapp.shell.layout import layout_of
 from geoapp.shell.scene import scene
-from geoapp.shell.script import import_map, modules
+from geoapp.shell.script import import_map, modules, standalone
+from geoapp.shell.tour import enter
 
 NOTICES = "notices.txt"
+SERVICE_WORKER = "geoapp-offline.js"  # At the root, since it serves only what lies below it.
+LATER = ("workbooks", "snapshots")  # Python starts without these.
 
 
 class Assets:
@@ -44,13 +49,6 @@ class Assets:
         self.files[address] = content
         return address
 
-    def add_modules(self, entry: str) -> str:
-        """A module and its imports, as files in one folder. Returns the module's address."""
-        sources = modules(entry)
-        folder = f"assets/modules-{sha256(repr(sources).encode()).hexdigest()[:12]}"
-        self.files |= {f"{folder}/{name}": text.encode() for name, text in sources.items()}
-        return f"{folder}/{entry}"
-
 
 def build_site(
     folder: Path,
@@ -62,17 +60,22 @@ def build_site(
 ) -> int:
     """Write the site, and return its size in bytes."""
     names = {slug: f"{slug}/index.html" for slug in lessons()} | {"": "index.html"}
-    check_free(folder, [*names.values(), NOTICES])
+    check_free(folder, [*names.values(), NOTICES, SERVICE_WORKER])
     course = load_course(exercises, read_for_pages, only_exercises)
     review(course.values(), note)
-    pyodide, *wheels = (
-        obtain(pin, packages or CACHE, npm_registry, note) for pin in (PYODIDE, *WHEELS)
-    )
+    cache = packages or CACHE
+    pyodide, *wheels = (obtain(pin, cache, npm_registry, note) for pin in (PYODIDE, *WHEELS))
     assets = Assets()
 
     note("Drawing the lessons")
-    host = replace(SITE, course=lambda: course)
+    packed = pack_course(course)
+    host, public = replace(SITE, course=lambda: course), unpack_course(packed)
     pages = {slug: _lesson(kind, host, assets) for slug, kind in lessons().items()}
+    visitors_host = replace(SITE, course=lambda: public)  # It has no answers to put in a frame.
+    for name, exercise in course.items():
+        if exercise.steps and not exercise.vary:
+            frame = _first_step(lessons()[exercise.lesson], name, visitors_host)
+            pages[exercise.lesson]["tours"][name] = assets.add("tour.bin", frame)
     front = gallery(replace(host, root=""))
     pages[""] = {"title": TITLE, "gallery": assets.add("gallery.html", front)}
 
@@ -86,17 +89,25 @@ def build_site(
     workbooks: Files = {}
     for name in archives.WORKBOOK_LIBRARIES:
         workbooks |= archives.read_installed(name)
-    python = _python(archives.read_npm_package(pyodide), libraries, pack_course(course), assets)
-    python["workbooks"] = assets.add("workbooks.zip", archives.write_zip(workbooks))
+    own = archives.read_geoapp(exercises, folder, packages) | {COURSE: packed.encode()}
+    runtime = archives.read_npm_package(pyodide)
+    stdlib = archives.read_zip(runtime["python_stdlib.zip"])
+    groups = {"stdlib": stdlib, "libraries": libraries, "geoapp": own, "workbooks": workbooks}
     plan = {
         "pages": pages,
         "notices": NOTICES,
         "bokeh": assets.add("bokeh.js", bokeh_script()),
-        "worker": assets.add_modules("worker.js"),
-        "python": python,
+        "worker": assets.add("worker.js", standalone("worker.js")),
+        "service_worker": SERVICE_WORKER,
+        "python": _python(runtime, compiled(groups, runtime, cache, note), assets),
+        "assets": {name: integrity(content) for name, content in assets.files.items()},
     }
+    plan["build"] = sha256(repr((plan, import_map("site.js"))).encode()).hexdigest()[:12]
 
-    files = assets.files | {NOTICES: notices(libraries | workbooks).encode()}
+    files = assets.files | {
+        NOTICES: notices(libraries | workbooks).encode(),
+        SERVICE_WORKER: modules("service-worker.js")["service-worker.js"].encode(),
+    }
     for slug, name in names.items():  # Last, so that no page is there before what it needs.
         files[name] = markup.render(
             "site",
@@ -108,34 +119,43 @@ def build_site(
     return sum(map(len, files.values()))
 
 
-def _lesson(kind: type[Lesson], host: Host, assets: Assets) -> dict[str, str]:
+def _lesson(kind: type[Lesson], host: Host, assets: Assets) -> dict[str, Any]:
     """A lesson's scene, and a first frame to look at while Python loads."""
     slug, page = kind.slug, unattended_page(kind(**layout_of(kind.slug).opens_with), host)
     return {
         "title": f"{page.layout.title} · {TITLE}",
         "scene": assets.add(f"{slug}.json", scene(kind, host)),
         "frame": assets.add(f"{slug}.bin", pack(page.channel.feed.changes())),
+        "tours": {},
     }
 
 
-def _python(pyodide: Files, libraries: Files, course: str, assets: Assets) -> dict[str, Any]:
+def _first_step(kind: type[Lesson], tour: str, host: Host) -> bytes:
+    """The frame that a newcomer to a tour would get from Python."""
+    page = unattended_page(kind(), host)
+    enter(page, Tour(host.course()[tour]), 0)
+    return pack(page.channel.feed.changes())
+
+
+def integrity(content: bytes) -> str:
+    """What `fetch` checks a file against."""
+    return f"sha256-{b64encode(sha256(content).digest()).decode()}"
+
+
+def _python(pyodide: Files, groups: dict[str, Files], assets: Assets) -> dict[str, Any]:
     """What worker.js needs to know."""
-    own = archives.read_geoapp() | {COURSE: course.encode()}
-    for kind in lessons().values():
-        own |= dict(zip(shell_files(kind), map(str.encode, build_shell(kind)), strict=True))
-    counted = {
+    groups["stdlib"] = {"stdlib.zip": archives.write_zip(groups["stdlib"])}
+    groups["snapshots"] = {
+        name: text.encode()
+        for kind in lessons().values()
+        for name, text in zip(shell_files(kind), build_shell(kind), strict=True)
+    }
+    files = {name: (f"{name}.bin", archives.write_bundle(each)) for name, each in groups.items()}
+    files |= {
         "wasm": ("python.wasm", pyodide["pyodide.asm.wasm"]),
         "lock": ("lock.json", pyodide["pyodide-lock.json"]),
-        "stdlib": (
-            "stdlib.zip",
-            archives.write_zip(archives.read_zip(pyodide["python_stdlib.zip"])),
-        ),
-        "libraries": ("libraries.zip", archives.write_zip(libraries)),
-        "geoapp": ("geoapp.zip", archives.write_zip(own)),
+        "loader": ("pyodide.js", pyodide["pyodide.mjs"]),
+        "runtime": ("runtime.js", pyodide["pyodide.asm.mjs"]),
     }
-    return {key: assets.add(*file) for key, file in counted.items()} | {
-        "bytes": sum(len(content) for _, content in counted.values()),
-        # Not .mjs, which many hosts serve as a type that browsers refuse to run.
-        "loader": assets.add("pyodide.js", pyodide["pyodide.mjs"]),
-        "runtime": assets.add("runtime.js", pyodide["pyodide.asm.mjs"]),
-    }
+    at_start = sum(len(content) for key, (_, content) in files.items() if key not in LATER)
+    return {key: assets.add(*file) for key, file in files.items()} | {"bytes": at_start}

@@ -1,7 +1,5 @@
 """Asks the package registries that the user's own pip and npm are set up for."""
 
-import os
-import re
 import shutil
 import subprocess
 import sys
@@ -15,7 +13,6 @@ from tqdm import tqdm
 from geoapp.errors import InputError
 
 TIMEOUT = 60  # Seconds of silence from a registry.
-NPMRC_REGISTRY = re.compile(r"""^\s*registry\s*=\s*["']?([^\s"']+)""", re.MULTILINE)
 
 
 def fetch_wheel(filename: str, folder: Path) -> None:
@@ -31,30 +28,17 @@ def fetch_wheel(filename: str, folder: Path) -> None:
 
 
 def fetch_tarball(filename: str, folder: Path, registry: str | None) -> None:
-    """npm itself is best, since it knows the user's proxies and logins. It is not needed."""
+    """npm knows the user's registry, proxies and logins. Without it, the user names a registry."""
     name, version = filename.removesuffix(".tgz").split("-")
-    if not registry and (npm := shutil.which("npm")):
-        _run("npm", npm, "pack", f"{name}@{version}", "--pack-destination", str(folder))
-    elif registry := registry or configured_npm_registry():
+    if registry:
         _download(f"{registry.rstrip('/')}/{name}/-/{filename}", folder / filename)
+    elif npm := shutil.which("npm"):
+        _run("npm", npm, "pack", f"{name}@{version}", "--pack-destination", str(folder))
     else:
         raise InputError(
-            "There is no npm here, and no setting names an npm registry. Give --npm-registry URL, "
-            "with the address that `npm config get registry` prints on any machine with Node.js."
+            "That takes npm, and there is none here. Install Node.js, which brings it, "
+            "or give --npm-registry URL."
         )
-
-
-def configured_npm_registry() -> str | None:
-    """Looks where npm would, in npm's order."""
-    variables = {name.lower(): value for name, value in os.environ.items()}
-    if registry := variables.get("npm_config_registry"):
-        return registry
-    for path in (Path(".npmrc"), Path(variables.get("npm_config_userconfig", "~/.npmrc"))):
-        if (path := path.expanduser()).is_file() and (
-            found := NPMRC_REGISTRY.findall(path.read_text(encoding="utf-8", errors="replace"))
-        ):
-            return found[-1]
-    return None
 
 
 def _run(tool: str, *command: str) -> None:

@@ -1,12 +1,16 @@
 // The browser edition's entry point. Pages take turns in one document, so Python starts only once.
 
-import { fetchAsset } from "geoapp/assets.js";
-import { closest, find, findAll } from "geoapp/dom.js";
+import { fetchAsset, scriptAddress } from "geoapp/assets.js";
+import { closest, find } from "geoapp/dom.js";
 import { unpack } from "geoapp/frames.js";
 import { Keeping } from "geoapp/keeping.js";
 import { mountLive } from "geoapp/live-app.js";
-import { Python } from "geoapp/python.js";
+import { LoadingCard } from "geoapp/loading.js";
+import { keepOffline } from "geoapp/offline.js";
+import { PatientBackend } from "geoapp/patient-backend.js";
+import { sharedPython } from "geoapp/python.js";
 import { attachRecent } from "geoapp/recent.js";
+import { standIn } from "geoapp/stand-in.js";
 import { Store } from "geoapp/store.js";
 import { attachTheme } from "geoapp/theme.js";
 
@@ -19,13 +23,16 @@ class Site {
   #store = null;
   /** @type {Promise<unknown> | null} */
   #bokeh = null;
+  /** @type {Promise<import("geoapp/python.js").Python> | null} */
+  #python = null;
   #hasFonts = false;
+  #isKept = false;
+  card = new LoadingCard();
 
   /** @param {Plan} plan */
   constructor(plan) {
     this.plan = plan;
     this.root = new URL(plan.root, location.href);
-    this.python = new Python(this.root, plan, find(document, "#loading"));
     find(document, ".notices a", HTMLAnchorElement).href = new URL(plan.notices, this.root).href;
     document.addEventListener("click", (event) => this.#follow(event));
     window.addEventListener("popstate", () => this.#isShown(location) || this.#swap());
@@ -107,61 +114,76 @@ class Site {
     box.append(...new DOMParser().parseFromString(text, "text/html").querySelectorAll("head > style, .app"));
     attachTheme(find(box, ".app"), true, () => {}, store.signal);
     attachRecent(find(box, ".app"), store.signal);
-    this.python.start();
+    this.#startPython();
   }
 
   /** @param {HTMLElement} box @param {SitePage} page @param {Store} store @param {string} slug */
   async #showLesson(box, page, store, slug) {
-    const [scene, first] = await Promise.all([
+    const tour = new URLSearchParams(location.search).get("exercise") ?? "";
+    const frame = Object.hasOwn(page.tours, tour) ? page.tours[tour] : page.frame;
+    const [scene, first, bokeh] = await Promise.all([
       this.#fetch(page.scene).then((response) => response.json()),
-      this.#fetch(page.frame).then((response) => response.arrayBuffer()),
-      (this.#bokeh ??= loadScript(new URL(this.plan.bokeh, this.root))),
+      this.#fetch(frame).then((response) => response.arrayBuffer()),
+      this.#bokeh ? "" : this.#fetch(this.plan.bokeh).then(scriptAddress),
     ]);
+    const python = this.#startPython(); // Not sooner, since it takes all of the network.
+    await (this.#bokeh ??= loadScript(bokeh));
     if (store.signal.aborted) return;
     if (this.#hasFonts) scene.fonts = {};
     const { port1: port, port2: pythonsPort } = new MessageChannel();
-    const { app, backend, receive } = await mountLive(box, scene, store, (text) => port.postMessage(text));
+    const send = (/** @type {string} */ text) => port.postMessage(text);
+    const { app, backend, receive } = await mountLive(box, scene, store, send, PatientBackend);
     this.#hasFonts = true;
     if (store.signal.aborted) return;
 
-    // Until Python answers, an embed shows its own cards of the first frame.
-    const cards = new URLSearchParams(location.search).get("cards")?.split(",");
-    store.apply({ ...unpack(first), ...(cards && { chosen: cards, shown: cards }) });
-    holdUntilAnswered(app, store);
+    standIn(app, store, /** @type {PatientBackend} */ (backend), unpack(first), this.card);
     port.onmessage = ({ data }) => receive(data);
     store.signal.addEventListener("abort", () => port.postMessage(null));
     new Keeping(app, scene, store, backend, (address) => this.go(address)).start();
-    whenIdle(() => this.python.open(slug, pythonsPort));
+    python.then((started) => started.open(slug, pythonsPort));
+    store.on("keep", () => this.#keepFiles());
+  }
+
+  /** An embed that nobody has scrolled to starts nothing. */
+  #startPython() {
+    return (this.#python ??= seen().then(() => {
+      const python = sharedPython(this.root, this.plan);
+      python.watch(({ progress, failure, gone }) => {
+        if (progress) this.card.report(progress);
+        if (failure) this.card.fail(failure);
+        // It left with another embed. If this one is leaving too, the timer never fires.
+        if (gone) setTimeout(() => location.reload());
+      });
+      return python;
+    }));
+  }
+
+  /** Only once a lesson is live, so that it has the machine to itself until then. */
+  async #keepFiles() {
+    if (this.#isKept) return;
+    this.#isKept = true;
+    (await this.#python)?.complete();
+    keepOffline(this.root, this.plan);
   }
 }
 
-/** The first frame was drawn when the site was built. Nothing answers a control yet.
- * @param {HTMLElement} app @param {Store} store */
-function holdUntilAnswered(app, store) {
-  /** @param {boolean} held */
-  const hold = (held) => {
-    app.ariaBusy = String(held);
-    for (const part of findAll(app, "[data-needs-python]")) {
-      part.inert = held;
-      part.ariaDisabled = String(held);
-    }
-  };
-  hold(true);
-  app.classList.toggle("stand-in", Boolean(location.search || location.hash)); // The address asks for another run.
-  store.on("keep", () => app.ariaBusy === "true" && hold(false));
+/** @returns {Promise<void>} */
+function seen() {
+  return new Promise((resolve) => {
+    if (window === parent) return resolve();
+    const observer = new IntersectionObserver((entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      observer.disconnect();
+      resolve();
+    });
+    observer.observe(document.body);
+  });
 }
 
-/** Starting Python takes a whole core and all of the network, so the pictures go first.
- * @param {() => void} start */
-function whenIdle(start) {
-  if ("requestIdleCallback" in window) requestIdleCallback(start, { timeout: 500 });
-  else start();
-}
-
-/** @param {URL} src */
+/** @param {string} src */
 function loadScript(src) {
   return new Promise((onload, reject) => {
-    const onerror = () => reject(new Error("Bokeh's script did not arrive."));
+    const onerror = () => reject(new Error("Bokeh's script did not load."));
     document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
   });
 }
@@ -174,8 +196,8 @@ export function openSite(plan) {
   }
   const site = new Site(plan);
   if (location.protocol === "file:") {
-    site.python.fail(
+    site.card.fail(
       "A browser will not run it from a disk. Put this folder on a web host, or run python -m http.server in it.",
     );
-  } else site.show().catch((error) => site.python.fail(error.message));
+  } else site.show().catch((error) => site.card.fail(error.message));
 }

@@ -200,17 +200,43 @@ interface Plan {
   notices: string;
   bokeh: string;
   worker: string;
+  service_worker: string;
   python: PythonFiles;
+  /** The hash of each file, as `fetch` checks it. */
+  assets: Record<string, string>;
+  build: string;
 }
 
-/** A lesson has a scene and a frame, and the front page has the gallery. */
-type SitePage = Record<"title" | "scene" | "frame" | "gallery", string>;
+/** A lesson has a scene, a frame and one for each tour, and the front page has the gallery. */
+type SitePage = Record<"title" | "scene" | "frame" | "gallery", string> & { tours: Record<string, string> };
 
 interface PythonFiles extends Record<"loader" | "runtime" | "wasm" | "lock" | "stdlib", string> {
   libraries: string;
   geoapp: string;
   workbooks: string;
+  snapshots: string;
   bytes: number;
 }
 
 type Progress = Record<"received" | "bytes" | "done" | "steps", number>;
+
+interface Values {
+  held: import("geoapp/patient-backend.js").Call[];
+  has_kept_work: boolean;
+}
+
+/** As much as service-worker.js uses. TypeScript's own types for it clash with those of the DOM. */
+interface ServiceWorkerScope {
+  registration: ServiceWorkerRegistration;
+  skipWaiting(): Promise<void>;
+  addEventListener(
+    type: "install" | "fetch" | "message",
+    listener: (
+      event: MessageEvent & {
+        request: Request;
+        respondWith(response: Promise<Response>): void;
+        waitUntil(work: Promise<void>): void;
+      },
+    ) => void,
+  ): void;
+}

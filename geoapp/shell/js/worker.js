@@ -1,11 +1,11 @@
 // The browser edition's worker: starts Pyodide, and then joins each page to its Python.
-// biome-ignore lint/style/noRestrictedImports: a worker has no import map, so its modules are files.
-import { fetchAsset } from "./assets.js";
+import { fetchAsset, scriptAddress } from "geoapp/assets.js";
 
 const ENTRY = "geoapp.hosts.site.worker";
-const IMPORTS = ["numpy", "param", "geoapp", "jinja2", "markdown_it", ENTRY]; // One by one, to show progress.
-// How an uploaded zip file starts, in base64. A long action comes in pieces, with escaped quotes.
-const WORKBOOK = /"content\\?":\\?"UEsDB/;
+const IMPORTS = ["numpy", "param", "geoapp", ENTRY]; // One by one, to show progress.
+// The files that Python starts without, and the actions that need them. A workbook is a zip file,
+// in base64. A long action comes in pieces, with escaped quotes.
+const LATER = { workbooks: /"content\\?":\\?"UEsDB/, snapshots: /^\{"do":"export"/ };
 
 /** @param {Error} error */
 const fail = (error) => postMessage({ failure: String(error.message ?? error) });
@@ -28,17 +28,23 @@ async function startPython(root, files) {
         stream.enqueue(chunk);
       },
     });
-    return new Response(response.body?.pipeThrough(counter)).arrayBuffer();
+    return new Response(response.body?.pipeThrough(counter), {
+      headers: { "Content-Type": "application/wasm" },
+    });
   }
 
-  const archives = Promise.all([download("libraries"), download("geoapp")]);
-  const [{ loadPyodide }, runtime, wasm, stdlib, lock] = await Promise.all([
-    import(new URL(files.loader, root).href),
-    import(new URL(files.runtime, root).href),
-    download("wasm").then(WebAssembly.compile),
-    download("stdlib"),
-    download("lock"),
+  /** @param {"loader" | "runtime"} name */
+  const load = async (name) => import(await scriptAddress(await download(name)));
+
+  const core = Promise.all([
+    load("loader"),
+    load("runtime"),
+    WebAssembly.compileStreaming(download("wasm")),
+    download("stdlib").then(readBundle),
+    download("lock").then((response) => response.text()),
   ]);
+  const bundles = Promise.all([download("libraries").then(readBundle), download("geoapp").then(readBundle)]);
+  const [{ loadPyodide }, runtime, wasm, [[, stdlib]], lockFileContents] = await core;
   // Pyodide takes its WebAssembly only from an address, and hangs if that fails. This worker is
   // Pyodide's alone, so it is simply handed what has been downloaded, counted and compiled above.
   const realFetch = self.fetch;
@@ -47,7 +53,6 @@ async function startPython(root, files) {
     const instance = await WebAssembly.instantiate(wasm, imports).catch(fail);
     return { module: wasm, instance: /** @type {WebAssembly.Instance} */ (instance) };
   };
-  const lockFileContents = new TextDecoder().decode(lock);
   const pyodide = await loadPyodide({
     indexURL: root,
     lockFileContents,
@@ -56,21 +61,43 @@ async function startPython(root, files) {
   self.fetch = realFetch;
   advance("done");
 
-  const extractDir = pyodide.pyimport("site").getsitepackages().at(0);
-  for (const archive of await archives) pyodide.unpackArchive(archive, "zip", { extractDir });
+  const packages = pyodide.pyimport("site").getsitepackages().at(0);
+  /** @param {Bundle} bundle */
+  function install(bundle) {
+    const folders = new Set(bundle.map(([name]) => name.replace(/[^/]*$/, "")));
+    for (const folder of folders) pyodide.FS.mkdirTree(`${packages}/${folder}`);
+    for (const [name, bytes] of bundle) pyodide.FS.writeFile(`${packages}/${name}`, bytes, { canOwn: true });
+    pyodide.pyimport("importlib").invalidate_caches();
+  }
+  install((await bundles).flat());
   advance("done");
   for (const name of IMPORTS) {
     pyodide.pyimport(name);
     advance("done");
   }
 
-  /** Few visitors bring a workbook, so its library waits until one does. */
-  async function addWorkbooks() {
-    const response = await fetchAsset(new URL(files.workbooks, root));
-    pyodide.unpackArchive(await response.arrayBuffer(), "zip", { extractDir });
-    pyodide.pyimport("importlib").invalidate_caches();
-  }
-  return { python: pyodide.pyimport(ENTRY), addWorkbooks };
+  /** @type {Record<string, Promise<void> | undefined>} */
+  const added = {};
+  /** If a file does not arrive, Python says what it lacks, and the next need tries again.
+   * @param {string} name */
+  const add = (name) =>
+    (added[name] ??= fetchAsset(new URL(files[/** @type {keyof typeof LATER} */ (name)], root))
+      .then(readBundle)
+      .then(install, () => (added[name] = undefined)));
+  return { python: pyodide.pyimport(ENTRY), add };
+}
+
+/** @typedef {[name: string, bytes: Uint8Array<ArrayBuffer>][]} Bundle */
+
+/** The inverse of `write_bundle` in archives.py.
+ * @param {Response} response @returns {Promise<Bundle>} */
+async function readBundle(response) {
+  const inflated = new Response(response.body?.pipeThrough(new DecompressionStream("gzip")));
+  const bytes = new Uint8Array(await inflated.arrayBuffer());
+  let at = bytes.indexOf(10) + 1;
+  /** @type {[string, number][]} */
+  const sizes = JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)));
+  return sizes.map(([name, size]) => [name, bytes.subarray(at, (at += size))]);
 }
 
 /** What `pn.state.add_periodic_callback` is to the server.
@@ -89,7 +116,7 @@ function addPeriodicCallback(lent, period) {
 /** A port carries actions in and frames out, and then null when its page has gone.
  * @param {Awaited<ReturnType<typeof startPython>>} started
  * @param {string} slug @param {MessagePort} port */
-function serve({ python, addWorkbooks }, slug, port) {
+function serve({ python, add }, slug, port) {
   /** @param {PythonObject} bytes */
   const send = (bytes) => {
     const { buffer } = bytes.toJs();
@@ -103,15 +130,20 @@ function serve({ python, addWorkbooks }, slug, port) {
     page.destroy();
     port.close();
   };
-  let turn = Promise.resolve(); // Later actions wait behind a workbook.
+  let turn = Promise.resolve(); // Later actions wait behind one that needs a file.
   port.onmessage = ({ data }) => {
-    // If the library does not arrive, Python says so.
-    if (WORKBOOK.test(data)) turn = turn.then(addWorkbooks).catch(console.warn);
+    for (const [name, needs] of Object.entries(LATER))
+      if (needs.test(data)) turn = turn.then(() => add(name));
     turn = turn.then(() => receive(data)).catch(reportError);
   };
 }
 
 self.onmessage = ({ data: { root, files } }) => {
-  const python = startPython(root, files);
-  self.onmessage = async ({ data: slug, ports: [port] }) => serve(await python, slug, port);
+  const starting = startPython(root, files);
+  self.onmessage = async ({ data: slug, ports: [port] }) => {
+    const started = await starting;
+    if (port) serve(started, slug, port);
+    // A page is live. A newer build may remove these files before anyone needs them.
+    else for (const name of Object.keys(LATER)) started.add(name);
+  };
 };
