@@ -100,23 +100,27 @@ def build_site(
         "worker": assets.add("worker.js", standalone("worker.js")),
         "service_worker": SERVICE_WORKER,
         "python": _python(runtime, compiled(groups, runtime, cache, note), assets),
-        "assets": {name: integrity(content) for name, content in assets.files.items()},
+        "assets": {name: _integrity(content) for name, content in assets.files.items()},
     }
-    plan["build"] = sha256(repr((plan, import_map("site.js"))).encode()).hexdigest()[:12]
+    plan["build"] = sha256(_page("", plan)).hexdigest()[:12]
 
     files = assets.files | {
         NOTICES: notices(libraries | workbooks).encode(),
         SERVICE_WORKER: modules("service-worker.js")["service-worker.js"].encode(),
     }
     for slug, name in names.items():  # Last, so that no page is there before what it needs.
-        files[name] = markup.render(
-            "site",
-            title=pages[slug]["title"],
-            import_map=import_map("site.js"),
-            plan=plan | {"root": SITE.root if slug else "./"},
-        ).encode()
+        files[name] = _page(slug, plan)
     write_site(folder, files)
     return sum(map(len, files.values()))
+
+
+def _page(slug: str, plan: dict[str, Any]) -> bytes:
+    return markup.render(
+        "site",
+        title=plan["pages"][slug]["title"],
+        import_map=import_map("site.js"),
+        plan=plan | {"root": SITE.root if slug else "./"},
+    ).encode()
 
 
 def _lesson(kind: type[Lesson], host: Host, assets: Assets) -> dict[str, Any]:
@@ -137,7 +141,7 @@ def _first_step(kind: type[Lesson], tour: str, host: Host) -> bytes:
     return pack(page.channel.feed.changes())
 
 
-def integrity(content: bytes) -> str:
+def _integrity(content: bytes) -> str:
     """What `fetch` checks a file against."""
     return f"sha256-{b64encode(sha256(content).digest()).decode()}"
 

@@ -38,8 +38,8 @@ def compiled(
 ) -> dict[str, Files]:
     """The same groups of files, with a .pyc in place of each .py that could be compiled."""
     sources = {
-        _key(name, content): content
-        for files in groups.values()
+        _key(group, name, content): content
+        for group, files in groups.items()
         for name, content in files.items()
         if name.endswith(".py")
     }
@@ -53,15 +53,17 @@ def compiled(
             with suppress(InputError, OSError):  # A folder of packages may be read-only.
                 write_file(cache / KEPT, write_zip(known))
 
-    def swap(name: str, content: bytes) -> tuple[str, bytes]:
-        code = known.get(_key(name, content))
+    def swap(group: str, name: str, content: bytes) -> tuple[str, bytes]:
+        code = known.get(_key(group, name, content))
         return (f"{name}c", code) if code else (name, content)
 
-    return {group: dict(swap(*file) for file in files.items()) for group, files in groups.items()}
+    return {group: dict(swap(group, *file) for file in files.items()) for group, files in groups.items()}
 
 
-def _key(name: str, source: bytes) -> str:
-    return f"{sha256(source).hexdigest()}/{name}"
+def _key(group: str, name: str, source: bytes) -> str:
+    """Python's library and numpy are made to run without their docstrings, which are large."""
+    optimisation = 2 if group == "stdlib" or name.startswith("numpy/") else 0
+    return f"{sha256(source).hexdigest()}/{optimisation}/{name}"
 
 
 def _read_kept(path: Path) -> Files:

@@ -11,7 +11,7 @@ HEADER = MAGIC_NUMBER + struct.pack("<I8x", 0b01)  # Never to be checked against
 if __name__ == "__main__":
     with ZipFile("sources.zip") as sources, ZipFile("bytecode.zip", "w") as bytecode:
         for key in sources.namelist():
-            _, name = key.split("/", 1)
+            _, level, name = key.split("/", 2)
             with suppress(SyntaxError):  # It stays as it is, and fails only if it is imported.
-                code = compile(sources.read(key), name, "exec", dont_inherit=True, optimize=0)
+                code = compile(sources.read(key), name, "exec", dont_inherit=True, optimize=int(level))
                 bytecode.writestr(key, HEADER + marshal.dumps(code))

@@ -88,6 +88,8 @@ export class Bindings {
   /** @type {HTMLElement[]} */
   #lit = [];
   #selection = "";
+  /** @type {WeakMap<HTMLElement, string>} */
+  #markup = new WeakMap(); // Putting the same again would wipe what is being typed in a region.
 
   /** `isHeld(field)` says whether the user is still busy with a field.
    * @param {HTMLElement} app @param {Store} store @param {(field: Control) => boolean} isHeld */
@@ -148,13 +150,13 @@ export class Bindings {
   #replaceRegions(frame) {
     const regions = Object.keys(frame)
       .flatMap((key) => this.#byKey.get(key) ?? [])
-      .filter(({ kind }) => kind === "html");
+      .filter(({ kind, element, key }) => kind === "html" && this.#markup.get(element) !== frame[key]);
     if (!regions.length) return [];
     const focused = focusedIn(this.app);
     // A box with an id stays scrolled to where it was, as a control with one keeps the focus.
     const boxes = regions.flatMap(({ element }) => findAll(element, ".scrolls[id]"));
     const scrolled = boxes.map(({ id, scrollLeft, scrollTop }) => ({ id, scrollLeft, scrollTop }));
-    for (const { element, key } of regions) element.innerHTML = String(frame[key]);
+    for (const { element, key } of regions) this.#markup.set(element, (element.innerHTML = String(frame[key])));
     for (const { id, scrollLeft, scrollTop } of scrolled) {
       rootOf(this.app).getElementById(id)?.scrollTo(scrollLeft, scrollTop);
     }

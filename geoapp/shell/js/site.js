@@ -150,6 +150,7 @@ class Site {
       const python = sharedPython(this.root, this.plan);
       python.watch(({ progress, failure, gone }) => {
         if (progress) this.card.report(progress);
+        if (progress && progress.done === progress.steps && !this.#slug) this.#keepFiles();
         if (failure) this.card.fail(failure);
         // It left with another embed. If this one is leaving too, the timer never fires.
         if (gone) setTimeout(() => location.reload());
@@ -158,7 +159,7 @@ class Site {
     }));
   }
 
-  /** Only once a lesson is live, so that it has the machine to itself until then. */
+  /** Only once the page is live, so that it has the machine to itself until then. */
   async #keepFiles() {
     if (this.#isKept) return;
     this.#isKept = true;
