@@ -51,13 +51,16 @@ class SketchPlot(ElementPlot):  # type: ignore[misc]
         self._size = {"width": ElementPlot.width, "height": ElementPlot.height}
         self._resize(self.current_frame)
         self._show_units(self.current_frame)
-        near, far = BORDERS[bool(picture.axes)]
-        figure.update(
-            min_border_top=near, min_border_right=near, min_border_bottom=far, min_border_left=far
-        )
         figure.toolbar.logo = None
         listen(figure, Pointer(*self.current_frame.subject))
         return figure
+
+    def _plot_properties(self, key: Any, element: Sketch) -> dict[str, Any]:
+        """HoloViews sets these again at each change, and a new border lays out the whole page."""
+        near, far = BORDERS[bool(element.subject[0].axes)]
+        sides = {"top": near, "right": near, "bottom": far, "left": far}
+        borders = {f"min_border_{side}": pixels for side, pixels in sides.items()}
+        return {**super()._plot_properties(key, element), **borders}
 
     def _hover_opts(self, element: Sketch) -> tuple[list[tuple[str, str]], dict[str, Any]]:
         has_tips = any(mark.tip for mark in element.subject[0].marks.values())

@@ -72,6 +72,15 @@ def test_a_picture_follows_the_lesson_in_each_of_its_renderings(slug, picture):
     assert not first.references() & second.references()
 
 
+def test_training_changes_nothing_that_would_lay_out_the_whole_page_again():
+    lesson, document, changed = geoapp.MixedLesson(), Document(), set()
+    for shown in geoapp.pictures(lesson).values():
+        document.add_root(rendered(shown))
+    document.on_change(lambda event: changed.add(event.attr))
+    lesson.train(1)
+    assert changed - {"start", "end", "reset_start", "reset_end"} == {"data", "hold_render"}
+
+
 def test_a_picture_that_does_not_apply_is_empty_until_it_does():
     lesson = geoapp.LogicLesson()
     cube = rendered(geoapp.pictures(lesson)["cube"])
