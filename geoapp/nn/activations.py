@@ -94,7 +94,7 @@ SOFTMAX = Softmax(
 # Those that a hidden layer can have.
 ACTIVATIONS = {
     "tanh": TANH,
-    "relu": Activation("ReLU", lambda z: np.maximum(z, 0.0), lambda z, a: z > 0, signed=False),
+    "relu": Activation("ReLU", lambda z: np.maximum(z, 0.0), lambda z, a: np.sign(a), signed=False),
     "sigmoid": SIGMOID,
     "linear": LINEAR,
     "leaky_relu": Activation(

@@ -4,9 +4,9 @@ A layer's matrix W has shape (n_out, n_in): a row is a unit, and a column is whe
 Points are the rows of X. Any leading axes hold a stack of networks, which the same code serves.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -89,15 +89,21 @@ class Network:
         pairs = zip(self.layers, self.architecture.activations, strict=True)
         return [(W.mT, b[..., None, :], activation) for (W, b), activation in pairs]
 
+    @cached_property
+    def _product(self) -> Callable[..., Array]:
+        """A @ B, written into a third argument if there is one. `dot` takes half the time to call,
+        which is most of what a small batch costs, but it knows nothing of stacks."""
+        return np.ndarray.dot if self.theta.ndim == 1 else np.matmul
+
     def __call__(self, X: Array) -> Array:
         """The outputs for each row of X; shape (..., n_points, n_outputs)."""
         return self.forward(X).A[-1]
 
     def forward(self, X: Array) -> Trace:
         """a ← φ(Wa + b), one layer after another, for each row of X."""
-        Z, A, a = [], [X], X
+        Z, A, a, product = [], [X], np.asarray(X), self._product
         for W_transposed, b, activation in self._steps:
-            z = a @ W_transposed
+            z = product(a, W_transposed)
             z += b
             a = activation.apply(z)
             Z.append(z)
@@ -111,16 +117,16 @@ class Network:
         the layer below has δ ← φ′(z) · Wᵀδ. Returns each layer's δ.
         """
         Z, A = self.forward(X)
-        architecture, layers = self.architecture, self.layers
+        architecture, layers, product = self.architecture, self.layers, self._product
         delta = loss.delta(Z[-1], A[-1], T, architecture.output)
-        deltas = [delta] * len(Z)
+        deltas, ones = [delta] * len(Z), _ones(X.shape[-2])
         for k in range(len(Z) - 1, -1, -1):
             by_W, by_b = gradient[k]
-            np.matmul(delta.mT, A[k], out=by_W)
+            product(delta.mT, A[k], by_W)
             if architecture.biased:
-                np.add.reduce(delta, axis=-2, out=by_b)
+                product(ones, delta, by_b)  # A bias is the weight of an input that is always 1.
             if k > 0:
-                delta = deltas[k - 1] = delta @ layers[k].W
+                delta = deltas[k - 1] = product(delta, layers[k].W)
                 delta *= architecture.activations[k - 1].slope(Z[k - 1], A[k])
         return deltas
 
@@ -132,3 +138,8 @@ class Network:
     def copy(self) -> "Network":
         """A twin whose weights may be edited in place."""
         return Network(self.architecture, self.theta.copy())
+
+
+@lru_cache(maxsize=64)
+def _ones(n: int) -> Array:
+    return frozen(np.ones(n))
