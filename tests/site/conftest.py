@@ -1,12 +1,20 @@
+import fcntl
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.sites import SiteTab, hosted_site
+from tests.support.sites import SiteTab, build_below, hosted_site
 
 
 @pytest.fixture(scope="session")
-def host_root(tmp_path_factory):
-    return tmp_path_factory.mktemp("host")
+def host_root(tmp_path_factory, worker_id):
+    """Holds the built site. A build is slow, so the workers of one run share it."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own if worker_id == "master" else own.parent
+    with (shared / "host.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        build_below(shared / "host")
+    return shared / "host"
 
 
 @pytest.fixture(scope="session")

@@ -2,19 +2,21 @@
 
 import gzip
 import re
-from zipfile import ZipFile
+from pathlib import PureWindowsPath
 
 import pytest
 
+from geoapp.cli.export import quoted
 from geoapp.errors import InputError
 from geoapp.hosts.site.archives import LIBRARIES, WORKBOOK_LIBRARIES
+from geoapp.hosts.site.bytecode import compiled
 from geoapp.hosts.site.downloads import PYODIDE
 from geoapp.hosts.site.folder import RECORD, write_site
-from tests.support.sites import SUB_PATH, export_site
+from tests.support.sites import SUB_PATH, export_site, read_bundle
 
 
 @pytest.fixture
-def built(site, host_root):
+def built(host_root):
     return host_root / SUB_PATH
 
 
@@ -35,10 +37,37 @@ def test_it_carries_the_notice_of_all_that_it_bundles(built):
 
 
 def test_nothing_compiled_for_this_machine_goes_to_the_browser(built):
-    with ZipFile(next(built.glob("assets/libraries-*.zip"))) as archive:
-        compiled = [name for name in archive.namelist() if name.endswith((".so", ".pyd"))]
-    assert compiled
-    assert all("wasm32" in name for name in compiled)
+    native = [name for name in read_bundle(built, "libraries") if name.endswith((".so", ".pyd"))]
+    assert native
+    assert all("wasm32" in name for name in native)
+
+
+@pytest.mark.parametrize("name", ["libraries", "geoapp", "workbooks"])
+def test_a_visitor_has_nothing_to_compile(built, name):
+    suffixes = {file.rpartition(".")[2] for file in read_bundle(built, name)}
+    assert ("pyc" in suffixes, "py" in suffixes) == (True, False)
+
+
+def test_with_nothing_to_compile_it_the_source_is_shipped_with_a_note(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("geoapp.hosts.site.bytecode.MAGIC_NUMBER", b"other")
+    groups, notes = {"geoapp": {"a.py": b"a = 1", "a.txt": b"a"}}, []
+    assert compiled(groups, {}, tmp_path, notes.append) == groups
+    [note] = notes
+    assert "no Node.js" in note
+
+
+@pytest.mark.parametrize(
+    ("path", "platform", "word"),
+    [
+        (r"C:\course\public", "win32", r"C:\course\public"),
+        (r"my course\public", "win32", r'"my course\public"'),
+        ("R&D", "win32", '"R&D"'),
+        ("my course", "linux", "'my course'"),
+    ],
+)
+def test_a_printed_path_is_one_word_to_the_users_shell(path, platform, word):
+    assert quoted(PureWindowsPath(path), platform) == word
 
 
 def test_a_second_build_removes_only_what_the_first_wrote(tmp_path):

@@ -11,6 +11,7 @@ from geoapp.hosts.site.downloads import Pin, obtain
 from tests.support.sites import hosting
 
 TARBALL = Pin("runtime-1.0.tgz", sha256(b"genuine").hexdigest())
+USUAL_PATH = os.environ["PATH"]
 
 
 @pytest.fixture(scope="module")
@@ -43,20 +44,18 @@ def test_a_file_is_downloaded_once_and_then_comes_from_the_folder(registry, tmp_
     assert notes == ["Downloading runtime-1.0.tgz"]
 
 
-@pytest.mark.parametrize("place", ["variable", "project/.npmrc", ".npmrc"])
-def test_the_registry_is_read_from_npms_settings(place, registry, tmp_path, monkeypatch):
-    (tmp_path / ".npmrc").write_text(f"registry={registry}/bad")
-    if place == "variable":
-        monkeypatch.setenv("NPM_CONFIG_REGISTRY", f"{registry}/good")
-    else:
-        (tmp_path / place).write_text(f'registry = "{registry}/good"\n@my:registry={registry}/bad')
-    assert obtain(TARBALL, tmp_path / "cache", None, print) == b"genuine"
+def test_npm_downloads_with_its_own_settings(tmp_path, monkeypatch):
+    """Told to stay offline, with an empty cache, it has nothing to give."""
+    monkeypatch.setenv("PATH", USUAL_PATH)
+    (tmp_path / ".npmrc").write_text("offline=true\nupdate-notifier=false")
+    with pytest.raises(InputError, match=r"(?s)npm failed.*ENOTCACHED"):
+        obtain(TARBALL, tmp_path / "cache", None, print)
 
 
 @pytest.mark.parametrize(
     ("address", "cause"),
     [
-        ("", "Give --npm-registry URL"),
+        ("", "Install Node.js"),
         ("{}/bad", "damaged or different file"),
         ("{}/empty", "404"),
         ("mirror", "must start with https://"),

@@ -22,7 +22,6 @@ def test_a_missing_file_is_named_and_the_lesson_can_still_be_read(page, site):
     expect(page.get_by_role("article")).to_be_visible()
 
 
-@pytest.mark.usefixtures("site")
 def test_a_page_opened_from_the_disk_says_how_to_serve_it(page, host_root):
     page.goto((host_root / SUB_PATH / "index.html").as_uri())
     expect(page.get_by_role("alert")).to_contain_text("python -m http.server")

@@ -1,8 +1,12 @@
 """The browser edition, built by its command and put on the plainest of hosts."""
 
+import gzip
+import json
 import subprocess
 import sys
 from contextlib import contextmanager
+from io import BytesIO
+from urllib.parse import quote
 
 from playwright.sync_api import expect
 
@@ -10,6 +14,7 @@ from tests.support.servers import GEOAPP, ROOT, free_port, running
 from tests.support.tabs import Tab
 
 SUB_PATH = "a course/geometry"
+ADDRESS = f"/{quote(SUB_PATH)}/"
 
 # As in tabs.py, for actions that go to a worker and not down a socket.
 COUNT_ACTIONS = r"""{
@@ -27,10 +32,24 @@ def export_site(folder, *options, **how):
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False, **how)
 
 
+def build_below(root):
+    """Unless it is there already."""
+    if not (root / SUB_PATH / "index.html").exists():
+        result = export_site(root / SUB_PATH)
+        assert result.returncode == 0, result.stderr
+
+
+def read_bundle(site, name):
+    """The files in one of a built site's bundles."""
+    [path] = site.glob(f"assets/{name}-*.bin")
+    stream = BytesIO(gzip.decompress(path.read_bytes()))
+    return {name: stream.read(size) for name, size in json.loads(stream.readline())}
+
+
 @contextmanager
-def hosting(folder):
+def hosting(folder, port=None):
     """Serve a folder with no compression and no special headers."""
-    port = free_port()
+    port = port or free_port()
     command = [sys.executable, "-m", "http.server", str(port), "-b", "127.0.0.1", "-d", folder]
     with running(command, port) as host:
         yield host
@@ -38,11 +57,10 @@ def hosting(folder):
 
 @contextmanager
 def hosted_site(root):
-    """Build the site some folders below a host's root. Yields its address, with the last slash."""
-    result = export_site(root / SUB_PATH)
-    assert result.returncode == 0, result.stderr
+    """Host the site some folders below a root. Yields its address, with the last slash."""
+    build_below(root)
     with hosting(root) as host:
-        yield f"{host.url}/{SUB_PATH.replace(' ', '%20')}/"
+        yield host.url + ADDRESS
 
 
 def kept_offline(page):

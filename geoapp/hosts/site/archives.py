@@ -25,7 +25,10 @@ NEEDLESS = re.compile(r"(^|/)(\.\.|__pycache__|tests|f2py)/|\.(pyi|pyc|pxd|pyx|a
 EXERCISES = re.compile(r"geoapp/lessons/[^/]+/exercises/", re.IGNORECASE)
 # With an editor's copies, such as week1.toml~ and week1.toml.bak.
 TOML = re.compile(r"\.toml(\W[^/]*)?$", re.IGNORECASE)
-NAMES_A_LESSON = re.compile(rb"""^\W*lesson["']?\s*=""", re.MULTILINE)
+# Within a lesson's folder an exercise need not name its lesson, but then it has one of these lists.
+EXERCISE_KEY = re.compile(
+    rb"""^\W*(lesson["']?\s*=|(goals|questions|steps)["']?\s*(=\s*\[|\]\]))""", re.MULTILINE
+)
 NATIVE = (".so", ".pyd")
 
 
@@ -74,7 +77,7 @@ def read_geoapp(*private: Path | None) -> Files:
 
 def _is_exercise(name: str, content: bytes) -> bool:
     text = content.replace(b"\0", b"") if TOML.search(name) else b""  # Notepad may write UTF-16.
-    return bool(EXERCISES.match(name) or NAMES_A_LESSON.search(text))
+    return bool(EXERCISES.match(name) or EXERCISE_KEY.search(text))
 
 
 def _read_folder(folder: Path, place: str, private: list[Path]) -> Files:

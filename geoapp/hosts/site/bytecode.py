@@ -57,7 +57,9 @@ def compiled(
         code = known.get(_key(group, name, content))
         return (f"{name}c", code) if code else (name, content)
 
-    return {group: dict(swap(group, *file) for file in files.items()) for group, files in groups.items()}
+    return {
+        group: dict(swap(group, *file) for file in files.items()) for group, files in groups.items()
+    }
 
 
 def _key(group: str, name: str, source: bytes) -> str:

@@ -13,5 +13,7 @@ if __name__ == "__main__":
         for key in sources.namelist():
             _, level, name = key.split("/", 2)
             with suppress(SyntaxError):  # It stays as it is, and fails only if it is imported.
-                code = compile(sources.read(key), name, "exec", dont_inherit=True, optimize=int(level))
+                code = compile(
+                    sources.read(key), name, "exec", dont_inherit=True, optimize=int(level)
+                )
                 bytecode.writestr(key, HEADER + marshal.dumps(code))

@@ -156,7 +156,8 @@ export class Bindings {
     // A box with an id stays scrolled to where it was, as a control with one keeps the focus.
     const boxes = regions.flatMap(({ element }) => findAll(element, ".scrolls[id]"));
     const scrolled = boxes.map(({ id, scrollLeft, scrollTop }) => ({ id, scrollLeft, scrollTop }));
-    for (const { element, key } of regions) this.#markup.set(element, (element.innerHTML = String(frame[key])));
+    for (const { element, key } of regions)
+      this.#markup.set(element, (element.innerHTML = String(frame[key])));
     for (const { id, scrollLeft, scrollTop } of scrolled) {
       rootOf(this.app).getElementById(id)?.scrollTo(scrollLeft, scrollTop);
     }

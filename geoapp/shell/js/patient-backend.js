@@ -75,7 +75,7 @@ export class PatientBackend extends LiveBackend {
       const [how, action, label] = /** @type {Call} */ (this.#calls.shift());
       if (!action) super.release();
       else if (how === "stream") super.stream(action);
-      else super.send(action, label);
+      else super.send(action, label ?? undefined); // JSON has made it null.
     }
     this.#isSending = false;
   }
