@@ -13,10 +13,11 @@ import numpy as np
 import psutil
 from playwright.sync_api import sync_playwright
 
+from benchmarks.checkouts import CHECKOUT, commit_of, in_all
 from benchmarks.pages import ENDLESS, measure_training
 from tests.support import chromium
 from tests.support.seats import Seat
-from tests.support.servers import geoapp_server
+from tests.support.servers import ROOT, geoapp_server, wait_until
 from tests.support.tabs import Tab
 
 HEAVIEST = "lab?dataset=pinwheel&classes=8&hidden=32,32,32,32,32,32,32,32&batch_size=1&speed=max"
@@ -47,14 +48,18 @@ def watch(url, seconds, started, results):
         results["browser_fps"] = round(measure_training(tab, seconds).fps, 1)
 
 
-async def hold_class(server, n, seconds, unruly, browser):
+def processes_of(server):
+    first = psutil.Process(server.process.pid)
+    return [first, *first.children(recursive=True)]
+
+
+async def hold_class(server, paths, seconds, unruly, browser):
     results, draw, started = {}, random.Random(0), threading.Event()
     if browser:
         arguments = (f"{server.url}/mixed", seconds - 2, started, results)
         watcher = threading.Thread(target=watch, args=arguments)
         watcher.start()
     began = time.perf_counter()
-    paths = islice(cycle(ENDLESS.values()), n)
     seats = await asyncio.gather(*(sit_down(f"{server.url}/{path}") for path in paths))
     joined = time.perf_counter() - began
     if unruly:  # One asks for all that there is, and one stops reading.
@@ -64,8 +69,7 @@ async def hold_class(server, n, seconds, unruly, browser):
         deaf.stop_reading()
 
     await asyncio.sleep(2)
-    processes = [psutil.Process(server.process.pid)]
-    processes += processes[0].children(recursive=True)
+    processes = processes_of(server)
 
     def counts():
         return np.array([(seat.frames, seat.values["epoch"]) for seat in seats])
@@ -79,7 +83,7 @@ async def hold_class(server, n, seconds, unruly, browser):
     started.set()
     await asyncio.sleep(seconds)
     elapsed, own_time, server_time = clocks() - clocks_before
-    fps, speed = ((counts() - before) / elapsed).min(axis=0)
+    fps, speeds = ((counts() - before) / elapsed).T
     memory = sum(process.memory_info().rss for process in processes)
     if browser:
         await asyncio.to_thread(watcher.join)
@@ -88,12 +92,14 @@ async def hold_class(server, n, seconds, unruly, browser):
     for seat in seats:
         seat.leave()
     return {
-        "seats": n,
+        "seats": len(seats),
         "join_s": round(joined, 1),
         "generator_cpu": round(own_time / elapsed, 2),
         "server_cpu": round(server_time / elapsed, 2),
-        "fps_min": round(fps, 1),
-        "epochs_per_s_min": round(speed, 1),
+        "fps_min": round(fps.min(), 1),
+        "fps_mean": round(fps.mean(), 1),
+        "epochs_per_s_min": round(speeds.min(), 1),
+        "epochs_per_s_mean": round(speeds.mean(), 1),
         "tap_p95_ms": round(1000 * np.percentile(waits, 95)),
         "rss_mb": round(memory / 1e6),
         **results,
@@ -101,15 +107,24 @@ async def hold_class(server, n, seconds, unruly, browser):
 
 
 @click.command(help=__doc__)
-@click.option("--seats", type=click.IntRange(1, 500), default=60)
+@click.option("--seats", type=click.IntRange(1, 500), default=100)
 @click.option("--seconds", type=click.IntRange(10, 600), default=20)
 @click.option("--workers", type=int, default=min(os.cpu_count() or 1, 2))
 @click.option("--unruly", is_flag=True, help="Add the heaviest seat, and one that stops reading.")
 @click.option("--browser", is_flag=True, help="Add a real browser, which takes CPU of its own.")
-def main(seats, seconds, workers, unruly, browser):
-    with geoapp_server("--workers", str(workers), "--seats", str(seats + 3)) as server:
-        results = asyncio.run(hold_class(server, seats, seconds, unruly, browser))
-    print(json.dumps({"workers": workers, **results}))
+@click.option("--one-core", is_flag=True, help="Pin all of the server's workers to one core.")
+@click.option("--beside", type=CHECKOUT, help="First hold the class on this other checkout.")
+def main(seats, seconds, workers, unruly, browser, one_core, beside):
+    checkouts = [beside, ROOT] if beside else [ROOT]
+    paths = [*islice(cycle(in_all(checkouts, ENDLESS.values())), seats)]
+    for checkout in checkouts:
+        options = "--workers", str(workers), "--seats", str(seats + 3)
+        with geoapp_server(*options, checkout=checkout) as server:
+            wait_until(lambda s=server: len(processes_of(s)) > workers or workers == 1, "workers")
+            for process in processes_of(server) if one_core else ():
+                process.cpu_affinity([0])
+            results = asyncio.run(hold_class(server, paths, seconds, unruly, browser))
+        print(json.dumps({"commit": commit_of(checkout), "workers": workers, **results}))
 
 
 if __name__ == "__main__":

@@ -1,23 +1,24 @@
 """One visitor in headless Chromium: frames, epochs and response times for each page.
 
-Each rate stands beside what this machine allows in the same run: the browser's own frame rate,
-and the same training in Python with no page.
+Each rate can stand beside another checkout's and TensorFlow Playground's, taken in the same run.
 """
 
 import time
+from contextlib import ExitStack, contextmanager
 from statistics import median
 from typing import NamedTuple
+from urllib.parse import urlsplit
 from urllib.request import urlopen
 
 import click
+import psutil
 from playwright.sync_api import sync_playwright
-from threadpoolctl import threadpool_limits
 
+from benchmarks.checkouts import CHECKOUT, has_page, in_all
 from benchmarks.features import large_table
-from geoapp.model.links import read_link
 from tests.support import chromium
 from tests.support.lessons import LESSONS
-from tests.support.servers import geoapp_server
+from tests.support.servers import ROOT, geoapp_server, wait_until
 from tests.support.tabs import Tab
 
 # Each lesson at its default speed. Logic learns too slowly here ever to stop.
@@ -26,12 +27,13 @@ ENDLESS = {slug: slug for slug in LESSONS} | {
     "backprop": "backprop?speed=30",
     "descent": "descent?speed=30",
 }
-# With the epochs a second that TensorFlow Playground reaches on two such cores.
+# Playground's links for the same data and networks. It trains one epoch in each frame.
 PLAYGROUND = {
-    "lab?speed=max": 57,
-    "lab?speed=max&dataset=spiral&hidden=8,8": 32,
-    "lab?speed=max&dataset=spiral&hidden=8,8,8,8,8,8": 17,
+    "lab?speed=max": "#dataset=circle&networkShape=4,2",
+    "lab?speed=max&dataset=spiral&hidden=8,8": "#dataset=spiral&networkShape=8,8",
+    "lab?speed=max&dataset=spiral&hidden=8,8,8,8,8,8": "#dataset=spiral&networkShape=8,8,8,8,8,8",
 }
+WINDOW = {"width": 1440, "height": 900}
 LARGE = (
     "curves?hidden=64,64,64",
     "descent?speed=30&problem=wave&race=true",
@@ -68,6 +70,12 @@ COUNT_FRAMES = """(seconds) => new Promise((resolve) => {
     const elapsed = (performance.now() - began) / 1000;
     resolve([frames / elapsed, (epoch() - first) / elapsed]);
   }, 1000 * seconds);
+})"""
+COUNT_PLAYGROUND = """(seconds) => new Promise((resolve) => {
+  const epoch = () => Number(document.getElementById("iter-number").textContent.replace(/,/g, ""));
+  const [first, began] = [epoch(), performance.now()];
+  const rate = () => (epoch() - first) / ((performance.now() - began) / 1000);
+  setTimeout(() => resolve(rate()), 1000 * seconds);
 })"""
 # From the pointer's next event of this type to the paint that shows a new value for this key.
 TIME_ANSWER = """([type, key]) => {
@@ -133,55 +141,75 @@ def drag_time(tab, slug):
     return median(times)
 
 
-def python_rate(path):
-    kind = LESSONS[path.partition("?")[0]]
-    lesson = kind()
-    lesson.restore(read_link(path, kind).run)
+def playground_rate(browser, address, seconds):
+    page = browser.new_page(viewport=WINDOW)
+    host = urlsplit(address).netloc  # Its page asks others for fonts, and reports its visits.
+    page.route(lambda url: urlsplit(url).netloc != host, lambda route: route.abort())
+    page.goto(address)
+    page.click("#play-pause-button")
+    page.evaluate(COUNT_PLAYGROUND, 0.5)
+    rate = page.evaluate(COUNT_PLAYGROUND, seconds)
+    page.close()
+    return rate
+
+
+def measure_page(browser, server, path, seconds, table):
+    urlopen(f"{server.url}/{path}").close()  # As on a server that has been up for a minute.
+    tab = Tab(browser.new_page(viewport=WINDOW))
     began = time.perf_counter()
-    lesson.train(10**9, seconds=1)
-    return lesson.epoch / (time.perf_counter() - began)
+    tab.go(f"{server.url}/{path}")
+    usable = time.perf_counter() - began
+    if table:
+        chosen = {"name": "table.csv", "mimeType": "text/csv", "buffer": large_table()}
+        tab.page.locator("input[name=table]").set_input_files(chosen)
+        tab.button("Dismiss").click()
+    rates = measure_training(tab, seconds)
+    times = tap_time(tab), drag_time(tab, path.partition("?")[0])
+    tab.page.close()
+    return usable, *rates, *times
+
+
+def cell(now, before=None, digits=0):
+    if now is None:
+        return ""
+    return f"{now:,.{digits}f}" + (f" ({before:,.{digits}f})" if before else "")
+
+
+@contextmanager
+def quiet_server(checkout):
+    """It has built every lesson's figures, which it would otherwise do during the timing."""
+    with geoapp_server(checkout=checkout) as server:
+        for slug in in_all([checkout], LESSONS):
+            urlopen(f"{server.url}/{slug}").close()
+        process = psutil.Process(server.process.pid)
+        wait_until(lambda: process.cpu_percent(interval=1.5) < 10, "the server to be idle")
+        yield server
 
 
 @click.command(help=__doc__)
 @click.option("--seconds", default=3.0)
 @click.option("--table", is_flag=True, help="Upload 100,000 rows to each of the lab's paths given.")
+@click.option("--beside", type=CHECKOUT, help="Another checkout, whose figures go in brackets.")
+@click.option("--playground", metavar="ADDRESS", help="Where TensorFlow Playground is served.")
 @click.argument("paths", nargs=-1)
-def main(seconds, table, paths):
-    print(
-        "| Page | Usable, s | Frames/s (of the browser's) | Epochs/s (of Python's) "
-        "| × Playground | Tap, ms | Drag, ms |"
-    )
+def main(seconds, table, beside, playground, paths):
+    print("| Page | Usable, s | Frames/s | Epochs/s | Tap, ms | Drag, ms | Playground |")
     print("|---|---|---|---|---|---|---|")
-    with threadpool_limits(1), geoapp_server() as server, sync_playwright() as playwright:
-        for slug in LESSONS:  # As on a server that has been up for a minute.
-            urlopen(f"{server.url}/{slug}").close()
-        browser = chromium.launch(playwright)
-        ceiling = browser.new_page().evaluate(
-            "new Promise((resolve) => { let n = 0;"
-            "const count = () => (n++, requestAnimationFrame(count));"
-            "count(); setTimeout(() => resolve(n), 1000); })"
-        )
+    with ExitStack() as stack:
+        servers = {c: stack.enter_context(quiet_server(c)) for c in (ROOT, beside) if c}
+        browser = chromium.launch(stack.enter_context(sync_playwright()))
         for path in paths or PAGES:
-            tab = Tab(browser.new_page(viewport={"width": 1440, "height": 900}))
-            began = time.perf_counter()
-            tab.go(f"{server.url}/{path}")
-            usable = time.perf_counter() - began
-            if table:
-                chosen = {"name": "table.csv", "mimeType": "text/csv", "buffer": large_table()}
-                tab.page.locator("input[name=table]").set_input_files(chosen)
-                tab.button("Dismiss").click()
-            fps, epochs = measure_training(tab, seconds)
-            tap, drag = tap_time(tab), drag_time(tab, path.partition("?")[0])
-            tab.page.close()
-            cells = (
-                f"`/{path}`",
-                f"{usable:.1f}",
-                f"{fps:.0f} ({fps / ceiling:.0%})",
-                f"{epochs:,.1f}" if table else f"{epochs:,.0f} ({epochs / python_rate(path):.1%})",
-                f"{epochs / PLAYGROUND[path]:.0f}" if path in PLAYGROUND else "",
-                f"{tap:.0f}",
-                f"{drag:.0f}" if drag else "",
-            )
+            found = [
+                measure_page(browser, server, path, seconds, table)
+                for checkout, server in servers.items()
+                if has_page(checkout, path)
+            ]
+            usable, *others = zip(*found, strict=True)
+            cells = [f"`/{path}`", cell(*usable, digits=1), *(cell(*each) for each in others), ""]
+            if playground and path in PLAYGROUND:
+                rate = playground_rate(browser, playground + PLAYGROUND[path], seconds)
+                _, fps, epochs, *_ = found[0]
+                cells[-1] = f"{rate:.0f}: frames {fps / rate:.1f}×, epochs {epochs / rate:.0f}×"
             print(f"| {' | '.join(cells)} |", flush=True)
 
 

@@ -1,4 +1,3 @@
-import panel as pn
 import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
@@ -16,7 +15,8 @@ settings.load_profile("seeded")
 def clock(monkeypatch, caplog):
     """Drives pages that have no browser. The test fails if a page logged a fault."""
     clock = Clock()
-    monkeypatch.setattr(type(pn.state), "add_periodic_callback", clock.add)
+    monkeypatch.setattr("geoapp.hosts.panel_page.add_periodic_callback", clock.add)
+    monkeypatch.setattr("geoapp.live.ticker.Ticker._drawing", 0.0)
     monkeypatch.setattr("geoapp.live.ticker.Ticker._busy", set())
     for module in (
         "geoapp.live.ticker",

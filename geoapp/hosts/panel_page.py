@@ -1,23 +1,14 @@
 """A page under Panel, which carries its frames and whose periodic callback trains its lesson."""
 
-from collections.abc import Callable, Iterable
-
-import panel as pn
-from panel.io.callbacks import PeriodicCallback
+from collections.abc import Iterable
 
 from geoapp.hosts.component import PageComponent
+from geoapp.hosts.turns import add_periodic_callback
 from geoapp.model.lesson import Lesson
 from geoapp.shell.host import Host
 from geoapp.shell.layout import layout_of
 from geoapp.shell.page import Page
 from geoapp.shell.scene import scene
-
-
-def add_periodic_callback(tick: Callable[[], None], period: int) -> PeriodicCallback:
-    callback = pn.state.add_periodic_callback(tick, period)
-    callback._background = True  # No page shows `pn.state.busy`, and keeping it is dear.
-    callback.log = False
-    return callback
 
 
 class PanelPage(Page):

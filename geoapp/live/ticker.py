@@ -10,11 +10,11 @@ from weakref import WeakSet
 from geoapp.live.allowance import Allowance
 from geoapp.model.lesson import MAX_EPOCHS, Lesson
 
-# The period grows with the number of busy visitors, from about 38 frames a second down to under 9.
-SHORTEST_MS, LONGEST_MS, MS_A_VISITOR = 26, 114, 5
-LISTENING = 0.003  # Seconds of each turn left free. A tap takes the event loop several rounds.
+PERIOD_MS = 16  # One frame of a screen. On a busy server, a tick also waits for the others.
 BRIEF_TURN = 0.004
-LEAST_TURN = 0.0012  # Seconds of training that a visitor gets in a tick, however many there are.
+# As the load rises, frames give way first, down to one in so many seconds. From there on, training
+# and drawing slow down together, with so many seconds of the one for each second of the other.
+SMOOTH, TRAINING_TO_DRAWING = 0.1, 0.4
 
 thread_time = getattr(time, "thread_time", perf_counter)  # Python in a browser has no threads.
 
@@ -28,6 +28,7 @@ class Ticker:
     """The callback exists only while there is work, so an idle or closed page costs nothing."""
 
     _busy: ClassVar[WeakSet["Ticker"]] = WeakSet()
+    _drawing: ClassVar[float] = 0.0  # The seconds that a tick, anyone's, lately took for its frame.
 
     def __init__(
         self,
@@ -43,8 +44,8 @@ class Ticker:
         self._around = around  # Entered for the length of each tick.
         self._add_periodic_callback = add_periodic_callback
         self._callback: Any = None
-        self._period = 0
-        self._overrun = 0.0  # How far ticks lately ran past their turn: drawing, mostly.
+        self.waiting = 0.0  # The seconds that lately passed between one tick and the next.
+        self._rested_since = 0.0
         self._allowance = Allowance(most=0.05)
         self._last_tick = 0.0
         self._owed = 0.0  # Epochs that the speed allows and that have not been run yet.
@@ -76,17 +77,15 @@ class Ticker:
         if not (self.lesson.running or self.jobs):
             self.stop()
         elif self._callback is None:
-            self._last_tick, self._owed = perf_counter(), 1.0
+            self._last_tick = self._rested_since = perf_counter()
+            self._owed = 1.0
             self._busy.add(self)
-            self._schedule()
-        elif abs(self._fair_period() - self._period) > 0.1 * self._period:
-            self._callback.stop()
-            self._schedule()
+            self._callback = self._add_periodic_callback(self.tick, PERIOD_MS)
 
     def stop(self) -> None:
         if self._callback is not None:
             self._callback.stop()
-            self._callback = None
+            self._callback, self.waiting = None, 0.0
             self._busy.discard(self)
 
     def close(self) -> None:
@@ -101,27 +100,28 @@ class Ticker:
         # One whose epochs or frames cost far more than a turn sits out until that is made up.
         if crowd > 1 and not self._allowance.remains(2 / crowd):
             return
-        share = max(self._period / 1000 / crowd - self._overrun - LISTENING, LEAST_TURN)
+        self.waiting += (perf_counter() - self._rested_since - self.waiting) / 4
+        share = self._share(crowd)
         if self.dragged:  # The next move of the pointer should not wait behind a long turn.
             share, self.dragged = min(share, BRIEF_TURN), self.dragged - 1
         if self.lesson.running and self.jobs:
             share /= 2
-        due = perf_counter() + share
+        worked = began
         with self._around():
             if self.lesson.running and self._is_the_trainer():
                 self._train(share)
             if self.jobs:
                 self._work(share)
-        self._overrun += (max(perf_counter() - due, 0) - self._overrun) / 4
-        self._allowance.spend(thread_time() - began if crowd > 1 else 0)
+            worked = thread_time()
+        ended, self._rested_since = thread_time(), perf_counter()
+        Ticker._drawing += (ended - worked - Ticker._drawing) / (8 * crowd)
+        self._allowance.spend(ended - began if crowd > 1 else 0)
         self.refresh()
 
-    def _fair_period(self) -> int:
-        return min(max(MS_A_VISITOR * self.crowd(), SHORTEST_MS), LONGEST_MS)
-
-    def _schedule(self) -> None:
-        self._period = self._fair_period()
-        self._callback = self._add_periodic_callback(self.tick, self._period)
+    def _share(self, crowd: int) -> float:
+        """The seconds of work in one tick. They follow from what frames are measured to cost."""
+        turn = min(SMOOTH / crowd, PERIOD_MS / 1000)
+        return max(turn - self._drawing, TRAINING_TO_DRAWING * self._drawing)
 
     def _is_the_trainer(self) -> bool:
         """A notebook may show one lesson several times. If each trained it, speeds would add up."""

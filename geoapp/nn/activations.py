@@ -39,8 +39,8 @@ class Softmax(Activation):
 
 
 def sigmoid(z: Array) -> Array:
-    """σ(z) = 1 / (1 + e⁻ᶻ), written through tanh, which cannot overflow."""
-    return np.tanh(0.5 * z) * 0.5 + 0.5
+    """σ(z) = 1 / (1 + e⁻ᶻ). Below −80 it is as good as 0, and e⁻ᶻ would soon overflow."""
+    return 1.0 / (1.0 + np.exp(-np.maximum(z, -80.0)))
 
 
 def log_softmax(z: Array) -> Array:

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from geoapp.shell.layout import Layout
 
 BRIEF_TICKS = 10  # After each move of a drag.
+SLOWER_EVERY = 0.03  # Seconds that a tick waits for, for each step of the feed's slowdown.
 QUIET = ("ping", "select")  # These leave a message on screen.
 
 log = logging.getLogger(__name__)
@@ -201,7 +202,7 @@ class Page:
             self.ticker.start("scores", self.lesson.refine_scores())
         self.studies.tend()
         self.ticker.refresh()
-        self.channel.feed.slowdown = 1 + min(Ticker.crowd() // 8, 3)
+        self.channel.feed.slowdown = 1 + min(int(self.ticker.waiting / SLOWER_EVERY), 3)
         self.channel.flush()
 
 

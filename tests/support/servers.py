@@ -58,9 +58,10 @@ def running(command, port, cwd=ROOT, env=None):
             process.wait(30)
 
 
-def geoapp_server(*options, port=None):
+def geoapp_server(*options, port=None, checkout=ROOT):
     port = port or free_port()
-    return running([*GEOAPP, "serve", "--no-browser", "--port", str(port), *options], port)
+    command = [*GEOAPP, "serve", "--no-browser", "--port", str(port), *options]
+    return running(command, port, checkout)
 
 
 @contextmanager

@@ -1,0 +1,42 @@
+"""Panel's periodic callback, made to wait its turn, so that taps and drags go first.
+
+The ticks of all pages stand in one queue, and the server listens between any two. So a tap waits
+for one tick, however many visitors train. The more there are, or the slower the machine is, the
+longer the queue takes to come round, and that is all that paces a class.
+"""
+
+import asyncio
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
+import panel as pn
+from panel.io.callbacks import PeriodicCallback
+from panel.io.state import set_curdoc
+
+ROUNDS = 6  # Of the event loop, between two ticks. An action needs several to be read and answered.
+
+_queues = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock]()
+
+
+def add_periodic_callback(tick: Callable[[], None], period: int) -> PeriodicCallback:
+    document = pn.state.curdoc
+    session = document and document.session_context
+
+    async def take_turn(*_: object) -> None:
+        if callback.running:
+            with set_curdoc(document):
+                tick()
+
+    async def wait_for_turn() -> None:
+        async with _queues.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+            for _ in range(ROUNDS):
+                await asyncio.sleep(0)
+        # A tick may stop its own callback, which must not cut off what it has begun to send.
+        await asyncio.shield(session.with_locked_document(take_turn) if session else take_turn())
+
+    callback = pn.state.add_periodic_callback(wait_for_turn, period, start=False)
+    callback.session_scoped = False  # Or it would keep its page's actions out while it waits.
+    callback._background = True  # No page shows `pn.state.busy`, and keeping it is dear.
+    callback.log = False
+    callback.start()
+    return callback
