@@ -32,6 +32,6 @@ def test_embeds_start_one_python_when_one_is_seen_and_outlast_each_other(browser
         picture.owner_frame().wait_for_function(
             "(box) => box.figure.store.values.kept", arg=picture
         )
-        with picture.owner_frame().expect_navigation():
+        with page.expect_worker():
             page.locator("iframe").first.evaluate("(frame) => frame.remove()")
         step_to(embeds[2], 2)

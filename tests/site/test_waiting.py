@@ -49,12 +49,18 @@ def tab(browser, host):
         assert not tab.faults
 
 
+def drag_probe(tab, to):
+    """`place` would wait for Python."""
+    probe = tab.drawn("plane", "probe")
+    tab.drag("plane", (probe["x"][0], probe["y"][0]), to)
+
+
 def test_a_tour_can_be_read_and_begun(tab, host):
     tab.go(f"{SITE}rows/?exercise=rows-tour", lesson=False)
     expect(tab.page.get_by_role("heading", name="Gold or blue?")).to_be_visible()
     expect(tab.picture("plane")).to_have_attribute("data-painted", "")
     tab.button("Next").dblclick()
-    tab.drag("plane", place(tab, "plane", "probe"), (-2, -1))
+    drag_probe(tab, (-2, -1))
     expect(tab.shown("loading")).to_contain_text("noted")
     tab.page.reload()
     expect(tab.shown("loading")).to_contain_text("noted")
@@ -74,7 +80,7 @@ def test_all_that_is_done_early_happens_in_order_and_after_kept_work(tab, host):
     open_file(tab, json.dumps(state(lesson)).encode().ljust(500_000))  # It goes in pieces.
     expect(tab.shown("loading")).to_contain_text("noted")
     tab.button("Step").click()
-    tab.drag("plane", place(tab, "plane", "probe"), (-2, -1))
+    drag_probe(tab, (-2, -1))
     tab.page.keyboard.press("ArrowRight")
     assert 0 < tab.page.locator("#loading progress").evaluate("(bar) => bar.value") < 1
 
@@ -92,7 +98,7 @@ def test_all_that_is_done_early_happens_in_order_and_after_kept_work(tab, host):
     speed = field(tab, "Speed").input_value()
     host.let_go()
     expect(tab.ready().shown("epoch")).to_have_text("8")
-    assert str(saved(tab).speed) == speed
+    assert saved(tab).speed == float(speed)
     expect(tab.page.locator("[inert]")).to_have_count(0)
 
 

@@ -16,7 +16,7 @@ export class LoadingCard {
       ? `${Math.floor((100 * received) / bytes)}%`
       : `${done} of ${steps} steps`;
     find(this.card, "progress", HTMLProgressElement).value = (received / bytes + done / steps) / 2;
-    if (done === steps && this.card.dataset.is === "loading") this.card.dataset.is = "ready";
+    if (this.card.dataset.is !== "failed") this.card.dataset.is = done === steps ? "ready" : "loading";
   }
 
   /** @param {number} count */

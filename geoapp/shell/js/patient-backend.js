@@ -26,6 +26,10 @@ export class PatientBackend extends LiveBackend {
     for (const call of calls) this.#hold(call);
   }
 
+  holdAgain() {
+    this.#isOpen = false;
+  }
+
   /** @param {Action} action @param {string} [label] */
   send(action, label) {
     if (action.do === "hello" && action.kept) this.store.apply({ has_kept_work: true });

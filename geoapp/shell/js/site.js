@@ -27,6 +27,7 @@ class Site {
   #python = null;
   #hasFonts = false;
   #isKept = false;
+  #reconnect = () => {}; // Gives the lesson on show to a new Python.
   card = new LoadingCard();
 
   /** @param {Plan} plan */
@@ -126,21 +127,33 @@ class Site {
       this.#fetch(frame).then((response) => response.arrayBuffer()),
       this.#bokeh ? "" : this.#fetch(this.plan.bokeh).then(scriptAddress),
     ]);
-    const python = this.#startPython(); // Not sooner, since it takes all of the network.
+    this.#startPython(); // Not sooner, since it takes all of the network.
     await (this.#bokeh ??= loadScript(bokeh));
     if (store.signal.aborted) return;
     if (this.#hasFonts) scene.fonts = {};
-    const { port1: port, port2: pythonsPort } = new MessageChannel();
-    const send = (/** @type {string} */ text) => port.postMessage(text);
+    let channel = new MessageChannel();
+    const send = (/** @type {string} */ text) => channel.port1.postMessage(text);
     const { app, backend, receive } = await mountLive(box, scene, store, send, PatientBackend);
     this.#hasFonts = true;
     if (store.signal.aborted) return;
 
-    standIn(app, store, /** @type {PatientBackend} */ (backend), unpack(first), this.card);
-    port.onmessage = ({ data }) => receive(data);
-    store.signal.addEventListener("abort", () => port.postMessage(null));
-    new Keeping(app, scene, store, backend, (address) => this.go(address)).start();
-    python.then((started) => started.open(slug, pythonsPort));
+    const patient = /** @type {PatientBackend} */ (backend);
+    standIn(app, store, patient, unpack(first), this.card);
+    store.signal.addEventListener("abort", () => channel.port1.postMessage(null));
+    const keeping = new Keeping(app, scene, store, backend, (address) => this.go(address));
+    const connect = () => {
+      const { port1, port2 } = channel;
+      port1.onmessage = ({ data }) => receive(data);
+      keeping.start();
+      this.#startPython().then((python) => python.open(slug, port2));
+    };
+    connect();
+    this.#reconnect = () => {
+      if (store.signal.aborted) return;
+      channel = new MessageChannel();
+      patient.holdAgain();
+      connect();
+    };
     store.on("keep", () => this.#keepFiles());
   }
 
@@ -153,10 +166,15 @@ class Site {
         if (progress && progress.done === progress.steps && !this.#slug) this.#keepFiles();
         if (failure) this.card.fail(failure);
         // It left with another embed. If this one is leaving too, the timer never fires.
-        if (gone) setTimeout(() => location.reload());
+        if (gone) setTimeout(() => this.#replacePython());
       });
       return python;
     }));
+  }
+
+  #replacePython() {
+    this.#python = null;
+    this.#reconnect();
   }
 
   /** Only once the page is live, so that it has the machine to itself until then. */

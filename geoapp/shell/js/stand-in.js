@@ -36,6 +36,7 @@ export function standIn(app, store, backend, frame, card) {
   store.on("keep", () => {
     if (app.ariaBusy === "false") return;
     app.ariaBusy = "false";
+    card.showWaiting(0);
     showsAnotherRun(false);
     left?.remove();
   });
