@@ -1,8 +1,8 @@
 """Panel's periodic callback, made to wait its turn, so that taps and drags go first.
 
-The ticks of all pages stand in one queue, and the server listens between any two. So a tap waits
-for one tick, however many visitors train. The more there are, or the slower the machine is, the
-longer the queue takes to come round, and that is all that paces a class.
+The ticks of all pages stand in one queue, and between any two the server does all else. So a tap
+waits for one tick, however many visitors train. The more there are, or the slower the machine is,
+the longer the queue takes to come round, and that is all that paces a class.
 """
 
 import asyncio
@@ -13,7 +13,7 @@ import panel as pn
 from panel.io.callbacks import PeriodicCallback
 from panel.io.state import set_curdoc
 
-ROUNDS = 6  # Of the event loop, between two ticks. An action needs several to be read and answered.
+MOST_ROUNDS = 200  # Of the event loop, between two ticks. Bokeh needs about twenty for one action.
 
 _queues = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock]()
 
@@ -29,8 +29,7 @@ def add_periodic_callback(tick: Callable[[], None], period: int) -> PeriodicCall
 
     async def wait_for_turn() -> None:
         async with _queues.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
-            for _ in range(ROUNDS):
-                await asyncio.sleep(0)
+            await _until_idle()
         # A tick may stop its own callback, which must not cut off what it has begun to send.
         await asyncio.shield(session.with_locked_document(take_turn) if session else take_turn())
 
@@ -40,3 +39,12 @@ def add_periodic_callback(tick: Callable[[], None], period: int) -> PeriodicCall
     callback.log = False
     callback.start()
     return callback
+
+
+async def _until_idle() -> None:
+    """Let the event loop run until it has nothing ready. One that does not say gets every round."""
+    loop = asyncio.get_running_loop()
+    for done in range(MOST_ROUNDS):
+        await asyncio.sleep(0)
+        if done > 1 and not getattr(loop, "_ready", True):
+            return

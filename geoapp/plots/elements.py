@@ -113,6 +113,7 @@ def _fit_to_card(picture: Chart, plot: Any, element: hv.Overlay) -> None:
     )
     figure.tools = []  # Each element brings its own, whatever the overlay asks for.
     figure.axis.axis_label = None  # The page writes them.
+    figure.axis.level = "overlay"  # The upper canvas is seldom painted again.
     dress(figure, picture)
 
 

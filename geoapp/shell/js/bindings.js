@@ -2,8 +2,9 @@
 // follows: data-text="epoch", or data-number="W1:3" for one entry of an array.
 import { findAll, focusedIn, rootOf } from "geoapp/dom.js";
 import { formatNumber } from "geoapp/numbers.js";
+import { Sight } from "geoapp/sight.js";
 
-/** @typedef {{ element: Control, kind: string, key: string, index?: string }} Binding */
+/** @typedef {{ element: Control, kind: string, key: string, index?: string, row: Element | null }} Binding */
 
 /** @param {HTMLElement} element @param {string} text */
 const setText = (element, text) => {
@@ -77,7 +78,7 @@ const entryOf = (whole, index) =>
 /** @param {Control} element @param {string} kind @returns {Binding} */
 function bindingOf(element, kind) {
   const [key, index] = (element.dataset[kind] ?? "").split(":");
-  return { element, kind, key, index };
+  return { element, kind, key, index, row: kind === "number" ? element.closest("tr") : null };
 }
 
 export class Bindings {
@@ -85,6 +86,8 @@ export class Bindings {
   #byKey = new Map();
   /** @type {Set<Control>} */
   #waiting = new Set(); // Fields that the user held while their value changed.
+  /** @type {Set<Binding>} */
+  #unseen = new Set(); // Numbers in rows of a table that are out of sight.
   /** @type {HTMLElement[]} */
   #lit = [];
   #selection = "";
@@ -95,6 +98,11 @@ export class Bindings {
     this.app = app;
     this.store = store;
     this.isHeld = isHeld;
+    this.sight = new Sight(store, () => {
+      const late = [...this.#unseen];
+      this.#unseen.clear();
+      for (const binding of late) if (binding.element.isConnected) this.#apply(binding);
+    });
     this.#scan(app);
     store.watch((frame) => this.#update(frame));
   }
@@ -117,7 +125,10 @@ export class Bindings {
       const kept = (this.#byKey.get(key) ?? []).filter(({ element }) => element.isConnected);
       this.#byKey.set(key, kept);
     }
-    for (const binding of found) this.#byKey.get(binding.key)?.push(binding);
+    for (const binding of found) {
+      this.#byKey.get(binding.key)?.push(binding);
+      if (binding.row) this.sight.follow(binding.row);
+    }
     return found;
   }
 
@@ -135,7 +146,8 @@ export class Bindings {
 
   /** @param {Binding} binding */
   #apply(binding) {
-    const { element, kind, key, index } = binding;
+    const { element, kind, key, index, row } = binding;
+    if (row && this.sight.canWait(row)) return void this.#unseen.add(binding);
     const whole = this.store.values[key];
     const value = index === undefined || whole === undefined ? whole : entryOf(whole, index);
     if (kind === "html" || value === undefined) return;

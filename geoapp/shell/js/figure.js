@@ -1,7 +1,8 @@
 // One picture: an empty Bokeh figure that Python built, filled with the columns of each frame.
 import { smoothImages } from "geoapp/images.js";
 import { Magnifier } from "geoapp/magnifier.js";
-import { spareUnusedWork } from "geoapp/tuning.js";
+import { Sight } from "geoapp/sight.js";
+import { refill, spareUnusedWork } from "geoapp/tuning.js";
 
 export class Figure {
   /** @type {BokehObject} */
@@ -11,7 +12,7 @@ export class Figure {
   /** @type {Set<string>} */
   #stale = new Set();
   /** @type {Record<string, BokehObject>} */
-  #sources = {};
+  #renderers = {}; // By mark.
   /** @type {[model: BokehObject, attribute: string, role: string][]} */
   #themed = [];
   magnifier = new Magnifier();
@@ -27,6 +28,8 @@ export class Figure {
     for (const mark of Object.keys(spec.marks)) this.#columns[mark] = {};
     Object.assign(box, { figure: this }); // For tests and benchmarks.
     store.watch((frame) => this.#receive(frame));
+    this.sight = new Sight(store, () => this.view && this.#draw());
+    this.sight.follow(box);
     // A figure that is never shown is never built.
     /** @type {Promise<void> | undefined} */
     let built;
@@ -94,16 +97,17 @@ export class Figure {
     if (this.store.signal.aborted) return discard(views);
     this.store.signal.addEventListener("abort", () => discard(views));
     spareUnusedWork(view);
-    // Bokeh does not keep its upper canvas inside the frame.
     for (const each of view.computed_renderer_views) {
-      if (each.glyph) Object.defineProperty(each, "needs_clip", { value: true });
-      if (each.glyph) fadeWhile(each, () => ![each.model.data_source.name, ""].includes(this.#spotlit));
+      if (!each.glyph) continue;
+      const mark = each.model.data_source.name;
+      this.#renderers[mark] = each;
+      Object.defineProperty(each, "needs_clip", { value: true }); // Or the upper canvas would spill.
+      fadeWhile(each, () => ![mark, ""].includes(this.#spotlit));
     }
     this.magnifier.attach(view.model);
     for (const { ctx } of [view.canvas_view.primary, view.canvas_view.overlays]) smoothImages(ctx);
     const roles = new Map(Object.entries(this.themes.light).map(([role, colour]) => [colour, role]));
     for (const model of view.model.references()) {
-      if (model.type === "ColumnDataSource") this.#sources[model.name] = model;
       for (const property of model) {
         const value = property.attr.endsWith("color") && property.get_value();
         const role = roles.get(value?.value ?? value);
@@ -130,7 +134,7 @@ export class Figure {
     if ("lit" in frame) {
       for (const [mark, { focus }] of Object.entries(this.spec.marks)) if (focus) this.#stale.add(mark);
     }
-    if (this.view) this.#draw();
+    if (this.view && !this.sight.canWait(this.box)) this.#draw();
   }
 
   #draw() {
@@ -155,8 +159,8 @@ export class Figure {
   #setData(mark) {
     const { columns } = this.rows(mark);
     const rows = this.present(mark);
-    const source = this.#sources[mark];
-    if (!rows.length && source.get_length() === 0) return;
+    const renderer = this.#renderers[mark];
+    if (!rows.length && renderer.model.data_source.get_length() === 0) return;
     const { kind, columns: names } = this.spec.marks[mark];
     // To Bokeh, an area is a list of polygons, each a list of rings.
     /** @param {string} name @param {unknown} values */
@@ -165,7 +169,7 @@ export class Figure {
       name,
       rows.map((row) => nested(name, this.magnifier.scaled(name, entry(columns[name], row)))),
     ]);
-    source.setv({ data: Object.fromEntries(data) }, { check_eq: false });
+    refill(renderer, Object.fromEntries(data));
   }
 }
 
