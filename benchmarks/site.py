@@ -33,7 +33,8 @@ FASTEST = (
 # Pyodide as its makers ship it, started as their guide says, in a worker as ours is.
 BARE = {
     "index.html": """<script>
-      new Worker("worker.js", { type: "module" }).onmessage = () => (window.live = performance.now());
+      const worker = new Worker("worker.js", { type: "module" });
+      worker.onmessage = () => (window.live = performance.now());
     </script>""",
     "worker.js": f"""import {{ loadPyodide }} from "./pyodide.mjs";
       const pyodide = await loadPyodide();

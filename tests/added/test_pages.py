@@ -8,10 +8,11 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.folders import NAME, geoapp
+from tests.support.folders import NAME, copy_example, geoapp
 from tests.support.gestures import downloaded, field, place, rows, settled, step, tap
+from tests.support.sample_questions import QUIZ, SECRETS
 from tests.support.servers import free_port, geoapp_server, running
-from tests.support.sites import SiteTab, export_site, hosting
+from tests.support.sites import SiteTab, export_site, hosting, read_bundle
 
 APPS = {
     NAME: f"from geoapp.hosts.server import serve_lesson\nserve_lesson({NAME!r})",
@@ -116,9 +117,16 @@ def test_panel_serves_its_page_and_shows_it_in_an_app(new_tab, folder, tmp_path)
             tab.page.close()
 
 
-def test_the_browser_edition_runs_it_and_exports_it(browser, new_tab, folder, tmp_path):
-    result = export_site(tmp_path / "site", "--lessons", folder)
+def test_the_browser_edition_runs_it_and_exports_it(browser, new_tab, tmp_path):
+    week = copy_example(tmp_path / "lessons") / NAME / "week1"
+    week.mkdir()
+    for name in ("quiz.toml", "solutions.txt"):
+        (week / name).write_text(QUIZ)
+    result = export_site(tmp_path / "site", "--lessons", tmp_path / "lessons", "--exercises", week)
     assert result.returncode == 0, result.stderr
+    published = b"".join(read_bundle(tmp_path / "site", "geoapp").values())
+    assert b"One step by hand" in published
+    assert [secret for secret in SECRETS if secret.encode() in published] == []
     with hosting(tmp_path / "site") as host, browser.new_context() as context:
         tab = SiteTab(context.new_page()).go(host.url, lesson=False)
         expect(tab.page.get_by_role("link", name="Fit the curve by hand")).to_be_visible()
