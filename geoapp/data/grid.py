@@ -30,9 +30,14 @@ class Grid:
         return frozen(self.low + self.span * (np.arange(self.n) + 0.5) / self.n)
 
     @cached_property
+    def mesh(self) -> Array:
+        """Shape (2, n, n): x, and then y, at each row and column."""
+        return frozen(np.array(np.meshgrid(self.ticks, self.ticks)))
+
+    @cached_property
     def points(self) -> Array:
         """Shape (n², 2), so that `values.reshape(n, n)[row, column]` has y rising with the row."""
-        return frozen(np.stack(np.meshgrid(self.ticks, self.ticks), axis=-1).reshape(-1, 2))
+        return frozen(np.stack(tuple(self.mesh), axis=-1).reshape(-1, 2))
 
 
 PLANE = Grid(-REACH, REACH, 72)

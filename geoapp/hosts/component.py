@@ -6,8 +6,9 @@ from typing import Any
 import param
 from bokeh.document import Document
 from panel.custom import JSComponent
-from panel.io.state import set_curdoc
+from panel.io.state import set_curdoc, state
 
+from geoapp.hosts.session import in_one_packet
 from geoapp.shell.script import import_map
 
 
@@ -22,7 +23,8 @@ class PageComponent(JSComponent):
         self._receive = receive
 
     def send(self, frame: bytes) -> None:
-        self._send_msg(frame)
+        with in_one_packet(state.curdoc):
+            self._send_msg(frame)
 
     def _process_bokeh_event(self, doc: Document, event: Any) -> None:
         """Panel's own, without marking the process as busy, which costs as much as a frame."""

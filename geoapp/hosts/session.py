@@ -1,7 +1,9 @@
 """What a page needs of a Bokeh server's session."""
 
 import logging
-from collections.abc import Callable
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from bokeh.document import Document
@@ -27,6 +29,28 @@ def _send_at_once(context: Any) -> None:
 
     Panel 1.12 has an option for this, but 1.9 has none, and `panel serve` leaves it off.
     """
-    for connection in context.session._subscribed_connections:
-        if isinstance(connection._socket, WebSocketHandler):
-            connection._socket.set_nodelay(True)
+    for handler in _handlers(context):
+        handler.set_nodelay(True)
+
+
+@contextmanager
+def in_one_packet(document: Document | None) -> Iterator[None]:
+    """Bokeh writes a frame in five parts. Linux can send them as one, for a third of the cost."""
+    context = hasattr(socket, "TCP_CORK") and document and document.session_context
+    streams = [each.ws_connection.stream for each in _handlers(context)] if context else []
+
+    def cork(is_on: bool) -> None:
+        for stream in streams:
+            if not stream.closed():
+                stream.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_CORK, is_on)
+
+    cork(True)
+    try:
+        yield
+    finally:
+        cork(False)
+
+
+def _handlers(context: Any) -> list[Any]:
+    sockets = (each._socket for each in getattr(context.session, "_subscribed_connections", ()))
+    return [each for each in sockets if isinstance(each, WebSocketHandler) and each.ws_connection]

@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 import panel as pn
 from panel.io.callbacks import PeriodicCallback
 from panel.io.state import set_curdoc
+from param.parameterized import discard_events
 
 MOST_ROUNDS = 200  # Of the event loop, between two ticks. Bokeh needs about twenty for one action.
 
@@ -37,7 +38,9 @@ def add_periodic_callback(tick: Callable[[], None], period: int) -> PeriodicCall
     callback.session_scoped = False  # Or it would keep its page's actions out while it waits.
     callback._background = True  # No page shows `pn.state.busy`, and keeping it is dear.
     callback.log = False
-    callback.start()
+    with discard_events(callback):
+        callback.running = True
+    pn.state.execute(lambda: callback.start() if callback.running else None)  # On the event loop.
     return callback
 
 

@@ -2,7 +2,8 @@
 
 import json
 import struct
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from time import monotonic
 from typing import Any
@@ -65,9 +66,15 @@ class Feed:
         self._sent: Frame = {}
         self._due: dict[Readout, float] = {}
 
-    def hurry(self) -> None:
-        """Let no readout rest in the next frame, which answers the user."""
-        self._due.clear()
+    @contextmanager
+    def hurrying(self) -> Iterator[None]:
+        """What the block makes stale does not rest, since the next frame answers the user."""
+        earlier, self._stale = self._stale, set()
+        try:
+            yield
+        finally:
+            self._due = {each: due for each, due in self._due.items() if each not in self._stale}
+            self._stale |= earlier
 
     def changes(self) -> Frame:
         frame, now = {}, monotonic()

@@ -10,7 +10,8 @@ from geoapp.model.lesson import Lesson
 from geoapp.plots.marks import Chart, Drawing
 from geoapp.plots.view import View
 
-FAR = 1e30  # Coordinates travel as float32.
+# Coordinates travel as float32. These are arrays, since numpy would convert numbers at every call.
+LOWEST, HIGHEST = np.array(-1e30), np.array(1e30)
 
 
 def readouts_of(picture: Chart) -> list[Readout]:
@@ -43,8 +44,8 @@ def _columns(picture: Chart, each: Drawing, lesson: Lesson, view: View) -> Frame
 
 
 def _compact(values: Any) -> Any:
-    if not isinstance(values, np.ndarray) or values.dtype in (np.uint8, np.float32):
+    if not isinstance(values, np.ndarray) or values.dtype.char in "Bf":  # Bytes, or float32.
         return values
     if values.dtype.kind in "UO":
         return values.tolist()
-    return np.minimum(np.maximum(values, -FAR), FAR).astype(np.float32)
+    return np.minimum(np.maximum(values, LOWEST), HIGHEST).astype(np.float32)

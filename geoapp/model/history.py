@@ -66,10 +66,12 @@ def is_due(epoch: int, most: int) -> bool:
 
 def extend_curve(curve: Array, epoch: int, losses: Iterable[float]) -> Array:
     """The curve up to a new last point, thinned evenly as it grows."""
-    epochs = curve[:, 0]
-    keep = epochs % stride(epoch, CURVE_POINTS) == 0
-    keep[:1] = True
-    return frozen(np.concatenate([curve[keep & (epochs < epoch)], [[epoch, *losses]]]))
+    step, last = stride(epoch, CURVE_POINTS), int(curve[-1, 0]) if len(curve) else epoch
+    if last >= epoch or last % step or stride(last, CURVE_POINTS) != step:
+        keep = curve[:, 0] % step == 0
+        keep[:1] = True
+        curve = curve[keep & (curve[:, 0] < epoch)]
+    return frozen(np.concatenate([curve, [[epoch, *losses]]]))
 
 
 def curve_until(curve: Array, epoch: int) -> Array:
@@ -81,12 +83,15 @@ class History:
     """The training so far: runs at evenly thinned epochs, the first, and the latest edit."""
 
     runs: tuple[Run, ...] = ()
+    _step: int = 0  # If known, what all but the first and the last are already thinned to.
 
     def extend(self, run: Run) -> "History":
         step, time = stride(run.progress.epoch, most_runs(run.progress)), run.time
-        earlier = [old for old in self.runs if old.time < time]
+        if (runs := self.runs) and runs[-1].time < time and step == self._step:
+            return History((*(runs[:-1] if runs[1:] and runs[-1].time % step else runs), run), step)
+        earlier = [old for old in runs if old.time < time]
         kept = [old for old in earlier[1:] if old.time % step == 0]
-        return History((*earlier[:1], *kept, run))
+        return History((*earlier[:1], *kept, run), step)
 
     def spread(self, most: int) -> list[Run]:
         """At most so many of the runs, evenly from the first to the last."""

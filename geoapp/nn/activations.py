@@ -38,9 +38,9 @@ class Softmax(Activation):
         return a * (by_a - (a * by_a).sum(axis=-1, keepdims=True))
 
 
+@np.errstate(over="ignore", under="ignore")  # If e⁻ᶻ is infinite, σ is 0, as it should be.
 def sigmoid(z: Array) -> Array:
-    """σ(z) = 1 / (1 + e⁻ᶻ). Below −80 it is as good as 0, and e⁻ᶻ would soon overflow."""
-    return 1.0 / (1.0 + np.exp(-np.maximum(z, -80.0)))
+    return 1.0 / (1.0 + np.exp(-z))
 
 
 def log_softmax(z: Array) -> Array:

@@ -16,6 +16,8 @@ from geoapp.arrays import Array, frozen
 from geoapp.nn.activations import Activation
 from geoapp.nn.losses import Loss
 
+MANY_POINTS = 2048  # As in a heat map's grid.
+
 
 class Layer(NamedTuple):
     W: Array  # (..., n_out, n_in)
@@ -101,7 +103,8 @@ class Network:
 
     def forward(self, X: Array) -> Trace:
         """a ← φ(Wa + b), one layer after another, for each row of X."""
-        Z, A, a, product = [], [X], np.asarray(X), self._product
+        Z, A, a = [], [X], np.asarray(X)
+        product = _by_units if len(a) > MANY_POINTS else self._product
         for W_transposed, b, activation in self._steps:
             z = product(a, W_transposed)
             z += b
@@ -135,9 +138,18 @@ class Network:
         Z, A = self.forward(X)
         return loss.mean(Z[-1], A[-1], T, self.architecture.output)
 
+    def rough(self) -> "Network":
+        """A twin in float32, which is enough for a picture, and three times as fast."""
+        return Network(self.architecture, self.theta.astype(np.float32))
+
     def copy(self) -> "Network":
         """A twin whose weights may be edited in place."""
         return Network(self.architecture, self.theta.copy())
+
+
+def _by_units(a: Array, W_transposed: Array) -> Array:
+    """The same product, stored unit after unit. numpy is slow along many short rows."""
+    return (W_transposed.mT @ a.mT).mT
 
 
 @lru_cache(maxsize=64)

@@ -1,10 +1,10 @@
 """Contour lines of a landscape, such as the loss over two weights."""
 
 import numpy as np
-from contourpy import LineType, contour_generator
 
 from geoapp.arrays import Array
 from geoapp.plots.marks import Extent
+from geoapp.plots.shapes import level_lines
 
 GAP = np.full((1, 3), np.nan)
 
@@ -21,11 +21,12 @@ def contours(heights: Array, extent: Extent, levels: Array) -> Array:
     `heights[row, column]` has y rising with the row. Lines stop short of any that is not finite.
     """
     (left, right, bottom, top), (rows, columns) = extent, heights.shape
-    xs, ys = np.linspace(left, right, columns), np.linspace(bottom, top, rows)
-    generator = contour_generator(xs, ys, heights, line_type=LineType.ChunkCombinedNan)
+    places = np.array(
+        np.meshgrid(np.linspace(left, right, columns), np.linspace(bottom, top, rows))
+    )
     pieces = []
-    for level in levels.tolist():
-        if (line := generator.lines(level)[0][0]) is not None:
+    for level, line in zip(levels, level_lines(places, heights, levels.tolist()), strict=True):
+        if line is not None:
             pieces += [np.column_stack([line, np.full(len(line), level)]), GAP]
     return np.concatenate(pieces or [GAP])[None]
 

@@ -86,7 +86,8 @@ def dots(points: Array, **more: Any) -> Columns:
 
 
 def segments(start: Array, end: Array, **more: Any) -> Columns:
-    start, end = np.broadcast_arrays(start, end)
+    if np.shape(start) != np.shape(end):  # One may be a single point. Broadcasting is dear.
+        start, end = np.broadcast_arrays(start, end)
     return {"x0": start[:, 0], "y0": start[:, 1], "x1": end[:, 0], "y1": end[:, 1], **more}
 
 

@@ -55,10 +55,12 @@ def plan(sizes: tuple[int, ...]) -> Plan:
     return Plan(sizes, np.array(centres), np.array(halves))
 
 
+@lru_cache(maxsize=64)
 def _is_legible(sizes: tuple[int, ...]) -> Array:
     return np.repeat(sizes, sizes) <= LEGIBLE
 
 
+@lru_cache(maxsize=64)
 def _font_sizes(sizes: tuple[int, ...], decimals: int) -> list[str]:
     roomy = 14 if len(sizes) < 4 and decimals <= 2 else 12
     return [
@@ -104,17 +106,15 @@ def unit_details(lesson: Lesson, where: Plan, corner: tuple[float, float]) -> Dr
     has_dot = (biases != 0) & _is_legible(lesson.sizes)[rest]
     positive = (biases[has_dot] > 0).tolist()
     return {
-        "rings": replace(where, halves=where.halves + 0.008).boxes() | {"part": names["part"]},
+        "rings": replace(where, halves=where.halves + 0.008).boxes | {"part": names["part"]},
         "biases": dots(
             (where.centres + where.halves * corner)[rest][has_dot],
             fill_color=[palette.POSITIVE if up else palette.TEXT_ON_DARK for up in positive],
             line_color=[palette.TEXT_ON_DARK if up else palette.NEGATIVE for up in positive],
         ),
-        "inputs": where.boxes(inputs)
-        | {key: column[inputs] for key, column in names.items()}
+        "inputs": {key: column[inputs] for key, column in (where.boxes | names).items()}
         | {"value": for_tips(A[0][0], lesson.decimals)},
-        "neurons": where.boxes(rest)
-        | {key: column[rest] for key, column in names.items()}
+        "neurons": {key: column[rest] for key, column in (where.boxes | names).items()}
         | {key: for_tips(column, lesson.decimals) for key, column in numbers.items()},
     }
 
@@ -126,16 +126,15 @@ def glowing_units(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
         "notation",
         units=Boxes(fill_color=VARIES, line_color=VARIES, line_width=VARIES, border_radius=99),
         values=Labels(text_color=VARIES, text_font_size=VARIES, text_font_style="bold"),
-        **unit_marks(radius=99, dot=8),
     )
     def draw(lesson: Lesson, view: View) -> Drawn:
-        where, values = plan_of(lesson.sizes), np.hstack(lesson.trace().A)[0]
+        where, values = plan_of(lesson.sizes), np.concatenate(lesson.trace().A, 1)[0]
         legible = _is_legible(lesson.sizes)
         written = values[legible].tolist()
-        return unit_details(lesson, where, corner=(-0.94, 0.8)) | {
-            "units": where.boxes()
+        return {
+            "units": where.boxes
             | {
-                "fill_color": [palette.GLOWS[level] for level in palette.levels(values)],
+                "fill_color": [palette.GLOWS[level] for level in palette.levels(values).tolist()],
                 "line_color": unit_colours(lesson.sizes),
                 "line_width": np.where(where.halves[:, 1] > 0.027, 3.0, 0.75 + 0.75 * legible),
             },
@@ -153,7 +152,15 @@ def glowing_units(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
     return draw
 
 
-units = glowing_units(plan)
+def details(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
+    @drawing("network", "probe", "notation", **unit_marks(radius=99, dot=8))
+    def draw(lesson: Lesson, view: View) -> Drawn:
+        return unit_details(lesson, plan_of(lesson.sizes), corner=(-0.94, 0.8))
+
+    return resting(draw)
+
+
+units, DETAILS = glowing_units(plan), details(plan)
 
 
 @drawing(
@@ -186,8 +193,8 @@ GLOW = Key("glow", "ink", "+1", before="−1")
 NETWORK = Picture(
     "network",
     "Network",
-    (resting(edges(plan)), units, resting(labels), walk(plan)),
-    upper=(*units.marks, *labels.marks, "deltas"),
+    (resting(edges(plan)), units, DETAILS, resting(labels), walk(plan)),
+    upper=(*units.marks, *DETAILS.marks, *labels.marks, "deltas"),
     extent=lambda lesson, view: (0, 1, 0, 1),
     square=False,
     legend=(*SIGNS, GLOW),

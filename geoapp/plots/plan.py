@@ -9,9 +9,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.model.notation import Notation
 from geoapp.model.parts import Part, all_weights
-from geoapp.plots.marks import (
-    Columns,
-)
+from geoapp.plots.marks import Boxes, Columns
 
 ROOM = 5  # The most decimals that fit in a diagram.
 
@@ -33,9 +31,11 @@ class Plan:
             first[layer] + unit
         ]
 
-    def boxes(self, rows: slice = slice(None)) -> Columns:
-        low, high = (self.centres - self.halves)[rows], (self.centres + self.halves)[rows]
-        return {"left": low[:, 0], "bottom": low[:, 1], "right": high[:, 0], "top": high[:, 1]}
+    @cached_property
+    def boxes(self) -> Columns:
+        """In float32, as they travel, so that a frame sees at once that they are the same."""
+        sides = np.hstack([self.centres - self.halves, self.centres + self.halves])
+        return dict(zip(Boxes.geometry, sides.T.astype(np.float32), strict=True))
 
 
 @lru_cache(maxsize=16)

@@ -12,7 +12,6 @@ from geoapp.model import lines
 from geoapp.model.lesson import Lesson
 from geoapp.model.painting import paint_at
 from geoapp.model.parts import units
-from geoapp.nn.network import Network
 from geoapp.plots import palette, shapes
 from geoapp.plots.gestures import Drag
 from geoapp.plots.marks import (
@@ -92,9 +91,8 @@ def activations(lesson: Lesson, grid: Grid) -> list[Array]:
         inputs = grid.points @ straight[0].T + straight[1]
     else:
         inputs = lesson.encode(lesson.plane.lift(grid.points))
-    rough = Network(lesson.network.architecture, lesson.network.theta.astype(np.float32))
     with np.errstate(all="ignore"):
-        layers = rough.forward(inputs.astype(np.float32)).A
+        layers = lesson.network.rough().forward(inputs.astype(np.float32)).A
     return layers if np.isfinite(layers[-1]).all() else lesson.network.forward(inputs).A
 
 

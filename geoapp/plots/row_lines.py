@@ -41,6 +41,41 @@ def move_normal(lesson: Lesson, view: View, drag: Drag) -> None:
     view.anchor = Part(1, unit), foot
 
 
+def _lit_rows(lesson: Lesson) -> list[Part]:
+    lit = lit_by(lesson.selection, lesson.sizes)
+    return [part for part in lit if part.layer == 1 and part.source is None]
+
+
+def _half_planes(lesson: Lesson, found: lines.Lines) -> Drawn:
+    """Each row's shaded side, and its normal."""
+    (parts, colours), span = unit_columns(lesson.sizes, 1), lesson.plane.grid.span
+    # σ(z) = ½ + ½ tanh(z/2), so a sigmoid's steps lie twice as far apart.
+    is_sigmoid = lesson.network.architecture.activations[0].label == "sigmoid"
+    steps = RIDGE_STEPS * (2 if is_sigmoid else 1)
+    offsets = (steps / found.steepness[:, None]).clip(-4 * span, 4 * span)
+    edge = found.foot[:, None] + offsets[..., None] * found.normal[:, None]
+    half, deep = 1.5 * span * found.along, 8 * span * found.normal
+    corners = edge[:, :, None] + np.stack([-half, half, half + deep, deep - half], 1)[:, None]
+    seen = np.flatnonzero(found.in_view).tolist()
+    tints = [colours[k] for k in seen]
+    return {
+        "shade": paths(
+            corners.reshape(-1, 4, 2),
+            part=[part for part in parts for _ in range(len(steps))],
+            fill_color=[colour for colour in colours for _ in range(len(steps))],
+        ),
+        "normal": paths(
+            shapes.arrows(found.foot, found.tip, span / 170), part=parts, fill_color=colours
+        ),
+        "normal_tip": dots(
+            held(lesson, found.tip[seen]),
+            part=[parts[k] for k in seen],
+            fill_color=tints,
+            line_color=tints,
+        ),
+    }
+
+
 def rows(alpha: float, shading: float = 0.04, *also: str) -> Drawing:
     """Each row's line, and for the selected one its half-plane and its normal."""
 
@@ -78,42 +113,21 @@ def rows(alpha: float, shading: float = 0.04, *also: str) -> Drawing:
         half = 1.5 * span * found.along
         line = segments(found.foot - half, found.foot + half, part=parts, line_color=colours)
 
-        # σ(z) = ½ + ½ tanh(z/2), so a sigmoid's steps lie twice as far apart.
-        steps = RIDGE_STEPS * (
-            2 if lesson.network.architecture.activations[0].label == "sigmoid" else 1
-        )
-        offsets = (steps / found.steepness[:, None]).clip(-4 * span, 4 * span)
-        edge = found.foot[:, None] + offsets[..., None] * found.normal[:, None]
-        deep = 8 * span * found.normal
-        corners = edge[:, :, None] + np.stack([-half, half, half + deep, deep - half], 1)[:, None]
         # A line that misses the picture leaves a handle at the edge, by which to pull it back.
-        seen, strays = np.flatnonzero(found.in_view), np.flatnonzero(~found.in_view & W.any(axis=1))
-        tints = [colours[k] for k in seen]
-        return {
+        strays = np.flatnonzero(~found.in_view & W.any(axis=1))
+        drawn = {
             "strays": dots(
                 held(lesson, found.foot[strays]),
                 part=[parts[k] for k in strays],
                 line_color=[colours[k] for k in strays],
                 name=[lesson.notation.units[1][k] for k in strays],
             ),
-            "shade": paths(
-                corners.reshape(-1, 4, 2),
-                part=[part for part in parts for _ in steps],
-                fill_color=[colour for colour in colours for _ in steps],
-            ),
             "lines": line
             | {"name": lesson.notation.units[1], "u": W[:, 0], "v": W[:, 1], "bias": b},
-            "line": line,
-            "normal": paths(
-                shapes.arrows(found.foot, found.tip, span / 170), part=parts, fill_color=colours
-            ),
-            "normal_tip": dots(
-                held(lesson, found.tip[seen]),
-                part=[parts[k] for k in seen],
-                fill_color=tints,
-                line_color=tints,
-            ),
         }
+        if view.live and not _lit_rows(lesson):  # A snapshot must be ready for any selection.
+            return drawn
+        return drawn | {"line": line} | _half_planes(lesson, found)
 
     return draw
 
@@ -126,9 +140,7 @@ def rows(alpha: float, shading: float = 0.04, *also: str) -> Drawing:
 )
 def trail(lesson: Lesson, view: View) -> Drawn:
     """Where the selected unit's line has been. Older lines are fainter."""
-    lit = [
-        p for p in lit_by(lesson.selection, lesson.sizes)[:3] if p.layer == 1 and p.source is None
-    ]
+    lit = _lit_rows(lesson)
     if not (view.trail and lit) or (mapped := lesson.plane.linear_map()) is None:
         return {}
     (A, c), unit = mapped, lit[0].unit

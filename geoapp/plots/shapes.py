@@ -1,6 +1,7 @@
 """Plane geometry for drawing: arrows, level sets, clipped polygons and round numbers."""
 
 import math
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from contourpy import LineType, contour_generator
@@ -19,21 +20,25 @@ BREAK = np.full((1, 1, 2), np.nan)  # A gap in a path.
 
 def arrows(start: Array, end: Array, half_width: float) -> Array:
     """Outlines of shape (n, 7, 2), whose tips lie exactly on `end`."""
-    start, end = np.broadcast_arrays(start, end)
     vector = end - start
     length = np.maximum(np.hypot(*vector.T), 1e-12)[:, None]
     ahead = vector / length * np.minimum(half_width, length / 10)  # A short arrow shrinks whole.
-    basis = np.stack([vector, -ahead, ahead[:, ::-1] * [-1, 1]], axis=1)
-    return np.asarray(start[:, None] + _ARROW @ basis)
+    basis = np.array([vector, -ahead, ahead[:, ::-1] * [-1, 1]]).swapaxes(0, 1)
+    return np.asarray(start[..., None, :] + _ARROW @ basis)
+
+
+def level_lines(places: Array, heights: Array, levels: Iterable[float]) -> Iterator[Array | None]:
+    """For each level, its points broken by NaN, or None. `places` holds x and y for each height."""
+    generator = contour_generator(*places, heights, line_type=LineType.ChunkCombinedNan)
+    for level in levels:
+        points = generator.lines(level)[0][0]
+        yield None if points is None else np.asarray(points)
 
 
 def level_set(grid: Grid, values: Array, level: float) -> Array:
     """Where values on a grid equal a level: one path of shape (1, n, 2), broken by NaN."""
-    contours = contour_generator(
-        grid.ticks, grid.ticks, values.reshape(grid.n, grid.n), line_type=LineType.ChunkCombinedNan
-    )
-    points = contours.lines(level)[0][0]
-    return BREAK if points is None else np.asarray(points)[None]
+    (points,) = level_lines(grid.mesh, values.reshape(grid.n, grid.n), [level])
+    return BREAK if points is None else points[None]
 
 
 def boundary(grid: Grid, values: Array) -> Array:

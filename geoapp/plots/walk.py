@@ -50,7 +50,8 @@ def walk(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
         first = np.cumsum([0, *sizes])
         # A sum or an update involves the layer before, and a δ the layer after.
         span = (layer, layer + 1) if kind == "back" else (layer - (kind != "loss"), layer)
-        boxes = where.boxes(slice(first[span[0]], first[min(span[1] + 1, len(sizes))]))
+        units = slice(first[span[0]], first[min(span[1] + 1, len(sizes))])
+        boxes = {side: column[units] for side, column in where.boxes.items()}
         reach = {"left": np.min, "bottom": np.min, "right": np.max, "top": np.max}
         band = {
             k: [float(f(boxes[k])) + (0.02 if f is np.max else -0.02)] for k, f in reach.items()

@@ -28,6 +28,7 @@ class WorkSender:
     def __init__(self, lesson: Lesson, view: View) -> None:
         self.lesson, self.view = lesson, view
         self.dragging = False
+        self.slowdown = 1  # On a busy server, training is noted this many times as seldom.
         self._sent: dict[str, object] | None = None  # Each part's identity, once work has begun.
         self._notes: list[Frame] = []
         self._place = place_of(view)
@@ -72,7 +73,7 @@ class WorkSender:
 
     def notes(self) -> Frame:
         is_busy = self.lesson.running or self.dragging
-        if not is_busy or monotonic() - self._noted_at > KEEP_EVERY:
+        if not is_busy or monotonic() - self._noted_at > KEEP_EVERY * self.slowdown:
             self.catch_up()
         notes, self._notes = self._notes, []
         return {"keep": notes} if notes else {}

@@ -7,7 +7,7 @@ import binascii
 import json
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -169,16 +169,16 @@ class Page:
             self.channel.post(handled=message["number"])
         self.work_sender.dragging = "gesture" in message
         self.ticker.dragged = BRIEF_TICKS * self.work_sender.dragging
-        if not self.work_sender.dragging:
-            self.work_sender.hurry()
-            self.channel.feed.hurry()
         # The click that left a mistyped field was meant for what was typed, which is not in force.
         if self._refused and message.get("after") == self._refused:
             return
         if message.get("do") not in QUIET:
             self.channel.post(notice="")
+        if not self.work_sender.dragging and message.get("do") != "select":
+            self.work_sender.hurry()
         try:
-            self.perform(message)
+            with nullcontext() if self.work_sender.dragging else self.channel.feed.hurrying():
+                self.perform(message)
         except InputError as error:
             self._refused = message.get("number")
             self.tell(str(error))
@@ -202,7 +202,8 @@ class Page:
             self.ticker.start("scores", self.lesson.refine_scores())
         self.studies.tend()
         self.ticker.refresh()
-        self.channel.feed.slowdown = 1 + min(int(self.ticker.waiting / SLOWER_EVERY), 3)
+        slowdown = 1 + min(int(self.ticker.waiting / SLOWER_EVERY), 5)
+        self.channel.feed.slowdown, self.work_sender.slowdown = slowdown, (slowdown + 1) // 2
         self.channel.flush()
 
 

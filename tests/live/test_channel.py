@@ -1,6 +1,6 @@
 import numpy as np
 
-from geoapp import MixedLesson
+from geoapp import ColumnLesson, MixedLesson
 from geoapp.live.channel import IN_FLIGHT
 from geoapp.live.frames import pack
 from tests.support.visitors import Visitor, unpack
@@ -42,3 +42,16 @@ def test_a_change_made_in_python_reaches_the_page(clock):
     visitor = Visitor(MixedLesson())
     visitor.lesson.hidden = 3
     assert visitor.shown["W1"].shape == (3, 2)
+
+
+def test_a_tap_while_training_hurries_what_it_changes_and_lets_the_rest_wait(clock, monkeypatch):
+    monkeypatch.setattr("geoapp.live.frames.monotonic", lambda: 0)
+    visitor = Visitor(ColumnLesson())
+    visitor.do("toggle")
+    visitor.lesson.train(1)
+    visitor.send("painted")
+    visitor.lesson.train(1)
+    visitor.do("select", value="1:0")
+    answer = next(frame for frame in reversed(visitor.frames) if "editor" in frame)
+    assert (answer["W1"] == visitor.lesson.layers[0].W).all()
+    assert "loss/loss/xs" not in answer

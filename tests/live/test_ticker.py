@@ -51,15 +51,37 @@ def test_on_a_slow_machine_a_tick_stops_mid_epoch_and_a_step_is_still_one_epoch(
     assert state(visitor.lesson) == state(trained(LogicLesson(), 5))
 
 
-def test_visitors_share_the_budget_equally(clock):
+def epochs_in_a_tick(clock, crowd, drawing, monkeypatch):
+    lessons = [training(ColumnLesson(speed="max")).lesson for _ in range(crowd)]
+    monkeypatch.setattr("geoapp.live.ticker.thread_time", lambda: 0)
+    monkeypatch.setattr("geoapp.live.ticker.Ticker._drawing", drawing)
     clock.cost = 1e-4
-    first = training(ColumnLesson(speed="max")).lesson
     clock.tick()
-    alone = first.epoch
-    second = training(ColumnLesson(speed="max")).lesson
-    clock.tick()
-    assert first.epoch - alone == second.epoch
-    assert alone / 3 < second.epoch <= alone / 2  # Each turn also leaves time to draw.
+    epochs = [lesson.epoch for lesson in lessons]
+    for lesson in lessons:
+        lesson.running = False
+    return epochs
+
+
+def test_a_crowd_shares_time_equally_and_a_turn_never_shrinks_to_nothing(clock, monkeypatch):
+    (alone,) = epochs_in_a_tick(clock, 1, 0, monkeypatch)
+    assert epochs_in_a_tick(clock, 3, 0, monkeypatch) == pytest.approx([alone] * 3, abs=1)
+    crowded = epochs_in_a_tick(clock, 25, 0, monkeypatch)
+    assert crowded == pytest.approx([alone / 4] * 25, abs=2)
+    # On a machine whose frames alone take longer than a round should, training keeps its part.
+    assert min(epochs_in_a_tick(clock, 25, 0.02, monkeypatch)) > max(crowded)
+
+
+def test_the_longer_a_tick_waits_the_fewer_frames_need_an_answer(clock):
+    def unanswered(seconds):
+        visitor = training(ColumnLesson())
+        for _ in range(48):
+            clock.tick(seconds=seconds)
+            visitor.send("painted")
+        visitor.page.close()
+        return sum("needs_no_answer" in frame for frame in visitor.frames[-12:])
+
+    assert (unanswered(0.02), unanswered(0.075), unanswered(5)) == (0, 8, 10)
 
 
 def test_jobs_take_turns_and_a_new_one_cancels_its_namesake(clock):

@@ -71,7 +71,7 @@ def test_backprops_diagram_shows_no_target_or_delta_for_another_input():
 @pytest.mark.parametrize("sizes", [(2, 16, 1), (2, 17, 2), (2, 32, 1), (8, 32, 32, 1)])
 def test_units_leave_each_other_room_for_a_number(sizes):
     where = plan(sizes)
-    assert not overlaps(where.boxes())
+    assert not overlaps(where.boxes)
     assert 2 * where.halves[:, 1].min() > 11 / 300  # Eleven pixels of a small picture.
 
 
@@ -95,7 +95,9 @@ def test_every_line_keeps_a_handle_in_the_plane():
     random = np.random.default_rng(0)
     W, b = random.normal(size=(32, 2)), 4 * random.normal(size=32)
     marks = drawn(
-        RowLesson(hidden=32, layers=[(W, b), (np.ones((1, 32)), [0])], probe=[9, -9]), "plane"
+        RowLesson(hidden=32, layers=[(W, b), (np.ones((1, 32)), [0])], probe=[9, -9]),
+        "plane",
+        live=False,
     )
     assert len({*marks["normal_tip"]["part"], *marks["strays"]["part"]}) == 32
     misses = np.flatnonzero(np.abs(b) > 3 * np.abs(W).sum(axis=1))
@@ -108,7 +110,7 @@ def test_every_line_keeps_a_handle_in_the_plane():
 def test_no_handle_can_be_dragged_out_of_the_plane(mark):
     lesson = RowLesson()
     LAYOUTS["rows"].pictures["plane"].move(lesson, View(), (mark, "1:0"), np.full((2, 2), 50), None)
-    marks = drawn(lesson, "plane")
+    marks = drawn(lesson, "plane", live=False)
     assert "1:0" in marks["normal_tip"]["part"]
     assert np.abs(lesson.probe).max() < 2.9
 

@@ -32,7 +32,7 @@ def test_the_diagram_prints_each_activation_and_shows_each_sign_and_size():
 
 @pytest.mark.parametrize("kind", [RowLesson, MixedLesson, LogicLesson])
 def test_a_unit_is_zero_along_its_line_and_rises_along_its_normal(kind):
-    lesson = kind()
+    lesson = kind(selection="1:0")
     marks, (W, b) = drawn(lesson, "plane"), lesson.layers[0]
     for end in "01":
         ends = points(marks["lines"], f"x{end}", f"y{end}")

@@ -28,6 +28,7 @@ class Seat:
         self._socket = await websocket_connect(
             address, subprotocols=["bokeh", token], max_message_size=2**26
         )
+        self._socket.protocol.set_nodelay(True)  # As a browser does.
         await self._read()
         self._write("PULL-DOC-REQ", {})
         while (reply := await self._read())[0] != "PULL-DOC-REPLY":

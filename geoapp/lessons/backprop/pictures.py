@@ -26,7 +26,7 @@ from geoapp.plots.marks import (
     resting,
     segments,
 )
-from geoapp.plots.network import NETWORK, glowing_units
+from geoapp.plots.network import NETWORK, details, glowing_units
 from geoapp.plots.plan import ROOM, Plan, named, printed, weight_table
 from geoapp.plots.view import View
 
@@ -126,7 +126,7 @@ def weights(lesson: Lesson, view: View) -> Drawn:
     shift = moved[:, None] * [0, LINE / 2]
     signs = [palette.NEGATIVE if value < 0 else palette.POSITIVE for value in values]
     drawn = {
-        "tags": Plan(SIZES, places, halves).boxes()
+        "tags": Plan(SIZES, places, halves).boxes
         | named(lesson.notation, all_weights(SIZES))
         | {"line_color": signs},
         "weights": written(places + shift, values, decimals=ON_A_TAG),
@@ -185,16 +185,16 @@ def labels(lesson: Lesson, view: View) -> Drawn:
         "gaps": segments(
             PLACES[4:6] + PLAN.halves[0] * [1, 0], PLACES[6:] - TARGETS.halves * [1, 0]
         ),
-        "target_boxes": TARGETS.boxes(),
+        "target_boxes": TARGETS.boxes,
         "targets": dots(PLACES[6:], text=[printed(t, 2) for t in lesson.data.T[0].tolist()]),
         "names": dots(places, text=[*names, "target", "target"]),
     }
 
 
-UNITS = glowing_units(lambda sizes: PLAN)
+UNITS, DETAILS = glowing_units(lambda sizes: PLAN), details(lambda sizes: PLAN)
 DIAGRAM = replace(
     NETWORK,
-    drawings=(flow, resting(edges(lambda sizes: PLAN)), labels, UNITS, weights, workings),
-    upper=(*UNITS.marks, *weights.marks, *workings.marks),
+    drawings=(flow, resting(edges(lambda sizes: PLAN)), labels, UNITS, DETAILS, weights, workings),
+    upper=(*UNITS.marks, *DETAILS.marks, *weights.marks, *workings.marks),
     hint="Tap a weight, a unit or an input to edit it.",
 )

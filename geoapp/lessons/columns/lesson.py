@@ -1,8 +1,10 @@
 """Columns: y = Wx = Σᵢ xᵢ w⁽ⁱ⁾, vectors that add."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from geoapp.arrays import Array
+from geoapp.arrays import Array, frozen
 from geoapp.data.points import Data, two_classes
 from geoapp.model.criterion import Bound, Criterion
 from geoapp.model.full_batch import FullBatchLesson, optimizer_choice
@@ -26,6 +28,11 @@ def clusters(seed: int) -> Data:
     return two_classes(*(centres + 0.35 * normal(seed, "clusters", 2, 30, 3)))
 
 
+@lru_cache(maxsize=128)  # Each epoch asks.
+def least_squares(data: Data) -> Array:
+    return frozen(data.T.T @ np.linalg.pinv(data.X.T))
+
+
 class ColumnPlane(Plane):
     output_reach = 1.33
 
@@ -45,7 +52,7 @@ class ColumnLesson(FullBatchLesson):
     @property
     def solution(self) -> Array:
         """W = TX⁺, with the points as the columns of X, as the text writes them."""
-        return self.data.T.T @ np.linalg.pinv(self.data.X.T)
+        return least_squares(self.data)
 
     def solve(self) -> None:
         """Jump to the least-squares solution."""

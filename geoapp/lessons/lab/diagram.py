@@ -145,7 +145,7 @@ def frames(lesson: LabLesson, view: View) -> Drawn:
     for k, j in lesson.network.architecture.off:
         off[sum(sizes[: k + 1]) + j] = 0.85
     drawn = {
-        "frames": where.boxes()
+        "frames": where.boxes
         | {
             "fill_alpha": off,
             "line_color": network.unit_colours(sizes),
@@ -175,7 +175,7 @@ def details(lesson: LabLesson, view: View) -> Drawn:
 DIAGRAM = Picture(
     "network",
     "Network",
-    (resting(edges(plan)), tiles, frames, details, walk(plan)),
+    (resting(edges(plan)), tiles, frames, resting(details), walk(plan)),
     upper=(*tiles.marks, *frames.marks, *details.marks, "deltas"),
     extent=lambda lesson, view: (*sides(lesson), 0, 1),
     square=False,

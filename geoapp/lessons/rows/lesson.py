@@ -80,7 +80,8 @@ class RowLesson(FullBatchLesson):
         )
 
     def measure(self, network: Network) -> dict[str, float]:
+        on_grid = network.rough()(PLANE.points.astype(np.float32))  # The grid is far coarser.
         return super().measure(network) | {
-            "expected_loss": self.density.expected_loss(network(PLANE.points)[:, 0]),
+            "expected_loss": self.density.expected_loss(on_grid[:, 0]),
             "floor": self.density.floor,
         }

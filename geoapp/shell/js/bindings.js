@@ -36,9 +36,9 @@ const BINDINGS = {
     const value = Number(given);
     setText(element, formatNumber(value, Number(element.dataset.digits ?? 2)));
     // The stylesheet has a tint for each of a few steps, so most frames restyle nothing.
-    if ("tinted" in element.dataset) {
-      BINDINGS.state(element, Math.sign(value) * Math.ceil((4 * Math.abs(value)) / (Math.abs(value) + 2.5)));
-    }
+    // It is not a `state`, a change of which makes the browser check rules for the whole board.
+    const tint = String(Math.sign(value) * Math.ceil((4 * Math.abs(value)) / (Math.abs(value) + 2.5)));
+    if ((element.dataset.tint ?? tint) !== tint) element.dataset.tint = tint;
   },
   field(element, value) {
     if (element.type === "checkbox") element.checked = Boolean(value) && value !== "false";

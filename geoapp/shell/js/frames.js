@@ -24,6 +24,12 @@ export function frameReceiver(app, store, backend) {
   let held = null; // Frames that came while a tap was on its way, as one.
   let tappedAt = -Infinity;
   for (const type of ["pointerup", "click"]) app.addEventListener(type, () => (tappedAt = performance.now()));
+  /** Painting a frame that an answer is about to replace would only make that answer late.
+   * A drag always has an answer on its way, so its own frames never wait.
+   * @param {Frame} frame */
+  const canWait = (frame) =>
+    (frame.handled ?? backend.handled) < backend.sent &&
+    (backend.isStreaming ? !frame.handled : performance.now() - tappedAt < ANSWER_MS);
 
   /** @param {Frame} frame */
   function show(frame) {
@@ -45,8 +51,7 @@ export function frameReceiver(app, store, backend) {
     }
     if (keep) store.apply({ keep }); // Each note counts, so none is held or merged.
     const acknowledge = () => frame.full || frame.needs_no_answer || backend.transmit({ do: "painted" });
-    // Painting a frame that the answer is about to replace would only make that answer late.
-    if ((frame.handled ?? backend.handled) < backend.sent && performance.now() - tappedAt < ANSWER_MS) {
+    if (canWait(frame)) {
       held = { ...held, ...frame };
       setTimeout(() => held && show({}), ANSWER_MS);
       acknowledge();

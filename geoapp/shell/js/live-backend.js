@@ -10,7 +10,7 @@ export class LiveBackend {
   handled = 0;
   heard = 0; // Messages of any kind.
   #gesture = 1;
-  #streaming = false;
+  isStreaming = false;
   /** @type {Action | null} */
   #queued = null;
   /** @type {{ text: string, at: number, numbers: number[] } | null} */
@@ -57,15 +57,15 @@ export class LiveBackend {
    * Each dab of a brush counts, so more of those may be on their way.
    * @param {Action} action */
   stream(action) {
-    this.#streaming = true;
+    this.isStreaming = true;
     this.#queued = { ...action, gesture: this.#gesture };
     if (this.sent - this.handled < (action.handle === "paint" ? 30 : 2)) this.#sendQueued();
   }
 
   release() {
-    if (!this.#streaming) return;
+    if (!this.isStreaming) return;
     this.send({ do: "ping" });
-    this.#streaming = false;
+    this.isStreaming = false;
     this.#gesture++;
   }
 

@@ -3,6 +3,7 @@ import { attachCursor } from "geoapp/cursor.js";
 import { hitTest } from "geoapp/hits.js";
 
 const DRAG_AFTER = 3; // Pixels.
+const TIP_MS = 110;
 
 /** @typedef {{ mark?: string, part?: string, tap?: string, drag?: string, tip?: string }} Hit */
 /** @typedef {{ point: Point, hit: Hit, handle: string, dragging: boolean }} Press */
@@ -112,7 +113,15 @@ export function attachPointer(figure, store, backend, tooltip) {
   box.addEventListener("touchstart", (event) => press?.hit.drag && event.preventDefault(), {
     passive: false,
   });
-  store.watch(() => hover && showHover());
+  // A tip follows the frames, but not at once: finding it would lay the page out a second time.
+  let following = 0;
+  store.watch(() => {
+    if (hover && !press?.dragging)
+      following ||= window.setTimeout(() => {
+        following = 0;
+        if (hover) showHover();
+      }, TIP_MS);
+  });
 
   attachCursor(figure, backend.live, {
     rest(point) {
