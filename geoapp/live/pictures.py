@@ -35,7 +35,8 @@ def _outline(picture: Chart, lesson: Lesson, view: View) -> Frame:
 def _columns(picture: Chart, each: Drawing, lesson: Lesson, view: View) -> Frame:
     if not picture.applies(lesson, view):
         return {}
-    drawn = each.draw(lesson, view)
+    # A snapshot must be ready for any selection.
+    drawn = each.in_focus(lesson, view) if view.live else each.draw(lesson, view)
     return {
         f"{picture.name}/{name}/{column}": _compact(values)
         for name, mark in each.marks.items()

@@ -4,9 +4,9 @@ A mark is one HoloViews element, such as a set of dots. A drawing is a pure func
 and a view to the columns of a few marks. A picture is drawings, one over another.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.errors import InputError, quote
 from geoapp.model.lesson import Lesson
-from geoapp.model.parts import lit_by
+from geoapp.model.parts import Part, lit_by
 from geoapp.plots.gestures import Drag, OnDrag, OnTap
 from geoapp.plots.study import Study
 from geoapp.plots.view import View
@@ -103,6 +103,31 @@ class Drawing:
     marks: Mapping[str, Mark]
     rest: float = 0  # Seconds between updates, while the lesson trains.
 
+    @cached_property
+    def has_focus(self) -> bool:
+        return any(mark.focus for mark in self.marks.values())
+
+    def in_focus(self, lesson: Lesson, view: View) -> Drawn:
+        """What it draws, less the rows that are there only while the selection lights them up."""
+        drawn = self.draw(lesson, view)
+        lit = _lit(lesson.selection, lesson.sizes) if self.has_focus else ()
+        return {n: _rows_of(c, lit) if self.marks[n].focus else c for n, c in drawn.items()}
+
+
+@lru_cache(maxsize=256)
+def _lit(selection: Part | None, sizes: tuple[int, ...]) -> frozenset[str]:
+    return frozenset(map(str, lit_by(selection, sizes)))
+
+
+def _rows_of(columns: Columns, parts: Container[str]) -> Columns:
+    rows = [k for k, part in enumerate(columns["part"]) if part in parts]
+    if not rows:
+        return dict.fromkeys(columns, ())
+    return {
+        key: values.take(rows, 0) if isinstance(values, np.ndarray) else [values[k] for k in rows]
+        for key, values in columns.items()
+    }
+
 
 def also_after(each: Drawing, *parameters: str) -> Drawing:
     return replace(each, parameters=(*each.parameters, *parameters))
@@ -164,7 +189,8 @@ class Chart:
     def read_by(self, each: Drawing) -> tuple[str, ...]:
         """With no live page, a study waits to be asked, so its drawings follow what it reads."""
         studies = self.studies if "findings" in each.parameters else ()
-        return (*each.parameters, *(name for one in studies for name in one.parameters))
+        names = (*each.parameters, *(name for one in studies for name in one.parameters))
+        return (*names, "selection") if each.has_focus else names
 
     def axis_names(self, lesson: Lesson, view: View) -> tuple[str, ...]:
         if self.axes_in_view:
@@ -174,12 +200,7 @@ class Chart:
     def drawn(self, lesson: Lesson, view: View) -> Drawn:
         """The rows that are there just now, of each mark that has any."""
         drawings = self.drawings if self.applies(lesson, view) else ()
-        drawn = {name: c for each in drawings for name, c in each.draw(lesson, view).items()}
-        lit = set(map(str, lit_by(lesson.selection, lesson.sizes)))
-        for name, columns in drawn.items():
-            if self.marks[name].focus:
-                rows = [k for k, part in enumerate(columns["part"]) if part in lit]
-                drawn[name] = {key: [values[k] for k in rows] for key, values in columns.items()}
+        drawn = {name: c for each in drawings for name, c in each.in_focus(lesson, view).items()}
         return {
             name: drawn[name]
             for name, mark in self.marks.items()

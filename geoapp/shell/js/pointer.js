@@ -114,13 +114,14 @@ export function attachPointer(figure, store, backend, tooltip) {
     passive: false,
   });
   // A tip follows the frames, but not at once: finding it would lay the page out a second time.
-  let following = 0;
+  let isDue = false;
   store.watch(() => {
-    if (hover && !press?.dragging)
-      following ||= window.setTimeout(() => {
-        following = 0;
-        if (hover) showHover();
-      }, TIP_MS);
+    if (isDue || !hover || press?.dragging) return;
+    isDue = true;
+    setTimeout(() => {
+      isDue = false;
+      if (hover) showHover();
+    }, TIP_MS);
   });
 
   attachCursor(figure, backend.live, {

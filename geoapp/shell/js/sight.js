@@ -1,14 +1,12 @@
 // While a lesson trains, what has scrolled out of sight is not drawn.
 
 export class Sight {
-  #away = new WeakSet();
-
   /** `catchUp` is called when something comes back into sight, and when training stops.
    * @param {Store} store @param {() => void} catchUp */
   constructor(store, catchUp) {
     this.store = store;
     this.observer = new IntersectionObserver((entries) => {
-      for (const { target, isIntersecting } of entries) this.#away[isIntersecting ? "delete" : "add"](target);
+      for (const each of entries) each.target.toggleAttribute("data-unseen", !each.isIntersecting);
       catchUp();
     });
     store.on("running", (running) => running || catchUp());
@@ -22,6 +20,6 @@ export class Sight {
 
   /** @param {Element} element */
   canWait(element) {
-    return Boolean(this.store.values.running) && this.#away.has(element);
+    return Boolean(this.store.values.running) && element.hasAttribute("data-unseen");
   }
 }
