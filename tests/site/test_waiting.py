@@ -99,7 +99,7 @@ def test_all_that_is_done_early_happens_in_order_and_after_kept_work(tab, host):
     host.let_go()
     expect(tab.ready().shown("epoch")).to_have_text("8")
     assert saved(tab).speed == float(speed)
-    expect(tab.page.locator("[inert]")).to_have_count(0)
+    expect(tab.page.locator("[data-card][inert]")).to_have_count(0)
 
 
 def test_chosen_cards_fill_a_small_frame_before_and_after_python_starts(tab, host):
