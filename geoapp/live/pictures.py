@@ -28,7 +28,7 @@ def _outline(picture: Chart, lesson: Lesson, view: View) -> Frame:
     if not picture.applies(lesson, view):
         return {f"show/{name}": False}
     sides = (*picture.extent(lesson, view), *(picture.units(lesson) if picture.units else ()))
-    axes = {f"axes/{name}": picture.axis_names(lesson, view)} if picture.axes else {}
+    axes = {f"axes/{name}": picture.axes(lesson, view)} if picture.axes else {}
     return {f"show/{name}": True, f"{name}/extent": [float(side) for side in sides], **axes}
 
 

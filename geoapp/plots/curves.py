@@ -121,7 +121,7 @@ def loss_curve(title: str = "Loss", *legend: Key) -> Picture:
         title,
         (resting(companions), resting(losses)),
         extent,
-        axes=lambda lesson: ("epoch", ""),
+        axes=lambda lesson, view: ("epoch", ""),
         square=False,
         legend=legend,
         hint="Drag to rewind",

@@ -53,7 +53,7 @@ def _options(picture: Chart, lesson: Lesson, view: View) -> dict[str, Any]:
     if picture.drag or any(mark.drag for mark in picture.marks.values()):
         options["active_tools"] = []  # A pan tool would take every drag, so it starts off.
     if picture.axes:
-        across, up, *_ = *picture.axis_names(lesson, view), "", ""
+        across, up, *_ = *picture.axes(lesson, view), "", ""
         options |= {"xlabel": across, "ylabel": up, "show_grid": not picture.square}
     else:
         options |= {"xaxis": None, "yaxis": None, "show_frame": False}

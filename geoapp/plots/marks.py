@@ -163,8 +163,7 @@ class Chart:
     title: str  # Titles, keys and hints are Markdown with maths.
     drawings: tuple[Drawing, ...]
     extent: Callable[[Any, View], Extent] = whole_plane
-    axes: Callable[[Any], tuple[str, ...]] | None = None  # Their names, if there are any.
-    axes_in_view: Callable[[Any, View], tuple[str, ...]] | None = None  # If the view has a say.
+    axes: Callable[[Any, View], tuple[str, ...]] | None = None  # Their names, if there are any.
     square: bool = True
     legend: tuple[Key, ...] = ()
     hint: str = ""
@@ -191,11 +190,6 @@ class Chart:
         studies = self.studies if "findings" in each.parameters else ()
         names = (*each.parameters, *(name for one in studies for name in one.parameters))
         return (*names, "selection") if each.has_focus else names
-
-    def axis_names(self, lesson: Lesson, view: View) -> tuple[str, ...]:
-        if self.axes_in_view:
-            return self.axes_in_view(lesson, view)
-        return self.axes(lesson) if self.axes else ()
 
     def drawn(self, lesson: Lesson, view: View) -> Drawn:
         """The rows that are there just now, of each mark that has any."""

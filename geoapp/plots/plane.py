@@ -81,7 +81,7 @@ def unit_columns(sizes: tuple[int, ...], layer: int) -> tuple[list[str], list[st
     return [str(part) for part in parts], [palette.unit_colour(part, sizes) for part in parts]
 
 
-def axes(lesson: Lesson) -> tuple[str, ...]:
+def axes(lesson: Lesson, view: View) -> tuple[str, ...]:
     return lesson.notation.units[0]
 
 

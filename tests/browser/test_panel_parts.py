@@ -28,7 +28,8 @@ def apps():
         log = server.log.read_text()
         # Panel logs the InputError of a widget's bad entry.
         assert log.count("Traceback") <= 3 * log.count("InputError:"), log
-        assert "WARNING" not in log, log
+        # Bokeh warns when it answers a tab that has just closed.
+        assert log.count("WARNING") <= log.count("as connection was closed"), log
 
 
 @pytest.fixture

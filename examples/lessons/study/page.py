@@ -46,7 +46,7 @@ def fit(lesson, view):
 FIT = Picture(
     "fit", r"The chance of a pass: $\sigma(wx + b)$", (fit,),
     extent=lambda lesson, view: (-0.3, 10.3, -0.08, 1.08), square=False,
-    axes=lambda lesson: ("hours of study", ""),
+    axes=lambda lesson, view: ("hours of study", ""),
     legend=(Key("dot", "one", "passed"), Key("dot", "two", "failed")),
     hint="Drag the ring sideways to slide the curve, and the diamond up or down to tilt it.",
 )  # fmt: skip

@@ -109,7 +109,7 @@ OUTPUT = Picture(
     r"Output: $y = \sum_i x_i \unit{w^{(i)}}$",
     (backdrop, span, images, targets, trails, straight_sum, output, beyond, named_columns),
     extent,
-    axes=lambda lesson: lesson.notation.units[-1],
+    axes=lambda lesson, view: lesson.notation.units[-1],
     legend=(
         Key("thin", "unit", "$w^{(i)}$"),
         Key("thick", "unit", "$x_i w^{(i)}$"),

@@ -213,7 +213,7 @@ FIT = Picture(
     r"The fit: $f(x) = \sum_j v_j \unit{h_j(x)} + c$",
     (target, curves, probe, points, handles),
     lambda lesson, view: (-SIDE, SIDE, -TOP, TOP),
-    axes=lambda lesson: ("x", ""),
+    axes=lambda lesson, view: ("x", ""),
     square=False,
     legend=(
         Key("thick", "one", "target"),

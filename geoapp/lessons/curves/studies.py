@@ -73,7 +73,7 @@ SAMPLES = Picture(
     "Samples",
     (fan,),
     lambda lesson, view: (-SIDE, SIDE, -TOP, TOP),
-    axes=lambda lesson: ("x", ""),
+    axes=lambda lesson, view: ("x", ""),
     square=False,
     legend=(
         Key("thick", "one", "target"),

@@ -114,7 +114,7 @@ FACTORS = Picture(
     "The error’s factor per step",
     (factors,),
     extent,
-    axes=lambda lesson: ("learning rate", ""),
+    axes=lambda lesson, view: ("learning rate", ""),
     square=False,
     drag=set_rate,
     applies=lambda lesson, view: lesson.bottom is not None and lesson.optimizer != "adam",

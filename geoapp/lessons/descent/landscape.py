@@ -241,7 +241,7 @@ LANDSCAPE = Picture(
     "The loss, from above",
     (ground, constraints, principal_axes, trail, racing, arrows),
     lambda lesson, view: lesson.task.extent,
-    axes=lambda lesson: lesson.task.names,
+    axes=lambda lesson, view: lesson.task.names,
     drag=move_start,
     upper=(*trail.marks, *racing.marks, *arrows.marks),
     captioned=True,

@@ -153,6 +153,6 @@ MODEL = Picture(
     "The model on its data",
     (samples, fit),
     extent,
-    axes=lambda lesson: (*lesson.notation.units[0], "y")[:2],
+    axes=lambda lesson, view: (*lesson.notation.units[0], "y")[:2],
     captioned=True,
 )

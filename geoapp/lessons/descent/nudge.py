@@ -82,7 +82,7 @@ CUT = Picture(
     "The change in the loss",
     (resting(cut),),
     extent,
-    axes=lambda lesson: (f"nudge to {lesson.task.names[axis(lesson)]}", ""),
+    axes=lambda lesson, view: (f"nudge to {lesson.task.names[axis(lesson)]}", ""),
     square=False,
     drag=set_epsilon,
 )

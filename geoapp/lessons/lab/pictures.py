@@ -140,7 +140,7 @@ def units(lesson: LabLesson) -> Extent:
     return left, right, bottom, top
 
 
-def axes(lesson: LabLesson) -> tuple[str, ...]:
+def axes(lesson: LabLesson, view: View) -> tuple[str, ...]:
     source = lesson.data.source
     return (
         *(source.names[k] for k in drawn_inputs(lesson)),

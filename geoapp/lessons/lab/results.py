@@ -136,7 +136,7 @@ AGAINST_ACTUAL = Picture(
     "Predicted against actual: on the line, they agree",
     (Drawing(against_actual, ("network", "data", "picked"), MARKS, REST),),
     extent=lambda lesson, view: (0, 1, 0, 1),
-    axes=lambda lesson: ("actual", "predicted"),
+    axes=lambda lesson, view: ("actual", "predicted"),
     units=units,
     applies=lambda lesson, view: not lesson.data.source.classes,
 )

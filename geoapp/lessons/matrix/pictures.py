@@ -164,7 +164,7 @@ AFTER = Picture(
         handles.column_trails, handles.columns,
     ),
     lambda lesson, view: (-OUTPUTS.reach, OUTPUTS.reach) * 2,
-    axes=lambda lesson: lesson.notation.units[-1],
+    axes=lambda lesson, view: lesson.notation.units[-1],
     hint="Each arrow is a column. Drag its tip, and the plane follows.",
 )  # fmt: skip
 
@@ -205,7 +205,7 @@ DETERMINANT = Picture(
     "Determinant",
     (resting(determinants),),
     _course_extent,
-    axes=lambda lesson: ("epoch", ""),
+    axes=lambda lesson, view: ("epoch", ""),
     square=False,
     hint="Drag to rewind.",
     drag=rewind,

@@ -169,7 +169,7 @@ OUTPUT = Picture(
     r"Columns: $c + \sum_j h_j \unit{u^{(j)}}$",
     (backdrop, images, targets, trails, stepping_sum, output, beyond, column_tips),
     extent,
-    axes=lambda lesson: lesson.notation.units[-1],
+    axes=lambda lesson, view: lesson.notation.units[-1],
     legend=(
         Key("arrow", "unit", "$h_j u^{(j)}$"),
         Key("dotted", "ink", "same point"),

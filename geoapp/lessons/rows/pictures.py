@@ -98,7 +98,7 @@ RIDGES = Picture(
     "Each unit's ridge: $h_j$",
     (profiles,),
     lambda lesson, view: (ALONG[0], ALONG[-1], -1.1, 1.1),
-    axes=lambda lesson: ("distance", ""),
+    axes=lambda lesson, view: ("distance", ""),
     square=False,
     legend=(Key("ring", "ink", "$x$ on a tapped unit"),),
     hint="Along $w_j$. Across it, $h_j$ is constant.",

@@ -15,6 +15,8 @@ export class Figure {
   #renderers = {}; // By mark.
   /** @type {[model: BokehObject, attribute: string, role: string][]} */
   #themed = [];
+  /** @type {Map<unknown, string>} */
+  #colours = new Map(); // From those of the light theme, which Python uses, to the page's.
   magnifier = new Magnifier();
   #spotlit = "";
 
@@ -81,6 +83,10 @@ export class Figure {
     const side = Math.min(this.box.offsetWidth, this.box.offsetHeight);
     const isAlone = this.box.closest(".alone");
     if (!this.view || !side || !this.magnifier.fit(isAlone ? side : 0)) return;
+    this.#drawAll();
+  }
+
+  #drawAll() {
     for (const mark of Object.keys(this.spec.marks)) this.#stale.add(mark);
     this.#draw();
   }
@@ -88,6 +94,8 @@ export class Figure {
   recolour() {
     const colours = this.themes[this.box.closest("[data-theme]")?.getAttribute("data-theme") ?? "light"];
     for (const [model, attribute, role] of this.#themed) model[attribute] = colours[role];
+    this.#colours = new Map(Object.entries(this.themes.light).map(([role, light]) => [light, colours[role]]));
+    if (this.view) this.#drawAll();
   }
 
   async #embed() {
@@ -116,7 +124,6 @@ export class Figure {
     }
     this.view = view;
     this.recolour();
-    this.#draw();
     view.repainted.connect(() => {
       if (this.store.values[`${this.name}/extent`]) this.box.dataset.painted = "";
     });
@@ -165,9 +172,12 @@ export class Figure {
     // To Bokeh, an area is a list of polygons, each a list of rings.
     /** @param {string} name @param {unknown} values */
     const nested = (name, values) => (kind === "Areas" && ["xs", "ys"].includes(name) ? [[values]] : values);
+    /** @param {string} name @param {unknown} value */
+    const styled = (name, value) =>
+      name.endsWith("color") ? (this.#colours.get(value) ?? value) : this.magnifier.scaled(name, value);
     const data = names.map((name) => [
       name,
-      rows.map((row) => nested(name, this.magnifier.scaled(name, entry(columns[name], row)))),
+      rows.map((row) => nested(name, styled(name, entry(columns[name], row)))),
     ]);
     refill(renderer, Object.fromEntries(data));
   }
