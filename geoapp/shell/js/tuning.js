@@ -49,8 +49,15 @@ function paintPlainly(renderer) {
   }
   glyph.index_data = renderer._update_masked_indices = nothing;
   if (glyph.model.color_mapper) lookUpColours(glyph);
+  // Bokeh takes in a glyph's styles a few microtasks after its rows, and may paint in between.
+  let styled = glyph.data_size;
+  const style = glyph.set_visuals.bind(glyph);
+  glyph.set_visuals = (/** @type {BokehObject} */ source, /** @type {BokehObject} */ indices) => {
+    style(source, indices);
+    styled = indices.count;
+  };
   renderer._paint = (/** @type {CanvasRenderingContext2D} */ canvas) => {
-    if (!glyph.data_size) return;
+    if (!glyph.data_size || glyph.data_size !== styled) return;
     glyph.map_data();
     const rows = [...Array(glyph.data_size).keys()];
     // Bokeh moves the canvas to each dot and back, which from afar would not be exact.
