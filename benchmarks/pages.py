@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.checkouts import CHECKOUT, has_page, in_all
 from benchmarks.features import large_table
-from tests.support import chromium
+from benchmarks.window import new_window
 from tests.support.lessons import LESSONS
 from tests.support.servers import ROOT, geoapp_server, wait_until
 from tests.support.tabs import Tab
@@ -33,7 +33,6 @@ PLAYGROUND = {
     "lab?speed=max&dataset=spiral&hidden=8,8": "#dataset=spiral&networkShape=8,8",
     "lab?speed=max&dataset=spiral&hidden=8,8,8,8,8,8": "#dataset=spiral&networkShape=8,8,8,8,8,8",
 }
-WINDOW = {"width": 1440, "height": 900}
 LARGE = (
     "curves?hidden=64,64,64",
     "descent?speed=30&problem=wave&race=true",
@@ -92,11 +91,15 @@ class Rates(NamedTuple):
     epochs: float
 
 
-def measure_training(tab, seconds):
-    """Starts the training, and leaves it running."""
+def start_training(tab):
     tab.picture("network").evaluate("(box) => { window.boxes = { network: box }; }")
     tab.button("Train").click()
     tab.page.evaluate(COUNT_FRAMES, 0.5)
+
+
+def measure_training(tab, seconds):
+    """Starts the training, and leaves it running."""
+    start_training(tab)
     return Rates(*tab.page.evaluate(COUNT_FRAMES, seconds))
 
 
@@ -141,32 +144,28 @@ def drag_time(tab, slug):
     return median(times)
 
 
-def playground_rate(browser, address, seconds):
-    page = browser.new_page(viewport=WINDOW)
-    host = urlsplit(address).netloc  # Its page asks others for fonts, and reports its visits.
-    page.route(lambda url: urlsplit(url).netloc != host, lambda route: route.abort())
-    page.goto(address)
-    page.click("#play-pause-button")
-    page.evaluate(COUNT_PLAYGROUND, 0.5)
-    rate = page.evaluate(COUNT_PLAYGROUND, seconds)
-    page.close()
-    return rate
+def playground_rate(playwright, address, seconds):
+    with new_window(playwright) as window:
+        host = urlsplit(address).netloc  # Its page asks others for fonts, and reports its visits.
+        window.page.route(lambda url: urlsplit(url).netloc != host, lambda route: route.abort())
+        window.page.goto(address)
+        window.page.click("#play-pause-button")
+        return window.alone(COUNT_PLAYGROUND, seconds)
 
 
-def measure_page(browser, server, path, seconds, table):
-    urlopen(f"{server.url}/{path}").close()  # As on a server that has been up for a minute.
-    tab = Tab(browser.new_page(viewport=WINDOW))
-    began = time.perf_counter()
-    tab.go(f"{server.url}/{path}")
-    usable = time.perf_counter() - began
-    if table:
-        chosen = {"name": "table.csv", "mimeType": "text/csv", "buffer": large_table()}
-        tab.page.locator("input[name=table]").set_input_files(chosen)
-        tab.button("Dismiss").click()
-    rates = measure_training(tab, seconds)
-    times = tap_time(tab), drag_time(tab, path.partition("?")[0])
-    tab.page.close()
-    return usable, *rates, *times
+def measure_page(playwright, url, seconds, table):
+    with new_window(playwright) as window:
+        tab, began = Tab(window.page), time.perf_counter()
+        tab.go(url)
+        usable = time.perf_counter() - began
+        if table:
+            chosen = {"name": "table.csv", "mimeType": "text/csv", "buffer": large_table()}
+            tab.page.locator("input[name=table]").set_input_files(chosen)
+            tab.button("Dismiss").click()
+        start_training(tab)
+        rates = window.alone(COUNT_FRAMES, seconds)
+        tab = Tab(window.page)
+        return usable, *rates, tap_time(tab), drag_time(tab, urlsplit(url).path.strip("/"))
 
 
 def cell(now, before=None, digits=0):
@@ -197,17 +196,17 @@ def main(seconds, table, beside, playground, paths):
     print("|---|---|---|---|---|---|---|")
     with ExitStack() as stack:
         servers = {c: stack.enter_context(quiet_server(c)) for c in (ROOT, beside) if c}
-        browser = chromium.launch(stack.enter_context(sync_playwright()))
+        playwright = stack.enter_context(sync_playwright())
         for path in paths or PAGES:
             found = [
-                measure_page(browser, server, path, seconds, table)
+                measure_page(playwright, f"{server.url}/{path}", seconds, table)
                 for checkout, server in servers.items()
                 if has_page(checkout, path)
             ]
             usable, *others = zip(*found, strict=True)
             cells = [f"`/{path}`", cell(*usable, digits=1), *(cell(*each) for each in others), ""]
             if playground and path in PLAYGROUND:
-                rate = playground_rate(browser, playground + PLAYGROUND[path], seconds)
+                rate = playground_rate(playwright, playground + PLAYGROUND[path], seconds)
                 _, fps, epochs, *_ = found[0]
                 cells[-1] = f"{rate:.0f}: frames {fps / rate:.1f}×, epochs {epochs / rate:.0f}×"
             print(f"| {' | '.join(cells)} |", flush=True)
