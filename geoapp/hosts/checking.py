@@ -16,6 +16,7 @@ from geoapp.model.declarations import FOLDERS
 from geoapp.model.folders import Place, added, blaming, folders, lesson_named, place_of
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import Number, Setting, Whole, Widths, as_text
+from geoapp.plots.figures import empty_figure
 from geoapp.plots.marks import Drawing, Drawn
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
@@ -134,8 +135,6 @@ def _check_picture(picture: Picture, lesson: Lesson, view: View, draws: bool) ->
 
 def _check_styles(picture: Picture) -> None:
     from bokeh.core.properties import Color  # noqa: PLC0415
-
-    from geoapp.plots.elements import empty_figure  # noqa: PLC0415
 
     for name, mark in picture.marks.items():  # Bokeh would take a bad colour for a column's name.
         for key, value in mark.style.items():

@@ -21,7 +21,7 @@ from geoapp.hosts.addresses import home_url
 from geoapp.hosts.server import EXERCISES, ONLY_EXERCISES, ROOM, SERVER, serve_gallery, serve_lesson
 from geoapp.hosts.snapshot import SNAPSHOT
 from geoapp.model.folders import blaming, lessons
-from geoapp.plots.elements import empty_figure
+from geoapp.plots.figures import empty_figure
 from geoapp.shell.gallery import TITLE
 from geoapp.shell.layout import layout_of
 from geoapp.shell.scene import scene
@@ -77,7 +77,7 @@ def launch(
 
 
 def _build_scenes() -> Iterator[None]:
-    """It takes many seconds in all. A visitor who comes first has only their own lesson's built."""
+    """On a new machine it takes many seconds. An early visitor has just their lesson's built."""
     for slug, kind in lessons().items():
         with blaming(slug):
             for picture in layout_of(slug).pictures.values():

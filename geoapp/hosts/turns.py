@@ -34,7 +34,7 @@ def add_periodic_callback(tick: Callable[[], None], period: int) -> PeriodicCall
         # A tick may stop its own callback, which must not cut off what it has begun to send.
         await asyncio.shield(session.with_locked_document(take_turn) if session else take_turn())
 
-    callback = pn.state.add_periodic_callback(wait_for_turn, period, start=False)
+    callback = pn.state.add_periodic_callback(wait_for_turn, period, start=False)  # type: ignore[arg-type]
     callback.session_scoped = False  # Or it would keep its page's actions out while it waits.
     callback._background = True  # No page shows `pn.state.busy`, and keeping it is dear.
     callback.log = False

@@ -25,9 +25,8 @@ GLYPH_ONLY = {"border_radius", "x_offset", "y_offset", "line_dash"}
 _rendering = Lock()  # HoloViews keeps its options in globals, and visitors may arrive together.
 
 
-@cache
-def empty_figure(picture: Chart) -> dict[str, Any]:
-    """Built once in a process, for all visitors. Each data source is named after its mark."""
+def render_figure(picture: Chart) -> dict[str, Any]:
+    """As JSON. Each data source is named after its mark."""
     with _rendering:
         figure = hv.render(_overlay(picture), backend="bokeh")
         figure.update(sizing_mode="stretch_both", width=None, height=None)
@@ -82,10 +81,16 @@ def _blank(mark: Mark) -> hv.Element:
         rows = zip(*columns, strict=True)
         data = [dict(zip(("x", "y", *mark.varying), row, strict=True)) for row in rows]
         kind = hv.Polygons if isinstance(mark, Areas) else hv.Contours
-        return kind(data, vdims=list(mark.varying))
-    vdims = ["text", *mark.varying] if isinstance(mark, Labels) else list(mark.varying)
-    values = tuple(map(np.asarray, columns))
-    return ELEMENTS[type(mark).__name__](values, vdims=vdims, datatype=["dictionary"])
+        return kind(data, _bounded("x", "y"), _bounded(*mark.varying))
+    vdims = _bounded(*(["text"] if isinstance(mark, Labels) else []), *mark.varying)
+    kind, values = ELEMENTS[type(mark).__name__], tuple(map(np.asarray, columns))
+    kdims = _bounded(*(each.name for each in kind.kdims))
+    return kind(values, kdims, vdims, datatype=["dictionary"])
+
+
+def _bounded(*names: str) -> list[hv.Dimension]:
+    """Without a range, HoloViews would spend an eighth of its time finding one."""
+    return [hv.Dimension(name, range=(0, 1)) for name in names]
 
 
 def _finish(name: str, mark: Mark, is_upper: bool, plot: Any, element: hv.Element) -> None:

@@ -29,7 +29,8 @@ def arrows(start: Array, end: Array, half_width: float) -> Array:
 
 def level_lines(places: Array, heights: Array, levels: Iterable[float]) -> Iterator[Array | None]:
     """For each level, its points broken by NaN, or None. `places` holds x and y for each height."""
-    generator = contour_generator(*places, heights, line_type=LineType.ChunkCombinedNan)
+    x, y = places
+    generator = contour_generator(x, y, heights, line_type=LineType.ChunkCombinedNan)
     for level in levels:
         points = generator.lines(level)[0][0]
         yield None if points is None else np.asarray(points)

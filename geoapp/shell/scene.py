@@ -61,8 +61,8 @@ def page_markup(kind: type[Lesson], host: Host) -> str:
 
 
 def _picture(picture: Picture) -> dict[str, Any]:
-    # The browser edition has no HoloViews: its scenes are built ahead of time.
-    from geoapp.plots.elements import empty_figure  # noqa: PLC0415
+    # The browser edition renders no figures: its scenes are built ahead of time.
+    from geoapp.plots.figures import empty_figure  # noqa: PLC0415
 
     marks = {name: _mark(mark) for name, mark in picture.marks.items()}
     return {"figure": empty_figure(picture), "drag": _name(picture.drag), "marks": marks}

@@ -9,7 +9,7 @@ from bokeh.models import GlyphRenderer, HoverTool
 import geoapp
 from geoapp.analysis.survey import conduct
 from geoapp.analysis.sweep import Sweep
-from geoapp.plots.elements import empty_figure
+from geoapp.plots.figures import empty_figure
 from geoapp.plots.view import View
 from tests.support.lessons import LAYOUTS, LESSONS
 
