@@ -106,7 +106,7 @@ def _loss(lesson: Lesson, place: Place, network: Network) -> float:
 
 def _mean_loss(lesson: Lesson, place: Place, network: Network) -> float:
     lesson.check_has_points()
-    return float(network.loss(lesson.data.X, lesson.data.T, lesson.make_recipe().loss))
+    return float(network.loss(lesson.data.X, lesson.data.T, lesson.shown_loss()))
 
 
 def _delta(part: Part, lesson: Lesson, place: Place, network: Network) -> float:

@@ -71,8 +71,9 @@ def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exerci
     lockable = [*kind.declared(), *kind.own_data]
     hidable = [*kind.declared(), *CONTROLS, *kind.hidable]
     hide = read("hide", read_names, [], hidable)
-    if any(each.is_marked and each.quantity for each in questions):
-        hide |= WORKED_OUT
+    asked = (*questions, *(each for step in steps for each in step.questions))
+    if any(each.is_marked and each.quantity for each in asked):
+        hide |= WORKED_OUT - {card for step in steps for card in step.cards}
     kinds = {goal.kind for each in (goals, *(step.goals for step in steps)) for goal in each}
     return Exercise(
         name=name,

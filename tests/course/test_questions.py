@@ -171,3 +171,16 @@ def test_a_marked_quantity_hides_the_cards_that_work_it_out_on_the_site_too(read
     marked = read(asking(keys))
     on_site = unpack_course(pack_course({"marked": marked}))["marked"]
     assert marked.hide == on_site.hide == {"arithmetic", "gradients"}
+    step = '[[steps]]\ntext="S"\ncards=["network", "gradients"]\n[[steps.questions]]'
+    assert read(asking(keys).replace("[[questions]]", step)).hide == {"arithmetic"}
+
+
+@pytest.mark.parametrize("slug", LESSONS)
+def test_the_mean_loss_is_the_one_that_the_page_shows(slug):
+    lesson = LESSONS[slug]()
+    assert work_out("mean loss", lesson, Place()) == approx(lesson.scores["loss"])
+
+
+def test_a_copy_of_any_shipped_exercise_names_its_lesson():
+    for path in (ROOT / "geoapp/lessons").glob("*/exercises/*.toml"):
+        assert f'\nlesson = "{path.parents[1].name}"\n' in path.read_text("utf-8"), path
