@@ -12,6 +12,7 @@ from geoapp.model.folders import lesson_named
 from geoapp.model.history import History, Run
 from geoapp.model.kept import Work
 from geoapp.model.lesson import Lesson
+from geoapp.slices import Joint, Slices, finish
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ class Moment:
     # from a student's work is left for their page to train, so that nobody else waits for it.
     is_shared: bool = False
     owed: int = 0  # The epoch that it is still to be trained to.
-    _after: dict[Setup, "Moment"] = field(default_factory=dict, init=False)
+    _after: dict[Setup, Joint["Moment"]] = field(default_factory=dict, init=False)
 
     @classmethod
     def at_start(cls, run: Run) -> "Moment":
@@ -74,19 +75,42 @@ class Moment:
         _look_at(lesson, {"probe": lesson.make_probe(), **self.focus})
 
     def after(self, setup: Setup) -> "Moment":
+        return finish(self.reaching(setup))
+
+    def has_reached(self, setup: Setup) -> bool:
+        joint = self._after.get(setup)
+        return joint.is_done if joint else not (setup.changes_run or setup.focus)
+
+    def reaching(self, setup: Setup) -> Slices["Moment"]:
+        """Visitors who are on the same way share the training, and one who gives up leaves it."""
         if not (setup.changes_run or setup.focus):
             return self
         if setup not in self._after:
-            lesson = lesson_named(self.run.lesson)()
-            self.put_into(lesson)
-            setup.put_into(lesson)
-            _look_at(lesson, setup.focus)
-            goes_on = lesson.run.progress is self.run.progress
-            owed = self.owed * goes_on if setup.epochs is None else setup.epochs
-            if self.is_shared:
-                lesson.train(max(owed - lesson.epoch, 0))
-            self._after[setup] = Moment.of(lesson, self.is_shared, 0 if self.is_shared else owed)
-        return self._after[setup]
+            self._after[setup] = Joint(self._follow(setup))
+        joint = self._after[setup]
+        try:
+            while not joint.is_done:
+                joint.advance()
+                if not joint.is_done:
+                    yield joint.share
+            return joint.result()
+        except (Exception, KeyboardInterrupt):
+            self._after.pop(setup, None)
+            raise
+
+    def _follow(self, setup: Setup) -> Slices["Moment"]:
+        lesson = lesson_named(self.run.lesson)()
+        self.put_into(lesson)
+        setup.put_into(lesson)
+        _look_at(lesson, setup.focus)
+        goes_on = lesson.run.progress is self.run.progress
+        owed = self.owed * goes_on if setup.epochs is None else setup.epochs
+        if self.is_shared:
+            yield 0
+            if owed > lesson.epoch:
+                yield from lesson.train_in_slices(owed - lesson.epoch)
+            yield from lesson.refine_scores()
+        return Moment.of(lesson, self.is_shared, 0 if self.is_shared else owed)
 
     def is_in(self, lesson: Lesson) -> bool:
         """Whether a lesson holds this moment's network, settings and probe."""

@@ -5,6 +5,7 @@ Steps are counted from 0 here. The one after the last is the full page.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import accumulate, pairwise
 from typing import Any
 
 from geoapp.course.exercise import Exercise
@@ -16,6 +17,7 @@ from geoapp.model.folders import lesson_named
 from geoapp.model.history import History, Run
 from geoapp.model.kept import Work
 from geoapp.model.lesson import Lesson
+from geoapp.slices import Slices, stretch
 
 END = "end"
 
@@ -72,6 +74,22 @@ class Tour:
         if step.prediction and k not in self.answers:
             moment = moment.after(step.prediction.setup)
         return moment.after(step.solution) if step.solution and k not in self.left else moment
+
+    def preparing(self, k: int) -> Slices[None]:
+        """Trains what the file alone leads to, up to step k. After it, those steps open at once."""
+        setups = []
+        for j, step in enumerate(self.exercise.steps[: k + 1]):
+            setups.append(step.setup)
+            if step.prediction and (j < k or j in self.answers):
+                setups.append(step.prediction.setup)
+            if step.solution and j < k:
+                setups.append(step.solution)
+        moment = self.exercise.first_moment
+        while setups and moment.has_reached(setups[0]):
+            moment = moment.after(setups.pop(0))
+        costs = list(accumulate((1 + (setup.epochs or 0) for setup in setups), initial=0))
+        for setup, (start, end) in zip(setups, pairwise(costs), strict=True):
+            moment = yield from stretch(moment.reaching(setup), start / costs[-1], end / costs[-1])
 
     def is_changed(self, lesson: Lesson) -> bool:
         return self.here in self.left or not self.opening(self.here).is_in(lesson)
@@ -156,6 +174,20 @@ class Tour:
         answers = {self.name_of(k): answer for k, answer in self.answers.items()}
         changed = self.is_changed(lesson)
         return {"step": self.name_of(self.here), "changed": changed, "answers": answers}
+
+    @classmethod
+    def as_far_as(cls, exercise: Exercise, work: Work | None, step: object = None) -> Slices[None]:
+        """Prepares all that `resumed` needs for this work, and the step of that name."""
+        tour, progress = cls(exercise), work.notes.get("tour") if work else {"step": "1"}
+        progress = progress if isinstance(progress, Mapping) else {}
+        numbers = {tour.name_of(k): k for k in range(tour.end + 1)}
+        kept = (str(progress.get("step")), *(work.steps if work else ()))
+        k = max(numbers.get(str(step), 0), *(numbers.get(name, tour.end) for name in kept))
+        answers = progress.get("answers")
+        if isinstance(answers, Mapping) and tour.name_of(k) in answers:
+            tour.answers[k] = 0
+        # What is missing from an assignment is kept with the work, for all of its steps.
+        return tour.preparing(tour.end if exercise.is_assigned else k)
 
     @classmethod
     def resumed(cls, exercise: Exercise, work: Work) -> "Tour":

@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from geoapp.course import Exercise, Tour
@@ -14,10 +14,10 @@ from geoapp.model.parts import all_units, all_weights
 from geoapp.shell.cards.weights import MAX_CELLS
 from geoapp.shell.page import Page
 from geoapp.shell.tour import enter
+from geoapp.slices import SLICE, Slices
 
 FRAME_BYTES = 3_200_000  # A large network gets fewer frames, so that the file stays under 8 MB.
 MOST_FRAMES = 65
-SLICE = 0.005  # Seconds.
 
 
 class Reel(NamedTuple):
@@ -27,7 +27,8 @@ class Reel(NamedTuple):
     history: History
     opens: str = "last"  # Or at its "first" frame, or "playing" from there.
     selects: str = ""
-    share: float = 1  # Of the bytes.
+    share: float = 1  # Of the bytes, and of the work.
+    begins: float = 0  # The share of the work that comes before it.
 
 
 def tour_reels(page: Page, exercise: Exercise) -> Iterator[Reel | None]:
@@ -35,6 +36,7 @@ def tour_reels(page: Page, exercise: Exercise) -> Iterator[Reel | None]:
     lesson, share = page.lesson, 1 / (len(exercise.steps) + 1)
     for k in range(len(exercise.steps) + 1):
         tour = Tour(exercise)
+        yield from (None for _ in tour.preparing(k))
         enter(page, tour, k)
         step, name, shown = tour.step, tour.name_of(k), tour.opening(k)
         history, opens = shown.work.history, "last"
@@ -47,14 +49,15 @@ def tour_reels(page: Page, exercise: Exercise) -> Iterator[Reel | None]:
                 yield None
             lesson.running = False
             history, opens = lesson.timeline, "first"
-        yield Reel(name, history, opens, share=share)
+        yield Reel(name, history, opens, share=share, begins=k * share)
         revealed = step.prediction.setup if step.prediction else None
         for what, setup in {"predict": revealed, "show_solution": step.solution}.items():
             if setup:
+                yield from (None for _ in shown.reaching(setup))
                 before, shown = shown, shown.after(setup)
                 enter(page, tour, k)  # The taps that were recorded have changed the view.
                 shown.put_into(lesson)
-                yield Reel(f"{name} {what}", _since(before, shown), "playing", share=share)
+                yield Reel(f"{name} {what}", _since(before, shown), "playing", "", share, k * share)
 
 
 def _since(before: Moment, after: Moment) -> History:
@@ -63,21 +66,21 @@ def _since(before: Moment, after: Moment) -> History:
     return History(tuple(run for run in runs if not goes_on or run.time >= before.run.time))
 
 
-def record(page: Page, reels: Iterable[Reel | None]) -> Generator[None, None, dict[str, Any]]:
-    """A job, which returns what player.js takes."""
+def record(page: Page, reels: Iterable[Reel | None]) -> Slices[dict[str, Any]]:
+    """Returns what player.js takes."""
     packer, chunks, contents = zlib.compressobj(3), [], {}
     for reel in reels:
         if reel is None:
-            yield
+            yield None
             continue
         sizes, names = [], []
-        for name, frame in _frames(page, reel):
+        for name, frame, done in _frames(page, reel):
             if name or frame:
                 message = pack(frame)
                 chunks.append(packer.compress(message))
                 sizes.append(len(message))
                 names += [name] if name else []
-            yield
+            yield reel.begins + reel.share * done
         contents[reel.name] = {
             "sizes": sizes,
             "names": names,
@@ -88,8 +91,11 @@ def record(page: Page, reels: Iterable[Reel | None]) -> Generator[None, None, di
     return {"packed": packed, "reels": list(contents.items())}
 
 
-def _frames(page: Page, reel: Reel) -> Iterator[tuple[str, Frame]]:
-    """The changes from run to run, without names. Then each answer, named by its action."""
+def _frames(page: Page, reel: Reel) -> Iterator[tuple[str, Frame, float]]:
+    """The changes from run to run, without names. Then each answer, named by its action.
+
+    Each comes with the share of the reel that is done.
+    """
     twin, feed, history, final = page.lesson, page.channel.feed, reel.history, Frame()
     twin.restore(history.runs[-1])
     feed.changes()
@@ -97,24 +103,27 @@ def _frames(page: Page, reel: Reel) -> Iterator[tuple[str, Frame]]:
     affordable = int(reel.share * FRAME_BYTES) // len(zlib.compress(pack(feed.changes()), 1))
     most = MOST_FRAMES if reel.share == 1 else MOST_FRAMES // 2
     feed.forget()
-    for run in history.spread(min(max(affordable, 2), most)):
+    runs = history.spread(min(max(affordable, 2), most))
+    for k, run in enumerate(runs):
+        done = k / len(runs) / 3
         twin.restore(run, history.runs[: history.runs.index(run)])  # A picture may draw the path.
         twin.undo_stack.clear()
         for _ in twin.refine_scores() if run is history.runs[-1] else ():
-            yield "", {}
+            yield "", {}, done
         changes = feed.changes()
         final |= changes
-        yield "", changes
+        yield "", changes, done
 
     current = dict(final)
     has_weights = twin.network.theta.size <= MAX_CELLS * reel.share
     parts = (*all_units(twin.sizes), *(all_weights(twin.sizes) if has_weights else ()), "")
     shown = (card for name, card in page.layout.cards.items() if name in page.view.shown)
-    choices = [("select", str(part)) for part in parts]
-    for action, value in (*choices, *(each for card in shown for each in card.recorded(twin))):
+    choices: list[tuple[str, object]] = [("select", str(part)) for part in parts]
+    choices += (each for card in shown for each in card.recorded(twin))
+    for k, (action, value) in enumerate(choices):
         try:
             page.perform({"do": action, "value": value})
         except InputError:  # An exercise hides it.
             continue
         current |= feed.changes()
-        yield f"{action} {value}", differences(current, final)
+        yield f"{action} {value}", differences(current, final), (1 + 2 * k / len(choices)) / 3

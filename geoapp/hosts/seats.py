@@ -1,6 +1,7 @@
 """How much a server takes on: so many visitors, and so much of their data."""
 
 import ctypes
+from collections.abc import Iterable
 from multiprocessing.sharedctypes import RawArray
 from time import thread_time
 
@@ -11,7 +12,7 @@ from geoapp.hosts.panel_page import PanelPage
 from geoapp.live.allowance import Allowance
 from geoapp.live.frames import pack
 from geoapp.live.ticker import Ticker
-from geoapp.model.history import Run, held_bytes
+from geoapp.model.history import Held, Run, held_by
 from geoapp.model.lesson import Lesson
 from geoapp.shell.card import Message
 from geoapp.shell.host import Host
@@ -28,6 +29,7 @@ class Room:
     def __init__(self, seats: int) -> None:
         self.seats = seats
         self._pages: set[SeatedPage] = set()
+        self._held: set[Held] = set()  # What several pages share is in it once.
         self._counts = RawArray(ctypes.c_int64, 2 * MAX_WORKERS)  # Each worker writes its own two.
 
     def admit(self, page: "SeatedPage") -> bool:
@@ -43,10 +45,16 @@ class Room:
 
     def recount(self) -> None:
         mine, pages = 2 * (task_id() or 0), list(self._pages)
-        self._counts[mine : mine + 2] = [len(pages), sum(page.table_bytes for page in pages)]
+        self._held = set[Held]().union(*(page.held for page in pages))
+        self._counts[mine : mine + 2] = [len(pages), sum(each.nbytes for each in self._held)]
 
-    def check_room_for(self, more: int) -> None:
-        if more > 0 and sum(self._counts[1::2]) + more > TABLE_BYTES:
+    @property
+    def table_bytes(self) -> int:
+        return int(sum(self._counts[1::2]))
+
+    def check_room_for(self, more: int, things: Iterable[Held]) -> None:
+        more += sum(each.nbytes for each in set(things) - self._held)
+        if more > 0 and self.table_bytes + more > TABLE_BYTES:
             raise NoRoomError(
                 "The server has no memory to spare for this table just now. Try again later."
             )
@@ -57,7 +65,7 @@ class SeatedPage(PanelPage):
 
     def __init__(self, lesson: Lesson, host: Host, room: Room) -> None:
         super().__init__(lesson, host)
-        self.table_bytes = 0
+        self.held: set[Held] = set()
         self._room, self._seated = room, False
         self._allowance = Allowance(BURST)
         lesson.guard = self._check_memory
@@ -75,21 +83,28 @@ class SeatedPage(PanelPage):
         if message.get("do") != "ping" and not self._allowance.remains(3 / Ticker.crowd()):
             raise InputError("That was more than the server can do for one visitor. Wait a moment.")
         super().perform(message)
-        if self.table_bytes or self.lesson.own.get("table") or self.lesson.aside:
-            self.table_bytes = self._bytes_with(self.lesson.run)
+
+    def make_room(self, more: int, things: Iterable[Held] = ()) -> None:
+        self._room.check_room_for(more, things)
+
+    def take_stock(self) -> None:
+        lesson, stack, view = self.lesson, self.lesson.undo_stack, self.view
+        if not (self.held or lesson.own.get("table") or lesson.aside or view.form):
+            return
+        runs = [lesson.run, *(history.runs[-1] for history in (*stack.past, *stack.future))]
+        runs += [*lesson.aside.values(), *([view.pinned.run] if view.pinned else [])]
+        runs += [group.lesson.run for group in view.survey.sweep.groups] if view.survey else []
+        held = held_by(run for run in runs if run.own.get("table"))
+        held |= getattr(view.form, "held", set())  # A lesson's form may hold a file, or a table.
+        if held != self.held:
+            self.held = held
             self._room.recount()
 
     def close(self) -> None:
         super().close()
+        self.held = set()
         self._room.leave(self)
-
-    def _bytes_with(self, run: Run) -> int:
-        lesson, stack = self.lesson, self.lesson.undo_stack
-        runs = [run, lesson.run, *(history.runs[-1] for history in (*stack.past, *stack.future))]
-        runs += [*lesson.aside.values(), *([self.view.pinned.run] if self.view.pinned else [])]
-        runs += [g.lesson.run for g in self.view.survey.sweep.groups] if self.view.survey else []
-        return held_bytes(run for run in runs if run.own.get("table"))
 
     def _check_memory(self, run: Run) -> None:
         if run.own.get("table") and run.data is not self.lesson.data:
-            self._room.check_room_for(self._bytes_with(run) - self.table_bytes)
+            self.make_room(0, held_by([run]))

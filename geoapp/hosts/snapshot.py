@@ -1,19 +1,19 @@
 """A snapshot: one HTML file with a lesson's page and the frames of its training so far."""
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from importlib.metadata import distribution
 from typing import Any, NamedTuple
 
 from geoapp.hosts.recording import Reel, record, tour_reels
 from geoapp.hosts.unattended import unattended_page
-from geoapp.live.ticker import Job
 from geoapp.model.lesson import Lesson
 from geoapp.plots.view import View
 from geoapp.shell import markup
 from geoapp.shell.host import Host
 from geoapp.shell.scene import scene
 from geoapp.shell.script import import_map
+from geoapp.slices import Slices, finish
 
 SNAPSHOT = Host(live=False)
 LOOKS = ("camera", "zoom", "morph", "exercise")
@@ -33,19 +33,13 @@ def build_shell(kind: type[Lesson]) -> Shell:
 
 def snapshot(lesson: Lesson, view: View | None = None) -> bytes:
     """The file for a lesson as it is now."""
-    files: list[bytes] = []
-    for _ in export(lesson, view or View(), files.append):
-        pass
-    return files[0]
+    return finish(export(lesson, view or View()))
 
 
 def export(
-    lesson: Lesson,
-    view: View,
-    deliver: Callable[[bytes], None],
-    shell_of: Callable[[type[Lesson]], Shell] = build_shell,
-) -> Job:
-    """The same, as a job. It works on a twin, so the lesson is free to go on meanwhile."""
+    lesson: Lesson, view: View, shell_of: Callable[[type[Lesson]], Shell] = build_shell
+) -> Slices[bytes]:
+    """The same, in slices. It works on a twin, so the lesson is free to go on meanwhile."""
     twin = lesson.twin()
     twin.restore(lesson.run)
     twin.probe = lesson.probe
@@ -57,15 +51,10 @@ def export(
     else:
         page.arrange(**{name: getattr(view, name) for name in LOOKS})
         reels = [Reel("", lesson.timeline, selects=str(lesson.selection or ""))]
-    return _write(record(page, reels), title, shell_of(type(lesson)), deliver)
+    return _write(record(page, reels), title, shell_of(type(lesson)))
 
 
-def _write(
-    recording: Generator[None, None, dict[str, Any]],
-    title: str,
-    shell: Shell,
-    deliver: Callable[[bytes], None],
-) -> Job:
+def _write(recording: Slices[dict[str, Any]], title: str, shell: Shell) -> Slices[bytes]:
     file = markup.render(
         "snapshot",
         recording=(yield from recording),
@@ -75,7 +64,8 @@ def _write(
         scene=shell.scene.replace("<", "\\u003c"),
         notices=shell.notices,
     )
-    deliver(file.encode())
+    yield None
+    return file.encode()
 
 
 @cache

@@ -1,5 +1,6 @@
 """A page that no browser is watching, for recording its frames."""
 
+import math
 from collections.abc import Iterable
 from types import SimpleNamespace
 
@@ -13,4 +14,6 @@ def unattended_page(lesson: Lesson, host: Host, cards: Iterable[str] | None = No
     """Nothing is sent and nothing ticks: ask its feed for the frames."""
     idle = SimpleNamespace(stop=lambda: None)
     layout = layout_of(lesson.slug)
-    return Page(lesson, layout, host, lambda frame: None, lambda tick, period: idle, cards)
+    page = Page(lesson, layout, host, lambda frame: None, lambda tick, period: idle, cards)
+    page.tasks.at_once = math.inf
+    return page

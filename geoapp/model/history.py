@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 import numpy as np
 
@@ -94,10 +94,24 @@ class History:
         return [self.runs[round(place)] for place in places.tolist()]
 
 
+class Held(Protocol):
+    """Something that takes memory, and that several runs or visitors may share."""
+
+    @property
+    def nbytes(self) -> int: ...
+
+
+def held_by(runs: Iterable[Run]) -> set[Held]:
+    """These runs' tables and data."""
+    held = set[Held]()
+    for run in runs:
+        held |= {run.data, table.held} if (table := run.own.get("table")) else {run.data}
+    return held
+
+
 def held_bytes(runs: Iterable[Run]) -> int:
-    """The memory of these runs' tables and data. What they share is counted once."""
-    held = {thing for run in runs for thing in (run.data, run.own.get("table")) if thing}
-    return sum(thing.nbytes for thing in held)
+    """What they share is counted once."""
+    return sum(thing.nbytes for thing in held_by(runs))
 
 
 @dataclass

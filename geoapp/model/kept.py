@@ -19,6 +19,7 @@ from geoapp.model.history import HISTORY_RUNS, History, Run, curve_until
 from geoapp.model.lesson import MAX_EPOCHS, Lesson
 from geoapp.model.own_data import read_own, write_own
 from geoapp.model.settings import read_whole
+from geoapp.slices import Slices, finish
 
 MOST_PARTS = 8 * HISTORY_RUNS
 MOST_BESIDE = 80  # Runs that are pinned, set aside, or left at other steps of a tour.
@@ -111,6 +112,10 @@ def _write_past(run: Run, last: Run) -> object:
 
 
 def read_work(parts: object) -> Work:
+    return finish(reading_work(parts))
+
+
+def reading_work(parts: object) -> Slices[Work]:
     if not isinstance(parts, dict) or len(parts) > MOST_PARTS:
         raise InputError("It is damaged.")
     return _Reader(parts).work()
@@ -121,13 +126,18 @@ class _Reader:
         self.parts = parts
         self._own: dict[str, object] = {}  # By part: each is unpacked once.
 
-    def work(self) -> Work:
+    def work(self) -> Slices[Work]:
         fields, start = self._start(self.parts.get("run"))
         curve = self._numbered("curve")
         last = saved.read_progress(fields | ({"curve": curve} if curve else {}), start)
-        earlier = [self._past(each, start, last) for each in self._numbered("past")]
+        past, earlier, runs = self._numbered("past"), list[Run](), {}
+        for each in past:
+            yield len(earlier) / len(past)
+            earlier.append(self._past(each, start, last))
         beside = [name for name in self.parts if name.startswith(("pinned", "aside/", "step/"))]
-        runs = {n: saved.read_progress(*self._start(self.parts[n])) for n in beside[:MOST_BESIDE]}
+        for name in beside[:MOST_BESIDE]:
+            yield None
+            runs[name] = saved.read_progress(*self._start(self.parts[name]))
         if any(run.lesson != last.lesson for run in runs.values()):
             raise InputError("It is damaged.")
         rewound_to = self.parts.get("rewound_to")

@@ -25,6 +25,7 @@ from geoapp.model.training import Training
 from geoapp.model.weights import FAR, read_array
 from geoapp.nn.descent import MAX_WEIGHT, Progress
 from geoapp.nn.network import Layer, Network, Trace
+from geoapp.slices import SLICE, Slices
 
 MAX_EPOCHS = 10**12
 UNCHANGED = object()
@@ -257,15 +258,22 @@ class Lesson(Declarations):
             try:
                 training.go_until(last, perf_counter() + seconds, batch)
             finally:  # Also on Ctrl+C.
-                self._history, has_moved = (
-                    training.history,
-                    training.progress is not self._run.progress,
-                )
-                running = self.running and not training.stopped
-                self._show(training.run, running=running, ahead=None if has_moved else self.ahead)
+                self._take(training)
         if seconds == math.inf:
             for _ in self.refine_scores():
                 pass
+
+    def train_in_slices(self, epochs: int) -> Slices[None]:
+        """As `train`, but the lesson changes only in the last slice, unless it has moved on."""
+        self.check_training()
+        training, first = Training(self, self._history), self.run.time
+        last, run = min(self.epoch + epochs, MAX_EPOCHS), self._run
+        while self._run is run:
+            training.go_until(last, perf_counter() + SLICE)
+            if training.stopped or training.progress.epoch >= last:
+                self._take(training)
+                return
+            yield (training.run.time - first) / (last - first)
 
     # Behind the one way in ---------------------------------------------------------------------
 
@@ -331,6 +339,11 @@ class Lesson(Declarations):
             self.rules.check(run)
         if self.guard:
             self.guard(run)
+
+    def _take(self, training: Training) -> None:
+        self._history, has_moved = training.history, training.progress is not self._run.progress
+        running = self.running and not training.stopped
+        self._show(training.run, running=running, ahead=None if has_moved else self.ahead)
 
     def _begin(self, data: Data) -> None:
         self.publish(data=data)

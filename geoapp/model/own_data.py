@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,9 +11,12 @@ from geoapp.arrays import Array
 from geoapp.data.freehand import HIGHEST, KNOTS, Freehand
 from geoapp.data.paint import MAX_STROKES, Paint
 from geoapp.data.tables import pack_table, unpack_table
-from geoapp.errors import InputError
+from geoapp.data.tables.packing import PREFIX
+from geoapp.data.tables.sharing import MakeRoom, unpack_shared
+from geoapp.errors import InputError, NoRoomError
 from geoapp.model.lesson import Lesson
 from geoapp.model.weights import read_array
+from geoapp.slices import Slices, stretch
 
 
 def write_own(own: Mapping[str, Any]) -> dict[str, Any]:
@@ -40,6 +43,29 @@ def read_own(fields: Mapping[str, Any], kind: type[Lesson]) -> dict[str, Any]:
         except (KeyError, TypeError, ValueError, zlib.error):
             raise InputError("The painted points are damaged.") from None
     return own
+
+
+def unpack_ahead(fields: object, make_room: MakeRoom) -> Slices[list[object]]:
+    """The tables in a file's fields or in kept work. While these are held, reading it is quick."""
+    texts, tables = list(dict.fromkeys(_packed_tables(fields))), list[object]()
+    for k, text in enumerate(texts):
+        span = k / len(texts), (k + 1) / len(texts)
+        try:
+            tables.append((yield from stretch(unpack_shared(text, make_room), *span)))
+        except NoRoomError:
+            raise
+        except InputError:  # It is reported when it is read, if anything uses it.
+            break
+    return tables
+
+
+def _packed_tables(fields: object, depth: int = 3) -> Iterator[str]:
+    """The deepest are those of a hand-in's steps."""
+    if isinstance(fields, str) and fields.startswith(PREFIX):
+        yield fields
+    elif isinstance(fields, dict) and depth:
+        for value in fields.values():
+            yield from _packed_tables(value, depth - 1)
 
 
 def _read_paint(fields: Any) -> Paint:

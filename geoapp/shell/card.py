@@ -11,12 +11,13 @@ from geoapp.model.lesson import Lesson
 from geoapp.plots.gestures import OnTap
 from geoapp.plots.picture import Picture
 from geoapp.plots.study import Study
+from geoapp.slices import Slices
 
 if TYPE_CHECKING:
     from geoapp.shell.page import Page
 
 Message = Mapping[str, Any]  # Every value in it came from a browser.
-Perform = Callable[["Page", Message], None]
+Perform = Callable[["Page", Message], Slices[None] | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +28,15 @@ class Action:
     perform: Perform
     controls: tuple[str, ...] = ()  # An exercise or a link that hides one of these refuses it.
     trains: bool = False
+    # An action that may take long is a generator, and this is what the user reads meanwhile.
+    doing: str = ""
+    holds: bool = False  # Until it ends, the visitor's later actions wait.
 
 
-def action(*controls: str, name: str = "", trains: bool = False) -> Callable[[Perform], Action]:
-    return lambda perform: Action(name or perform.__name__, perform, controls, trains)
+def action(
+    *controls: str, name: str = "", trains: bool = False, doing: str = "", holds: bool = False
+) -> Callable[[Perform], Action]:
+    return lambda perform: Action(name or perform.__name__, perform, controls, trains, doing, holds)
 
 
 def as_action(tap: OnTap) -> Action:

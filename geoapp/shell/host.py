@@ -4,18 +4,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from geoapp.course import Exercise
-from geoapp.live.ticker import Job
 from geoapp.model.folders import lessons
 from geoapp.model.lesson import Lesson
 from geoapp.plots.view import View
+from geoapp.slices import Slices
 
 
 @dataclass(frozen=True)
 class Host:
     live: bool = True  # Python answers the page's actions. If not, a recording does.
     owns_page: bool = True  # The address, the keyboard and the browser's storage are the lesson's.
-    # Makes a snapshot, a little at a time, and hands it to the function given.
-    export: Callable[[Lesson, View, Callable[[bytes], None]], Job] | None = None
+    export: Callable[[Lesson, View], Slices[bytes]] | None = None  # Makes a snapshot.
     course: Callable[[], Mapping[str, Exercise]] = dict  # The exercises that links can name.
     # What is wrong with the file of the exercise of this name, which has changed since the start.
     mistake_in: Callable[[str], str] = lambda name: ""

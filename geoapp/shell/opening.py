@@ -15,7 +15,8 @@ from geoapp.live.frames import Frame
 from geoapp.model import links, saved
 from geoapp.model.folders import lesson_named
 from geoapp.model.history import Run
-from geoapp.model.kept import read_work
+from geoapp.model.kept import Work, reading_work
+from geoapp.model.own_data import unpack_ahead
 from geoapp.model.recognising import check_sets_up
 from geoapp.plots.view import View
 from geoapp.shell import tour
@@ -23,22 +24,28 @@ from geoapp.shell.card import Message, action
 from geoapp.shell.keeping import Beginning, address_of, identity, whole_note
 from geoapp.shell.page import Page
 from geoapp.shell.questions import marked_replies
+from geoapp.slices import Slices, stretch
 
 
-@action()
-def hello(page: Page, message: Message) -> None:
-    """A page has opened, or gone back or forward. The browser offers work that it has kept."""
-    page.channel.open()
-    if page.host.owns_page:
-        page.work_sender.catch_up()
-        address, asked_for = str(message.get("address", "")), bool(message.get("asked_for"))
-        identifier = str(message.get("identifier") or "")
-        exercise = page.host.course().get(_query(address).get("exercise", ""))
-        varies = exercise and exercise.vary and exercise.lesson == page.lesson.slug
-        waits = bool(varies and not plain(identifier))
-        page.channel.post(needs_identifier=waits, identifier=identifier if varies else "")
-        if not waits:
-            _report(page, _open(page, address, message.get("kept"), asked_for, identifier))
+@action(doing="Opening your work", holds=True)
+def hello(page: Page, message: Message) -> Slices[None]:
+    """A page has opened, or gone back or forward. The browser offers work that it has kept.
+
+    If the user cancels this, the browser says hello again with `gives_up`, and the work waits.
+    """
+    try:
+        if page.host.owns_page:
+            query = _query(str(message.get("address", "")))
+            identifier = str(message.get("identifier") or "")
+            exercise = page.host.course().get(query.get("exercise", ""))
+            varies = exercise and exercise.vary and exercise.lesson == page.lesson.slug
+            waits = bool(varies and not plain(identifier))
+            page.work_sender.catch_up()
+            page.channel.post(needs_identifier=waits, identifier=identifier if varies else "")
+            if not waits:
+                _report(page, (yield from _open(page, message, query, identifier)))
+    finally:
+        page.channel.open()  # Not before, or the page would appear without its work.
 
 
 @action()
@@ -58,25 +65,35 @@ def _query(address: str) -> dict[str, str]:
     return dict(parse_qsl(links.split(address).query))
 
 
-def _open(page: Page, address: str, kept: Any, asked_for: bool, identifier: str) -> list[str]:
+def _open(page: Page, hello: Message, query: dict[str, str], identifier: str) -> Slices[list[str]]:
     """Kept work goes on, unless the address asks for other work. Returns what was wrong."""
-    lesson, query = page.lesson, _query(address)
+    lesson, address, exercise = page.lesson, str(hello.get("address", "")), None
     problems: list[str] = []
     with _noting(problems):
-        _begin_exercise(page, query.get("exercise"), identifier)
+        exercise = _exercise_named(page, query.get("exercise"), identifier)
+    kept = None if problems else hello.get("kept")  # It waits until its exercise is back.
+    if hello.get("gives_up"):
+        query.pop("step", None)
+    work, refusal = (yield from _read_kept(page, hello)) if kept else (None, {})
+    with _noting(problems):
+        if exercise and exercise.steps:
+            yield from Tour.as_far_as(exercise, work, query.get("step"))
+        page.work_sender.catch_up()
+        if exercise:
+            _begin_exercise(page, exercise)
     if problems:
-        kept = None  # It waits until its exercise is back.
+        kept, work, refusal = None, None, {}
     mistake = page.host.mistake_in(query.get("exercise", ""))
     if mistake and problems:
         problems = [mistake]
     elif mistake:
         page.tell(f"This is the file’s last good version, since it now has a mistake.\n{mistake}")
-    refusal = _continue(page, kept) if kept else {}
+    refusal = _continue(page, work) if work else refusal
     continues, kept_step = bool(kept) and not refusal, page.view.step
     with _noting(problems):
         _go_to_place(page, query)
     # The address of work that was asked for only describes that work, and may be out of date.
-    describes = (kept and asked_for) or (
+    describes = (kept and hello.get("asked_for")) or (
         continues and address.endswith(address_of(lesson, page.view))
     )
     link = None if describes else _read_link(page, address)
@@ -106,15 +123,19 @@ def _noting(problems: list[str]) -> Iterator[None]:
         problems.append(str(error))
 
 
-def _begin_exercise(page: Page, name: str | None, identifier: str) -> None:
+def _exercise_named(page: Page, name: str | None, identifier: str) -> Exercise | None:
     if name is None:
-        return
+        return None
     exercise, slug = page.host.course().get(name), page.lesson.slug
     if exercise is None or exercise.lesson != slug:
         raise InputError(
             f"The {slug} lesson has no exercise {quote(name)}. The gallery lists them."
         )
-    exercise, page.view.replies = variant(exercise, identifier), {}
+    return variant(exercise, identifier)
+
+
+def _begin_exercise(page: Page, exercise: Exercise) -> None:
+    page.view.replies = {}
     if exercise.steps:
         tour.enter(page, Tour(exercise), 0)
     else:
@@ -132,17 +153,31 @@ def _go_to_place(page: Page, query: Mapping[str, str]) -> None:
         tour.go_to(page, query["step"])
 
 
-def _continue(page: Page, parts: object) -> Frame:
+def _read_kept(page: Page, hello: Message) -> Slices[tuple[Work | None, Frame]]:
+    """The work, or why it cannot be had."""
+    if hello.get("gives_up"):
+        return None, {"refusal": "You cancelled that.", "can_wait": True}
+    try:
+        _tables = yield from stretch(unpack_ahead(hello["kept"], page.make_room), 0, 0.8)
+        return (yield from stretch(reading_work(hello["kept"]), 0.8, 1)), {}
+    except InputError as error:
+        return None, _refusal(error)
+
+
+def _refusal(error: InputError) -> Frame:
+    return {"refusal": str(error), "can_wait": isinstance(error, NoRoomError)}
+
+
+def _continue(page: Page, work: Work) -> Frame:
     """Go on with kept work, or say why not."""
     try:
-        work = read_work(parts)
         if page.view.tour:
             resumed = Tour.resumed(page.view.tour.exercise, work)
             tour.enter(page, resumed, resumed.here)
         else:
             work.put_into(page.lesson)
     except InputError as error:
-        return {"refusal": str(error), "can_wait": isinstance(error, NoRoomError)}
+        return _refusal(error)
     page.view.pinned = page.lesson.holding(work.pinned) if work.pinned else None
     page.view.draft = read_draft(work.notes.get("draft"))
     page.view.replies = read_replies(work.notes.get("replies"))
@@ -171,13 +206,17 @@ def _report(page: Page, problems: list[str]) -> None:
         page.tell("\n".join(["Part of this link could not be used.", *problems]))
 
 
-@action(name="open")
-def open_file(page: Page, message: Message) -> None:
+@action(name="open", doing="Opening the file")
+def open_file(page: Page, message: Message) -> Slices[None]:
     """A hand-in brings its name and answer. A run that belongs on another page goes there."""
     try:
-        fields = saved.load(page.uploaded(message))
+        fields = saved.load((yield from page.uploaded(message)))
+        _tables = yield from unpack_ahead(fields, page.make_room)
         run, cover = saved.read_fields(fields), read_cover(fields)
         typed = {"student": cover.student, "answer": cover.answer} if cover.exercise else {}
+        yield None
+        if (exercise := _exercise_of(page, cover)) and exercise.steps:
+            yield from Tour(exercise).preparing(len(exercise.steps))
         if note := _note_for_another_page(page, run, cover, fields):
             page.channel.post(handover=note | typed)
             return
@@ -194,6 +233,16 @@ def open_file(page: Page, message: Message) -> None:
         raise InputError(f"{quote(message.get('name'))} was not opened. {error}") from None
 
 
+def _exercise_of(page: Page, cover: Cover) -> Exercise | None:
+    """The one that a hand-in would be opened in."""
+    if own := page.view.whole_exercise:
+        return own if own.name == cover.exercise else None
+    exercise = page.host.course().get(cover.exercise) if page.host.links else None
+    if exercise and (plain(cover.identifier) or not exercise.vary):
+        return variant(exercise, cover.identifier)
+    return None
+
+
 def _check_variant(exercise: Exercise | None, cover: Cover) -> None:
     own = exercise.identifier if exercise else ""
     if own and cover.identifier and plain(own) != plain(cover.identifier):
@@ -205,9 +254,7 @@ def _check_variant(exercise: Exercise | None, cover: Cover) -> None:
 def _note_for_another_page(page: Page, run: Run, cover: Cover, fields: Any) -> Frame | None:
     if page.view.whole_exercise or not page.host.links:
         return None
-    exercise = page.host.course().get(cover.exercise)
-    if exercise and (plain(cover.identifier) or not exercise.vary):
-        exercise = variant(exercise, cover.identifier)
+    if exercise := _exercise_of(page, cover):
         if exercise.steps and exercise.lesson == run.lesson:
             view = View(tour=read_tour(exercise, run, fields), replies=dict(cover.replies))
             return whole_note(lesson_named(run.lesson).holding(run), view)

@@ -6,7 +6,7 @@ import base64
 import binascii
 import json
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -18,8 +18,10 @@ from geoapp.live.channel import Channel
 from geoapp.live.frames import Feed
 from geoapp.live.pieces import Pieces
 from geoapp.live.studies import Studies
+from geoapp.live.tasks import Task, Tasks
 from geoapp.live.ticker import AddPeriodicCallback, Ticker
 from geoapp.model import saved
+from geoapp.model.history import Held
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import read_number
 from geoapp.plots.view import View
@@ -27,12 +29,14 @@ from geoapp.shell.card import Message
 from geoapp.shell.hiding import hidden_controls
 from geoapp.shell.host import Host
 from geoapp.shell.keeping import WorkSender
+from geoapp.slices import Slices
 
 if TYPE_CHECKING:
     from geoapp.shell.layout import Layout
 
 BRIEF_TICKS = 10  # After each move of a drag.
 QUIET = ("ping", "select")  # These leave a message on screen.
+MOST_WAITING = 1_000_000  # Characters of actions that wait for a task.
 
 log = logging.getLogger(__name__)
 
@@ -52,12 +56,15 @@ class Page:
         self.arrange()
         self.channel = Channel(Feed(lesson, self.view, layout.readouts), send)
         self.ticker = Ticker(lesson, self._one_frame, add_periodic_callback)
+        self.tasks = Tasks(self.ticker, self.channel, self._task_ended)
         self.view.works_in_slices = host.live
         self.studies = Studies(self.ticker, self.view, layout.studies if host.live else {})
         self.work_sender = WorkSender(lesson, self.view)
         self.channel.riders = self.work_sender.notes
         self.pending: dict[str, Any] = {}  # What a card's action leaves for its next one.
         self._pieces = Pieces()
+        self._waiting: list[tuple[Message, int]] = []  # Behind a task, each with its length.
+        self._unanswered: object = None  # The number of the action that they wait for.
         self._refused: object = None  # The number of the last action that was refused.
         # These run after the feed's own watchers, whoever made the change: a tap, a tick or a cell.
         self._watchers = [
@@ -71,9 +78,10 @@ class Page:
             for owner, watcher in zip((self.lesson, self.view), self._watchers, strict=True):
                 owner.param.unwatch(watcher)
             self._watchers = []
-            for part in (self.channel, self.work_sender, self.ticker):
+            for part in (self.tasks, self.channel, self.work_sender, self.ticker):
                 part.close()
             self._pieces.drop()
+            self._waiting.clear()
 
     def arrange(self, **values: Any) -> None:
         """Change the view's `cards`, `tab` or `exercise`, and with them which cards are on show."""
@@ -100,16 +108,19 @@ class Page:
         """Answer one action, given as JSON."""
         with self._one_frame():
             message = _read(text)
-            if message.get("do") == "piece":
-                message = self._add_piece(message)
             if message.get("do") == "painted":
                 self.channel.acknowledge()
             elif message.get("do") == "keep":  # A hidden tab gets no frames, so it asks.
                 self.work_sender.catch_up()
                 self.channel.send_now(**self.work_sender.notes())
+            elif message.get("do") == "cancel":
+                self._cancel(str(message.get("value")))
+                self._waiting.append(({"do": "ping", "number": message.get("number")}, len(text)))
+            elif self._waiting and sum(n for _, n in self._waiting) + len(text) > MOST_WAITING:
+                self.tell("That was too much at once. Wait a moment, and try again.")
             elif message:
-                self._answer(message)
-                self.studies.tend()  # The first action opens the page, and may change nothing.
+                self._waiting.append((message, len(text)))
+            self._go_on()
 
     def perform(self, message: Message) -> None:
         if (name := str(message.get("do"))) not in self.layout.actions:
@@ -121,7 +132,8 @@ class Page:
                 label = self.lesson.setting(self.view.mistyped[0]).label.lower()
                 raise InputError(f"Mend the {label} first, or press Esc in it for the old one.")
         self.refuse_if_hidden(card, *action.controls)
-        action.perform(self, message)
+        if isinstance(slices := action.perform(self, message), Generator):
+            self.tasks.start(Task(name, action.doing or "Working", slices, action.holds))
         if (mistyped := self.view.mistyped) and self.lesson.settings[mistyped[0]] != mistyped[1]:
             self.view.mistyped = None
 
@@ -131,12 +143,21 @@ class Page:
             hider = "This step" if self.view.is_on_step else hider
             raise InputError(f"{hider} leaves that control out.")
 
-    def uploaded(self, message: Message) -> bytes:
+    def uploaded(self, message: Message) -> Slices[bytes]:
         saved.check_size(read_number(message.get("size"), "The file's size", 0, 1e18))
+        yield None
         try:
-            return base64.b64decode(str(message.get("content")))
+            content = base64.b64decode(str(message.get("content")))
         except (binascii.Error, ValueError):
             raise InputError("The file was damaged on its way.") from None
+        yield None
+        return content
+
+    def make_room(self, more: int, things: Iterable[Held] = ()) -> None:
+        """On a server, raises NoRoomError unless these things and so many more bytes fit."""
+
+    def take_stock(self) -> None:
+        """An action or a task has ended. A server counts what the page now holds."""
 
     # To the browser ----------------------------------------------------------------------------
 
@@ -151,21 +172,62 @@ class Page:
 
     # Behind those ------------------------------------------------------------------------------
 
+    def _go_on(self) -> None:
+        """Answer the actions that wait, in order, as far as the tasks allow."""
+        while not self.tasks.hold:
+            self._acknowledge()
+            if not self._waiting:
+                break
+            message, _ = self._waiting.pop(0)
+            if message.get("do") == "piece":
+                message = self._add_piece(message)
+            if message:
+                self._answer(message)
+                self.take_stock()
+                self.studies.tend()  # The first action opens the page, and may change nothing.
+        if self._pieces.action and self._pieces.action not in self.tasks.under_way:
+            self._pieces.drop()
+
+    def _acknowledge(self) -> None:
+        if type(self._unanswered) is int:
+            self.channel.post(handled=self._unanswered)
+        self._unanswered = None
+
+    def _cancel(self, name: str) -> None:
+        """An action, whether it is under way, still arriving, or waiting its turn."""
+        names = [name]
+        if name not in self.tasks.under_way:
+            self._pieces.drop()
+            names.append("piece")
+        self.tasks.cancel(name)
+        self._waiting = [each for each in self._waiting if each[0].get("do") not in names]
+
+    def _task_ended(self, mistake: InputError | None) -> None:
+        if mistake:
+            self.tell(str(mistake))
+        self.work_sender.hurry()
+        self.channel.feed.hurry()
+        self.take_stock()
+        self._go_on()
+
     def _add_piece(self, piece: Message) -> Message:
-        """The action that this piece completes, or none."""
+        """The action that this piece completes, or none. An empty piece asks for a turn."""
         number = {"handled": piece["number"]} if type(piece.get("number")) is int else {}
         try:
-            if whole := self._pieces.add(piece):
-                return {**_read(whole), "number": piece.get("number")}
+            if piece.get("text") == "":
+                self.channel.send_now(**number, your_turn=self._pieces.ask(piece.get("of")))
+            elif whole := self._pieces.add(piece):
+                message = {**_read(whole), "number": piece.get("number")}
+                self._pieces.action = str(message.get("do"))
+                return message
+            else:
+                self.channel.send_now(**number)
         except InputError as error:
             self.channel.send_now(**number, notice=str(error), mood="trouble", turned_away=True)
-        else:
-            self.channel.send_now(**number)
         return {}
 
     def _answer(self, message: Message) -> None:
-        if type(message.get("number")) is int:
-            self.channel.post(handled=message["number"])
+        self._unanswered = message.get("number")
         self.work_sender.dragging = "gesture" in message
         self.ticker.dragged = BRIEF_TICKS * self.work_sender.dragging
         if not self.work_sender.dragging:
@@ -194,6 +256,7 @@ class Page:
                 "The server's log has it, or with no server, the browser's console."
             )
             self.lesson.running = False
+            self._acknowledge()
             self.channel.flush()
 
     def _changed(self, *events: object) -> None:

@@ -7,8 +7,11 @@ from geoapp.shell.card import Message, action
 from geoapp.shell.drafting import picked
 from geoapp.shell.keeping import place_of
 from geoapp.shell.page import Page
+from geoapp.slices import Line, Slices
 
 NO_REPLAY = "It is a still picture, since this page has no earlier epochs to replay."
+
+_exports = Line()
 
 
 @action()
@@ -52,17 +55,15 @@ def save(page: Page, message: Message) -> None:
     page.download(_file_name(page.lesson, "json"), saved.write_run(page.lesson.run).encode())
 
 
-@action()
-def export(page: Page, message: Message) -> None:
+@action(doing="Making the export")
+def export(page: Page, message: Message) -> Slices[None]:
     if page.host.export:
         name = _file_name(page.lesson, "html")  # Now, since training may go on during the export.
         advice = "" if len(page.lesson.timeline.runs) > 1 else NO_REPLAY
         if page.view.tour and page.view.is_on_step:
             name, advice = f"{page.view.tour.exercise.name}.html", ""
-        job = page.host.export(
-            page.lesson, page.view, lambda file: page.download(name, file, advice)
-        )
-        page.ticker.start("export", job)
+        file = yield from _exports.take(object(), page.host.export(page.lesson, page.view))
+        page.download(name, file, advice)
 
 
 @action()

@@ -16,7 +16,9 @@ from geoapp.shell.card import Message, action
 from geoapp.shell.markup import render
 from geoapp.shell.page import Page
 from geoapp.shell.questions import sheet_of, worth_text
+from geoapp.slices import Slices
 
+TRAINING = "Training the network for this step"
 REVEAL_SECONDS = 3.0  # Long enough to watch, whatever the number of epochs.
 
 
@@ -66,12 +68,13 @@ def _tour(page: Page) -> Tour:
     return page.view.tour
 
 
-@action()
-def go(page: Page, message: Message) -> None:
+@action(doing=TRAINING, holds=True)
+def go(page: Page, message: Message) -> Slices[None]:
     """To a step by its name, or to the one after or before. At either end, nothing happens."""
     tour, value = _tour(page), message.get("value")
     if value in ("next", "back"):
         value = tour.name_of(min(max(tour.here + (1 if value == "next" else -1), 0), tour.end))
+    yield from tour.preparing(tour.number_of(value))
     go_to(page, value)
 
 
@@ -88,11 +91,13 @@ def predict(page: Page, message: Message) -> None:
     page.view.step = tour.here, answer
 
 
-@action()
-def show_solution(page: Page, message: Message) -> None:
+@action(doing=TRAINING, holds=True)
+def show_solution(page: Page, message: Message) -> Slices[None]:
     tour = _tour(page)
     if solution := tour.step.solution:
-        _show(page, Tour(tour.exercise, answers=tour.answers).opening(tour.here).after(solution))
+        given = Tour(tour.exercise, answers=tour.answers)
+        yield from given.preparing(tour.here)
+        _show(page, (yield from given.opening(tour.here).reaching(solution)))
 
 
 @action()

@@ -271,7 +271,7 @@ def test_a_large_table_on_a_slow_line_shows_progress_arrives_and_waits_while_oth
         tab.page.locator("input[name=table]").set_input_files(file)
         expect(tab.page.get_by_text("Sending mine.csv")).to_be_visible()
         tab.page.wait_for_function(
-            "(bar) => bar.value > 0.3", arg=field(tab, "Sent so far").element_handle()
+            "(bar) => bar.value > 0.3", arg=field(tab, "Done so far").element_handle()
         )
         expect(tab.shown("statement")).to_contain_text("24,000 rows for training", timeout=60_000)
         expect(tab.shown("notice")).to_contain_text("defaults: Features, Shuffle.")

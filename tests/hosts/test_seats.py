@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import json
+import math
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
@@ -23,6 +24,7 @@ class Seated:
     def __init__(self, room, kind=LabLesson):
         self.page, self.shown = SeatedPage(kind(), Host(), room), {}
         self.page.component._send_msg = receiver(self.shown.update)
+        self.page.tasks.at_once = math.inf
         self.do("hello")
 
     def do(self, action, **fields):
@@ -55,7 +57,7 @@ def test_tables_are_refused_past_the_servers_memory_until_a_visitor_leaves(clock
     room = Room(5)
     first, second = Seated(room), Seated(room)
     assert first.upload()
-    monkeypatch.setattr("geoapp.hosts.seats.TABLE_BYTES", 1.5 * first.page.table_bytes)
+    monkeypatch.setattr("geoapp.hosts.seats.TABLE_BYTES", 1.5 * room.table_bytes)
     second.do("step")
     assert not second.upload()
     assert "no memory to spare" in second.shown["notice"] and second.page.lesson.epoch == 1

@@ -73,6 +73,7 @@ def test_repeated_exports_hold_on_to_no_memory():
 def test_a_closed_page_and_its_unfinished_export_are_freed(clock):
     clock.cost = 1
     visitor = Visitor(trained(MixedLesson(), 5), Host(export=export))
+    visitor.page.tasks.at_once = 0
     visitor.do("export")
     clock.tick()
     references = [
@@ -88,6 +89,7 @@ def test_others_train_during_an_export_which_holds_the_run_as_it_was_asked_for(c
     clock.cost = 0.002
     exporter, other = Visitor(trained(MixedLesson(), 5), Host(export=export)), Visitor(RowLesson())
     other.do("toggle")
+    exporter.page.tasks.at_once = 0
     exporter.do("export")
     exporter.do("reset")
     clock.tick(2)

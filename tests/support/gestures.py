@@ -18,7 +18,8 @@ ROWS = """(box, mark) => {
 def settled(tab):
     """Wait until Python has answered every action so far, and the answer is painted."""
     tab.page.wait_for_function(
-        "(box) => (box.figure.store.values.handled ?? 0) >= window.actionsSent",
+        """({ figure: { store: { values } } }) =>
+          (values.handled ?? 0) >= window.actionsSent && !values.task""",
         arg=tab.picture("network").element_handle(),
     )
     tab.page.evaluate("new Promise(requestAnimationFrame)")

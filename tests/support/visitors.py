@@ -1,6 +1,7 @@
 """A page with no browser: the test sends its actions, receives its frames and moves its clock."""
 
 import json
+import math
 import struct
 
 import numpy as np
@@ -89,6 +90,7 @@ class Visitor:
         self.lesson, self.frames, self.shown = lesson, [], {}
         self.works, self.notes = [], []
         self.page = PanelPage(lesson, host or Host())
+        self.page.tasks.at_once = math.inf  # At 0, a task is done by the clock's ticks instead.
         self.view = self.page.view
         self.page.component._send_msg = receiver(self._received)
         self._offered = (hello := hello or {"kept": kept(lesson)}).get("kept")

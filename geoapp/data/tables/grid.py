@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 
 from geoapp.data.tables.table import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 from geoapp.errors import InputError
+from geoapp.slices import Slices
 
 SAMPLE = 200  # Rows from which the separator and the header are told.
+CELLS_AT_ONCE = 500  # A workbook's take 5 ms.
 TOO_LONG = f"The table is too long: the limit is {MAX_ROWS:,} rows. Keep a sample of them."
 
 Row = tuple[int, list[str]]  # Its number, as an editor counts, and its cells.
@@ -21,11 +23,17 @@ class Grid:
     notes: list[str] = field(default_factory=list)
 
 
-def collect(rows: Iterable[Row]) -> list[Row]:
-    """Those that are not blank. It stops as soon as a limit is passed."""
-    kept, n_cells = [], 0
+def collect(rows: Iterable[Row], about: int) -> Slices[list[Row]]:
+    """Those that are not blank. It stops as soon as a limit is passed.
+
+    `about` is roughly the number of the last row.
+    """
+    kept, n_cells, pause = [], 0, 0
     for number, cells in rows:
         n_cells += len(cells)
+        if n_cells + number > pause:
+            pause = n_cells + number + CELLS_AT_ONCE
+            yield min(number / max(about, 1), 1)
         if number > 4 * MAX_ROWS or n_cells > MAX_BYTES:
             raise InputError("The table has too many blank rows or cells. Delete them.")
         if len(cells) > MAX_COLUMNS and "".join(cells[MAX_COLUMNS:]).strip():

@@ -10,20 +10,31 @@ import json
 import re
 import zlib
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from geoapp.data.tables.cells import INVISIBLE
 from geoapp.data.tables.table import MAX_BYTES, MAX_COLUMNS, MAX_NUMBER, MAX_ROWS, Column, Table
 from geoapp.errors import InputError
+from geoapp.slices import Slices, finish
 
 PREFIX = "table1:"
 MAX_PACKED = 11_000_000  # Leaves room for the weights in a saved run.
 MAX_UNPACKED = 4 * MAX_BYTES
 MAX_TEXT = 1000  # Characters in a name, a note or a fault.
+BLOCK = 250_000  # Bytes that are compressed in one slice.
+
+# The tables that sharing.py has in memory, by their packed texts.
+UNPACKED: WeakValueDictionary[str, Table] = WeakValueDictionary()
 
 
 def pack_table(table: Table) -> str:
+    return finish(packing(table))
+
+
+def packing(table: Table) -> Slices[str]:
+    table = table.held
     if PREFIX not in table.cache:
         keys = ("name", "numeric", "labels", "fault")
         columns = [{key: getattr(column, key) for key in keys} for column in table.columns]
@@ -33,7 +44,11 @@ def pack_table(table: Table) -> str:
         # Cells use 16 characters, so Huffman codes alone halve them, and quickly. Words recur.
         is_wordy = len(lines[0]) > MAX_BYTES // 10
         packer = zlib.compressobj(strategy=zlib.Z_FILTERED if is_wordy else zlib.Z_HUFFMAN_ONLY)
-        packed = packer.compress(content) + packer.flush()
+        blocks = []
+        for start in range(0, len(content), BLOCK):
+            blocks.append(packer.compress(content[start : start + BLOCK]))
+            yield start / len(content)
+        packed = b"".join([*blocks, packer.flush()])
         if len(content) > MAX_UNPACKED or len(packed) * 4 / 3 > MAX_PACKED - len(PREFIX) - 4:
             raise InputError("The table holds too much to be saved. Keep fewer rows or columns.")
         table.cache[PREFIX] = PREFIX + base64.b64encode(packed).decode()
@@ -42,8 +57,14 @@ def pack_table(table: Table) -> str:
 
 def unpack_table(text: str) -> Table:
     """Raises InputError if the text is damaged, or holds more than a table may."""
+    if isinstance(text, str) and (table := UNPACKED.get(text)):
+        return table.lent(headings=())
+    return finish(unpacking(text))
+
+
+def unpacking(text: str) -> Slices[Table]:
     try:
-        table = _unpack(text)
+        table = yield from _unpack(text)
     except (ValueError, TypeError, KeyError, RecursionError, zlib.error):
         advice = "Load the table again from its own file."
         raise InputError(f"The saved table is damaged, or from a newer geoapp. {advice}") from None
@@ -56,9 +77,10 @@ def _require(condition: object) -> None:
         raise ValueError
 
 
-def _unpack(text: str) -> Table:
+def _unpack(text: str) -> Slices[Table]:
     _require(isinstance(text, str) and text.startswith(PREFIX) and len(text) <= MAX_PACKED)
     packed = base64.b64decode(text.removeprefix(PREFIX), validate=True)
+    yield None
     unpacker = zlib.decompressobj()
     content = unpacker.decompress(packed, MAX_UNPACKED)
     _require(unpacker.eof and not unpacker.unused_data)
@@ -66,8 +88,10 @@ def _unpack(text: str) -> Table:
     head = json.loads(first.decode())
     n_rows = head["rows"]
     _require(lines and type(n_rows) is int and 1 <= n_rows <= MAX_ROWS)
-    entries = zip(head["columns"], lines, strict=True)
-    columns = [_column(entry, line.decode(), n_rows) for entry, line in entries]
+    columns: list[Column] = []
+    for entry, line in zip(head["columns"], lines, strict=True):
+        yield len(columns) / len(lines)
+        columns.append(_column(entry, line.decode(), n_rows))
     _require(len({column.name for column in columns}) == len(columns))
     return Table(tuple(columns), n_rows, _texts(head["notes"], 3 * MAX_COLUMNS))
 

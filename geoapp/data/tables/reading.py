@@ -7,28 +7,44 @@ from geoapp.data.tables.cells import tidy
 from geoapp.data.tables.columns import Cells
 from geoapp.data.tables.grid import Grid
 from geoapp.data.tables.layout import find_layout
-from geoapp.data.tables.packing import pack_table
+from geoapp.data.tables.packing import packing
 from geoapp.data.tables.records import ARFF, JSON, read_arff, read_json
 from geoapp.data.tables.separated import read_separated
-from geoapp.data.tables.table import MAX_BYTES, MAX_NAME, Table, name_columns
+from geoapp.data.tables.table import MAX_BYTES, MAX_NAME, Column, Table, name_columns
 from geoapp.data.tables.workbook import ZIP, read_workbook
 from geoapp.errors import InputError, quote
+from geoapp.slices import Slices, finish, stretch
 
+ROWS_AT_ONCE = 5000
 _NOT_TEXT = re.compile(rb"\A\s*(%PDF|\{\\rtf|<\?xml|(?i:<!doctype|<html))|[\x01-\x08\x0e-\x19]")
 
 
 def read_table(content: bytes | str, sheet: str = "") -> Table:
     """Raises InputError, naming the place, if the content is not a table."""
-    grid = _read_grid(content, sheet)
+    return finish(reading(content, sheet))
+
+
+def reading(content: bytes | str, sheet: str = "") -> Slices[Table]:
+    rows_end = 0.9 if content[: len(ZIP)] == ZIP else 0.5  # Their share of the time.
+    grid = yield from stretch(_read_grid(content, sheet), 0, rows_end)
+    return (yield from stretch(_read_columns(grid), rows_end, 1))
+
+
+def _read_columns(grid: Grid) -> Slices[Table]:
     header, body = find_layout(grid)
+    yield None
     lines, width, notes = [line for line, _ in body], len(header), grid.notes
     # Slicing one flat list is several times quicker than visiting every row for every column.
     flat: list[str] = []
-    for _, cells in body:
-        flat += cells[:width]
+    for start in range(0, len(body), ROWS_AT_ONCE):
+        for _, cells in body[start : start + ROWS_AT_ONCE]:
+            flat += cells[:width]
+        yield None
+    grid.rows = body = []
 
     headings, found = [], []
     for index, heading in enumerate(map(tidy, header)):
+        yield index / width / 2
         if any(map(str.strip, cells := flat[index::width])):
             headings.append(heading[:MAX_NAME].strip())
             found.append(Cells(cells, lines, grid))
@@ -37,23 +53,28 @@ def read_table(content: bytes | str, sheet: str = "") -> Table:
     marks = {mark for each in found for mark in each.marks} | (set() if grid.separator else {"."})
     likely = {mark for each in found for mark in each.used if mark == "," and grid.separator == ";"}
     usual, names = "," if (marks or likely) == {","} else ".", name_columns(headings)
-    columns = [c.read(name, usual, bool(marks)) for c, name in zip(found, names, strict=True)]
+    flat, columns = [], list[Column]()
+    for name in names:  # Each column's cells are let go as it is read.
+        yield (1 + len(columns) / len(names)) / 2
+        columns.append(found.pop(0).read(name, usual, bool(marks)))
     table = Table(tuple(columns), len(lines), tuple(notes), tuple(headings))
     if table.nbytes > MAX_BYTES:
-        pack_table(table)  # What could not be saved is refused before any work is done on it.
+        # What could not be saved is refused before any work is done on it.
+        yield from stretch(packing(table), 1, 1)
     return table
 
 
-def _read_grid(content: bytes | str, sheet: str) -> Grid:
+def _read_grid(content: bytes | str, sheet: str) -> Slices[Grid]:
     raw = content.encode(errors="replace") if isinstance(content, str) else content
     if len(raw) > MAX_BYTES:
         limit = MAX_BYTES // 2**20
         raise InputError(f"The table is too large: the limit is {limit} MB. Keep a part of it.")
     if raw.startswith(ZIP):
-        return read_workbook(raw, sheet)
+        return (yield from read_workbook(raw, sheet))
     if sheet:
         raise InputError(f"This is not an .xlsx workbook, so it has no sheet {quote(sheet)}.")
     text, encoding = decode(raw)
+    yield None
     # Some exports pad cells with NULs, and DOS ended a file with \x1a.
     text = text.replace("\0", "").lstrip("\ufeff").rstrip("\x1a")
     if _NOT_TEXT.search(text[:4096].encode()):
@@ -62,7 +83,8 @@ def _read_grid(content: bytes | str, sheet: str) -> Grid:
             "another kind of file, save it as .xlsx or “CSV UTF-8”, or paste its cells."
         )
     read = read_json if JSON.match(text) else read_arff if ARFF.search(text) else read_separated
-    grid = read(text)
+    yield None
+    grid = yield from read(text)
     if encoding.startswith("cp"):
         grid.notes.append(f"Read as Windows-{encoding[2:]}. If letters look wrong, save as UTF-8.")
     return grid

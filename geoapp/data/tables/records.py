@@ -6,19 +6,21 @@ from typing import Any
 
 from geoapp.data.tables.grid import Grid, collect
 from geoapp.errors import InputError
+from geoapp.slices import Slices, finish
 
 JSON = re.compile(r'\s*(\[\s*[\[{]|\{\s*")')
 ARFF = re.compile(r"(?im)^[ \t]*+@(relation|attribute)\s")
 _TOKEN = re.compile(r"""'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)"|%.*|(\{|[^\s,{]+)""")
 
 
-def read_json(text: str) -> Grid:
+def read_json(text: str) -> Slices[Grid]:
     is_lines, line = re.match(r"\s*+\{.*\}[ \t]*+\n\s*+\{", text), 0
     found: Any = []
     try:
         for piece in text.split("\n") if is_lines else [text]:
             found += [json.loads(piece)] if piece.strip() else []
             line += 1
+            yield None
     except json.JSONDecodeError as error:
         raise InputError(f"Line {line + error.lineno} is not JSON: {error.msg}.") from None
     except (ValueError, RecursionError):
@@ -29,23 +31,23 @@ def read_json(text: str) -> Grid:
     if not _is_records(found):
         raise InputError('JSON must be a list of records, such as [{"x": 1.5, "y": "a"}, …].')
     names = list(dict.fromkeys(name for record in found for name in record))
-    collect([(0, names)])  # The limit on columns.
+    finish(collect([(0, names)], 1))  # The limit on columns.
     rows = (["" if each.get(n) is None else str(each[n]) for n in names] for each in found)
-    return Grid(collect(enumerate(rows, 1)), "Record", header=names)
+    return Grid((yield from collect(enumerate(rows, 1), len(found))), "Record", header=names)
 
 
 def _is_records(found: object) -> bool:
     return isinstance(found, list) and {type(record) for record in found} == {dict}
 
 
-def read_arff(text: str) -> Grid:
+def read_arff(text: str) -> Slices[Grid]:
     lines, names = enumerate(map(_tokens, text.split("\n")), 1), []
     for _, words in lines:
         if words and words[0].lower() == "@data":
             break
         if len(words) > 1 and words[0].lower() == "@attribute":
             names.append(words[1])
-    rows = collect(lines)
+    rows = yield from collect(lines, text.count("\n"))
     if not (names and rows):
         raise InputError("An ARFF file needs @attribute lines, then @data, and then its rows.")
     if sparse := next((line for line, cells in rows if cells[0] == "{"), 0):

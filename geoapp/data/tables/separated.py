@@ -1,9 +1,8 @@
 """Text whose cells are separated by a character, or aligned with spaces."""
 
 import csv
-import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -11,11 +10,20 @@ from geoapp.data.tables.cells import is_number
 from geoapp.data.tables.grid import SAMPLE, Grid, Row, collect
 from geoapp.data.tables.table import MAX_COLUMNS
 from geoapp.errors import InputError
+from geoapp.slices import Slices
 
 SEPARATORS = "\t;,|"  # The first wins a tie: a comma may be a decimal mark, but a tab may not.
+_LINE = re.compile(r".*\n|.+")
 
 
-def read_separated(text: str) -> Grid:
+def read_separated(text: str) -> Slices[Grid]:
+    separator, gap = _find_separator(text)
+    rows = _rows(_tabbed(text, gap), "\t") if gap else _rows(_lines(text), separator)
+    return Grid((yield from collect(rows, text.count("\n"))), separator=separator)
+
+
+def _find_separator(text: str) -> tuple[str, str]:
+    """If it is a space, also the pattern of the gaps between the columns."""
     start = text[:100_000]
     separator = max(SEPARATORS, key=lambda each: _merit(_sample(start, each)))
     usual = _sample(start, separator)
@@ -23,24 +31,29 @@ def read_separated(text: str) -> Grid:
     may_align = "  " in start or min(map(len, usual[:1]), default=0) == 1
     # Where single spaces give ragged rows, they may lie within names such as “sepal length”.
     for gap in (r"[ \t\xa0]+", r"[ \t\xa0]{2,}|\t"):
-        spaced = _sample(_tabbed(start, gap), "\t")
+        spaced = _sample("".join(_tabbed(start, gap)), "\t")
         if _is_even(spaced) and (not is_split or (may_align and _is_better(spaced, usual))):
-            return Grid(collect(_rows(_tabbed(text, gap), "\t")), separator=" ")
+            return " ", gap
     if not is_split and not _merit(usual)[0]:
-        return Grid(collect(_rows(_tabbed(text, r"[ \t\xa0]+"), "\t")), separator=" ")
-    return Grid(collect(_rows(text, separator)), separator=separator)
+        return " ", r"[ \t\xa0]+"
+    return separator, ""
 
 
-def _tabbed(text: str, gap: str) -> str:
-    """With a tab for each gap, and without the # that numpy puts before a header."""
-    lines = (line.strip().removeprefix("# ") for line in io.StringIO(text, newline=None))
-    return re.sub(gap, "\t", "\n".join(lines))
+def _lines(text: str) -> Iterator[str]:
+    return (match[0] for match in _LINE.finditer(text))
+
+
+def _tabbed(text: str, gap: str) -> Iterator[str]:
+    """Lines with a tab for each gap, and without the # that numpy puts before a header."""
+    gaps = re.compile(gap)
+    return (gaps.sub("\t", line.strip().removeprefix("# ")) + "\n" for line in _lines(text))
 
 
 def _sample(text: str, separator: str) -> list[list[str]]:
     rows: list[Row] = []
     with suppress(InputError):  # Reported later, if this separator is the right one.
-        rows.extend(islice((row for row in _rows(text, separator) if any(row[1])), SAMPLE))
+        filled = (row for row in _rows(_lines(text), separator) if any(row[1]))
+        rows.extend(islice(filled, SAMPLE))
     # The last line of a long text's start may be cut short.
     return [cells[: MAX_COLUMNS + 1] for _, cells in rows[: -1 if len(text) > 50_000 else None]]
 
@@ -64,8 +77,8 @@ def _is_better(spaced: list[list[str]], usual: list[list[str]]) -> bool:
     return _merit(spaced)[0] > _merit(usual)[0] and len(spaced[0]) == len(spaced[1])
 
 
-def _rows(text: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:

@@ -1,7 +1,7 @@
 """A table once it has been read, and the limits on its size."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -74,6 +74,18 @@ class Table:
     notes: tuple[str, ...]  # What the reader set aside or assumed.
     headings: tuple[str, ...] = ()  # As the file has them, perhaps blank. They are not packed.
     cache: dict[str, str] = field(default_factory=dict, init=False, repr=False)
+    _lender: "Table | None" = field(default=None, init=False, repr=False)
+
+    @property
+    def held(self) -> "Table":
+        """The table that owns the memory: this one, or the one that lent it its cells."""
+        return self._lender or self
+
+    def lent(self, headings: tuple[str, ...] | None = None) -> "Table":
+        """Another table of the same cells. To a lesson it is a new one, and it costs nothing."""
+        table = replace(self, headings=self.headings if headings is None else headings)
+        object.__setattr__(table, "_lender", self.held)
+        return table
 
     @property
     def names(self) -> tuple[str, ...]:

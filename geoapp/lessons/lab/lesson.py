@@ -1,9 +1,10 @@
 """The lab: any small network, on TensorFlow Playground's data or on a table of one's own."""
 
-from collections.abc import Collection, Generator, Mapping
+from collections.abc import Collection, Generator, Hashable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, ClassVar
 from urllib.parse import SplitResult
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -59,6 +60,9 @@ from .plane import LabPlane
 from .recipe import TABLE_RECIPE, Size, table_epochs, table_recipe
 from .sets import LAB_SETS, REACH
 from .statement import statement
+
+# Visitors who share a table's cells share its points too, if their settings agree.
+_made: WeakValueDictionary[Hashable, LabData] = WeakValueDictionary()
 
 
 class LabLesson(Lesson):
@@ -237,6 +241,13 @@ class LabLesson(Lesson):
     # The network and its training --------------------------------------------------------------
 
     def make_data(self) -> LabData:
+        if not self.table:
+            return self._build_data()
+        shaping = sorted(self.shaping_data() - self.own_data.keys())
+        key = (self.table.held, *(getattr(self, name) for name in shaping))
+        return _made.get(key) or _made.setdefault(key, self._build_data())
+
+    def _build_data(self) -> LabData:
         seed, fraction = self.data_seed, self.train_fraction
         if self.table:
             chosen = choose(self.table, self.inputs, self.target, self.problem, self.gaps == "fill")
@@ -324,13 +335,18 @@ class LabLesson(Lesson):
 
     def predict_table(self) -> Array:
         """For every row, even one with no target: an index into the classes, or a value."""
+        return np.concatenate(list(self.predict_rows()))
+
+    def predict_rows(self) -> Iterator[Array]:
+        """The same, some rows at a time, by the weights and settings of this moment."""
         if not self.table:
             raise InputError("There is no table. Load one under “Your table”.")
-        columns, source = [*map(self.table.column, self.inputs)], self.data.source
+        columns, data, network = [*map(self.table.column, self.inputs)], self.data, self.network
         slices = np.split(np.arange(self.table.n_rows), range(SAMPLE, self.table.n_rows, SAMPLE))
-        points = (encode(columns, source.codings, rows) for rows in slices)
-        Y = np.vstack([self.network(self.encode(some)) for some in points])
-        return class_of(Y, 0) if source.classes else self.data.target_scale.undo(Y)[:, 0]
+        outputs = (network(data.encoding(encode(columns, data.source.codings, r))) for r in slices)
+        if data.source.classes:
+            return (class_of(Y, 0) for Y in outputs)
+        return (data.target_scale.undo(Y)[:, 0] for Y in outputs)
 
     # Scores ------------------------------------------------------------------------------------
 

@@ -3,24 +3,19 @@
 from contextlib import nullcontext
 from typing import NamedTuple
 
-from geoapp.data.tables import (
-    MAX_BYTES,
-    MAX_CLASSES,
-    MAX_INPUTS,
-    MAX_ROWS,
-    Table,
-    read_table,
-    sheet_names,
-)
+from geoapp.data.tables import MAX_BYTES, MAX_CLASSES, MAX_INPUTS, MAX_ROWS, Table
 from geoapp.data.tables.choosing import default_target
 from geoapp.data.tables.kinds import kind_of
+from geoapp.data.tables.sharing import File, read_shared, sheets_to_choose
 from geoapp.errors import InputError, NoRoomError, quote
 from geoapp.live.frames import Frame, readout
+from geoapp.model.history import Held
 from geoapp.model.settings import read_whole
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action
 from geoapp.shell.markup import render
 from geoapp.shell.page import Page
+from geoapp.slices import Slices, stretch
 
 from .lesson import LabLesson
 
@@ -32,7 +27,7 @@ LIMITS = (
 
 
 class Workbook(NamedTuple):
-    content: bytes
+    file: File
     sheets: tuple[str, ...]
     sheet: str
 
@@ -45,6 +40,12 @@ class Form(NamedTuple):
     inputs: tuple[str, ...] = ()
     trouble: str = ""  # Why these choices are not in use.
     workbook: Workbook | None = None
+
+    @property
+    def held(self) -> set[Held]:
+        """What a server counts against its limit."""
+        things = (self.table and self.table.held, self.workbook and self.workbook.file)
+        return {thing for thing in things if thing}
 
 
 def form_of(lesson: LabLesson, view: View) -> Form:
@@ -83,25 +84,27 @@ def preview(lesson: LabLesson, view: View) -> Frame:
     }
 
 
-@action(name="table")
-def upload(page: Page, message: Message) -> None:
+@action(name="table", doing="Reading the table")
+def upload(page: Page, message: Message) -> Slices[None]:
     try:
-        content = page.uploaded(message)
-        if len(sheets := sheet_names(content)) > 1:
-            form = _read_sheet(Workbook(content, sheets, sheets[0]))
+        file = File.of((yield from page.uploaded(message)))
+        if sheets := (yield from stretch(sheets_to_choose(file), 0, 0.05)):
+            form = yield from _read_sheet(page, Workbook(file, sheets, sheets[0]))
         else:
-            form = Form(read_table(content))
+            form = Form((yield from read_shared(file, "", page.make_room)))
+    except NoRoomError:
+        raise
     except InputError as error:
         raise InputError(f"{quote(message.get('name'))} was not loaded. {error}") from None
     _offer(page, form)
 
 
-@action()
-def sheet(page: Page, message: Message) -> None:
+@action(doing="Reading the sheet")
+def sheet(page: Page, message: Message) -> Slices[None]:
     if not (workbook := _form(page).workbook):
         raise InputError("Upload the workbook again, to choose another of its sheets.")
     k = read_whole(message.get("value"), "The sheet", 0, len(workbook.sheets) - 1)
-    _offer(page, _read_sheet(workbook._replace(sheet=workbook.sheets[k])))
+    _offer(page, (yield from _read_sheet(page, workbook._replace(sheet=workbook.sheets[k]))))
 
 
 @action()
@@ -141,15 +144,19 @@ def _form(page: Page) -> Form:
     return form_of(page.lesson, page.view)
 
 
-def _read_sheet(workbook: Workbook) -> Form:
+def _read_sheet(page: Page, workbook: Workbook) -> Slices[Form]:
     try:
-        return Form(read_table(workbook.content, workbook.sheet), workbook=workbook)
+        table = yield from read_shared(workbook.file, workbook.sheet, page.make_room)
+    except NoRoomError:
+        raise
     except InputError as error:  # Another sheet may do.
         return Form(trouble=str(error), workbook=workbook)
+    return Form(table, workbook=workbook)
 
 
 def _offer(page: Page, form: Form) -> None:
     """Choices that cannot be used wait in the form, where the next click may mend them."""
+    page.make_room(0, form.held)
     if table := form.table:
         try:
             _use(page, table, form.target, form.inputs)

@@ -7,6 +7,7 @@ from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action
 from geoapp.shell.cards.settings import fields
 from geoapp.shell.page import Page
+from geoapp.slices import Slices
 
 
 @readout("scores", "running", "estimated")
@@ -34,10 +35,10 @@ def toggle(page: Page, message: Message) -> None:
     page.lesson.running = not page.lesson.running
 
 
-@action("step", trains=True)
-def step(page: Page, message: Message) -> None:
+@action("step", trains=True, doing="Training one epoch", holds=True)
+def step(page: Page, message: Message) -> Slices[None]:
     page.lesson.running = False
-    page.lesson.train(1)
+    yield from page.lesson.train_in_slices(1)
 
 
 @action("reset")

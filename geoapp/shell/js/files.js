@@ -25,13 +25,6 @@ export function attachFiles(app, scene, store, backend) {
     if (!copied) find(app, "[data-field=link]", HTMLInputElement).select();
   });
 
-  store.on("sent_share", (share) => {
-    find(app, ".sending progress", HTMLProgressElement).value = share;
-    const waiting = document.querySelector("#waiting progress");
-    if (waiting) Object.assign(waiting, { value: share, hidden: false });
-  });
-  find(app, "[data-cancel-sending]").addEventListener("click", () => backend.abandon());
-
   app.querySelector("[data-paste]")?.addEventListener("click", () => {
     const text = find(app, "#pasted", HTMLTextAreaElement).value;
     sendFile(backend, "table", new File([text], "The pasted text"), scene.max_file_bytes);
@@ -62,7 +55,8 @@ function frameFor(src, title, isTour) {
 function sendFile(backend, action, file, limit) {
   /** @param {string} content */
   const send = (content) =>
-    backend.send({ do: action, name: file.name, size: file.size, content }, `Sending ${file.name}`);
+    // The content comes first, so that equal files make equal pieces whatever their names.
+    backend.send({ do: action, content, name: file.name, size: file.size }, `Sending ${file.name}`);
   if (file.size > limit) return send("");
   const reader = new FileReader();
   reader.onloadend = () => send(reader.result?.toString().split(",")[1] ?? "");

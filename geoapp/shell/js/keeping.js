@@ -49,6 +49,7 @@ export class Keeping {
       for (const note of notes) this.#take(note);
     });
     store.on("handover", (note) => this.#handOver(note));
+    store.on("cancelled", (name) => name === "hello" && this.#greet(true));
     attachIdentifier(app, store);
     store.on("identified", (identity) => this.#identify(identity));
     for (const key of /** @type {const} */ (["passed", "finished"])) {
@@ -91,7 +92,7 @@ export class Keeping {
   }
 
   /** Offer Python the work that this place in the history had, or the tab's, or the latest. */
-  async #greet() {
+  async #greet(givesUp = false) {
     const address = location.href;
     const wanted = WANTED.exec(location.hash)?.[1] ?? history.state?.work;
     const exercise = new URLSearchParams(location.search).get("exercise") ?? "";
@@ -118,7 +119,8 @@ export class Keeping {
         do: "hello",
         address,
         identifier: this.#offered?.record.identifier ?? this.#identity?.identifier,
-        kept: this.#offered?.parts,
+        kept: givesUp ? Boolean(id) : this.#offered?.parts,
+        gives_up: givesUp,
         asked_for: Boolean(id && (id === wanted || this.#slot)),
       },
       "Bringing your work back",

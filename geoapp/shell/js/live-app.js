@@ -3,6 +3,7 @@ import { mount } from "geoapp/app.js";
 import { attachFiles } from "geoapp/files.js";
 import { frameReceiver } from "geoapp/frames.js";
 import { LiveBackend } from "geoapp/live-backend.js";
+import { attachTasks } from "geoapp/tasks.js";
 
 /** `send(text)` carries an action to Python. Hand each of its frames to `receive`.
  * @param {HTMLElement} root @param {Scene} scene @param {Store} store @param {(text: string) => void} send */
@@ -10,6 +11,7 @@ export async function mountLive(root, scene, store, send) {
   const backend = new LiveBackend((action) => send(JSON.stringify(action)), store);
   const app = await mount(root, scene, store, backend);
   attachFiles(app, scene, store, backend);
+  attachTasks(app, store, backend);
 
   return { app, backend, receive: frameReceiver(app, store, backend) };
 }

@@ -2,6 +2,7 @@
 
 const PIECE = 64_000; // Characters. A longer action goes in pieces: see pieces.py.
 const PIECES_UNDER_WAY = 4;
+const ASK_EVERY_MS = 200; // For its turn, on a busy server.
 
 /** @implements {Backend} */
 export class LiveBackend {
@@ -13,7 +14,7 @@ export class LiveBackend {
   #streaming = false;
   /** @type {Action | null} */
   #queued = null;
-  /** @type {{ text: string, at: number, numbers: number[] } | null} */
+  /** @type {{ name: string, text: string, at: number, numbers: number[], waits: boolean } | null} */
   #long = null;
 
   /** @param {(action: Action) => void} transmit @param {Store} store */
@@ -25,8 +26,20 @@ export class LiveBackend {
       this.#sendQueued();
       this.#sendPieces();
     });
-    store.on("full", () => this.abandon());
-    store.on("turned_away", () => this.abandon());
+    store.on("your_turn", (isNow) => {
+      const long = this.#long;
+      if (!long?.waits) return;
+      long.waits = !isNow;
+      if (isNow) this.#sendPieces();
+      else setTimeout(() => long === this.#long && this.#ask(long.text), ASK_EVERY_MS);
+    });
+    store.on("task", (task) => {
+      // Python has all of it, and says from here on how far it has come.
+      const long = this.#long;
+      if (long && task?.name === long.name && long.at >= long.text.length) this.#endSending();
+    });
+    store.on("full", () => this.#endSending());
+    store.on("turned_away", () => this.#endSending());
   }
 
   accepts() {
@@ -43,14 +56,29 @@ export class LiveBackend {
     // Escaped, since a cut between two surrogates would leave Python with two broken characters.
     /** @param {string} unit */
     const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16)}`;
-    this.#long = { text: text.replace(/[\ud800-\udfff]/g, escaped), at: 0, numbers: [] };
-    this.store.apply({ sending: label });
-    this.#sendPieces();
+    const whole = text.replace(/[\ud800-\udfff]/g, escaped);
+    const waits = whole.length > PIECES_UNDER_WAY * PIECE;
+    this.#long = { name: action.do, text: whole, at: 0, numbers: [], waits };
+    this.store.apply({ sending: { name: action.do, label, share: 0 } });
+    if (waits) this.#ask(whole);
+    else this.#sendPieces();
   }
 
-  abandon() {
+  /** Stop an action, whether it is still on its way or Python is at work on it. @param {string} name */
+  cancel(name) {
+    if (this.#long?.name === name) this.#endSending();
+    this.send({ do: "cancel", value: name });
+    this.store.apply({ cancelled: name });
+  }
+
+  #endSending() {
     this.#long = null;
-    this.store.apply({ sending: "" });
+    this.store.apply({ sending: null });
+  }
+
+  /** @param {string} text */
+  #ask(text) {
+    this.transmit({ do: "piece", text: "", at: 0, of: text.length, number: ++this.sent });
   }
 
   /** One of many actions of a drag. While Python is behind, only the newest is kept.
@@ -76,7 +104,7 @@ export class LiveBackend {
 
   #sendPieces() {
     const long = this.#long;
-    if (!long) return;
+    if (!long || long.waits) return;
     const { text, numbers } = long;
     const underWay = () => numbers.filter((number) => number > this.handled).length;
     for (; long.at < text.length && underWay() < PIECES_UNDER_WAY; long.at += PIECE) {
@@ -89,7 +117,8 @@ export class LiveBackend {
         number: this.sent,
       });
     }
-    if (underWay()) this.store.apply({ sent_share: ((numbers.length - underWay()) * PIECE) / text.length });
-    else this.abandon();
+    const [{ sending }, share] = [this.store.values, ((numbers.length - underWay()) * PIECE) / text.length];
+    if (sending && underWay()) this.store.apply({ sending: { ...sending, share } });
+    else this.#endSending();
   }
 }

@@ -98,7 +98,10 @@ interface Values {
   lost: boolean;
   full: boolean;
   turned_away: unknown;
-  sent_share: number;
+  your_turn: boolean;
+  sending: Task | null;
+  task: Task | null;
+  cancelled: string;
   piece: Uint8Array;
   at: number;
   of: number;
@@ -119,6 +122,13 @@ interface Values {
   handover: Note;
   unkept: boolean;
   address: string;
+}
+
+/** An action that is on its way to Python, or that Python is at work on. */
+interface Task {
+  name: string;
+  label: string;
+  share: number;
 }
 
 // ---- A snapshot

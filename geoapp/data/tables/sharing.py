@@ -1,0 +1,87 @@
+"""Reading for a class: however many visitors bring one large table, it is read and held once.
+
+A table is found only by the whole of its file or packed text, so nobody gets what they did not
+bring. Each visitor gets a `Table` of their own, around the same cells.
+"""
+
+import hashlib
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from weakref import WeakValueDictionary
+
+from geoapp.data.tables.kinds import kind_of
+from geoapp.data.tables.packing import UNPACKED, packing, unpacking
+from geoapp.data.tables.reading import reading
+from geoapp.data.tables.table import Table
+from geoapp.data.tables.workbook import listing_sheets
+from geoapp.slices import Line, Slices, stretch
+
+# Bytes. A smaller table is cheap, and is the kind whose cells might be guessed and then confirmed
+# by how quickly it is read.
+SHARED_FROM = 100_000
+GROWTH = 3  # A table and its points take at least so many times the bytes that they came in.
+
+MakeRoom = Callable[[int], None]  # Raises NoRoomError unless so many more bytes can be held.
+
+_line = Line()
+_files: WeakValueDictionary[Hashable, "File"] = WeakValueDictionary()
+_read: WeakValueDictionary[Hashable, Table] = WeakValueDictionary()
+
+
+@dataclass(eq=False)
+class File:
+    content: bytes
+    key: Hashable
+    sheets: tuple[str, ...] | None = None
+
+    @classmethod
+    def of(cls, content: bytes) -> "File":
+        key = hashlib.sha256(content).digest() if len(content) >= SHARED_FROM else object()
+        return _files.setdefault(key, cls(content, key))
+
+    @property
+    def nbytes(self) -> int:
+        return len(self.content)
+
+
+def sheets_to_choose(file: File) -> Slices[tuple[str, ...]]:
+    """None, unless it is a workbook with several."""
+    if file.sheets is None and (file.key, "") not in _read:
+        file.sheets = yield from _line.take(file.key, listing_sheets(file.content))
+    return file.sheets if file.sheets and file.sheets[1:] else ()
+
+
+def read_shared(file: File, sheet: str, make_room: MakeRoom) -> Slices[Table]:
+    def read() -> Slices[Table]:
+        make_room(GROWTH * file.nbytes)
+        table = yield from stretch(reading(file.content, sheet), 0, 0.9)
+        yield from stretch(_prepare(table), 0.9, 1)
+        _read[file.key, sheet] = table
+        if file.nbytes >= SHARED_FROM and not any(column.former for column in table.columns):
+            UNPACKED.setdefault((yield from packing(table)), table)  # For the reloads to come.
+        return table
+
+    table = _read.get((file.key, sheet)) or (yield from _line.take((file.key, sheet), read()))
+    return table.lent()
+
+
+def unpack_shared(text: str, make_room: MakeRoom) -> Slices[Table | None]:
+    """For as long as the result is held, `unpack_table` has no work to do on this text."""
+
+    def unpack() -> Slices[Table]:
+        make_room(GROWTH * len(text))
+        table = yield from stretch(unpacking(text), 0, 0.9)
+        yield from stretch(_prepare(table), 0.9, 1)
+        return UNPACKED.setdefault(text, table)
+
+    if len(text) < SHARED_FROM / GROWTH:
+        return None
+    return UNPACKED.get(text) or (yield from _line.take(text, unpack()))
+
+
+def _prepare(table: Table) -> Slices[None]:
+    """What a lesson and its page would otherwise work out in one go."""
+    for k, column in enumerate(table.columns):
+        kind_of(column)
+        yield k / len(table.columns) / 2
+    yield from stretch(packing(table), 0.5, 1)
