@@ -4,7 +4,7 @@ import re
 import warnings
 from contextlib import closing
 from io import BytesIO
-from typing import Any, cast
+from typing import TYPE_CHECKING, cast
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from geoapp.data.tables.grid import SAMPLE, TOO_LONG, Grid, collect
@@ -12,11 +12,15 @@ from geoapp.data.tables.table import MAX_BYTES, MAX_ROWS
 from geoapp.errors import InputError, quote, suggest
 from geoapp.slices import Slices, T, finish
 
+if TYPE_CHECKING:
+    from geoapp.data.tables.sheets import Book
+
 ZIP = b"PK\x03\x04"
 MAX_UNPACKED = 4 * MAX_BYTES
 BLOCK = 500_000  # Bytes that are unpacked in one slice.
 TOO_LARGE = f"The workbook unpacks to over {MAX_UNPACKED // 2**20} MB. Save the sheet as CSV."
-_UNCALCULATED = re.compile(rb'(?<!t="str")><f>[^<]*+</f>(<v ?/>|<v></v>)?</c>')
+_LAST_ROW = re.compile(rb'<dimension ref="\w+:[A-Z]+(\d{1,9})"')
+_UNCALCULATED = re.compile(rb'><f>(?<!t="str"><f>)[^<]*+</f>(<v ?/>|<v></v>)?</c>')
 
 
 def sheet_names(content: bytes | str) -> tuple[str, ...]:
@@ -27,7 +31,7 @@ def sheet_names(content: bytes | str) -> tuple[str, ...]:
 def listing_sheets(content: bytes) -> Slices[tuple[str, ...]]:
     if not content.startswith(ZIP):
         return ()
-    return tuple((yield from _guarded(_open(content)))[0])
+    return tuple((yield from _guarded(_open(content)))[0].sheets)
 
 
 def read_workbook(content: bytes, name: str) -> Slices[Grid]:
@@ -56,25 +60,30 @@ def _guarded(slices: Slices[T]) -> Slices[T]:
 
 
 def _read(content: bytes, name: str) -> Slices[Grid]:
-    sheets, parts = yield from _open(content)
+    book, parts = yield from _open(content)
+    sheets = book.sheets
     if name and name not in sheets:
         known = suggest(quote(name), map(quote, sheets))
         raise InputError(f"The workbook has no sheet {quote(name)}. {known}")
-    # A sheet's stated size may be mere formatting, so it counts only if the rows are there.
-    most_rows = max(part.count(b"</row>") for part in parts)
-    yield None
-    is_uncalculated = any(_UNCALCULATED.search(part) for part in parts if b"<f>" in part)
+    stated, lengths, is_uncalculated = {}, {}, False
+    for title, sheet in sheets.items():
+        last = _LAST_ROW.search(parts[sheet.file_name][:4096])
+        stated[title] = int(last[1]) if last else 0
+        lengths[title] = parts[sheet.file_name].count(b"</row>")
+        yield None
+        is_uncalculated |= bool(_UNCALCULATED.search(parts[sheet.file_name]))
+        yield None
     parts.clear()
+    yield from book.read_words()
     for title in [name] if name else sheets:
-        n_rows = min(sheets[title].max_row or 0, most_rows)
-        if n_rows > MAX_ROWS + SAMPLE:
+        # A sheet's stated size may be mere formatting, so it counts only if the rows are there.
+        if min(stated[title], lengths[title]) > MAX_ROWS + SAMPLE:
             raise InputError(TOO_LONG)
-        sheets[title].reset_dimensions()
         rows = (
             ["" if value is None else str(value).removesuffix(" 00:00:00") for value in row]
             for row in sheets[title].values
         )
-        kept = yield from collect(enumerate(rows, 1), n_rows if n_rows > 1 else most_rows)
+        kept = yield from collect(enumerate(rows, 1), lengths[title])
         width = max((len(cells) for _, cells in kept), default=0)
         if width > 1 and kept[1:]:
             notes = [f"Read sheet {quote(title)}, of {len(sheets)}."] * (len(sheets) > 1)
@@ -86,18 +95,16 @@ def _read(content: bytes, name: str) -> Slices[Grid]:
     raise InputError(f"There is no table {where}. It needs two columns and two rows, or more.")
 
 
-def _open(content: bytes) -> Slices[tuple[dict[str, Any], list[bytes]]]:
-    """Its sheets by name, the hidden ones last, and the files in its archive."""
-    from openpyxl import load_workbook  # noqa: PLC0415 (slow to import, and seldom needed)
+def _open(content: bytes) -> Slices[tuple["Book", dict[str, bytes]]]:
+    """Also the files in its archive."""
+    from geoapp.data.tables.sheets import Book  # noqa: PLC0415 (slow to import, and seldom needed)
 
     parts = yield from _unpack(ZipFile(BytesIO(content)))
-    book = load_workbook(BytesIO(content), read_only=True, data_only=True, keep_links=False)
-    sheets = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
-    return {sheet.title: sheet for sheet in sheets}, parts
+    return Book(content), parts
 
 
-def _unpack(archive: ZipFile) -> Slices[list[bytes]]:
-    entries, parts, room = archive.infolist(), [], MAX_UNPACKED
+def _unpack(archive: ZipFile) -> Slices[dict[str, bytes]]:
+    entries, parts, room = archive.infolist(), {}, MAX_UNPACKED
     if not any("workbook" in entry.filename for entry in entries):
         raise InputError("This is a .zip, .ods or .numbers file. Save its table as .xlsx or CSV.")
     if sum(entry.file_size for entry in entries) > room:
@@ -107,11 +114,11 @@ def _unpack(archive: ZipFile) -> Slices[list[bytes]]:
             raise ValueError
         entry.file_size = room + 2  # The declared size may be false.
         file, blocks = archive.open(entry), []
-        while room >= 0 and (block := file.read(BLOCK)):
+        while room >= 0 and (block := file.read(min(BLOCK, room + 1))):
             blocks.append(block)
             room -= len(block)
             yield None
-        parts.append(b"".join(blocks))
-        if room < 0 or b"<!ENTITY" in parts[-1]:
+        parts[entry.filename] = b"".join(blocks)
+        if room < 0 or b"<!ENTITY" in parts[entry.filename]:
             raise InputError(TOO_LARGE)
     return parts
