@@ -27,7 +27,7 @@ from tests.support.visitors import kept
 STUDENTS, BYSTANDERS = 30, 5
 TAP_EVERY = 0.5  # Seconds, on average: often enough to meet the worst moment.
 PATIENCE = 150  # Seconds, after which a student counts as not served.
-PIECE, PIECES_UNDER_WAY, ASK_EVERY = 64_000, 4, 0.2  # As in live-backend.js.
+PIECE, PIECES_UNDER_WAY, MOST_GROWTH, PIECE_SECONDS = 64_000, 4, 8, 0.25  # As in live-backend.js.
 TARGET = "quadrant"
 
 
@@ -51,18 +51,22 @@ def as_workbook(content):
 async def send_long(seat, text):
     """As a page sends it: in pieces when its turn comes, or whole to a server that takes none."""
     await seat.do("piece", text="", at=0, of=len(text))
-    if "your_turn" not in seat.values:
+    if "turn_in" not in seat.values:
         seat.values["notice"] = ""
         seat.send(json.loads(text))
         return
-    while not seat.values["your_turn"]:
-        await asyncio.sleep(ASK_EVERY)
+    while seconds := seat.values["turn_in"]:
+        await asyncio.sleep(seconds)
         await seat.do("piece", text="", at=0, of=len(text))
-    places = iter(range(0, len(text), PIECE))
+    began, sent, done = time.perf_counter(), 0, 0
 
     async def send_pieces():
-        for at in places:
-            await seat.do("piece", text=text[at : at + PIECE], at=at, of=len(text))
+        nonlocal sent, done
+        while (at := sent) < len(text):
+            growth = int(PIECE_SECONDS * done / (time.perf_counter() - began) / PIECE)
+            end = sent = at + PIECE * min(max(growth, 1), MOST_GROWTH)
+            await seat.do("piece", text=text[at:end], at=at, of=len(text))
+            done = end
 
     await asyncio.gather(*(send_pieces() for _ in range(PIECES_UNDER_WAY)))
 

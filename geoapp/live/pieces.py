@@ -12,6 +12,7 @@ from geoapp.errors import InputError, NoRoomError
 from geoapp.live.frames import pack
 
 PIECE = 128_000  # Bytes: two seconds at half a megabit.
+UNIT = 64_000  # Characters. A browser's pieces are whole numbers of these, but for its last.
 MAX_MESSAGE = 48_000_000  # Characters: kept work with three of the largest tables, and a history.
 # Long actions take turns, since each needs several times its length in memory until it is done.
 AT_ONCE = 20_000_000  # Characters of those that have their turn.
@@ -54,8 +55,8 @@ class Pieces:
         self._pieces: list[_Piece] = []
         self._length = 0
 
-    def ask(self, length: object) -> bool:
-        """Whether an action of this length may begin. If not, ask again soon."""
+    def ask(self, length: object) -> float:
+        """0 if an action of this length may begin, or else the seconds after which to ask again."""
         if (turn := self._turns.get(self)) and turn.has_begun:
             self.drop()
         now, length = monotonic(), self._checked(length)
@@ -67,7 +68,7 @@ class Pieces:
             if (other.has_begun or k < place) and (whose.action or now < other.since + TURN)
         )
         turn.has_begun = (not ahead or ahead + length <= AT_ONCE) and self._has_room(length)
-        return turn.has_begun
+        return 0 if turn.has_begun else min(0.05 * (1 + place), TURN / 2)
 
     def add(self, piece: Mapping[str, Any]) -> str | None:
         """The whole text, if this was its last piece. A short action need not have asked."""
@@ -82,7 +83,8 @@ class Pieces:
             self.drop()
             raise InputError("Part of it was lost on its way. Try again.")
         self._length = self._checked(self._length + len(text))
-        self._pieces.append(self._known.setdefault(text, _Piece(text)))
+        units = (text[start : start + UNIT] for start in range(0, len(text), UNIT))
+        self._pieces += (self._known.setdefault(unit, _Piece(unit)) for unit in units)
         if self._length < length:
             return None
         pieces, self._pieces, self._length = self._pieces, [], 0

@@ -215,7 +215,7 @@ class Page:
         number = {"handled": piece["number"]} if type(piece.get("number")) is int else {}
         try:
             if piece.get("text") == "":
-                self.channel.send_now(**number, your_turn=self._pieces.ask(piece.get("of")))
+                self.channel.send_now(**number, turn_in=self._pieces.ask(piece.get("of")))
             elif whole := self._pieces.add(piece):
                 message = {**_read(whole), "number": piece.get("number")}
                 self._pieces.action = str(message.get("do"))

@@ -2,7 +2,12 @@
 
 const PIECE = 64_000; // Characters. A longer action goes in pieces: see pieces.py.
 const PIECES_UNDER_WAY = 4;
-const ASK_EVERY_MS = 200; // For its turn, on a busy server.
+// On a fast line a piece grows to so many times that, since each message costs the server time.
+const MOST_GROWTH = 8;
+const PIECE_MS = 250;
+
+/** @typedef {{ name: string, text: string, at: number, waits: boolean, began: number, done: number,
+ * underWay: { number: number, end: number }[] }} Long */
 
 /** @implements {Backend} */
 export class LiveBackend {
@@ -14,7 +19,7 @@ export class LiveBackend {
   #streaming = false;
   /** @type {Action | null} */
   #queued = null;
-  /** @type {{ name: string, text: string, at: number, numbers: number[], waits: boolean } | null} */
+  /** @type {Long | null} */
   #long = null;
 
   /** @param {(action: Action) => void} transmit @param {Store} store */
@@ -26,12 +31,12 @@ export class LiveBackend {
       this.#sendQueued();
       this.#sendPieces();
     });
-    store.on("your_turn", (isNow) => {
+    store.on("turn_in", (seconds) => {
       const long = this.#long;
       if (!long?.waits) return;
-      long.waits = !isNow;
-      if (isNow) this.#sendPieces();
-      else setTimeout(() => long === this.#long && this.#ask(long.text), ASK_EVERY_MS);
+      Object.assign(long, { waits: seconds > 0, began: performance.now() });
+      if (seconds) setTimeout(() => long === this.#long && this.#ask(long.text), 1000 * seconds);
+      else this.#sendPieces();
     });
     store.on("task", (task) => {
       // Python has all of it, and says from here on how far it has come.
@@ -58,7 +63,7 @@ export class LiveBackend {
     const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16)}`;
     const whole = text.replace(/[\ud800-\udfff]/g, escaped);
     const waits = whole.length > PIECES_UNDER_WAY * PIECE;
-    this.#long = { name: action.do, text: whole, at: 0, numbers: [], waits };
+    this.#long = { name: action.do, text: whole, at: 0, waits, began: performance.now(), done: 0, underWay: [] };
     this.store.apply({ sending: { name: action.do, label, share: 0 } });
     if (waits) this.#ask(whole);
     else this.#sendPieces();
@@ -105,20 +110,18 @@ export class LiveBackend {
   #sendPieces() {
     const long = this.#long;
     if (!long || long.waits) return;
-    const { text, numbers } = long;
-    const underWay = () => numbers.filter((number) => number > this.handled).length;
-    for (; long.at < text.length && underWay() < PIECES_UNDER_WAY; long.at += PIECE) {
-      numbers.push(++this.sent);
-      this.transmit({
-        do: "piece",
-        text: text.slice(long.at, long.at + PIECE),
-        at: long.at,
-        of: text.length,
-        number: this.sent,
-      });
+    const { text, underWay } = long;
+    while (underWay.length && underWay[0].number <= this.handled) long.done = underWay.shift()?.end ?? 0;
+    const growth = Math.floor((PIECE_MS * long.done) / (performance.now() - long.began + 1) / PIECE);
+    const size = PIECE * Math.min(Math.max(growth, 1), MOST_GROWTH);
+    for (; long.at < text.length && underWay.length < PIECES_UNDER_WAY; long.at += size) {
+      const [at, end, number] = [long.at, long.at + size, ++this.sent];
+      underWay.push({ number, end });
+      this.transmit({ do: "piece", text: text.slice(at, end), at, of: text.length, number });
     }
-    const [{ sending }, share] = [this.store.values, ((numbers.length - underWay()) * PIECE) / text.length];
-    if (sending && underWay()) this.store.apply({ sending: { ...sending, share } });
+    const { sending } = this.store.values;
+    if (sending && underWay.length)
+      this.store.apply({ sending: { ...sending, share: long.done / text.length } });
     else this.#endSending();
   }
 }

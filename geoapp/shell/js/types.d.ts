@@ -98,7 +98,7 @@ interface Values {
   lost: boolean;
   full: boolean;
   turned_away: unknown;
-  your_turn: boolean;
+  turn_in: number;
   sending: Task | null;
   task: Task | null;
   cancelled: string;
