@@ -9,6 +9,7 @@ from geoapp.errors import InputError, at, quote
 from geoapp.model.history import Run, held_bytes
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import MAX_TEXT, Widths, as_text, read_whole
+from geoapp.slices import Slices, finish
 
 MAX_VALUES = 64
 MAX_RUNS = 1000
@@ -47,6 +48,7 @@ class Sweep:
         *,
         most_runs: int = MAX_RUNS,
         lesson_with: Callable[[Any], Lesson] | None = None,  # In place of `varied`.
+        in_slices: bool = False,  # If so, it is ready once `making` has been run.
     ) -> None:
         self.setting = setting
         self.n = n = read_whole(n, "The number of seeds", 1, MAX_SEEDS)
@@ -62,9 +64,16 @@ class Sweep:
         if n > 1 and lesson.rules and "seed" in lesson.rules.locked:
             raise InputError("This exercise locks seed, so the number of seeds must be 1.")
 
-        lessons = self._lessons(lesson_with or partial(varied, lesson, setting)) or [lesson]
+        self.making = self._make(lesson, lesson_with or partial(varied, lesson, setting), epochs)
+        if not in_slices:
+            finish(self.making)
+
+    def _make(
+        self, lesson: Lesson, lesson_with: Callable[[Any], Lesson], epochs: int | None
+    ) -> Slices[None]:
+        lessons = (yield from self._lessons(lesson_with)) or [lesson]
         epochs = lesson.usual_epochs() if epochs is None else epochs
-        self.groups = [Seeds(each, n, epochs, PAST_BYTES // count) for each in lessons]
+        self.groups = [Seeds(each, self.n, epochs, PAST_BYTES // len(lessons)) for each in lessons]
         self.epochs = max(group.epochs for group in self.groups)
         self.criterion = ", or ".join(dict.fromkeys(group.criterion for group in self.groups))
 
@@ -98,10 +107,11 @@ class Sweep:
         group, which = divmod(read_whole(k, "The run", 0, len(self) - 1), self.n)
         return self.groups[group], which
 
-    def _lessons(self, lesson_with: Callable[[Any], Lesson]) -> list[Lesson]:
+    def _lessons(self, lesson_with: Callable[[Any], Lesson]) -> Slices[list[Lesson]]:
         """The limits are checked as each is made, so that a refusal comes before the cost."""
         lessons: list[Lesson] = []
         for value in self.values:
+            yield len(lessons) / len(self.values)
             with at(f"With {self.setting} at {quote(as_text(value))}"):
                 lessons.append(lesson_with(value))
                 lessons[-1].check_training()

@@ -1,7 +1,7 @@
 """A snapshot: one HTML file with a lesson's page and the frames of its training so far."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import distribution
 from typing import Any, NamedTuple
 
@@ -51,13 +51,17 @@ def export(
     else:
         page.arrange(**{name: getattr(view, name) for name in LOOKS})
         reels = [Reel("", lesson.timeline, selects=str(lesson.selection or ""))]
-    return _write(record(page, reels), title, shell_of(type(lesson)))
+    return _write(record(page, reels), title, partial(shell_of, type(lesson)))
 
 
-def _write(recording: Slices[dict[str, Any]], title: str, shell: Shell) -> Slices[bytes]:
+def _write(
+    recording: Slices[dict[str, Any]], title: str, get_shell: Callable[[], Shell]
+) -> Slices[bytes]:
+    recorded = yield from recording
+    shell = get_shell()
     file = markup.render(
         "snapshot",
-        recording=(yield from recording),
+        recording=recorded,
         title=title,
         bokeh=shell.bokeh,
         import_map=import_map("player.js"),

@@ -52,12 +52,12 @@ class Tasks:
                 self.under_way[task.name] = task
                 self._all.add(task)
                 self._report()
-                self._ticker.start(task.name, self._job(task))
+                self._ticker.start(f"task {task.name}", self._job(task))
                 return
 
     def cancel(self, name: str) -> None:
         if task := self.under_way.get(name):
-            self._ticker.cancel(name)
+            self._ticker.cancel(f"task {name}")
             task.slices.close()
             self._forget(task)
 

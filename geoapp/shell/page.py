@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 
 BRIEF_TICKS = 10  # After each move of a drag.
 QUIET = ("ping", "select")  # These leave a message on screen.
+BLOCK = 1_000_000  # Characters of base64 that are decoded in one slice.
 MOST_WAITING = 1_000_000  # Characters of actions that wait for a task.
 
 log = logging.getLogger(__name__)
@@ -145,13 +146,14 @@ class Page:
 
     def uploaded(self, message: Message) -> Slices[bytes]:
         saved.check_size(read_number(message.get("size"), "The file's size", 0, 1e18))
-        yield None
-        try:
-            content = base64.b64decode(str(message.get("content")))
-        except (binascii.Error, ValueError):
-            raise InputError("The file was damaged on its way.") from None
-        yield None
-        return content
+        text, blocks = str(message.get("content")), []
+        for start in range(0, len(text), BLOCK):
+            yield None
+            try:
+                blocks.append(base64.b64decode(text[start : start + BLOCK]))
+            except (binascii.Error, ValueError):
+                raise InputError("The file was damaged on its way.") from None
+        return b"".join(blocks)
 
     def make_room(self, more: int, things: Iterable[Held] = ()) -> None:
         """On a server, raises NoRoomError unless these things and so many more bytes fit."""

@@ -11,13 +11,16 @@ from playwright.sync_api import expect
 
 from geoapp import ColumnLesson, LabLesson, read_table
 from geoapp.hosts.seats import BURST, Room, SeatedPage
+from geoapp.model.saved import write_run
 from geoapp.shell.host import Host
 from tests.support.lessons import trained
 from tests.support.seats import Seat
 from tests.support.servers import geoapp_server
 from tests.support.visitors import Visitor, kept, receiver
+from tests.support.workbooks import workbook
 
 TABLE = "a,b,t\n" + "\n".join(f"{k % 17},{k % 5}.5,{k % 2}" for k in range(1000))
+LARGE = "a,b,t\n" + "\n".join(f"{k * k % 99991},{k**3 % 9973}.5,{k % 2}" for k in range(9000))
 
 
 class Seated:
@@ -31,13 +34,9 @@ class Seated:
         for message in ({"do": action, **fields}, {"do": "painted"}):
             self.page.receive(json.dumps(message))
 
-    def upload(self):
-        self.do(
-            "table",
-            name="t.csv",
-            size=len(TABLE),
-            content=base64.b64encode(TABLE.encode()).decode(),
-        )
+    def upload(self, content=TABLE, action="table"):
+        content = content.encode() if isinstance(content, str) else content
+        self.do(action, name="t.csv", size=len(content), content=base64.b64encode(content).decode())
         return self.page.lesson.table is not None
 
 
@@ -65,6 +64,48 @@ def test_tables_are_refused_past_the_servers_memory_until_a_visitor_leaves(clock
     assert first.page.lesson.epoch == 1
     first.page.close()
     assert second.upload()
+
+
+def test_one_large_table_is_held_and_counted_once_however_it_comes(clock, monkeypatch):
+    room = Room(5)
+    first, second, opener, reloader, other = (Seated(room) for _ in range(5))
+    assert first.upload(LARGE)
+    lesson, once = first.page.lesson, room.table_bytes
+    monkeypatch.setattr("geoapp.hosts.seats.TABLE_BYTES", once)
+    assert second.upload(LARGE) and opener.upload(write_run(lesson.run), "open")
+    reloader.do("hello", kept=kept(lesson), asked_for=True)
+    for each in (second, opener, reloader):
+        assert each.page.lesson.data is lesson.data
+        assert each.page.lesson.table.columns is lesson.table.columns
+    assert room.table_bytes == once == lesson.table.nbytes + lesson.data.nbytes
+
+    monkeypatch.setattr("geoapp.data.tables.sharing.reading", None)  # There is no room to begin.
+    assert not other.upload(LARGE + "\n1,2,0") and "no memory to spare" in other.shown["notice"]
+    for each in (first, second, opener, reloader):
+        each.page.close()
+    assert room.table_bytes == 0
+
+
+def test_a_shared_table_is_new_to_each_upload_and_one_visitors_roles_are_their_own(clock):
+    room = Room(5)
+    first, second = Seated(room), Seated(room)
+    assert first.upload(LARGE) and second.upload(LARGE)
+    first.do("role", name="0", value="out")
+    assert (first.page.lesson.inputs, second.page.lesson.data.X.shape[1]) == (("b",), 2)
+    first.upload(LARGE)
+    assert first.page.lesson.inputs == ("a", "b")
+
+
+def test_a_workbook_that_waits_in_the_form_counts_against_the_limit(clock, monkeypatch):
+    room, book = Room(5), workbook(About=[["Read me"]], Data=[["x", "y"], [1, 2], [3, 4]])
+    first, second = Seated(room), Seated(room)
+    first.upload(book)
+    assert room.table_bytes == len(book)
+    monkeypatch.setattr("geoapp.hosts.seats.TABLE_BYTES", len(book))
+    second.upload(book)
+    assert "no memory to spare" in second.shown["notice"] and not second.page.view.form
+    first.do("drop_form")
+    assert room.table_bytes == 0
 
 
 def test_a_flood_of_costly_actions_is_refused_and_then_forgiven(clock, monkeypatch):

@@ -15,6 +15,7 @@ from geoapp.shell.card import Card, Message, action, as_action
 from geoapp.shell.hiding import hidden_controls
 from geoapp.shell.markup import render
 from geoapp.shell.page import Page
+from geoapp.slices import Slices
 
 MOST_RUNS = 200  # More would be too small to see.
 SEEDS_A_VALUE = 3
@@ -58,15 +59,17 @@ def vary(page: Page, message: Message) -> None:
     )
 
 
-@action(trains=True)
-def seeds(page: Page, message: Message) -> None:
+@action(trains=True, doing="Setting up the runs", holds=True)
+def seeds(page: Page, message: Message) -> Slices[None]:
     """Its inputs are the setting and its values, which may both be left out, and the epochs."""
     fields = message.get("inputs")
     name, values, epochs = ["", "", "", *(fields if isinstance(fields, list) else ())][-3:]
     page.refuse_if_hidden(name := str(name))
     n = read_whole(message.get("value"), "The number of seeds", 1, MAX_SEEDS)
     epochs = read_whole(epochs, "The epochs", 0, MAX_EPOCHS)
-    sweep = Sweep(page.lesson, name, str(values) if name else "", n, epochs, most_runs=MOST_RUNS)
+    values = str(values) if name else ""
+    sweep = Sweep(page.lesson, name, values, n, epochs, most_runs=MOST_RUNS, in_slices=True)
+    yield from sweep.making
     job = conduct(page.lesson, sweep, lambda survey: setattr(page.view, "survey", survey))
     page.ticker.start("seeds", job)
 

@@ -1,0 +1,52 @@
+"""The bar and the Cancel of a long action."""
+
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.support.gestures import enter, field, open_menu, saved, settled
+from tests.support.lessons import state
+from tests.support.servers import slow_line
+
+
+def upload_rows(tab, n):
+    rows = np.random.default_rng(0).normal(size=(n, 3)).round(4).tolist()
+    text = "\n".join(",".join(map(str, row)) for row in ["abc", *rows])
+    open_menu(tab, "Your table")
+    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    tab.page.locator("input[name=table]").set_input_files(file)
+
+
+def cancel(tab, words):
+    """Once the bar has moved."""
+    expect(tab.shown("working")).to_contain_text(words)
+    bar = field(tab, "Done so far").element_handle()
+    tab.page.wait_for_function("(bar) => bar.value > 0", arg=bar)
+    tab.shown("working").get_by_role("button", name="Cancel").click()
+    expect(tab.shown("working")).to_be_hidden()
+
+
+def test_an_epoch_of_80_000_updates_is_cancelled_and_so_is_bringing_its_table_back(
+    new_tab, server
+):
+    tab = new_tab()
+    with slow_line(server.port, bytes_a_second=500_000) as port:
+        tab.go(f"http://localhost:{port}/lab?hidden=32,32,32,32,32,32,32,32")
+        upload_rows(tab, 100_000)
+        cancel(tab, "Sending mine.csv")
+        expect(field(settled(tab), "Data")).to_have_value("circle")
+        tab.button("Done").click()
+        upload_rows(tab, 100_000)
+        expect(tab.shown("statement")).to_contain_text("80,000 rows", timeout=60_000)
+        tab.button("Done").click()
+        enter(tab, "Batch", 1)
+        tab.button("Step").click()
+        cancel(tab, "Training one epoch")
+        assert settled(tab).epoch == 0
+
+        tab.page.reload()
+        cancel(tab, "Bringing your work back")
+        expect(tab.shown("refusal")).to_contain_text("You cancelled that.")
+        tab.button("Try again").click()
+        expect(tab.shown("statement")).to_contain_text("80,000 rows", timeout=60_000)
+        assert state(saved(tab))["position"] == 0
+        tab.page.close()
