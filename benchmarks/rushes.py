@@ -16,12 +16,13 @@ import numpy as np
 import psutil
 from openpyxl import Workbook
 
+from benchmarks.checkouts import CHECKOUT
 from benchmarks.features import DEEP, upload
 from benchmarks.pages import ENDLESS
 from geoapp import LabLesson, read_table
 from geoapp.model.saved import write_run
 from tests.support.seats import Seat
-from tests.support.servers import geoapp_server
+from tests.support.servers import ROOT, geoapp_server
 from tests.support.visitors import kept
 
 STUDENTS, BYSTANDERS = 30, 5
@@ -55,9 +56,13 @@ async def send_long(seat, text):
         seat.values["notice"] = ""
         seat.send(json.loads(text))
         return
-    while seconds := seat.values["turn_in"]:
-        await asyncio.sleep(seconds)
-        await seat.do("piece", text="", at=0, of=len(text))
+
+    async def wait_for_turn(at):
+        while seconds := seat.values.pop("turn_in", 0):
+            await asyncio.sleep(seconds)
+            await seat.do("piece", text="", at=at, of=len(text))
+
+    await wait_for_turn(0)
     began, sent, done = time.perf_counter(), 0, 0
 
     async def send_pieces():
@@ -69,6 +74,7 @@ async def send_long(seat, text):
             done = end
 
     await asyncio.gather(*(send_pieces() for _ in range(PIECES_UNDER_WAY)))
+    await wait_for_turn(len(text))
 
 
 async def until(seat, is_served):
@@ -110,8 +116,9 @@ async def rush(server, path, act, students, bystanders, prepare=None):
         except TimeoutError:
             return False
 
-    others = await asyncio.gather(*map(sit_down, islice(cycle(ENDLESS.values()), bystanders)))
-    seats = await asyncio.gather(*(sit_down(path) for _ in range(students)))
+    # One by one, since a lesson's first visitor waits for its figures to be built.
+    others = [await sit_down(each) for each in islice(cycle(ENDLESS.values()), bystanders)]
+    seats = [await sit_down(path) for _ in range(students)]
     await asyncio.gather(*map(prepare, seats if prepare else ()))
     await asyncio.gather(*(seat.do("toggle") for seat in others))
     processes = [psutil.Process(server.process.pid)]
@@ -207,10 +214,11 @@ RUSHES = {
 @click.option("--students", type=click.IntRange(1, 90), default=STUDENTS)
 @click.option("--bystanders", type=click.IntRange(1, 90), default=BYSTANDERS)
 @click.option("--workers", type=int, default=1)
-def main(names, students, bystanders, workers):
+@click.option("--checkout", type=CHECKOUT, default=ROOT, help="Measure its server instead.")
+def main(names, students, bystanders, workers, checkout):
     for name in names or ("upload", "export"):
-        seats = str(students + bystanders)
-        with geoapp_server("--workers", str(workers), "--seats", seats) as server:
+        options = "--workers", str(workers), "--seats", str(students + bystanders)
+        with geoapp_server(*options, checkout=checkout) as server:
             results = asyncio.run(RUSHES[name](server, students, bystanders))
         print(json.dumps({"rush": name, "workers": workers, **results}), flush=True)
 

@@ -89,7 +89,7 @@ class Tasks:
 
     def _report(self) -> None:
         """Of the latest task. It goes outside the frames, of which a new page has had none."""
-        self._reported = monotonic()
+        self._reported, self._ticker.is_awaited = monotonic(), bool(self.under_way)
         task = next(reversed(self.under_way.values()), None)
         said = task and {"name": task.name, "label": task.label, "share": round(task.share, 3)}
         self._channel.send_now(task=said)

@@ -12,6 +12,7 @@ from geoapp.model.lesson import MAX_EPOCHS, Lesson
 
 PERIOD_MS = 16  # One frame of a screen. On a busy server, a tick also waits for the others.
 BRIEF_TURN = 0.004
+AWAITED_TURN = 0.04  # Seconds in each round for all the jobs that somebody sits waiting for.
 # As the load rises, frames give way first, down to one in so many seconds. From there on, training
 # and drawing slow down together, with so many seconds of the one for each second of the other.
 SMOOTH, TRAINING_TO_DRAWING = 0.1, 0.4
@@ -40,6 +41,7 @@ class Ticker:
         self.jobs: dict[str, Job] = {}
         self.until = 0  # The epoch at which training is to pause by itself, if any.
         self._pace: float = 0  # Epochs a second on the way there.
+        self.is_awaited = False  # Whether the visitor is waiting for one of its jobs.
         self.dragged = 0  # Ticks that are still to be brief.
         self._around = around  # Entered for the length of each tick.
         self._add_periodic_callback = add_periodic_callback
@@ -98,7 +100,7 @@ class Ticker:
     def tick(self) -> None:
         crowd, began = self.crowd(), thread_time()
         # One whose epochs or frames cost far more than a turn sits out until that is made up.
-        if crowd > 1 and not self._allowance.remains(2 / crowd):
+        if crowd > 1 and not (self.is_awaited or self._allowance.remains(2 / crowd)):
             return
         self.waiting += (perf_counter() - self._rested_since - self.waiting) / 4
         share = self._share(crowd)
@@ -111,17 +113,25 @@ class Ticker:
             if self.lesson.running and self._is_the_trainer():
                 self._train(share)
             if self.jobs:
-                self._work(share)
+                self._work(max(share, self._awaited_share()))
             worked = thread_time()
         ended, self._rested_since = thread_time(), perf_counter()
         Ticker._drawing += (ended - worked - Ticker._drawing) / (8 * crowd)
-        self._allowance.spend(ended - began if crowd > 1 else 0)
+        self._allowance.spend(ended - began if crowd > 1 and not self.is_awaited else 0)
         self.refresh()
 
     def _share(self, crowd: int) -> float:
         """The seconds of work in one tick. They follow from what frames are measured to cost."""
         turn = min(SMOOTH / crowd, PERIOD_MS / 1000)
         return max(turn - self._drawing, TRAINING_TO_DRAWING * self._drawing)
+
+    def _awaited_share(self) -> float:
+        """With an equal share, reading a table would take minutes in a class that trains."""
+        if not self.is_awaited:
+            return 0
+        return min(self.waiting, AWAITED_TURN) / sum(
+            each.is_awaited for each in {self, *self._busy}
+        )
 
     def _is_the_trainer(self) -> bool:
         """A notebook may show one lesson several times. If each trained it, speeds would add up."""

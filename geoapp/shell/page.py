@@ -214,20 +214,19 @@ class Page:
         self._go_on()
 
     def _add_piece(self, piece: Message) -> Message:
-        """The action that this piece completes, or none. An empty piece asks for a turn."""
+        """The action that this piece completes, or none."""
         number = {"handled": piece["number"]} if type(piece.get("number")) is int else {}
         try:
-            if piece.get("text") == "":
-                self.channel.send_now(**number, turn_in=self._pieces.ask(piece.get("of")))
-            elif whole := self._pieces.add(piece):
-                message = {**_read(whole), "number": piece.get("number")}
-                self._pieces.action = str(message.get("do"))
-                return message
-            else:
-                self.channel.send_now(**number)
+            whole = self._pieces.add(piece)
         except InputError as error:
             self.channel.send_now(**number, notice=str(error), mood="trouble", turned_away=True)
-        return {}
+            return {}
+        if not whole:
+            self.channel.send_now(**number, turn_in=self._pieces.turn_in)
+            return {}
+        message = {**_read(whole), "number": piece.get("number")}
+        self._pieces.action = str(message.get("do"))
+        return message
 
     def _answer(self, message: Message) -> None:
         self._unanswered = message.get("number")

@@ -25,16 +25,13 @@ def cancel(tab, words):
     expect(tab.shown("working")).to_be_hidden()
 
 
-def test_an_epoch_of_80_000_updates_is_cancelled_and_so_is_bringing_its_table_back(
-    new_tab, server
-):
+def test_an_epoch_of_80_000_updates_is_cancelled_and_so_is_bringing_its_table_back(new_tab, server):
     tab = new_tab()
     with slow_line(server.port, bytes_a_second=500_000) as port:
         tab.go(f"http://localhost:{port}/lab?hidden=32,32,32,32,32,32,32,32")
         upload_rows(tab, 100_000)
         cancel(tab, "Sending mine.csv")
         expect(field(settled(tab), "Data")).to_have_value("circle")
-        tab.button("Done").click()
         upload_rows(tab, 100_000)
         expect(tab.shown("statement")).to_contain_text("80,000 rows", timeout=60_000)
         tab.button("Done").click()

@@ -153,7 +153,8 @@ def test_long_actions_take_turns_and_a_slow_one_keeps_nobody_waiting(clock, monk
     text = json.dumps({"do": "set", "name": "seed", "value": 77})
     monkeypatch.setattr(pieces, "monotonic", clock.read)
     monkeypatch.setattr(pieces, "AT_ONCE", len(text))
-    monkeypatch.setattr(pieces.Pieces, "_turns", {})
+    monkeypatch.setattr(pieces, "SHORT", 0)
+    monkeypatch.setattr(pieces.Pieces, "_line", {})
     visitors = first, second, third = [Visitor(RowLesson()) for _ in range(3)]
 
     def may_go(visitor):
@@ -165,3 +166,17 @@ def test_long_actions_take_turns_and_a_slow_one_keeps_nobody_waiting(clock, monk
     assert (first.lesson.seed, may_go(third), may_go(second)) == (77, False, True)
     clock.now += pieces.TURN + 1
     assert may_go(third)
+
+
+def test_a_long_action_that_has_arrived_is_opened_only_when_the_last_is_done(clock, monkeypatch):
+    text = json.dumps({"do": "table", **file(CSV)})
+    monkeypatch.setattr(pieces, "AT_ONCE", len(text))
+    monkeypatch.setattr(pieces, "SHORT", 0)
+    first, second = (slowly(Visitor(LabLesson()), clock) for _ in range(2))
+    for visitor in (first, second):
+        visitor.do("piece", text=text, at=0, of=len(text))
+    assert second.shown["turn_in"] and not second.page.tasks.under_way
+    to_the_end(first, clock)
+    second.do("piece", text="", at=len(text), of=len(text))
+    to_the_end(second, clock)
+    assert second.lesson.table.n_rows == 3000

@@ -26,17 +26,18 @@ export class LiveBackend {
   constructor(transmit, store) {
     this.transmit = transmit;
     this.store = store;
+    // Before the next listener, which would take a wait for the end.
+    store.on("turn_in", (seconds) => {
+      const long = this.#long;
+      if (!long) return;
+      long.waits = seconds > 0;
+      if (long.waits) setTimeout(() => long === this.#long && this.#ask(long), 1000 * seconds);
+      else if (!long.at) long.began = performance.now();
+    });
     store.on("handled", (number) => {
       this.handled = number;
       this.#sendQueued();
       this.#sendPieces();
-    });
-    store.on("turn_in", (seconds) => {
-      const long = this.#long;
-      if (!long?.waits) return;
-      Object.assign(long, { waits: seconds > 0, began: performance.now() });
-      if (seconds) setTimeout(() => long === this.#long && this.#ask(long.text), 1000 * seconds);
-      else this.#sendPieces();
     });
     store.on("task", (task) => {
       // Python has all of it, and says from here on how far it has come.
@@ -65,7 +66,7 @@ export class LiveBackend {
     const waits = whole.length > PIECES_UNDER_WAY * PIECE;
     this.#long = { name: action.do, text: whole, at: 0, waits, began: performance.now(), done: 0, underWay: [] };
     this.store.apply({ sending: { name: action.do, label, share: 0 } });
-    if (waits) this.#ask(whole);
+    if (waits) this.#ask(this.#long);
     else this.#sendPieces();
   }
 
@@ -81,9 +82,12 @@ export class LiveBackend {
     this.store.apply({ sending: null });
   }
 
-  /** @param {string} text */
-  #ask(text) {
-    this.transmit({ do: "piece", text: "", at: 0, of: text.length, number: ++this.sent });
+  /** For its turn to be sent or, if it has been, to be opened. @param {Long} long */
+  #ask(long) {
+    const [at, number] = [Math.min(long.at, long.text.length), ++this.sent];
+    long.underWay = [{ number, end: at }];
+    long.waits = !at;
+    this.transmit({ do: "piece", text: "", at, of: long.text.length, number });
   }
 
   /** One of many actions of a drag. While Python is behind, only the newest is kept.

@@ -22,9 +22,7 @@ export function attachTasks(app, store, backend) {
     if (words.textContent !== task.label) words.textContent = task.label;
     if (task.share) bar.value = task.share;
     else bar.removeAttribute("value");
-    // A page that has not appeared yet would otherwise say that it has no connection.
-    const waiting = document.querySelector("#waiting progress");
-    if (waiting) Object.assign(waiting, { value: task.share, hidden: false });
+    document.querySelector("#waiting")?.classList.add("working");
   });
   find(toast, "button").addEventListener("click", () => {
     const task = current();
