@@ -48,7 +48,10 @@ class Pieces:
     _known: ClassVar[WeakValueDictionary[str, _Piece]] = WeakValueDictionary()
 
     def __init__(self) -> None:
-        self.drop()
+        self.action = ""  # Its name, once it is open. It keeps its turn until it is dropped.
+        self.turn_in = 0.0
+        self._pieces: list[_Piece] = []
+        self._length, self._received, self._heard = 0, 0, 0.0
 
     def add(self, piece: Mapping[str, Any]) -> str | None:
         """The whole text, once it is there and has its turn."""
@@ -74,10 +77,8 @@ class Pieces:
         return "".join(each.text for each in pieces)
 
     def drop(self) -> None:
-        self.action = ""  # Its name, once it is open. It keeps its turn until it is dropped.
-        self.turn_in = 0.0
-        self._pieces: list[_Piece] = []
-        self._length, self._received, self._heard = 0, 0, 0.0
+        self.action, self.turn_in, self._pieces = "", 0, []
+        self._length = self._received = 0
         self._line.pop(self, None)
 
     @property

@@ -64,7 +64,15 @@ export class LiveBackend {
     const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16)}`;
     const whole = text.replace(/[\ud800-\udfff]/g, escaped);
     const waits = whole.length > PIECES_UNDER_WAY * PIECE;
-    this.#long = { name: action.do, text: whole, at: 0, waits, began: performance.now(), done: 0, underWay: [] };
+    this.#long = {
+      name: action.do,
+      text: whole,
+      at: 0,
+      waits,
+      began: performance.now(),
+      done: 0,
+      underWay: [],
+    };
     this.store.apply({ sending: { name: action.do, label, share: 0 } });
     if (waits) this.#ask(this.#long);
     else this.#sendPieces();
