@@ -209,7 +209,6 @@ class Page:
         if mistake:
             self.tell(str(mistake))
         self.work_sender.hurry()
-        self.channel.feed.hurry()
         self.take_stock()
         self._go_on()
 
