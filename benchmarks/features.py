@@ -81,8 +81,8 @@ def measure(name, path, folder):
         )
     do("tab", value="matrices")
     times["Save"] = timed(do, "save")
-    do("export", "export")  # The first in a process renders the figures, as a server does at start.
-    times["Export"] = timed(do, "export", "export")
+    do("export")  # The first in a process renders the figures, as a server does at start.
+    times["Export"] = timed(do, "export")
     times["Open"] = timed(do, "open", **upload(write_run(lesson.run).encode()))
     times["`train --epochs 0`"] = command(*GEOAPP, "train", slug, *options, "--epochs=0")
     output = ["--epochs=1", "-o", folder / "page.html"]

@@ -119,7 +119,8 @@ async def rush(server, path, act, students, bystanders, prepare=None):
     # One by one, since a lesson's first visitor waits for its figures to be built.
     others = [await sit_down(each) for each in islice(cycle(ENDLESS.values()), bystanders)]
     seats = [await sit_down(path) for _ in range(students)]
-    await asyncio.gather(*map(prepare, seats if prepare else ()))
+    for seat in seats if prepare else ():
+        await prepare(seat)
     await asyncio.gather(*(seat.do("toggle") for seat in others))
     processes = [psutil.Process(server.process.pid)]
     processes += processes[0].children(recursive=True)
