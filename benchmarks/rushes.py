@@ -29,6 +29,8 @@ STUDENTS, BYSTANDERS = 30, 5
 TAP_EVERY = 0.5  # Seconds, on average: often enough to meet the worst moment.
 PATIENCE = 150  # Seconds, after which a student counts as not served.
 PIECE, PIECES_UNDER_WAY, MOST_GROWTH, PIECE_SECONDS = 64_000, 4, 8, 0.25  # As in live-backend.js.
+# The lessons of the bystanders, which every release has.
+WATCHED = [ENDLESS[slug] for slug in ("rows", "columns", "mixed", "logic", "lab")]
 TARGET = "quadrant"
 
 
@@ -117,7 +119,7 @@ async def rush(server, path, act, students, bystanders, prepare=None):
             return False
 
     # One by one, since a lesson's first visitor waits for its figures to be built.
-    others = [await sit_down(each) for each in islice(cycle(ENDLESS.values()), bystanders)]
+    others = [await sit_down(each) for each in islice(cycle(WATCHED), bystanders)]
     seats = [await sit_down(path) for _ in range(students)]
     for seat in seats if prepare else ():
         await prepare(seat)
