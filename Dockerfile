@@ -20,12 +20,13 @@ RUN pip install --quiet --no-deps . \
 FROM ${BASE}
 RUN useradd --uid 10001 --create-home geoapp
 COPY --from=build /opt/geoapp /opt/geoapp
-ENV PATH=/opt/geoapp/bin:$PATH GEOAPP_ADDRESS=0.0.0.0 GEOAPP_PORT=5006 GEOAPP_NO_BROWSER=1
-ENV GEOAPP_WORKERS=2
+ENV PATH=/opt/geoapp/bin:$PATH GEOAPP_ADDRESS=0.0.0.0 GEOAPP_NO_BROWSER=1 GEOAPP_WORKERS=2
+# Hosting services set PORT. GEOAPP_PORT would win over it, so the image leaves that unset.
+ENV PORT=5006
 USER 10001
 WORKDIR /home/geoapp
 EXPOSE 5006
 # The icon starts no session, and is the one path that a prefix does not move.
-HEALTHCHECK --interval=30s --timeout=10s --start-period=60s CMD ["python", "-c", "import http.client, os, sys; server = http.client.HTTPConnection('localhost', int(os.environ['GEOAPP_PORT'])); server.request('GET', '/favicon.ico'); sys.exit(server.getresponse().status != 200)"]
+HEALTHCHECK --interval=30s --timeout=10s --start-period=60s CMD ["python", "-c", "import http.client, os, sys; server = http.client.HTTPConnection('localhost', int(os.environ.get('GEOAPP_PORT') or os.environ['PORT'])); server.request('GET', '/favicon.ico'); sys.exit(server.getresponse().status != 200)"]
 ENTRYPOINT ["geoapp"]
 CMD ["serve"]

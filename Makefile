@@ -4,7 +4,7 @@ SEATS ?= 60
 QUICK = $(addprefix tests/,nn data model lessons plots live shell)
 BIN = $(VENV)/bin
 
-.PHONY: run test quick test-container lock lint benchmark classroom
+.PHONY: run test quick test-container test-engines lock lint benchmark classroom
 
 run: $(VENV)/installed
 	$(BIN)/geoapp serve $(ARGS)
@@ -18,6 +18,11 @@ quick: $(VENV)/developing
 
 test-container: $(VENV)/browser
 	$(BIN)/pytest -m container tests/deploy $(ARGS)
+
+# Firefox and WebKit. docs/running.md lists the programs that this needs.
+test-engines: $(VENV)/developing
+	PATH="$$PATH:$(abspath $(VENV))/geckodriver/bin" xvfb-run -a -s '-screen 0 1600x1200x24' \
+		$(BIN)/pytest -m engines tests/engines $(ARGS)
 
 # Pins the newest versions that the image's Python can have.
 lock: $(VENV)/installed

@@ -11,14 +11,15 @@ from geoapp.cli.options import FOLDER, lessons_option
 from geoapp.hosts import addresses
 
 
-def serve_option(name: str, **details: Any) -> Callable[[Callable[..., None]], Any]:
-    """An option that the environment can also give: --port is GEOAPP_PORT."""
+def serve_option(name: str, *others: str, **details: Any) -> Callable[[Callable[..., None]], Any]:
+    """An option that the environment can also give: --port is GEOAPP_PORT, or else `others`."""
     variable = "GEOAPP_" + name.removeprefix("--").replace("-", "_").upper()
-    return click.option(name, envvar=variable, show_envvar=True, show_default=True, **details)
+    envvar = [variable, *others] if others else variable
+    return click.option(name, envvar=envvar, show_envvar=True, show_default=True, **details)
 
 
 @click.command()
-@serve_option("--port", type=click.IntRange(0, 65535), default=5006, help="0 takes a free one.")
+@serve_option("--port", "PORT", type=click.IntRange(0, 65535), default=5006, help="0 takes a free one.")
 @serve_option("--address", default="localhost", help="0.0.0.0 lets others in.")
 @serve_option("--workers", type=click.IntRange(1, 64), default=1, help="Processes: one a core.")
 @serve_option("--prefix", default="", help="Serve under this path, such as /geometry.")

@@ -73,7 +73,7 @@ class Buildah:
         return [*self.beside(port, variables), *self.config["Entrypoint"], *self.config["Cmd"]]
 
     def beside(self, port, variables):
-        flags = as_flags({"GEOAPP_PORT": port, "GEOAPP_ADDRESS": "127.0.0.1"} | variables)
+        flags = as_flags({"PORT": port, "GEOAPP_ADDRESS": "127.0.0.1"} | variables)
         return [*self.buildah, "run", "--isolation=chroot", *flags, self.container, "--"]
 
     def stop(self, server):

@@ -34,7 +34,7 @@ def serving(image, variables):
 
 
 def test_it_listens_to_everyone_on_port_5006(image):
-    assert {"GEOAPP_ADDRESS=0.0.0.0", "GEOAPP_PORT=5006"} <= set(image.config["Env"])
+    assert {"GEOAPP_ADDRESS=0.0.0.0", "PORT=5006"} <= set(image.config["Env"])
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 // Handing a file to the user. A frame may forbid downloads, and then drops them in silence.
+import { copyField } from "geoapp/clipboard.js";
 import { find } from "geoapp/dom.js";
 
 /** Whether the download was allowed: true, false, or null where the browser does not say.
@@ -59,9 +60,7 @@ export function attachUndelivered(app, store) {
     event.preventDefault();
     copy.textContent = "Copied";
   });
-  // A frame is seldom allowed navigator.clipboard, but this needs no permission.
   copy.addEventListener("click", () => {
-    box.select();
-    document.execCommand("copy");
+    if (!copyField(box)) copy.textContent = "Copy it from the box";
   });
 }

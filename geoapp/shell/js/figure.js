@@ -169,14 +169,16 @@ export class Figure {
   }
 }
 
-/** An image sets the canvas's alpha for itself, so the fading is a filter.
+/** An image sets the canvas's alpha for itself, and Safari's canvas has no filters, so the alpha is held.
  * @param {BokehObject} renderer @param {() => boolean} isFaded */
 function fadeWhile(renderer, isFaded) {
   const paint = renderer.paint.bind(renderer);
   renderer.paint = (/** @type {CanvasRenderingContext2D} */ canvas) => {
-    if (isFaded())
-      Object.assign(canvas, renderer.glyph.model.image ? { filter: "opacity(0.2)" } : { globalAlpha: 0.16 });
+    if (!isFaded()) return paint(canvas);
+    canvas.globalAlpha = 0.16;
+    Object.defineProperty(canvas, "globalAlpha", { set() {}, configurable: true });
     paint(canvas);
+    Reflect.deleteProperty(canvas, "globalAlpha");
   };
 }
 

@@ -1,4 +1,5 @@
 // Files and links on their way between the user and Python.
+import { copyField, selectField } from "geoapp/clipboard.js";
 import { find, findAll } from "geoapp/dom.js";
 import { download } from "geoapp/downloads.js";
 
@@ -8,21 +9,24 @@ export function attachFiles(app, scene, store, backend) {
     download(store, store.values.download_name ?? "", bytes, store.values.download_advice),
   );
 
+  const field = find(app, "[data-field=link]", HTMLInputElement);
+  /** @param {boolean} [copied] */
+  const tellCopied = (copied) => {
+    const { frame_title: title, carried } = store.values;
+    const [done, todo] = title ? ["HTML copied", "Copy this HTML"] : ["Link copied", "Copy this link"];
+    store.apply({ notice: `${copied ? done : todo}. ${carried}`, mood: copied ? "news" : "copy" });
+    if (!copied) selectField(field);
+  };
+  find(app, ".offer.copy").addEventListener("click", () => tellCopied(copyField(field)));
   store.on("copy", async (ending) => {
     const [address, title] = [new URL(ending, location.href).href, store.values.frame_title];
     const link = title ? frameFor(address, title, Boolean(store.values.tour)) : address;
     store.apply({ link });
-    // Only https and localhost have a clipboard. Elsewhere the link is there to be copied by hand.
     const copied = await navigator.clipboard?.writeText(link).then(
       () => true,
       () => false,
     );
-    const [done, todo] = title ? ["HTML copied", "Copy this HTML"] : ["Link copied", "Copy this link"];
-    store.apply({
-      notice: `${copied ? done : todo}. ${store.values.carried}`,
-      mood: "news",
-    });
-    if (!copied) find(app, "[data-field=link]", HTMLInputElement).select();
+    tellCopied(copied);
   });
 
   store.on("sent_share", (share) => {

@@ -5,6 +5,7 @@ import { Database } from "geoapp/database.js";
 import { closest, find, findAll, targetOf } from "geoapp/dom.js";
 import { download } from "geoapp/downloads.js";
 import { attachIdentifier } from "geoapp/identifier.js";
+import { pushPlace, replacePlace, settlePlace } from "geoapp/places.js";
 import { moveOldWork } from "geoapp/upgrade.js";
 import { describeTime, Work } from "geoapp/work.js";
 
@@ -136,7 +137,7 @@ export class Keeping {
     this.#database?.note("identity", identity).catch(() => this.#fail());
     const { exercise = "", variant } = this.#work.record;
     if (variant && variant !== identity.variant && !this.#slot) {
-      history.pushState(null, "", `?${new URLSearchParams({ exercise })}`);
+      pushPlace(null, `?${new URLSearchParams({ exercise })}`);
     }
     this.#greet();
   }
@@ -219,9 +220,7 @@ export class Keeping {
     const { id, address } = this.#work.record;
     if (address === undefined || this.#slot) return;
     this.store.apply({ address });
-    if (history.state?.work !== id || location.search + location.hash !== address) {
-      history.replaceState({ work: id }, "", address);
-    }
+    replacePlace({ work: id }, address);
   }
 
   /** @param {TabMessage} message */
@@ -229,7 +228,8 @@ export class Keeping {
     const { wrote, holds, discarded, forgot } = message;
     if (forgot) {
       this.#database = null;
-      history.replaceState(null, "", location.pathname);
+      replacePlace(null, location.pathname);
+      settlePlace();
       return location.reload();
     }
     const id = wrote ?? holds ?? discarded;
@@ -261,7 +261,7 @@ export class Keeping {
     if (!this.#refused) return;
     if (button === "save_refused") download(this.store, ...this.#refused.toFile());
     if (button === "retry") {
-      history.pushState({ work: this.#refused.record.id }, "");
+      pushPlace({ work: this.#refused.record.id });
       this.#greet();
     }
   }

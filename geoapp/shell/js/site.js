@@ -5,6 +5,7 @@ import { closest, find, findAll } from "geoapp/dom.js";
 import { unpack } from "geoapp/frames.js";
 import { Keeping } from "geoapp/keeping.js";
 import { mountLive } from "geoapp/live-app.js";
+import { pushPlace, replacePlace } from "geoapp/places.js";
 import { Python } from "geoapp/python.js";
 import { attachRecent } from "geoapp/recent.js";
 import { Store } from "geoapp/store.js";
@@ -49,7 +50,7 @@ class Site {
 
   /** @param {string} address */
   go(address) {
-    history.pushState(null, "", address);
+    pushPlace(null, address);
     this.#swap();
   }
 
@@ -170,7 +171,7 @@ function loadScript(src) {
 export function openSite(plan) {
   // Some hosts serve rows/index.html as /rows, from where relative links would go astray.
   if (!/\/(index\.html)?$/.test(location.pathname)) {
-    history.replaceState(null, "", `${location.pathname}/${location.search}${location.hash}`);
+    replacePlace(null, `${location.pathname}/${location.search}${location.hash}`);
   }
   const site = new Site(plan);
   if (location.protocol === "file:") {
