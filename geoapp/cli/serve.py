@@ -19,7 +19,9 @@ def serve_option(name: str, *others: str, **details: Any) -> Callable[[Callable[
 
 
 @click.command()
-@serve_option("--port", "PORT", type=click.IntRange(0, 65535), default=5006, help="0 takes a free one.")
+@serve_option(
+    "--port", "PORT", type=click.IntRange(0, 65535), default=5006, help="0 takes a free one."
+)
 @serve_option("--address", default="localhost", help="0.0.0.0 lets others in.")
 @serve_option("--workers", type=click.IntRange(1, 64), default=1, help="Processes: one a core.")
 @serve_option("--prefix", default="", help="Serve under this path, such as /geometry.")

@@ -1,8 +1,10 @@
 """The example notebook, in a real JupyterLab."""
 
+import base64
 import json
 import os
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -97,6 +99,31 @@ def test_a_lesson_shown_twice_is_one_lesson(notebook):
     fields.first.press("Enter")
     expect(fields.last).to_have_value("a and b")
     expect(notebook.cells).to_have_count(3)
+
+
+def test_a_table_arrives_that_is_too_long_for_one_of_jupyters_messages(notebook):
+    rows = (f"{k % 7},{k % 11},{'ab'[k % 2]},{k:x>8000}" for k in range(1100))
+    table = "\n".join(["x,y,kind,remark", *rows]).encode()
+    assert len(base64.b64encode(table)) > 10 * 2**20
+    tab = notebook.tab
+    notebook.run(0, "import geoapp; geoapp.show(geoapp.LabLesson())")
+    tab.ready().page.locator("input[name=table]").set_input_files(
+        {"name": "long.csv", "mimeType": "text/csv", "buffer": table}
+    )
+    expect(tab.shown("statement")).to_contain_text("long.csv", timeout=120_000)
+
+
+@pytest.mark.parametrize(
+    "host", ["os.environ['VSCODE_PID'] = '1'", "sys.modules['google.colab'] = os"]
+)
+def test_vs_code_and_colab_are_told_what_to_install(host):
+    """The words are Panel's. The manual must name the same package."""
+    setup = f"import os, sys, IPython, geoapp; {host}; sys.modules['jupyter_bokeh'] = None"
+    cell = f"{setup}; shown = geoapp.show(geoapp.LogicLesson())"
+    command = [sys.executable, "-m", "IPython", "--HistoryManager.enabled=False", "-c", cell]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
+    assert "pip install jupyter_bokeh" in done.stdout + done.stderr
+    assert "pip install jupyter_bokeh" in (ROOT / "docs/panel.md").read_text("utf-8")
 
 
 def test_a_lesson_shown_twice_trains_no_faster(clock):

@@ -1,6 +1,8 @@
 """`geoapp serve`: its settings, who can reach it, and how it starts and stops."""
 
+import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -14,7 +16,7 @@ from playwright.sync_api import expect
 from geoapp.errors import InputError
 from geoapp.hosts import addresses, launch
 from tests.deploy.helpers import announced, get, opens_a_session, train_from_the_gallery
-from tests.support.servers import GEOAPP, free_port, geoapp_server, running, wait_until
+from tests.support.servers import GEOAPP, ROOT, free_port, geoapp_server, running, wait_until
 
 HAS_WORKERS = hasattr(os, "fork")
 posix = pytest.mark.skipif(os.name != "posix", reason="Needs POSIX signals and scripts.")
@@ -35,6 +37,7 @@ def refusal(*options, **variables):
     ("name", "value", "cause"),
     [
         ("GEOAPP_PORT", "http", "GEOAPP_PORT"),
+        ("PORT", "http", "'PORT'"),
         ("GEOAPP_WORKERS", "0", "GEOAPP_WORKERS"),
         ("GEOAPP_ADDRESS", "localhost:80", "not a host name"),
         ("GEOAPP_PREFIX", "https://example.edu/a", "not a plain path"),
@@ -50,6 +53,20 @@ def test_a_port_in_use_is_named():
         port = str(taken.getsockname()[1])
         message = refusal("--port", port)
     assert f"port {port}" in message and "--port" in message
+
+
+def test_a_hosting_services_port_gives_way_to_geoapps_own():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        assert f"port {port}" in refusal(PORT="http", GEOAPP_PORT=port)
+
+
+def test_the_image_serves_and_checks_its_health_on_a_hosting_services_port():
+    recipe, port = (ROOT / "Dockerfile").read_text("utf-8"), free_port()
+    _, *check = json.loads(re.search(r"^HEALTHCHECK .* CMD (.*)", recipe, re.MULTILINE)[1])
+    env = os.environ | dict(re.findall(r"\b(\w*PORT)=(\d+)", recipe)) | {"PORT": str(port)}
+    with running([*GEOAPP, "serve", "--no-browser"], port, env=env):
+        assert subprocess.run([sys.executable, *check], env=env).returncode == 0
 
 
 def test_workers_are_refused_without_fork(monkeypatch):

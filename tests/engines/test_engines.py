@@ -1,4 +1,4 @@
-"""Each test runs in Firefox and in WebKit. `make test-engines` runs these, and `make test` does not."""
+"""Each test runs in Firefox and in WebKit. `make test-engines` runs these."""
 
 import subprocess
 
@@ -139,9 +139,9 @@ def test_a_snapshot_plays_and_fades_its_heat_map(window, tmp_path):
 
     opacity = """const { canvas, ctx } = figure('plane').view.canvas_view.primary;
     const opacity = ctx.getImageData(canvas.width * 0.9, canvas.height * 0.1, 1, 1).data[3];"""
-    assert window.run(f"{opacity} return opacity") == 255
+    before = window.until(f"{opacity} return opacity")
     window.run("figure('plane').spotlight('lines')")
-    window.until(f"{opacity} return opacity < 128")
+    window.until(f"{opacity} return opacity > 0 && opacity < args[0] / 2", before)
 
 
 def test_the_site_trains_answers_a_tap_and_keeps_work(window, site):

@@ -12,8 +12,9 @@ for (const root of roots) {
     if (shadowRoot && !root.querySelector(".app")) roots.push(shadowRoot);
   }
 }
-const shown = (selector) =>
-  roots.flatMap((root) => [...root.querySelectorAll(selector)]).filter((each) => each.getClientRects().length);
+const shown = (selector) => roots
+  .flatMap((root) => [...root.querySelectorAll(selector)])
+  .filter((each) => each.getClientRects().length);
 const find = (selector) => shown(selector)[0];
 const figure = (name) => find(`[data-picture=${name}]`).figure;
 const args = arguments;
@@ -24,8 +25,8 @@ addEventListener("error", ({ error }) => error && errors.push(String(error)));
 addEventListener("unhandledrejection", ({ reason }) => errors.push(String(reason)));
 """
 IS_READY = """
-const app = find(".app.ready:not([aria-busy=true])");
-return app && !find("[data-picture]:not([data-painted])") && !app.getAnimations({ subtree: true }).length
+return find(".app.ready:not([aria-busy=true])") && !find("[data-picture]:not([data-painted])") &&
+  shown("[data-card]").every((card) => !card.getAnimations().length);
 """
 # An element's place, once a press there would reach it.
 PLACE = """

@@ -39,9 +39,9 @@ class Tab:
         if parts.scheme not in ("data", "blob") and parts[:2] != self._origin:
             self.faults.append(f"outside request: {request.url}")
 
-    def go(self, url, lesson=True):
+    def go(self, url, lesson=True, **how):
         self._origin = urlsplit(url)[:2]
-        self.page.goto(url)
+        self.page.goto(url, **how)
         return self.ready() if lesson else self
 
     def ready(self):

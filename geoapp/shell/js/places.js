@@ -18,7 +18,8 @@ function countWrite() {
 /** Change this place in the history. Of many changes in a hurry, the last is written a moment later.
  * @param {PlaceState} state @param {string} address */
 export function replacePlace(state, address) {
-  const isThere = history.state?.work === state?.work && new URL(address, location.href).href === location.href;
+  const isThere =
+    history.state?.work === state?.work && new URL(address, location.href).href === location.href;
   waiting = isThere ? null : { state, address };
   const delay = restedAt - performance.now() - BURST * PAUSE_MS;
   clearTimeout(timer);
