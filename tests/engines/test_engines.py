@@ -36,7 +36,9 @@ def tap_first_unit(window):
 
 def train_as_python_does(window, lesson):
     window.train_past(5)
-    lesson.train(window.epoch)
+    lesson.train(window.epoch + 1)
+    window.click("[data-do=step]")  # The pause may have come in the middle of an epoch.
+    wait_until(lambda: window.epoch == lesson.epoch, "the step")
     assert window.text("[data-testid=loss]") == f"{lesson.scores['loss']:.4f}"
 
 
