@@ -91,11 +91,16 @@ def test_the_address_follows_more_changes_than_safari_allows_writes(visit):
     window.until("return location.search === '?seed=300'")
 
 
-def test_subscripts_are_smaller_than_their_letters(visit):
+def test_subscripts_are_small_and_an_enlarged_card_is_large(visit):
     window = visit("columns")
     heights = window.run("""return shown('msub, msup').map((each) =>
       [...each.children].map((part) => parseFloat(getComputedStyle(part).fontSize)))""")
     assert heights and all(script < 0.9 * base for base, script in heights)
+
+    window.run("Element.prototype.requestFullscreen = async () => {}")  # The window keeps its size.
+    window.click("[data-card=plane] [data-enlarge]")
+    window.until("return find('.enlarged [data-picture=plane]')?.offsetHeight > 0.7 * innerHeight")
+    assert window.run("return Number(getComputedStyle(find('.legend')).zoom)") > 1.5
 
 
 def test_a_link_is_copied_where_the_clipboard_refuses(visit):

@@ -30,6 +30,11 @@ def test_the_styles_have_no_syntax_that_the_oldest_browsers_would_drop():
     assert not re.findall(newer, STYLES)
 
 
+def test_no_style_divides_by_a_length():
+    sums = re.findall(r"(?:calc|min|max|clamp)\([^;]*", STYLES)
+    assert sums and not [each for each in sums if re.search(r"/ [\d.]+[a-z]", each)]
+
+
 def test_the_manual_names_the_browsers_that_the_page_asks_for():
     versions = re.findall(
         r"(?:Edge|Firefox|Safari) [\d.]*\d", markup.read("templates/too_old.html")

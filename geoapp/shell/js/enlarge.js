@@ -6,8 +6,18 @@ export function attachEnlarging(app, listenOn, store) {
   const { signal } = store;
   let touched = ""; // The card that was last pressed.
 
+  /** How much its words grow. Few browsers can divide one length by another in CSS. */
+  function measure() {
+    app.style.setProperty(
+      "--window-scale",
+      String(Math.max(1, Math.min(innerHeight / 450, innerWidth / 640))),
+    );
+  }
+  window.addEventListener("resize", () => store.values.enlarged && measure(), { signal });
+
   /** @param {string} name Empty, to go back. */
   function enlarge(name) {
+    measure();
     store.apply({ enlarged: name });
     // Where the browser refuses, as in most frames, the card still fills the window.
     if (name && document.fullscreenEnabled) app.requestFullscreen().catch(() => {});
