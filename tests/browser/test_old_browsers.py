@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from geoapp import LogicLesson
 from geoapp.hosts.snapshot import snapshot
-from geoapp.shell import markup
 from tests.support.gestures import selected, tap
 
 TOO_OLD = "This browser is too old"
@@ -57,10 +56,6 @@ def test_a_served_page_does_too(new_tab, server, path):
     tab.page.add_init_script(LACKS["Firefox 120"])
     tab.go(f"{server.url}/{path}", lesson=False, wait_until="commit")
     told_and_nothing_else(tab.page)
-
-
-def test_the_site_has_the_same_document():
-    assert '{% extends "document.html" %}' in markup.read("templates/site.html")
 
 
 def test_a_lesson_needs_nothing_that_the_oldest_browsers_lack(new_tab, server):

@@ -20,7 +20,7 @@ def window(driver):
     yield (window := Window(driver))
     errors = window.errors
     driver.get("about:blank")
-    assert not errors
+    assert not errors, errors
 
 
 @pytest.fixture(scope="session")

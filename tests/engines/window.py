@@ -21,8 +21,8 @@ const args = arguments;
 """
 NOTE_ERRORS = """
 window.errors = [];
-addEventListener("error", ({ error }) => error && errors.push(String(error)));
-addEventListener("unhandledrejection", ({ reason }) => errors.push(String(reason)));
+addEventListener("error", ({ error }) => error && errors.push(`${error} ${error.stack}`));
+addEventListener("unhandledrejection", ({ reason }) => errors.push(`${reason} ${reason?.stack}`));
 """
 IS_READY = """
 return find(".app.ready:not([aria-busy=true])") && !find("[data-picture]:not([data-painted])") &&
@@ -54,7 +54,7 @@ class Window:
         return self._arrived()
 
     def reload(self):
-        assert not self.errors
+        assert not self.errors, self.errors
         self.driver.refresh()
         return self._arrived()
 
