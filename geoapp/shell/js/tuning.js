@@ -49,8 +49,15 @@ function paintPlainly(renderer) {
   }
   glyph.index_data = renderer._update_masked_indices = nothing;
   if (glyph.model.color_mapper) lookUpColours(glyph);
+  // New data takes a few microtasks to get its styles, and a change of layout paints at once.
+  let refills = 0;
+  const setData = renderer.set_data.bind(renderer);
+  renderer.set_data = (/** @type {number[]} */ indices) => {
+    refills++;
+    return setData(indices).finally(() => refills--);
+  };
   renderer._paint = (/** @type {CanvasRenderingContext2D} */ canvas) => {
-    if (!glyph.data_size) return;
+    if (refills || !glyph.data_size) return;
     glyph.map_data();
     const rows = [...Array(glyph.data_size).keys()];
     // Bokeh moves the canvas to each dot and back, which from afar would not be exact.
