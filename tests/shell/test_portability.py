@@ -26,7 +26,8 @@ def test_a_property_that_safari_prefixes_comes_with_its_prefix(name):
 
 
 def test_the_styles_have_no_syntax_that_the_oldest_browsers_would_drop():
-    newer = r"&|@scope|@starting-style|light-dark\(|(?<!gradient)\(from |subgrid|@container style|:popover-open"
+    newer = r"&|@scope|@starting-style|light-dark\(|subgrid|@container style|:popover-open"
+    newer += r"|(?<!gradient)\(from "  # A relative colour.
     assert not re.findall(newer, STYLES)
 
 
