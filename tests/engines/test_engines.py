@@ -81,14 +81,15 @@ def test_a_unit_is_tapped_and_its_line_dragged_with_no_text_selected(visit):
 
 def test_the_address_follows_more_changes_than_safari_allows_writes(visit):
     window = visit("backprop")
-    slider = ".settings [type=range]"
-    window.drag(*(window.place(slider, along) for along in (0.5, 0.3, 0.1)))
-    window.until("return find('[data-do=undo]:enabled') && !location.search.includes('rate=0.5&')")
+    window.until("return location.search")
     # Python's pace depends on the machine, so these notes come from here, and all at once.
     window.run("""for (let k = 1; k <= 300; k++) {
       figure('network').store.apply({ keep: [{ about: { address: `?seed=${k}` } }] });
     }""")
     window.until("return location.search === '?seed=300'")
+    window.drag(*(window.place(".settings [type=range]", along) for along in (0.5, 0.3, 0.1)))
+    rate = "new URLSearchParams(location.search).get('learning_rate')"
+    window.until(f"return parseFloat({rate}) < 0.1")
 
 
 def test_subscripts_are_small_and_an_enlarged_card_is_large(visit):
