@@ -8,6 +8,7 @@ import { mountLive } from "geoapp/live-app.js";
 import { LoadingCard } from "geoapp/loading.js";
 import { keepOffline } from "geoapp/offline.js";
 import { PatientBackend } from "geoapp/patient-backend.js";
+import { pushPlace, replacePlace } from "geoapp/places.js";
 import { sharedPython } from "geoapp/python.js";
 import { attachRecent } from "geoapp/recent.js";
 import { standIn } from "geoapp/stand-in.js";
