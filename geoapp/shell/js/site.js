@@ -8,6 +8,7 @@ import { mountLive } from "geoapp/live-app.js";
 import { LoadingCard } from "geoapp/loading.js";
 import { keepOffline } from "geoapp/offline.js";
 import { PatientBackend } from "geoapp/patient-backend.js";
+import { pushPlace, replacePlace } from "geoapp/places.js";
 import { sharedPython } from "geoapp/python.js";
 import { attachRecent } from "geoapp/recent.js";
 import { standIn } from "geoapp/stand-in.js";
@@ -57,7 +58,7 @@ class Site {
 
   /** @param {string} address */
   go(address) {
-    history.pushState(null, "", address);
+    pushPlace(null, address);
     this.#swap();
   }
 
@@ -211,7 +212,7 @@ function loadScript(src) {
 export function openSite(plan) {
   // Some hosts serve rows/index.html as /rows, from where relative links would go astray.
   if (!/\/(index\.html)?$/.test(location.pathname)) {
-    history.replaceState(null, "", `${location.pathname}/${location.search}${location.hash}`);
+    replacePlace(null, `${location.pathname}/${location.search}${location.hash}`);
   }
   const site = new Site(plan);
   if (location.protocol === "file:") {
