@@ -25,6 +25,7 @@ Extent = tuple[float, float, float, float]  # Left, right, bottom, top.
 
 VARIES = object()  # As a style: it is read, row by row, from the column of that name.
 REST = 0.11  # Seconds. Digits that change faster cannot be read, and are dear to lay out.
+BLINK = 0.045  # Seconds. Small things that change this often still seem to move smoothly.
 
 
 class Mark:
@@ -133,9 +134,9 @@ def also_after(each: Drawing, *parameters: str) -> Drawing:
     return replace(each, parameters=(*each.parameters, *parameters))
 
 
-def resting(each: Drawing) -> Drawing:
+def resting(each: Drawing, seconds: float = REST) -> Drawing:
     """For what changes too little from frame to frame to be worth repainting in each."""
-    return replace(each, rest=REST)
+    return replace(each, rest=seconds)
 
 
 def drawing(*parameters: str, **marks: Mark) -> Callable[[Callable[[Any, View], Drawn]], Drawing]:

@@ -14,6 +14,7 @@ from geoapp.plots import palette
 from geoapp.plots.edges import edges
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import (
+    BLINK,
     VARIES,
     Boxes,
     Columns,
@@ -149,7 +150,7 @@ def glowing_units(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
             ),
         }
 
-    return draw
+    return resting(draw, BLINK)
 
 
 def details(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:

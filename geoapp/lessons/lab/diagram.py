@@ -11,6 +11,7 @@ from geoapp.data.grid import Grid
 from geoapp.plots import network, palette, plane
 from geoapp.plots.edges import edges
 from geoapp.plots.marks import (
+    BLINK,
     VARIES,
     Boxes,
     Drawn,
@@ -175,7 +176,7 @@ def details(lesson: LabLesson, view: View) -> Drawn:
 DIAGRAM = Picture(
     "network",
     "Network",
-    (resting(edges(plan)), tiles, frames, resting(details), walk(plan)),
+    (resting(edges(plan)), resting(tiles, BLINK), frames, resting(details), walk(plan)),
     upper=(*tiles.marks, *frames.marks, *details.marks, "deltas"),
     extent=lambda lesson, view: (*sides(lesson), 0, 1),
     square=False,

@@ -5,6 +5,7 @@ import numpy as np
 from geoapp.plots import palette, plane, row_lines, shapes
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import (
+    BLINK,
     VARIES,
     Dots,
     Drawn,
@@ -14,6 +15,7 @@ from geoapp.plots.marks import (
     dots,
     drawing,
     paths,
+    resting,
 )
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
@@ -96,7 +98,7 @@ BEST = Picture(
 RIDGES = Picture(
     "ridges",
     "Each unit's ridge: $h_j$",
-    (profiles,),
+    (resting(profiles, BLINK),),
     lambda lesson, view: (ALONG[0], ALONG[-1], -1.1, 1.1),
     axes=lambda lesson, view: ("distance", ""),
     square=False,
