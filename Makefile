@@ -1,6 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
-SEATS ?= 60
+SEATS ?= 100
 QUICK = $(addprefix tests/,nn data model lessons plots live shell)
 BIN = $(VENV)/bin
 
@@ -21,8 +21,7 @@ test-container: $(VENV)/browser
 
 # Firefox and WebKit. docs/running.md lists the programs that this needs.
 test-engines: $(VENV)/developing
-	PATH="$$PATH:$(abspath $(VENV))/geckodriver/bin" xvfb-run -a -s '-screen 0 1600x1200x24' \
-		$(BIN)/pytest -m engines tests/engines $(ARGS)
+	xvfb-run -a -s '-screen 0 1600x1200x24' $(BIN)/pytest -m engines tests/engines $(ARGS)
 
 # Pins the newest versions that the image's Python can have.
 lock: $(VENV)/installed

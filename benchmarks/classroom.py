@@ -1,4 +1,7 @@
-"""A whole class at once: seats that train, acknowledge frames and tap, on one server."""
+"""A whole class at once: seats that train, acknowledge frames and tap, on one server.
+
+In a rush, thirty students do one heavy thing at the same moment, while five others train and tap.
+"""
 
 import asyncio
 import json
@@ -6,15 +9,16 @@ import os
 import random
 import threading
 import time
-from itertools import cycle, islice
+from functools import partial
+from itertools import cycle, islice, product
 
 import click
 import numpy as np
-import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.checkouts import CHECKOUT, commit_of, in_all
 from benchmarks.pages import ENDLESS, measure_training
+from benchmarks.rushes import BYSTANDERS, RUSHES, STUDENTS, processes_of
 from tests.support import chromium
 from tests.support.seats import Seat
 from tests.support.servers import ROOT, geoapp_server, wait_until
@@ -46,11 +50,6 @@ def watch(url, seconds, started, results):
         tab.go(url)
         started.wait()
         results["browser_fps"] = round(measure_training(tab, seconds).fps, 1)
-
-
-def processes_of(server):
-    first = psutil.Process(server.process.pid)
-    return [first, *first.children(recursive=True)]
 
 
 async def hold_class(server, paths, seconds, unruly, browser):
@@ -114,17 +113,21 @@ async def hold_class(server, paths, seconds, unruly, browser):
 @click.option("--browser", is_flag=True, help="Add a real browser, which takes CPU of its own.")
 @click.option("--one-core", is_flag=True, help="Pin all of the server's workers to one core.")
 @click.option("--beside", type=CHECKOUT, help="First hold the class on this other checkout.")
-def main(seats, seconds, workers, unruly, browser, one_core, beside):
+@click.option("--rush", "rushes", type=click.Choice(list(RUSHES)), multiple=True, help="Then this.")
+def main(seats, seconds, workers, unruly, browser, one_core, beside, rushes):
     checkouts = [beside, ROOT] if beside else [ROOT]
     paths = [*islice(cycle(in_all(checkouts, ENDLESS.values())), seats)]
-    for checkout in checkouts:
-        options = "--workers", str(workers), "--seats", str(seats + 3)
-        with geoapp_server(*options, checkout=checkout) as server:
+    hold = partial(hold_class, paths=paths, seconds=seconds, unruly=unruly, browser=browser)
+    for (name, trial), checkout in product(
+        [("class", hold), *((name, RUSHES[name]) for name in rushes)], checkouts
+    ):
+        options = "--workers", str(workers), "--seats", str(max(seats + 3, STUDENTS + BYSTANDERS))
+        with geoapp_server(*options, checkout=checkout) as server:  # Memory is seldom given back.
             wait_until(lambda s=server: len(processes_of(s)) > workers or workers == 1, "workers")
             for process in processes_of(server) if one_core else ():
                 process.cpu_affinity([0])
-            results = asyncio.run(hold_class(server, paths, seconds, unruly, browser))
-        print(json.dumps({"commit": commit_of(checkout), "workers": workers, **results}))
+            results = asyncio.run(trial(server))
+        print(json.dumps({"trial": name, "commit": commit_of(checkout), **results}), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """A whole class does one heavy thing at the same moment, while bystanders train and tap.
 
-Each rush takes a running server, which should be a fresh one, since memory is seldom given back.
+benchmarks/classroom.py runs these, each on a fresh server.
 """
 
 import asyncio
@@ -11,18 +11,15 @@ import time
 from functools import cache
 from itertools import cycle, islice
 
-import click
 import numpy as np
 import psutil
 from openpyxl import Workbook
 
-from benchmarks.checkouts import CHECKOUT
 from benchmarks.features import DEEP, upload
 from benchmarks.pages import ENDLESS
 from geoapp import LabLesson, read_table
 from geoapp.model.saved import write_run
 from tests.support.seats import Seat
-from tests.support.servers import ROOT, geoapp_server
 from tests.support.visitors import kept
 
 STUDENTS, BYSTANDERS = 30, 5
@@ -49,6 +46,11 @@ def as_workbook(content):
         book.active.append(row)
     book.save(file)
     return file.getvalue()
+
+
+def processes_of(server):
+    first = psutil.Process(server.process.pid)
+    return [first, *first.children(recursive=True)]
 
 
 async def send_long(seat, text):
@@ -124,8 +126,7 @@ async def rush(server, path, act, students, bystanders, prepare=None):
     for seat in seats if prepare else ():
         await prepare(seat)
     await asyncio.gather(*(seat.do("toggle") for seat in others))
-    processes = [psutil.Process(server.process.pid)]
-    processes += processes[0].children(recursive=True)
+    processes = processes_of(server)
     waits, memory, is_over = [], [], False
     watching = [watch_memory(), *(tap(seat, random.Random(k)) for k, seat in enumerate(others))]
     watching = asyncio.gather(*watching)
@@ -210,21 +211,3 @@ RUSHES = {
     "open": open_rush,
     "workbook": workbook_rush,
 }
-
-
-@click.command(help=__doc__)
-@click.argument("names", nargs=-1, type=click.Choice(list(RUSHES)))
-@click.option("--students", type=click.IntRange(1, 90), default=STUDENTS)
-@click.option("--bystanders", type=click.IntRange(1, 90), default=BYSTANDERS)
-@click.option("--workers", type=int, default=1)
-@click.option("--checkout", type=CHECKOUT, default=ROOT, help="Measure its server instead.")
-def main(names, students, bystanders, workers, checkout):
-    for name in names or ("upload", "export"):
-        options = "--workers", str(workers), "--seats", str(students + bystanders)
-        with geoapp_server(*options, checkout=checkout) as server:
-            results = asyncio.run(RUSHES[name](server, students, bystanders))
-        print(json.dumps({"rush": name, "workers": workers, **results}), flush=True)
-
-
-if __name__ == "__main__":
-    main()

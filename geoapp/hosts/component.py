@@ -7,6 +7,7 @@ import param
 from bokeh.document import Document
 from panel.custom import JSComponent
 from panel.io.state import set_curdoc, state
+from panel.models.esm import ESMEvent
 
 from geoapp.hosts.session import in_one_packet
 from geoapp.shell.script import import_map
@@ -25,6 +26,10 @@ class PageComponent(JSComponent):
     def send(self, frame: bytes) -> None:
         with in_one_packet(state.curdoc):
             self._send_msg(frame)
+        # In Colab and VS Code, jupyter_bokeh moves the model to a document that Panel does not know.
+        for ref, (model, _) in self._models.items():
+            if ref in state._views and model.document not in (None, state._views[ref][2]):
+                model.document.callbacks.send_event(ESMEvent(model=model, data=frame))
 
     def _process_bokeh_event(self, doc: Document, event: Any) -> None:
         """Panel's own, without marking the process as busy, which costs as much as a frame."""

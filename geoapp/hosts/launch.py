@@ -48,7 +48,7 @@ def launch(
     os.environ[ONLY_EXERCISES] = str(only_exercises)
     # A mistake in an exercise is reported now, and not to a student.
     review(SERVER.course().values(), lambda text: print(text, file=sys.stderr))
-    building = _build_scenes()
+    building = build_scenes()
     for _ in building if workers > 1 else ():  # Once for all the workers, before they part.
         pass
     ROOM.seats = seats or ROOM.seats
@@ -76,7 +76,7 @@ def launch(
     _run(server, lifeline if workers > 1 else None)
 
 
-def _build_scenes() -> Iterator[None]:
+def build_scenes() -> Iterator[None]:
     """On a new machine it takes many seconds. An early visitor has just their lesson's built."""
     for slug, kind in lessons().items():
         with blaming(slug):

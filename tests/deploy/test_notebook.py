@@ -8,12 +8,15 @@ import subprocess
 import sys
 
 import pytest
+from bokeh.document import Document
 from playwright.sync_api import expect
 
 from geoapp import LogicLesson
+from geoapp.hosts.panel_page import PanelPage
 from geoapp.model.saved import read_run
+from geoapp.shell.host import Host
 from tests.support.servers import ROOT, free_port, running, wait_until
-from tests.support.visitors import Visitor
+from tests.support.visitors import Visitor, unpack
 
 EXAMPLE = ROOT / "examples/lesson.ipynb"
 FOLDERS = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
@@ -124,6 +127,14 @@ def test_vs_code_and_colab_are_told_what_to_install(host):
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
     assert "pip install jupyter_bokeh" in done.stdout + done.stderr
     assert "pip install jupyter_bokeh" in (ROOT / "docs/panel.md").read_text("utf-8")
+
+
+def test_frames_follow_a_model_that_jupyter_bokeh_has_moved_to_its_own_document():
+    page, widgets_own, frames = PanelPage(LogicLesson(), Host()), Document(), []
+    widgets_own.add_root(page.component.get_root(Document()))
+    widgets_own.on_change(lambda event: frames.append(unpack(event.msg_data.data)))
+    page.receive('{"do": "hello"}')
+    assert [frame["epoch"] for frame in frames if "epoch" in frame] == [0]
 
 
 def test_a_lesson_shown_twice_trains_no_faster(clock):
