@@ -26,7 +26,7 @@ class PageComponent(JSComponent):
     def send(self, frame: bytes) -> None:
         with in_one_packet(state.curdoc):
             self._send_msg(frame)
-        # In Colab and VS Code, jupyter_bokeh moves the model to a document that Panel does not know.
+        # In Colab and VS Code, jupyter_bokeh moves the model to a document unknown to Panel.
         for ref, (model, _) in self._models.items():
             if ref in state._views and model.document not in (None, state._views[ref][2]):
                 model.document.callbacks.send_event(ESMEvent(model=model, data=frame))
