@@ -5,9 +5,10 @@ from urllib.request import urlopen
 
 import pytest
 
-from geoapp.shell.script import FOLDER, import_map, modules
+from geoapp.shell.script import FOLDER, import_map, modules, standalone
 
 PAGES = ("component.js", "gallery.js", "player.js", "site.js")
+WORKERS = ("worker.js", "service-worker.js")
 IMPORTED = re.compile(r"""^(?:import|export|\}) .*?from ["'](.+)["']""", re.MULTILINE)
 
 
@@ -23,12 +24,15 @@ def test_a_page_gets_just_the_modules_that_it_imports_and_each_unchanged(entry):
     assert imports.keys() == wanted
 
 
-def test_the_worker_imports_by_path_since_it_has_no_import_map():
-    sources = modules("worker.js")
-    imported = {name for text in sources.values() for name in IMPORTED.findall(text)}
-    assert imported == {f"./{name}" for name in sources.keys() - {"worker.js"}}
+def test_the_workers_need_no_import_map():
+    (address,) = IMPORTED.findall(standalone("worker.js"))
+    with urlopen(address) as response:
+        imported = response.read().decode()
+    assert imported.startswith((FOLDER / "assets.js").read_text(encoding="utf-8"))
+    assert not IMPORTED.search(imported)
+    assert modules("service-worker.js").keys() == {"service-worker.js"}
 
 
 def test_every_module_is_used():
-    used = {name for entry in (*PAGES, "worker.js") for name in modules(entry)}
+    used = {name for entry in (*PAGES, *WORKERS) for name in modules(entry)}
     assert used == {path.name for path in FOLDER.glob("*.js")}
