@@ -107,8 +107,10 @@ def _finish(name: str, mark: Mark, is_upper: bool, plot: Any, element: hv.Elemen
 
 def _fit_to_card(picture: Chart, plot: Any, element: hv.Overlay) -> None:
     figure = plot.state
+    dress(figure, picture)
     figure.update(
-        background_fill_color=None,
+        # With no background, Bokeh begins no new path, and strokes the last mark with the outline.
+        background_fill_color=figure.outline_line_color and palette.CARD,
         border_fill_color=None,
         min_border=0,
         min_border_top=MARGIN if picture.axes else 0,
@@ -119,7 +121,6 @@ def _fit_to_card(picture: Chart, plot: Any, element: hv.Overlay) -> None:
     figure.tools = []  # Each element brings its own, whatever the overlay asks for.
     figure.axis.axis_label = None  # The page writes them.
     figure.axis.level = "overlay"  # The upper canvas is seldom painted again.
-    dress(figure, picture)
 
 
 def dress(figure: Any, picture: Chart) -> None:

@@ -5,8 +5,10 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from geoapp import RowLesson
 from geoapp.plots.palette import THEMES
-from tests.support.gestures import downloaded, place, saved, selected, settled
+from tests.support.gestures import downloaded, open_file, place, saved, selected, settled
+from tests.support.lessons import state
 
 
 def press(tab, *keys):
@@ -84,3 +86,15 @@ def test_a_saved_picture_has_its_title_legend_and_axis_names_in_either_theme(vis
 def test_a_colour_of_the_theme_follows_it_even_where_each_row_has_its_own(visit):
     tab = visit("lab", color_scheme="dark")
     assert set(tab.drawn("plane", "samples")["line_color"]) == {THEMES["dark"]["card"]}
+
+
+def test_nothing_is_painted_in_the_margin_above_a_framed_picture(visit):
+    """The last path of one frame must not be stroked again with the next frame's outline."""
+    tab = visit("rows?hidden=1")
+    upright = RowLesson(hidden=1)
+    upright.change(layers=[{"W": [[1, 0]]}, {"W": [[1]]}])
+    open_file(tab, state(upright))
+    for _ in range(2):
+        press(tab, "ArrowRight", "Escape")
+    shot = Image.open(io.BytesIO(tab.picture("plane").screenshot()))
+    assert len(shot.crop((0, 1, shot.width, 3)).getcolors()) == 1
