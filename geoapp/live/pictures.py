@@ -35,8 +35,7 @@ def _outline(picture: Chart, lesson: Lesson, view: View) -> Frame:
 def _columns(picture: Chart, each: Drawing, lesson: Lesson, view: View) -> Frame:
     if not picture.applies(lesson, view):
         return {}
-    # A snapshot must be ready for any selection.
-    drawn = each.in_focus(lesson, view) if view.live else each.draw(lesson, view)
+    drawn = each.draw(lesson, view) if view.lights_alone else each.in_focus(lesson, view)
     return {
         f"{picture.name}/{name}/{column}": _compact(values)
         for name, mark in each.marks.items()

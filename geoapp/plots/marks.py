@@ -190,7 +190,7 @@ class Chart:
         """With no live page, a study waits to be asked, so its drawings follow what it reads."""
         studies = self.studies if "findings" in each.parameters else ()
         names = (*each.parameters, *(name for one in studies for name in one.parameters))
-        return (*names, "selection") if each.has_focus else names
+        return (*names, "selection", "exercise") if each.has_focus else names
 
     def drawn(self, lesson: Lesson, view: View) -> Drawn:
         """The rows that are there just now, of each mark that has any."""

@@ -125,7 +125,7 @@ def rows(alpha: float, shading: float = 0.04, *also: str) -> Drawing:
             "lines": line
             | {"name": lesson.notation.units[1], "u": W[:, 0], "v": W[:, 1], "bias": b},
         }
-        if view.live and not _lit_rows(lesson):  # A snapshot must be ready for any selection.
+        if not (view.lights_alone or _lit_rows(lesson)):
             return drawn
         return drawn | {"line": line} | _half_planes(lesson, found)
 

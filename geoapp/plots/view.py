@@ -62,6 +62,11 @@ class View(param.Parameterized):
         return self.tour is not None and self.tour.here < self.tour.end
 
     @property
+    def lights_alone(self) -> bool:
+        """Whether the browser may light any part unasked: in a recording, or for a step's words."""
+        return not self.live or self.is_on_step
+
+    @property
     def whole_exercise(self) -> Exercise | None:
         """On a tour, `exercise` is only the present step."""
         return self.tour.exercise if self.tour else self.exercise
