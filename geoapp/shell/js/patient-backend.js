@@ -1,7 +1,7 @@
 // Holds what the user does until Python has opened their work, and then sends it, in order.
 import { LiveBackend } from "geoapp/live-backend.js";
 
-const OPENING = ["hello", "identify"];
+const NEVER_HELD = ["hello", "identify", "cancel"];
 
 /** @typedef {[how: "send" | "stream" | "release", action?: Action, label?: string]} Call */
 
@@ -10,6 +10,7 @@ export class PatientBackend extends LiveBackend {
   #calls = [];
   #isOpen = false;
   #isSending = false;
+  #awaited = 0; // The number of the last held action that was sent.
 
   /** @param {(action: Action) => void} transmit @param {Store} store */
   constructor(transmit, store) {
@@ -33,7 +34,7 @@ export class PatientBackend extends LiveBackend {
   /** @param {Action} action @param {string} [label] */
   send(action, label) {
     if (action.do === "hello" && action.kept) this.store.apply({ has_kept_work: true });
-    if (this.#holds() && !OPENING.includes(action.do)) this.#hold(["send", action, label]);
+    if (this.#holds() && !NEVER_HELD.includes(action.do)) this.#hold(["send", action, label]);
     else super.send(action, label);
   }
 
@@ -72,14 +73,18 @@ export class PatientBackend extends LiveBackend {
     this.store.apply({ held: this.#calls });
   }
 
-  /** A long action, such as a file, would be overtaken, so the rest wait for it. */
+  /** A long action, such as opening a file, would be overtaken, so each waits for the one before. */
   #sendHeld() {
+    const { values } = this.store;
     this.#isSending = true;
-    while (this.#calls.length && !this.store.values.sending) {
+    while (this.#calls.length && this.handled >= this.#awaited && !values.sending && !values.task) {
       const [how, action, label] = /** @type {Call} */ (this.#calls.shift());
       if (!action) super.release();
       else if (how === "stream") super.stream(action);
-      else super.send(action, label ?? undefined); // JSON has made it null.
+      else {
+        super.send(action, label ?? undefined); // JSON has made it null.
+        this.#awaited = this.sent;
+      }
     }
     this.#isSending = false;
   }
