@@ -3,6 +3,7 @@
 docs/formats.md lists the parts. Each is made of the fields of a saved run.
 """
 
+import base64
 import zlib
 from collections.abc import Callable, Mapping
 from copy import copy
@@ -10,6 +11,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from geoapp.errors import InputError
 from geoapp.model import saved
@@ -19,6 +22,7 @@ from geoapp.model.history import HISTORY_RUNS, History, Run, curve_until
 from geoapp.model.lesson import MAX_EPOCHS, Lesson
 from geoapp.model.own_data import read_own, write_own
 from geoapp.model.settings import read_whole
+from geoapp.nn.network import Architecture, Network
 from geoapp.slices import Slices, finish
 
 MOST_PARTS = 8 * HISTORY_RUNS
@@ -105,10 +109,29 @@ def _own_name(kind: str, value: object) -> str:
 
 
 def _write_past(run: Run, last: Run) -> object:
-    """Only the settings that steer a run can differ along its history."""
-    names = lesson_named(last.lesson).steering
+    """Only the settings that steer a run can differ along its history.
+
+    Its weights and moments go as bytes: in digits, they would cost more than training them did.
+    """
+    names, progress = lesson_named(last.lesson).steering, run.progress
     steering = {name: value for name, value in run.settings.items() if name in names}
-    return {"settings": steering} | saved.write_progress(run)
+    numbers = np.vstack([progress.network.theta, progress.moments], dtype="<f8")
+    fields = saved.write_progress(run) | {"settings": steering, "steps": progress.steps}
+    del fields["layers"], fields["optimizer"]
+    return fields | {"numbers": base64.b64encode(numbers.tobytes()).decode()}
+
+
+def _read_numbers(fields: dict[str, Any], architecture: Architecture) -> dict[str, object]:
+    """An earlier epoch's weights and moments, as the fields of a saved run."""
+    try:
+        numbers = np.frombuffer(base64.b64decode(fields["numbers"]), "<f8")
+        theta, *moments = numbers.reshape(-1, len(architecture.is_weight))
+    except (KeyError, TypeError, ValueError):
+        raise InputError("Its history is damaged.") from None
+    return {
+        "layers": list(Network(architecture, theta).layers),
+        "optimizer": {"steps": fields.get("steps"), "moments": moments},
+    }
 
 
 def read_work(parts: object) -> Work:
@@ -171,6 +194,7 @@ class _Reader:
         if not isinstance(settings, dict) or not settings.keys() <= start.steering:
             raise InputError("Its history is damaged.")
         start.change(**settings)
+        fields = fields | _read_numbers(fields, start.network.architecture)
         # With a curve of its own, a run is not measured, which on a large table takes long.
         run = saved.read_progress(fields | {"curve": last.curve[:1].tolist()}, start)
         return replace(run, curve=curve_until(last.curve, run.progress.epoch))

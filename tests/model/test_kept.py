@@ -73,3 +73,21 @@ def test_any_damaged_part_is_refused_with_a_message(junk):
     for name in parts:
         with pytest.raises(InputError):
             read_work(json.loads(json.dumps(parts | {name: junk})))
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda text: text[:-12],
+        lambda text: text + text,
+        lambda text: "/" * len(text),  # Not numbers.
+        lambda text: "é",
+        lambda text: "",
+        len,
+    ],
+)
+def test_an_earlier_epoch_with_damaged_numbers_is_refused(spoil):
+    parts = kept(trained(LabLesson(optimizer="adam"), 2))
+    parts["past/1"]["numbers"] = spoil(parts["past/1"]["numbers"])
+    with pytest.raises(InputError):
+        read_work(parts)
