@@ -1,9 +1,8 @@
 """What a page needs of a Bokeh server's session."""
 
 import logging
-import socket
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from bokeh.document import Document
@@ -25,7 +24,7 @@ def attend(document: Document, close: Callable[[], None]) -> None:
 
 
 def _send_at_once(context: Any) -> None:
-    """Set TCP_NODELAY: a frame is several small writes, and TCP holds the later ones for 40 ms.
+    """Set TCP_NODELAY: TCP would hold a small frame for 40 ms, until the one before it is answered.
 
     Panel 1.12 has an option for this, but 1.9 has none, and `panel serve` leaves it off.
     """
@@ -33,24 +32,23 @@ def _send_at_once(context: Any) -> None:
         handler.set_nodelay(True)
 
 
-@contextmanager
-def in_one_packet(document: Document | None) -> Iterator[None]:
-    """Bokeh writes a frame in five parts. Linux can send them as one, for a third of the cost."""
-    context = hasattr(socket, "TCP_CORK") and document and document.session_context
-    streams = [each.ws_connection.stream for each in _handlers(context)] if context else []
+def send_straight(document: Document, frame: bytes) -> bool:
+    """Write a frame to the session's socket, if it has one. shell/js/component.js takes it off.
 
-    def cork(is_on: bool) -> None:
-        for stream in streams:
-            if not stream.closed():
-                stream.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_CORK, is_on)
+    As one of Bokeh's events it would be five messages, and cost half as much as drawing it.
+    """
+    handlers = _handlers(document.session_context)
+    for handler in handlers:
+        handler.ws_connection.stream.io_loop.add_callback(_write, handler, frame)  # Any thread may.
+    return bool(handlers)
 
-    cork(True)
-    try:
-        yield
-    finally:
-        cork(False)
+
+def _write(handler: WebSocketHandler, frame: bytes) -> None:
+    with suppress(WebSocketClosedError):
+        WebSocketHandler.write_message(handler, frame, binary=True)
 
 
 def _handlers(context: Any) -> list[Any]:
-    sockets = (each._socket for each in getattr(context.session, "_subscribed_connections", ()))
+    connections = getattr(context and context.session, "_subscribed_connections", ())
+    sockets = (each._socket for each in connections)
     return [each for each in sockets if isinstance(each, WebSocketHandler) and each.ws_connection]

@@ -30,8 +30,10 @@ class Channel:
         self._credit = 0
         self.feed.close()
 
-    def acknowledge(self) -> None:
-        self._credit = min(self._credit + 1, IN_FLIGHT)
+    def acknowledge(self) -> bool:
+        """Returns whether a frame may have been waiting for this."""
+        was_stalled, self._credit = not self._credit, min(self._credit + 1, IN_FLIGHT)
+        return was_stalled
 
     def post(self, **values: Any) -> None:
         """Add to the next frame something that is not part of the lesson, such as a message."""

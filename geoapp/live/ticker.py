@@ -15,7 +15,7 @@ BRIEF_TURN = 0.004
 AWAITED_TURN = 0.04  # Seconds in each round for all the jobs that somebody sits waiting for.
 # As the load rises, frames give way first, down to one in so many seconds. From there on, training
 # and drawing slow down together, with so many seconds of the one for each second of the other.
-SMOOTH, TRAINING_TO_DRAWING = 0.1, 0.5
+SMOOTH, TRAINING_TO_DRAWING = 0.1, 0.7
 
 thread_time = getattr(time, "thread_time", perf_counter)  # Python in a browser has no threads.
 

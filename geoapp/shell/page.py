@@ -108,11 +108,14 @@ class Page:
 
     def receive(self, text: str) -> None:
         """Answer one action, given as JSON."""
+        message = _read(text)
+        if message.get("do") == "painted":
+            if self.channel.acknowledge():  # If not, what is stale can go with the next tick.
+                with self._one_frame():
+                    self._go_on()
+            return
         with self._one_frame():
-            message = _read(text)
-            if message.get("do") == "painted":
-                self.channel.acknowledge()
-            elif message.get("do") == "keep":  # A hidden tab gets no frames, so it asks.
+            if message.get("do") == "keep":  # A hidden tab gets no frames, so it asks.
                 self.work_sender.catch_up()
                 self.channel.send_now(**self.work_sender.notes())
             elif message.get("do") == "cancel":

@@ -98,10 +98,16 @@ class Seat:
 
     async def _read(self):
         """A message's kind, its content as text, and its binary buffers."""
-        header, _, content = [await self._part() for _ in range(3)]
+        header, _, content = [await self._text() for _ in range(3)]
         header = json.loads(header)
         parts = [await self._part() for _ in range(2 * header.get("num_buffers", 0))]
         return header["msgtype"], content, parts[1::2]
+
+    async def _text(self):
+        """A frame may come at any time, outside Bokeh's messages."""
+        while isinstance(part := await self._part(), bytes):
+            self._receive(part)
+        return part
 
     async def _part(self):
         if (part := await self._socket.read_message()) is None:
