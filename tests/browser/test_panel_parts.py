@@ -26,8 +26,9 @@ def apps():
     with running([*serve, *scripts], port) as server:
         yield server
         log = server.log.read_text()
-        # Panel logs the InputError of a widget's bad entry.
-        assert log.count("Traceback") <= 3 * log.count("InputError:"), log
+        # Panel logs the InputError of a widget's bad entry, and a write to a tab that has closed.
+        closed = log.count("\ntornado.websocket.WebSocketClosedError")
+        assert log.count("Traceback") <= 3 * log.count("InputError:") + 2 * closed, log
         # Bokeh warns when it answers a tab that has just closed.
         assert log.count("WARNING") <= log.count("as connection was closed"), log
 

@@ -113,7 +113,7 @@ def test_a_table_arrives_that_is_too_long_for_one_of_jupyters_messages(notebook)
     tab.ready().page.locator("input[name=table]").set_input_files(
         {"name": "long.csv", "mimeType": "text/csv", "buffer": table}
     )
-    expect(tab.shown("statement")).to_contain_text("long.csv", timeout=120_000)
+    expect(tab.shown("statement")).to_contain_text("880 rows for training", timeout=120_000)
 
 
 @pytest.mark.parametrize(

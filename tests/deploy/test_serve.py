@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from ipaddress import ip_address
 
 import psutil
@@ -192,7 +193,8 @@ def test_it_stops_cleanly_while_a_visitor_trains(workers, stop, new_tab):
         assert len(children) == (workers if workers > 1 else 0)
 
         for process in [parent] if stop == "SIGTERM" else [parent, *children]:
-            process.send_signal(signal.SIGTERM if stop == "SIGTERM" else signal.SIGINT)
+            with suppress(psutil.NoSuchProcess):  # A worker may have followed its parent already.
+                process.send_signal(signal.SIGTERM if stop == "SIGTERM" else signal.SIGINT)
         assert server.process.wait(60) == 0
         assert not any(child.is_running() for child in children)
         assert len(server.log.read_text().splitlines()) == 1, server.log.read_text()
