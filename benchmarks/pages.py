@@ -59,7 +59,7 @@ COUNT_FRAMES = """(seconds) => new Promise((resolve) => {
   const { figure } = window.boxes.network;
   const epoch = () => figure.store.values.epoch;
   let [frames, isNew] = [0, false];
-  figure.store.watch((frame) => (isNew ||= "epoch" in frame || "network/neurons/z" in frame));
+  figure.store.watch((frame) => (isNew ||= "epoch" in frame));
   const count = () => isNew && (frames++, (isNew = false));
   const [first, began] = [epoch(), performance.now()];
   for (const box of window.boxes.network.getRootNode().querySelectorAll("[data-painted]")) {
@@ -84,6 +84,8 @@ TIME_ANSWER = """([type, key]) => {
     store.on(key, () => requestAnimationFrame(() => setTimeout(painted)));
   }, { once: true, capture: true }));
 }"""
+
+HAS_TABLE = "({ figure: { store: { values } } }) => values.statement || values.columns"
 
 
 class Rates(NamedTuple):
@@ -161,7 +163,7 @@ def measure_page(playwright, url, seconds, table):
         if table:
             chosen = {"name": "table.csv", "mimeType": "text/csv", "buffer": large_table()}
             tab.page.locator("input[name=table]").set_input_files(chosen)
-            tab.button("Dismiss").click()
+            tab.page.wait_for_function(HAS_TABLE, arg=tab.picture("network").element_handle())
         start_training(tab)
         rates = window.alone(COUNT_FRAMES, seconds)
         tab = Tab(window.page)
