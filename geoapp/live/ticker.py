@@ -11,6 +11,7 @@ from geoapp.live.allowance import Allowance
 from geoapp.model.lesson import MAX_EPOCHS, Lesson
 
 PERIOD_MS = 16  # One frame of a screen. On a busy server, a tick also waits for the others.
+LONGEST_TURN = 0.9 * PERIOD_MS / 1000  # It leaves time for the last epoch, and for messages.
 BRIEF_TURN = 0.004
 AWAITED_TURN = 0.04  # Seconds in each round for all the jobs that somebody sits waiting for.
 # As the load rises, frames give way first, down to one in so many seconds. From there on, training
@@ -122,7 +123,7 @@ class Ticker:
 
     def _share(self, crowd: int) -> float:
         """The seconds of work in one tick. They follow from what frames are measured to cost."""
-        turn = min(SMOOTH / crowd, PERIOD_MS / 1000)
+        turn = min(SMOOTH / crowd, LONGEST_TURN)
         return max(turn - self._drawing, TRAINING_TO_DRAWING * self._drawing)
 
     def _awaited_share(self) -> float:
