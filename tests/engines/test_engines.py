@@ -145,11 +145,12 @@ def test_a_snapshot_plays_and_fades_its_heat_map(window, tmp_path):
     window.click("[data-do=toggle]")
     wait_until(lambda: window.epoch == 5, "the last frame")
 
-    opacity = """const { canvas, ctx } = figure('plane').view.canvas_view.primary;
-    const opacity = ctx.getImageData(canvas.width * 0.9, canvas.height * 0.1, 1, 1).data[3];"""
-    before = window.until(f"{opacity} return opacity")
+    ink = """const { canvas, ctx } = figure('plane').view.canvas_view.primary;
+    const [r, g, b] = ctx.getImageData(canvas.width * 0.9, canvas.height * 0.1, 1, 1).data;
+    const ink = 3 * 255 - r - g - b;"""
+    before = window.until(f"{ink} return ink")
     window.run("figure('plane').spotlight('lines')")
-    window.until(f"{opacity} return opacity > 0 && opacity < args[0] / 2", before)
+    window.until(f"{ink} return ink > 0 && ink < args[0] / 2", before)
 
 
 def test_the_site_trains_answers_a_tap_and_keeps_work(window, site):
