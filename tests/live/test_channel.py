@@ -29,6 +29,21 @@ def test_a_stalled_browser_is_sent_nothing_while_training_goes_on_and_then_catch
     assert visitor.shown["epoch"] == visitor.lesson.epoch
 
 
+def test_what_has_rested_goes_with_the_next_tick_and_not_with_an_acknowledgement(
+    clock, monkeypatch
+):
+    monkeypatch.setattr("geoapp.live.frames.monotonic", lambda: 0)
+    visitor = Visitor(ColumnLesson())
+    visitor.do("toggle")
+    visitor.lesson.train(1)
+    visitor.frames.clear()
+    monkeypatch.setattr("geoapp.live.frames.monotonic", lambda: 9)
+    visitor.send("painted")
+    assert not visitor.frames
+    clock.tick()
+    assert "loss/loss/xs" in visitor.frames[-1]
+
+
 def test_an_action_sends_one_frame_with_only_what_it_changed(clock):
     visitor = Visitor(MixedLesson())
     visitor.frames.clear()

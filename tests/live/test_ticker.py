@@ -1,6 +1,7 @@
 import pytest
 
 from geoapp import ColumnLesson, LogicLesson
+from geoapp.live.ticker import LONGEST_TURN, SMOOTH
 from tests.support.lessons import state, trained
 from tests.support.visitors import Visitor
 
@@ -67,7 +68,7 @@ def test_a_crowd_shares_time_equally_and_a_turn_never_shrinks_to_nothing(clock, 
     (alone,) = epochs_in_a_tick(clock, 1, 0, monkeypatch)
     assert epochs_in_a_tick(clock, 3, 0, monkeypatch) == pytest.approx([alone] * 3, abs=1)
     crowded = epochs_in_a_tick(clock, 25, 0, monkeypatch)
-    assert crowded == pytest.approx([alone / 4] * 25, abs=2)
+    assert crowded == pytest.approx([alone * SMOOTH / 25 / LONGEST_TURN] * 25, abs=2)
     # On a machine whose frames alone take longer than a round should, training keeps its part.
     assert min(epochs_in_a_tick(clock, 25, 0.02, monkeypatch)) > max(crowded)
 
