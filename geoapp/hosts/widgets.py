@@ -17,9 +17,10 @@ class WrittenInput(pn.widgets.TextInput):
     """Shows a value as a link has it, such as 4,2 or max. The lesson reads what is typed."""
 
     value: Any = param.Parameter(default="")
+    value_input: Any = param.Parameter(default="")  # Panel 1.12 copies `value` into it.
 
     def _process_param_change(self, params: dict[str, Any]) -> dict[str, Any]:
-        written = {"value": as_text(params["value"])} if "value" in params else {}
+        written = {key: as_text(params[key]) for key in params.keys() & {"value", "value_input"}}
         return super()._process_param_change(params | written)
 
 
