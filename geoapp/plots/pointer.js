@@ -4,11 +4,9 @@
 // drag waits for that answer, so a slow server never falls behind the pointer.
 const DRAG_AFTER = 5; // Pixels, as in Bokeh.
 
-const states = new WeakMap();
-
-export default function ({ relay, figure }, event) {
-  if (!states.has(relay)) states.set(relay, { press: null, gestures: 0, sent: 0, waiting: [] });
-  const state = states.get(relay);
+export function hear(relay, figure, event) {
+  relay.pointer ??= { press: null, gestures: 0, sent: 0, waiting: [] };
+  const state = relay.pointer;
   const { press, waiting } = state;
 
   function report(kind, gesture, start) {

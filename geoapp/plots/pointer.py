@@ -19,7 +19,9 @@ from geoapp.plots.hits import Hit, hit_test
 from geoapp.plots.marks import Chart
 from geoapp.plots.view import View
 
-SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+# Not as a module. Bokeh loads a copy of one for each early event, and runs those in any order.
+SOURCE = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+SCRIPT = SOURCE.replace("export function", "function") + "hear(relay, figure, cb_obj);"
 EVENTS = ("tap", "doubletap", "panstart", "pan", "panend", "press", "mousemove", "pressup")
 BACKGROUND = Hit("", "")
 
@@ -90,7 +92,7 @@ def listen(figure: Any, pointer: Pointer) -> None:
         finally:
             relay.name = str(said["number"])
 
-    script = CustomJS(args={"relay": relay, "figure": figure}, code=SCRIPT, module=True)
+    script = CustomJS(args={"relay": relay, "figure": figure}, code=SCRIPT, module=False)
     for event in EVENTS:
         figure.js_on_event(event, script)
     relay.js_on_change("name", script)
