@@ -23,6 +23,13 @@ class WrittenInput(pn.widgets.TextInput):
         written = {key: as_text(params[key]) for key in params.keys() & {"value", "value_input"}}
         return super()._process_param_change(params | written)
 
+    def _process_event(self, event: Any) -> None:
+        """After Enter, Panel 1.12 shows what was typed, and not the value that came of it."""
+        try:
+            super()._process_event(event)
+        finally:
+            self.value_input = self.value
+
 
 class NamesChoice(pn.widgets.MultiSelect):
     value: Any = param.Parameter(default=())  # Panel's own refuses a tuple.
