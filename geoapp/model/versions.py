@@ -15,7 +15,7 @@ from geoapp.errors import InputError
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import read_whole
 
-VERSION = 2
+VERSION = 3
 
 # Includes no name at all, and “PassengerId”, but not “NO”, which is a gas.
 _ROW_NUMBER_NAME = re.compile(

@@ -123,7 +123,7 @@ def test_the_author_is_told_only_what_would_differ(tmp_path):
     assert "scale_target" not in named and "scale_target would" in bare and "gaps" not in bare
     assert told(with_first_line("version = 2", tmp_path)) == ""
     plain = shipped()["overfit"].read_text()
-    (tmp_path / "plain.toml").write_text(plain.replace("version = 2\n", ""))
+    (tmp_path / "plain.toml").write_text(plain.replace(f"version = {VERSION}\n", ""))
     assert told(tmp_path / "plain.toml") == ""
 
 
