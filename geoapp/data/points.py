@@ -24,8 +24,8 @@ class Data:
 
 
 def class_of(Y: Array, middle: float = 0.5) -> Array:
-    """Each row's class: argmax y, or for a single output 0 above the middle and 1 otherwise."""
-    return (Y[..., 0] <= middle).astype(int) if Y.shape[-1] == 1 else Y.argmax(axis=-1)
+    """Return each row's class: argmax y, or for one output 1 above the middle and 0 otherwise."""
+    return (Y[..., 0] > middle).astype(int) if Y.shape[-1] == 1 else Y.argmax(axis=-1)
 
 
 def two_classes(first: Array, second: Array) -> Data:

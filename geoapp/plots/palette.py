@@ -60,6 +60,14 @@ def unit_colour(part: Part, sizes: tuple[int, ...]) -> str:
     return NEUTRAL
 
 
+def class_colour(classes: Array, n_outputs: int) -> Array:
+    """Return each class's place in CLASSES and MARKERS.
+
+    With a single output, class 1 is the high one, so it shares the colour of high values.
+    """
+    return 1 - classes if n_outputs == 1 else classes
+
+
 def ramp(*stops: str, n: int = 255) -> tuple[str, ...]:
     """n colours that run evenly through stops of the form #rrggbb or #rrggbbaa."""
     channels = np.array([list(bytes.fromhex(stop[1:])) for stop in stops]).T

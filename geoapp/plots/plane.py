@@ -120,21 +120,22 @@ def class_dots(**more: Any) -> Dots:
     return Dots(marker=VARIES, fill_color=VARIES, size=VARIES, **style)
 
 
-def by_class(points: Array, classes: Array, size: float) -> Columns:
-    """Classes differ in marker as well as in hue."""
-    indices = classes.tolist()
+def by_class(points: Array, T: Array, size: float, middle: float = 0.5) -> Columns:
+    """Return dots whose hue and marker show the class of each point's target."""
+    colours = palette.class_colour(class_of(T, middle), T.shape[1])
+    indices = colours.tolist()
     return dots(
         points,
         marker=[palette.MARKERS[k] for k in indices],
         fill_color=[palette.CLASSES[k] for k in indices],
-        size=size * np.where(classes, 1.2, 1),
+        size=size * np.where(colours, 1.2, 1),
     )
 
 
 def samples(size: float) -> Drawing:
     @drawing("data", samples=class_dots())
     def draw(lesson: Lesson, view: View) -> Drawn:
-        return {"samples": by_class(lesson.data.X, class_of(lesson.data.T), size)}
+        return {"samples": by_class(lesson.data.X, lesson.data.T, size)}
 
     return draw
 

@@ -48,11 +48,11 @@ def data_dots(lesson: Lesson, seen: Array, rows: Array | slice, size: float) -> 
     """Training points wherever they are seen, in the colours of their targets."""
     T = lesson.data.T[rows]
     if T.shape[1] > 1:
-        return plane.by_class(seen, class_of(T), size)
+        return plane.by_class(seen, T, size)
     leaning = lesson.plane.leaning(T)
     colours = [palette.VALUES[level] for level in palette.levels(leaning)]
-    classes = leaning < 0 if "accuracy" in lesson.scores else np.zeros(len(T))
-    return plane.by_class(seen, classes.astype(int), size) | {"fill_color": colours}
+    sides = leaning[:, None] if "accuracy" in lesson.scores else np.ones_like(T)
+    return plane.by_class(seen, sides, size, middle=0) | {"fill_color": colours}
 
 
 def drawn_at(portraits: Iterable[tuple[Lesson, Portrait, Array]], side: float) -> Drawn:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.points import class_of
 from geoapp.model import lines
 from geoapp.model.lesson import Lesson
 from geoapp.plots import palette, plane, shapes
@@ -106,7 +105,7 @@ def backdrop(lesson: Lesson, view: View) -> Drawn:
 
 @drawing("network", "data", images=plane.class_dots(fill_alpha=0.7))
 def images(lesson: Lesson, view: View) -> Drawn:
-    return {"images": plane.by_class(lesson.network(lesson.data.X), class_of(lesson.data.T), 5.5)}
+    return {"images": plane.by_class(lesson.network(lesson.data.X), lesson.data.T, 5.5)}
 
 
 @drawing(

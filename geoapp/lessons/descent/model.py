@@ -3,7 +3,6 @@
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.points import class_of
 from geoapp.plots import palette, plane, shapes
 from geoapp.plots.gestures import Drag, test
 from geoapp.plots.marks import (
@@ -92,9 +91,9 @@ def tilt(lesson: DescentLesson, view: View, drag: Drag) -> None:
 def samples(lesson: DescentLesson, view: View) -> Drawn:
     X, T, (left, right, bottom, top) = lesson.data.X, lesson.data.T, extent(lesson)
     if lesson.problem == "perceptron":
-        points = plane.by_class(X, class_of(T, 0), 10)
+        points = plane.by_class(X, T, 10, middle=0)
     else:
-        points = plane.by_class(np.column_stack([X, T]), np.zeros(len(X), int), 8)
+        points = plane.by_class(np.column_stack([X, T]), np.ones_like(T), 8)
     return {
         "origin": segments(np.array([[left, 0], [0, bottom]]), np.array([[right, 0], [0, top]])),
         "samples": points | {"part": [str(k) for k in range(len(X))]},

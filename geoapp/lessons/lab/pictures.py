@@ -93,16 +93,14 @@ def _dots(lesson: LabLesson, points: Points, data: Data) -> Columns:
     seen, T = lesson.plane.project(points.inputs[rows]), data.T[rows]
     size = 6.5 if len(T) <= 400 else 5
     if lesson.data.source.classes:
-        if (
-            len(drawn_inputs(lesson)) == 1
-        ):  # One row for each class, or they would hide one another.
-            seen[:, 1] = (lesson.data.T.shape[1] / 2 - class_of(T, 0)) * 0.8
-        return plane.by_class(seen, class_of(T, 0), size)
+        if len(drawn_inputs(lesson)) == 1:  # One row for each class, or they would overlap.
+            seen[:, 1] = (T.shape[1] / 2 - palette.class_colour(class_of(T, 0), T.shape[1])) * 0.8
+        return plane.by_class(seen, T, size, middle=0)
     values: Array = lesson.data.to_colour.apply(T[:, 0])
     if is_curve(lesson):
         seen[:, 1] = CURVE_REACH * values
     colours = [palette.VALUES[level] for level in palette.levels(values)]
-    return plane.by_class(seen, np.zeros(len(T), int), size) | {"fill_color": colours}
+    return plane.by_class(seen, np.ones_like(T), size) | {"fill_color": colours}
 
 
 @drawing(

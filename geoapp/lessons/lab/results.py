@@ -52,9 +52,10 @@ def _picked(lesson: LabLesson, view: View) -> int | None:
 def confusion(lesson: LabLesson, view: View) -> Frame:
     if not lesson.data.source.classes:
         return {"confusion_table": "", "confusion_beside": ""}
-    counts, names = lesson.confusion(), tuple(lesson.data.legend.values())
+    counts, names = lesson.confusion(), lesson.data.source.classes
+    colours = tuple(palette.class_colour(np.arange(len(names)), lesson.sizes[-1]).tolist())
     sampled = f"{counts.sum():,} of the " if counts.sum() < len(lesson.data.judged.X) else ""
-    table = partial(render_once, "./confusion", slug=lesson.slug, names=names)
+    table = partial(render_once, "./confusion", slug=lesson.slug, names=names, colours=colours)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     return {
         "confusion": counts.astype(float),
@@ -66,13 +67,12 @@ def confusion(lesson: LabLesson, view: View) -> Frame:
 
 
 def _in_cell(lesson: LabLesson, cell: int) -> tuple[str, Array, list[str]]:
-    data, names = lesson.data.judged, lesson.data.legend
+    data, names = lesson.data.judged, lesson.data.source.classes
     among = np.arange(len(data.X))[sample(len(data.X)) if lesson.estimated else slice(None)]
     true, said = divmod(cell, len(names))
     among = among[class_of(data.T[among], 0) == true]
     among = among[class_of(lesson.network(data.X[among]), 0) == said]
-    actual, predicted = (list(names.values())[k] for k in (true, said))
-    return f"of “{actual}”, predicted as “{predicted}”", among, [predicted] * MOST_ROWS
+    return f"of “{names[true]}”, predicted as “{names[said]}”", among, [names[said]] * MOST_ROWS
 
 
 # Numbers ---------------------------------------------------------------------------------------
