@@ -8,7 +8,7 @@ from geoapp.analysis.seeds import MAX_SEEDS, PAST_BYTES, Seeds
 from geoapp.errors import InputError, at, quote
 from geoapp.model.history import Run, held_bytes
 from geoapp.model.lesson import Lesson
-from geoapp.model.settings import MAX_TEXT, Widths, as_text, read_whole
+from geoapp.model.settings import MAX_TEXT, Number, Speed, Whole, Widths, as_text, read_whole
 from geoapp.slices import Slices, finish
 
 MAX_VALUES = 64
@@ -139,12 +139,14 @@ def _read_values(lesson: Lesson, name: str, given: str | Iterable[object]) -> li
         raise InputError(f"Give values for {name}, with semicolons between: {setting.allowed()}.")
     if len(texts) > MAX_VALUES:
         raise InputError(f"A sweep takes at most {MAX_VALUES} values, not {len(texts):,}.")
+    is_a_list = isinstance(given, str) and len(texts) == 1 and "," in given
+    if is_a_list and isinstance(setting, Number | Speed | Whole):  # 0,5 may be one value or two.
+        raise InputError(f"{quote(given)} has a comma. Put semicolons between values.")
     values: list[Any] = []
     for text in texts:
         try:
             value = setting.read(() if text == "none" and isinstance(setting, Widths) else text)
         except InputError as error:
-            is_a_list = isinstance(given, str) and len(texts) == 1 and "," in given
             raise InputError(f"{error}{' Put semicolons between values.' * is_a_list}") from None
         if value in values:
             raise InputError(f"The values of {name} have {quote(setting.shown(value))} twice.")

@@ -9,6 +9,7 @@ from pathlib import Path
 from geoapp.course.differences import differences
 from geoapp.course.exercise import Exercise
 from geoapp.course.goals import unmet
+from geoapp.course.questions import tolerance_notes
 from geoapp.course.reading import build_exercise, read_exercise
 from geoapp.course.tour import Tour
 from geoapp.course.variants import is_same_for_all
@@ -78,6 +79,8 @@ def review(exercises: Iterable[Exercise], note: Callable[[str], None]) -> None:
                 "student would start from the same weights and points. Leave out [[weights]], "
                 "or vary data_seed."
             )
+        for text in tolerance_notes(exercise):
+            note(text)
         if exercise.is_lessons_tour:  # Training them all would double a server's time to start.
             continue
         tour = Tour(exercise)

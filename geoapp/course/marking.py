@@ -22,6 +22,7 @@ from geoapp.errors import InputError, quote
 from geoapp.model import saved
 from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
+from geoapp.model.versions import read_version
 
 Key = TypeVar("Key")
 Draw = Callable[[Lesson], str]
@@ -96,8 +97,9 @@ class Marker:
         mark.is_damaged = False
         mark.trace = likeness.trace(exercise, run, fields)
         values = tuple(tour.values(lesson, self._spare))
+        replies, version = mark.cover.replies, read_version(fields["version"], "file")
         verdicts = {
-            question.key: question.judge(mark.cover.replies.get(question.key, ""), exercise)
+            question.key: question.judge(replies.get(question.key, ""), exercise, version)
             for question in self.questions
         }
         mark.values, mark.missed, mark.verdicts = values, unmet(self.goals, values), verdicts

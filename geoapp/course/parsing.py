@@ -19,6 +19,7 @@ CAUSES = {
     r"\\": BACKSLASHES,
     r"=\s*(True|False|TRUE|FALSE)": "Write true and false in small letters.",
     r"=\s*(?!true|false)[^\W\d]": "Put text between quotes.",
+    r"=\s*\S?[\d.]+\s*[/*]": 'Put a fraction or a power of ten between quotes: "1/3".',
     r"=\s*\d+(,\d|\s*%)": "Write a number as 0.95, and a list as [4, 2].",
 }
 

@@ -19,11 +19,13 @@ from geoapp.course.keys import (
     read_text,
 )
 from geoapp.course.quantities import Place, quantities, read_place, work_out
-from geoapp.course.replies import MAX_REPLY, number_in, number_text
+from geoapp.course.replies import MAX_REPLY, as_version_2_read, number_text
 from geoapp.errors import InputError, at, quote
 from geoapp.model.folders import lesson_named
 from geoapp.model.lesson import Lesson
+from geoapp.model.numerals import AmbiguousNumberError, number_in
 from geoapp.model.settings import read_number
+from geoapp.model.versions import VERSION
 
 if TYPE_CHECKING:
     from geoapp.course.exercise import Exercise
@@ -80,6 +82,13 @@ class Question:
             "withheld": True
         }
 
+    @property
+    def defies_rounding(self) -> bool:
+        """Whether a reply must be exact, though the answer has more digits than a page prints."""
+        if self.answer is None or self.tolerance:
+            return False
+        return not math.isclose(float(f"{self.answer:.9g}"), self.answer, rel_tol=ROUNDING)
+
     def fault_in(self, reply: str) -> str:
         """Why a reply is no answer at all. This gives nothing away."""
         if not reply.strip():
@@ -88,18 +97,31 @@ class Question:
             return (
                 "" if reply.strip() in self.choices else f"{quote(reply)} is none of the choices."
             )
-        return f"{quote(reply)} is not a number." if number_in(reply) is None else ""
+        try:
+            return f"{quote(reply)} is not a number." if number_in(reply) is None else ""
+        except AmbiguousNumberError as question:
+            return str(question)
 
-    def judge(self, reply: str, exercise: Exercise) -> Verdict:
-        """`exercise` is the whole one, in the student's own variant."""
+    def judge(self, reply: str, exercise: Exercise, version: int = VERSION) -> Verdict:
+        """Judge a reply by the whole exercise, in the student's own variant.
+
+        `version` is that of the hand-in, which keeps the mark that its own version gave it.
+        """
         if "withheld" in self.fields:
             raise InputError(f"This copy of the exercise lacks the answer to {self.name}.")
         if self.choices:
             return Verdict(reply.strip() == self.correct, self.correct, self.fault_in(reply))
         wanted = _value(self, exercise) if self.answer is None else self.answer
+        # Of an answer such as 1/3, no rounded form would be right.
+        expected = str(self.fields["answer"]) if self.defies_rounding else number_text(wanted)
+        if version <= 2 and reply.strip():
+            if (noted := as_version_2_read(reply)) is None:
+                return Verdict(False, expected, f"{quote(reply)} was not taken as a number.")
+            reply = noted
+        if fault := self.fault_in(reply):
+            return Verdict(False, expected, fault)
         given, allowed = number_in(reply), self.tolerance + ROUNDING * abs(wanted)
-        is_right = given is not None and abs(given - wanted) <= allowed
-        return Verdict(is_right, number_text(wanted), self.fault_in(reply))
+        return Verdict(given is not None and abs(given - wanted) <= allowed, expected)
 
     def start(self, exercise: Exercise) -> Lesson:
         """As its step or its exercise opens, with nothing changed. Callers share the lesson."""
@@ -129,6 +151,17 @@ def all_of(exercise: Exercise) -> list[Question]:
 
 def unanswered(exercise: Exercise, replies: Mapping[str, str]) -> list[Question]:
     return [q for q in all_of(exercise) if q.is_marked and q.fault_in(replies.get(q.key, ""))]
+
+
+def tolerance_notes(exercise: Exercise) -> list[str]:
+    """Tell the author of each question that marks a rounded answer wrong, unless they chose so."""
+    return [
+        f"In the exercise {quote(exercise.name)}, {each.name} has no tolerance, so a rounded "
+        f"reply such as {each.answer:.4g} is marked wrong. Give it a line such as "
+        "tolerance = 0.001, or tolerance = 0 if only the exact value will do."
+        for each in all_of(exercise)
+        if each.defies_rounding and "tolerance" not in each.fields
+    ]
 
 
 def read_questions(entries: object, start: Lesson, step: int | None = None) -> tuple[Question, ...]:
@@ -170,18 +203,12 @@ def _read_question(entry: object, start: Lesson, key: str, step: int | None) -> 
         explain=explain,
         choices=choices,
         correct=read_correct(fields, choices) if kind == "correct" else "",
-        answer=_read_decimal(fields, "answer", -FAR) if kind == "answer" else None,
+        answer=read_number(fields[kind], kind, -FAR, FAR) if kind == "answer" else None,
         quantity=_read_quantity(fields, start, place) if kind == "quantity" else "",
         place=place,
-        tolerance=_read_decimal(fields, "tolerance", 0) if "tolerance" in fields else 0,
+        tolerance=read_number(fields.get("tolerance", 0), "tolerance", 0, FAR),
         fields=fields,
     )
-
-
-def _read_decimal(fields: Mapping[str, Any], key: str, low: float) -> float:
-    """In quotes, it may be written as a student would: "1/3"."""
-    number = number_in(given) if isinstance(given := fields[key], str) else None
-    return read_number(given if number is None else number, key, low, FAR)
 
 
 def _read_quantity(fields: Mapping[str, Any], start: Lesson, place: Place) -> str:

@@ -4,25 +4,23 @@ Replies go by their question's key, such as "2" or "step 3.1". A browser keeps t
 as the part named "replies", and a hand-in has that same object as its field "replies".
 """
 
-import math
 import re
 
 MOST_REPLIES = 2000
 MAX_REPLY = 1000  # And so the most that a choice can have.
-MAX_NUMBER = 40
+MAX_NUMBER = 40  # The characters that fit in the box for a number.
 
-_DECIMAL = r"[+-]?\s*(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?"
-_NUMBER = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?")
-_SIGNS = str.maketrans("\u2212\u2013\u2044", "--/")  # As a word processor types them.
+_DECIMAL = r"[+\-\u2212\u2013]?\s*(\d+[.,]?\d*|[.,]\d+)([eE][+\-\u2212\u2013]?\d+)?"
+_NUMBER_OF_VERSION_2 = re.compile(rf"{_DECIMAL}(\s*[/\u2044]\s*{_DECIMAL})?")
 
 
-def number_in(reply: str) -> float | None:
-    """A decimal, with a point or a comma, or one decimal over another."""
-    text = reply.strip().translate(_SIGNS)
-    if len(text) > MAX_NUMBER or not (found := _NUMBER.fullmatch(text)):
-        return None
-    top, bottom = (float("".join(each.split()).replace(",", ".")) for each in found.groups("1"))
-    return top / bottom if bottom and math.isfinite(top / bottom) else None
+def as_version_2_read(reply: str) -> str | None:
+    """Rewrite a reply as the number that its page noted, or return None if that noted none.
+
+    Those pages took only decimals and fractions, and every comma for a decimal point.
+    """
+    is_number = len(reply.strip()) <= MAX_NUMBER and _NUMBER_OF_VERSION_2.fullmatch(reply.strip())
+    return reply.replace(",", ".") if is_number else None
 
 
 def number_text(number: float) -> str:

@@ -1,6 +1,5 @@
 """The widgets that `pn.Param(lesson)` makes."""
 
-import math
 from typing import Any
 
 import panel as pn
@@ -55,27 +54,16 @@ def _explaining(widget: Any, **defaults: Any) -> type:
     """Panel asks for a class, and gives it only the arguments that it knows of."""
 
     def begin(self: Any, **params: Any) -> None:
-        # With bounds, the browser would ignore a number beyond them, and go on showing it.
-        given = {key: params[key] for key in params.keys() - {"start", "end"}}
-        widget.__init__(self, **{"stylesheets": [WRAPPED_LABEL]} | defaults | given)
+        widget.__init__(self, **{"stylesheets": [WRAPPED_LABEL]} | defaults | params)
 
     return type(widget.__name__, (Explaining, widget), {"__init__": begin})
 
 
-def _for_number(setting: Any) -> type:
-    """A slider cannot reach one seed among billions, or a rate of 0.003 between 0 and 10."""
-    has_slider = setting.step and setting.bounds[1] <= MOST_ON_A_SLIDER
-    if isinstance(setting, Whole):
-        return pn.widgets.IntSlider if has_slider else _explaining(pn.widgets.IntInput)
-    if has_slider:
-        return pn.widgets.FloatSlider
-    second_digit = math.floor(math.log10(abs(setting.default) or 0.01)) - 1
-    return _explaining(pn.widgets.FloatInput, step=10.0**second_digit)
-
-
 def _widget_for(setting: Any) -> type:
-    if isinstance(setting, Number | Whole):
-        return _for_number(setting)
+    """A number with no slider gets a text box, since Bokeh's own box would read 1/2 as 12."""
+    is_number = isinstance(setting, Number | Whole)
+    if is_number and setting.step and setting.bounds[1] <= MOST_ON_A_SLIDER:
+        return pn.widgets.IntSlider if isinstance(setting, Whole) else pn.widgets.FloatSlider
     if isinstance(setting, Switch):
         return pn.widgets.Checkbox
     if isinstance(setting, Choice):

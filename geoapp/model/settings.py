@@ -6,7 +6,6 @@ saved field and reference entry all come from that declaration.
 
 import csv
 import io
-import math
 import re
 from collections.abc import Collection, Mapping
 from numbers import Real
@@ -15,22 +14,24 @@ from typing import Any
 import param
 
 from geoapp.data.expressions import truth_table
-from geoapp.errors import InputError, quote, suggest
+from geoapp.errors import InputError, at, quote, suggest
+from geoapp.model.numerals import EXAMPLES, number_in, plain_signs
 
 MAX_TEXT = 20_000
 
 
 def read_number(value: object, what: str, low: float, high: float, whole: bool = False) -> float:
-    """A number between two bounds, from a number or from text."""
-    number = math.nan
-    if isinstance(value, str | Real) and not isinstance(value, bool):
-        try:
-            number = float(value.replace("−", "-") if isinstance(value, str) else value)
-        except (ValueError, OverflowError):
-            number = math.nan
-    if not low <= number <= high or (whole and not number.is_integer()):
-        raise InputError(f"{what} must be {describe_range(low, high, whole)}, not {quote(value)}.")
-    return number
+    """Return a number between two bounds, given either as a number or as typed text."""
+    number: Any = value if isinstance(value, Real) and not isinstance(value, bool) else None
+    if isinstance(value, str):
+        with at(what):
+            number = number_in(value)
+    if number is not None and low <= number <= high and not (whole and number % 1):
+        return float(number)
+    advice = f" {EXAMPLES}" if number is None and isinstance(value, str) and not whole else ""
+    raise InputError(
+        f"{what} must be {describe_range(low, high, whole)}, not {quote(value)}.{advice}"
+    )
 
 
 def read_whole(value: object, what: str, low: float, high: float) -> int:
@@ -146,8 +147,10 @@ class Speed(Setting, param.Parameter[Any]):
     def read(self, value: object) -> float | str:
         if str(value).strip().lower() == "max":
             return "max"
+        with at(self.name):
+            number = number_in(value) if isinstance(value, str) else value
         try:
-            return read_number(value, self.name, *self.LIMITS)
+            return read_number(number, self.name, *self.LIMITS)
         except InputError:
             raise self.refusal(value) from None
 
@@ -168,7 +171,7 @@ class Widths(Setting, param.Parameter[Any]):
         self.widths = widths
 
     def read(self, value: object) -> tuple[int, ...]:
-        items: Any = re.findall(r"[^,\s]+", value) if isinstance(value, str) else value
+        items: Any = re.findall(r"[^,\s]+", plain_signs(value)) if isinstance(value, str) else value
         if not isinstance(items, list | tuple):
             items = [items]
         try:

@@ -5,15 +5,14 @@ from typing import Any
 from geoapp.course import Exercise, Tour
 from geoapp.course.points import parts_of
 from geoapp.course.questions import Question, all_of
-from geoapp.course.replies import MAX_NUMBER, MAX_REPLY, number_in, number_text
+from geoapp.course.replies import MAX_NUMBER, MAX_REPLY, number_text
 from geoapp.errors import InputError, quote
 from geoapp.live.frames import Frame, readout
 from geoapp.model.lesson import Lesson
+from geoapp.model.numerals import EXAMPLES, AmbiguousNumberError, number_in
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action
 from geoapp.shell.page import Page
-
-NO_NUMBER = "That is not a number. Write one as 0.25, −1/4 or 2.5e-3."
 
 
 def sheet_of(view: View) -> list[dict[str, Any]]:
@@ -29,7 +28,7 @@ def sheet_of(view: View) -> list[dict[str, Any]]:
             "is_marked": question.is_marked,
             "points": points_text(points[question]) if question in points else "",
             "given": _given(question, whole),
-            "within": f"± {number_text(question.tolerance)}" if question.tolerance else "",
+            "within": f"± {number_text(question.tolerance)}" if question.tolerance else "exactly",
             "longest": MAX_NUMBER,
             "explain": "" if question.is_marked else question.explain,
             # A snapshot has no Python to judge a reply.
@@ -89,10 +88,13 @@ def _respond(question: Question, reply: str, exercise: Exercise) -> tuple[str, s
     """A state, for the styles, and what to say."""
     if not reply:
         return "open", ""
+    try:
+        number = None if question.choices else number_in(reply)
+    except AmbiguousNumberError as which:
+        return "faulty", str(which)
     if fault := question.fault_in(reply):
-        return "faulty", fault if question.choices else NO_NUMBER
-    number = None if question.choices else number_in(reply)
-    if question.is_marked:  # So that nobody takes 1,000 for a thousand.
+        return "faulty", fault if question.choices else f"{fault} {EXAMPLES}"
+    if question.is_marked:  # The student sees how the reply was read.
         return "noted", "Noted." if number is None else f"Noted as {number_text(number)}."
     if (verdict := question.judge(reply, exercise)).is_right:
         return "right", "Right."

@@ -32,7 +32,7 @@ CLIPPED = """(main) => {
       if (scrolls) break;
     }
   }
-  for (const input of main.querySelectorAll("input[type=number]"))
+  for (const input of main.querySelectorAll("[role=spinbutton]"))
     if (input.scrollWidth > input.clientWidth + 1) found.push(input.value);
   return found;
 }"""

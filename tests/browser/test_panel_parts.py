@@ -112,7 +112,8 @@ def test_widgets_show_the_value_in_force_and_a_bad_entry_loses_nothing(open_app)
         ("Speed", "MAX", "max"),
         ("Hidden layers", "99", "5,2"),
         ("Expression", "A &", "A ^ B ^ C"),
-        ("Learning rate", "50", "0.8"),
+        ("Learning rate", "1/2", "0.5"),
+        ("Learning rate", "50", "0.5"),
     ]:
         box = tab.page.get_by_label(label)
         box.fill(entry)

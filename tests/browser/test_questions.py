@@ -29,7 +29,7 @@ def test_a_quiz_is_answered_by_keyboard_reloaded_and_handed_in(new_tab, course):
     keys.press("Tab")
     keys.type("small")
     keys.press("Tab")
-    expect(questions.nth(1)).to_contain_text("That is not a number.")
+    expect(questions.nth(1)).to_contain_text("” is not a number.")
     for key in "Tab", "Space", "Tab", "Tab":
         keys.press(key)
     keys.type("1/4")

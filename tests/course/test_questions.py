@@ -1,3 +1,4 @@
+import json
 import math
 import re
 
@@ -7,12 +8,14 @@ from pytest import approx
 from geoapp import RowLesson
 from geoapp.analysis.arithmetic import backward_pass
 from geoapp.course import pack_course, unpack_course
-from geoapp.course.hand_ins import read_cover
+from geoapp.course.catalogue import review
+from geoapp.course.hand_ins import read_cover, write_hand_in
+from geoapp.course.marking import Marker
 from geoapp.course.quantities import Place, quantities, work_out
 from geoapp.course.questions import all_of
-from geoapp.course.replies import number_in
 from geoapp.course.variants import variant
 from geoapp.errors import InputError
+from geoapp.model.numerals import number_in
 from geoapp.nn.descent import epoch_order
 from tests.support.lessons import LESSONS
 from tests.support.sample_questions import QUIZ, SECRETS, TOUR
@@ -33,23 +36,6 @@ def value(read):
         return expected(read(asking(f'quantity="{quantity}"\ntolerance=1\n{more}', **keys)))
 
     return of
-
-
-@pytest.mark.parametrize("text", ["0,25", "1/4", " .25 ", "+2.5e-1", "0,5 / 2", "−1/−4", "25E−2"])
-def test_ways_to_write_a_quarter(text):
-    assert number_in(text) == 0.25
-
-
-def test_a_minus_may_come_from_a_word_processor():
-    assert {number_in(f"{sign}0.25") for sign in "-\u2212\u2013"} == {-0.25}
-
-
-@pytest.mark.parametrize(
-    "text",
-    ["", "1/0", "nan", "inf", "1e999", "1 1/2", "1½", "10²", "1,000.5", "1_0", "1+1", "25%", "-"],
-)
-def test_what_is_no_number(text):
-    assert number_in(text) is None
 
 
 @pytest.mark.parametrize(
@@ -184,3 +170,35 @@ def test_the_mean_loss_is_the_one_that_the_page_shows(slug):
 def test_a_copy_of_any_shipped_exercise_names_its_lesson():
     for path in (ROOT / "geoapp/lessons").glob("*/exercises/*.toml"):
         assert f'\nlesson = "{path.parents[1].name}"\n' in path.read_text("utf-8"), path
+
+
+def test_an_answer_that_could_be_two_numbers_is_refused(read):
+    with pytest.raises(InputError, match=r"answer: Does “7,850” mean 7850 or 7\.85"):
+        read(asking('answer="7,850"'))
+
+
+@pytest.mark.parametrize(
+    ("keys", "is_told"),
+    [
+        ('"1/3"', True),
+        ('"1/3"\ntolerance=0.001', False),
+        ('"1/3"\ntolerance=0', False),
+        ('"1/4"', False),
+    ],
+)
+def test_the_author_is_told_that_a_rounded_reply_would_be_wrong(read, keys, is_told):
+    exercise, notes = read(asking(f"answer={keys}")), []
+    review([exercise], notes.append)
+    assert ["such as 0.3333 is marked wrong" in note for note in notes] == [True] * is_told
+    question = exercise.questions[0]
+    assert question.judge(question.judge("", exercise).expected, exercise).is_right
+
+
+@pytest.mark.parametrize(
+    ("reply", "right_in"), {"7,850": [2], "785%": [3], "157/20": [2, 3], "7850": []}.items()
+)
+def test_a_hand_in_keeps_the_mark_that_its_version_gave(read, reply, right_in):
+    exercise = read(asking("answer=7.85"))
+    fields = json.loads(write_hand_in(exercise, exercise.start, "A", "", replies={"1": reply}))
+    marks = {v: Marker(exercise).mark("a.json", fields | {"version": v}) for v in (2, 3)}
+    assert [v for v, mark in marks.items() if mark.passed] == right_in

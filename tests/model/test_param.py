@@ -46,8 +46,8 @@ def test_widgets_suit_their_settings_and_set_them():
     lesson = LabLesson()
     widgets = widgets_of(lesson)
     for name, kind, entry, value in [
-        ("seed", pn.widgets.IntInput, 2**31, 2**31),
-        ("learning_rate", pn.widgets.FloatInput, 0.003, 0.003),
+        ("seed", pn.widgets.TextInput, 2**31, 2**31),
+        ("learning_rate", pn.widgets.TextInput, "3/1000", 0.003),
         ("noise", pn.widgets.FloatSlider, 15, 15),
         ("hidden", pn.widgets.TextInput, "3, 2", (3, 2)),
         ("frozen", pn.widgets.TextInput, "1", ("1",)),
@@ -57,7 +57,6 @@ def test_widgets_suit_their_settings_and_set_them():
         assert isinstance(widgets[name], kind)
         widgets[name].value = entry
         assert getattr(lesson, name) == widgets[name].value == value
-    assert widgets["learning_rate"].step == widgets["regularization_rate"].step == 0.001
 
 
 def test_the_widgets_are_known_when_panel_is_imported_last():

@@ -47,8 +47,11 @@ def test_only_a_practice_question_tells_right_from_wrong(arrive, is_packed):
     assert say(visitor, "1", "0,593") == ("right", "Right.")
     assert say(visitor, "1", "1/2") == ("wrong", "Not quite: it is 0.593269992.")
     assert say(visitor, "2", "-0,038") == ("noted", "Noted as −0.038.")
-    assert say(visitor, "2", "1,000") == ("noted", "Noted as 1.")
-    assert say(visitor, "2", "small")[1].startswith("That is not a number.")
+    assert say(visitor, "2", "1,000") == (
+        "faulty",
+        "Does “1,000” mean 1000 or 1? Write it in one of those two ways.",
+    )
+    assert say(visitor, "2", "small")[1].startswith("“small” is not a number.")
     assert say(visitor, "3", "It grows") == say(visitor, "3", "It shrinks")
     assert not visitor.shown["passed"]
 

@@ -17,6 +17,9 @@ function message(control) {
   return { do: action, name, value: scaled };
 }
 
+/** @param {Element} field */
+const isNumberBox = (field) => field.matches("[role=spinbutton]");
+
 export class Controls {
   /** @type {WeakMap<Control, number>} */
   #sentAt = new WeakMap();
@@ -62,8 +65,8 @@ export class Controls {
     });
     listen("input", (target) => {
       if (!target.dataset.do) return;
-      if (target.type === "range" || target === this.#arrowed) this.#send(target, "stream");
-      else if (isTyped(target)) this.#typed = target;
+      if (target.type === "range") this.#send(target, "stream");
+      else if (isTyped(target)) [this.#typed, this.#arrowed] = [target, null];
     });
     listen("change", (target) => {
       // All that the arrow keys do in one field is one gesture, and so one step to undo.
@@ -97,6 +100,17 @@ export class Controls {
     if (field.dataset.field && !("keeps" in field.dataset)) this.restore(field);
   }
 
+  /** Count a box up or down. Any text but a plain decimal goes as it is, for Python to read.
+   * @param {Control} box @param {number} by */
+  #step(box, by) {
+    if (/^(-?\d+(\.\d+)?(e-\d+)?)?$/.test(box.value)) {
+      const [low, high] = [box.getAttribute("aria-valuemin"), box.getAttribute("aria-valuemax")];
+      const next = Number((Number(box.value) + by).toPrecision(12));
+      box.value = String(Math.min(Math.max(next, Number(low ?? next)), Number(high ?? Infinity)));
+    }
+    if (box.dataset.do) this.#send(box, "stream");
+  }
+
   /** A touch leaves the focus where it was, and a number typed there would be sent after the drag.
    * @param {Control} target */
   #press(target) {
@@ -112,21 +126,21 @@ export class Controls {
   /** @param {Control} target @param {KeyboardEvent} event */
   #keyDown(target, event) {
     const { key } = event;
-    const steps =
-      target.type === "range"
-        ? /^(Arrow|Page|Home|End)/
-        : target.type === "number"
-          ? /^Arrow(Up|Down)/
-          : null;
-    if (steps?.test(key) && target.dataset.do) this.#arrowed = target;
+    const isStepped = isNumberBox(target) && /^Arrow(Up|Down)/.test(key);
+    const isSlid = target.type === "range" && /^(Arrow|Page|Home|End)/.test(key);
+    if ((isStepped || isSlid) && target.dataset.do) this.#arrowed = target;
     else if (isTyped(target) && key !== "Tab") this.#arrowed = null;
+    if (isStepped) {
+      event.preventDefault();
+      this.#step(target, key === "ArrowUp" ? 1 : -1);
+    }
     // Leaving the field sends it, and gives Space and → back to the training.
-    if (key === "Enter" && target.type === "number") target.blur();
+    if (key === "Enter" && isNumberBox(target)) target.blur();
 
     const undoes = (event.ctrlKey || event.metaKey) && /^[zy]$/i.test(key);
     if (
       !(isTyped(target) && target.dataset.do) ||
-      !(key === "Escape" || (undoes && target.type === "number"))
+      !(key === "Escape" || (undoes && isNumberBox(target)))
     )
       return;
     // These take back what was typed. In a box with nothing typed, they are the page's keys.

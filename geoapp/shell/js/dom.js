@@ -31,7 +31,7 @@ export const rootOf = (element) => /** @type {Document | ShadowRoot} */ (element
 export const focusedIn = (app) => /** @type {Control | null} */ (rootOf(app).activeElement);
 
 /** @param {Element} element */
-export const isTyped = (element) => element.matches?.("input[type=text], input[type=number], textarea");
+export const isTyped = (element) => element.matches?.("input[type=text], textarea");
 
 /** Only an element that is out of place is moved, since a move takes its focus and its scrolling.
  * @param {HTMLElement} box @param {HTMLElement[]} elements */
