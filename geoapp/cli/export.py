@@ -118,9 +118,12 @@ def gradescope(folder: Path, output: Path) -> None:
     """
     from geoapp.course.assignment import Assignment  # noqa: PLC0415
     from geoapp.course.points import as_mark  # noqa: PLC0415
+    from geoapp.course.questions import tolerance_notes  # noqa: PLC0415
     from geoapp.hosts.autograder import write_autograder  # noqa: PLC0415
 
     files.check_writable(output)
     assignment = Assignment(folder)
+    for text in tolerance_notes(assignment.exercises()):
+        note(text)
     files.write_file(output, write_autograder(assignment))
     note(f"Wrote {output}. Set the autograder's points to {as_mark(assignment.worth)}.")

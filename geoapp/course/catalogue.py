@@ -79,7 +79,7 @@ def review(exercises: Iterable[Exercise], note: Callable[[str], None]) -> None:
                 "student would start from the same weights and points. Leave out [[weights]], "
                 "or vary data_seed."
             )
-        for text in tolerance_notes(exercise):
+        for text in tolerance_notes([exercise]):
             note(text)
         if exercise.is_lessons_tour:  # Training them all would double a server's time to start.
             continue

@@ -10,6 +10,7 @@ from geoapp.course.exercise import Exercise
 from geoapp.course.gathering import Found, gather
 from geoapp.course.marking import mark_all
 from geoapp.course.points import as_mark
+from geoapp.course.questions import tolerance_notes
 from geoapp.course.roster import fill
 from geoapp.course.sheet import write_marks, write_sheet
 from geoapp.course.students import by_student
@@ -36,7 +37,7 @@ def grade(name: str, paths: Sequence[Path], output: Path, note: Note) -> None:
         note(f"Damaged, or against a lock: {unmarked}. See the column reason.")
     if twins := sum(bool(mark.twins) for mark in marks):
         note(f"{twins} share their weights or history with another. See the column identical_to.")
-    _warn_of_epochs([exercise], note)
+    _warn_of_weak_marks([exercise], note)
 
 
 def grade_class(
@@ -64,7 +65,7 @@ def grade_class(
         note(f"There are notes on {len(noted)}. Read them before you import the marks.")
     for each in noted if roster else ():  # A gradebook has no column for them.
         note(_item(f"{shown_name(each.student)}: {' '.join(assignment.notes(each))}"))
-    _warn_of_epochs(list(assignment.exercises()), note)
+    _warn_of_weak_marks(list(assignment.exercises()), note)
     return marks
 
 
@@ -116,6 +117,8 @@ def _gathered(
             note(f"Left out {len(strays) - MOST_STRAYS} more.")
 
 
-def _warn_of_epochs(exercises: Sequence[Exercise], note: Note) -> None:
+def _warn_of_weak_marks(exercises: Sequence[Exercise], note: Note) -> None:
     if any(goal.name == "epochs" for each in exercises for goal in Tour(each).goals()):
         note("The epochs are as each file states them: weights cannot prove how long they took.")
+    for text in tolerance_notes(exercises):
+        note(text)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -153,12 +153,13 @@ def unanswered(exercise: Exercise, replies: Mapping[str, str]) -> list[Question]
     return [q for q in all_of(exercise) if q.is_marked and q.fault_in(replies.get(q.key, ""))]
 
 
-def tolerance_notes(exercise: Exercise) -> list[str]:
+def tolerance_notes(exercises: Iterable[Exercise]) -> list[str]:
     """Tell the author of each question that marks a rounded answer wrong, unless they chose so."""
     return [
         f"In the exercise {quote(exercise.name)}, {each.name} has no tolerance, so a rounded "
         f"reply such as {each.answer:.4g} is marked wrong. Give it a line such as "
         "tolerance = 0.001, or tolerance = 0 if only the exact value will do."
+        for exercise in exercises
         for each in all_of(exercise)
         if each.defies_rounding and "tolerance" not in each.fields
     ]
