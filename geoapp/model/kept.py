@@ -69,9 +69,7 @@ def write_work(work: Work) -> dict[str, KeptPart]:
     parts = run_parts("run", last, with_curve=False)
     parts |= {f"curve/{row[0]:.0f}": KeptPart(row, row.copy) for row in last.curve.tolist()}
     for run in earlier:
-        parts[f"past/{run.progress.epoch}"] = KeptPart(
-            run.progress, partial(_write_past, run, last)
-        )
+        parts |= _past_parts(run)
     if work.rewound_to is not None:
         parts["rewound_to"] = KeptPart(work.rewound_to, lambda: work.rewound_to)
     for dataset, run in work.aside.items():
@@ -83,15 +81,28 @@ def write_work(work: Work) -> dict[str, KeptPart]:
 
 
 def run_parts(name: str, run: Run, with_curve: bool = True) -> dict[str, KeptPart]:
-    """A table or painted points are parts of their own, which several runs may share."""
-    own = {kind: _own_name(kind, value) for kind, value in run.own.items() if value}
+    own, parts = _own_parts(run)
 
     def write() -> object:
         curve = {"curve": run.curve.tolist()} if with_curve else {}
         return saved.write_heading(run) | saved.write_progress(run) | curve | {"own": own}
 
-    parts = {part: KeptPart(part, partial(_write_own, kind, run)) for kind, part in own.items()}
     return parts | {name: KeptPart((run.progress, run.settings, run.status, own), write)}
+
+
+def _past_parts(run: Run) -> dict[str, KeptPart]:
+    own, parts = _own_parts(run)
+    past = KeptPart((run.progress, own), partial(_write_past, run, own))
+    return parts | {f"past/{run.progress.epoch}": past}
+
+
+def _own_parts(run: Run) -> tuple[dict[str, str], dict[str, KeptPart]]:
+    """A table or painted points are parts of their own, which several runs may share.
+
+    This returns their names by kind, and the parts.
+    """
+    own = {kind: _own_name(kind, value) for kind, value in run.own.items() if value}
+    return own, {part: KeptPart(part, partial(_write_own, kind, run)) for kind, part in own.items()}
 
 
 def _write_own(kind: str, run: Run) -> object:
@@ -108,17 +119,17 @@ def _own_name(kind: str, value: object) -> str:
     return _own_names[value]
 
 
-def _write_past(run: Run, last: Run) -> object:
-    """Only the settings that steer a run can differ along its history.
+def _write_past(run: Run, own: Mapping[str, str]) -> object:
+    """Only the settings that steer a run, and its painted points, can differ along its history.
 
     Its weights and moments go as bytes: in digits, they would cost more than training them did.
     """
-    names, progress = lesson_named(last.lesson).steering, run.progress
+    names, progress = lesson_named(run.lesson).steering, run.progress
     steering = {name: value for name, value in run.settings.items() if name in names}
     numbers = np.vstack([progress.network.theta, progress.moments], dtype="<f8")
     fields = saved.write_progress(run) | {"settings": steering, "steps": progress.steps}
     del fields["layers"], fields["optimizer"]
-    return fields | {"numbers": base64.b64encode(numbers.tobytes()).decode()}
+    return fields | {"own": own, "numbers": base64.b64encode(numbers.tobytes()).decode()}
 
 
 def _read_numbers(fields: dict[str, Any], architecture: Architecture) -> dict[str, object]:
@@ -134,19 +145,20 @@ def _read_numbers(fields: dict[str, Any], architecture: Architecture) -> dict[st
     }
 
 
-def read_work(parts: object) -> Work:
-    return finish(reading_work(parts))
+def read_work(parts: object, **own: object) -> Work:
+    return finish(reading_work(parts, **own))
 
 
-def reading_work(parts: object) -> Slices[Work]:
+def reading_work(parts: object, **own: object) -> Slices[Work]:
+    """`own` holds data that the parts were written without."""
     if not isinstance(parts, dict) or len(parts) > MOST_PARTS:
         raise InputError("It is damaged.")
-    return _Reader(parts).work()
+    return _Reader(parts, own).work()
 
 
 class _Reader:
-    def __init__(self, parts: dict[str, Any]) -> None:
-        self.parts = parts
+    def __init__(self, parts: dict[str, Any], given: Mapping[str, object]) -> None:
+        self.parts, self.given = parts, given
         self._own: dict[str, object] = {}  # By part: each is unpacked once.
 
     def work(self) -> Slices[Work]:
@@ -174,15 +186,19 @@ class _Reader:
         )
 
     def _start(self, fields: Any) -> tuple[dict[str, Any], Lesson]:
-        names = fields.get("own", {}) if isinstance(fields, dict) else None
+        if not isinstance(fields, dict):
+            raise InputError("It is damaged.")
+        own = self._own_of(fields, lesson_named(fields.get("lesson")))
+        return fields, saved.read_start(fields, **own | dict(self.given))
+
+    def _own_of(self, fields: dict[str, Any], kind: type[Lesson]) -> dict[str, object]:
+        names = fields.get("own", {})
         if not isinstance(names, dict) or not all(str(n) in self.parts for n in names.values()):
             raise InputError("It is damaged.")
-        kind = lesson_named(fields.get("lesson"))
         for key in names.keys() & kind.own_data.keys():
             if (name := str(names[key])) not in self._own:
                 self._own[name] = read_own({key: self.parts[name]}, kind).get(key)
-        own = {key: self._own[str(names[key])] for key in names.keys() & kind.own_data.keys()}
-        return fields, saved.read_start(fields, **own)
+        return {key: self._own[str(names[key])] for key in names.keys() & kind.own_data.keys()}
 
     def _numbered(self, group: str) -> list[Any]:
         """The parts group/0, group/1 and so on, in order."""
@@ -193,7 +209,9 @@ class _Reader:
         settings = fields.get("settings") if isinstance(fields, dict) else None
         if not isinstance(settings, dict) or not settings.keys() <= start.steering:
             raise InputError("Its history is damaged.")
-        start.change(**settings)
+        # Before version 3 an earlier epoch named no data of its own, and has the latest.
+        own = self._own_of(fields, type(start)) if "own" in fields else last.own
+        start.change(**settings, **{key: own.get(key) for key in start.own.keys() & start.steering})
         fields = fields | _read_numbers(fields, start.network.architecture)
         # With a curve of its own, a run is not measured, which on a large table takes long.
         run = saved.read_progress(fields | {"curve": last.curve[:1].tolist()}, start)

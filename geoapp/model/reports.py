@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from geoapp.model.history import Run
+from geoapp.model.history import History
 from geoapp.model.lesson import Lesson
 from geoapp.model.weights import write_layers
 
@@ -42,7 +42,7 @@ def status_text(lesson: Lesson) -> str:
     """Why training stopped by itself, if it did, or what a rewind has changed."""
     if not len(lesson.data.X):
         return "The canvas is blank. Pick a brush, and paint some points."
-    if lesson.ahead and (back := _settings_brought_back(lesson, lesson.ahead.runs[-1])):
+    if lesson.ahead and (back := _changes_of_rewind(lesson, lesson.ahead)):
         return f"Rewound to epoch {lesson.epoch:,}. {back}"
     if lesson.status == "diverged":
         return (
@@ -56,13 +56,19 @@ def status_text(lesson: Lesson) -> str:
     return ""
 
 
-def _settings_brought_back(lesson: Lesson, latest: Run) -> str:
-    return " ".join(
+def _changes_of_rewind(lesson: Lesson, whole: History) -> str:
+    """Settings go back with the weights. Painted points stay, so that a rewind never loses them."""
+    latest = whole.runs[-1]
+    recorded = min(whole.runs, key=lambda run: abs(run.progress.epoch - lesson.epoch))
+    remarks = [
         f"{setting.label} is back at {setting.shown(then)} (later: {setting.shown(later)})."
         for name, setting in lesson.declared().items()
         if name not in lesson.display
         and (then := lesson.settings[name]) != (later := latest.settings[name])
-    )
+    ]
+    if recorded.own.get("paint") is not lesson.own.get("paint"):
+        remarks.append("What you painted later stays, so the scores are not those of the curve.")
+    return " ".join(remarks)
 
 
 def summary(lesson: Lesson) -> str:

@@ -91,3 +91,27 @@ def test_an_earlier_epoch_with_damaged_numbers_is_refused(spoil):
     parts["past/1"]["numbers"] = spoil(parts["past/1"]["numbers"])
     with pytest.raises(InputError):
         read_work(parts)
+
+
+@pytest.mark.parametrize("kind", [MixedLesson, LabLesson])
+def test_each_kept_epoch_has_the_points_that_it_was_trained_on(kind):
+    lesson, seen = kind(), {}
+    for brush in (None, 0, 1, "erase"):
+        if brush is not None:
+            paint_at(lesson, brush, lesson.train_points[len(seen)] + 0.01)
+        for _ in range(2):
+            seen[lesson.epoch] = lesson.train_points.tolist(), lesson.scores
+            lesson.train(1)
+    runs = read_work(kept(lesson)).history.runs
+    for epoch, shown in seen.items():
+        then = kind.holding(runs[epoch])
+        assert (then.train_points.tolist(), then.scores) == shown
+
+
+def test_earlier_epochs_that_were_kept_without_their_points_take_the_latest():
+    lesson = trained(MixedLesson(), 2)
+    paint_at(lesson, 0, np.array([2.9, 2.9]))
+    parts = kept(trained(lesson, 2))
+    for epoch in range(4):
+        del parts[f"past/{epoch}"]["own"]
+    assert {len(run.data.X) for run in read_work(parts).history.runs} == {201}

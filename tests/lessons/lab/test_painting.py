@@ -3,6 +3,7 @@ import pytest
 
 from geoapp import InputError, LabLesson, MixedLesson
 from geoapp.model.painting import clear_canvas, paint_at
+from geoapp.model.reports import status_text
 from geoapp.model.saved import read_run, write_run
 from tests.support.lessons import trained
 
@@ -39,6 +40,9 @@ def test_a_rewind_keeps_what_was_painted_and_erased_since(kind):
     paint(paint(lesson, 0, [[2.9, 2.9]]), "erase", [gone])
     trained(lesson, 5).rewind(2)
     assert (lesson.epoch, has(lesson, [2.9, 2.9]), has(lesson, gone)) == (2, True, False)
+    assert "What you painted later stays" in status_text(lesson)
+    lesson.rewind(7)
+    assert status_text(lesson) == ""
 
 
 def test_erasing_every_training_point_leaves_a_canvas_that_stays_blank():
