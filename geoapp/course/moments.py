@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from geoapp.errors import InputError, at
+from geoapp.model.changes import need_new_weights
 from geoapp.model.folders import lesson_named
 from geoapp.model.history import History, Run
 from geoapp.model.kept import Work
 from geoapp.model.lesson import Lesson
+from geoapp.model.packed_history import unpack_history
 from geoapp.slices import Joint, Slices, finish
 
 
@@ -24,21 +26,36 @@ class Setup:
     restart: bool = False
     epochs: int | None = None  # In all, since the weights that the run started from.
     focus: Mapping[str, Any] = field(default_factory=dict)  # The selection and the probe.
+    history: object = None  # A run as it was recorded, in the form of packed_history.py.
 
     @property
     def changes_run(self) -> bool:
-        return bool(self.settings or self.weights or self.restart) or self.epochs is not None
+        changes = self.settings or self.weights or self.restart or self.history
+        return bool(changes) or self.epochs is not None
 
     def put_into(self, lesson: Lesson) -> None:
         """All but the training."""
         with at("settings"):
             lesson.change(**self.settings)
+        if self.history:
+            with at("history"):
+                _put_history(self.history, lesson)
         is_past = self.epochs is not None and lesson.epoch > self.epochs
         if self.restart or self.weights or is_past:
             lesson.restart()
         if self.weights:
             with at("weights"):
                 lesson.change(layers=self.weights, at_rest=True)
+
+
+def _put_history(packed: object, lesson: Lesson) -> None:
+    """The lesson keeps its settings, which the file's author may have edited since."""
+    *earlier, last = unpack_history(packed, lesson).runs
+    settings = lesson.settings
+    if last.lesson != lesson.slug or need_new_weights(lesson, last.settings):
+        raise InputError("It was recorded with other settings. Remove it, or add the step again.")
+    lesson.restore(last, earlier)
+    lesson.change(**{n: value for n, value in settings.items() if value != last.settings[n]})
 
 
 @dataclass(frozen=True, eq=False)

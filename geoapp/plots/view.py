@@ -2,16 +2,13 @@
 
 from typing import Any, NamedTuple
 
-import numpy as np
-import param
-
 from geoapp.analysis.survey import Survey
 from geoapp.analysis.watch import Watch
-from geoapp.arrays import Array, frozen
+from geoapp.arrays import Array
 from geoapp.course import Exercise, Tour
 from geoapp.model.lesson import Lesson
+from geoapp.model.looks import Looks
 from geoapp.model.parameters import state
-from geoapp.model.parts import Part
 
 
 class Finding(NamedTuple):
@@ -19,7 +16,9 @@ class Finding(NamedTuple):
     result: Any
 
 
-class View(param.Parameterized):
+class View(Looks):
+    """What is declared here stays on its page. The parameters of `Looks` travel."""
+
     cards: tuple[str, ...] | None = state(None, "The cards that were chosen, or None for them all.")
     tab: str = state("", "The card that is open among the tabs.")
     shown: frozenset[str] = state(frozenset(), "The cards that are on show, by those two.")
@@ -31,19 +30,10 @@ class View(param.Parameterized):
     typing: str = state("", "The key of the question whose reply is still being typed.")
     draft: tuple[dict[str, Any], ...] = state((), "The steps of a tour that is being written.")
 
-    camera: Array = state(frozen(np.array([0.42, 0.42])), "Turn and tilt of 3D views, in radians.")
-    zoom: float = state(1.0, "How far the output plane is magnified.")
-    anchor: tuple[Part, Array] | None = state(None, "A unit, and where its line was last held.")
-    tapped: tuple[Part, ...] = state((), "The last two parts that were tapped, latest first.")
     brush: int | str = state("probe", "What a drag on the plane does: probe, erase, or a class.")
-    trail: bool = state(False, "Whether the selected unit shows where it has been.")
-    stage: int = state(0, "How far the arithmetic has walked through one step.")
-    morph: float = state(0.5, "The hidden space's place between the input (0) and the output (1).")
-    pinned: Lesson | None = state(None, "A lesson that holds the run to compare with.")
     survey: Survey | None = state(None, "What training many runs has shown so far.")
     findings: dict[object, Finding] = state(None, "What each study has found: see study.py.")
     form: Any = state(None, "What a lesson's own form holds, that is not in the lesson.")
-    picked: tuple[object, int] | None = state(None, "Some data, and the result of it that is open.")
     mistyped: tuple[str, object, str] | None = state(
         None, "A setting whose field holds refused text, the value in force, and what is wrong."
     )

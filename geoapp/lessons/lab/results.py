@@ -37,12 +37,17 @@ def judged(lesson: LabLesson) -> tuple[str, Points, Array]:
 
 def pick(lesson: LabLesson, view: View, part: str) -> None:
     """A cell of the confusion matrix by its place, or a dot by its place among the dots."""
-    last = (len(lesson.data.source.classes) ** 2 or min(len(lesson.data.judged.X), MOST_DOTS)) - 1
+    last = _places(lesson) - 1
     view.picked = (lesson.data, read_whole(part, "The place", 0, last)) if part != "" else None
 
 
+def _places(lesson: LabLesson) -> int:
+    return len(lesson.data.source.classes) ** 2 or min(len(lesson.data.judged.X), MOST_DOTS)
+
+
 def _picked(lesson: LabLesson, view: View) -> int | None:
-    return view.picked[1] if view.picked and view.picked[0] is lesson.data else None
+    data, place = view.picked or (None, 0)
+    return place if data is lesson.data and place < _places(lesson) else None
 
 
 # Classes ---------------------------------------------------------------------------------------
