@@ -7,11 +7,9 @@ from typing import Any, NamedTuple
 
 from geoapp.course import Exercise, Tour
 from geoapp.course.moments import Moment
-from geoapp.errors import InputError
-from geoapp.live.frames import Frame, differences, pack
+from geoapp.hosts.answers import Answers, packed_size
+from geoapp.live.frames import Frame, pack
 from geoapp.model.history import History
-from geoapp.model.parts import all_units, all_weights
-from geoapp.shell.cards.weights import MAX_CELLS
 from geoapp.shell.page import Page
 from geoapp.shell.tour import enter
 from geoapp.slices import SLICE, Slices
@@ -92,38 +90,31 @@ def record(page: Page, reels: Iterable[Reel | None]) -> Slices[dict[str, Any]]:
 
 
 def _frames(page: Page, reel: Reel) -> Iterator[tuple[str, Frame, float]]:
-    """The changes from run to run, without names. Then each answer, named by its action.
+    """Yields the changes from run to run, without names, and then the answers to taps, with theirs.
 
     Each comes with the share of the reel that is done.
     """
-    twin, feed, history, final = page.lesson, page.channel.feed, reel.history, Frame()
+    twin, feed, history = page.lesson, page.channel.feed, reel.history
     twin.restore(history.runs[-1])
     feed.changes()
     twin.restore(history.runs[0])
-    affordable = int(reel.share * FRAME_BYTES) // len(zlib.compress(pack(feed.changes()), 1))
+    affordable = int(reel.share * FRAME_BYTES) // packed_size(feed.changes())
     most = MOST_FRAMES if reel.share == 1 else MOST_FRAMES // 2
     feed.forget()
-    runs = history.spread(min(max(affordable, 2), most))
+    runs, frames = history.spread(min(max(affordable, 2), most)), list[Frame]()
+
+    def show(k: int) -> None:
+        twin.restore(runs[k], history.runs[: history.runs.index(runs[k])])  # For paths and trails.
+        twin.undo_stack.clear()
+
     for k, run in enumerate(runs):
         done = k / len(runs) / 3
-        twin.restore(run, history.runs[: history.runs.index(run)])  # A picture may draw the path.
-        twin.undo_stack.clear()
+        show(k)
         for _ in twin.refine_scores() if run is history.runs[-1] else ():
             yield "", {}, done
         changes = feed.changes()
-        final |= changes
+        frames.append(frames[-1] | changes if frames else changes)
         yield "", changes, done
 
-    current = dict(final)
-    has_weights = twin.network.theta.size <= MAX_CELLS * reel.share
-    parts = (*all_units(twin.sizes), *(all_weights(twin.sizes) if has_weights else ()), "")
-    shown = (card for name, card in page.layout.cards.items() if name in page.view.shown)
-    choices: list[tuple[str, object]] = [("select", str(part)) for part in parts]
-    choices += (each for card in shown for each in card.recorded(twin))
-    for k, (action, value) in enumerate(choices):
-        try:
-            page.perform({"do": action, "value": value})
-        except InputError:  # An exercise hides it.
-            continue
-        current |= feed.changes()
-        yield f"{action} {value}", differences(current, final), (1 + 2 * k / len(choices)) / 3
+    for name, answer, done in Answers(page, frames, reel.share, reel.selects).record(show):
+        yield name, answer, (1 + 2 * done) / 3

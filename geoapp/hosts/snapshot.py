@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from geoapp.hosts.recording import Reel, record, tour_reels
 from geoapp.hosts.unattended import unattended_page
 from geoapp.model.lesson import Lesson
+from geoapp.model.looks import PLAIN_LOOKS
 from geoapp.plots.view import View
 from geoapp.shell import markup
 from geoapp.shell.host import Host
@@ -16,7 +17,6 @@ from geoapp.shell.script import import_map
 from geoapp.slices import Slices, finish
 
 SNAPSHOT = Host(live=False)
-LOOKS = ("camera", "zoom", "morph", "exercise")
 
 
 class Shell(NamedTuple):
@@ -49,7 +49,8 @@ def export(
     if view.tour and view.is_on_step:
         reels, title = tour_reels(page, view.tour.exercise), view.tour.exercise.title
     else:
-        page.arrange(**{name: getattr(view, name) for name in LOOKS})
+        looks = {name: getattr(view, name) for name in PLAIN_LOOKS}
+        page.arrange(tab=view.tab, exercise=view.exercise, **looks)
         reels = [Reel("", lesson.timeline, selects=str(lesson.selection or ""))]
     return _write(record(page, reels), title, partial(shell_of, type(lesson)))
 

@@ -1,7 +1,7 @@
 // Answers a snapshot's actions from recorded frames, and from the recorded answers to its taps.
+// hosts/answers.py says how the answers are named.
 
 const FRAME_MS = 90;
-const TIMELESS = ["selection", "lit", "tone", "editor"];
 /** @type {Record<string, number>} */
 const MOVES = { step: 1, back: -1 }; // In frames.
 
@@ -12,10 +12,8 @@ export class RecordedBackend {
   handled = 0;
   index = 0;
   #timer = 0;
-  /** @type {Frame} */
-  #selected = {};
-  /** @type {Frame} */
-  #tested = {};
+  /** The choices in force, such as "test 2", by their actions. @type {Map<string, string>} */
+  #choices = new Map();
 
   /** @type {Frame[]} */
   frames = [];
@@ -35,7 +33,7 @@ export class RecordedBackend {
   load(name, isSeen = false) {
     const { frames, answers, opens, selects } = /** @type {Reel} */ (this.reels.get(name));
     Object.assign(this, { frames, answers, last: frames.length - 1 });
-    [this.#selected, this.#tested] = [{}, {}];
+    this.#choices.clear();
     this.store.apply({ has_history: this.last > 0 });
     this.#show(opens === "first" ? 0 : this.last);
     this.#play(opens === "playing" && !isSeen);
@@ -44,9 +42,11 @@ export class RecordedBackend {
 
   /** @param {Action} action */
   accepts(action) {
+    const choice = `${action.do} ${action.value}`;
     return (
       ["toggle", "scrub", ...Object.keys(MOVES)].includes(action.do) ||
-      `${action.do} ${action.value}` in this.answers
+      choice in this.answers ||
+      `${this.last} ${choice}` in this.answers
     );
   }
 
@@ -70,21 +70,13 @@ export class RecordedBackend {
 
   /** @param {Action} action */
   send(action) {
-    if (this.#tours(action)) return;
-    const answer = this.answers[`${action.do} ${action.value}`];
+    if (this.store.values.notice) this.store.apply({ notice: "" });
+    if (this.#tours(action) || !this.accepts(action)) return;
     if (action.do === "toggle") return this.#play(!this.#timer);
-    if (!this.accepts(action)) return;
-    if (action.do === "select") this.#selected = answer;
-    else if (answer) this.#tested = answer;
-    // Answers were recorded on the final network. Only a plain selection holds at any time.
-    if (answer && Object.keys(answer).every((key) => TIMELESS.includes(key))) return this.#show(this.index);
+    if (action.do !== "scrub" && !(action.do in MOVES)) return this.#choose(action);
     this.#play(false);
-    const wanted = answer
-      ? this.last
-      : action.do in MOVES
-        ? this.index + MOVES[action.do]
-        : Number(action.value);
-    this.#show(Math.max(0, Math.min(wanted, this.last)));
+    const wanted = action.do in MOVES ? this.index + MOVES[action.do] : Number(action.value);
+    this.#moveTo(Math.max(0, Math.min(wanted, this.last)));
   }
 
   /** @param {Action} action */
@@ -94,12 +86,48 @@ export class RecordedBackend {
 
   release() {}
 
+  /** The name of the choices in force whose answer differs from frame to frame. */
+  get #state() {
+    const timed = [...this.#choices.values()].filter((choice) => !(choice in this.answers));
+    return timed.sort().join("|");
+  }
+
+  /** The frames at which the choices in force can be shown, in order. */
+  #answered() {
+    const state = this.#state;
+    return [...this.frames.keys()].filter((index) => !state || `${index} ${state}` in this.answers);
+  }
+
+  /** Stays at this frame if the answer was recorded for it, and otherwise says where it went.
+   * @param {Action} action */
+  #choose(action) {
+    const choice = `${action.do} ${action.value}`;
+    this.#choices.set(action.do, choice);
+    if (!this.#answered().length) this.#choices = new Map([[action.do, choice]]);
+    const from = this.index;
+    const [nearest] = this.#answered().sort((a, b) => Math.abs(a - from) - Math.abs(b - from));
+    this.#show(nearest);
+    if (nearest === from) return;
+    const [left, shown] = [from, nearest].map((index) => this.frames[index].epoch);
+    const notice = `This is epoch ${shown}: the file has no room for that at epoch ${left}.`;
+    this.store.apply({ notice, mood: "news" });
+  }
+
+  /** Goes at least as far as this frame, to one that has an answer for the choices in force.
+   * If there is none, they are dropped. @param {number} wanted */
+  #moveTo(wanted) {
+    const answered = this.#answered();
+    const index =
+      wanted < this.index ? answered.filter((k) => k <= wanted).pop() : answered.find((k) => k >= wanted);
+    if (index === undefined) this.#choices.clear();
+    this.#show(index ?? wanted);
+  }
+
   /** @param {number} index */
   #show(index) {
     this.index = index;
-    const timeless = Object.entries(this.#selected).filter(([key]) => TIMELESS.includes(key));
-    const answers =
-      index === this.last ? { ...this.#selected, ...this.#tested } : Object.fromEntries(timeless);
+    const names = [`${index} ${this.#state}`, ...this.#choices.values()];
+    const answers = Object.assign({}, ...names.map((name) => this.answers[name]));
     const answer = this.#steps[this.frames[index].step ?? ""]?.answer ?? -1;
     const wanted = Object.entries({ ...this.frames[index], ...answers, predicted: answer, frame: index });
     this.store.apply(Object.fromEntries(wanted.filter(([key, value]) => this.store.values[key] !== value)));
@@ -110,9 +138,9 @@ export class RecordedBackend {
     clearInterval(this.#timer);
     this.#timer = 0;
     if (playing && this.last > 0) {
-      if (this.index === this.last) this.#show(0);
+      if (this.index === this.last) this.#moveTo(0);
       this.#timer = setInterval(
-        () => (this.index < this.last ? this.#show(this.index + 1) : this.#play(false)),
+        () => (this.index < this.last ? this.#moveTo(this.index + 1) : this.#play(false)),
         FRAME_MS,
       );
     }
