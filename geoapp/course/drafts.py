@@ -8,24 +8,31 @@ from typing import Any
 import numpy as np
 
 from geoapp.course.keys import MAX_TEXT
-from geoapp.course.steps import MOST_EPOCHS, MOST_STEPS
+from geoapp.course.steps import MOST_STEPS
 from geoapp.course.writing import drawn_network
 from geoapp.errors import InputError
+from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
+from geoapp.model.looks import LOOKS, Looks, write_focus, write_looks
 from geoapp.model.own_data import write_own
+from geoapp.model.packed_history import pack_history
 from geoapp.model.versions import VERSION
 from geoapp.model.weights import write_layers
+from geoapp.slices import Slices
 
 Draft = tuple[dict[str, Any], ...]
 NOTED = {"text", "cards", "selection", "probe", "settings", "epochs", "weights", "is_drawn"}
-REPLAY_SECONDS = 0.25  # A run that takes longer to repeat is written as its weights.
+REPEATED_EPOCHS, REPEATED_EXAMPLES = 2000, 100_000  # The most that a step trains again.
 OPENING = """# A tour for geoapp. Serve it with: geoapp serve --exercises ITS_FOLDER
 # A step can also have controls, goals, a hint, a prediction and a solution.
 
 """
 
 
-def with_step(draft: Draft, lesson: Lesson, cards: Sequence[str], text: str) -> Draft:
+def note_step(
+    draft: Draft, lesson: Lesson, view: Looks, cards: Sequence[str], text: str
+) -> Slices[dict[str, Any]]:
+    """Returns the draft's next step. It reads the page at once, so training may go on meanwhile."""
     if len(draft) >= MOST_STEPS:
         raise InputError(f"A tour can have {MOST_STEPS} steps. Download this one, and go on.")
     if len(text) > MAX_TEXT:
@@ -34,29 +41,44 @@ def with_step(draft: Draft, lesson: Lesson, cards: Sequence[str], text: str) -> 
     own = write_own(lesson.own)
     if draft and own != draft[0].get("own"):
         raise InputError("All steps of a tour share one table, or one set of painted points.")
-    names = {part: name for name, part in lesson.notation.parts.items()}
     step = {
         "text": text.strip() or "Say here what to look at.",
         "cards": list(cards),
-        "selection": names[lesson.selection] if lesson.selection else "",
-        "probe": lesson.probe.tolist(),
+        **write_focus(lesson),
+        **write_looks(view, lesson),
         "settings": {name: value for name, value in lesson.settings.items() if name != "hide"},
-        **_run_fields(lesson),
+        **({} if draft else {"own": own}),
     }
-    step |= {"is_drawn": step["weights"] == write_layers(drawn_network(lesson))}
+    drawn = write_layers(drawn_network(lesson))
+    step |= yield from _run_fields(lesson)
+    step |= {"is_drawn": step["weights"] == drawn}
     # As a browser will hand it back, with lists for tuples.
-    return (*draft, json.loads(json.dumps(step if draft else step | {"own": own})))
+    return dict(json.loads(json.dumps(step)))
 
 
-def _run_fields(lesson: Lesson) -> dict[str, Any]:
-    """As epochs of training if that gives these weights, since it gives the loss curve too."""
-    first, twin = lesson.timeline.runs[0], type(lesson)(**lesson.settings, **lesson.own)
-    if first.time == 0 and lesson.epoch <= MOST_EPOCHS:
+def _run_fields(lesson: Lesson) -> Slices[dict[str, Any]]:
+    """A short run that training alone repeats is written as its epochs, which are easy to edit.
+
+    Any other is written as it was recorded, so that it has its curve and needs no training.
+    """
+    history, epochs, run = lesson.timeline, lesson.epoch, lesson.run
+    first = history.runs[0]
+    if first.time == 0 and epochs <= min(REPEATED_EPOCHS, REPEATED_EXAMPLES // len(run.data.X)):
+        twin = type(lesson)(**lesson.settings, **lesson.own)
         twin.layers = first.progress.network.layers
-        twin.train(lesson.epoch, REPLAY_SECONDS)
-        if np.array_equal(twin.network.theta, lesson.network.theta):
-            return {"epochs": lesson.epoch, "weights": write_layers(first.progress.network)}
-    return {"epochs": 0, "weights": write_layers(lesson.network)}
+        if epochs:
+            yield from twin.train_in_slices(epochs)
+        if _is_repeated(run, twin.run):
+            return {"epochs": epochs, "weights": write_layers(first.progress.network)}
+    return {"epochs": 0, "weights": None, "history": pack_history(history)}
+
+
+def _is_repeated(run: Run, again: Run) -> bool:
+    return (
+        (run.time, run.status) == (again.time, again.status)
+        and np.array_equal(run.progress.network.theta, again.progress.network.theta)
+        and np.array_equal(run.curve, again.curve)
+    )
 
 
 def read_draft(kept: object) -> Draft:
@@ -72,7 +94,9 @@ def write_tour(draft: Draft, kind: type[Lesson]) -> str:
         raise InputError("Add a step first.")
     top = {"version": VERSION, "title": "A new tour", "lesson": kind.slug}
     top |= {"settings": draft[0]["settings"]}
-    befores = ({"settings": top["settings"], "selection": ""}, *draft)
+    defaults = write_looks(Looks(), kind())
+    draft = tuple(defaults | step for step in draft)  # A draft of version 2 noted no looks.
+    befores = ({"settings": top["settings"], "selection": "", **defaults}, *draft)
     steps = [_differences(step, before, kind) for step, before in zip(draft, befores, strict=False)]
     # The library would write short ones inline, and TOML lets no [[heading]] add to those.
     headed = (f"\n[[steps]]\n{_under_steps(tomli_w.dumps(step))}" for step in steps)
@@ -92,9 +116,11 @@ def _differences(
     draws_weights = "weights" not in before or settings.keys() - kind.display - kind.steering
     if not draws_weights:  # Another network may forget the selection and the probe.
         fields = {k: v for k, v in fields.items() if k == "text" or v != before.get(k)}
-    starts_again = draws_weights or settings or step["weights"] != before["weights"]
+    fields |= {name: step[name] for name in LOOKS if step[name] != before[name]}
+    start = "history" if "history" in step else "weights"
+    starts_again = draws_weights or settings or step[start] != before.get(start)
     if step["epochs"] != (0 if starts_again else before["epochs"]):
         fields["epochs"] = step["epochs"]
     if starts_again and not (draws_weights and step["is_drawn"]):
-        fields["weights"] = step["weights"]
+        fields[start] = step[start]
     return fields | ({"settings": settings} if settings else {})

@@ -20,15 +20,16 @@ from geoapp.course.moments import Setup
 from geoapp.course.questions import Question, read_questions
 from geoapp.errors import InputError, at
 from geoapp.model.lesson import Lesson
+from geoapp.model.looks import LOOKS, check_looks
 from geoapp.model.notation import Notation
-from geoapp.model.settings import read_number, read_whole
+from geoapp.model.settings import read_whole
 
 MOST_STEPS = 60
 MOST_EPOCHS = 50_000
-SETUP_KEYS = ("settings", "weights", "restart", "epochs", "selection", "probe")
+SETUP_KEYS = ("settings", "weights", "history", "restart", "epochs", "selection", "probe")
 STEP_KEYS = (
-    "title", "text", "cards", "controls", "goals", "hint", "carry_on", "stage", "morph",
-    "prediction", "solution", "points", "questions", *SETUP_KEYS,
+    "title", "text", "cards", "controls", "goals", "hint", "carry_on",
+    "prediction", "solution", "points", "questions", *SETUP_KEYS, *LOOKS,
 )  # fmt: skip
 
 
@@ -48,7 +49,7 @@ class Step:
     hint: str = ""
     cards: tuple[str, ...] = ()  # These two are checked against the page, by the shell.
     controls: tuple[str, ...] = ()
-    looks: Mapping[str, Any] = field(default_factory=dict)  # Parameters of the view.
+    looks: Mapping[str, Any] = field(default_factory=dict)  # As they were written: see looks.py.
     goals: tuple[Goal, ...] = ()
     questions: tuple[Question, ...] = ()
     points: float | None = None  # For those of its goals that have none of their own.
@@ -77,6 +78,7 @@ def _read_step(entry: object, earlier: list[Step], lesson: Lesson, trains: bool)
     if not texts["text"]:
         raise InputError('It needs a line text = "…".')
     setup, names, prediction = _read_setup(fields, lesson, trains), [lesson.notation], None
+    looks = {**before.looks, **check_looks(fields, lesson)}
     questions = read_questions(fields.get("questions", []), lesson, len(earlier))
     if "prediction" in fields:
         with at("prediction"):
@@ -87,11 +89,6 @@ def _read_step(entry: object, earlier: list[Step], lesson: Lesson, trains: bool)
     if "solution" in fields:
         with at("solution"):
             solution = _read_setup(check_keys(fields["solution"], SETUP_KEYS), lesson, trains)
-    looks = dict(before.looks)
-    if "stage" in fields:
-        looks["stage"] = read_whole(fields["stage"], "stage", 1, 100) - 1
-    if "morph" in fields:
-        looks["morph"] = read_number(fields["morph"], "morph", 0, 1)
     return Step(
         **texts,
         cards=read_key(fields, "cards", read_texts, list(before.cards)),
@@ -121,6 +118,7 @@ def _read_setup(fields: Mapping[str, Any], lesson: Lesson, trains: bool) -> Setu
         read_key(fields, "restart", read_switch, False),
         epochs,
         focus,
+        fields.get("history"),
     )
     setup.put_into(lesson)
     if epochs:

@@ -1,11 +1,12 @@
 """Picking cards: to show them alone, to embed them, or as a step of a new tour."""
 
-from geoapp.course.drafts import with_step, write_tour
+from geoapp.course.drafts import note_step, write_tour
 from geoapp.live.frames import Frame, readout
 from geoapp.model.lesson import Lesson
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action
 from geoapp.shell.page import Page
+from geoapp.slices import Slices
 
 
 def picked(page: Page, message: Message) -> tuple[str, ...]:
@@ -25,10 +26,13 @@ def show_all(page: Page, message: Message) -> None:
         page.arrange(cards=None)
 
 
-@action()
-def add_step(page: Page, message: Message) -> None:
-    text = str(message.get("value") or "")
-    page.view.draft = with_step(page.view.draft, page.lesson, picked(page, message), text)
+@action(doing="Adding the step", holds=True)
+def add_step(page: Page, message: Message) -> Slices[None]:
+    view, cards, text = page.view, picked(page, message), str(message.get("value") or "")
+    step = yield from note_step(view.draft, page.lesson, view, cards, text)
+    view.draft = (*view.draft, step)
+    if "seeds" in cards and view.survey:
+        page.tell("The step is added. Its many runs are left for each student to train.", "news")
 
 
 @action()
