@@ -24,6 +24,7 @@ from geoapp.shell.card import Message, action
 from geoapp.shell.keeping import Beginning, address_of, identity, whole_note
 from geoapp.shell.page import Page
 from geoapp.shell.questions import marked_replies
+from geoapp.shell.view_links import look_as_linked
 from geoapp.slices import Slices, stretch
 
 
@@ -112,6 +113,9 @@ def _open(page: Page, hello: Message, query: dict[str, str], identifier: str) ->
             lesson.change(**page.layout.opens_with)
             lesson.undo_stack.clear()
         page.work_sender.begin("untouched", **refusal)
+    if link:
+        with _noting(problems):
+            look_as_linked(page, query)
     return problems + (link.problems + link.notes if link else [])
 
 
@@ -193,7 +197,10 @@ def visit(page: Page, message: Message) -> None:
         raise InputError(" ".join(["The link cannot be used.", *link.problems]))
     with page.work_sender.replacing():
         page.lesson.restore(link.run)
-    _report(page, link.problems + link.notes)
+    problems = link.problems + link.notes
+    with _noting(problems):
+        look_as_linked(page, _query(text))
+    _report(page, problems)
 
 
 def _read_link(page: Page, link: str) -> links.Link:
