@@ -17,9 +17,10 @@ from geoapp.arrays import Array
 from geoapp.model.lesson import Lesson
 from geoapp.model.reports import score_text
 from geoapp.nn.descent import MAX_WEIGHT
+from geoapp.nn.optimizers import OPTIMIZERS
 
 BARELY_LEARNED = 0.7  # Of the first loss.
-WORTHWHILE_GAIN = 0.1
+WORTHWHILE_GAIN, SLIGHT_GAIN = 0.1, 0.001  # Shares of the loss that shorter steps would remove.
 AT_REST = 0.01  # A loss that falls by less than this share has come to rest.
 FAR_TOO_LOW, LOW_RATE, HIGH_RATE = 1 / 25, 1 / 3, 10  # Of the lesson's usual rate.
 
@@ -64,6 +65,31 @@ def diagnose(lesson: Lesson) -> Diagnosis | None:
         or _overfitting(guide, curve)
         or _stuck(guide, curve, recent)
     )
+
+
+def explain_failure(lesson: Lesson) -> Diagnosis | None:
+    """A run that was marked as unsolved always gets an answer, even if no fault can be named."""
+    if (found := diagnose(lesson)) or lesson.criterion().is_met(lesson.scores):
+        return found
+    guide, loss = guide_of(lesson), lesson.scores["loss"]
+    if not guide.could_do_better() or loss < lesson.scores.get("floor", 0):
+        sentence = (
+            "This run fits its training points about as well as their noise allows, and still "
+            f"misses the goal: {lesson.criterion().phrase}."
+        )
+        cure = guide.unseen_loss()
+        return Diagnosis("noise", sentence, *(cure[1] if cure else guide.sure_start()))
+    recent = symptoms.later_half(symptoms.steady_curve(lesson))
+    if recent is None:
+        finding = "it is too early to tell how this run will end"
+    elif symptoms.fall(recent[:, 1]) >= AT_REST / 2 and recent[0, 1] > loss:
+        finding = (
+            f"the loss is still falling, from {_text(recent[0, 1])} at epoch "
+            f"{recent[0, 0]:,.0f} to {_text(loss)}"
+        )
+    else:
+        finding = f"the loss lingers at {_text(loss)}, which may be a plateau or a local minimum"
+    return Diagnosis("unfinished", f"Not solved yet: {finding}.", *remedies.TRAIN_ON)
 
 
 def _stuck(guide: Guide, curve: Array, recent: Array) -> Diagnosis | None:
@@ -140,7 +166,7 @@ def _slow(recent: Array, finding: str) -> str:
 
 
 def _low_rate(lesson: Lesson) -> str:
-    usual = lesson.param["learning_rate"].default
+    usual = remedies.usual(lesson, "learning_rate")
     return f"the rate is only {lesson.settings['learning_rate']:g}, where {usual:g} is usual"
 
 
@@ -173,11 +199,18 @@ def _bouncing(guide: Guide, recent: Array) -> Diagnosis | None:
 
 
 def _overshooting(guide: Guide) -> Diagnosis | None:
+    """At a high rate, any hopping counts. Adam always hops a little, so it needs such a rate."""
     lesson = guide.lesson
-    gain = symptoms.gain_of_shorter_step(lesson)
-    if gain < WORTHWHILE_GAIN:
+    is_high = remedies.rate_is_high(lesson)
+    if not is_high and lesson.make_recipe().optimizer is OPTIMIZERS["adam"]:
         return None
-    sentence = f"The loss is not falling, yet a step one tenth as long would cut it by {gain:.0%}."
+    gain = symptoms.gain_between_steps(lesson)
+    if gain < (SLIGHT_GAIN if is_high else WORTHWHILE_GAIN):
+        return None
+    sentence = (
+        "The steps are too long: they hop from wall to wall of a valley, and the loss between "
+        f"them is {100 * gain:.{3 if gain > 0.99 else 2}g}% lower."
+    )
     return Diagnosis("rate", sentence, *_enough(guide, remedies.lower_rate(lesson, afresh=True)))
 
 

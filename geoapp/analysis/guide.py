@@ -34,6 +34,10 @@ class Guide:
     def need(self) -> Need | None:
         return None
 
+    def usual_settings(self) -> dict[str, Any]:
+        """These values take the place of the defaults, where the data at hand need others."""
+        return {}
+
     # What is wrong. Each text is a clause, or None if there is no ground for it. ----------------
 
     def proof(self) -> str | None:
@@ -91,7 +95,7 @@ class Guide:
         lesson, need = self.lesson, self.need()
         names = [name for name in ("optimizer", "learning_rate") if name in lesson.settings]
         size = {"hidden": (need.ample,)} if need and not self.is_roomy() else {}
-        return size | {name: lesson.param[name].default for name in names}
+        return size | {name: remedies.usual(lesson, name) for name in names}
 
     def sure_start(self) -> Remedy:
         return remedies.start_with(self.lesson, self.sure_settings())

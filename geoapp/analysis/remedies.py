@@ -27,6 +27,7 @@ def start_again(button: str, **settings: Any) -> Remedy:
 
 
 NEW_SEED = Remedy("Start again from new weights", lambda lesson: lesson.reset())
+TRAIN_ON = change("Train on", running=True)
 
 # How a button names a new value. A choice that is not here goes by its label.
 PHRASES = {
@@ -73,7 +74,7 @@ def lower_rate(lesson: Lesson, afresh: bool) -> Remedy:
     rate = max(float(f"{settings['learning_rate'] / 10:.2g}"), declared.bounds[0])
     # The usual rate suits neither another optimiser nor the gentle slope of the lab's sigmoid.
     if is_usual(lesson, "optimizer") and settings.get("activation") != "sigmoid":
-        rate = declared.default if rate_is_high(lesson) else rate
+        rate = usual(lesson, "learning_rate") if rate_is_high(lesson) else rate
     if afresh:
         return start_again(f"Start again at rate {rate:g}", learning_rate=rate)
     return change(f"Lower the rate to {rate:g}", learning_rate=rate)
@@ -86,12 +87,18 @@ def leaky_relu(lesson: Lesson) -> Remedy:
     )
 
 
+def usual(lesson: Lesson, name: str) -> Any:
+    """A setting's usual value is its default, unless the lesson's guide knows a better one."""
+    known = lesson.guide(lesson).usual_settings() if lesson.guide else {}
+    return known.get(name, lesson.param[name].default)
+
+
 def is_usual(lesson: Lesson, name: str) -> bool:
-    return name not in lesson.settings or lesson.settings[name] == lesson.param[name].default
+    return name not in lesson.settings or lesson.settings[name] == usual(lesson, name)
 
 
 def times_usual(lesson: Lesson, name: str = "learning_rate") -> float:
-    return lesson.settings[name] / lesson.param[name].default if name in lesson.settings else 1.0
+    return lesson.settings[name] / usual(lesson, name) if name in lesson.settings else 1.0
 
 
 def rate_is_high(lesson: Lesson) -> bool:

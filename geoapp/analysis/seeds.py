@@ -3,6 +3,7 @@
 from collections.abc import Generator
 from dataclasses import replace
 from time import perf_counter
+from weakref import WeakSet
 
 import numpy as np
 
@@ -59,6 +60,7 @@ class Seeds:
         self._past: dict[int, tuple[list[int], Progress]] = {}  # By epoch: which runs, and how far.
         fitting = past_bytes // (n * self._first_run.progress.nbytes)
         self._most_past = int(np.clip(fitting, 1, HISTORY_RUNS))
+        self._handed_out = WeakSet[Progress]()
         self._training = self._train()
 
     @property
@@ -111,7 +113,12 @@ class Seeds:
     def run(self, k: int) -> Run:
         k = read_whole(k, "The run", 0, self.n - 1)
         run = self._run_at(k, self._stack.progress(k))
+        self._handed_out.add(run.progress)
         return replace(run, status="diverged") if self._diverged[k] else run
+
+    def index_of(self, run: Run) -> int | None:
+        """Which k gave this very run. None if `run` did not give it, or if it has changed since."""
+        return self.seeds.index(run.settings["seed"]) if run.progress in self._handed_out else None
 
     def earlier_runs(self, k: int) -> list[Run]:
         """Those that led to `run(k)`, to rewind to."""

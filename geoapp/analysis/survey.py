@@ -43,10 +43,11 @@ class Survey:
         return values.index(value) if value in values else None
 
     def opened(self, lesson: Lesson) -> int | None:
-        """The run that has the lesson's value and seed."""
-        if (k := self.group_of(lesson)) is None or lesson.seed not in self.sweep.groups[k].seeds:
-            return None
-        return k * self.sweep.n + self.sweep.groups[k].seeds.index(lesson.seed)
+        """The run that the lesson holds, just as it was opened: not trained on, nor edited."""
+        for k, group in enumerate(self.sweep.groups):
+            if (which := group.index_of(lesson.run)) is not None:
+                return k * self.sweep.n + which
+        return None
 
     def names(self) -> list[str]:
         labels = [f"{label}, seed" for label in self.sweep.labels] or ["Seed"]

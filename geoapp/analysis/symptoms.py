@@ -1,7 +1,6 @@
 """Measurements of a run that is going badly. `diagnoses` puts them into words."""
 
 import math
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from geoapp.arrays import Array
 from geoapp.data.sampling import sample
 from geoapp.model.lesson import Lesson
 from geoapp.nn.activations import ACTIVATIONS, LINEAR, Activation
-from geoapp.nn.descent import Progress, take_steps
+from geoapp.nn.descent import take_steps
 from geoapp.nn.network import Network, Trace
 
 MIN_EPOCHS = 30  # Under the present settings, before anything is said about a trend.
@@ -24,6 +23,7 @@ HEADWAY = 0.05  # A loss that falls by less than this share has stalled.
 BOUNCE, BOUNCE_OF_FIRST = 0.15, 0.1
 RISE, RISE_OF_FIRST = 0.15, 0.05
 
+HOPS = 4  # Steps that are tried out, to see whether they cross a valley to and fro.
 SAMPLE = 300  # Points on which the units are examined.
 FLAT = 0.05  # Of an activation's slope at 0.
 NEARLY_ALL = 0.9  # Of the points.
@@ -86,19 +86,22 @@ def bounces(losses: Array, first_loss: float) -> bool:
     return bool(is_large and 0.25 <= (changes > 0).mean() <= 0.75)
 
 
-def gain_of_shorter_step(lesson: Lesson) -> float:
-    """The share of the loss that a tenth of a step would remove, under plain full-batch descent.
+def gain_between_steps(lesson: Lesson) -> float:
+    """The share by which the loss amid the next few steps lies below the loss where they land.
 
-    That can hop between the walls of a valley at a steady loss, so the curve shows no bounce.
+    Full-batch descent can hop between the walls of a valley at a steady loss, so that the curve
+    shows no bounce. The mean of its places is then on the valley's floor.
     """
-    recipe, network, X, T = lesson.make_recipe(), lesson.network, lesson.data.X, lesson.data.T
-    is_plain = not (recipe.optimizer.n_moments or recipe.penalty)
-    if not is_plain or len(X) > min(recipe.batch_size, 2 * SAMPLE):
+    recipe, progress, X, T = lesson.make_recipe(), lesson.run.progress, lesson.data.X, lesson.data.T
+    if recipe.penalty or len(X) > min(recipe.batch_size, 2 * SAMPLE):
         return 0.0
-    shorter = replace(recipe, learning_rate=recipe.learning_rate / 10)
-    stepped = take_steps(Progress.fresh(network, recipe.optimizer), shorter, X, T, math.inf)
-    before, after = (float(each.loss(X, T, recipe.loss)) for each in (network, stepped.network))
-    return 1 - after / before if before else 0.0
+    places: list[Array] = []
+    for _ in range(HOPS):
+        progress = take_steps(progress, recipe, X, T, math.inf, places)
+    with np.errstate(all="ignore"):
+        stack = Network(lesson.network.architecture, np.array([np.mean(places, axis=0), *places]))
+        amid, *landed = stack.loss(X, T, recipe.loss).tolist()
+    return 1 - amid * HOPS / sum(landed) if 0 < sum(landed) < math.inf else 0.0
 
 
 def turning_point(curve: Array, first_loss: float) -> Array | None:

@@ -2,7 +2,7 @@
 
 from time import monotonic
 
-from geoapp.analysis.diagnoses import Diagnosis, diagnose
+from geoapp.analysis.diagnoses import Diagnosis, diagnose, explain_failure
 from geoapp.model.lesson import Lesson
 
 HOLD = 4.0  # Seconds for which a diagnosis outlasts its evidence while training goes on.
@@ -17,8 +17,10 @@ class Watch:
         self._training: object = None  # The settings and data that were training at the last look.
         self._epoch = 0
 
-    def look(self, lesson: Lesson) -> Diagnosis | None:
-        found = None if lesson.rules else diagnose(lesson)  # It would give the answer away.
+    def look(self, lesson: Lesson, is_one_of_many: bool = False) -> Diagnosis | None:
+        """A run that was opened from Many runs has been judged there, and is owed a reason."""
+        examine = explain_failure if is_one_of_many and not lesson.running else diagnose
+        found = None if lesson.rules else examine(lesson)  # It would give the answer away.
         subject = lesson.settings | lesson.own
         goes_on = subject == self._training and lesson.epoch >= self._epoch
         self._training, self._epoch = subject if lesson.running else None, lesson.epoch

@@ -22,7 +22,7 @@ def fixed(lesson, diagnosis, epochs):
     ("kind", "settings", "fault", "words"),
     [
         (ColumnLesson, {"learning_rate": 2}, "rate", "grew past 1,000,000"),
-        (ColumnLesson, {"learning_rate": 1.05}, "rate", "one tenth as long"),
+        (ColumnLesson, {"learning_rate": 1.05}, "rate", "steps are too long"),
         (MixedLesson, {"learning_rate": 3, "optimizer": "sgd"}, "rate", "grew past"),
         (LabLesson, {"learning_rate": 3, "activation": "sigmoid"}, "rate", "jumped about"),
         (LabLesson, {"learning_rate": 10, "activation": "relu"}, "dead", "both units in hidden"),

@@ -1,9 +1,11 @@
 """The card of many runs, with no browser."""
 
+import re
+
 import pytest
 
-from geoapp import LabLesson, RowLesson
-from tests.support.lessons import trained, weights
+from geoapp import LabLesson, LogicLesson, RowLesson
+from tests.support.lessons import LESSONS, trained, weights
 from tests.support.visitors import Visitor
 
 
@@ -44,3 +46,39 @@ def test_opening_a_run_lets_the_sweep_go_on_and_cancel_keeps_it(clock):
     visitor.do("ping")
     assert not visitor.page.ticker.jobs
     assert visitor.shown["survey"].endswith("4 unfinished.")
+
+
+def surveyed(clock, lesson, n, epochs):
+    visitor = at_the_card(lesson)
+    visitor.do("seeds", value=n, inputs=[epochs])
+    while visitor.page.ticker.jobs:
+        clock.tick()
+    return visitor
+
+
+def shown_after(visitor, clock, action, **message):
+    """The words of "Open a run", and the diagnosis."""
+    visitor.do(action, **message)
+    clock.tick(seconds=1)
+    visitor.send("painted")
+    return re.search("selected>(.*?)<", visitor.shown["seed_list"])[1], visitor.shown["diagnosis"]
+
+
+def test_a_slow_xor_is_told_to_train_on_and_is_open_only_until_it_does(clock):
+    visitor = surveyed(clock, LogicLesson(hidden=2, seed=10), 2, 3000)
+    assert shown_after(visitor, clock, "ping") == ("Open a run", "")
+    chosen, diagnosis = shown_after(visitor, clock, "open_seed", value="0")
+    assert (chosen, visitor.shown["fix"]) == ("Seed 10", "Train on")
+    assert "still falling" in diagnosis
+    assert shown_after(visitor, clock, "open_seed", value="1") == ("Seed 11: solved", "")
+    assert shown_after(visitor, clock, "undo") == (chosen, diagnosis)
+    shown_after(visitor, clock, "fix")
+    assert shown_after(visitor, clock, "toggle") == ("Open a run", "")
+    assert visitor.lesson.epoch > 3000
+
+
+@pytest.mark.parametrize("slug", sorted(LESSONS.keys() - {"backprop"}))
+def test_every_lesson_says_something_of_a_failed_run_that_is_opened(clock, slug):
+    visitor = surveyed(clock, LESSONS[slug](), 1, 1)
+    assert "0 of 1 solved" in visitor.shown["survey"]
+    assert shown_after(visitor, clock, "open_seed", value="0")[1].startswith("Not solved yet")

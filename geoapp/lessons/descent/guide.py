@@ -22,5 +22,8 @@ class DescentGuide(Guide):
     def settled_on(self) -> str:
         return "the wave has the wrong frequency, and every small change fits worse"
 
-    def sure_settings(self) -> dict[str, Any]:
+    def usual_settings(self) -> dict[str, Any]:
         return dict(self.lesson.usual_steps(self.lesson.problem, self.lesson.placement))
+
+    def sure_settings(self) -> dict[str, Any]:
+        return self.usual_settings()

@@ -24,7 +24,8 @@ def status(lesson: Lesson, view: View) -> Frame:
 
 @readout("network", "data", "curve", "status", "running", "exercise", rest=0.5)
 def diagnosis(lesson: Lesson, view: View) -> Frame:
-    found = view.diagnosis.look(lesson)
+    is_one_of_many = view.survey is not None and view.survey.opened(lesson) is not None
+    found = view.diagnosis.look(lesson, is_one_of_many)
     return {"diagnosis": found.sentence, "fix": found.button} if found else {"diagnosis": ""}
 
 

@@ -21,7 +21,7 @@ MOST_RUNS = 200  # More would be too small to see.
 SEEDS_A_VALUE = 3
 
 
-@readout("survey", "data", "shown", SETTINGS, rest=0.2)
+@readout("survey", "network", "data", "shown", SETTINGS, rest=0.2)
 def many_runs(lesson: Lesson, view: View) -> Frame:
     if (survey := view.survey_of(lesson)) is None:
         return {"survey": "", "surveying": False, "survey_idle": True, "seed_list": ""}
