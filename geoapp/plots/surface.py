@@ -32,6 +32,7 @@ from geoapp.plots.view import View
 
 COARSE, FINE = 11, 33  # Heights along each side.
 LEAST_SIDE = 4
+LEAST_RISE, LEAST_SHARE = 1e-4, 1e-3  # Ground is flat if it rises by less, or by less of itself.
 EDGE = 0.04  # The share of a side that the point keeps from the frame.
 
 
@@ -39,6 +40,11 @@ class Surface(NamedTuple):
     pair: tuple[Part, ...]
     extent: Extent
     heights: Array
+
+    @property
+    def is_flat(self) -> bool:
+        """Colours that were stretched over so small a range would make a hill of nothing."""
+        return bool(np.ptp(self.heights) < max(LEAST_RISE, LEAST_SHARE * self.heights.max()))
 
 
 def chosen_pair(lesson: Lesson, view: View) -> tuple[Part, ...]:
@@ -117,13 +123,18 @@ def landscape(lesson: Lesson, view: View) -> Drawn:
     if not (surface := shown(lesson, view)):
         return {}
     (left, right, bottom, _), values = surface.extent, np.nan_to_num(surface.heights)
-    share = np.sqrt((values - values.min()) / (np.ptp(values) or 1))  # As the contours are spaced.
+    share, levels = np.full(values.shape, 0.5), np.empty(0)
+    if not surface.is_flat:  # The square root spaces the colours as the contours are spaced.
+        share, levels = (
+            np.sqrt((values - values.min()) / (np.ptp(values) or 1)),
+            loss_levels(values),
+        )
     half = (right - left) / (len(values) - 1) / 2  # Each height is the middle of a pixel.
     side = [right - left + 2 * half]
     image = palette.levels(2 * share[None] - 1)
     return {
         "shade": {"image": image, "x": [left - half], "y": [bottom - half], "dw": side, "dh": side},
-        "contours": paths(contours(surface.heights, surface.extent, loss_levels(values))[..., :2]),
+        "contours": paths(contours(surface.heights, surface.extent, levels)[..., :2]),
     }
 
 

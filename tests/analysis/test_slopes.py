@@ -1,5 +1,7 @@
 """The loss surface and the gradient's sizes, against the loss that each lesson itself shows."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -9,6 +11,7 @@ from geoapp.model.parts import Part
 from geoapp.plots import gestures, surface
 from geoapp.plots.contours import nodes
 from geoapp.plots.view import View
+from geoapp.shell.cards.slopes import gradient_verdict, surface_range
 from tests.support.lessons import LESSONS, trained
 
 
@@ -71,3 +74,36 @@ def test_a_deep_network_can_fade_keep_or_blow_up_its_gradient(activation, init, 
     lesson = LabLesson(hidden=(16,) * 8, activation=activation, init=init)
     first, *_, last = slopes.gradient_sizes(lesson, lesson.network)
     assert low < first / last < high
+
+
+def test_a_surface_with_next_to_no_range_is_called_flat_and_drawn_flat():
+    lesson, view = LabLesson(hidden=(4,) * 8, activation="sigmoid"), View()
+    words = surface_range.compute(lesson, view)["surface_range"]
+    heights = surface.shown(lesson, view).heights
+    assert words.startswith("It is flat")
+    assert float(words.split()[-1].rstrip(".")) == pytest.approx(np.ptp(heights), rel=0.5)
+    drawn = surface.SURFACE.drawn(lesson, view)
+    assert np.ptp(drawn["shade"]["image"]) == 0
+    assert np.isnan(drawn["contours"]["xs"]).all()
+
+
+def test_gradients_that_are_all_tiny_are_given_their_size():
+    lesson = LabLesson(hidden=(8,) * 8, activation="relu", init="small")
+    words = gradient_verdict.compute(lesson, View())["gradient_verdict"]
+    size = float(re.fullmatch(r"All are about (.+), which is vanishingly small\.", words)[1])
+    for each in slopes.gradient_sizes(lesson, lesson.network):
+        assert size / 5 < each < 5 * size
+
+
+@pytest.mark.parametrize(
+    ("sizes", "words"),
+    [
+        ((0.02, 0.03, 0.04), "All are about 0.03."),
+        ((2e3, 2e3, 2e3), "All are about 2,000, which is huge."),
+        ((5e-11, 1e-9, 5e-9), "All are vanishingly small, from 5e-11 to 5e-9. It fades"),
+        ((1, 0.01, 0.5), "W₂ gets 100 times less than W₁."),
+    ],
+)
+def test_every_layer_counts_in_the_verdict_on_the_gradients(sizes, words, monkeypatch):
+    monkeypatch.setattr("geoapp.shell.cards.slopes.gradient_sizes", lambda *_: np.array(sizes))
+    assert gradient_verdict.compute(LabLesson(), View())["gradient_verdict"].startswith(words)

@@ -1,6 +1,11 @@
 """Two looks at the ground that training walks on: its shape, and its steepness in each layer."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
 from geoapp.analysis.slopes import MOST_POINTS, gradient_sizes
+from geoapp.arrays import Array
 from geoapp.live.frames import Frame, readout
 from geoapp.model.lesson import Lesson
 from geoapp.model.reports import score_text
@@ -8,7 +13,8 @@ from geoapp.plots import gradients, surface
 from geoapp.plots.view import View
 from geoapp.shell.card import Card
 
-NOTICEABLE = 10  # Times, between the first layer's gradient and the last one's.
+NOTICEABLE = 10  # Times, between one layer's gradient and another's.
+TINY, HUGE = 1e-5, 100  # A gradient that is of use lies between these.
 
 
 def _sample_note(lesson: Lesson) -> str:
@@ -19,27 +25,55 @@ def _sample_note(lesson: Lesson) -> str:
 def surface_range(lesson: Lesson, view: View) -> Frame:
     if not (found := surface.shown(lesson, view)):
         return {"surface_range": ""}
-    high = score_text("loss", found.heights.max())
-    if found.heights.min() == found.heights.max():
-        return {"surface_range": f"It is flat, at {high}: these two change nothing here."}
-    return {"surface_range": f"Blue is low and gold is high, up to {high}.{_sample_note(lesson)}"}
+    low, high = found.heights.min(), found.heights.max()
+    least, most = score_text("loss", low), score_text("loss", high)
+    if low == high:
+        words = f"It is flat, at {most}: these two change nothing here."
+    elif found.is_flat:
+        words = f"It is flat, at {most}: its whole range is only {_rough(high - low)}."
+    else:
+        words = f"Blue is low and gold is high, from {least} to {most}."
+    return {"surface_range": words + _sample_note(lesson)}
 
 
 @readout("network", "scores", rest=0.5)
 def gradient_verdict(lesson: Lesson, view: View) -> Frame:
     sizes, names = gradient_sizes(lesson, lesson.network), lesson.notation.matrices
-    first, last = sizes[[0, -1]].tolist()
-    if not sizes.all():
+    if not sizes.any() and lesson.scores and lesson.criterion().is_met(lesson.scores):
+        verdict = "The gradient is zero: there is nothing left to correct."
+    elif not sizes.all():
         verdict = f"No gradient reaches {names[sizes.argmin()]}, so it cannot learn."
     elif len(sizes) == 1:
-        verdict = "With one layer, the gradient has no way to go back."
-    elif last > NOTICEABLE * first:
-        verdict = f"It fades on its way back: {names[0]} gets {_times(last / first)} less."
-    elif first > NOTICEABLE * last:
-        verdict = f"It grows on its way back: {names[0]} gets {_times(first / last)} more."
+        verdict = f"It is about {_rough(sizes[0])}. With one layer, it has no way to go back."
     else:
-        verdict = f"{names[0]} and {names[-1]} get about as much."
+        verdict = _comparison(sizes, names)
     return {"gradient_verdict": verdict + _sample_note(lesson)}
+
+
+def _comparison(sizes: Array, names: Sequence[str]) -> str:
+    """The layers are compared with each other, and with the size that a useful gradient has."""
+    first, last, low, high = sizes[0], sizes[-1], sizes.min(), sizes.max()
+    extreme = "vanishingly small" if high < TINY else "huge" if low > HUGE else ""
+    if high <= NOTICEABLE * low:
+        middle = _rough(np.sqrt(low) * np.sqrt(high))
+        return f"All are about {middle}" + (f", which is {extreme}." if extreme else ".")
+    if last > NOTICEABLE * first:
+        words = f"It fades on its way back: {names[0]} gets {_times(last / first)} less."
+    elif first > NOTICEABLE * last:
+        words = f"It grows on its way back: {names[0]} gets {_times(first / last)} more."
+    else:
+        words = (
+            f"{names[sizes.argmin()]} gets {_times(high / low)} less than {names[sizes.argmax()]}."
+        )
+    overall = f"All are {extreme}, from {_rough(low)} to {_rough(high)}. " if extreme else ""
+    return overall + words
+
+
+def _rough(size: float) -> str:
+    """A size is given to one significant digit, such as 0.03 or 7e-9."""
+    if 1e-3 <= size < 1e5:
+        return f"{float(f'{size:.0e}'):,g}"
+    return np.format_float_scientific(size, precision=0, trim="-", exp_digits=1)
 
 
 def _times(ratio: float) -> str:
