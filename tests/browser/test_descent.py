@@ -56,3 +56,19 @@ def test_the_rate_the_race_and_the_nudge_answer_at_once(visit):
     expect(tab.shown("by_backprop")).to_have_text("−1.67376")
     enter(tab, "ε", 0.01)
     expect(tab.shown("by_nudge")).to_have_text("−1.66750")  # Off by ε/2 times the mean of x².
+
+
+def test_the_race_goes_on_to_its_end_when_the_runs_own_optimiser_diverges(visit):
+    tab = visit("descent?race=true&learning_rate=1.4&speed=100")
+    tab.button("Train").click()
+    expect(tab.page.locator("[data-card=plane]")).to_contain_text(
+        "Step 400: Plain diverged, Momentum 0.0083"
+    )
+
+
+def test_the_perceptron_stops_by_itself_with_its_mistakes_beside_their_bound(visit):
+    tab = visit("descent?problem=perceptron")
+    tab.button("Train").click()
+    expect(tab.shown("status")).to_contain_text("Solved: every point right")
+    corrections = np.diff(path(settled(tab)), axis=0).any(axis=1).sum()
+    expect(tab.shown("curvatures")).to_have_text(f"{corrections} mistakes so far. (R/γ)² = 32.")

@@ -6,10 +6,11 @@ from pytest import approx
 
 from geoapp.analysis.arithmetic import Stage
 from geoapp.analysis.code import numpy_script
+from geoapp.analysis.diagnoses import diagnose
 from geoapp.course.catalogue import shipped
 from geoapp.errors import InputError
 from geoapp.hosts.courses import read_for_pages
-from geoapp.lessons.descent import nudge
+from geoapp.lessons.descent import curvature, nudge, page
 from geoapp.lessons.descent.lesson import DescentLesson, steps_needed
 from geoapp.lessons.descent.problems import PLACEMENTS, PROBLEMS
 from geoapp.lessons.descent.routes import MOST_STEPS
@@ -149,6 +150,33 @@ def test_the_perceptron_keeps_to_novikoffs_bound():
     assert lesson.scores["accuracy"] == 1
 
 
+@pytest.mark.parametrize("rate", [0.5, 0.003])
+def test_the_perceptron_stops_after_its_last_mistake_and_counts_them_all(rate):
+    lesson = DescentLesson(problem="perceptron", learning_rate=rate)
+    signed, w, epochs = lesson.data.X * lesson.data.T, lesson.place.copy(), []
+    for step, tx in enumerate(np.tile(signed, (1000, 1))):
+        if tx @ w <= 0:
+            w += rate * tx
+            epochs.append(step // len(signed) + 1)
+    lesson.train(1000)
+    assert (lesson.status, lesson.epoch) == ("solved", epochs[-1])
+    turns = np.linspace(0, 2 * np.pi, 100_000)
+    margin = (signed @ [np.cos(turns), np.sin(turns)]).min(axis=0).max()
+    bound = (np.hypot(*signed.T).max() / margin) ** 2
+    caption = page.model_words.compute(lesson, View())["caption/model"]
+    assert caption == f"{len(epochs):,} mistakes so far. (R/γ)² = {bound:.0f}."
+
+
+def test_mistakes_are_counted_one_by_one_and_an_edit_is_none():
+    lesson = DescentLesson(problem="perceptron")
+    lesson.edit("1:0:0", -3)
+    for count in range(6):
+        assert lesson.mistakes() == count
+        lesson.take_update()
+    lesson.optimizer = "adam"
+    assert lesson.mistakes() is None
+
+
 def test_the_arithmetic_works_out_the_perceptrons_own_loss():
     lesson = DescentLesson(problem="perceptron")
     lesson.test(0)  # (1.6, 0.2), of class +1, under w = (−2.2, −0.6).
@@ -234,6 +262,49 @@ def test_each_racer_ends_where_its_optimiser_does_alone(batch_size):
     for name, trail in zip(lesson.racers(), race(lesson, View()), strict=True):
         alone = trained(started([2, 2], optimizer=name, **settings), 90)
         np.testing.assert_array_equal(trail[-1], alone.place)
+
+
+@pytest.mark.parametrize("optimizer", ["sgd", "momentum"])
+def test_a_racer_that_diverges_is_called_so_and_the_others_finish(optimizer):
+    lesson = trained(DescentLesson(race=True, optimizer=optimizer, learning_rate=1.4), 400)
+    caption = page.landscape_words.compute(lesson, View())["caption/plane"]
+    assert caption.startswith("Step 400: Plain diverged, Momentum 0.0083, Adam 0.0")
+
+
+def test_past_the_stable_rate_the_card_says_why_a_converged_run_is_slow_to_diverge():
+    def words():
+        return curvature.verdict.compute(lesson, View())["stability"]
+
+    lesson = trained(DescentLesson(placement="standardised"), 300)
+    lesson.learning_rate = 2.1
+    assert "only rounding is left" in words()
+    lesson.start_at(lesson.bottom + np.array([1e-9, 0]))
+    assert "about 169 steps" in words()
+    assert error(trained(lesson, 169)) == approx(0.01, rel=0.05)
+    assert words().endswith("by 1.10.")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        *({"problem": "wave", "learning_rate": rate} for rate in (1.6, 1.7, 2)),
+        {"problem": "wave", "learning_rate": 1, "seed": 3},
+        {"problem": "wave", "learning_rate": 3, "optimizer": "momentum"},
+        {"placement": "off_centre", "learning_rate": 2},
+    ],
+)
+def test_steps_that_are_too_long_are_blamed_and_the_fix_brings_the_weights_to_rest(settings):
+    lesson = trained(DescentLesson(**settings), 300)
+    found = diagnose(lesson)
+    assert found.kind == "rate"
+    found.fix(lesson)
+    assert trained(lesson, 600).landscape.gradient(lesson.place) == approx([0, 0], abs=1e-4)
+
+
+@pytest.mark.parametrize("rate", [0.2, 0.4, 1.4])
+def test_a_wave_at_rest_in_a_shallow_valley_is_in_a_local_minimum(rate):
+    lesson = trained(DescentLesson(problem="wave", learning_rate=rate), 300)
+    assert diagnose(lesson).kind == "minimum"
 
 
 def test_the_batches_arrows_average_to_the_true_gradient():

@@ -8,6 +8,7 @@ from geoapp.plots import palette, shapes
 from geoapp.plots.curves import TOPS
 from geoapp.plots.gestures import Drag
 from geoapp.plots.marks import (
+    REST,
     VARIES,
     Boxes,
     Dots,
@@ -26,15 +27,22 @@ from geoapp.shell.card import Card
 from geoapp.shell.hiding import hidden_controls
 
 from .lesson import DescentLesson
+from .perceptron import MARGIN, MISTAKE_BOUND, RADIUS, tally
 from .slopes import error_factor, stable_rate
 
 TOP = 1.4
+ROUNDING, VISIBLE = (
+    1e-14,
+    0.01,
+)  # Errors that are lost in the last digits, and that show on the map.
 COLOURS = [palette.TWO, palette.ONE]
 NO_BOWL = {
     "neuron": "This loss has no bottom, only a slope that fades. Along the contours it does not "
     "curve at all, since the neuron feels only w + b.",
-    "perceptron": "This loss is made of flat pieces, so it has no curvature. From weights of zero, "
-    "the rate only scales w, and the rule makes the same mistakes at any rate.",
+    "perceptron": "This loss is made of flat pieces, so it has no curvature. The margin limits "
+    f"the rule instead: no input is longer than R = {RADIUS:.3f}, and the best boundary clears "
+    f"them all by γ = {MARGIN:.3f}. From w = 0, it makes at most (R/γ)² = {MISTAKE_BOUND:.0f} "
+    "mistakes, at any rate. From another start it may make more.",
 }
 
 
@@ -74,6 +82,7 @@ def factors(lesson: DescentLesson, view: View) -> Drawn:
         [edge / 4, lesson.beta**0.5 / 2 + 0.14],
         [(edge + right) / 2, 0.14],
     ]
+    beyond = "diverges" if lesson.problem == "line" else "unstable"  # A wave's loss is bounded.
     return {
         "beyond": {"left": [edge], "right": [right], "bottom": [0], "top": [TOP]},
         "factors": {
@@ -82,23 +91,45 @@ def factors(lesson: DescentLesson, view: View) -> Drawn:
             "line_color": COLOURS,
         },
         "names": dots(
-            np.array(spots), text=["gentle", "steep", "diverges"], text_color=[*COLOURS, NEGATIVE]
+            np.array(spots), text=["gentle", "steep", beyond], text_color=[*COLOURS, NEGATIVE]
         ),
         "rate": {"x0": [rate], "x1": [rate], "y0": [0], "y1": [TOP]},
         "slowest": {"x": [rate], "y": [slowest]},
     }
 
 
-@readout("data", SETTINGS)
+def _growth(lesson: DescentLesson) -> str:
+    """What a step does to the error. Past the limit, it says why nothing may be seen to happen."""
+    assert lesson.bottom is not None
+    values, directions = lesson.landscape.curvatures(lesson.bottom)
+    each = error_factor(np.array(lesson.learning_rate), values, lesson.beta)
+    growth = f"multiplies the error by {each.max():.2f}"
+    if lesson.problem == "wave":
+        return f"Near the cross, a step {growth}."
+    errors, grows = np.abs(directions @ (lesson.place - lesson.bottom)), each > 1
+    if not grows.any() or errors[grows].max() >= VISIBLE:
+        return f"Each step {growth}."
+    if errors[grows].max() < ROUNDING:
+        return (
+            f"Each step {growth}, but on the valley’s very floor only rounding is left to "
+            "multiply. Drag the start away."
+        )
+    steps = (np.log(VISIBLE / errors[grows].clip(ROUNDING)) / np.log(each[grows])).min()
+    if steps < 5:
+        return f"Each step {growth}."
+    return f"Each step {growth}. The error is tiny, so it takes about {steps:,.0f} steps to show."
+
+
+@readout("data", "network", SETTINGS, rest=REST)
 def verdict(lesson: DescentLesson, view: View) -> Frame:
     if lesson.bottom is None:
-        return {"curvatures": "", "stability": NO_BOWL[lesson.problem]}
-    gentle, steep = both = curvatures(lesson)
+        heading = "" if (count := lesson.mistakes()) is None else tally(count)
+        return {"curvatures": heading, "stability": NO_BOWL[lesson.problem]}
+    gentle, steep = curvatures(lesson)
     where = "Curvatures" if lesson.problem == "line" else "The deepest valley’s curvatures are"
     rule = f"{'(2 + 2β)' if lesson.beta else '2'} / {steep:.3g} = {limit(lesson):.3g}"
     rule = rule.replace(" ", "\N{NO-BREAK SPACE}")
-    factor = error_factor(np.array(lesson.learning_rate), both, lesson.beta).max()
-    words = f"Stable below a rate of {rule}. Each step multiplies the error by {factor:.2f}."
+    words = f"Stable below a rate of {rule}. {_growth(lesson)}"
     if lesson.optimizer == "adam":
         words = (
             "Adam has no rate beyond which it blows up: a step is seldom longer than the rate, "

@@ -12,7 +12,7 @@ from geoapp.errors import InputError
 from geoapp.model import changes
 from geoapp.model.criterion import Bound, Criterion
 from geoapp.model.full_batch import optimizer_choice
-from geoapp.model.history import History, Run
+from geoapp.model.history import History, Run, Status
 from geoapp.model.lesson import Lesson
 from geoapp.model.measures import COMMON, Measure, score
 from geoapp.model.notation import Notation, numbered
@@ -24,7 +24,7 @@ from geoapp.nn.network import Architecture, Layer, Network
 from geoapp.nn.optimizers import OPTIMIZERS, with_momentum
 from geoapp.nn.randomness import uniform
 
-from . import routes, slopes
+from . import perceptron, routes, slopes
 from .guide import DescentGuide
 from .problems import PLACEMENTS, PROBLEMS, Problem, bottom_of, data_of
 from .slopes import Landscape, network_at
@@ -181,6 +181,16 @@ class DescentLesson(Lesson):
         moved = np.flatnonzero((self.way_ahead(steps) != self.place).any(axis=1))
         return int(moved[0]) - 1 if len(moved) else None
 
+    def mistakes(self) -> int | None:
+        """How many the perceptron's rule has corrected. None for any other way of training.
+
+        A run that was opened from a file or a link holds too little of its past to count them.
+        """
+        runs = self.timeline.runs
+        if runs[0].time or not all(map(perceptron.follows_the_rule, runs)):
+            return None
+        return perceptron.count_mistakes(runs, recipe_of)
+
     def take_update(self) -> None:
         """Train on one batch. The perceptron goes on to its next mistake."""
         idle = self.idle_steps()
@@ -243,6 +253,11 @@ class DescentLesson(Lesson):
         return Criterion(
             f"loss within {NEAR} of the lowest", Bound("loss", below=self.floor + NEAR)
         )
+
+    def status_of(self, network: Network) -> Status:
+        """Only the perceptron comes to an end. The other losses can always fall a little more."""
+        is_over = self.problem == "perceptron" and self.criterion().is_met(self.scores_of(network))
+        return "solved" if is_over else "paused"
 
     def facts(self) -> dict[str, Any]:
         if self.problem != "line" or self.bottom is None:

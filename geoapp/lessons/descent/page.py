@@ -4,11 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from geoapp.arrays import Array
 from geoapp.live.frames import Frame, readout
 from geoapp.model.reports import score_text
 from geoapp.nn.optimizers import OPTIMIZERS
-from geoapp.plots.curves import loss_curve
-from geoapp.plots.marks import REST, VARIES, Drawn, Paths, drawing, resting
+from geoapp.plots import shapes
+from geoapp.plots.curves import TOPS, loss_curve
+from geoapp.plots.marks import REST, VARIES, Drawn, Extent, Paths, drawing, resting
 from geoapp.plots.network import NETWORK
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action, card_of
@@ -22,8 +24,9 @@ from .landscape import LANDSCAPE
 from .lesson import DescentLesson
 from .model import MODEL
 from .nudge import NUDGING
+from .perceptron import tally
 from .relief import RELIEF
-from .terrain import RACERS, TRAIL, catching_up, race
+from .terrain import RACERS, TRAIL, catching_up, have_diverged, race
 
 HANDLES = {
     "line": "Drag the ring for b, the diamond for w.",
@@ -33,16 +36,20 @@ HANDLES = {
 }
 
 
-@readout("problem")
+@readout(*TRAIL, rest=REST)
 def model_words(lesson: DescentLesson, view: View) -> Frame:
+    """There is room for one line, so the count of mistakes takes the place of the hint."""
+    if count := lesson.mistakes():
+        return {"caption/model": tally(count), "hint/model": ""}
     return {"caption/model": "", "hint/model": HANDLES[lesson.problem] * view.live}
 
 
 def _standings(lesson: DescentLesson, view: View) -> str:
     trails = race(lesson, view)
-    losses = zip(RACERS, lesson.landscape.height(trails[:, -1]).tolist(), strict=True)
+    losses = lesson.landscape.height(trails[:, -1]).tolist()
     each = (
-        f"{OPTIMIZERS[name].label.split()[0]} {score_text('loss', loss)}" for name, loss in losses
+        f"{OPTIMIZERS[name].label.split()[0]} {'diverged' if is_out else score_text('loss', loss)}"
+        for name, loss, is_out in zip(RACERS, losses, have_diverged(lesson), strict=True)
     )
     return f"Step {trails.shape[1] - 1}: {', '.join(each)}."
 
@@ -64,14 +71,29 @@ def landscape_words(lesson: DescentLesson, view: View) -> Frame:
     return {"caption/plane": caption, "hint/plane": hint}
 
 
+def _race_curves(lesson: DescentLesson, view: View) -> tuple[Array, Array]:
+    """The epoch at each step of the race, and each racer's loss there."""
+    losses = lesson.landscape.height(race(lesson, view))
+    return lesson.timeline.runs[0].time + np.arange(losses.shape[1]) / len(lesson.batches()), losses
+
+
 @drawing(*TRAIL, "findings", race=Paths(line_color=VARIES, line_width=2, line_join="round"))
 def racers(lesson: DescentLesson, view: View) -> Drawn:
     if not lesson.race:
         return {}
-    losses = lesson.landscape.height(race(lesson, view))
-    epochs = lesson.timeline.runs[0].time + np.arange(losses.shape[1]) / len(lesson.batches())
+    epochs, losses = _race_curves(lesson, view)
     xs = np.broadcast_to(epochs, losses.shape)
     return {"race": {"xs": xs, "ys": losses, "line_color": list(RACERS.values())}}
+
+
+def loss_extent(lesson: DescentLesson, view: View) -> Extent:
+    """Once the lesson's own optimiser has diverged, the axes fit the racers that went on."""
+    if lesson.race and lesson.status == "diverged":
+        epochs, losses = _race_curves(lesson, view)
+        if len(others := losses[~have_diverged(lesson)]):
+            top = shapes.round_up(max(others.max(axis=1).min(), 1e-6), TOPS)
+            return 0, shapes.round_up(epochs[-1], TOPS), 0, 1.04 * top
+    return LOSS.extent(lesson, view)
 
 
 @action("update", trains=True)
@@ -95,7 +117,10 @@ LAYOUT = Layout(
     lower=(
         EDITOR,
         Tabs(CURVATURE, NUDGING, *USUAL_TABS.without(HIDDEN_SPACE).cards),
-        replace(LOSS, drawings=(*LOSS.drawings, resting(racers)), studies=(catching_up,)),
+        replace(
+            LOSS, drawings=(*LOSS.drawings, resting(racers)), extent=loss_extent,
+            studies=(catching_up,),
+        ),
     ),
     settings=(
         "problem", "placement", "loss", "learning_rate", "optimizer", "momentum", "batch_size",

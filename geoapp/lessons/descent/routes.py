@@ -20,6 +20,8 @@ from geoapp.nn.descent import MAX_WEIGHT, Progress, Recipe, epoch_order, take_st
 MOST_STEPS = 400  # Of one route, and of a path in full detail.
 MOST_ROUTES = 8  # Kept for one start.
 
+RecipeOf = Callable[[Mapping[str, Any]], Recipe]  # Gives the recipe that some settings make.
+
 
 class Route:
     """Where one recipe leads from one start. It is only worked out as far as it is asked for."""
@@ -36,6 +38,10 @@ class Route:
         while self._last and len(self.known) <= steps:
             self._go_on(self._last, steps + 1 - len(self.known))
         return self.known[: steps + 1]
+
+    def diverges_within(self, steps: int) -> bool:
+        """Whether one of so many steps is already known to leave the range of sound weights."""
+        return self._last is None and len(self.known) <= min(steps, MOST_STEPS)
 
     def _go_on(self, last: Progress, steps: int) -> None:
         """Where no batch is cut short, many epochs can be laid end to end, which is faster."""
@@ -77,7 +83,7 @@ def route(start: Progress, recipe: Recipe, data: Data) -> Route:
     return known[recipe, data]
 
 
-def path_through(runs: Sequence[Run], recipe_of: Callable[[Mapping[str, Any]], Recipe]) -> Array:
+def path_through(runs: Sequence[Run], recipe_of: RecipeOf) -> Array:
     """Every run's place, with the first MOST_STEPS steps between them filled in.
 
     A new leg begins wherever the weights were edited or the recipe was changed.

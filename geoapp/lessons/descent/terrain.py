@@ -16,7 +16,7 @@ from geoapp.plots.view import View
 
 from .lesson import DescentLesson
 from .problems import PROBLEMS, Problem
-from .routes import MOST_STEPS
+from .routes import MOST_STEPS, Route
 from .slopes import Landscape
 
 NODES, LEVELS = 73, 16
@@ -25,7 +25,7 @@ AHEAD = 40  # Steps.
 GROUND = ("data", "loss")
 TRAIL = (
     *GROUND, "network", "curve", "ahead", "learning_rate", "optimizer", "momentum", "batch_size",
-    "race", "look_ahead", "arrows", "running",
+    "race", "look_ahead", "arrows", "running", "status",
 )  # fmt: skip
 RACERS = {"sgd": palette.CLASSES[4], "momentum": palette.CLASSES[2], "adam": palette.POSITIVE}
 
@@ -63,12 +63,17 @@ def steps_ahead(lesson: DescentLesson) -> int:
     return AHEAD if lesson.look_ahead and not lesson.running else 0
 
 
+def steps_due(lesson: DescentLesson, racer: Route) -> int:
+    """Racers keep pace with the lesson's own run. If that stops by itself, they finish alone."""
+    has_stopped = lesson.status == "diverged" or (lesson.status == "solved" and lesson.epoch > 0)
+    return MOST_STEPS if has_stopped else racer.steps_to(lesson.run.progress)
+
+
 @study(*TRAIL)
 def catching_up(lesson: DescentLesson, view: View) -> Iterator[int]:
     """Late in a run, new settings leave the racers hundreds of steps to take again."""
-    progress = lesson.run.progress
     for each in lesson.racers().values() if lesson.race else ():
-        last = min(each.steps_to(progress) + AHEAD, MOST_STEPS)
+        last = min(steps_due(lesson, each) + AHEAD, MOST_STEPS)
         for steps in range(len(each.known) + AHEAD, last + AHEAD, AHEAD):
             yield len(each.places(steps))
 
@@ -79,12 +84,18 @@ def race(lesson: DescentLesson, view: View, more: int = 0) -> Array:
     One that has diverged stays where it last was.
     """
     catching_up.found(lesson, view)
-    progress, trails = lesson.run.progress, []
+    trails = []
     for each in lesson.racers().values():
-        wanted, known = each.steps_to(progress) + more, len(each.known) - 1
+        wanted, known = steps_due(lesson, each) + more, len(each.known) - 1
         trails.append(each.places(wanted if wanted <= known + AHEAD else known))
     steps = np.arange(max(map(len, trails)))
     return np.array([trail.take(steps, axis=0, mode="clip") for trail in trails])
+
+
+def have_diverged(lesson: DescentLesson) -> Array:
+    """Marks the racers that have diverged by now."""
+    racers = lesson.racers().values()
+    return np.array([each.diverges_within(steps_due(lesson, each)) for each in racers])
 
 
 def handle(drag: OnDrag, size: float = 15) -> Dots:
