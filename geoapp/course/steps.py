@@ -28,7 +28,7 @@ MOST_STEPS = 60
 MOST_EPOCHS = 50_000
 SETUP_KEYS = ("settings", "weights", "history", "restart", "epochs", "selection", "probe")
 STEP_KEYS = (
-    "title", "text", "cards", "controls", "goals", "hint", "carry_on",
+    "title", "text", "cards", "lead", "controls", "goals", "hint", "carry_on",
     "prediction", "solution", "points", "questions", *SETUP_KEYS, *LOOKS,
 )  # fmt: skip
 
@@ -47,8 +47,9 @@ class Step:
     title: str = ""
     text: str = ""
     hint: str = ""
-    cards: tuple[str, ...] = ()  # These two are checked against the page, by the shell.
+    cards: tuple[str, ...] = ()  # These three are checked against the page, by the shell.
     controls: tuple[str, ...] = ()
+    lead: str = ""  # The card to show where there is room for only one, if the file names it.
     looks: Mapping[str, Any] = field(default_factory=dict)  # As they were written: see looks.py.
     goals: tuple[Goal, ...] = ()
     questions: tuple[Question, ...] = ()
@@ -74,7 +75,7 @@ def read_steps(entries: object, lesson: Lesson, trains: bool) -> tuple[Step, ...
 
 def _read_step(entry: object, earlier: list[Step], lesson: Lesson, trains: bool) -> Step:
     fields, before = check_keys(entry, STEP_KEYS), earlier[-1] if earlier else Step()
-    texts = {key: read_key(fields, key, read_text, "") for key in ("title", "text", "hint")}
+    texts = {key: read_key(fields, key, read_text, "") for key in ("title", "text", "hint", "lead")}
     if not texts["text"]:
         raise InputError('It needs a line text = "…".')
     setup, names, prediction = _read_setup(fields, lesson, trains), [lesson.notation], None

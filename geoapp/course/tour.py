@@ -6,7 +6,7 @@ Steps are counted from 0 here. The one after the last is the full page.
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Any, Literal
 
 from geoapp.course.exercise import Exercise
 from geoapp.course.goals import Goal
@@ -20,6 +20,7 @@ from geoapp.model.lesson import Lesson
 from geoapp.slices import Slices, stretch
 
 END = "end"
+NO_CHOICE = -2  # The answer to a prediction whose result was shown without one, as in a lecture.
 
 
 @dataclass(eq=False)
@@ -28,6 +29,8 @@ class Tour:
     here: int = 0
     left: dict[int, Moment] = field(default_factory=dict)  # The steps that the student changed.
     answers: dict[int, int] = field(default_factory=dict)  # To the predictions.
+    # Whether the page is training the present step to where the file leads, or was stopped short.
+    playback: Literal["", "playing", "interrupted"] = ""
 
     @property
     def end(self) -> int:
@@ -58,8 +61,17 @@ class Tour:
         """What a step shows on arrival."""
         if k in self.left:
             return self.left[k]
-        moment, prediction = self.untouched(k), self.step_at(k).prediction
-        return moment.after(prediction.setup) if prediction and k in self.answers else moment
+        return (self.result(k) if k in self.answers else None) or self.untouched(k)
+
+    def result(self, k: int) -> Moment | None:
+        """The state that a step's prediction leads to, or None if it sets nothing off.
+
+        It follows from the file alone, so the verdict holds whatever the student has changed.
+        """
+        prediction = self.step_at(k).prediction
+        if not (prediction and (prediction.setup.changes_run or prediction.setup.focus)):
+            return None
+        return Tour(self.exercise).untouched(k).after(prediction.setup)
 
     def untouched(self, k: int) -> Moment:
         if k == self.end:
@@ -92,12 +104,18 @@ class Tour:
             moment = yield from stretch(moment.reaching(setup), start / costs[-1], end / costs[-1])
 
     def is_changed(self, lesson: Lesson) -> bool:
+        """Whether the student has changed the present step. The tour's own training is no change.
+
+        A step that is left or reloaded during that training therefore opens at its end.
+        """
+        if self.playback == "playing":
+            return False
         return self.here in self.left or not self.opening(self.here).is_in(lesson)
 
-    def note(self, lesson: Lesson, owed: int = 0) -> None:
+    def note(self, lesson: Lesson) -> None:
         """Remember the present step as the lesson has it."""
         if self.is_changed(lesson):
-            self.left[self.here] = Moment.of(lesson, owed=owed)
+            self.left[self.here] = Moment.of(lesson)
 
     # The rules at each step --------------------------------------------------------------------
 
@@ -163,7 +181,7 @@ class Tour:
         return {self.name_of(k): self.opening(k).run for k in marked}
 
     def predictions(self) -> dict[str, int]:
-        return {self.name_of(k): answer + 1 for k, answer in self.answers.items()}
+        return {self.name_of(k): answer + 1 for k, answer in self.answers.items() if answer >= 0}
 
     # As the browser keeps it -------------------------------------------------------------------
 

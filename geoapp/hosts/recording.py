@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from geoapp.course import Exercise, Tour
 from geoapp.course.moments import Moment
+from geoapp.course.tour import NO_CHOICE
 from geoapp.hosts.answers import Answers, packed_size
 from geoapp.live.frames import Frame, pack
 from geoapp.model.history import History
@@ -55,6 +56,8 @@ def tour_reels(page: Page, exercise: Exercise) -> Iterator[Reel | None]:
                 before, shown = shown, shown.after(setup)
                 enter(page, tour, k)  # The taps that were recorded have changed the view.
                 shown.put_into(lesson)
+                if what == "predict":  # Its explanation waits for the reel's last frame.
+                    tour.answers[k], tour.playback = NO_CHOICE, "playing"
                 yield Reel(f"{name} {what}", _since(before, shown), "playing", "", share, k * share)
 
 

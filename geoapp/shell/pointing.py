@@ -103,14 +103,14 @@ def _colour_of(mark: Mark) -> str:
 def signs(text: str, lesson: Lesson) -> dict[str, int]:
     """Of the weights that a text points at."""
     parts = lesson.notation.parts
-    names = (name for name in _edge_names(text) if name in parts)
+    names = (name for kind, name in targets(text) if kind == "edge" and name in parts)
     return {name: -1 if _value(lesson, parts[name]) < 0 else 1 for name in names}
 
 
 @lru_cache(maxsize=1024)
-def _edge_names(text: str) -> tuple[str, ...]:
-    targets = filter(None, map(_target, _words(_markdown.parse(text))))
-    return tuple(name for kind, name in targets if kind == "edge")
+def targets(text: str) -> tuple[tuple[str, str], ...]:
+    """The kind and the name of each thing that a text points at."""
+    return tuple(filter(None, map(_target, _words(_markdown.parse(text)))))
 
 
 @lru_cache(maxsize=16)

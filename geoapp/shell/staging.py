@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from geoapp.course import Exercise
@@ -15,6 +16,8 @@ from geoapp.shell import pointing
 if TYPE_CHECKING:
     from geoapp.shell.layout import Layout
 
+EDITED_BY_TAP = ("network", "matrices")  # These cards invite a tap on a weight, to edit it.
+
 
 def bar_controls(layout: Layout) -> set[str]:
     return {"train", "step", "reset", "speed", *(button.action.name for button in layout.buttons)}
@@ -24,6 +27,21 @@ def cards_at(step: Step, layout: Layout) -> tuple[str, ...]:
     """A step that names a button gets the bar that holds it."""
     needs_bar = not bar_controls(layout).isdisjoint(step.controls)
     return layout.choose([*(step.cards or layout.usual), *["bar"] * needs_bar])
+
+
+def on_tap(cards: Sequence[str], layout: Layout) -> set[str]:
+    """The cards that wait out of sight at a step, until a tap on one of its own opens them."""
+    return {"editor"} & layout.cards.keys() if set(cards) & set(EDITED_BY_TAP) else set()
+
+
+def lead_at(step: Step, cards: Sequence[str]) -> str:
+    """The card to show where there is room for only one.
+
+    Unless the step names it, it is the one whose marks the words point at most, or the plane.
+    """
+    targets = (each for text in texts_of(step).values() for each in pointing.targets(text))
+    pointed = [name.partition("/")[0] for kind, name in targets if kind == "mark"]
+    return step.lead or max(cards, key=lambda card: (pointed.count(card), card == "plane"))
 
 
 def marks_at(step: Step, layout: Layout) -> dict[str, str]:
@@ -59,6 +77,9 @@ def check_steps(exercise: Exercise, layout: Layout) -> None:
         with at(f"[[steps]] number {number}"):
             with at("cards"):
                 marks = marks_at(step, layout)
+            if step.lead:
+                with at("lead"):
+                    read_name(step.lead, cards_at(step, layout))
             with at("controls"):
                 for name in step.controls:
                     read_name(name, [*sorted(bar_controls(layout)), *kind.declared()])

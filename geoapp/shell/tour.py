@@ -6,9 +6,11 @@ from itertools import dropwhile
 
 from geoapp.course import MAX_ANSWER, MAX_STUDENT, Exercise, Tour
 from geoapp.course.moments import Moment
+from geoapp.course.tour import NO_CHOICE
 from geoapp.errors import InputError, NoRoomError
 from geoapp.live.frames import SETTINGS, Frame, readout
 from geoapp.model.lesson import Lesson
+from geoapp.model.looks import looks_or_defaults
 from geoapp.model.settings import read_whole
 from geoapp.plots.view import View
 from geoapp.shell import pointing, staging
@@ -20,6 +22,7 @@ from geoapp.slices import Slices
 
 TRAINING = "Training the network for this step"
 REVEAL_SECONDS = 3.0  # Long enough to watch, whatever the number of epochs.
+PUT_BACK = "The question is about the step as it opened. Undo brings your changes back."
 
 
 def enter(page: Page, tour: Tour, k: int) -> None:
@@ -39,19 +42,21 @@ def enter(page: Page, tour: Tour, k: int) -> None:
     if task and k < tour.end:
         cards = staging.cards_at(step, page.layout)
         task = replace(task, hide=task.hide | staging.hidden_at(step, page.layout, type(lesson)))
-    looks = {name: View.param[name].default for name in ("stage", "morph")} | dict(step.looks)
     place = k, tour.answers.get(k, -1)
-    looks |= {"marks": staging.marks_at(step, page.layout), "mistyped": None, "typing": ""}
+    looks = {"marks": staging.marks_at(step, page.layout), "mistyped": None, "typing": ""}
+    looks |= looks_or_defaults(step.looks, lesson)
     page.arrange(tour=tour, step=place, exercise=task, cards=cards, **looks)
+    if task and cards and page.host.live:
+        page.view.shown |= staging.on_tap(cards, page.layout) - task.hide
     if k == tour.end:
         page.channel.post(next_tour=_next_tour(page, tour.exercise))
-    page.ticker.run_to(moment.owed, REVEAL_SECONDS)
+    _play_to(page, moment.owed)
 
 
 def go_to(page: Page, name: object) -> None:
     tour = _tour(page)
     if (k := tour.number_of(name)) != tour.here:
-        tour.note(page.lesson, page.ticker.until)
+        tour.note(page.lesson)
         enter(page, tour, k)
 
 
@@ -78,17 +83,40 @@ def go(page: Page, message: Message) -> Slices[None]:
     go_to(page, value)
 
 
-@action()
-def predict(page: Page, message: Message) -> None:
+@action(doing=TRAINING, holds=True)
+def predict(page: Page, message: Message) -> Slices[None]:
     """The first answer stands. What it sets off is trained in view."""
     tour = _tour(page)
-    if not (prediction := tour.step.prediction) or tour.here in tour.answers:
+    if (prediction := tour.step.prediction) and tour.here not in tour.answers:
+        last = len(prediction.choices) - 1
+        yield from _play_result(page, read_whole(message.get("value"), "The choice", 0, last))
+
+
+@action(doing=TRAINING, holds=True)
+def show_result(page: Page, message: Message) -> Slices[None]:
+    """Plays a prediction's result again, or for the first time with no choice made."""
+    tour = _tour(page)
+    yield from _play_result(page, tour.answers.get(tour.here, NO_CHOICE))
+
+
+def _play_result(page: Page, answer: int) -> Slices[None]:
+    """The result starts from the step as the file has it. Undo leads back to the student's own."""
+    tour = _tour(page)
+    k, prediction = tour.here, tour.step.prediction
+    if not prediction:
         return
-    answer = read_whole(message.get("value"), "The choice", 0, len(prediction.choices) - 1)
-    moment = Moment.of(page.lesson).after(prediction.setup)
-    _show(page, moment)
-    tour.answers[tour.here] = answer
-    page.view.step = tour.here, answer
+    given = Tour(tour.exercise, answers={k: answer})
+    yield from given.preparing(k)
+    start, is_first = given.untouched(k), k not in tour.answers
+    if tour.result(k):
+        if is_first and not _holds(page.lesson, start):
+            page.tell(PUT_BACK, "news")
+        # A copy that is not shared leaves its training for the page to do.
+        _show(page, Moment(start.work, start.focus).after(prediction.setup))
+        tour.left.pop(k, None)
+        page.view.param.update(looks_or_defaults(tour.step.looks, page.lesson))
+    tour.answers[k] = answer
+    page.view.step = k, answer
 
 
 @action(doing=TRAINING, holds=True)
@@ -106,7 +134,7 @@ def redo_step(page: Page, message: Message) -> None:
     _show(page, tour.untouched(tour.here))
     tour.left.pop(tour.here, None)
     tour.answers.pop(tour.here, None)
-    page.view.step = tour.here, -1
+    page.view.param.update(looks_or_defaults(tour.step.looks, page.lesson), step=(tour.here, -1))
 
 
 def _show(page: Page, moment: Moment) -> None:
@@ -114,7 +142,32 @@ def _show(page: Page, moment: Moment) -> None:
     *earlier, last = moment.work.history.runs
     page.lesson.restore(last, earlier)
     moment.look(page.lesson)
-    page.ticker.run_to(moment.owed, REVEAL_SECONDS)
+    _play_to(page, moment.owed)
+
+
+def _play_to(page: Page, epoch: int) -> None:
+    """Trains in view up to an epoch, and notes in the tour how that goes."""
+    tour, lesson = _tour(page), page.lesson
+
+    def stopped(event: object) -> None:
+        lesson.param.unwatch(watcher)
+        tour.playback = "" if _holds_result(lesson, tour) else "interrupted"
+
+    tour.playback = "playing" if epoch > lesson.epoch else ""
+    if tour.playback:
+        page.ticker.run_to(epoch, REVEAL_SECONDS)
+        watcher = lesson.param.watch(stopped, "running")
+
+
+def _holds_result(lesson: Lesson, tour: Tour) -> bool:
+    """Whether the lesson is as the step's prediction leaves it, or there is no result yet."""
+    result = tour.result(tour.here) if tour.here in tour.answers else None
+    return not result or _holds(lesson, result)
+
+
+def _holds(lesson: Lesson, moment: Moment) -> bool:
+    """Whether the lesson has a moment's network and settings, wherever its probe is."""
+    return Moment(moment.work, {"probe": lesson.probe}).is_in(lesson)
 
 
 @readout("tour", "step", "notation")
@@ -123,6 +176,7 @@ def words(lesson: Lesson, view: View) -> Frame:
         return {"tour": ""}
     typeset = partial(pointing.typeset, lesson=lesson, marks=view.marks)
     is_over, limits = tour.here == tour.end, {"student": MAX_STUDENT, "answer": MAX_ANSWER}
+    more = {"live": view.live, "sheet": sheet_of(view), "no_choice": NO_CHOICE}
     return {
         "tour": "over" if is_over else "last" if tour.here == tour.end - 1 else "on",
         "tour_title": tour.exercise.title,
@@ -131,10 +185,9 @@ def words(lesson: Lesson, view: View) -> Frame:
         "step_count": "" if is_over else f"{tour.here + 1} / {tour.end}",
         "can_go_back": tour.here > 0,
         "step_marks": render("step_marks", tour=tour),
-        "step_text": render(
-            "step", tour=tour, typeset=typeset, limits=limits, live=view.live, sheet=sheet_of(view)
-        ),
+        "step_text": render("step", tour=tour, typeset=typeset, limits=limits, **more),
         "step_controls": tour.step.controls,
+        "step_lead": staging.lead_at(tour.step, view.cards) if view.cards else "",
         "predicted": view.step[1],
         "finished": tour.exercise.name if is_over and not tour.exercise.has_task else "",
     }
@@ -154,5 +207,13 @@ def live_numbers(lesson: Lesson, view: View) -> Frame:
     }
 
 
-READOUTS = (words, live_numbers)
-ACTIONS = (go, predict, show_solution, redo_step)
+@readout("tour", "step", "network", "running", SETTINGS)
+def reveal(lesson: Lesson, view: View) -> Frame:
+    """Whether a prediction's result is playing, interrupted, shown, or has been changed since."""
+    if not (tour := view.tour):
+        return {}
+    return {"reveal": "shown" if _holds_result(lesson, tour) else tour.playback or "changed"}
+
+
+READOUTS = (words, live_numbers, reveal)
+ACTIONS = (go, predict, show_result, show_solution, redo_step)

@@ -3,11 +3,12 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.gestures import downloaded, enter, field, lit, open_menu, settled
+from tests.support.gestures import downloaded, enter, field, lit, open_menu, settled, tap
 from tests.support.sample_tour import SAMPLE, sample_tour
 from tests.support.servers import GEOAPP, ROOT, geoapp_server
 from tests.support.tours import expect_goals, next_step, on_step, predict
 
+PHONE = {"width": 390, "height": 760}
 LAPTOP = {"width": 1280, "height": 720}
 
 
@@ -102,10 +103,69 @@ def test_cards_glide_unless_the_user_prefers_reduced_motion(start, motion, glide
 
 
 def test_on_a_phone_the_picture_the_text_and_next_are_on_screen_together(start):
-    tab = start(viewport={"width": 390, "height": 760})
+    tab = start(viewport=PHONE)
     for part in (tab.picture("plane"), words(tab), tab.button("Next")):
         expect(part).to_be_in_viewport(ratio=1)
     assert tab.page.evaluate("document.documentElement.scrollHeight") == 760
+
+
+@pytest.mark.parametrize(
+    ("slug", "step", "picture"),
+    [("matrix", 3, "before"), ("descent", 1, "model"), ("lab", 5, "network"), ("rows", 9, "loss")],
+)
+def test_on_a_phone_what_a_step_asks_for_is_in_view(visit, slug, step, picture):
+    tab = on_step(visit(f"{slug}?exercise={slug}-tour&step={step}", viewport=PHONE), step)
+    expect(tab.picture(picture)).to_be_in_viewport(ratio=1)
+
+
+def test_on_a_phone_a_coloured_word_brings_its_picture(visit):
+    tab = visit("columns?exercise=columns-tour", viewport=PHONE, has_touch=True)
+    expect(tab.picture("space")).to_be_in_viewport(ratio=1)
+    for word, picture in (("their shadows", "plane"), ("two clouds", "space")):
+        words(tab).get_by_text(word).tap()
+        expect(tab.picture(picture)).to_be_in_viewport(ratio=1)
+
+
+def test_a_tap_on_an_edge_opens_the_editor_at_a_step_that_lists_none(start):
+    tab = start("&step=2")
+    for _ in ("at first", "after closing it"):
+        expect(tab.page.locator("[data-card=editor]")).to_be_hidden()
+        tap(tab, "network", "edges", "1:0:0")
+        expect(tab.page.locator("[data-card=editor] input[type=range]")).to_be_in_viewport()
+        tab.button("Close the editor").click()
+
+
+def test_the_focus_stays_in_the_step(start):
+    tab = start()
+    enter(tab, "bias", 1.25)
+    tab.button("Redo step").press("Enter")
+    expect(tab.page.get_by_role("heading", name="One line")).to_be_focused()
+    for number in (2, 3):
+        tab.page.keyboard.press("PageDown")
+        expect(words(on_step(tab, number))).to_be_focused()
+    tab.page.keyboard.press("Tab")
+    expect(tab.button("No")).to_be_focused()
+    tab.button("Next").press("Enter")
+    expect(on_step(tab, 4).page.get_by_role("button", name="Next")).to_be_focused()
+
+
+def present(tab):
+    """From step 2 of the sample, with nothing but F and a clicker."""
+    tab.page.keyboard.press("f")
+    tab.page.keyboard.press("PageDown")
+    expect(on_step(tab, 3).page.get_by_text("Will more training help?")).to_be_in_viewport()
+    assert cards(tab) == ["plane"]
+    tab.page.keyboard.press("PageDown")
+    expect(tab.page.get_by_text("Watch what happens")).to_be_visible()
+    expect(tab.shown("explanation")).to_be_hidden()
+    expect(tab.shown("explanation")).to_be_in_viewport()
+    expect(words(tab)).to_contain_text("epoch 120")
+    tab.page.keyboard.press("PageDown")
+    assert cards(on_step(tab, 4)) == ["loss"]
+
+
+def test_a_clicker_shows_each_question_and_then_its_result_on_an_enlarged_card(start):
+    present(start("&step=2"))
 
 
 def test_the_gallery_leads_into_the_first_tour_and_on_to_the_next(new_tab, server):
@@ -173,3 +233,5 @@ def test_an_exported_tour_steps_predicts_and_replays_with_no_server(new_tab, tmp
     tab.page.keyboard.press("PageUp")
     expect(on_step(tab, 3).shown("explanation")).to_contain_text("Right.")
     assert len(cards(next_step(next_step(tab)))) > 4
+    tab.page.reload()
+    present(next_step(tab.ready()))

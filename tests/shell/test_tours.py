@@ -173,6 +173,7 @@ def test_a_hand_in_is_marked_on_each_steps_goals(arrive, tmp_path):
     [
         ('["loss"]', '["los"]', "number 4: cards: There is no card “los”. Did you mean loss?"),
         ("epochs = 20", "epoch = 20", "number 3: There is no key “epoch”. Did you mean epochs?"),
+        ('["loss"]', '["loss"]\nlead = "plane"', "number 4: lead: There is no “plane”"),
         ("epochs = 20", "epochs = -1", "number 3: epochs"),
         ("hidden = 3", "hiden = 3", "number 3: settings: There is no key “hiden”"),
         ("hidden = 3", "hidden = 300", "number 3: settings: "),

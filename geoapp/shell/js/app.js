@@ -8,7 +8,7 @@ import { attachUndelivered, download } from "geoapp/downloads.js";
 import { attachEnlarging } from "geoapp/enlarge.js";
 import { attachExercise } from "geoapp/exercise.js";
 import { Figure } from "geoapp/figure.js";
-import { attachEditorFocus } from "geoapp/focus.js";
+import { attachFocus } from "geoapp/focus.js";
 import { toImage } from "geoapp/images.js";
 import { attachKeys } from "geoapp/keys.js";
 import { attachPointer } from "geoapp/pointer.js";
@@ -49,7 +49,7 @@ export async function mount(root, scene, store, backend) {
   attachEnlarging(app, scene.owns_page ? document : app, store);
   attachTour(app, store, figures);
   attachUndelivered(app, store);
-  attachEditorFocus(app, store);
+  attachFocus(app, store);
   attachExercise(app, store, backend);
   store.on("tone", (colour) => {
     // Not on the whole page, all of which the browser would then restyle.

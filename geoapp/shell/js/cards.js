@@ -17,7 +17,9 @@ export function attachCards(app, store) {
   function arrange() {
     const { shown: all = [], tab, enlarged, tour } = store.values;
     const chosen = enlarged ? [enlarged] : store.values.chosen;
-    const shown = enlarged ? all.filter((name) => [enlarged, "bar", "remarks"].includes(name)) : all;
+    const isOnStep = Boolean(tour) && tour !== "over";
+    const staying = [enlarged, "bar", "remarks", isOnStep && "editor"];
+    const shown = enlarged ? all.filter((name) => staying.includes(name)) : all;
     const order = [...(chosen ?? []), ...shown];
     const staged = cards
       .filter((card) => chosen && !isStrip(card) && shown.includes(nameOf(card)))
@@ -25,8 +27,9 @@ export function attachCards(app, store) {
     for (const card of cards) card.toggleAttribute("data-away", !shown.includes(nameOf(card)));
     homes.sendBackAllBut(staged);
     // On a tour, the editor is one of the step's controls.
+    const editorBox = isOnStep && enlarged !== "editor" ? beside : panels;
     const boxOf = (/** @type {HTMLElement} */ card) =>
-      hasPicture(card) ? pictures : tour && !enlarged && nameOf(card) === "editor" ? beside : panels;
+      hasPicture(card) ? pictures : nameOf(card) === "editor" ? editorBox : panels;
     for (const box of [pictures, panels, beside])
       fill(
         box,
@@ -34,7 +37,7 @@ export function attachCards(app, store) {
       );
     app.classList.toggle("alone", Boolean(chosen));
     app.classList.toggle("enlarged", Boolean(enlarged));
-    app.classList.toggle("touring", Boolean(tour && chosen));
+    app.classList.toggle("touring", isOnStep);
     app.classList.toggle("toured", tour === "over");
     stage.hidden = !staged.length;
     for (const button of findAll(app, ".strip [data-do=tab]")) {

@@ -56,11 +56,13 @@ export function attachEnlarging(app, listenOn, store) {
   }
   listenOn.addEventListener("keydown", keyDown, { signal, capture: true });
   document.addEventListener("fullscreenchange", () => document.fullscreenElement || enlarge(""), { signal });
-  store.on("shown", (shown) => {
-    const { enlarged } = store.values;
-    // A clicker goes on through a tour, and the first card of each step takes the screen.
-    if (enlarged && !shown.includes(enlarged)) {
-      enlarge(store.values.chosen?.find((name) => app.querySelector(`.card[data-card="${name}"]`)) ?? "");
-    }
+  store.watch((frame) => {
+    const { enlarged, shown, step_lead, chosen } = store.values;
+    if (!enlarged || !("step" in frame || ("shown" in frame && !shown?.includes(enlarged)))) return;
+    // A clicker goes on through a tour, and the leading card of each step takes the screen.
+    const isCard = (/** @type {unknown} */ name) => app.querySelector(`.card[data-card="${name}"]`);
+    const next = [step_lead, ...(chosen ?? [])].find(isCard);
+    if (next) store.apply({ enlarged: next });
+    else enlarge("");
   });
 }

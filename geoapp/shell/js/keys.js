@@ -1,5 +1,6 @@
 // The page's keyboard shortcuts.
 import { isTyped, targetOf } from "geoapp/dom.js";
+import { turnPage } from "geoapp/tour.js";
 
 /** Space trains and pauses, → steps, ← rewinds, Escape deselects, and Ctrl+Z undoes. On a tour,
  * Page Down and Page Up, which a clicker sends, move between the steps.
@@ -21,7 +22,7 @@ export function attachKeys(app, listenOn, backend, store) {
     const turn = { PageDown: "next", PageUp: "back" }[event.key];
     if (turn && store.values.tour && !(event.ctrlKey || event.metaKey || target.matches?.("textarea"))) {
       event.preventDefault();
-      return backend.send({ do: "go", value: turn });
+      return turnPage(app, backend, turn);
     }
     if ((isTyped(target) && target.matches(":focus")) || event.altKey || target.closest?.("dialog")) return;
     /** A control reached with Tab keeps its own keys. One that was only clicked does not.

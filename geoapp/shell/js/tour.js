@@ -14,29 +14,97 @@ export function attachTour(app, store, figures) {
     homes.sendBackAllBut(wanted);
     fill(find(side, ".controls"), wanted);
   });
-  store.on("step", () => find(side, ".said").scrollTo(0, 0));
-  store.watch((frame) => {
-    if ("step_text" in frame || "predicted" in frame)
-      showAnswer(side, store.values.predicted ?? -1, !("step" in frame));
+  store.on("step", () => {
+    for (const card of findAll(app, "[data-card]")) {
+      card.toggleAttribute("data-leads", card.dataset.card === store.values.step_lead);
+    }
+    for (const box of [".said", ".chosen"]) find(app, box).scrollTo(0, 0);
   });
+  store.watch((frame) => {
+    if (["step_text", "predicted", "reveal"].some((key) => key in frame))
+      showPrediction(side, store.values, !("step" in frame));
+  });
+  attachEditor(app, store);
   attachPointers(side, store, figures);
+  for (const type of ["click", "focusin"]) {
+    side.addEventListener(type, (event) => {
+      const word = closest(event, ".pointer");
+      if (word) bringPicture(word, store, figures);
+    });
+  }
 }
 
-/** @param {HTMLElement} side @param {number} answer Below 0, there is none yet. @param {boolean} isNew */
-function showAnswer(side, answer, isNew) {
-  const choices = findAll(side, "[data-do=predict]");
-  if (!choices.length) return;
+/** What a clicker does. In a hall nobody picks a choice, so Page Down first shows the result.
+ * @param {HTMLElement} app @param {Backend} backend @param {string} turn Either next or back. */
+export function turnPage(app, backend, turn) {
+  const [due] = findAll(
+    app,
+    ".enlarged .prediction:is([data-is=open], [data-is=interrupted]) [data-reveals]",
+  );
+  if (due && turn === "next") due.click();
+  else backend.send({ do: "go", value: turn });
+}
+
+/** The verdict and the explanation wait until the picture shows the result.
+ * @param {HTMLElement} side @param {Frame} values @param {boolean} isNew */
+function showPrediction(side, { predicted = -1, reveal = "shown" }, isNew) {
+  const [prediction] = findAll(side, ".prediction");
+  if (!prediction) return;
+  const choices = findAll(prediction, ".choice");
+  const state = predicted === -1 ? "open" : reveal;
+  const wasOver = !find(prediction, ".explain").hidden;
+  const isOver = state === "shown" || state === "changed";
+  prediction.dataset.is = state;
   for (const [k, choice] of choices.entries()) {
-    choice.ariaPressed = String(k === answer);
-    choice.ariaDisabled = String(answer >= 0);
+    choice.ariaPressed = String(k === predicted);
+    choice.ariaDisabled = String(state !== "open");
   }
-  const explanation = find(side, ".explain");
-  explanation.hidden = answer < 0;
-  find(explanation, "[data-verdict]").textContent = choices[answer]?.hasAttribute("data-correct")
-    ? "Right."
-    : "Not quite.";
-  const said = find(side, ".said");
-  if (isNew && answer >= 0) said.scrollTop = said.scrollHeight;
+  find(prediction, ".explain").hidden = !isOver;
+  const isRight = choices[predicted]?.hasAttribute("data-correct");
+  find(prediction, "[data-verdict]").textContent = predicted < 0 ? "" : isRight ? "Right." : "Not quite.";
+  if (isNew && state !== "open" && !wasOver) prediction.scrollIntoView({ block: "nearest" });
+}
+
+/** At a step that does not list the editor, a tap on the diagram or on a matrix opens it.
+ * @param {HTMLElement} app @param {Store} store */
+function attachEditor(app, store) {
+  const beside = find(app, ".beside");
+  let isAskedFor = false;
+  function show() {
+    const { chosen, selection } = store.values;
+    beside.hidden = !(chosen?.includes("editor") || (isAskedFor && selection));
+    if (isAskedFor && !beside.hidden) beside.scrollIntoView({ block: "nearest" });
+  }
+  /** @param {Event} event */
+  function ask(event) {
+    if (event instanceof KeyboardEvent && event.key !== "Enter") return;
+    if (!closest(event, ".touring :is([data-picture=network], [data-card=matrices] [data-do=select])"))
+      return;
+    isAskedFor = true;
+    show();
+  }
+  for (const type of ["click", "keydown"]) app.addEventListener(type, ask, { capture: true });
+  store.watch((frame) => {
+    if ("step" in frame || "predicted" in frame) isAskedFor = false;
+    if (["step", "predicted", "selection"].some((key) => key in frame)) show();
+  });
+}
+
+/** Where there is room for one picture, a word brings the one that draws what it points at.
+ * @param {HTMLElement} word @param {Store} store @param {Figure[]} figures */
+function bringPicture(word, store, figures) {
+  const { chosen, enlarged, step_lead } = store.values;
+  const [picture, part] = [word.dataset.mark?.split("/")[0], word.dataset.parts?.split(" ")[0]];
+  const drawsPart = (/** @type {Figure} */ figure) =>
+    Object.keys(figure.spec.marks).some((mark) =>
+      [...(figure.rows(mark).columns.part ?? [])].includes(part ?? ""),
+    );
+  const able = figures.filter(
+    (figure) => chosen?.includes(figure.name) && (picture ? figure.name === picture : drawsPart(figure)),
+  );
+  const figure = able.find(({ name }) => name === step_lead) ?? able[0];
+  if (figure && enlarged) store.apply({ enlarged: figure.name });
+  else figure?.box.closest("[data-card]")?.scrollIntoView({ block: "nearest" });
 }
 
 /** While a word is hovered or focused, its part is lit in place of the selection, or its mark alone is.

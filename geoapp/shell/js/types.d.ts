@@ -86,7 +86,9 @@ interface Values {
   step: string;
   step_text: string;
   step_controls: string[];
+  step_lead: string;
   predicted: number;
+  reveal: string;
   finished: string;
   drafted: string;
   // Questions, by their keys.
