@@ -83,6 +83,9 @@ export class Controls {
       else if (isTyped(target) && target.dataset.do) backend.send({ do: "ping" });
       this.#arrowed = null;
     });
+    // The reason for a refusal hangs under its field, which may be at the foot of the screen.
+    const showProblem = () => app.querySelector(".problem")?.scrollIntoView({ block: "nearest" });
+    store.on("problem", (problem) => problem && requestAnimationFrame(showProblem));
   }
 
   /** A frame must not overwrite what is being typed or slid, nor undo a value still on its way.
@@ -138,11 +141,8 @@ export class Controls {
     if (key === "Enter" && isNumberBox(target)) target.blur();
 
     const undoes = (event.ctrlKey || event.metaKey) && /^[zy]$/i.test(key);
-    if (
-      !(isTyped(target) && target.dataset.do) ||
-      !(key === "Escape" || (undoes && isNumberBox(target)))
-    )
-      return;
+    const takesBack = key === "Escape" || (undoes && isNumberBox(target));
+    if (!(isTyped(target) && target.dataset.do && takesBack)) return;
     // These take back what was typed. In a box with nothing typed, they are the page's keys.
     if (undoes && target === this.#typed) event.stopPropagation();
     event.preventDefault();
