@@ -59,7 +59,7 @@ def tiling(sizes: tuple[int, ...]) -> Tiling:
     most = (MOST_NAMED, *[MOST_ROWS] * (len(sizes) - 2), MOST_NAMED)
     n_files = [math.ceil(n / rows) for n, rows in zip(sizes, most, strict=True)]
     heights = [math.ceil(n / k) for n, k in zip(sizes, n_files, strict=True)]
-    width = 2 if len(sizes) <= 5 else 3
+    width = 2 if len(sizes) <= 5 else 3 if len(sizes) <= 7 else 4
     room = width - 2 * MARGIN
     apart = room / (len(sizes) - 1)
     side = min(
