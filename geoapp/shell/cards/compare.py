@@ -9,6 +9,15 @@ from geoapp.shell.card import Card, Message, action
 from geoapp.shell.markup import render
 from geoapp.shell.page import Page
 
+SCORES = {
+    "loss": "Loss",
+    "test_loss": "Test loss",
+    "accuracy": "Accuracy",
+    "test_accuracy": "Test accuracy",
+    "test_r2": "Test R²",
+    "test_error": "Test error",
+}
+
 
 @readout("network", "data", "curve", SETTINGS, "scores", "pinned", rest=0.2)
 def comparison(lesson: Lesson, view: View) -> Frame:
@@ -29,11 +38,8 @@ def comparison(lesson: Lesson, view: View) -> Frame:
         if own is not pinned.own[name]
     ]
     results = [("Epoch", pinned.epoch, lesson.epoch)] + [
-        (
-            name.replace("_", " ").capitalize(),
-            *(score_text(name, run.scores[name]) for run in (pinned, lesson)),
-        )
-        for name in ("loss", "test_loss", "accuracy")
+        (label, *(score_text(name, run.scores[name]) for run in (pinned, lesson)))
+        for name, label in SCORES.items()
         if name in lesson.scores and name in pinned.scores
     ]
     return {
