@@ -110,7 +110,7 @@ def test_widgets_show_the_value_in_force_and_a_bad_entry_loses_nothing(open_app)
     says(tab, "epoch 3")
     for label, entry, shown in [
         ("Speed", "MAX", "max"),
-        ("Hidden layers", "99", "5,2"),
+        ("Units per layer", "99", "5,2"),
         ("Expression", "A &", "A ^ B ^ C"),
         ("Learning rate", "1/2", "0.5"),
         ("Learning rate", "50", "0.5"),
@@ -121,7 +121,7 @@ def test_widgets_show_the_value_in_force_and_a_bad_entry_loses_nothing(open_app)
         expect(box).to_have_value(shown)
     says(tab, "learning_rate must be a number from 0.01 to 2")
     says(tab, "epoch 3")
-    tab.page.get_by_label("Hidden layers").fill("3 2")
+    tab.page.get_by_label("Units per layer").fill("3 2")
     tab.page.keyboard.press("Enter")
     wait_for_rows(tab, "Network", "units", 3 + 3 + 2 + 1)
 

@@ -11,7 +11,7 @@ def test_a_sweep_is_offered_edited_run_and_opened_by_pointer_and_keyboard(visit)
     tab = visit("logic")
     tab.button("Many runs").click()
     expect(field(tab, "Values")).to_be_hidden()
-    field(tab, "Vary").select_option(label="Hidden layers")
+    field(tab, "Vary").select_option(label="Units per layer")
     expect(field(tab, "Values")).to_have_value("none; 2; 3; 4; 8")
     field(tab, "Epochs").fill("20")
     field(tab, "Values").fill("2; 99")
@@ -36,5 +36,5 @@ def test_an_exercise_offers_only_the_settings_that_it_leaves_free(visit):
     tab = visit("logic?exercise=xor-needs-a-layer")
     tab.button("Many runs").click()
     offered = field(settled(tab), "Vary").locator("option:not([hidden])").all_inner_texts()
-    assert "Hidden layers" in offered
+    assert "Units per layer" in offered
     assert "Expression" not in offered

@@ -66,7 +66,7 @@ class LogicLesson(Lesson):
 
     expression = Expression("A ^ B", label="Expression", doc="The function to learn.")
     hidden = Widths(
-        (4,), depths=(0, 3), widths=(2, 12), label="Hidden layers", doc="The units in each layer."
+        (4,), depths=(0, 3), widths=(2, 12), label="Units per layer", doc="The units in each layer."
     )
     learning_rate = Number(
         0.8, bounds=(0.01, 2), label="Learning rate", doc="The size of each step downhill."
