@@ -11,6 +11,7 @@ from geoapp.model import files, links, saved
 from geoapp.model.folders import lesson_named, lessons
 from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
+from geoapp.model.own_data import table_start
 from geoapp.model.recognising import NO_SETTINGS, lesson_of
 
 Note = Callable[[str], None]
@@ -40,6 +41,11 @@ def start_lesson(
             started.restore(run)
 
     changes: dict[str, object] = {}
+    for text in settings:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise InputError(f"--set takes NAME=VALUE, not {quote(text)}.")
+        changes[started.setting(name.strip()).name] = value
     if sheet and not data:
         raise InputError("--sheet names a sheet of the workbook that --data gives.")
     if data:
@@ -48,15 +54,11 @@ def start_lesson(
             raise InputError(
                 f"Only the {takers} lesson takes --data, and this is the {slug} lesson."
             )
+        start = table_start(type(started), changes)
         with at(data):
-            changes["table"] = table = read_table(files.read_file(data), sheet)
+            changes["table"] = table = read_table(files.read_file(data), sheet, *start)
         if isinstance(origin, str) and started.translate_link(links.split(origin)):
-            changes |= started.usual_recipe(table)
-    for text in settings:
-        name, equals, value = text.partition("=")
-        if not equals:
-            raise InputError(f"--set takes NAME=VALUE, not {quote(text)}.")
-        changes[started.setting(name.strip()).name] = value
+            changes = started.usual_recipe(table) | changes
     epoch = started.epoch
     started.change(**changes)
     if started.epoch < epoch:

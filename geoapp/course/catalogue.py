@@ -69,7 +69,7 @@ def review(exercises: Iterable[Exercise], note: Callable[[str], None]) -> None:
     for exercise in exercises:
         if found := differences(exercise):
             note(
-                f"The exercise {quote(exercise.name)} is of version 1, and keeps that version's "
+                f"The exercise {quote(exercise.name)} is of an older version, and keeps its "
                 f"defaults for its table. With the line version = {VERSION}, {'; '.join(found)}. "
                 "Hand-ins made before such a change would no longer match it."
             )

@@ -13,7 +13,8 @@ def differences(exercise: Exercise) -> list[str]:
     if not exercise.implied:
         return []
     kind, start = lesson_named(exercise.lesson), exercise.start
-    written = {n: value for n, value in start.settings.items() if n not in exercise.implied}
+    unsaid = exercise.implied | kind.display  # What is drawn follows from the inputs.
+    written = {n: value for n, value in start.settings.items() if n not in unsaid}
     try:
         then, now = kind.holding(start), kind(**written, **start.own).settings
     except InputError as error:

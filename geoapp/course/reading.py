@@ -20,14 +20,15 @@ from geoapp.course.keys import (
 from geoapp.course.parsing import parse
 from geoapp.course.questions import read_questions
 from geoapp.course.steps import read_steps, read_weights
-from geoapp.data.tables import Table, read_table, unpack_table
+from geoapp.data.tables import Table, unpack_table
+from geoapp.data.tables.outline import Start
 from geoapp.data.tables.packing import PREFIX
 from geoapp.errors import InputError, at, quote
 from geoapp.model import files
 from geoapp.model.folders import folders, lesson_named
 from geoapp.model.lesson import Lesson
-from geoapp.model.own_data import read_own
-from geoapp.model.versions import as_read_by, implied_settings, read_version
+from geoapp.model.own_data import read_own, table_start
+from geoapp.model.versions import as_read_by, implied_settings, read_as, read_version
 
 # What `hide` may name in any lesson, besides its settings.
 CONTROLS = (
@@ -105,11 +106,13 @@ def _read_start(
     sheet = read_key(fields, "sheet", read_text, "")
     if sheet and "table" not in fields:
         raise InputError('sheet: It needs a workbook, as in table = "marks.xlsx".')
-    if "table" in fields:
-        with at("table"):
-            own["table"] = as_read_by(version, _read_table(fields["table"], folder, sheet))
     with at("[settings]"):
         given = check_keys(fields.get("settings", {}), kind.declared())
+        lines = table_start(kind, given)
+    if "table" in fields:
+        with at("table"):
+            own["table"] = _read_table(fields["table"], folder, sheet, lines, version)
+    with at("[settings]"):
         implied = implied_settings(version, kind, given, own)
         start = kind(**{**given, **implied}, **own)
     if "weights" in fields:
@@ -118,14 +121,14 @@ def _read_start(
     return start, frozenset(implied)
 
 
-def _read_table(value: object, folder: Path, sheet: str) -> Table:
+def _read_table(value: object, folder: Path, sheet: str, start: Start, version: int) -> Table:
     """From a file's name, from the cells themselves, or as a saved run packs it."""
     if not isinstance(value, str) or "\0" in value:
         raise InputError(f"It must be a file's name or its cells, in quotes, not {quote(value)}.")
     if value.startswith(PREFIX):
-        return unpack_table(value)
+        return as_read_by(version, unpack_table(value))
     if "\n" in value.strip():
-        return read_table(value, sheet)
+        return read_as(version, value, sheet, start)
     path = folder / value.strip().replace("\\", "/")  # Written on Windows, served from Linux.
     with at(path):
-        return read_table(files.read_file(path), sheet)
+        return read_as(version, files.read_file(path), sheet, start)

@@ -131,8 +131,10 @@ class Declarations(param.Parameterized):
         return self.default_epochs
 
     @classmethod
-    def version_1_defaults(cls, given: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
-        """What version 1 of the format meant by leaving a setting out, where that has changed."""
+    def older_defaults(
+        cls, version: int, given: Mapping[str, Any], own: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        """What an older version of the format meant by leaving a setting out, if that differs."""
         return {}
 
     @property

@@ -3,7 +3,6 @@
 docs/formats.md lists the parts. Each is made of the fields of a saved run.
 """
 
-import base64
 import zlib
 from collections.abc import Callable, Mapping
 from copy import copy
@@ -11,8 +10,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
-
-import numpy as np
 
 from geoapp.errors import InputError
 from geoapp.model import saved
@@ -22,7 +19,6 @@ from geoapp.model.history import HISTORY_RUNS, History, Run, curve_until
 from geoapp.model.lesson import MAX_EPOCHS, Lesson
 from geoapp.model.own_data import read_own, write_own
 from geoapp.model.settings import read_whole
-from geoapp.nn.network import Architecture, Network
 from geoapp.slices import Slices, finish
 
 MOST_PARTS = 8 * HISTORY_RUNS
@@ -124,25 +120,9 @@ def _write_past(run: Run, own: Mapping[str, str]) -> object:
 
     Its weights and moments go as bytes: in digits, they would cost more than training them did.
     """
-    names, progress = lesson_named(run.lesson).steering, run.progress
+    names = lesson_named(run.lesson).steering
     steering = {name: value for name, value in run.settings.items() if name in names}
-    numbers = np.vstack([progress.network.theta, progress.moments], dtype="<f8")
-    fields = saved.write_progress(run) | {"settings": steering, "steps": progress.steps}
-    del fields["layers"], fields["optimizer"]
-    return fields | {"own": own, "numbers": base64.b64encode(numbers.tobytes()).decode()}
-
-
-def _read_numbers(fields: dict[str, Any], architecture: Architecture) -> dict[str, object]:
-    """An earlier epoch's weights and moments, as the fields of a saved run."""
-    try:
-        numbers = np.frombuffer(base64.b64decode(fields["numbers"]), "<f8")
-        theta, *moments = numbers.reshape(-1, len(architecture.is_weight))
-    except (KeyError, TypeError, ValueError):
-        raise InputError("Its history is damaged.") from None
-    return {
-        "layers": list(Network(architecture, theta).layers),
-        "optimizer": {"steps": fields.get("steps"), "moments": moments},
-    }
+    return saved.write_compact_progress(run) | {"settings": steering, "own": own}
 
 
 def read_work(parts: object, **own: object) -> Work:
@@ -212,7 +192,6 @@ class _Reader:
         # Before version 3 an earlier epoch named no data of its own, and has the latest.
         own = self._own_of(fields, type(start)) if "own" in fields else last.own
         start.change(**settings, **{key: own.get(key) for key in start.own.keys() & start.steering})
-        fields = fields | _read_numbers(fields, start.network.architecture)
         # With a curve of its own, a run is not measured, which on a large table takes long.
         run = saved.read_progress(fields | {"curve": last.curve[:1].tolist()}, start)
         return replace(run, curve=curve_until(last.curve, run.progress.epoch))

@@ -43,14 +43,15 @@ def write_link(run: Run, exercise: str = "", **place: str) -> str | None:
     """The end of a link that carries the weights, or None if they do not fit."""
     # All that it was trained under goes with the weights, since anyone can retype the query.
     noted = {"trained_under": run.trained_under} if run.trained_under else {}
-    whole = {"version": VERSION} | saved.write_progress(run) | noted | write_own(run.own)
-    fields = saved.dump(whole).encode()
-    if len(fields) > MAX_UNPACKED:
-        return None
-    packed = zlib.compress(fields, 9)
-    weights = base64.urlsafe_b64encode(packed).decode().rstrip("=")
-    link = f"{write_query(run.settings, exercise=exercise, **place)}#{WEIGHTS}{weights}"
-    return link if len(link) <= MAX_LINK else None
+    query = write_query(run.settings, exercise=exercise, **place)
+    for write in (saved.write_progress, saved.write_compact_progress):
+        fields = saved.dump({"version": VERSION} | write(run) | noted | write_own(run.own)).encode()
+        if len(fields) > MAX_UNPACKED:
+            return None
+        weights = base64.urlsafe_b64encode(zlib.compress(fields, 9)).decode().rstrip("=")
+        if len(link := f"{query}#{WEIGHTS}{weights}") <= MAX_LINK:
+            return link
+    return None
 
 
 def split(link: str) -> SplitResult:

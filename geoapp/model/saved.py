@@ -1,5 +1,6 @@
 """The saved-run format, which docs/formats.md describes. Files, links and reloads all use it."""
 
+import base64
 import json
 from collections.abc import Mapping
 from dataclasses import replace
@@ -17,6 +18,7 @@ from geoapp.model.settings import read_whole
 from geoapp.model.versions import VERSION, implied_settings, read_version
 from geoapp.model.weights import read_array, read_layers, write_layers
 from geoapp.nn.descent import Progress
+from geoapp.nn.network import Architecture, Network
 
 FORMAT = "geoapp-run"
 MAX_FILE_BYTES = 12_000_000
@@ -35,6 +37,26 @@ def write_progress(run: Run) -> dict[str, Any]:
         **({} if progress.pruned is None else {"pruned": np.flatnonzero(progress.pruned).tolist()}),
         **({"trained_under": other} if (other := _other_settings(run)) else {}),
     }
+
+
+def write_compact_progress(run: Run) -> dict[str, Any]:
+    """The same, with the weights and moments as bytes, which are shorter and quicker to write."""
+    progress = run.progress
+    numbers = np.vstack([progress.network.theta, progress.moments], dtype="<f8")
+    fields = write_progress(run) | {"steps": progress.steps}
+    del fields["layers"], fields["optimizer"]
+    return fields | {"numbers": base64.b64encode(numbers.tobytes()).decode()}
+
+
+def _expand(fields: Mapping[str, Any], architecture: Architecture) -> dict[str, object]:
+    """The fields of `write_compact_progress`, as those of `write_progress`."""
+    try:
+        numbers = np.frombuffer(base64.b64decode(fields["numbers"]), "<f8")
+        theta, *moments = numbers.reshape(-1, len(architecture.is_weight))
+    except (TypeError, ValueError):
+        raise InputError("Its weights are damaged, or belong to other settings.") from None
+    optimizer = {"steps": fields.get("steps"), "moments": moments}
+    return {**fields, "layers": list(Network(architecture, theta).layers), "optimizer": optimizer}
 
 
 def _other_settings(run: Run) -> dict[str, tuple[Any, ...]]:
@@ -100,6 +122,8 @@ def read_start(fields: Any, **own: object) -> Lesson:
 def read_progress(fields: Mapping[str, Any], start: Lesson) -> Run:
     """The run that these fields describe, given a new lesson with the right settings."""
     fresh = start.run.progress
+    if "numbers" in fields and "layers" not in fields:
+        fields = _expand(fields, fresh.network.architecture)
     optimizer = _field(fields, "optimizer", dict)
     moments = read_array(optimizer.get("moments"), "The moments", fresh.moments.shape, FINITE)
     if (moments[1:] < 0).any():

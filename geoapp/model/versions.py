@@ -10,10 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from geoapp.data.tables.outline import Start
+from geoapp.data.tables.reading import reading
 from geoapp.data.tables.table import Table, counts_rows, name_columns
 from geoapp.errors import InputError
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import read_whole
+from geoapp.slices import finish
 
 VERSION = 3
 
@@ -38,7 +41,13 @@ def implied_settings(
     version: int, kind: type[Lesson], given: Mapping[str, Any], own: Mapping[str, Any]
 ) -> dict[str, Any]:
     """Those that work of this version leaves unsaid, and that today's defaults would get wrong."""
-    return kind.version_1_defaults(given, own) if version == 1 else {}
+    return kind.older_defaults(version, given, own) if version < VERSION else {}
+
+
+def read_as(version: int, content: bytes | str, sheet: str, start: Start) -> Table:
+    """The table that this version made of a file, for an exercise that names one."""
+    table = finish(reading(content, sheet, start, version_2=version <= 2))
+    return as_read_by(version, table)
 
 
 def as_read_by(version: int, table: Table) -> Table:
@@ -49,7 +58,7 @@ def as_read_by(version: int, table: Table) -> Table:
         return table
     names = name_columns(table.headings[1:])
     columns = (replace(c, name=name) for c, name in zip(table.columns[1:], names, strict=True))
-    return replace(table, columns=tuple(columns), headings=table.headings[1:])
+    return replace(table, columns=tuple(columns), headings=table.headings[1:], outline=None)
 
 
 def _starts_with_row_numbers(table: Table) -> bool:

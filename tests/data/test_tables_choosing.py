@@ -21,7 +21,7 @@ def test_by_default_every_usable_column_predicts_the_last():
 def test_if_gaps_are_not_filled_only_those_in_the_chosen_columns_cost_rows():
     chosen = choose(TABLE, ("b",), "kind", "auto", fills=False)
     assert chosen.rows.tolist() == [0, 1, 3]
-    assert chosen.notes == ("Left out 1 row of 4 for missing values in “b”.",)
+    assert chosen.notes == ("Left out 1 row of 4 for missing values: “NA” in “b”.",)
 
 
 def test_inputs_come_in_the_order_asked():

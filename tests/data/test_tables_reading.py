@@ -186,7 +186,7 @@ def test_other_cells_settle_what_a_comma_means():
         ("x y z\n1 2 3\n4 5\n6 7 8\n9 1 2\n", "Line 3 ends before column “z”"),
         ('[{"x": 1},\n{"x": }]', "Line 2 is not JSON"),
         ('{"x": 1}\n\n{"x": 2}\n{"x"\n', "Line 4 is not JSON"),
-        ('{"x": {"0": 1}, "y": {"0": 2}}', "list of records"),
+        ('{"x": [1], "y": [2]}', "list of records"),
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),
         ('[{"x": 1, "y": 0}, {"x": "2o", "y": 1}]', "Record 2, column “x”"),
         (ARFF + "1,2\n", "Line 8 ends before column “kind”"),
@@ -264,7 +264,11 @@ def test_spaces_within_the_cells_of_a_csv_separate_nothing():
 
 def test_records_may_differ_in_their_keys():
     content = '[{"x": 1, "ok": true}, {"y": "a", "x": null}, {"x": NaN, "ok": false}]'
-    assert texts(content) == {"x": ["1", "", ""], "ok": ["True", "", "False"], "y": ["", "a", ""]}
+    assert texts(content) == {
+        "x": ["1", "", "nan"],
+        "ok": ["True", "", "False"],
+        "y": ["", "a", ""],
+    }
 
 
 def test_every_cell_is_kept_whatever_its_column_holds():

@@ -1,5 +1,6 @@
 import datetime
 import re
+import tracemalloc
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -55,7 +56,7 @@ def test_titles_gaps_dates_and_errors_read_as_they_do_in_text():
     table = read_table(workbook(data=rows))
     assert {c.name: [c.text(k) for k in range(table.n_rows)] for c in table.columns} == {
         "day": ["2024-03-01", "2024-03-01 09:00:00", ""],
-        "x": ["1.544", "883", ""],
+        "x": ["1.544", "883", "#DIV/0!"],
         "ok": ["True", "", "False"],
     }
 
@@ -81,10 +82,48 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(declared_size):
 
 
 def test_a_long_sheet_is_refused_before_its_rows_are_parsed():
-    broken = b"<sheetData>" + b"<row></row>" * 2 * MAX_ROWS + b"<<"
+    broken = b"<sheetData>" + b"<row><c><v>1</v></c></row>" * 2 * MAX_ROWS + b"<<"
     content = edited(workbook(data=ROWS), lambda xml: xml.replace(b"<sheetData>", broken))
     with pytest.raises(InputError, match="100,000 rows"):
-        read_table(edited(content, with_size(b"A1:B200000")))
+        read_table(content)
+
+
+def with_rows(content, rows):
+    return edited(content, lambda xml: xml.replace(b"</sheetData>", rows + b"</sheetData>"))
+
+
+def test_empty_styled_rows_do_not_count_towards_the_limit():
+    styled = (b'<row r="%d"><c r="A%d" s="0"/></row>' % (k, k) for k in range(22, 5 * MAX_ROWS))
+    content = edited(with_rows(workbook(data=ROWS), b"".join(styled)), with_size(b"A1:B500000"))
+    assert read_table(content).n_rows == 20
+
+
+def test_rows_that_share_one_long_text_are_refused_in_little_memory():
+    rows = b'<row><c><v>1</v></c><c t="s"><v>0</v></c></row>' * 50_000
+    plain, file = with_rows(workbook(data=ROWS), rows), BytesIO()
+    main = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    listed = f'<Override PartName="/long.xml" ContentType="{kind}"/><Override'.encode()
+    with ZipFile(BytesIO(plain)) as old, ZipFile(file, "w", ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"<Override", listed, 1))
+        strings = f"<si><t>{'a' * 32_000}</t></si>" * 4
+        new.writestr("long.xml", f'<sst xmlns="{main}">{strings}</sst>')
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="over 40 MB of text"):
+            read_table(file.getvalue())
+        assert tracemalloc.get_traced_memory()[1] < 50e6
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_merged_cell_holds_its_value_in_every_row_and_a_merged_title_stays_a_title():
+    rows = [["Trial"], ["site", "x"], ["north", 1], [None, 2], [None, 3], ["south", 4], [None, 5]]
+    ranges = b"".join(b'<mergeCell ref="%s"/>' % each for each in (b"A1:B1", b"A3:A5"))
+    merged = b"</sheetData><mergeCells>%s</mergeCells>" % ranges
+    table = read_table(edited(workbook(data=rows), lambda x: x.replace(b"</sheetData>", merged)))
+    assert [*map(table.column("site").text, range(5))] == ["north", "north", "north", "south", ""]
 
 
 def test_another_kind_of_zip_is_named():

@@ -1,13 +1,14 @@
 """Which column is the target, which are the inputs, and which rows can be used."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from geoapp.arrays import Array, frozen
 from geoapp.data.tables.encoding import most_telling, unit_names
-from geoapp.data.tables.kinds import kind_of, words_of
+from geoapp.data.tables.gaps import has_word_gaps, spellings, with_gaps_named
+from geoapp.data.tables.kinds import Kind, kind_of, kind_with_gaps, words_of
 from geoapp.data.tables.table import MAX_CLASSES, MAX_INPUTS, MAX_NAME, Column, Table, counts_rows
 from geoapp.errors import InputError, quote, suggest
 
@@ -15,6 +16,8 @@ PROBLEMS = ("auto", "classification", "regression")
 # The likeliest first: the Titanic's passengers have a class too.
 TARGET_NAMES = ("target", "label", "survived", "outcome", "diagnosis", "class", "species")
 FEW_CLASSES = 8  # More whole numbers than this are as likely to be counts or marks.
+
+Judge = Callable[[Column], Kind]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,24 +44,44 @@ class Chosen:
 
 
 def choose(
-    table: Table, inputs: tuple[str, ...], target: str, problem: str, fills: bool = True
+    table: Table,
+    inputs: tuple[str, ...],
+    target: str,
+    problem: str,
+    fills: bool = True,
+    *,
+    names_gaps: bool = True,
+    keeps_rows: bool = False,
 ) -> Chosen:
     """Empty `inputs` or `target` stand for the defaults. Raises InputError if unusable.
 
-    Unless their gaps are to be filled, rows with a missing input are left out.
+    Unless their gaps are to be filled, rows with a missing input are left out. With `names_gaps`,
+    gaps among an input's words are categories instead of being filled. With `keeps_rows`, gaps
+    among the target's words are classes.
     """
     if problem not in PROBLEMS:
         raise InputError(f"There is no problem {quote(problem)}. {suggest(problem, PROBLEMS)}")
     goal = table.column(target) if target else default_target(table)
+    names_gaps = names_gaps and fills
     others = [column for column in table.columns if column is not goal]
-    usual, reasons = _default_inputs(others)
+    usual, reasons = default_inputs(others, kind_with_gaps if names_gaps else kind_of, names_gaps)
     sources = [*map(table.column, inputs)] or usual
     _refuse_unusable(sources, goal, reasons)
     left_out = {
         c.name: reasons.get(c.name, "it was not chosen") for c in others if c not in sources
     }
 
-    complete, notes = _complete_rows([goal] if fills else [*sources, goal])
+    notes = _passed_over(others)
+    if names_gaps and (gappy := [column for column in sources if has_word_gaps(column)]):
+        notes.append(
+            f"Read gaps as categories of their own: {_gaps_in(gappy)}. To give them the commonest "
+            "category instead, set word_gaps=fill."
+        )
+        sources = [*map(with_gaps_named, sources)]
+    _refuse_too_many(sources)
+    goal = with_gaps_named(goal) if keeps_rows else goal
+    complete, lost = _complete_rows([] if fills else sources, goal)
+    notes += lost
     y = goal.values[complete]
     if problem == "auto":
         problem = "classification" if goal.labels or _look_like_labels(y) else "regression"
@@ -85,22 +108,48 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
 
 
-def default_target(table: Table) -> Column:
+def default_target(table: Table, judge: Judge = kind_of) -> Column:
     """A column that is named like a target, or else the last that could be one."""
-    able = [c for c in table.columns if kind_of(c).usable and len(c.labels) <= MAX_CLASSES]
+    able = [c for c in table.columns if not _why_no_target(c, judge)]
     for name in TARGET_NAMES:
         for column in reversed(able):
-            if words_of(column.name) in ([name], [f"{name}s"], ["class", name], [name, "class"]):
+            if _is_named(column, name):
                 return column
     # With one column left, the table's mistake is in the last, and should be named.
     return able[-1] if able[1:] else table.columns[-1]
 
 
-def _default_inputs(others: list[Column]) -> tuple[list[Column], dict[str, str]]:
+def _is_named(column: Column, name: str) -> bool:
+    return words_of(column.name) in ([name], [f"{name}s"], ["class", name], [name, "class"])
+
+
+def _why_no_target(column: Column, judge: Judge = kind_of) -> str:
+    """The reason why a column is not the target by default, or nothing if it could be."""
+    if judge(column).usable and len(column.labels) > MAX_CLASSES:
+        return f"it has {len(column.labels)} classes, and the limit is {MAX_CLASSES}"
+    return judge(column).reason
+
+
+def _passed_over(others: list[Column]) -> list[str]:
+    """A note on each column that is named like a target and could not be taken for one."""
+    notes = []
+    for column in others:
+        if any(_is_named(column, n) for n in TARGET_NAMES) and (why := _why_no_target(column)):
+            advice = ""
+            if kind_with_gaps(column) != kind_of(column):
+                advice = " To predict it, make it the target and set target_gaps=keep."
+            name = quote(column.name)
+            notes.append(f"Passed over {name} as the target: {why.rstrip('.')}.{advice}")
+    return notes
+
+
+def default_inputs(
+    others: list[Column], judge: Judge, names_gaps: bool = False
+) -> tuple[list[Column], dict[str, str]]:
     """Every usable column that there is room for, and the reason for each of the rest."""
-    reasons = {c.name: kind_of(c).reason for c in others if not kind_of(c).usable}
+    reasons = {c.name: judge(c).reason for c in others if not judge(c).usable}
     sources = [column for column in others if column.name not in reasons]
-    while len(unit_names(sources)) > MAX_INPUTS:
+    while len(unit_names([*map(with_gaps_named, sources)] if names_gaps else sources)) > MAX_INPUTS:
         widest = max(sources, key=lambda column: len(column.labels))
         if len(widest.labels) <= 2:
             break
@@ -109,7 +158,7 @@ def _default_inputs(others: list[Column]) -> tuple[list[Column], dict[str, str]]
             f"its {len(widest.labels)} categories would pass the limit of {MAX_INPUTS} inputs"
         )
     # With nothing else to go by, x = 1, 2, 3, … is meant as the input.
-    last_resort = [c for c in others if kind_of(c).name in ("identifier", "constant")]
+    last_resort = [c for c in others if judge(c).name in ("identifier", "constant")]
     return sources or [c for c in last_resort if c.numeric][-1:], reasons
 
 
@@ -133,6 +182,9 @@ def _refuse_unusable(sources: list[Column], goal: Column, reasons: Mapping[str, 
             raise InputError(
                 f"Column {name} cannot be an input, since {reasons[column.name]}. Leave it out."
             )
+
+
+def _refuse_too_many(sources: list[Column]) -> None:
     if (count := len(unit_names(sources))) > MAX_INPUTS:
         raise InputError(
             f"These columns make {count} inputs, and the limit is {MAX_INPUTS}. "
@@ -140,19 +192,32 @@ def _refuse_unusable(sources: list[Column], goal: Column, reasons: Mapping[str, 
         )
 
 
-def _complete_rows(columns: list[Column]) -> tuple[Array, list[str]]:
+def _complete_rows(sources: list[Column], goal: Column) -> tuple[Array, list[str]]:
     """Which rows have a value in all of these columns, and a note on the rest."""
+    columns = [*sources, goal]
     gaps = np.array([np.isnan(column.values) for column in columns])
     complete = np.asarray(~gaps.any(axis=0))
-    gappy = listed([column.name for column, gap in zip(columns, gaps, strict=True) if gap.any()])
+    gappy = [column for column, gap in zip(columns, gaps, strict=True) if gap.any()]
     n_kept, n_rows = int(complete.sum()), len(complete)
     if n_kept < 2:
-        advice = f"Fill in or leave out {gappy}." if gappy else "Add more rows."
+        names = listed([column.name for column in gappy])
+        advice = f"Fill in or leave out {names}." if gappy else "Add more rows."
         raise InputError(f"Training needs at least 2 complete rows, but found {n_kept}. {advice}")
     if n_kept == n_rows:
         return complete, []
     lost = "1 row" if n_rows - n_kept == 1 else f"{n_rows - n_kept:,} rows"
-    return complete, [f"Left out {lost} of {n_rows:,} for missing values in {gappy}."]
+    note = f"Left out {lost} of {n_rows:,} for missing values: {_gaps_in(gappy)}."
+    return complete, [note + _how_to_keep(goal)]
+
+
+def _gaps_in(columns: list[Column], most: int = 5) -> str:
+    """The gaps of these columns as they are spelt, such as “NA” in “region”."""
+    named = [f"{listed([*spellings(c)], 3)} in {quote(c.name)}" for c in columns[:most]]
+    return "; ".join(named) + f"; and those in {len(columns) - most} more" * (len(columns) > most)
+
+
+def _how_to_keep(goal: Column) -> str:
+    return " To keep the target's gaps as a class, set target_gaps=keep." * has_word_gaps(goal)
 
 
 def _look_like_labels(y: Array) -> bool:
@@ -187,6 +252,6 @@ def _classes(goal: Column, distinct: Array) -> tuple[str, ...]:
     if len(classes) < 2:
         raise InputError(
             f"Column {name} is {quote(classes[0])} in every complete row, so there is nothing to "
-            "tell apart. Add rows of another class, or choose another target."
+            f"tell apart. Add rows of another class, or choose another target.{_how_to_keep(goal)}"
         )
     return classes

@@ -7,6 +7,7 @@ every digit turned to 0 it has only a few distinct *shapes*, such as "-0.00", an
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 
 from geoapp.data.tables import cells as cell
 from geoapp.data.tables.cells import OTHER_MARK, SPACERS
@@ -50,6 +51,24 @@ class Cells:
 
     def read(self, name: str, usual: str, is_proven: bool) -> Column:
         """`usual` is the table's decimal mark, which its cells may prove."""
+        column = self._read(name, usual, is_proven)
+        former = column.former and self._with_typed(column.former)
+        return replace(self._with_typed(column), former=former)
+
+    def _with_typed(self, column: Column) -> Column:
+        """The column also keeps the cells that its values would not bring back as they were."""
+        typed = list(map(str.strip, self.cells))
+        if column.labels:
+            spelt = list(map(cache(column.spell), column.cells.split(",")))
+        else:
+            spelt = column.spell(column.cells.replace(",", "\n")).split("\n")
+        if typed == spelt:
+            return column
+        once = {each: each for each in typed}  # Equal cells share one string.
+        others = ("" if a == b else once[a] for a, b in zip(typed, spelt, strict=True))
+        return replace(column, typed=tuple(others))
+
+    def _read(self, name: str, usual: str, is_proven: bool) -> Column:
         if not self.numeric:
             return self._labels(name)
         if self.unit:
@@ -112,7 +131,7 @@ class Cells:
         if self.missing - {""}:
             text = "\n".join(["" if each in self.missing else each for each in text.split("\n")])
         cells = text.translate(str.maketrans(mark + "\n", ".,", SPACERS + other))
-        column = Column(name, True, cells=cells)
+        column = Column(name, True, cells=cells, mark=mark)
         if (huge := abs(column.values) > MAX_NUMBER).any():
             return faulty(int(huge.argmax()), f"is too large: the limit is {MAX_NUMBER:.0e}.")
         return column

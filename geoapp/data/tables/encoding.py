@@ -15,11 +15,16 @@ def unit_names(columns: Sequence[Column]) -> tuple[str, ...]:
 
 
 def learn_codings(columns: Sequence[Column], rows: Array) -> tuple[Coding, ...]:
-    """A gap is filled with the median of these rows, or with their commonest category."""
+    """A gap is filled with the median of these rows, or with their commonest category.
+
+    Where a column's gaps are a category, a gap in a new case is of that category too.
+    """
     codings = []
     for column in columns:
         values, fill = column.values[rows], 0.0
-        if len(given := values[~np.isnan(values)]):
+        if column.gap_label:
+            fill = column.labels.index(column.gap_label)
+        elif len(given := values[~np.isnan(values)]):
             usual = np.bincount(given.astype(int)).argmax() if column.labels else np.median(given)
             fill = float(usual)
         codings.append(Coding(column.name, column.labels, fill))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from geoapp.data.tables.outline import Row
 from geoapp.data.tables.table import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 from geoapp.errors import InputError
 from geoapp.slices import Slices
@@ -10,8 +11,9 @@ from geoapp.slices import Slices
 SAMPLE = 200  # Rows from which the separator and the header are told.
 CELLS_AT_ONCE = 500  # A workbook's take 5 ms.
 TOO_LONG = f"The table is too long: the limit is {MAX_ROWS:,} rows. Keep a sample of them."
-
-Row = tuple[int, list[str]]  # Its number, as an editor counts, and its cells.
+MAX_TEXT = (
+    4 * MAX_BYTES
+)  # Characters in all cells. A workbook's can share one text many times over.
 
 
 @dataclass
@@ -28,12 +30,17 @@ def collect(rows: Iterable[Row], about: int) -> Slices[list[Row]]:
 
     `about` is roughly the number of the last row.
     """
-    kept, n_cells, pause = [], 0, 0
+    kept, n_cells, n_characters, pause = [], 0, 0, 0
     for number, cells in rows:
         n_cells += len(cells)
         if n_cells + number > pause:
             pause = n_cells + number + CELLS_AT_ONCE
             yield min(number / max(about, 1), 1)
+        if (n_characters := n_characters + sum(map(len, cells))) > MAX_TEXT:
+            raise InputError(
+                f"The table's cells hold over {MAX_TEXT // 2**20} MB of text. Delete the columns "
+                "with long texts, or keep fewer rows."
+            )
         if number > 4 * MAX_ROWS or n_cells > MAX_BYTES:
             raise InputError("The table has too many blank rows or cells. Delete them.")
         if len(cells) > MAX_COLUMNS and "".join(cells[MAX_COLUMNS:]).strip():

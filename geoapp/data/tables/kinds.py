@@ -7,10 +7,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.data.tables.gaps import has_word_gaps
 from geoapp.data.tables.table import MAX_CLASSES, MAX_NAME, Column, counts_rows
 
 MAX_CATEGORIES = 64
 ENOUGH_ROWS = 10  # In fewer, a column may count the rows or never repeat by chance.
+COUNTS_UP = "it counts up by one in each row"
 
 # The last word of a name such as “CustomerId”, “Sample code number” or pandas' “Unnamed: 0”.
 _IDENTIFIER = re.compile(
@@ -41,6 +43,12 @@ def kind_of(column: Column) -> Kind:
     if column not in _known:
         _known[column] = _judge(column)
     return _known[column]
+
+
+def kind_with_gaps(column: Column) -> Kind:
+    """The kind where gaps among words are categories, so that a tick or nothing is two values."""
+    kind = kind_of(column)
+    return Kind("category") if kind.name == "constant" and has_word_gaps(column) else kind
 
 
 def words_of(name: str) -> list[str]:
@@ -79,6 +87,8 @@ def _of_numbers(column: Column, given: Array) -> Kind:
         # A patient may have come twice, but a shop's number that recurs often is a category's code.
         if is_named_so and len(np.unique(given)) >= 0.8 * len(given):
             return Kind("identifier", "it identifies the rows")
+        if len(given) >= ENOUGH_ROWS and np.all(np.diff(given) == 1):
+            return Kind("identifier", COUNTS_UP)
     return Kind("number")
 
 

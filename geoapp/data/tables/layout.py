@@ -2,9 +2,11 @@
 
 import re
 from statistics import fmean, multimode
+from typing import NamedTuple
 
 from geoapp.data.tables.cells import is_number, is_word, tidy
-from geoapp.data.tables.grid import SAMPLE, TOO_LONG, Grid, Row
+from geoapp.data.tables.grid import SAMPLE, TOO_LONG, Grid
+from geoapp.data.tables.outline import NO_HEADER, Row, Start
 from geoapp.data.tables.table import MAX_COLUMNS, MAX_ROWS
 from geoapp.errors import InputError, quote
 
@@ -13,11 +15,20 @@ _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average):*", re.IG
 _UNIT = re.compile(r"[(\[].*[)\]]|[kcmµn]?[gmslLVAW]|[\w°µ]{1,3}/\w{1,3}|°[CF]?|min|h|[%$€£-]")
 
 
-def find_layout(grid: Grid) -> tuple[list[str], list[Row]]:
-    """The header, which may be blank, and the rows of data. The rest goes into the grid's notes."""
+class Layout(NamedTuple):
+    header: list[str]  # It may be blank.
+    body: list[Row]
+    header_line: int = 0  # It is 0 if no line of the grid is the header.
+
+
+def find_layout(grid: Grid, asked: Start, version_2: bool = False) -> Layout:
+    """What is neither header nor data goes into the grid's notes."""
     if not grid.rows:
         raise InputError("The table is empty. Give one row for each point.")
-    header, body = _search(grid) if grid.header is None else (grid.header, grid.rows)
+    if grid.header is not None and any(asked):
+        raise InputError("JSON and ARFF name their own columns. Leave out header and first_row.")
+    found = Layout(grid.header, grid.rows) if grid.header else _search(grid, asked, version_2)
+    header, body, _ = found
     if len(body) > MAX_ROWS:
         raise InputError(TOO_LONG)
     width = len(header)
@@ -34,10 +45,11 @@ def find_layout(grid: Grid) -> tuple[list[str], list[Row]]:
                 f"{width} columns. Name its column, or, if a cell holds the separator (as a "
                 "decimal comma may), put that cell in quotation marks."
             )
-    return header, body
+    return found
 
 
-def _search(grid: Grid) -> tuple[list[str], list[Row]]:
+def _search(grid: Grid, asked: Start, version_2: bool) -> Layout:
+    """Version 2 took any first row of words for a header, and a repeated header for data."""
     rows, place = grid.rows, grid.place.lower()
     sample = [cells[:MAX_COLUMNS] for _, cells in rows[:SAMPLE]]
     if not (widths := [len(cells) for cells in sample if len(cells) > 1]):
@@ -47,6 +59,9 @@ def _search(grid: Grid) -> tuple[list[str], list[Row]]:
         )
     width = multimode(widths[len(widths) // 2 :])[0]
     at, start = _find_header(sample, width)
+    if at is not None and not version_2 and _recurs(sample[at], sample[start:]):
+        at, start = None, at
+    at, start = _overrule(grid, asked, at, start)
     end = len(rows)
     while end > max(start, len(rows) - MAX_FOOTER) and _is_footer(rows[start:end], width):
         end -= 1
@@ -62,13 +77,54 @@ def _search(grid: Grid) -> tuple[list[str], list[Row]]:
             grid.notes.append(f"Set aside {place}{span}, {where}: {shown}.")
     if at is None:
         grid.notes.append(f"There is no header: {place} {body[0][0]} was read as data.")
-        return [""] * width, body
-    header = sample[at]
+        return Layout([""] * width, body)
+    line, header = rows[at]
+    if not version_2:
+        body = _without_repeats(header, body, grid)
     if len(header) == width - 1 and _are_named(body, width):
-        return ["", *header], body
+        return Layout(["", *header], body, line)
+    header = header[:MAX_COLUMNS]
     while len(header) > width and not header[-1].strip():
         header = header[:-1]
-    return header, body
+    return Layout(header, body, line)
+
+
+def _overrule(grid: Grid, asked: Start, at: int | None, start: int) -> tuple[int | None, int]:
+    """The indices of the header and of the first row of data, once the user has had their say."""
+    indices = {str(line): i for i, (line, _) in enumerate(grid.rows)} if any(asked) else {}
+    for name, line in asked._asdict().items():
+        if line and line not in indices and (name, line) != ("header", NO_HEADER):
+            raise InputError(
+                f"{name} is {quote(line)}, but the table has no such {grid.place.lower()}, or it "
+                f"is blank. The first is {grid.rows[0][0]}, and the last {grid.rows[-1][0]}."
+            )
+    if asked.header == NO_HEADER:
+        at, start = None, start if at is None else at
+    elif asked.header and indices[asked.header] != at:
+        at, start = indices[asked.header], indices[asked.header] + 1
+    start = indices.get(asked.first_row, start)
+    if at is not None and at >= start:
+        if asked.header:
+            raise InputError(f"first_row must come after the header, which is {asked.header}.")
+        at = None
+    return at, start
+
+
+def _recurs(row: list[str], below: list[list[str]]) -> bool:
+    """Whether most of a row's cells come again further down their columns, as names would not."""
+    seen = {pair for cells in below if cells != row for pair in enumerate(cells)}
+    again = [(j, cell) in seen for j, cell in enumerate(row) if cell.strip()]
+    return 2 * sum(again) > len(again) > 1
+
+
+def _without_repeats(header: list[str], body: list[Row], grid: Grid) -> list[Row]:
+    """Files that were joined, or printed in pages, have their header more than once."""
+    lines = [line for line, cells in body if cells == header]
+    if not lines or len(lines) == len(body) or not any(map(is_word, header)):
+        return body
+    more = f" and {len(lines) - 1:,} more" * (len(lines) > 1)
+    grid.notes.append(f"Set aside {grid.place.lower()} {lines[0]}{more}: the header again.")
+    return [row for row in body if row[1] != header]
 
 
 def _filled(cells: list[str]) -> list[str]:

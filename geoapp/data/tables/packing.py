@@ -15,6 +15,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from geoapp.data.tables.cells import INVISIBLE
+from geoapp.data.tables.outline import Outline, Start
 from geoapp.data.tables.table import MAX_BYTES, MAX_COLUMNS, MAX_NUMBER, MAX_ROWS, Column, Table
 from geoapp.errors import InputError
 from geoapp.slices import Slices, finish
@@ -36,13 +37,13 @@ def pack_table(table: Table) -> str:
 def packing(table: Table) -> Slices[str]:
     table = table.held
     if PREFIX not in table.cache:
-        keys = ("name", "numeric", "labels", "fault")
-        columns = [{key: getattr(column, key) for key in keys} for column in table.columns]
+        columns = [*map(_write_column, table.columns)]
         head = {"rows": table.n_rows, "notes": table.notes, "columns": columns}
-        lines = [json.dumps(head, ensure_ascii=False), *(c.cells for c in table.columns)]
-        content = "\n".join(lines).encode()
+        head |= {"outline": _write_outline(table.outline)} if table.outline else {}
+        lines = [json.dumps(head, ensure_ascii=False, separators=(",", ":"))]
+        content = "\n".join([*lines, *(c.cells for c in table.columns)]).encode(errors="replace")
         # Cells use 16 characters, so Huffman codes alone halve them, and quickly. Words recur.
-        is_wordy = len(lines[0]) > MAX_BYTES // 10
+        is_wordy = len(lines[0]) > MAX_BYTES // 10 or len(content) < BLOCK
         packer = zlib.compressobj(strategy=zlib.Z_FILTERED if is_wordy else zlib.Z_HUFFMAN_ONLY)
         blocks = []
         for start in range(0, len(content), BLOCK):
@@ -55,6 +56,18 @@ def packing(table: Table) -> Slices[str]:
     return table.cache[PREFIX]
 
 
+def _write_column(column: Column) -> dict[str, object]:
+    entry = {key: getattr(column, key) for key in ("name", "numeric", "labels", "fault")}
+    entry |= {"mark": column.mark} if column.mark != "." else {}
+    return entry | ({"typed": column.typed} if column.typed else {})
+
+
+def _write_outline(outline: Outline) -> dict[str, object]:
+    """Of the rows' lines, only those are written that do not follow the one before."""
+    jumps = np.flatnonzero(np.diff(outline.lines, prepend=-1) != 1)
+    return vars(outline) | {"lines": np.column_stack([jumps, outline.lines[jumps]]).tolist()}
+
+
 def unpack_table(text: str) -> Table:
     """Raises InputError if the text is damaged, or holds more than a table may."""
     if isinstance(text, str) and (table := UNPACKED.get(text)):
@@ -65,7 +78,7 @@ def unpack_table(text: str) -> Table:
 def unpacking(text: str) -> Slices[Table]:
     try:
         table = yield from _unpack(text)
-    except (ValueError, TypeError, KeyError, RecursionError, zlib.error):
+    except (ValueError, TypeError, LookupError, OverflowError, RecursionError, zlib.error):
         advice = "Load the table again from its own file."
         raise InputError(f"The saved table is damaged, or from a newer geoapp. {advice}") from None
     table.cache[PREFIX] = text
@@ -93,7 +106,32 @@ def _unpack(text: str) -> Slices[Table]:
         yield len(columns) / len(lines)
         columns.append(_column(entry, line.decode(), n_rows))
     _require(len({column.name for column in columns}) == len(columns))
-    return Table(tuple(columns), n_rows, _texts(head["notes"], 3 * MAX_COLUMNS))
+    outline = _outline(head["outline"], n_rows, len(columns)) if "outline" in head else None
+    return Table(tuple(columns), n_rows, _texts(head["notes"], 3 * MAX_COLUMNS), outline=outline)
+
+
+def _outline(entry: Any, n_rows: int, n_columns: int) -> Outline:
+    steps = np.ones(n_rows, int)
+    rows, lines = np.array(entry["lines"], int).T
+    steps[rows] += np.diff(lines - rows, prepend=1)
+    aside = tuple((line, _cells(cells)) for line, cells in entry["aside"])
+    header_line, width, positions = entry["header_line"], entry["width"], tuple(entry["positions"])
+    _require(all(type(n) is int for n in (header_line, width, *positions, *dict(aside))))
+    _require(steps.min() > 0 and width <= MAX_COLUMNS and len(positions) == n_columns)
+    _require(all(0 <= position < width for position in positions))
+    _require(all("".join(cells).strip() for _, cells in aside))
+    _require(entry["place"] in ("Line", "Row") and isinstance(entry["separator"], str))
+    return Outline(
+        Start(*_texts(entry["asked"], 2)), header_line, steps.cumsum(), aside, positions, width,
+        entry["place"], entry["separator"], _texts(entry["notes"], MAX_COLUMNS),
+    )  # fmt: skip
+
+
+def _cells(items: Any) -> list[str]:
+    """Cells as they were typed. Encoding them fails on anything but sound text."""
+    _require(isinstance(items, list))
+    "".join(items).encode()
+    return list(items)
 
 
 def _texts(items: Any, limit: int, length: int = MAX_TEXT) -> tuple[str, ...]:
@@ -106,7 +144,10 @@ def _column(entry: Any, cells: str, n_rows: int) -> Column:
     name, fault = _texts([entry["name"], entry["fault"]], 2)
     numeric, labels = entry["numeric"], _texts(entry["labels"], n_rows, MAX_UNPACKED)
     _require(name and name == name.strip() and isinstance(numeric, bool))
-    column, has_numbers = Column(name, numeric, labels, fault, cells), numeric and not fault
+    mark, typed = entry.get("mark", "."), tuple(_cells(entry.get("typed", [])))
+    _require(mark in (".", ",") and len(typed) in (0, n_rows))
+    column = Column(name, numeric, labels, fault, cells, mark, typed)
+    has_numbers = numeric and not fault
     _require(list(labels) == sorted(set(labels)) and not (has_numbers and labels))
     _require(re.fullmatch(r"[0-9eE+.,-]*", cells) and len(column.values) in (0, n_rows))
     given = column.values[~np.isnan(column.values)]

@@ -18,7 +18,7 @@ def read_json(text: str) -> Slices[Grid]:
     found: Any = []
     try:
         for piece in text.split("\n") if is_lines else [text]:
-            found += [json.loads(piece)] if piece.strip() else []
+            found += [json.loads(piece, parse_float=str)] if piece.strip() else []
             line += 1
             yield None
     except json.JSONDecodeError as error:
@@ -26,7 +26,9 @@ def read_json(text: str) -> Slices[Grid]:
     except (ValueError, RecursionError):
         raise InputError("The JSON is nested too deeply, or has an endless number.") from None
     found = found if is_lines else found[0]
-    if isinstance(found, dict):  # As web services wrap their records.
+    if isinstance(found, dict) and _is_records(list(found.values())):
+        found = _from_pandas(found)
+    elif isinstance(found, dict):  # As web services wrap their records.
         found = max(filter(_is_records, found.values()), key=len, default=None)
     if not _is_records(found):
         raise InputError('JSON must be a list of records, such as [{"x": 1.5, "y": "a"}, …].')
@@ -38,6 +40,19 @@ def read_json(text: str) -> Slices[Grid]:
 
 def _is_records(found: object) -> bool:
     return isinstance(found, list) and {type(record) for record in found} == {dict}
+
+
+def _from_pandas(found: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
+    """pandas writes each column as an object of numbered rows, or with orient="index" each row."""
+    inner = dict.fromkeys(key for each in found.values() for key in each)
+    if all(map(str.isdecimal, found)) and not all(map(str.isdecimal, inner)):
+        return list(found.values())
+    finish(collect([(0, list(found))], 1))  # The limit on columns.
+    records: dict[str, dict[str, Any]] = {key: {} for key in inner}
+    for name, column in found.items():
+        for key, value in column.items():
+            records[key][name] = value
+    return list(records.values())
 
 
 def read_arff(text: str) -> Slices[Grid]:

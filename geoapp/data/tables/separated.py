@@ -7,7 +7,8 @@ from contextlib import suppress
 from itertools import islice
 
 from geoapp.data.tables.cells import is_number
-from geoapp.data.tables.grid import SAMPLE, Grid, Row, collect
+from geoapp.data.tables.grid import SAMPLE, Grid, collect
+from geoapp.data.tables.outline import Row
 from geoapp.data.tables.table import MAX_COLUMNS
 from geoapp.errors import InputError
 from geoapp.slices import Slices
@@ -18,7 +19,7 @@ _LINE = re.compile(r".*\n|.+")
 
 def read_separated(text: str) -> Slices[Grid]:
     separator, gap = _find_separator(text)
-    rows = _rows(_tabbed(text, gap), "\t") if gap else _rows(_lines(text), separator)
+    rows = _aligned_rows(text, gap) if gap else _rows(_lines(text), separator)
     return Grid((yield from collect(rows, text.count("\n"))), separator=separator)
 
 
@@ -47,6 +48,12 @@ def _tabbed(text: str, gap: str) -> Iterator[str]:
     """Lines with a tab for each gap, and without the # that numpy puts before a header."""
     gaps = re.compile(gap)
     return (gaps.sub("\t", line.strip().removeprefix("# ")) + "\n" for line in _lines(text))
+
+
+def _aligned_rows(text: str, gap: str) -> Iterator[Row]:
+    """A gap within a quoted cell becomes a space again."""
+    for line, cells in _rows(_tabbed(text, gap), "\t"):
+        yield line, [cell.replace("\t", " ") for cell in cells]
 
 
 def _sample(text: str, separator: str) -> list[list[str]]:

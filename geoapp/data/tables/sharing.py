@@ -9,9 +9,11 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
+from geoapp.data.tables.gaps import with_gaps_named
 from geoapp.data.tables.kinds import kind_of
+from geoapp.data.tables.outline import Start
 from geoapp.data.tables.packing import UNPACKED, packing, unpacking
-from geoapp.data.tables.reading import reading
+from geoapp.data.tables.reading import reading, rereading
 from geoapp.data.tables.table import Table
 from geoapp.data.tables.workbook import listing_sheets
 from geoapp.slices import Line, Slices, stretch
@@ -65,6 +67,18 @@ def read_shared(file: File, sheet: str, make_room: MakeRoom) -> Slices[Table]:
     return table.lent()
 
 
+def reread(table: Table, start: Start, make_room: MakeRoom) -> Slices[Table]:
+    """The table from another header or first row. It waits its turn, as any reading does."""
+
+    def read() -> Slices[Table]:
+        make_room(table.nbytes)
+        other = yield from stretch(rereading(table, start), 0, 0.9)
+        yield from stretch(_prepare(other), 0.9, 1)
+        return other
+
+    return (yield from _line.take(object(), read()))
+
+
 def unpack_shared(text: str, make_room: MakeRoom) -> Slices[Table | None]:
     """For as long as the result is held, `unpack_table` has no work to do on this text."""
 
@@ -82,6 +96,7 @@ def unpack_shared(text: str, make_room: MakeRoom) -> Slices[Table | None]:
 def _prepare(table: Table) -> Slices[None]:
     """What a lesson and its page would otherwise work out in one go."""
     for k, column in enumerate(table.columns):
-        kind_of(column)
+        if kind_of(column).usable:
+            with_gaps_named(column)
         yield k / len(table.columns) / 2
     yield from stretch(packing(table), 0.5, 1)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from geoapp.arrays import Array, frozen
+from geoapp.data.tables.outline import AUTOMATIC, Outline, Start
 from geoapp.errors import InputError, quote, suggest
 
 MAX_BYTES = 10 * 2**20
@@ -33,6 +34,11 @@ class Column:
     fault: str = ""
     # "1.5,,2e3". Kept for packing: digits as typed are exact, and shorter than eight bytes each.
     cells: str = field(default="", repr=False)
+    mark: str = "."  # The decimal mark that the user typed.
+    # For each row the user's own cell, such as "$1,200" or "NA", or "" if `cells` says it all.
+    # The tuple is empty if that goes for every row.
+    typed: tuple[str, ...] = field(default=(), repr=False)
+    gap_label: str = ""  # The label that stands for an empty cell, once gaps have been named.
     # What version 1 made of it, if that did not take the 1.544 in it for 1544. It is not packed.
     former: "Column | None" = field(default=None, repr=False)
 
@@ -42,11 +48,25 @@ class Column:
         cells = [] if self.fault and not self.cells else self.cells.split(",")
         return frozen(np.array([float(cell or "nan") for cell in cells]))
 
+    @cached_property
+    def _commas(self) -> Array:
+        """Row k's cell lies between the commas k and k + 1, counting one at either end."""
+        characters = np.frombuffer(f",{self.cells},".encode(), np.uint8)
+        return np.flatnonzero(characters == ord(",")).astype(np.int32)
+
     def text(self, row: int) -> str:
-        """A cell as it is shown or written out: empty if it is missing."""
-        if not self.values.size or np.isnan(value := float(self.values[row])):
+        """A cell as the user typed it, without the spaces around it."""
+        if self.typed and self.typed[row]:
+            return self.typed[row]
+        if not self.values.size:
             return ""
-        return self.labels[int(value)] if self.labels else repr(value).removesuffix(".0")
+        return self.spell(self.cells[self._commas[row] : self._commas[row + 1] - 1])
+
+    def spell(self, cell: str) -> str:
+        """The usual way to type one of `cells`."""
+        if self.labels and cell:
+            return self.labels[int(float(cell))]
+        return cell.replace(".", self.mark)
 
 
 def name_columns(headings: Sequence[str]) -> list[str]:
@@ -73,6 +93,8 @@ class Table:
     n_rows: int
     notes: tuple[str, ...]  # What the reader set aside or assumed.
     headings: tuple[str, ...] = ()  # As the file has them, perhaps blank. They are not packed.
+    # JSON and ARFF have none, since they name their columns. Nor has a table saved by version 2.
+    outline: Outline | None = field(default=None, repr=False)
     cache: dict[str, str] = field(default_factory=dict, init=False, repr=False)
     _lender: "Table | None" = field(default=None, init=False, repr=False)
 
@@ -91,10 +113,24 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
+    @property
+    def start(self) -> Start:
+        """The header and first row that it was asked to be read with."""
+        return self.outline.asked if self.outline else AUTOMATIC
+
+    def place(self, row: int) -> str:
+        """Where a user finds this row of data, such as "line 12"."""
+        if self.outline:
+            return f"{self.outline.place.lower()} {self.outline.lines[row]}"
+        return f"row {row + 1}"
+
     @cached_property
     def nbytes(self) -> int:
         """Roughly the memory held, with room for the packed text, which is below the cells'."""
         texts = sum(len(c.cells) + sum(len(t) + 25 for t in c.labels) for c in self.columns)
+        texts += sum(4 * len(c.typed) + sum(len(t) + 25 for t in {*c.typed}) for c in self.columns)
+        for _, cells in self.outline.aside if self.outline else ():
+            texts += sum(len(t) + 25 for t in cells)
         return 8 * self.n_rows * len(self.columns) + 2 * texts
 
     def column(self, name: str) -> Column:

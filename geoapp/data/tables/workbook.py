@@ -2,12 +2,15 @@
 
 import re
 import warnings
+from collections.abc import Iterator
 from contextlib import closing
 from io import BytesIO
+from itertools import islice
 from typing import TYPE_CHECKING, cast
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from geoapp.data.tables.grid import SAMPLE, TOO_LONG, Grid, collect
+from geoapp.data.tables.outline import Row
 from geoapp.data.tables.table import MAX_BYTES, MAX_ROWS
 from geoapp.errors import InputError, quote, suggest
 from geoapp.slices import Slices, T, finish
@@ -19,7 +22,8 @@ ZIP = b"PK\x03\x04"
 MAX_UNPACKED = 4 * MAX_BYTES
 BLOCK = 500_000  # Bytes that are unpacked in one slice.
 TOO_LARGE = f"The workbook unpacks to over {MAX_UNPACKED // 2**20} MB. Save the sheet as CSV."
-_LAST_ROW = re.compile(rb'<dimension ref="\w+:[A-Z]+(\d{1,9})"')
+_ROW_NUMBER = re.compile(rb'<row [^>]*?\br="(\d{1,9})"')
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,9}):[A-Z]{1,3}(\d{1,9})"')
 _UNCALCULATED = re.compile(rb'><f>(?<!t="str"><f>)[^<]*+</f>(<v ?/>|<v></v>)?</c>')
 
 
@@ -34,9 +38,9 @@ def listing_sheets(content: bytes) -> Slices[tuple[str, ...]]:
     return tuple((yield from _guarded(_open(content)))[0].sheets)
 
 
-def read_workbook(content: bytes, name: str) -> Slices[Grid]:
+def read_workbook(content: bytes, name: str, fills_merged: bool) -> Slices[Grid]:
     """The sheet of that name, or else the first with more than one column."""
-    return _guarded(_read(content, name))
+    return _guarded(_read(content, name, fills_merged))
 
 
 def _guarded(slices: Slices[T]) -> Slices[T]:
@@ -59,40 +63,67 @@ def _guarded(slices: Slices[T]) -> Slices[T]:
             yield share
 
 
-def _read(content: bytes, name: str) -> Slices[Grid]:
+def _read(content: bytes, name: str, fills_merged: bool) -> Slices[Grid]:
     book, parts = yield from _open(content)
     sheets = book.sheets
     if name and name not in sheets:
         known = suggest(quote(name), map(quote, sheets))
         raise InputError(f"The workbook has no sheet {quote(name)}. {known}")
-    stated, lengths, is_uncalculated = {}, {}, False
-    for title, sheet in sheets.items():
-        last = _LAST_ROW.search(parts[sheet.file_name][:4096])
-        stated[title] = int(last[1]) if last else 0
-        lengths[title] = parts[sheet.file_name].count(b"</row>")
-        yield None
+    is_uncalculated = False
+    for sheet in sheets.values():
         is_uncalculated |= bool(_UNCALCULATED.search(parts[sheet.file_name]))
         yield None
-    parts.clear()
     yield from book.read_words()
     for title in [name] if name else sheets:
-        # A sheet's stated size may be mere formatting, so it counts only if the rows are there.
-        if min(stated[title], lengths[title]) > MAX_ROWS + SAMPLE:
-            raise InputError(TOO_LONG)
-        rows = (
-            ["" if value is None else str(value).removesuffix(" 00:00:00") for value in row]
-            for row in sheets[title].values
-        )
-        kept = yield from collect(enumerate(rows, 1), lengths[title])
+        xml = parts[sheets[title].file_name]
+        if xml.count(b"</v></c></row>") + xml.count(b"</is></c></row>") > MAX_ROWS + SAMPLE:
+            raise InputError(TOO_LONG)  # At once, where counting by reading would take seconds.
+        yield None
+        last = _last_filled_row(xml)
+        rows = ([*map(_text, row)] for row in islice(sheets[title].values, last))
+        kept = yield from collect(enumerate(rows, 1), last or MAX_ROWS)
         width = max((len(cells) for _, cells in kept), default=0)
         if width > 1 and kept[1:]:
             notes = [f"Read sheet {quote(title)}, of {len(sheets)}."] * (len(sheets) > 1)
             if is_uncalculated:
                 notes.append("Formulas with no stored result are empty. Save it in Excel.")
             padded = ((n, cells + [""] * (width - len(cells))) for n, cells in kept)
-            return Grid((yield from collect(padded, 1)), "Row", notes=notes)
+            filled = _fill_merged(padded, xml if fills_merged else b"")
+            return Grid((yield from collect(filled, 1)), "Row", notes=notes)
     where = f"on sheet {quote(name)}" if name else "in the workbook"
     raise InputError(f"There is no table {where}. It needs two columns and two rows, or more.")
+
+
+def _text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    return "" if value is None else str(value).removesuffix(" 00:00:00")
+
+
+def _last_filled_row(xml: bytes) -> int | None:
+    """Its number, if the sheet is whole and gives it. Any rows below it hold nothing but styles."""
+    last_value = max(xml.rfind(b"</v>"), xml.rfind(b"</is>"), 0)
+    found = _ROW_NUMBER.match(xml, max(xml.rfind(b"<row", 0, last_value), 0))
+    return int(found[1]) if found and b"</worksheet>" in xml[-100:] else None
+
+
+def _fill_merged(rows: Iterator[Row], xml: bytes) -> Iterator[Row]:
+    """A workbook stores a merged cell's value in its top row only. The rows below get it too."""
+    from openpyxl.utils import column_index_from_string  # noqa: PLC0415 (as in `_open`)
+
+    starting: dict[int, dict[int, int]] = {}  # By top row and column, the bottom row.
+    for letters, top, bottom in _MERGED.findall(xml):
+        column = column_index_from_string(letters.decode()) - 1
+        starting.setdefault(int(top), {})[column] = int(bottom)
+    merged: dict[int, tuple[int, str]] = {}  # By column, the bottom row and the value.
+    for number, cells in rows:
+        for column, (bottom, value) in merged.items():
+            if number <= bottom:
+                cells[column] = value
+        for column, bottom in starting.get(number, {}).items():
+            if column < len(cells):
+                merged[column] = bottom, cells[column]
+        yield number, cells
 
 
 def _open(content: bytes) -> Slices[tuple["Book", dict[str, bytes]]]:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from geoapp.data.features import FEATURES
-from geoapp.data.tables import Table, choose
+from geoapp.data.tables import Chosen, Table, choose
 from geoapp.data.tables.choosing import listed
 from geoapp.data.tables.encoding import unit_names
+from geoapp.data.tables.reading import rereading
 from geoapp.errors import InputError
+from geoapp.slices import finish
 
 from .recipe import TABLE_RECIPE, Size, table_recipe
 from .sets import LAB_SETS
@@ -20,9 +22,10 @@ if TYPE_CHECKING:
 
 MAX_LAYERS = 8
 TABLE = "table"
-TABLE_COLUMNS = {"inputs": (), "target": "", "plot": ()}
+TABLE_COLUMNS = {"inputs": (), "target": "", "plot": (), "header": "", "first_row": ""}
 DERIVED = {"dataset", "problem", *TABLE_COLUMNS}  # `follow` has the last word on these.
-PREPARING = ("gaps", "split", "scale_target")  # How a table's rows become points.
+GAP_SETTINGS = ("gaps", "word_gaps", "target_gaps")
+PREPARING = (*GAP_SETTINGS, "split", "scale_target")  # How a table's rows become points.
 FIRST_SETS = {"classification": "circle", "regression": "reg-plane"}
 
 
@@ -31,6 +34,8 @@ class Option(NamedTuple):
 
 
 GAPS = {"fill": Option("Fill them in"), "drop": Option("Drop their rows")}
+WORD_GAPS = {"category": Option("Own category"), "fill": Option("Commonest")}
+TARGET_GAPS = {"drop": Option("Drop the rows"), "keep": Option("Own class")}
 SPLITS = {"fair": Option("Fair"), "random": Option("Plain random")}
 TARGET_SCALES = {"always": Option("Always"), "large": Option("Only if large")}
 
@@ -63,12 +68,26 @@ HIDABLE = (
 )  # fmt: skip
 
 
+def choose_with(table: Table, settings: Mapping[str, Any]) -> Chosen:
+    """The columns and rows of a table that the lab's settings pick."""
+    return choose(
+        table,
+        settings["inputs"],
+        settings["target"],
+        settings["problem"],
+        fills=settings["gaps"] == "fill",
+        names_gaps=settings["word_gaps"] == "category",
+        keeps_rows=settings["target_gaps"] == "keep",
+    )
+
+
 def follow(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
     left = None
     if given.get("dataset") == TABLE and TABLE in lesson.aside and "table" not in given:
         left = lesson.aside[TABLE]
         choices = {name: left.settings[name] for name in (*DERIVED, *PREPARING, "standardize")}
         given = choices | {"table": left.own["table"]} | given
+    given = _follow_start(given.get("table", lesson.table), given)
     moved = {name for name, value in given.items() if value != getattr(lesson, name)}
     table = given.get("table", lesson.table)
     if table and "table" not in moved and given.get("dataset", TABLE) != TABLE:
@@ -85,6 +104,14 @@ def follow(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
     if not given.get("features", lesson.features):
         raise InputError("features needs at least one entry: the network must have an input.")
     return values | {name: value for name, value in given.items() if name not in DERIVED}
+
+
+def _follow_start(table: Table | None, given: dict[str, Any]) -> dict[str, Any]:
+    """Another header or first row makes a new table of the same cells."""
+    if not table or given.get("dataset", TABLE) != TABLE:
+        return given
+    start = table.start._replace(**{n: given[n] for n in table.start._fields if n in given})
+    return given if start == table.start else given | {"table": finish(rereading(table, start))}
 
 
 def _follow_recipe(
@@ -130,13 +157,16 @@ def _follow_table(
     is_new = "table" in moved
     if given.get("dataset", TABLE) != TABLE:
         raise InputError(f"Give a table or the data set {given['dataset']}, not both.")
-    if not (is_new or moved & {"inputs", "target", "problem", "plot", "gaps"}):
+    if not (is_new or moved & {"inputs", "target", "problem", "plot", *GAP_SETTINGS}):
         return {"dataset": TABLE}
     target = given.get("target", "" if is_new else lesson.target)
     inputs = given.get("inputs", () if is_new else tuple(n for n in lesson.inputs if n != target))
     problem = given.get("problem", "auto" if is_new or "target" in moved else lesson.problem)
-    gaps = given.get("gaps", "fill" if is_new and lesson.table else lesson.gaps)
-    chosen = choose(table, inputs, target, problem, fills=gaps == "fill")
+    gaps = {n: getattr(lesson, n) for n in GAP_SETTINGS}
+    if is_new and lesson.table:
+        gaps = {n: lesson.setting(n).default for n in GAP_SETTINGS}
+    columns = {"inputs": inputs, "target": target, "problem": problem}
+    chosen = choose_with(table, gaps | given | columns)
     units = unit_names(chosen.columns)
     plot = given.get("plot") or (() if is_new else lesson.plot)
     if len(plot) != len(units[:2]) or not set(plot) <= set(units):
@@ -144,7 +174,7 @@ def _follow_table(
             raise InputError(f"plot must name two different inputs, of {listed(units)}.")
         plot = chosen.most_telling()
     values: dict[str, Any] = {"standardize": True} if is_new else {}
-    if is_new or moved & {"inputs", "target", "problem", "gaps"}:
+    if is_new or moved & {"inputs", "target", "problem", *GAP_SETTINGS}:
         values |= _follow_recipe(lesson, given, Size.of(chosen), is_new)
     return values | {
         "dataset": TABLE,
@@ -152,4 +182,5 @@ def _follow_table(
         "target": chosen.target,
         "problem": chosen.problem,
         "plot": plot,
+        **table.start._asdict(),
     }

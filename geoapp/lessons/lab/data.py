@@ -13,9 +13,11 @@ from geoapp.data.features import Coding, Encoding, Scale
 from geoapp.data.paint import Paint
 from geoapp.data.points import Data
 from geoapp.data.sampling import sample
-from geoapp.data.tables import Chosen
+from geoapp.data.tables import Chosen, Table
 from geoapp.data.tables.encoding import encode, learn_codings, unit_names
 from geoapp.data.tables.splitting import copies, split_at_random, split_fairly
+from geoapp.data.tables.suspects import suspicions
+from geoapp.data.tables.table import Column
 from geoapp.nn.randomness import uniform
 
 from .sets import REACH, LabSet
@@ -50,6 +52,8 @@ class Source(NamedTuple):
     test_rows: Array = np.empty(0, int)
     left_out: Mapping[str, str] = MappingProxyType({})  # Columns, each with its reason.
     filled: Mapping[str, int] = MappingProxyType({})  # The gaps in each column that has any.
+    columns: tuple[Column, ...] = ()  # Those that go in, with their gaps named if they are to be.
+    suspicions: tuple[str, ...] = ()  # Notes on what makes the scores suspect.
 
 
 def from_set(
@@ -69,8 +73,8 @@ def from_set(
     return Source(train, test, ("x₁", "x₂"), () if kind.problem == "regression" else classes)
 
 
-def from_table(chosen: Chosen, seed: int, fraction: float, fair: bool) -> Source:
-    columns, rows, notes = chosen.columns, chosen.rows, chosen.notes
+def from_table(table: Table, chosen: Chosen, seed: int, fraction: float, fair: bool) -> Source:
+    columns, rows, notes = chosen.columns, chosen.rows, table.notes + chosen.notes
     cells = [column.values[rows] for column in columns]
     if fair:
         groups = copies(cells)
@@ -90,7 +94,7 @@ def from_table(chosen: Chosen, seed: int, fraction: float, fair: bool) -> Source
     filled = {name: count for name, count in zip(chosen.inputs, gaps, strict=True) if count}
     return Source(
         train, test, unit_names(columns), chosen.classes, chosen.target, notes, codings,
-        rows[trains], rows[~trains], chosen.left_out, filled,
+        rows[trains], rows[~trains], chosen.left_out, filled, columns, suspicions(table, chosen),
     )  # fmt: skip
 
 

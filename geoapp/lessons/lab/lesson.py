@@ -42,7 +42,7 @@ from geoapp.nn.network import Architecture, Layer, Network
 from geoapp.nn.optimizers import OPTIMIZERS
 from geoapp.nn.penalties import PENALTIES
 
-from . import choices, playground, scores, version_1
+from . import choices, playground, scores, version_1, version_2
 from .choices import (
     FIRST_SETS,
     HIDABLE,
@@ -55,6 +55,7 @@ from .choices import (
     Option,
 )
 from .data import UNEXPLAINED, LabData, from_set, from_table
+from .file_line import FileLine
 from .guide import LabGuide
 from .plane import LabPlane
 from .recipe import TABLE_RECIPE, Size, table_epochs, table_recipe
@@ -117,11 +118,31 @@ class LabLesson(Lesson):
     )
     inputs = Names(label="Inputs", doc="The table's columns that go in.")
     target = Text("", label="Target", doc="The table's column to predict.")
+    header = FileLine(
+        "",
+        label="Header",
+        doc="The line of the table's file that names its columns, or none. Empty is automatic.",
+    )
+    first_row = FileLine(
+        "", label="First row", doc="The line on which a table's data start. Empty is automatic."
+    )
     gaps = choice(
         "fill",
         choices.GAPS,
         "Missing inputs",
-        "A table's gaps get the training rows' median, or their commonest category.",
+        "Gaps among a table's numbers get the training rows' median. For words, see word_gaps.",
+    )
+    word_gaps = choice(
+        "category",
+        choices.WORD_GAPS,
+        "Gaps among words",
+        "An empty cell or NA among words is a category of its own, or gets the commonest one.",
+    )
+    target_gaps = choice(
+        "drop",
+        choices.TARGET_GAPS,
+        "Missing target",
+        "Rows with an empty cell or NA in a target of words are left out, or kept as a class.",
     )
     split = choice(
         "fair",
@@ -209,25 +230,34 @@ class LabLesson(Lesson):
         return table_epochs(len(self.data.X), usual) if is_capped else usual
 
     @classmethod
-    def version_1_defaults(cls, given: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
+    def older_defaults(
+        cls, version: int, given: Mapping[str, Any], own: Mapping[str, Any]
+    ) -> dict[str, Any]:
         if not (table := own.get("table")):
             return {}
-        old = version_1.PREPARATION | {n: cls.setting(n).default for n in TABLE_RECIPE}
+        old, columns = dict(version_2.PREPARATION), version_2.choices
+        if version == 1:
+            old |= version_1.PREPARATION | {n: cls.setting(n).default for n in TABLE_RECIPE}
+            columns = version_1.choices
         implied = {name: value for name, value in old.items() if name not in given}
         with suppress(InputError):  # It is reported when the settings are put to use.
             named = {n: cls.setting(n).read(given[n]) for n in choices.DERIVED & given.keys()}
-            implied |= version_1.choices(table, named)
+            implied |= columns(table, named)
         return implied
 
     def idle_settings(self) -> set[str]:
         if kind := LAB_SETS.get(self.dataset):
             return {*PREPARING} if kind.many_classes else {"classes", *PREPARING}
-        scales = self.standardize and self.problem == "regression"
-        return {"classes", "noise"} if scales else {"classes", "noise", "scale_target"}
+        is_idle = {
+            "scale_target": not (self.standardize and self.problem == "regression"),
+            "word_gaps": self.gaps == "drop",
+            "target_gaps": self.problem == "regression",
+        }
+        return {"classes", "noise", *(name for name in is_idle if is_idle[name])}
 
     def needed_locks(self, kinds_of_goal: Collection[str]) -> frozenset[str]:
         locks = self.shaping_data() - {"features", "standardize"}  # These leave the points alone.
-        locks -= {"scale_target"} if self.table else {*PREPARING}
+        locks -= {"scale_target"} if self.table else {*PREPARING, "header", "first_row"}
         if "loss" in kinds_of_goal:
             locks |= {"loss"}  # The lab shows the loss that it descends.
             if self.table and self.problem == "regression":
@@ -250,9 +280,8 @@ class LabLesson(Lesson):
     def _build_data(self) -> LabData:
         seed, fraction = self.data_seed, self.train_fraction
         if self.table:
-            chosen = choose(self.table, self.inputs, self.target, self.problem, self.gaps == "fill")
-            source = from_table(chosen, seed, fraction, self.split == "fair")
-            source = source._replace(notes=self.table.notes + source.notes)
+            chosen = choices.choose_with(self.table, self.settings)
+            source = from_table(self.table, chosen, seed, fraction, self.split == "fair")
         else:
             kind = LAB_SETS[self.dataset]
             source = from_set(kind, seed, self.noise, self.classes, fraction, self.paint)
@@ -341,7 +370,7 @@ class LabLesson(Lesson):
         """The same, some rows at a time, by the weights and settings of this moment."""
         if not self.table:
             raise InputError("There is no table. Load one under “Your table”.")
-        columns, data, network = [*map(self.table.column, self.inputs)], self.data, self.network
+        columns, data, network = self.data.source.columns, self.data, self.network
         slices = np.split(np.arange(self.table.n_rows), range(SAMPLE, self.table.n_rows, SAMPLE))
         outputs = (network(data.encoding(encode(columns, data.source.codings, r))) for r in slices)
         if data.source.classes:
@@ -385,7 +414,7 @@ class LabLesson(Lesson):
         )
 
     def notes(self) -> tuple[str, ...]:
-        return tuple(statement(self.data.source)) if self.table else ()
+        return tuple(statement(self.table, self.data.source)) if self.table else ()
 
     def description(self) -> str:
         """A table's target, problem and inputs, and what was left out or filled in."""

@@ -3,6 +3,7 @@
 import numpy as np
 
 from geoapp.data.spreadsheets import as_csv, inert_cell
+from geoapp.data.tables.cells import is_missing, is_number
 from geoapp.data.tables.table import name_columns
 from geoapp.errors import InputError
 from geoapp.shell.card import Message, action
@@ -33,6 +34,11 @@ def predictions(page: Page, message: Message) -> Slices[None]:
     for start in range(0, table.n_rows, at_once):
         rows = range(table.n_rows)[start : start + at_once]
         cells = ([*(c.text(k) for c in table.columns), said[k], uses[k]] for k in rows)
-        lines.append(as_csv(map(inert_cell, row) for row in cells))
+        lines.append(as_csv(map(_harmless, row) for row in cells))
         yield 0.1 + 0.9 * start / table.n_rows
-    page.download(name, "".join(lines).encode("utf-8-sig"))
+    page.download(name, "".join(lines).encode("utf-8-sig", errors="replace"))
+
+
+def _harmless(cell: str) -> str:
+    """A number in any spelling, such as -1,5 or +3%, cannot run as a formula. Nor can a dash."""
+    return cell if is_number(cell) or is_missing(cell) else inert_cell(cell)

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from geoapp.data.tables import MAX_BYTES, MAX_CLASSES, MAX_INPUTS, MAX_ROWS, Table
 from geoapp.data.tables.choosing import default_target
-from geoapp.data.tables.kinds import kind_of
-from geoapp.data.tables.sharing import File, read_shared, sheets_to_choose
+from geoapp.data.tables.gaps import has_word_gaps
+from geoapp.data.tables.kinds import kind_of, kind_with_gaps
+from geoapp.data.tables.outline import Start
+from geoapp.data.tables.sharing import File, read_shared, reread, sheets_to_choose
 from geoapp.errors import InputError, NoRoomError, quote
 from geoapp.live.frames import Frame, readout
 from geoapp.model.history import Held
@@ -20,6 +22,7 @@ from geoapp.slices import Slices, stretch
 from .lesson import LabLesson
 
 FIRST_ROWS = 5
+MOST_ABOVE = 100  # Lines above the data that are offered as the header.
 LIMITS = (
     f"Up to {MAX_ROWS:,} rows, {MAX_INPUTS} inputs, {MAX_CLASSES} classes and "
     f"{MAX_BYTES // 2**20} MB. The server does not store your table."
@@ -40,6 +43,7 @@ class Form(NamedTuple):
     inputs: tuple[str, ...] = ()
     trouble: str = ""  # Why these choices are not in use.
     workbook: Workbook | None = None
+    target_gaps: str = "drop"
 
     @property
     def held(self) -> set[Held]:
@@ -53,7 +57,7 @@ def form_of(lesson: LabLesson, view: View) -> Form:
     if held.trouble:
         return held
     workbook = held.workbook if held.table is lesson.table else None
-    return Form(lesson.table, lesson.target, lesson.inputs, "", workbook)
+    return Form(lesson.table, lesson.target, lesson.inputs, "", workbook, lesson.target_gaps)
 
 
 def _remarks(lesson: LabLesson, form: Form) -> dict[str, str]:
@@ -65,6 +69,16 @@ def _remarks(lesson: LabLesson, form: Form) -> dict[str, str]:
     return {**source.left_out, **filled}
 
 
+def _first_lines(table: Table | None) -> dict[int, str]:
+    """The start of each line that is offered as the header or the first row, by its number."""
+    if not (table and (outline := table.outline)):
+        return {}
+    lines = dict([row for row in outline.aside if row[0] < outline.lines[0]][:MOST_ABOVE])
+    for row, line in enumerate(outline.lines[: 2 * FIRST_ROWS].tolist()):
+        lines[line] = [column.text(row) for column in table.columns[:FIRST_ROWS]]
+    return {n: ", ".join(cell[:40] for cell in cells if cell.strip()) for n, cells in lines.items()}
+
+
 @readout("data", "form")
 def preview(lesson: LabLesson, view: View) -> Frame:
     statement = lesson.description() if lesson.table else ""
@@ -72,12 +86,17 @@ def preview(lesson: LabLesson, view: View) -> Frame:
     if not view.live:
         return frame
     form = form_of(lesson, view)
+    gappy = {c.name for c in form.table.columns if has_word_gaps(c)} if form.table else set()
+    names_gaps = (lesson.gaps, lesson.word_gaps) == ("fill", "category")
     return frame | {
         "preview": render(
             "./preview",
             lesson=lesson,
             form=form,
-            kind_of=kind_of,
+            kind_of=kind_with_gaps if names_gaps else kind_of,
+            word_gaps_in_inputs=not gappy.isdisjoint(form.inputs),
+            word_gaps_in_target=form.target in gappy,
+            lines=_first_lines(form.table),
             remarks=_remarks(lesson, form),
             rows=range(min(form.table.n_rows, FIRST_ROWS) if form.table else 0),
         )
@@ -107,6 +126,25 @@ def sheet(page: Page, message: Message) -> Slices[None]:
     _offer(page, (yield from _read_sheet(page, workbook._replace(sheet=workbook.sheets[k]))))
 
 
+@action(doing="Reading the table again")
+def table_start(page: Page, message: Message) -> Slices[None]:
+    """Choose the header or the first row of data. The columns get their default roles again."""
+    form, name = _form(page), "header" if message.get("name") == "header" else "first_row"
+    if not form.table:
+        raise InputError("Load a table first.")
+    line = page.lesson.setting(name).read(message.get("value"))
+    start = Start(line) if name == "header" else Start(form.table.start.header, line)
+    table = yield from reread(form.table, start, page.make_room)
+    _offer(page, Form(table, workbook=form.workbook))
+
+
+@action()
+def target_gaps(page: Page, message: Message) -> None:
+    """This goes through the form, where a target of ticks and blanks waits until it is set."""
+    value = page.lesson.setting("target_gaps").read(message.get("value"))
+    _offer(page, _form(page)._replace(target_gaps=value, trouble=""))
+
+
 @action()
 def role(page: Page, message: Message) -> None:
     """Make a column the target or an input, or leave it out. A former target becomes an input."""
@@ -116,7 +154,7 @@ def role(page: Page, message: Message) -> None:
     name = table.names[read_whole(message.get("name"), "The column", 0, len(table.names) - 1)]
     target, inputs = form.target, set(form.inputs) - {name}
     if wanted == "target":
-        inputs |= {target} if kind_of(table.column(target)).usable else set()
+        inputs |= {target} if kind_with_gaps(table.column(target)).usable else set()
         target = name
     elif wanted == "input":
         inputs.add(name)
@@ -159,24 +197,25 @@ def _offer(page: Page, form: Form) -> None:
     page.make_room(0, form.held)
     if table := form.table:
         try:
-            _use(page, table, form.target, form.inputs)
+            _use(page, table, form)
         except NoRoomError:
             raise
         except InputError as error:
             form = form._replace(trouble=str(error))
             if not form.target:
                 target = default_target(table).name
-                usable = (c.name for c in table.columns if kind_of(c).usable)
+                usable = (c.name for c in table.columns if kind_with_gaps(c).usable)
                 form = form._replace(target=target, inputs=tuple(n for n in usable if n != target))
     page.view.form = form if form.trouble or form.workbook else None
 
 
-def _use(page: Page, table: Table, target: str, inputs: tuple[str, ...]) -> None:
+def _use(page: Page, table: Table, form: Form) -> None:
     """With no target, the columns get their default roles."""
     lesson, usual = page.lesson, page.lesson.usual_recipe(table)
-    if target and not inputs:
+    if form.target and not form.inputs:
         raise InputError("Make at least one column an input.")
-    columns = {"target": target, "inputs": inputs} if target else {}
+    chosen = ("target", "inputs", "target_gaps") if form.target else ()
+    columns = {name: getattr(form, name) for name in chosen}
     is_new = table is not lesson.own["table"]
     with page.work_sender.replacing() if is_new else nullcontext():
         lesson.change(table=table, **columns, **usual)
@@ -189,5 +228,5 @@ TABLE = Card(
     "table",
     template="./table",
     readouts=(preview,),
-    actions=(upload, sheet, role, no_inputs, drop_form),
+    actions=(upload, sheet, table_start, target_gaps, role, no_inputs, drop_form),
 )

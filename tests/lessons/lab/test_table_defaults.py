@@ -23,16 +23,16 @@ def costs(n=150):
 
 def test_words_become_units_and_the_two_most_telling_are_drawn():
     lesson = LabLesson(table=table(**costs()))
-    regions = ("region = east", "region = north", "region = west")
+    regions = ("region = (empty)", "region = east", "region = north", "region = west")
     assert lesson.notation.inputs == (*regions, "age", "smoker = yes")
     assert (lesson.inputs, lesson.plot) == (("region", "age", "smoker"), ("smoker = yes", "age"))
     smokes = costs()["smoker"][lesson.data.source.train_rows] == "yes"
-    np.testing.assert_array_equal(lesson.train_points[:, 4], smokes)
+    np.testing.assert_array_equal(lesson.train_points[:, 5], smokes)
 
 
 def test_gaps_are_filled_from_the_training_rows_and_counted():
     cells = costs()
-    source = LabLesson(table=table(**cells)).data.source
+    source = LabLesson(table=table(**cells), word_gaps="fill").data.source
     median = np.median([cells["age"][k] for k in source.train_rows if k >= 10])
     assert median != np.median(cells["age"][10:-1])
     rows = np.append(source.train_rows, source.test_rows)
@@ -135,9 +135,9 @@ def test_the_command_states_what_it_learns_and_reports_a_baseline(tmp_path):
     done = subprocess.run(command, capture_output=True, check=True, encoding="utf-8")
     assert done.stderr.splitlines()[:4] == [
         "Predicting “cost” (regression), with 119 rows for training and 30 for testing.",
-        "Inputs: “region”, “age”, “smoker”, which make 5 inputs.",
+        "Inputs: “region”, “age”, “smoker”, which make 6 inputs.",
         "Left out “id”: it counts the rows.",
-        "Filled missing values from the training rows: 3 in “region”, 10 in “age”.",
+        "Filled missing values from the training rows: 10 in “age”.",
     ]
     assert {"test_r2", "test_error", "baseline_error"} <= json.loads(done.stdout).keys()
 

@@ -1,0 +1,35 @@
+"""Where a table's header and rows stand in its file: as the user asks, and as they were found."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from geoapp.arrays import Array
+
+NO_HEADER = "none"
+
+Row = tuple[int, list[str]]  # Its number, as an editor counts, and its cells.
+
+
+class Start(NamedTuple):
+    """The user's choice of lines, each as its number in text. The reader finds an empty one."""
+
+    header: str = ""  # It may also be NO_HEADER.
+    first_row: str = ""
+
+
+AUTOMATIC = Start()
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """What a table needs, besides its columns, to be read again from another start."""
+
+    asked: Start
+    header_line: int  # It is 0 if there is no header.
+    lines: Array  # The line of each row of data.
+    aside: tuple[Row, ...]  # Every line that is not data, the header included.
+    positions: tuple[int, ...]  # Where each column stands in a row, since empty ones are dropped.
+    width: int
+    place: str  # What the numbers count: "Line" or "Row".
+    separator: str
+    notes: tuple[str, ...]  # Those on the file as a whole, such as its encoding.

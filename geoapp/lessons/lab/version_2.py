@@ -1,0 +1,24 @@
+"""Version 2's defaults for a table, as the settings that bring them back."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from geoapp.data.tables import Table
+from geoapp.data.tables.choosing import default_inputs, default_target
+from geoapp.data.tables.kinds import COUNTS_UP, Kind, kind_of
+from geoapp.data.tables.table import Column
+
+PREPARATION = {"word_gaps": "fill"}
+
+
+def choices(table: Table, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The target and inputs, where `given` leaves them open."""
+    goal = table.column(given["target"]) if given.get("target") else default_target(table, _kind)
+    sources, _ = default_inputs([c for c in table.columns if c is not goal], _kind)
+    found = {"target": goal.name, "inputs": tuple(column.name for column in sources)}
+    return {name: value for name, value in found.items() if not given.get(name)}
+
+
+def _kind(column: Column) -> Kind:
+    """A count was an identifier only if it started from 0 or 1, or was named like one."""
+    return Kind("number") if kind_of(column).reason == COUNTS_UP else kind_of(column)
