@@ -61,6 +61,7 @@ def steered(run: Run, after: Lesson) -> Run:
         status=after.status_of(network),
         curve=run.curve if after.data is run.data else after.curve_to(progress, run.curve),
         trained_under=run.trained_under,
+        edited_after_start=run.edited_after_start,
     )
 
 
@@ -71,7 +72,13 @@ def with_layers(lesson: Lesson, run: Run, layers: object, at_rest: bool = False)
     if at_rest:
         progress = replace(progress, moments=np.zeros_like(progress.moments), steps=0)
     curve = lesson.curve_to(progress, run.curve)
-    return replace(run, progress=progress, status=lesson.status_of(network), curve=curve)
+    return replace(
+        run,
+        progress=progress,
+        status=lesson.status_of(network),
+        curve=curve,
+        edited_after_start=run.time > 0,
+    )
 
 
 def as_seen_now(lesson: Lesson, run: Run) -> Run:

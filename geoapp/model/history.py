@@ -35,6 +35,7 @@ class Run:
     data: Data  # Follows from the settings and the user's own data, so it is never saved.
     # The values that each setting had while the weights were trained. An exercise's locks ask.
     trained_under: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    edited_after_start: bool = False  # Whether weights were set by hand once training had begun.
 
     @cached_property
     def time(self) -> float:

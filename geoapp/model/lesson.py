@@ -54,6 +54,9 @@ class Lesson(Declarations):
     guard: Callable[[Run], None] | None = None  # A host's say: it raises InputError to refuse.
 
     is_whole = False  # Until it is built, and in a twin, no `param.depends` method is called.
+    edits_replaced = (
+        0  # How often a change has replaced hand-set weights. A page says when one has.
+    )
 
     _run: Run
     _history: History
@@ -128,6 +131,14 @@ class Lesson(Declarations):
     def own_aside(self, dataset: str, name: str) -> Any:
         return self.aside[dataset].own[name] if dataset in self.aside else None
 
+    def has_edits(self) -> bool:
+        """Whether weights were set by hand, so that the settings would not bring this run back."""
+        first = self._history.runs[0]
+        if self._run.edited_after_start or first.time > 0:  # A file does not say how it began.
+            return self._run.edited_after_start
+        usual = changes.starting_network(self)
+        return not np.array_equal(first.progress.network.theta, usual.theta)
+
     def check_has_points(self) -> None:
         if not len(self.data.X):
             raise InputError("There are no points to train on. Pick a brush, and paint some.")
@@ -170,6 +181,9 @@ class Lesson(Declarations):
             self._check(run)
         if focus.get("running"):
             self.check_training()
+        # A new seed alone is a request for new weights, so their coming is no surprise.
+        if self.is_whole and starts_again and layers is UNCHANGED and changed.keys() != {"seed"}:
+            self.edits_replaced += self.has_edits()
 
         with batch_call_watchers(self):
             if is_a_step:

@@ -68,6 +68,7 @@ class Page:
         self._waiting: list[tuple[Message, int]] = []  # Behind a task, each with its length.
         self._unanswered: object = None  # The number of the action that they wait for.
         self._refused: object = None  # The number of the last action that was refused.
+        self._replacing: object = None  # The last gesture that replaced hand-set weights.
         # These run after the feed's own watchers, whoever made the change: a tap, a tick or a cell.
         self._watchers = [
             owner.param.watch(self._changed, list(owner.param), precedence=1)
@@ -137,8 +138,9 @@ class Page:
                 label = self.lesson.setting(self.view.mistyped[0]).label.lower()
                 raise InputError(f"Mend the {label} first, or press Esc in it for the old one.")
         self.refuse_if_hidden(card, *action.controls)
-        if isinstance(slices := action.perform(self, message), Generator):
-            self.tasks.start(Task(name, action.doing or "Working", slices, action.holds))
+        with self._offering_undo(message.get("gesture")):
+            if isinstance(slices := action.perform(self, message), Generator):
+                self.tasks.start(Task(name, action.doing or "Working", slices, action.holds))
         if (mistyped := self.view.mistyped) and self.lesson.settings[mistyped[0]] != mistyped[1]:
             self.view.mistyped = None
 
@@ -247,6 +249,16 @@ class Page:
         except InputError as error:
             self._refused = message.get("number")
             self.tell(str(error))
+
+    @contextmanager
+    def _offering_undo(self, gesture: object) -> Iterator[None]:
+        """If the block replaces hand-set weights, say so for as long as its gesture goes on."""
+        before = self.lesson.edits_replaced
+        yield
+        goes_on = gesture is not None and gesture == self._replacing
+        if goes_on or self.lesson.edits_replaced > before:
+            self._replacing = gesture
+            self.tell("That change started again, and replaced the weights that you set.", "undo")
 
     @contextmanager
     def _one_frame(self) -> Iterator[None]:

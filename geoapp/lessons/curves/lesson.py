@@ -10,6 +10,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.data.freehand import KNOTS, Freehand
 from geoapp.data.points import Data
+from geoapp.model.changes import starting_network
 from geoapp.model.criterion import Bound, Criterion
 from geoapp.model.declarations import MAX_SEED
 from geoapp.model.full_batch import FullBatchLesson
@@ -116,6 +117,14 @@ class CurveLesson(FullBatchLesson):
         if (dataset := given.get("dataset", self.dataset)) == self.dataset:
             return given
         return {"paint": self.own_aside(dataset, "paint")} | given
+
+    def has_edits(self) -> bool:
+        """Solving the seed's own units sets nothing by hand: one press would do it again."""
+        if not super().has_edits():
+            return False
+        usual = starting_network(self)
+        layers = fitting.solved(usual, self.data.X[:, 0], self.data.T[:, 0])
+        return not np.array_equal(usual.architecture.network(layers).theta, self.network.theta)
 
     def needed_locks(self, kinds_of_goal: Collection[str]) -> frozenset[str]:
         return self.shaping_data() | {"init"}  # It would solve what is to be built by hand.

@@ -6,6 +6,7 @@ from geoapp.data.expressions import PRESETS
 from geoapp.errors import InputError
 from geoapp.live import frames
 from geoapp.live.frames import Frame, readout
+from geoapp.model.changes import need_new_weights
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import Expression, Names, Widths, as_text, read_whole
 from geoapp.plots.view import View
@@ -53,7 +54,22 @@ def _set(page: Page, name: str, value: object, gesture: object = None) -> None:
     draws_a_seed = (
         name in ARCHITECTURE and value != lesson.settings[name] and not page.view.is_on_step
     )
-    (lesson.reset if draws_a_seed else lesson.change)(gesture, **{name: value})
+    if draws_a_seed:
+        lesson.reset(gesture, **{name: value})
+    elif _keeps_edits(lesson, name, value):
+        lesson.change(gesture, layers=lesson.layers, **{name: value})
+    else:
+        lesson.change(gesture, **{name: value})
+
+
+def _keeps_edits(lesson: Lesson, name: str, value: object) -> bool:
+    """Whether hand-set, untrained weights are to stay, because only the data change under them."""
+    changes_data = name in lesson.shaping_data() and need_new_weights(lesson, {name: value})
+    if not changes_data or lesson.run.time > 0 or not lesson.has_edits():
+        return False
+    after = lesson.twin(**lesson.follow({name: value}))
+    is_same_network = after.network.architecture == lesson.network.architecture
+    return is_same_network and after.input_space() == lesson.input_space()
 
 
 @action()
