@@ -277,3 +277,14 @@ def test_overfitting_is_named_and_more_points_mend_it():
     found.fix(lesson)
     lesson.train()
     assert lesson.scores["test_loss"] < before
+
+
+def test_tapping_the_peak_opens_a_wild_fit_whatever_the_seed():
+    lesson, view = CurveLesson(**TEN_POINTS), View()
+    for seed in range(1, 13):
+        lesson.change(seed=seed)
+        open_width(lesson, view, "9")
+        assert np.abs(f(lesson, *GRID)).max() > 20
+    open_width(lesson, view, "64")
+    assert np.abs(f(lesson, *GRID)).max() < 2
+    assert not lesson.edits_replaced  # So a page has nothing to say about them.

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.data.points import Data
 from geoapp.nn.activations import ACTIVATIONS, LINEAR
 from geoapp.nn.descent import MAX_WEIGHT
 from geoapp.nn.network import Architecture, Layer, Network
@@ -15,6 +16,7 @@ from .targets import GRID, Curve
 from .units import starting_layers
 
 SAMPLES = 100
+CANDIDATES = range(1, 41)  # The seeds among which a typical one is looked for.
 # Directions of H that are fainter than this share of its strongest are left out. A later one is
 # used only where the weights would otherwise be larger than a network may hold.
 CUTOFFS = (1e-14, 1e-12, 1e-10, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-2, 1)
@@ -72,12 +74,28 @@ def spread(network: Network, source: Source, seed: int) -> Spread:
     return Spread(fits, float(np.mean(bias**2)), float(fits.var(axis=0).mean()))
 
 
+def _hidden_units(activation: str, width: int, seed: int) -> Network:
+    architecture = Architecture((1, width, 1), ACTIVATIONS[activation], LINEAR)
+    return architecture.network(starting_layers(seed, architecture.shapes, activation))
+
+
 def trials(source: Source, activation: str, width: int, seed: int) -> Iterator[tuple[float, float]]:
     """The training and test loss on each of many fresh samples, each under new hidden units."""
-    architecture = Architecture((1, width, 1), ACTIVATIONS[activation], LINEAR)
     for k, t in enumerate(source.samples(seed, "fresh", SAMPLES)):
-        network = architecture.network(starting_layers(seed + k, architecture.shapes, activation))
+        network = _hidden_units(activation, width, seed + k)
         H = features(network, source.x)
         weights = least_squares(H, t)
         loss = float(np.mean((H @ weights - t) ** 2)) / 2
         yield loss, source.test_loss(features(network, GRID) @ weights)
+
+
+def typical_seed(source: Source, data: Data, activation: str, width: int, median: float) -> int:
+    """The seed whose units, solved for these points, give the test loss nearest to a median."""
+
+    def distance(seed: int) -> float:
+        network = _hidden_units(activation, width, seed)
+        fit = network.architecture.network(solved(network, data.X[:, 0], data.T[:, 0]))
+        loss = source.test_loss(fit(GRID[:, None])[:, 0])
+        return abs(loss - median) / max(loss + median, 1e-300)
+
+    return min(CANDIDATES, key=distance)

@@ -7,6 +7,7 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.model.reports import score_text
+from geoapp.model.settings import read_whole
 from geoapp.plots import palette
 from geoapp.plots.marks import (
     VARIES,
@@ -109,9 +110,15 @@ def sweep(lesson: CurveLesson, view: View) -> Iterator[Sweep | None]:
 
 
 def open_width(lesson: CurveLesson, view: View, width: str) -> None:
+    """Open a fit like the median that was tapped. Near the peak, seeds differ a millionfold."""
     lesson.check_training()
-    gesture = object()
-    lesson.change(gesture, hidden=width)
+    gesture, seed, units = object(), lesson.seed, read_whole(width, "The width", 1, MAX_WIDTH)
+    found = sweep.found(lesson, view)
+    medians = {row[0]: row[2] for row in found.rows.tolist()} if found else {}
+    if units in medians and not (lesson.rules and "seed" in lesson.rules.locked):
+        source, median = lesson.source, medians[units]
+        seed = fitting.typical_seed(source, lesson.data, lesson.activation, units, median)
+    lesson.change(gesture, hidden=units, seed=seed)
     lesson.solve(gesture)
 
 
@@ -190,6 +197,6 @@ BY_WIDTH = Picture(
     lambda lesson, view: (-0.8, 6.25, DECADES[0] - 0.9, DECADES[1] + 0.8),
     square=False,
     legend=(Key("line", "ink", "training loss"), Key("dashed", "accent", "test loss")),
-    hint=f"Medians of {fitting.SAMPLES} solved samples. Tap a width to open it.",
+    hint=f"Medians of {fitting.SAMPLES} solved samples. Tap a width for a typical fit.",
     studies=(sweep,),
 )
