@@ -30,8 +30,12 @@ class Plane:
 
     @property
     def output_reach(self) -> float:
-        """Half the side of a picture of two outputs."""
+        """Half the side of a picture of two outputs, while all that it shows fits in."""
         return 2.1
+
+    def drawn_sums(self, joints: Array, reach: float) -> Array:
+        """The points that such a picture needs in view, to draw sums that pass these joints."""
+        return joints
 
     @property
     def test_points(self) -> Array:

@@ -1,11 +1,14 @@
 """The output plane: the last matrix's columns, and their multiples laid head to tail."""
 
+import operator
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.model import lines
 from geoapp.model.lesson import Lesson
-from geoapp.plots import palette, plane, shapes
+from geoapp.plots import framing, palette, plane, shapes
 from geoapp.plots.gestures import Drag
 from geoapp.plots.marks import (
     VARIES,
@@ -26,15 +29,56 @@ from geoapp.plots.view import View
 
 COLUMN_TIP = "column of {name} = ({u}, {v})"
 RIM = 0.13  # Of the reach. Handles keep this far inside the picture.
+MIDDLE = 0.25  # Both coordinates of the picture's centre.
+FILL = 0.96  # Of the reach. The chains keep within this.
+SCALES = 1.25 ** np.arange(32)
+FRAMED = (*framing.FRAMING, "data", "probe")  # All that the picture's scale follows.
+
+# Each drawing of a frame asks for the scale, so each lesson's last answer is kept.
+_FITS = WeakKeyDictionary[Lesson, tuple[tuple[object, ...], float]]()
+NO_FIT = (), 1.0
+
+
+def chains(lesson: Lesson, points: Array) -> Array:
+    """For each point, the bias and then the sum after each further column's multiple.
+
+    The shape is (n_points, 1 + n_columns, 2), and the last joint of a chain is the output.
+    """
+    W, b = lesson.layers[-1]
+    amounts = lesson.network.forward(lesson.encode(points)).A[-2]
+    return np.cumsum(np.insert(amounts[..., None] * W.T, 0, b, axis=1), axis=1)
+
+
+def chain(lesson: Lesson) -> Array:
+    """The probe's chain."""
+    return np.asarray(chains(lesson, lesson.probe[None])[0])
+
+
+def _fitting_scale(lesson: Lesson) -> float:
+    """The least scale with room for the probe's chain, and for that of every training point."""
+    subject, (known, found) = (lesson.network, lesson.data, lesson.probe), _FITS.get(lesson, NO_FIT)
+    if known and all(map(operator.is_, known, subject)):
+        return found
+    joints, plane = chains(lesson, np.vstack([lesson.train_points, lesson.probe])), lesson.plane
+    reaches = plane.output_reach * SCALES
+    for each in reaches[FILL * reaches >= min(np.abs(joints - MIDDLE).max(), FILL * reaches[-1])]:
+        if np.abs(plane.drawn_sums(joints, each) - MIDDLE).max() <= FILL * each:
+            break
+    _FITS[lesson] = subject, (found := float(each / plane.output_reach))
+    return found
+
+
+def scale(lesson: Lesson, view: View) -> float:
+    return framing.scale(lesson, view, lambda: _fitting_scale(lesson))
 
 
 def reach(lesson: Lesson, view: View) -> float:
     """Half the side of the picture."""
-    return lesson.plane.output_reach / view.zoom
+    return lesson.plane.output_reach * scale(lesson, view)
 
 
 def extent(lesson: Lesson, view: View) -> Extent:
-    middle = 0.25 / max(view.zoom, 1)  # The origin stays in the picture.
+    middle = MIDDLE / max(view.zoom, 1)  # The origin stays in the picture.
     return (middle - reach(lesson, view), middle + reach(lesson, view)) * 2
 
 
@@ -46,7 +90,9 @@ def _room(lesson: Lesson, view: View) -> tuple[float, float]:
 
 def move_column(lesson: Lesson, view: View, drag: Drag) -> None:
     column, tip = drag.unit_of(lesson, len(lesson.sizes) - 2), drag.point.clip(*_room(lesson, view))
-    lines.move_column(lesson, column, tip, lines.SNAP / view.zoom, drag.gesture)
+    present = scale(lesson, view)
+    framing.hold(view, drag.gesture, present)
+    lines.move_column(lesson, column, tip, lines.SNAP * present, drag.gesture)
 
 
 def handles(lesson: Lesson, view: View) -> Array:
@@ -62,7 +108,7 @@ def handle_columns(lesson: Lesson, view: View) -> Columns:
     return dots(handles(lesson, view), part=parts, fill_color=colours, line_color=colours, **told)
 
 
-@drawing("network", "zoom", beyond=Areas(fill_color=VARIES, line_color=None))
+@drawing(*FRAMED, beyond=Areas(fill_color=VARIES, line_color=None))
 def beyond(lesson: Lesson, view: View) -> Drawn:
     """An arrowhead past the handle of each column that is too long for the picture."""
     held, (_, colours) = handles(lesson, view), last_units(lesson)
@@ -75,20 +121,12 @@ def beyond(lesson: Lesson, view: View) -> Drawn:
     return {"beyond": paths(arrows, fill_color=[colours[k] for k in rows])}
 
 
-def chain(lesson: Lesson) -> Array:
-    """The bias, then the sum after each further column's multiple. The last is the output."""
-    W, b = lesson.layers[-1]
-    amounts = lesson.trace().A[-2][0]
-    return np.cumsum(np.concatenate([b[None], amounts[:, None] * W.T]), axis=0)
-
-
 def last_units(lesson: Lesson) -> tuple[list[str], list[str]]:
     return plane.unit_columns(lesson.sizes, len(lesson.sizes) - 2)
 
 
 @drawing(
-    "data",
-    "zoom",
+    *FRAMED,
     halves=Areas(fill_color=VARIES, fill_alpha=0.07, line_color=None),
     axes=Segments(line_color=palette.MUTED, line_alpha=0.45, line_width=1),
     tie=Segments(line_color=palette.INK, line_width=1.5),

@@ -31,6 +31,7 @@ class View(Looks):
     draft: tuple[dict[str, Any], ...] = state((), "The steps of a tour that is being written.")
 
     brush: int | str = state("probe", "What a drag on the plane does: probe, erase, or a class.")
+    held_scale: tuple[object, float] | None = state(None, "A drag, and the scale that it began at.")
     survey: Survey | None = state(None, "What training many runs has shown so far.")
     findings: dict[object, Finding] = state(None, "What each study has found: see study.py.")
     form: Any = state(None, "What a lesson's own form holds, that is not in the lesson.")

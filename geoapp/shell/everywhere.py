@@ -44,7 +44,8 @@ def undoing(lesson: Lesson, view: View) -> Frame:
 
 @action()
 def ping(page: Page, message: Message) -> None:
-    """The frame that answers any action is all that is wanted."""
+    """The browser asks for a frame. It also sends this when a drag ends."""
+    page.view.held_scale = None
 
 
 @action()

@@ -31,3 +31,30 @@ def test_columns_and_rows_move_each_other_and_outlast_every_switch(visit):
 
     field(tab, "Morph slider").press("Home")
     assert place(tab, "plane", "output") == approx(lesson.probe)
+
+
+def test_the_picture_holds_still_during_a_drag_and_then_makes_room(visit):
+    tab = visit("matrix")
+    move(tab, "plane", "tips", (2, 0), part="0:0")
+    edge = tab.at("plane", 2.6, 0)
+    tab.page.mouse.move(*tab.at("plane", *place(tab, "plane", "tips", "0:1")))
+    tab.page.mouse.down()
+    for x in (1, 1.5, 2):
+        tab.page.mouse.move(*tab.at("plane", x, 1))
+        assert settled(tab).at("plane", 2.6, 0) == edge
+    tab.page.mouse.up()
+    assert place(tab, "plane", "tips", "0:1") == approx((2, 1))
+    assert settled(tab).at("plane", 4, 1)[0] < edge[0]  # The square's far corner.
+
+
+def test_weights_that_a_setting_replaces_come_back_from_the_message(visit):
+    tab = visit("matrix")
+    move(tab, "plane", "tips", (2, 0), part="0:0")
+    field(tab, "Target").select_option(label="Identity")
+    assert place(tab, "plane", "tips", "0:0") == approx((2, 0))
+    tab.button("Step").click()
+    stepped = place(tab, "plane", "tips", "0:0")
+    field(tab, "Target").select_option(label="Shear")
+    expect(tab.shown("notice")).to_contain_text("replaced the weights that you set")
+    tab.button("Undo the change").click()
+    assert place(tab, "plane", "tips", "0:0") == approx(stepped)

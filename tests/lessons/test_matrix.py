@@ -6,14 +6,16 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from geoapp.analysis.guide import guide_of
 from geoapp.course.catalogue import load_course
 from geoapp.errors import InputError
 from geoapp.lessons.matrix import maps
-from geoapp.lessons.matrix.figures import INPUTS, OUTPUTS
+from geoapp.lessons.matrix.figures import INPUTS, outputs
 from geoapp.lessons.matrix.lesson import OVERLAYS, MatrixLesson
 from geoapp.lessons.matrix.pictures import AFTER, BEFORE, DETERMINANT
 from geoapp.model.reports import report
 from geoapp.plots.view import View
+from tests.support.visitors import whole_frame
 
 RANDOM = np.random.default_rng(0).normal(size=(30, 2, 2))
 WANTED = {
@@ -22,6 +24,7 @@ WANTED = {
     "stretch": [[2, 0], [0, 0.5]],
     "projection": [[0.5, 0.5], [0.5, 0.5]],
     "reflection": [[-1, 0], [0, 1]],
+    "identity": [[1, 0], [0, 1]],
 }
 
 
@@ -173,7 +176,10 @@ def test_a_handle_goes_where_it_is_dragged():
 @pytest.mark.parametrize("depth", [1, 2])
 def test_extreme_weights_leave_every_handle_in_view(overlay, size, depth):
     lesson = holding(*[size * np.array([[1, -1], [0.5, 1]])] * depth, overlay=overlay, bias=True)
-    for picture, mark, window in ((BEFORE, "feet", INPUTS), (AFTER, "tips", OUTPUTS)):
+    for picture, mark, window in (
+        (BEFORE, "feet", INPUTS),
+        (AFTER, "tips", outputs(lesson, View())),
+    ):
         assert abs(points(picture, lesson, mark)).max() < window.reach
         for columns in picture.drawn(lesson, View()).values():
             assert all(np.isfinite(columns[k]).all() for k in columns.keys() & {"x", "xs", "x0"})
@@ -204,3 +210,50 @@ def test_a_run_that_diverges_stops_with_finite_pictures_and_facts():
     json.dumps(report(lesson), allow_nan=False)
     lesson.second_layer = False  # The product may be beyond what a weight can hold.
     assert np.isfinite(points(AFTER, lesson, "grid")).all()
+
+
+@pytest.mark.parametrize(
+    ("W", "determinant", "eigenvalues", "eigenvectors"),
+    [
+        ([[1, 2], [3, 4]], "−2.00", "5.37, −0.37", "(1, 2.19), (1, −0.686)"),
+        ([[4, 1], [2, 3]], "10.00", "5.00, 2.00", "(1, 1), (1, −2)"),
+        ([[0.05, 0], [0, 0.05]], "0.0025", "0.05, 0.05", "every direction"),
+        ([[1e-5, 0], [0, 2e-5]], "2.0e−10", "2.0e−05, 1.0e−05", "(0, 1), (1, 0)"),
+        ([[0.1, 0.3], [0.2, 0.6]], "0.00", "0.70, 0.00", "(1, 2), (1, −0.333)"),
+        ([[0, -1], [1, 0]], "1.00", "0.00 ± 1.00i", "(1, 0.00 ∓ 1.00i)"),
+        ([[1, 1], [-2, 3]], "5.00", "2.00 ± 1.00i", "(1, 1.00 ± 1.00i)"),
+    ],
+)
+def test_the_page_gives_what_one_works_out_by_hand(W, determinant, eigenvalues, eigenvectors):
+    shown = whole_frame(holding(W))
+    assert shown["determinant"] == determinant
+    assert (shown["eigenvalues"], shown["eigenvectors"]) == (eigenvalues, eigenvectors)
+
+
+@pytest.mark.parametrize("overlay", ["ellipse", "eigen"])
+def test_the_picture_has_room_for_the_matrix(overlay):
+    for W in ([[1, 2], [3, 4]], [[4, 1], [2, 3]], *(10 * RANDOM[:10])):
+        lesson = holding(W, overlay=overlay)
+        marks = AFTER.drawn(lesson, View()).keys() & {"square", "flipped", "vectors", "ellipse"}
+        farthest = max(abs(points(AFTER, lesson, mark)).max() for mark in marks)
+        assert 0.5 < farthest / AFTER.extent(lesson, View())[1] <= 1
+        assert points(AFTER, lesson, "tips") == approx(np.transpose(W))
+
+
+def test_at_morph_0_the_two_pictures_have_one_scale():
+    lesson = holding([[1, 2], [3, 4]], blend=0)
+    assert AFTER.extent(lesson, View()) == BEFORE.extent(lesson, View())
+
+
+def test_with_the_first_layer_held_the_second_learns_its_inverse():
+    lesson = holding([[4, 1], [2, 3]], np.eye(2), target="identity", hold_first=True)
+    lesson.train()
+    assert lesson.layers[0].W.tolist() == [[4, 1], [2, 3]]
+    assert lesson.layers[1].W.ravel() == approx([0.3, -0.1, -0.2, 0.4])
+
+
+@pytest.mark.parametrize(("target", "is_impossible"), [("identity", True), ("projection", False)])
+def test_a_held_layer_that_loses_a_needed_direction_cannot_be_undone(target, is_impossible):
+    lesson = holding([[1, 1], [2, 2]], np.eye(2), target=target, hold_first=True)
+    lesson.train()
+    assert bool(guide_of(lesson).proof()) == is_impossible == (lesson.scores["loss"] > 0.1)

@@ -23,7 +23,7 @@ def test_a_sample_has_no_row_twice_and_favours_no_class_of_a_repeating_table(n):
     [
         ((0.5, 0.54), 1, (0.52, 0.52)),
         ((-0.5, -0.54), 1, (-0.52, -0.52)),
-        ((0.1, 0.14), 4, (0.1, 0.14)),
+        ((0.1, 0.14), 8, (0.1, 0.14)),
         ((0.5, 0.7), 1, (0.5, 0.7)),
         ((0.01, 0.9), 1, (0.01, 0.9)),  # Its own old line does not hold it, nor a column of zeros.
     ],

@@ -75,13 +75,29 @@ def test_units_leave_each_other_room_for_a_number(sizes):
     assert 2 * where.halves[:, 1].min() > 11 / 300  # Eleven pixels of a small picture.
 
 
-@pytest.mark.parametrize("zoom", [1, 16])
+@pytest.mark.parametrize("dataset", ["moons", "spirals"])
+def test_a_trained_chain_is_in_view_for_every_point(dataset):
+    lesson, picture = trained(MixedLesson(dataset=dataset), 1500), LAYOUTS["mixed"].pictures["sum"]
+    farthest = 0
+    for point in lesson.data.X[::5]:
+        lesson.probe = point
+        low, high, *_ = picture.extent(lesson, View())
+        hops = points(drawn(lesson, "sum")["hops"], "xs", "ys")
+        farthest = max(farthest, np.abs(2 * hops - low - high).max() / (high - low))
+    assert 0.6 < farthest < 1
+
+
+def test_the_sum_of_columns_is_in_view_wherever_the_probe_goes():
+    lesson = ColumnLesson(layers=[{"W": [[1, 2, 3], [4, 5, 6]]}], probe=[3, 3, -3])
+    assert 27 < LAYOUTS["columns"].pictures["plane"].extent(lesson, View())[1] < 40
+
+
 @pytest.mark.parametrize(("lesson", "name"), [(ColumnLesson(), "plane"), (MixedLesson(), "sum")])
-def test_a_long_column_is_held_where_it_leaves_the_picture(lesson, name, zoom):
-    picture, view = LAYOUTS[lesson.slug].pictures[name], View(zoom=zoom)
-    low, high, *_ = picture.extent(lesson, view)
+def test_a_long_column_is_held_where_it_leaves_the_picture(lesson, name):
+    picture, view = LAYOUTS[lesson.slug].pictures[name], View(zoom=16)
     lesson.layers = [{"W": 40 * W} for W, _ in lesson.layers]
-    marks, columns = drawn(lesson, name, zoom=zoom), lesson.layers[-1].W.T
+    low, high, *_ = picture.extent(lesson, view)
+    marks, columns = drawn(lesson, name, zoom=16), lesson.layers[-1].W.T
     tips = points(marks["tips"])
     assert low < tips.min() < tips.max() < high
     np.testing.assert_allclose(np.arctan2(*tips.T), np.arctan2(*columns.T))

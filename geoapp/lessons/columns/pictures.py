@@ -22,6 +22,7 @@ from geoapp.plots.marks import (
 from geoapp.plots.picture import Picture
 from geoapp.plots.vector_sum import (
     COLUMN_TIP,
+    FRAMED,
     backdrop,
     beyond,
     chain,
@@ -57,9 +58,7 @@ def span(lesson: Lesson, view: View) -> Drawn:
 
 
 @drawing(
-    "network",
-    "probe",
-    "zoom",
+    *FRAMED,
     glow=Segments(focus=True, line_color=VARIES, line_width=16, line_alpha=0.3, line_cap="round"),
     multiples=Areas(fill_color=VARIES, line_color=palette.CARD, line_width=1),
     links=Segments(drawn=False, tap=select, tip="{name} times its column"),
@@ -76,8 +75,7 @@ def straight_sum(lesson: Lesson, view: View) -> Drawn:
 
 
 @drawing(
-    "network",
-    "zoom",
+    *FRAMED,
     columns=Areas(fill_color=VARIES, fill_alpha=0.85, line_color=None),
     column_names=Labels(text_color=VARIES, text_font_size="15px", text_font_style="bold"),
     lit_tips=Dots(focus=True, size=28, fill_color=VARIES, fill_alpha=0.35, line_color=None),

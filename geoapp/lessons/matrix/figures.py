@@ -7,23 +7,40 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.data.points import polar
 from geoapp.nn.network import Network
-from geoapp.plots import palette
-from geoapp.plots.marks import Labels
+from geoapp.plots import framing, palette, shapes
+from geoapp.plots.marks import Extent, Labels
+from geoapp.plots.view import View
 
-from .lesson import INPUT_REACH
+from . import maps
+from .lesson import REACH, MatrixLesson
 
 FAR = 1e3  # A dashed line that went further would take long to paint.
+SCALES = (1, 1.5, 2, 3, 4, 6, 8, 10)  # Those of each power of ten.
+WIDEST = 100  # Past this scale, a picture stands back no further.
+FRAMED = (*framing.FRAMING, "blend", "overlay")  # All that the output plane's scale follows.
 
 
 class Window(NamedTuple):
-    """The square around the origin that a picture shows."""
+    """The square around the origin that a picture shows.
 
-    reach: float  # Half its side.
+    Lengths that belong to the screen, such as the gap beside a name, are multiplied by its scale.
+    """
+
+    scale: float
+
+    @property
+    def reach(self) -> float:
+        """Half its side."""
+        return REACH * self.scale
+
+    @property
+    def extent(self) -> Extent:
+        return (-self.reach, self.reach) * 2
 
     @property
     def room(self) -> float:
         """Handles and names keep within this."""
-        return self.reach - 0.2
+        return self.reach - 0.2 * self.scale
 
     @property
     def foot(self) -> Array:
@@ -35,13 +52,28 @@ class Window(NamedTuple):
         excess = np.abs(points).max(axis=-1, keepdims=True) / self.room
         return np.asarray(points / np.maximum(excess, 1))
 
-    def readable(self, points: Array, half_width: float = 0.6) -> Array:
-        """The nearest places at which words fit."""
-        limit = np.array([self.reach - half_width, self.room])
-        return points.clip(-limit, limit)
+    def beside(self, points: Array, gap: Array, half_width: float = 0.6) -> Array:
+        """Places for words at this gap from the points, or the nearest places where they fit."""
+        limit = np.array([self.reach - half_width * self.scale, self.room])
+        return np.asarray(points + gap * self.scale).clip(-limit, limit)
 
 
-INPUTS, OUTPUTS = Window(INPUT_REACH), Window(2.6)
+INPUTS = Window(1)
+
+
+def outputs(lesson: MatrixLesson, view: View) -> Window:
+    """The output plane's window. It is that of the input plane, unless the image needs more."""
+    return Window(framing.scale(lesson, view, lambda: _fitting_scale(lesson)))
+
+
+def _fitting_scale(lesson: MatrixLesson) -> float:
+    """The least scale with room for the columns, the square and what is measured."""
+    network = maps.morphed(lesson.network, lesson.blend)
+    (W, b), is_round = network.layers[-1], lesson.overlay in ("ellipse", "eigen")
+    figure = np.vstack([CORNERS, *CIRCLE]) if is_round and lesson.is_straight else np.array(CORNERS)
+    handles = np.abs([b, *(b + W.T)]).max() / INPUTS.room
+    needed = max(handles, np.abs(network(figure)).max() / INPUTS.reach, 1)
+    return shapes.round_up(min(needed, WIDEST), SCALES)
 
 
 def grid_lines(places: Array, length: float, points: int) -> Array:
@@ -57,7 +89,8 @@ def outline(corners: list[tuple[float, float]], points: int) -> Array:
     return np.concatenate([along.reshape(-1, 2), start[0]])[None]
 
 
-SQUARE = outline([(0, 0), (1, 0), (1, 1), (0, 1)], 16)
+CORNERS = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)]
+SQUARE = outline(CORNERS, 16)
 LETTER = outline(
     [
         (0.26, 0.15), (0.43, 0.15), (0.43, 0.42), (0.67, 0.42), (0.67, 0.57), (0.43, 0.57),
@@ -80,7 +113,3 @@ def directions(vectors: Array) -> Array:
 
 def names(colour: Any = palette.INK, size: int = 14, **more: Any) -> Labels:
     return Labels(text_color=colour, text_font_size=f"{size}px", text_font_style="bold", **more)
-
-
-def number(value: float) -> str:
-    return (f"{value:z.2f}" if abs(value) < 1e4 else f"{value:.1e}").replace("-", "−")

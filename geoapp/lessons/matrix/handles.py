@@ -9,7 +9,7 @@ from geoapp.arrays import Array
 from geoapp.model import lines
 from geoapp.model.notation import subscript
 from geoapp.nn.network import Layer
-from geoapp.plots import palette, shapes
+from geoapp.plots import framing, palette, shapes
 from geoapp.plots.gestures import Drag, OnDrag, select
 from geoapp.plots.marks import (
     VARIES,
@@ -27,7 +27,7 @@ from geoapp.plots.plane import unit_columns
 from geoapp.plots.vector_sum import COLUMN_TIP, last_units
 from geoapp.plots.view import View
 
-from .figures import FAR, INPUTS, OUTPUTS, directions, names
+from .figures import FAR, FRAMED, INPUTS, Window, directions, names, outputs
 from .lesson import MatrixLesson
 from .maps import LEFT, morphed, product
 
@@ -42,22 +42,30 @@ def grip(drag: OnDrag, tip: str, **more: Any) -> Dots:
     return Dots(line_width=1.5, drag=drag, tip=tip, reach=15, **style)
 
 
-def _rounded(vector: Array) -> Array:
+def _rounded(vector: Array, snap: float = SNAP) -> Array:
     """The nearest vector of whole and half numbers, if it is within reach."""
     nearest = (2 * vector).round() / 2 + 0.0
-    return nearest if np.hypot(*(nearest - vector)) <= SNAP else vector
+    return nearest if np.hypot(*(nearest - vector)) <= snap else vector
+
+
+def _still_window(lesson: MatrixLesson, view: View, drag: Drag) -> Window:
+    window = outputs(lesson, view)
+    framing.hold(view, drag.gesture, window.scale)
+    return window
 
 
 def move_column(lesson: MatrixLesson, view: View, drag: Drag) -> None:
     column = drag.unit_of(lesson, len(lesson.layers) - 1)
-    tip = _rounded(drag.point.clip(-OUTPUTS.room, OUTPUTS.room) - lesson.layers[-1].b)
-    lines.move_column(lesson, column, tip, SNAP, drag.gesture)
+    window = _still_window(lesson, view, drag)
+    point, snap = drag.point.clip(-window.room, window.room), SNAP * window.scale
+    tip = _rounded(point - lesson.layers[-1].b, snap)
+    lines.move_column(lesson, column, tip, snap, drag.gesture)
     lesson.change(blend=1)  # Or the tip would not be under the pointer.
 
 
 def move_origin(lesson: MatrixLesson, view: View, drag: Drag) -> None:
-    layers = lesson.network.copy().layers
-    layers[-1].b[:] = _rounded(drag.point.clip(-OUTPUTS.room, OUTPUTS.room))
+    layers, window = lesson.network.copy().layers, _still_window(lesson, view, drag)
+    layers[-1].b[:] = _rounded(drag.point.clip(-window.room, window.room), SNAP * window.scale)
     lesson.change(drag.gesture, layers=layers, blend=1)
 
 
@@ -81,7 +89,7 @@ def _set_row(lesson: MatrixLesson, drag: Drag, w: Array, snaps: bool = True) -> 
 
 
 @drawing(
-    "network", "blend",
+    *FRAMED,
     products=Areas(fill_color=palette.MUTED, line_color=None),
     product_names=names(palette.MUTED, 13),
     columns=Areas(fill_color=VARIES, line_color=None),
@@ -94,25 +102,25 @@ def _set_row(lesson: MatrixLesson, drag: Drag, w: Array, snaps: bool = True) -> 
 def columns(lesson: MatrixLesson, view: View) -> Drawn:
     """Those of the last matrix, drawn from its bias."""
     network, (parts, colours) = morphed(lesson.network, lesson.blend), last_units(lesson)
-    (W, b), notation = network.layers[-1], lesson.notation
-    held, tints = OUTPUTS.held(b + W.T), {"fill_color": colours, "line_color": colours}
+    (W, b), notation, window = network.layers[-1], lesson.notation, outputs(lesson, view)
+    held, tints = window.held(b + W.T), {"fill_color": colours, "line_color": colours}
     grips = dots(held, part=parts, name=notation.units[-2], u=W[0], v=W[1], **tints)
     matrix = notation.matrices[-1] * bool(lesson.blend)
     drawn = {
-        "columns": paths(shapes.arrows(b, b + W.T, 0.024), fill_color=colours),
-        "column_names": dots(_beside(held, W), text=_images(matrix), text_color=colours),
+        "columns": paths(shapes.arrows(b, b + W.T, 0.024 * window.scale), fill_color=colours),
+        "column_names": dots(_beside(window, held, W), text=_images(matrix), text_color=colours),
         "lit_tips": grips,
         "tips": grips,
     }
     if lesson.bias:
         grey = {name: [palette.NEUTRAL] for name in tints}
-        drawn["origin"] = dots(OUTPUTS.held(b[None]), part=["bias"], u=b[:1], v=b[1:], **grey)
-        drawn["origin_name"] = dots(OUTPUTS.held(b[None]), text=notation.biases[-1:])
+        drawn["origin"] = dots(window.held(b[None]), part=["bias"], u=b[:1], v=b[1:], **grey)
+        drawn["origin_name"] = dots(window.held(b[None]), text=notation.biases[-1:])
     if lesson.second_layer and lesson.is_straight:
         M, c = product(network)
-        drawn["products"] = paths(shapes.arrows(c, c + M.T, 0.013))
+        drawn["products"] = paths(shapes.arrows(c, c + M.T, 0.013 * window.scale))
         if lesson.blend == 1:
-            drawn["product_names"] = dots(_beside(c + M.T, M), text=_images("W₂W₁"))
+            drawn["product_names"] = dots(_beside(window, c + M.T, M), text=_images("W₂W₁"))
     return drawn
 
 
@@ -120,11 +128,11 @@ def _images(matrix: str) -> list[str]:
     return [f"{matrix}e{subscript(k)}" for k in (1, 2)]
 
 
-def _beside(tips: Array, W: Array) -> Array:
+def _beside(window: Window, tips: Array, W: Array) -> Array:
     """Places for the columns' names: past their tips, and away from each other."""
     ahead = directions(W.T)
     aside = ahead @ LEFT * np.array([[-1], [1]]) * (1 if np.linalg.det(W) > -1e-9 else -1)
-    return OUTPUTS.readable(tips + (0.22 * ahead + 0.27 * aside) * [1.4, 1], 0.35)
+    return window.beside(tips, (0.22 * ahead + 0.27 * aside) * [1.4, 1], 0.35)
 
 
 def _feet(W: Array) -> Array:
@@ -169,7 +177,7 @@ def row_grips(lesson: MatrixLesson, view: View) -> Drawn:
     # Each name lies beyond its line, at the end that leads away from the other line.
     along = normals @ LEFT
     away = np.where((along * feet[::-1]).sum(axis=1, keepdims=True) > 0, -along, along)
-    places = INPUTS.readable(feet + 1.1 * away + normals * [0.42, 0.2], 0.36)
+    places = INPUTS.beside(feet, 1.6 * away + normals * [0.6, 0.28], 0.52)
     return {
         "row_names": dots(places, text=texts, text_color=colours),
         "feet": dots(
@@ -204,7 +212,7 @@ def _trails(
 
 
 @drawing(
-    "network", "blend",
+    *FRAMED,
     level=Segments(focus=True, line_color=VARIES, line_width=2.2),
 )  # fmt: skip
 def levels_after(lesson: MatrixLesson, view: View) -> Drawn:
@@ -213,5 +221,5 @@ def levels_after(lesson: MatrixLesson, view: View) -> Drawn:
         return {}
     parts, colours = unit_columns(lesson.sizes, 1)
     feet = np.diag(lesson.network.architecture.output.apply(1 + lesson.layers[0].b))
-    half = OUTPUTS.reach * np.eye(2)[::-1]
+    half = outputs(lesson, view).reach * np.eye(2)[::-1]
     return {"level": segments(feet - half, feet + half, part=parts, line_color=colours)}

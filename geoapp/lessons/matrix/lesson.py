@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from geoapp.model.notation import Notation, numbered, usual_notation
 from geoapp.model.plane import Plane
 from geoapp.model.settings import Number, Switch, choice
 from geoapp.nn.activations import ACTIVATIONS, LINEAR
-from geoapp.nn.descent import MAX_WEIGHT
+from geoapp.nn.descent import MAX_WEIGHT, Recipe
 from geoapp.nn.losses import SQUARED
 from geoapp.nn.network import Architecture, Layer, Network
 from geoapp.nn.randomness import uniform
@@ -26,7 +27,7 @@ from geoapp.nn.randomness import uniform
 from . import maps
 from .guide import MatrixGuide
 
-INPUT_REACH = 1.8  # Half the side of the input plane.
+REACH = 2.6  # Half the side of both planes, so that the identity looks like no change.
 PAIRS = 12
 FIRST_BIAS = np.array([-0.5, -1.0])  # Not zero, so that switching it on shows what it does.
 PARTS = ("bias", "activation", "second_layer")  # Changing one keeps the matrix.
@@ -51,7 +52,7 @@ def first_miss(lesson: Lesson, input: tuple[float, ...], output: tuple[float, ..
 
 
 class MatrixPlane(Plane):
-    grid = Grid(-INPUT_REACH, INPUT_REACH, 72)
+    grid = Grid(-REACH, REACH, 72)
 
 
 class MatrixLesson(FullBatchLesson):
@@ -61,8 +62,9 @@ class MatrixLesson(FullBatchLesson):
     exercises = ("flip-and-double", "lose-a-direction", "undo-a-matrix")
     guide = MatrixGuide
     plane_kind = MatrixPlane
-    input_range = (-INPUT_REACH, INPUT_REACH)
+    input_range = (-REACH, REACH)
     display = FullBatchLesson.display | {"blend", "overlay", "show_rows", "show_target"}
+    steering = FullBatchLesson.steering | {"hold_first"}
     measures = COMMON | {
         "determinant": Measure(
             "Determinant", lambda lesson: maps.determinant(maps.product(lesson.network).W)
@@ -84,6 +86,9 @@ class MatrixLesson(FullBatchLesson):
         "linear", ACTIVATIONS, label="Activation", doc="Bends the plane after the first layer."
     )
     second_layer = Switch(False, label="Second layer", doc="Another matrix follows the first.")
+    hold_first = Switch(
+        False, label="Hold W₁", doc="With a second layer, training leaves the first one alone."
+    )
     target = choice("rotation", maps.TARGETS, label="Target", doc="The map that training learns.")
     show_rows = Switch(True, label="Show the rows", doc="Draws each as a line in the input plane.")
     show_target = Switch(
@@ -100,6 +105,10 @@ class MatrixLesson(FullBatchLesson):
     @property
     def is_straight(self) -> bool:
         return ACTIVATIONS[self.activation] is LINEAR
+
+    @property
+    def holds_first(self) -> bool:
+        return bool(self.hold_first and self.second_layer)
 
     def make_data(self) -> Data:
         """Evenly spaced at radius √2, the points have the covariance I.
@@ -127,6 +136,12 @@ class MatrixLesson(FullBatchLesson):
         first = Layer(W, FIRST_BIAS * self.bias + 0.0)
         return [first, Layer(maps.IDENTITY, np.zeros(2))][: len(architecture.shapes)]
 
+    def make_recipe(self) -> Recipe:
+        if not self.holds_first:
+            return super().make_recipe()
+        is_first = np.repeat([True, False], len(self.network.theta) // 2)
+        return replace(super().make_recipe(), fixed=is_first)
+
     def make_probe(self) -> Array:
         return np.array([0.5, -1.2])
 
@@ -144,7 +159,8 @@ class MatrixLesson(FullBatchLesson):
         }
 
     def idle_settings(self) -> set[str]:
-        return set() if self.is_straight else {"overlay"}
+        idle = {"overlay": not self.is_straight, "hold_first": not self.second_layer}
+        return {name for name, is_idle in idle.items() if is_idle}
 
     def needed_locks(self, kinds_of_goal: Collection[str]) -> frozenset[str]:
         """A new activation keeps the weights, and so would hide the epochs that made them."""

@@ -1,5 +1,6 @@
 """A 2 × 2 matrix as a map of the plane: what it keeps, what it loses, and the way to it."""
 
+import cmath
 from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
@@ -27,6 +28,7 @@ TARGETS = {
     "stretch": Target("Stretch", np.array([[2.0, 0.0], [0.0, 0.5]])),
     "projection": Target("Projection", np.array([[0.5, 0.5], [0.5, 0.5]])),
     "reflection": Target("Reflection", np.array([[-1.0, 0.0], [0.0, 1.0]])),
+    "identity": Target("Identity", IDENTITY),
 }
 
 
@@ -77,6 +79,16 @@ def eigen(W: Array) -> tuple[Array, Array]:
     values = (a + d + gaps) / 2
     # v is what W − λI sends to zero: its last right singular vector.
     return values, np.linalg.svd(W - values[:, None, None] * IDENTITY).Vh[:, -1]
+
+
+def complex_eigen(W: Array) -> tuple[complex, complex]:
+    """For a matrix with no real λ: one λ, and the z of its eigenvector (1, z).
+
+    The other pair are their conjugates.
+    """
+    (a, b), (c, d) = W.tolist()
+    value = (a + d + cmath.sqrt((a - d) ** 2 + 4 * b * c)) / 2
+    return value, (value - a) / b
 
 
 def morphed(network: Network, blend: float) -> Network:

@@ -11,22 +11,25 @@ from geoapp.shell.card import card_of
 from geoapp.shell.cards import EDITOR, HIDDEN_SPACE, MATRICES
 from geoapp.shell.layout import USUAL_TABS, Layout, Tabs
 
-from .figures import number
+from . import digits, maps
 from .lesson import MatrixLesson
 from .pictures import AFTER, BEFORE, DETERMINANT
 
 
 @readout("network", rest=REST)
 def measured(lesson: MatrixLesson, view: View) -> Frame:
-    facts = lesson.facts()
+    W = lesson.matrix
+    eigenvalues, eigenvectors = digits.eigen(W)
     return {
         "formula": _formula(lesson),
         "is_straight": lesson.is_straight,
         "has_product": lesson.is_straight and lesson.second_layer,
-        "product": lesson.matrix,
-        "determinant": number(facts["determinant"]),
-        "singular_values": ", ".join(map(number, facts["singular_values"])),
-        "rank": facts["rank"],
+        "product": W,
+        "determinant": digits.determinant(W),
+        "singular_values": ", ".join(digits.stretches(W, maps.singular_values(W))),
+        "rank": maps.rank(W),
+        "eigenvalues": eigenvalues,
+        "eigenvectors": eigenvectors,
     }
 
 
@@ -56,5 +59,5 @@ LAYOUT = Layout(
     "Four numbers turn, stretch, shear, flip or flatten the plane. Drag them, or let them learn.",
     upper=(AFTER, card_of(BEFORE, readouts=(hint,)), DIAGRAM, DETERMINANT),
     lower=(EDITOR, Tabs(WEIGHTS, *USUAL_TABS.without(MATRICES, HIDDEN_SPACE).cards), loss_curve()),
-    settings=("blend", "overlay", "bias", "activation", "second_layer", "target"),
+    settings=("blend", "overlay", "bias", "activation", "second_layer", "hold_first", "target"),
 )

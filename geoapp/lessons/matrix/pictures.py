@@ -24,8 +24,8 @@ from geoapp.plots.marks import (
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
 
-from . import handles, maps
-from .figures import LETTER, OUTPUTS, SQUARE, grid_lines, moved, names, number
+from . import digits, handles, maps
+from .figures import FRAMED, LETTER, SQUARE, grid_lines, moved, names, outputs
 from .lesson import MatrixLesson
 from .overlays import overlays
 
@@ -65,14 +65,14 @@ def basis(lesson: MatrixLesson, view: View) -> Drawn:
         "letter": paths(LETTER),
         "basis": paths(shapes.arrows(np.zeros(2), maps.IDENTITY, 0.022), fill_color=colours),
         "basis_names": dots(
-            np.array([[1.2, 0.14], [-0.16, 1.16]]), text=["e₁", "e₂"], text_color=colours
+            np.array([[1.28, 0.2], [-0.23, 1.23]]), text=["e₁", "e₂"], text_color=colours
         ),
     }
 
 
-@drawing("notation", rest=Paths(line_color=palette.MUTED, line_alpha=0.35, line_width=1))
+@drawing(*FRAMED, rest=Paths(line_color=palette.MUTED, line_alpha=0.35, line_width=1))
 def backdrop(lesson: MatrixLesson, view: View) -> Drawn:
-    return {"rest": paths(STRAIGHT["axes"])}
+    return {"rest": paths(STRAIGHT["axes"] * outputs(lesson, view).scale)}
 
 
 @drawing(
@@ -163,7 +163,7 @@ AFTER = Picture(
         backdrop, image, target, pairs, handles.levels_after, overlays(after=True), output,
         handles.column_trails, handles.columns,
     ),
-    lambda lesson, view: (-OUTPUTS.reach, OUTPUTS.reach) * 2,
+    lambda lesson, view: outputs(lesson, view).extent,
     axes=lambda lesson, view: lesson.notation.units[-1],
     hint="Each arrow is a column. Drag its tip, and the plane follows.",
 )  # fmt: skip
@@ -189,7 +189,7 @@ def determinants(lesson: MatrixLesson, view: View) -> Drawn:
         "zero": segments(np.zeros((1, 2)), np.array([[end, 0]])),
         "determinant": paths(curve[None]),
         "now": dots(curve[-1:], fill_color=[palette.NEGATIVE if now < 0 else palette.POSITIVE]),
-        "value": dots(np.array([[end, top]]), text=[number(now)]),
+        "value": dots(np.array([[end, top]]), text=[digits.determinant(lesson.matrix)]),
     }
 
 

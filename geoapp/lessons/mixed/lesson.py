@@ -17,6 +17,7 @@ from geoapp.nn.activations import LINEAR, SIGMOID
 from geoapp.nn.network import Architecture, Layer
 
 from .guide import MixedGuide
+from .lanes import in_lanes
 from .sets import TWO_CLASS_SETS
 
 
@@ -26,6 +27,9 @@ class MixedPlane(Plane):
         """Harder data need longer columns."""
         usual = super().output_reach
         return {"blobs": 1.8, "spirals": 4.2}.get(self.lesson.settings["dataset"], usual)
+
+    def drawn_sums(self, joints: Array, reach: float) -> Array:
+        return np.concatenate([joints, *in_lanes(self.lesson.layers[-1].W.T, joints, reach)])
 
     def brushes(self) -> dict[int, str]:
         return {0: "e₁", 1: "e₂"}

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from geoapp.arrays import Array
 from geoapp.model.lesson import Lesson
 from geoapp.plots import palette, plane, row_lines, shapes
 from geoapp.plots.gestures import select
@@ -23,6 +22,7 @@ from geoapp.plots.marks import (
 from geoapp.plots.picture import Picture
 from geoapp.plots.vector_sum import (
     COLUMN_TIP,
+    FRAMED,
     backdrop,
     beyond,
     chain,
@@ -38,10 +38,7 @@ from geoapp.plots.vector_sum import (
 )
 from geoapp.plots.view import View
 
-ACROSS = np.full(2, 0.5**0.5)  # At a right angle to the line along which trained columns lie.
-# As shares of the picture's reach: the width of a lane, that of all lanes together, and the length
-# of an arrow that needs a whole one.
-LANE, ALL_LANES, LONG = 0.115, 0.7, 0.12
+from .lanes import LANE, LONG, in_lanes, lane_width
 
 
 @drawing(
@@ -62,27 +59,8 @@ def cell(lesson: Lesson, view: View) -> Drawn:
     return {"cell": paths(np.array([polygon]))} if polygon else {}
 
 
-def lanes(columns: Array, arrows: Array) -> tuple[Array, float]:
-    """How far aside each unit's arrow is drawn, and a lane's width, as shares of the reach.
-
-    Arrows along one line would hide one another. So as the columns line up, the arrows move apart
-    into a staircase that leads down to the output. Nothing jumps, since all of this is continuous.
-    """
-    askew = ((columns @ ACROSS) ** 2).sum() / max((columns**2).sum(), 1e-12)
-    opening = float(np.clip((0.3 - askew) / 0.15, 0, 1)) * (len(columns) > 1)
-    needs = np.minimum(np.hypot(*arrows.T) / LONG, 1)
-    climbs = np.maximum(arrows @ ACROSS, 0)  # An arrow that climbs the stairs needs a taller step.
-    steps = LANE * needs + climbs + np.append(climbs[1:], 0)
-    squeeze = ALL_LANES / max(steps.sum(), ALL_LANES)
-    return opening * squeeze * np.cumsum(steps[::-1])[::-1], min(
-        LANE, ALL_LANES / max(needs.sum(), 1)
-    )
-
-
 @drawing(
-    "network",
-    "probe",
-    "zoom",
+    *FRAMED,
     glow=Segments(focus=True, line_color=VARIES, line_width=14, line_alpha=0.3, line_cap="round"),
     joins=Segments(line_color=palette.INK, line_alpha=0.7, line_width=1.2, line_dash=[2, 2]),
     hops=Paths(line_color=VARIES, line_width=1, tap=select, tip="{name} times its column"),
@@ -93,11 +71,9 @@ def stepping_sum(lesson: Lesson, view: View) -> Drawn:
     """The bias and each column's multiple. Every arrow has its true length and direction."""
     (parts, colours), joints, size = last_units(lesson), chain(lesson), reach(lesson, view)
     parts, colours = ["", *parts], [palette.NEUTRAL, *colours]
-    vectors = np.diff(joints, axis=0, prepend=0)
+    (tails, heads), width = in_lanes(lesson.layers[-1].W.T, joints, size), lane_width(joints, size)
+    vectors, names = heads - tails, ["c", *lesson.notation.units[-2]]
     lengths = np.hypot(*vectors.T) / size
-    aside, width = lanes(lesson.layers[-1].W.T, vectors[1:] / size)
-    heads = joints + size * np.append(0, aside)[:, None] * ACROSS
-    tails, names = heads - vectors, ["c", *lesson.notation.units[-2]]
 
     # A name stands behind its arrow's tail, if there is room.
     named = np.flatnonzero(lengths > (LONG if width > LANE / 2 else 3 * LONG))
@@ -118,8 +94,7 @@ def stepping_sum(lesson: Lesson, view: View) -> Drawn:
 
 
 @drawing(
-    "network",
-    "zoom",
+    *FRAMED,
     column=Areas(focus=True, fill_color=VARIES, line_color=palette.CARD, line_width=1),
     tips=Dots(
         marker="diamond", size=14, fill_color=palette.CARD, line_color=VARIES, line_width=2,

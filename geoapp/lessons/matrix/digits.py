@@ -1,0 +1,55 @@
+"""A matrix's measurements as text, with digits enough to tell a small number from zero."""
+
+import numpy as np
+
+from geoapp.arrays import Array
+
+from . import maps
+
+
+def number(value: float, negligible: float = 0) -> str:
+    """Two decimals, or two significant digits if that is more and the value is not negligible."""
+    size = abs(value)
+    if size <= negligible or 0.1 <= size < 1e4:
+        text = f"{value:z.2f}"
+    elif 1e-4 <= size < 0.1:
+        text = np.format_float_positional(float(f"{value:.2g}"), min_digits=2)
+    else:
+        text = f"{value:.1e}"
+    return text.replace("-", "−")
+
+
+def _flat_stretch(W: Array) -> float:
+    """The stretch that counts as none. A matrix of rank 2 has no such stretch."""
+    return 0.0 if maps.rank(W) == 2 else maps.THIN * min(float(maps.singular_values(W)[0]), 1)
+
+
+def determinant(W: Array) -> str:
+    return number(maps.determinant(W), _flat_stretch(W) * min(maps.singular_values(W)[0], 1))
+
+
+def stretches(W: Array, values: Array) -> list[str]:
+    """Singular values or real eigenvalues of W."""
+    return [number(value, _flat_stretch(W)) for value in values]
+
+
+def direction(vector: Array) -> str:
+    """The multiple of a unit vector that starts with 1, as one would work it out by hand."""
+    x, y = vector.round(9)
+    return f"(1, {vector[1] / vector[0] if y else 0:.3g})".replace("-", "−") if x else "(0, 1)"
+
+
+def conjugates(value: complex) -> str:
+    """A complex number, whose imaginary part takes the upper sign, and its conjugate."""
+    real = number(value.real, maps.ROUNDING * abs(value))
+    return f"{real} {'±' if value.imag > 0 else '∓'} {number(abs(value.imag))}i"
+
+
+def eigen(W: Array) -> tuple[str, str]:
+    """All of the eigenvalues, and their eigenvectors in the same order."""
+    values, vectors = maps.eigen(W)
+    if not len(values):
+        value, z = maps.complex_eigen(W)
+        return conjugates(value), f"(1, {conjugates(z)})"
+    directions = "every direction" if maps.is_scaling(W) else ", ".join(map(direction, vectors))
+    return ", ".join(stretches(W, values)), directions
