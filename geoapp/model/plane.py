@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -63,6 +63,10 @@ class Plane:
 
     def brushes(self) -> dict[int, str]:
         """The classes that can be painted, with their names, in the order of their colours."""
+        return {}
+
+    def another_class(self) -> dict[str, Any]:
+        """Return the changes that give one more class to paint, or none if there can be no more."""
         return {}
 
     def portrait(self, network: Network, path: Array, n: int) -> Portrait:

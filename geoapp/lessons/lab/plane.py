@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from geoapp.arrays import Array
 from geoapp.data.grid import Grid
 from geoapp.model.plane import Plane
 
-from .sets import REACH
+from .sets import LAB_SETS, REACH
 
 if TYPE_CHECKING:
     from .lesson import LabLesson
@@ -62,3 +63,15 @@ class LabPlane(Plane):
 
     def brushes(self) -> dict[int, str]:
         return {} if self.lesson.table else self.lesson.data.legend
+
+    def another_class(self) -> dict[str, Any]:
+        """A blank canvas moves to a set of many classes, and its points keep their colours."""
+        lesson, paint, colours = self.lesson, self.lesson.paint, list(self.brushes())
+        is_full = len(colours) >= lesson.param["classes"].bounds[1]
+        if not (paint and paint.blank and colours) or lesson.problem == "regression" or is_full:
+            return {}
+        if LAB_SETS[lesson.dataset].many_classes:
+            return {"classes": len(colours) + 1}
+        added = paint.added_of(2)
+        added[:, 2] = [colours.index(int(label)) for label in added[:, 2]]
+        return {"dataset": "blobs", "classes": 3, "paint": replace(paint, added=added)}

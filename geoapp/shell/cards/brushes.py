@@ -1,5 +1,6 @@
 """A plane that can be painted."""
 
+from geoapp.errors import InputError
 from geoapp.live.frames import Frame, Readout, readout
 from geoapp.model.lesson import Lesson
 from geoapp.model.painting import clear_canvas
@@ -15,10 +16,10 @@ from geoapp.shell.page import Page
 @readout("brush", "data", "exercise")
 def brushes(lesson: Lesson, view: View) -> Frame:
     known = lesson.plane.brushes() if view.live and not lesson.rules else {}
-    chosen = brush_in_hand(lesson, view)
+    chosen, can_add = brush_in_hand(lesson, view), bool(lesson.plane.another_class())
     return {
         "tool/plane": "probe" if chosen == "probe" else "paint",
-        "tools/plane": render("brushes", brushes=known, chosen=chosen),
+        "tools/plane": render("brushes", brushes=known, chosen=chosen, can_add=can_add),
     }
 
 
@@ -36,5 +37,13 @@ def blank_canvas(page: Page, message: Message) -> None:
     page.view.brush = next(iter(page.lesson.plane.brushes()))
 
 
+@action()
+def add_class(page: Page, message: Message) -> None:
+    if not (changes := page.lesson.plane.another_class()):
+        raise InputError("These data cannot have another class.")
+    page.lesson.change(**changes)
+    *_, page.view.brush = page.lesson.plane.brushes()
+
+
 def paintable(picture: Picture, *readouts: Readout) -> Card:
-    return card_of(picture, readouts=(brushes, *readouts), actions=(brush, blank_canvas))
+    return card_of(picture, readouts=(brushes, *readouts), actions=(brush, blank_canvas, add_class))

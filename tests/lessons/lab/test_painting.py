@@ -19,6 +19,20 @@ def paint_two_clouds(lesson):
     return paint(paint(lesson, 0, cloud + np.array([3, 0])), 1, cloud - np.array([3, 0]))
 
 
+def test_a_blank_canvas_takes_more_classes_and_its_points_keep_their_colours():
+    lesson = LabLesson()
+    assert not lesson.plane.another_class(), "The circle's own points would be lost."
+    clear_canvas(lesson)
+    for colour, brush in enumerate(lesson.plane.brushes()):
+        paint(lesson, brush, [(colour, 0)])
+    while changes := lesson.plane.another_class():
+        lesson.change(**changes)
+        colours = list(lesson.plane.brushes())
+        paint(lesson, colours[-1], [(len(colours) - 1, 0)])
+    labels = lesson.data.T.argmax(axis=1)
+    assert [colours.index(k) for k in labels] == lesson.train_points[:, 0].tolist() == [*range(8)]
+
+
 def has(lesson, point):
     return (lesson.train_points == point).all(axis=1).any()
 
