@@ -32,7 +32,7 @@ export function attachEnlarging(app, listenOn, store) {
       cards.find((each) => each.matches(":hover")) ??
       cards.find((each) => each.contains(focusedIn(app))) ??
       named(touched) ??
-      named("plane") ??
+      named(store.values.step_lead || "plane") ??
       cards[0];
     return card?.dataset.card ?? "";
   }
