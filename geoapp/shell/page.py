@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 BRIEF_TICKS = 10  # After each move of a drag.
 SLOWER_EVERY = 0.03  # Seconds that a tick waits for, for each step of the feed's slowdown.
 QUIET = ("ping", "select")  # These leave a message on screen.
+EDITED_BY_TAP = {"network", "matrices"}  # These cards invite a tap on a weight, to edit it.
 BLOCK = 1_000_000  # Characters of base64 that are decoded in one slice.
 MOST_WAITING = 1_000_000  # Characters of actions that wait for a task.
 
@@ -103,6 +104,8 @@ class Page:
         wanted = [name for name in usable if name not in tabs or name == tab]
         if cards is not None:
             wanted = [*cards, *(other for name in cards for other in layout.cards[name].brings)]
+            if values.get("tour", view.tour) and self.host.live and EDITED_BY_TAP & set(cards):
+                wanted.append("editor")  # tour.js keeps it out of sight until that tap.
         view.param.update(values | {"tab": tab, "shown": frozenset(wanted) & frozenset(usable)})
 
     # From the browser --------------------------------------------------------------------------

@@ -16,8 +16,6 @@ from geoapp.shell import pointing
 if TYPE_CHECKING:
     from geoapp.shell.layout import Layout
 
-EDITED_BY_TAP = ("network", "matrices")  # These cards invite a tap on a weight, to edit it.
-
 
 def bar_controls(layout: Layout) -> set[str]:
     return {"train", "step", "reset", "speed", *(button.action.name for button in layout.buttons)}
@@ -27,11 +25,6 @@ def cards_at(step: Step, layout: Layout) -> tuple[str, ...]:
     """A step that names a button gets the bar that holds it."""
     needs_bar = not bar_controls(layout).isdisjoint(step.controls)
     return layout.choose([*(step.cards or layout.usual), *["bar"] * needs_bar])
-
-
-def on_tap(cards: Sequence[str], layout: Layout) -> set[str]:
-    """The cards that wait out of sight at a step, until a tap on one of its own opens them."""
-    return {"editor"} & layout.cards.keys() if set(cards) & set(EDITED_BY_TAP) else set()
 
 
 def lead_at(step: Step, cards: Sequence[str]) -> str:

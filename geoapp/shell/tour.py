@@ -46,8 +46,6 @@ def enter(page: Page, tour: Tour, k: int) -> None:
     looks = {"marks": staging.marks_at(step, page.layout), "mistyped": None, "typing": ""}
     looks |= looks_or_defaults(step.looks, lesson)
     page.arrange(tour=tour, step=place, exercise=task, cards=cards, **looks)
-    if task and cards and page.host.live:
-        page.view.shown |= staging.on_tap(cards, page.layout) - task.hide
     if k == tour.end:
         page.channel.post(next_tour=_next_tour(page, tour.exercise))
     _play_to(page, moment.owed)
