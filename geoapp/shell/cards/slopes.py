@@ -62,9 +62,8 @@ def _comparison(sizes: Array, names: Sequence[str]) -> str:
     elif first > NOTICEABLE * last:
         words = f"It grows on its way back: {names[0]} gets {_times(first / last)} more."
     else:
-        words = (
-            f"{names[sizes.argmin()]} gets {_times(high / low)} less than {names[sizes.argmax()]}."
-        )
+        weakest, strongest = names[int(sizes.argmin())], names[int(sizes.argmax())]
+        words = f"{weakest} gets {_times(high / low)} less than {strongest}."
     overall = f"All are {extreme}, from {_rough(low)} to {_rough(high)}. " if extreme else ""
     return overall + words
 
