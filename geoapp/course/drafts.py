@@ -14,7 +14,7 @@ from geoapp.errors import InputError
 from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
 from geoapp.model.looks import LOOKS, Looks, write_focus, write_looks
-from geoapp.model.own_data import write_own
+from geoapp.model.own_data import read_own, write_own
 from geoapp.model.packed_history import pack_history
 from geoapp.model.versions import VERSION
 from geoapp.model.weights import write_layers
@@ -94,10 +94,11 @@ def write_tour(draft: Draft, kind: type[Lesson]) -> str:
         raise InputError("Add a step first.")
     top = {"version": VERSION, "title": "A new tour", "lesson": kind.slug}
     top |= {"settings": draft[0]["settings"]}
-    defaults = write_looks(Looks(), kind())
+    lesson = kind(**draft[0]["settings"], **read_own(draft[0].get("own", {}), kind))
+    defaults = write_looks(Looks(), lesson)
     draft = tuple(defaults | step for step in draft)  # A draft of version 2 noted no looks.
     befores = ({"settings": top["settings"], "selection": "", **defaults}, *draft)
-    steps = [_differences(step, before, kind) for step, before in zip(draft, befores, strict=False)]
+    steps = [_differences(*pair, lesson) for pair in zip(draft, befores, strict=False)]
     # The library would write short ones inline, and TOML lets no [[heading]] add to those.
     headed = (f"\n[[steps]]\n{_under_steps(tomli_w.dumps(step))}" for step in steps)
     return OPENING + tomli_w.dumps(top | draft[0].get("own", {})) + "".join(headed)
@@ -108,10 +109,24 @@ def _under_steps(toml: str) -> str:
     return re.sub(r"(?m)^(\[+)(?=\w)", r"\1steps.", toml)
 
 
+def _change_settings(lesson: Lesson, wanted: Mapping[str, Any]) -> dict[str, Any]:
+    """Gives the lesson these settings, and returns the ones that a step has to name for that.
+
+    They include any that would otherwise follow another, as a problem's usual rate does.
+    """
+    read = {name: lesson.setting(name).read(value) for name, value in wanted.items()}
+    named = {name: value for name, value in read.items() if value != lesson.settings[name]}
+    following = lesson.follow(named) if named else {}
+    named |= {name: value for name, value in read.items() if following.get(name, value) != value}
+    lesson.change(**named)
+    return {name: wanted[name] for name in named}
+
+
 def _differences(
-    step: Mapping[str, Any], before: Mapping[str, Any], kind: type[Lesson]
+    step: Mapping[str, Any], before: Mapping[str, Any], lesson: Lesson
 ) -> dict[str, Any]:
-    settings = {n: v for n, v in step["settings"].items() if v != before["settings"].get(n)}
+    """The lesson has the settings of the step before, and is left with this step's."""
+    kind, settings = type(lesson), _change_settings(lesson, step["settings"])
     fields = {key: step[key] for key in ("text", "cards", "selection", "probe")}
     draws_weights = "weights" not in before or settings.keys() - kind.display - kind.steering
     if not draws_weights:  # Another network may forget the selection and the probe.

@@ -23,6 +23,8 @@ from geoapp.shell.page import Page
 GROUP_BYTES = 450_000  # A group of answers that would take more is recorded at fewer frames.
 TIMELESS = {"selection", "lit", "tone", "editor"}  # These parts of a frame read no weights.
 
+Recorded = tuple[str, Frame, float]  # A name, the changes, and the share of the work that is done.
+
 
 class Choice(NamedTuple):
     action: str
@@ -52,8 +54,8 @@ class Answers:
         self._focus = {"selection": page.lesson.selection, "probe": page.lesson.probe}
         self._looks = {name: getattr(page.view, name) for name in PLAIN_LOOKS}
 
-    def record(self, show: Callable[[int], None]) -> Iterator[tuple[str, Frame, float]]:
-        """Yields each answer with its name and the share that is done. `show` goes to a frame."""
+    def record(self, show: Callable[[int, float], Iterator[Recorded]]) -> Iterator[Recorded]:
+        """Yields each answer. `show` puts a frame on the page, and takes the share that is done."""
         final: dict[Choice, Frame] = {}
         for choice in self._choices():
             try:
@@ -65,24 +67,23 @@ class Answers:
         for choice, answer in final.items():
             yield f"{self.last} {choice}" if choice in timed else str(choice), answer, 0
         groups = list(self._groups({choice: packed_size(final[choice]) for choice in timed}))
-        for done, k in enumerate(reversed(range(len(self.frames)))):
+        for k in reversed(range(len(self.frames))):
+            done = (self.last - k) / len(self.frames)
             states = dict.fromkeys(s for group in groups if k in group.frames for s in group.states)
             if states and k < self.last:
-                show(k)
+                yield from show(k, done)
             for state in (each for each in states if k < self.last or len(each) > 1):
                 name = "|".join(sorted(map(str, state)))
-                yield f"{k} {name}", self._answer(state, k), done / len(self.frames)
+                yield f"{k} {name}", self._answer(state, k), done
 
     def _choices(self) -> list[Choice]:
         page, lesson = self.page, self.page.lesson
         has_weights = lesson.network.theta.size <= MAX_CELLS * self.share
         parts = (*all_units(lesson.sizes), *(all_weights(lesson.sizes) if has_weights else ()))
+        selectable = dict.fromkeys((*map(str, parts), self.selects, ""))
         shown = (card for name, card in page.layout.cards.items() if name in page.view.shown)
         return [
-            *(
-                Choice("select", part)
-                for part in dict.fromkeys((*map(str, parts), self.selects, ""))
-            ),
+            *(Choice("select", part) for part in selectable),
             *(Choice(*each) for card in shown for each in card.recorded(lesson)),
         ]
 

@@ -3,14 +3,15 @@
 import base64
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from geoapp.course import Exercise, Tour
 from geoapp.course.moments import Moment
 from geoapp.course.tour import NO_CHOICE
-from geoapp.hosts.answers import Answers, packed_size
+from geoapp.hosts.answers import Answers, Recorded, packed_size
 from geoapp.live.frames import Frame, pack
-from geoapp.model.history import History
+from geoapp.model.history import History, Run
 from geoapp.shell.page import Page
 from geoapp.shell.tour import enter
 from geoapp.slices import SLICE, Slices
@@ -92,32 +93,36 @@ def record(page: Page, reels: Iterable[Reel | None]) -> Slices[dict[str, Any]]:
     return {"packed": packed, "reels": list(contents.items())}
 
 
-def _frames(page: Page, reel: Reel) -> Iterator[tuple[str, Frame, float]]:
+def _frames(page: Page, reel: Reel) -> Iterator[Recorded]:
     """Yields the changes from run to run, without names, and then the answers to taps, with theirs.
 
     Each comes with the share of the reel that is done.
     """
     twin, feed, history = page.lesson, page.channel.feed, reel.history
-    twin.restore(history.runs[-1])
+
+    def show(run: Run, done: float) -> Iterator[Recorded]:
+        """Puts a run on the page, and does its long work in slices."""
+        twin.restore(run, history.runs[: history.runs.index(run)])  # A picture may draw the path.
+        twin.undo_stack.clear()
+        work = [twin.refine_scores()] if run is history.runs[-1] else []
+        for study, cards in page.layout.studies.items():
+            work += [study.complete(twin, page.view)] if page.view.shown.intersection(cards) else []
+        yield from (("", {}, done) for _ in chain(*work))
+
+    yield from show(history.runs[-1], 0)
     feed.changes()
-    twin.restore(history.runs[0])
+    yield from show(history.runs[0], 0)
     affordable = int(reel.share * FRAME_BYTES) // packed_size(feed.changes())
     most = MOST_FRAMES if reel.share == 1 else MOST_FRAMES // 2
     feed.forget()
     runs, frames = history.spread(min(max(affordable, 2), most)), list[Frame]()
-
-    def show(k: int) -> None:
-        twin.restore(runs[k], history.runs[: history.runs.index(runs[k])])  # For paths and trails.
-        twin.undo_stack.clear()
-
     for k, run in enumerate(runs):
         done = k / len(runs) / 3
-        show(k)
-        for _ in twin.refine_scores() if run is history.runs[-1] else ():
-            yield "", {}, done
+        yield from show(run, done)
         changes = feed.changes()
         frames.append(frames[-1] | changes if frames else changes)
         yield "", changes, done
 
-    for name, answer, done in Answers(page, frames, reel.share, reel.selects).record(show):
+    answers = Answers(page, frames, reel.share, reel.selects)
+    for name, answer, done in answers.record(lambda k, done: show(runs[k], done)):
         yield name, answer, (1 + 2 * done) / 3

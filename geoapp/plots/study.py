@@ -24,6 +24,7 @@ import numpy as np
 
 from geoapp.model.lesson import Lesson
 from geoapp.plots.view import Finding, View
+from geoapp.slices import Slices, finish
 
 Result = TypeVar("Result")
 Work = Callable[[Any, View], Iterator[Result | None]]
@@ -36,11 +37,18 @@ class Study(Generic[Result]):
 
     def found(self, lesson: Lesson, view: View) -> Result | None:
         """The latest result, or None before there is any."""
-        if not (view.works_in_slices or self.is_current(lesson, view)):
-            subject = self.subject(lesson, view)
-            results = (each for each in self.work(lesson, view) if each is not None)
-            view.findings[self] = Finding(subject, [None, *results][-1])
+        if not view.works_in_slices:
+            finish(self.complete(lesson, view))
         return self.latest(view)
+
+    def complete(self, lesson: Lesson, view: View) -> Slices[None]:
+        """Does all the work that is needed, and shows only its last result."""
+        if not self.is_current(lesson, view):
+            subject, result = self.subject(lesson, view), None
+            for each in self.work(lesson, view):
+                result = result if each is None else each
+                yield None
+            view.findings[self] = Finding(subject, result)
 
     def latest(self, view: View) -> Result | None:
         """The same, however old. A study may build on it."""

@@ -4,11 +4,23 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from geoapp import ColumnLesson, LogicLesson, MixedLesson
+from geoapp import BackpropLesson, ColumnLesson, LogicLesson, MixedLesson
 from geoapp.hosts.snapshot import snapshot
 from geoapp.model.reports import score_text
-from tests.support.gestures import downloaded, field, hover, lit, number, place, selected, tap
+from tests.support.gestures import (
+    downloaded,
+    field,
+    hover,
+    kept_epoch,
+    lit,
+    number,
+    place,
+    selected,
+    step,
+    tap,
+)
 from tests.support.lessons import trained
+from tests.support.servers import wait_until
 
 
 def from_disk(new_tab, folder, lesson):
@@ -46,18 +58,72 @@ def test_a_snapshot_plays_scrubs_hovers_and_selects_with_no_idle_control(new_tab
     expect(tab.page.get_by_text("Redistribution and use")).to_be_visible()
 
 
-def test_a_logic_snapshots_toggles_test_the_final_network(new_tab, tmp_path):
+def test_a_logic_snapshots_toggles_test_the_network_of_the_epoch_on_show(new_tab, tmp_path):
     lesson = trained(LogicLesson(expression="A && !B"), 2000)
     lesson.test(2)
     tab = from_disk(new_tab, tmp_path, lesson)
     a, b = (tab.page.get_by_role("switch", name=name, exact=True) for name in "AB")
     expect(a).to_be_checked()
     field(tab, "Time").press("Home")
-    for switch, row in ((b, 3), (a, 1), (b, 0), (a, 2)):
+    untrained = LogicLesson(expression="A && !B").network(lesson.data.X)[:, 0]
+    for switch, row in ((a, 0), (b, 1), (a, 3)):
         switch.click()
-        output = lesson.network(lesson.data.X)[row, 0]
-        expect(tab.shown("prediction")).to_have_text(f"{output:.2f} → {row == 2:d}")
-    assert tab.epoch == lesson.epoch
+        expect(tab.shown("prediction")).to_contain_text(f"{untrained[row]:.2f} →")
+    assert tab.epoch == 0
+    field(tab, "Time").press("End")  # The row stays tested.
+    expect(tab.shown("prediction")).to_have_text(f"{lesson.network(lesson.data.X)[3, 0]:.2f} → 0")
+
+
+def test_a_backprop_snapshot_walks_through_the_step_of_the_epoch_on_show(new_tab, tmp_path):
+    tab = from_disk(new_tab, tmp_path, trained(BackpropLesson(), 1))
+    field(tab, "Time").press("Home")
+    tab.button("Next").click()
+    # These are from Matt Mazur's worked example, whose network the lesson starts with.
+    expect(tab.shown("formulas")).to_contain_text("0.7513")
+    tap(tab, "network", "edges", "2:0:0")
+    tab.button("Next").click()
+    expect(tab.shown("formulas")).to_contain_text("0.2983")
+    expect(tab.shown("formulas")).to_contain_text("0.0821")
+    assert tab.epoch == 0
+    field(tab, "Time").press("End")
+    expect(tab.shown("formulas")).not_to_contain_text("0.0821")
+    expect(tab.shown("stage")).to_contain_text("3/7")
+
+
+def test_a_tap_that_a_snapshot_has_no_room_for_says_where_it_went(new_tab, tmp_path, monkeypatch):
+    monkeypatch.setattr("geoapp.hosts.answers.GROUP_BYTES", 150_000)  # Enough for two frames.
+    tab = from_disk(new_tab, tmp_path, trained(ColumnLesson(), 9))
+    field(tab, "Time").press("Home")
+    field(tab, "Time").press("ArrowRight")
+    tap(tab, "space", "points", "40")
+    expect(tab.shown("notice")).to_contain_text("Moved to epoch 0")
+    untrained = ColumnLesson()
+    np.testing.assert_allclose(
+        place(tab, "plane", "output"), untrained.network(untrained.data.X)[40], 1e-5
+    )
+    field(tab, "Time").press("ArrowRight")
+    expect(tab.shown("epoch")).to_have_text("9")
+    expect(tab.shown("notice")).to_be_hidden()
+
+
+def test_an_export_after_a_reload_has_the_early_points_and_the_open_tab(visit, new_tab, tmp_path):
+    tab = visit("mixed")
+    before = tab.drawn("plane", "samples")["x"], tab.shown("loss").inner_text()
+    step(tab, 2)
+    tab.page.locator("[data-do=brush][data-value='0']").click()
+    tab.drag("plane", (-1, 1), (1, 1))
+    step(tab, 2)
+    wait_until(lambda: kept_epoch(tab) == 4, "the run to be kept")
+    tab.page.reload()
+    tab.ready().button("Hidden space").click()
+    field(tab, "From input to output").press("End")
+    downloaded(tab, tab.button("Export")).save_as(path := tmp_path / "mixed.html")
+    tab = new_tab(offline=True).go(path.as_uri())
+    expect(tab.page.get_by_text("At the output.")).to_be_visible()
+    assert len(tab.drawn("plane", "samples")["x"]) > len(before[0])
+    field(tab, "Time").press("Home")
+    expect(tab.shown("loss")).to_have_text(before[1])
+    assert tab.drawn("plane", "samples")["x"] == before[0]
 
 
 def test_a_point_picked_in_a_columns_snapshot_stays_picked_when_a_column_is_selected(

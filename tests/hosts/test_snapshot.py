@@ -13,10 +13,12 @@ import pytest
 
 from geoapp import ColumnLesson, LogicLesson, MixedLesson, RowLesson
 from geoapp.hosts.snapshot import export, snapshot
+from geoapp.model.painting import paint_at
 from geoapp.shell.host import Host
 from tests.support.lessons import state, trained
 from tests.support.servers import ROOT
-from tests.support.visitors import Visitor, unpack
+from tests.support.starts import STARTS
+from tests.support.visitors import Visitor, unpack, whole_frame
 
 LARGEST = {
     "rows": lambda: trained(RowLesson(hidden=32, dataset="spiral"), 512),
@@ -45,6 +47,22 @@ def test_the_largest_networks_fit_in_8_mb_with_their_whole_training(slug):
     assert (frames[0]["epoch"], frames[-1]["epoch"], len(frames)) == (0, lesson.epoch, 65)
     assert np.array_equal(frames[-1]["W1"], lesson.layers[0].W)
     assert state(lesson) == before
+
+
+@pytest.mark.parametrize("start", STARTS)
+def test_each_frame_of_a_steered_run_is_as_it_was_seen_even_after_a_reload(clock, start):
+    author, seen = Visitor(STARTS[start]()), []
+    lesson = author.lesson
+    for change in ({}, {"learning_rate": lesson.learning_rate / 2}):
+        lesson.change(**change)
+        if change and lesson.plane.brushes():
+            paint_at(lesson, next(iter(lesson.plane.brushes())), lesson.probe)
+        seen.append(whole_frame(lesson, author.view))
+        author.do("step")
+    again = Visitor(type(lesson)(), kept=author.works[-1])
+    for frame, live in zip(history(snapshot(again.lesson)), seen, strict=False):
+        for key in live.keys() & {"scores", "W1", "plane/samples/x", "plane/heat/image"}:
+            np.testing.assert_equal(frame[key], live[key], err_msg=key)
 
 
 def test_a_snapshot_carries_its_notices_and_no_path_or_address():

@@ -108,8 +108,7 @@ export class RecordedBackend {
     const [nearest] = this.#answered().sort((a, b) => Math.abs(a - from) - Math.abs(b - from));
     this.#show(nearest);
     if (nearest === from) return;
-    const [left, shown] = [from, nearest].map((index) => this.frames[index].epoch);
-    const notice = `This is epoch ${shown}: the file has no room for that at epoch ${left}.`;
+    const notice = `Moved to epoch ${this.frames[nearest].epoch}, the nearest at which this file can show that.`;
     this.store.apply({ notice, mood: "news" });
   }
 
