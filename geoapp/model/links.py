@@ -31,6 +31,7 @@ class Link(NamedTuple):
     has_weights: bool
     problems: list[str]  # What could not be used. Everything else applies.
     notes: list[str]  # How another tool's link had to be adapted.
+    view: object = None  # How its author was looking at the run, for the page to read.
 
 
 def write_query(settings: Mapping[str, Any], **place: str) -> str:
@@ -39,10 +40,11 @@ def write_query(settings: Mapping[str, Any], **place: str) -> str:
     return "?" + urlencode(pairs | {n: as_text(value) for n, value in settings.items()}, safe=",")
 
 
-def write_link(run: Run, exercise: str = "", **place: str) -> str | None:
+def write_link(run: Run, exercise: str = "", view: object = None, **place: str) -> str | None:
     """The end of a link that carries the weights, or None if they do not fit."""
     # All that it was trained under goes with the weights, since anyone can retype the query.
-    noted = {"trained_under": run.trained_under} if run.trained_under else {}
+    noted: dict[str, Any] = {"trained_under": run.trained_under} if run.trained_under else {}
+    noted |= {} if view is None else {"view": view}  # Its probe may be a row of the user's table.
     query = write_query(run.settings, exercise=exercise, **place)
     for write in (saved.write_progress, saved.write_compact_progress):
         fields = saved.dump({"version": VERSION} | write(run) | noted | write_own(run.own)).encode()
@@ -89,7 +91,7 @@ def read_link(link: str, begin: Callable[[], Lesson]) -> Link:
             usual = start.settings if start.rules else {}
             lesson, problems = apply_usable(kind, usual | values, own)
             start.restore(saved.read_progress(fields, lesson))
-            return Link(start.run, bool(values), True, problems, [])
+            return Link(start.run, bool(values), True, problems, [], fields.get("view"))
         except InputError as error:
             lost = [f"Its weights were left out. {error}"]
     lesson, problems = apply_usable(begin, values, {} if start.rules else own)

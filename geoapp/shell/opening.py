@@ -115,7 +115,7 @@ def _open(page: Page, hello: Message, query: dict[str, str], identifier: str) ->
         page.work_sender.begin("untouched", **refusal)
     if link:
         with _noting(problems):
-            look_as_linked(page, query)
+            look_as_linked(page, link.view)
     return problems + (link.problems + link.notes if link else [])
 
 
@@ -199,7 +199,7 @@ def visit(page: Page, message: Message) -> None:
         page.lesson.restore(link.run)
     problems = link.problems + link.notes
     with _noting(problems):
-        look_as_linked(page, _query(text))
+        look_as_linked(page, link.view)
     _report(page, problems)
 
 

@@ -7,7 +7,7 @@ from geoapp.shell.card import Message, action
 from geoapp.shell.drafting import picked
 from geoapp.shell.keeping import place_of
 from geoapp.shell.page import Page
-from geoapp.shell.view_links import view_query
+from geoapp.shell.view_links import write_view
 from geoapp.slices import Line, Slices
 
 NO_REPLAY = "It is a still picture, since this page has no earlier epochs to replay."
@@ -31,7 +31,7 @@ def _copy(page: Page, place: dict[str, str], frame_title: str = "") -> None:
     tour = page.view.tour
     if tour and not tour.is_changed(page.lesson):
         link, carried = links.write_query({}, **place), "It opens this step."
-    elif whole := links.write_link(page.lesson.run, **place, **view_query(page)):
+    elif whole := links.write_link(page.lesson.run, view=write_view(page), **place):
         link, carried = whole, _carried(page.lesson)
     else:
         page.tell("This run does not fit in a link. Save it, and share the file.", "save")

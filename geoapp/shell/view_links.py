@@ -1,14 +1,9 @@
-"""What a copied link says of the view: the open tab, the selection, the probe and the looks.
+"""What a copied link says of the view: the open tab, the selection, the probe and the looks."""
 
-They go as JSON under one key, and only where they differ from those of a new page.
-"""
-
-from collections.abc import Mapping
 from typing import Any
 
 from geoapp.course.keys import check_keys, read_key, read_name
 from geoapp.errors import at
-from geoapp.model import saved
 from geoapp.model.looks import (
     PLAIN_LOOKS,
     Looks,
@@ -19,10 +14,9 @@ from geoapp.model.looks import (
 )
 from geoapp.shell.page import Page
 
-KEY = "_view"  # No setting's name begins with an underscore.
 
-
-def view_query(page: Page) -> dict[str, str]:
+def write_view(page: Page) -> dict[str, Any]:
+    """Returns only what differs from a new page."""
     lesson, view = page.lesson, page.view
     fields = {"tab": view.tab} | write_focus(lesson) | write_looks(view, lesson, PLAIN_LOOKS)
     usual: dict[str, Any] = {
@@ -30,16 +24,15 @@ def view_query(page: Page) -> dict[str, str]:
         "selection": "",
         "probe": lesson.make_probe().tolist(),
     } | write_looks(Looks(), lesson)
-    changed = {name: value for name, value in fields.items() if value != usual[name]}
-    return {KEY: saved.dump(changed)} if changed or view.is_on_step else {}
+    return {name: value for name, value in fields.items() if value != usual[name]}
 
 
-def look_as_linked(page: Page, query: Mapping[str, str]) -> None:
-    if KEY not in query:
+def look_as_linked(page: Page, written: object) -> None:
+    if written is None:
         return
     lesson = page.lesson
-    with at("The way it looks at the network"):
-        fields = check_keys(saved.load(query[KEY]), ("tab", "selection", "probe", *PLAIN_LOOKS))
+    with at("Its view"):
+        fields = check_keys(written, ("tab", "selection", "probe", *PLAIN_LOOKS))
         parts = {"": None, **lesson.notation.parts}
         selection = parts[read_key(fields, "selection", read_name, "", parts)]
         looks = looks_or_defaults(check_looks(fields, lesson), lesson)

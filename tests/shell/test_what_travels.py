@@ -8,6 +8,7 @@ import pytest
 
 from geoapp import InputError, MixedLesson, RowLesson
 from geoapp.live.frames import differences
+from geoapp.model.links import write_link
 from geoapp.model.looks import LOOKS
 from geoapp.model.saved import read_run
 from geoapp.plots.view import View
@@ -144,6 +145,7 @@ def test_a_mistaken_edit_of_an_added_step_is_named(clock, tmp_path, old, new, me
 
 
 def test_a_link_whose_view_is_damaged_still_opens_its_run(clock):
-    reader = Visitor(MixedLesson(), address='/mixed?hidden=3&_view={"zoom":"far"}')
+    link = write_link(MixedLesson(hidden=3).run, view={"zoom": "far"})
+    reader = Visitor(MixedLesson(), address=link)
     assert (reader.lesson.hidden, reader.view.zoom) == ((3,), 1)
     assert "zoom" in reader.shown["notice"]
