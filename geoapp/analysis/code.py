@@ -8,6 +8,7 @@ import re
 from geoapp.analysis.tracing import source_of
 from geoapp.arrays import Array
 from geoapp.data.features import FEATURES, PLAIN, Coding, Scale
+from geoapp.data.tables.cells import NO_NUMBER
 from geoapp.model.lesson import Lesson
 from geoapp.nn.activations import LEAK, LINEAR, SOFTMAX, Activation
 
@@ -28,10 +29,11 @@ def softmax(z):
 
 TABLE_CODING = '''\
 def numbers(row):
-    """A row's cells, with None, NaN or "" filled in, and a 0 or 1 for each category."""
+    """A row's cells, with its gaps filled in, and a 0 or 1 for each category."""
     found = []
     for name, cell in zip(INPUTS, row, strict=True):
-        if cell is None or cell == "" or cell != cell:
+        is_gap = cell is None or str(cell).strip().lower() in GAPS
+        if is_gap and cell not in CATEGORIES.get(name, ()):  # NA may be North America.
             cell = FILL[name]
         if name not in CATEGORIES:
             found.append(float(cell))
@@ -191,6 +193,7 @@ def _constants(lesson: Lesson, array: str) -> str:
         categories = {each.column: list(each.labels) for each in codings if each.labels}
         fills = {each.column: _cell(each, each.fill) for each in codings}
         lines += [f"CATEGORIES = {categories!r}", f"FILL = {fills!r}"]
+        lines.append(f"GAPS = {sorted(NO_NUMBER)!r}")
     if classes := lesson.conversions().classes:
         lines.append(f"CLASSES = {list(classes)!r}")
     for name, (centre, spread) in _scales(lesson).items():

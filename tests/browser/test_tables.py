@@ -142,3 +142,20 @@ def test_the_longest_table_loads_and_survives_a_reload(visit):
     expect(tab.button("Download the file")).to_be_visible()
     tab.page.reload()
     expect(sample).to_be_visible()
+
+
+def test_the_preview_names_a_suspect_row_and_moves_the_header_even_after_a_reload(visit):
+    tab = visit("lab")
+    cells = [(k * 7 % 13, k * k % 11, ("NA", "EU", "AS")[k % 3], "ab"[k % 2]) for k in range(30)]
+    open_menu(tab, "Your table")
+    upload(tab, table(["x", "z", "region", "kind"], [("", "", "", "class"), *cells]))
+    expect(tab.shown("suspicion")).to_contain_text("“class” has only one row")
+    field(tab, "First row").select_option("3")
+    expect(tab.shown("preview")).to_contain_text("30 rows")
+    expect(tab.shown("suspicion")).to_have_count(0)
+    tab.button("commonest").click()
+    expect(tab.shown("preview")).to_contain_text("10 missing, filled in")
+    settled(tab).page.reload()
+    open_menu(tab.ready(), "Your table")
+    field(tab, "Header").select_option("none")
+    expect(tab.shown("preview")).to_contain_text("32 rows")

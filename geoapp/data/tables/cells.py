@@ -8,7 +8,7 @@ NO_LABEL = frozenset(
     {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>"}
     | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#NV"}
 )
-_NO_NUMBER = {mark.lower() for mark in NO_LABEL} | {"-", "--", "—", ".", "none", "missing", "n.a."}
+NO_NUMBER = {mark.lower() for mark in NO_LABEL} | {"-", "--", "—", ".", "none", "missing", "n.a."}
 
 UNITS = "%$€£¥"  # What a spreadsheet's number formats add to every cell of a column.
 SPACERS = " '"  # Between thousands, whatever the decimal mark.
@@ -45,7 +45,7 @@ def is_number(cell: str) -> bool:
 
 def is_missing(cell: str) -> bool:
     """Whether the cell, in a column of numbers, says that there is no value."""
-    return plain(cell.strip()).lower() in _NO_NUMBER
+    return plain(cell.strip()).lower() in NO_NUMBER
 
 
 def is_word(cell: str) -> bool:

@@ -212,7 +212,7 @@ def _complete_rows(sources: list[Column], goal: Column) -> tuple[Array, list[str
 
 def _gaps_in(columns: list[Column], most: int = 5) -> str:
     """The gaps of these columns as they are spelt, such as “NA” in “region”."""
-    named = [f"{listed([*spellings(c)], 3)} in {quote(c.name)}" for c in columns[:most]]
+    named = [f"{listed(spellings(c), 3)} in {quote(c.name)}" for c in columns[:most]]
     return "; ".join(named) + f"; and those in {len(columns) - most} more" * (len(columns) > most)
 
 

@@ -1,7 +1,7 @@
 """Gaps among words, which may mean something: NA can be North America, and a blank can be “no”."""
 
-from collections import Counter
 from dataclasses import replace
+from functools import cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,10 +14,11 @@ EMPTY = "(empty)"
 _named: WeakKeyDictionary[Column, Column] = WeakKeyDictionary()
 
 
-def spellings(column: Column) -> Counter[str]:
-    """How often each way of writing a gap occurs in the column."""
+def spellings(column: Column) -> list[str]:
+    """The ways in which the column's gaps are written."""
     rows = np.flatnonzero(np.isnan(column.values)).tolist()
-    return Counter(_spelling(column, row) for row in rows)
+    typed = set(map(column.typed.__getitem__, rows)) if column.typed else {""}
+    return sorted({tidy(cell) or EMPTY for cell in typed})
 
 
 def has_word_gaps(column: Column) -> bool:
@@ -29,18 +30,11 @@ def with_gaps_named(column: Column) -> Column:
     if not has_word_gaps(column):
         return column
     if column not in _named:
-        words = [
-            column.spell(code) if code else _spelling(column, row)
-            for row, code in enumerate(column.cells.split(","))
-        ]
+        label = cache(lambda cell, typed: column.spell(cell) or tidy(typed) or EMPTY)
+        words = [*map(label, column.cells.split(","), column.typed or [""] * len(column.values))]
         labels = tuple(sorted(set(words)))
         codes = {label: str(code) for code, label in enumerate(labels)}
         cells = ",".join(map(codes.__getitem__, words))
         gap = min(set(labels) - set(column.labels), default=EMPTY)
         _named[column] = replace(column, labels=labels, cells=cells, gap_label=gap)
     return _named[column]
-
-
-def _spelling(column: Column, row: int) -> str:
-    typed = column.typed[row] if column.typed else ""
-    return (typed and tidy(typed)) or EMPTY

@@ -99,7 +99,8 @@ def _overrule(grid: Grid, asked: Start, at: int | None, start: int) -> tuple[int
                 f"is blank. The first is {grid.rows[0][0]}, and the last {grid.rows[-1][0]}."
             )
     if asked.header == NO_HEADER:
-        at, start = None, start if at is None else at
+        start = start if at is None else at
+        at = None
     elif asked.header and indices[asked.header] != at:
         at, start = indices[asked.header], indices[asked.header] + 1
     start = indices.get(asked.first_row, start)

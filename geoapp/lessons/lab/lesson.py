@@ -163,7 +163,7 @@ class LabLesson(Lesson):
         (4, 2),
         depths=(0, MAX_LAYERS),
         widths=(1, 64),
-        label="Hidden layers",
+        label="Units per layer",
         doc="The units in each layer.",
     )
     activation = choice(

@@ -70,6 +70,15 @@ def test_a_column_of_a_tick_or_nothing_is_an_input_in_exported_code_too():
     assert script["table"]([[5, "x"], [5, ""], [5, None]]) == [[5, 1], [5, 0], [5, 0]]
 
 
+@pytest.mark.parametrize("word_gaps", ["category", "fill"])
+def test_exported_code_takes_the_files_own_gaps(word_gaps):
+    regions, x = ["NA", "EU", "", "AS", "EU"] * 12, ["NA", "?", "", *X[3:]]
+    lesson = lab(text(region=regions, x=x, z=Z), word_gaps=word_gaps)
+    exec(numpy_script(lesson), script := {})
+    said = script["predict"](list(zip(regions, x, strict=True)))
+    assert np.ravel(said) == pytest.approx(lesson.predict_table())
+
+
 def test_rows_with_no_target_are_reported_with_the_spelling_and_can_be_kept():
     lesson = lab(text(x=X, region=["NA", "EU", "AS"] * 20))
     assert "20 rows of 60 for missing values: “NA” in “region”" in lesson.description()
