@@ -69,7 +69,7 @@ def test_a_goal_on_a_loss_locks_whatever_changes_its_units(read):
 
 
 def test_a_table_is_locked_by_its_cells(read):
-    exercise = read(toml("lab", f"version = 2\ntable = '''\n{cells()}'''"))
+    exercise = read(toml("lab", f"version = 3\ntable = '''\n{cells()}'''"))
     exercise.check(read_run(write_run(exercise.start)))
     with pytest.raises(InputError, match="table is locked"):
         exercise.check(LabLesson(table=read_table(cells().replace("-3.5,0", "-3.5,1"))).run)

@@ -347,7 +347,7 @@ class LabLesson(Lesson):
         return self.train_points.mean(axis=0) if self.table else np.array([1.5, 1.0])
 
     def input_space(self) -> object:
-        return self.table, self.inputs
+        return self.table, self.data.source.names if self.table else ()
 
     @property
     def train_points(self) -> Array:
