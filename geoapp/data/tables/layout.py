@@ -112,9 +112,9 @@ def _overrule(grid: Grid, asked: Start, at: int | None, start: int) -> tuple[int
 
 
 def _recurs(row: list[str], below: list[list[str]]) -> bool:
-    """Whether most of a row's cells come again further down their columns, as names would not."""
+    """Whether most of a row's words come again further down their columns, as names would not."""
     seen = {pair for cells in below if cells != row for pair in enumerate(cells)}
-    again = [(j, cell) in seen for j, cell in enumerate(row) if cell.strip()]
+    again = [is_word(cell) and (j, cell) in seen for j, cell in enumerate(row) if cell.strip()]
     return 2 * sum(again) > len(again) > 1
 
 

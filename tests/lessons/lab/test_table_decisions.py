@@ -166,6 +166,10 @@ def test_a_first_row_of_words_is_data_if_its_words_recur():
     assert read_table("a,b,c\n" + rows, header="none").n_rows == 21
 
 
+def test_pandas_numbers_stay_a_header_above_counts_that_repeat_them():
+    assert read_table("0,1,2,3,4\n0,1,2,9,9\n7,7,2,3,4\n5,1,5,3,5\n").n_rows == 3
+
+
 def test_a_repeated_header_is_set_aside():
     table = read_table(("x,z,ripe\n" + BODY) * 2)
     assert table.column("x").values.tolist() == X * 2
