@@ -60,7 +60,8 @@ def _search(grid: Grid, asked: Start, version_2: bool) -> Layout:
     width = multimode(widths[len(widths) // 2 :])[0]
     at, start = _find_header(sample, width)
     if at is not None and not version_2 and _recurs(sample[at], sample[start:]):
-        at, start = None, at
+        start = at
+        at = None
     at, start = _overrule(grid, asked, at, start)
     end = len(rows)
     while end > max(start, len(rows) - MAX_FOOTER) and _is_footer(rows[start:end], width):
