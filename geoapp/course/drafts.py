@@ -16,7 +16,7 @@ from geoapp.model.lesson import Lesson
 from geoapp.model.looks import LOOKS, Looks, write_focus, write_looks
 from geoapp.model.own_data import read_own, write_own
 from geoapp.model.packed_history import pack_history
-from geoapp.model.versions import VERSION
+from geoapp.model.versions import VERSION, implied_settings
 from geoapp.model.weights import write_layers
 from geoapp.slices import Slices
 
@@ -42,6 +42,7 @@ def note_step(
     if draft and own != draft[0].get("own"):
         raise InputError("All steps of a tour share one table, or one set of painted points.")
     step = {
+        "version": VERSION,
         "text": text.strip() or "Say here what to look at.",
         "cards": list(cards),
         **write_focus(lesson),
@@ -92,16 +93,25 @@ def write_tour(draft: Draft, kind: type[Lesson]) -> str:
 
     if not draft:
         raise InputError("Add a step first.")
+    own = read_own(draft[0].get("own", {}), kind)
+    draft = tuple(_up_to_date(step, kind, own) for step in draft)
+    lesson = kind(**draft[0]["settings"], **own)
     top = {"version": VERSION, "title": "A new tour", "lesson": kind.slug}
     top |= {"settings": draft[0]["settings"]}
-    lesson = kind(**draft[0]["settings"], **read_own(draft[0].get("own", {}), kind))
     defaults = write_looks(Looks(), lesson)
-    draft = tuple(defaults | step for step in draft)  # A draft of version 2 noted no looks.
     befores = ({"settings": top["settings"], "selection": "", **defaults}, *draft)
     steps = [_differences(*pair, lesson) for pair in zip(draft, befores, strict=False)]
     # The library would write short ones inline, and TOML lets no [[heading]] add to those.
     headed = (f"\n[[steps]]\n{_under_steps(tomli_w.dumps(step))}" for step in steps)
     return OPENING + tomli_w.dumps(top | draft[0].get("own", {})) + "".join(headed)
+
+
+def _up_to_date(
+    step: Mapping[str, Any], kind: type[Lesson], own: Mapping[str, Any]
+) -> dict[str, Any]:
+    """A browser may have kept a step from version 2, which noted no version and no looks."""
+    implied = implied_settings(step.get("version", 2), kind, step["settings"], own)
+    return {**write_looks(Looks(), kind()), **step, "settings": step["settings"] | implied}
 
 
 def _under_steps(toml: str) -> str:

@@ -12,11 +12,13 @@ from geoapp.course.tour import NO_CHOICE
 from geoapp.hosts.answers import Answers, Recorded, packed_size
 from geoapp.live.frames import Frame, pack
 from geoapp.model.history import History, Run
+from geoapp.model.parts import Part
 from geoapp.shell.page import Page
 from geoapp.shell.tour import enter
 from geoapp.slices import SLICE, Slices
 
 FRAME_BYTES = 3_200_000  # A large network gets fewer frames, so that the file stays under 8 MB.
+RECORDING_BYTES = 4_200_000  # For the frames together with an answer for each unit.
 MOST_FRAMES = 65
 
 
@@ -93,6 +95,15 @@ def record(page: Page, reels: Iterable[Reel | None]) -> Slices[dict[str, Any]]:
     return {"packed": packed, "reels": list(contents.items())}
 
 
+def _unit_answers_size(page: Page) -> int:
+    """Estimates the bytes that a tap on each unit takes, since a lesson may draw a unit large."""
+    lesson, selection = page.lesson, page.lesson.selection
+    lesson.selection = Part(1, 0)
+    size = packed_size(page.channel.feed.changes())
+    lesson.selection = selection
+    return size * sum(lesson.sizes[1:])
+
+
 def _frames(page: Page, reel: Reel) -> Iterator[Recorded]:
     """Yields the changes from run to run, without names, and then the answers to taps, with theirs.
 
@@ -104,15 +115,17 @@ def _frames(page: Page, reel: Reel) -> Iterator[Recorded]:
         """Puts a run on the page, and does its long work in slices."""
         twin.restore(run, history.runs[: history.runs.index(run)])  # A picture may draw the path.
         twin.undo_stack.clear()
-        work = [twin.refine_scores()] if run is history.runs[-1] else []
+        work: list[Iterator[object]] = [twin.refine_scores()] if run is history.runs[-1] else []
         for study, cards in page.layout.studies.items():
             work += [study.complete(twin, page.view)] if page.view.shown.intersection(cards) else []
         yield from (("", {}, done) for _ in chain(*work))
 
     yield from show(history.runs[-1], 0)
     feed.changes()
+    room = min(reel.share * FRAME_BYTES, reel.share * RECORDING_BYTES - _unit_answers_size(page))
+    feed.changes()
     yield from show(history.runs[0], 0)
-    affordable = int(reel.share * FRAME_BYTES) // packed_size(feed.changes())
+    affordable = int(room) // packed_size(feed.changes())
     most = MOST_FRAMES if reel.share == 1 else MOST_FRAMES // 2
     feed.forget()
     runs, frames = history.spread(min(max(affordable, 2), most)), list[Frame]()

@@ -50,7 +50,7 @@ def _read_parts(names: object, lesson: Lesson) -> tuple[Part, ...]:
     for name in listed:
         if not isinstance(name, str) or name not in parts:
             raise InputError(f"There is no {quote(name)} here. {suggest(name, parts)}")
-    return tuple(parts[name] for name in listed)
+    return tuple(parts[str(name)] for name in listed)
 
 
 def _write_parts(parts: tuple[Part, ...], lesson: Lesson) -> list[str]:

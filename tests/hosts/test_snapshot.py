@@ -11,7 +11,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 import pytest
 
-from geoapp import ColumnLesson, LogicLesson, MixedLesson, RowLesson
+from geoapp import ColumnLesson, LabLesson, LogicLesson, MixedLesson, RowLesson
 from geoapp.hosts.snapshot import export, snapshot
 from geoapp.model.painting import paint_at
 from geoapp.shell.host import Host
@@ -47,6 +47,12 @@ def test_the_largest_networks_fit_in_8_mb_with_their_whole_training(slug):
     assert (frames[0]["epoch"], frames[-1]["epoch"], len(frames)) == (0, lesson.epoch, 65)
     assert np.array_equal(frames[-1]["W1"], lesson.layers[0].W)
     assert state(lesson) == before
+
+
+def test_the_largest_lab_fits_in_8_mb_with_a_picture_of_each_unit():
+    page = snapshot(trained(LabLesson(hidden=(32,) * 8), 32))
+    assert len(page) <= 8_000_000
+    assert len(history(page)) > 5
 
 
 @pytest.mark.parametrize("start", STARTS)

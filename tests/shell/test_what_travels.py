@@ -1,12 +1,14 @@
 """Whoever gets a step, a link, a saved run or an exercise sees what its author saw."""
 
+import json
 import random
 import tomllib
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from geoapp import InputError, MixedLesson, RowLesson
+from geoapp import InputError, LabLesson, MixedLesson, RowLesson
 from geoapp.live.frames import differences
 from geoapp.model.links import write_link
 from geoapp.model.looks import LOOKS
@@ -17,7 +19,7 @@ from tests.shell.test_page import sensible_action
 from tests.support.lessons import LAYOUTS, LESSONS, trained
 from tests.support.sample_tour import sample_tour
 from tests.support.starts import STARTS
-from tests.support.visitors import Visitor, whole_frame
+from tests.support.visitors import Visitor, kept, whole_frame
 
 # These tell of a page's past or of its rules, and not of the network.
 PAGE_BOUND = (
@@ -149,3 +151,12 @@ def test_a_link_whose_view_is_damaged_still_opens_its_run(clock):
     reader = Visitor(MixedLesson(), address=link)
     assert (reader.lesson.hidden, reader.view.zoom) == ((3,), 1)
     assert "zoom" in reader.shown["notice"]
+
+
+def test_a_draft_that_was_kept_by_version_2_still_means_what_it_meant(clock, tmp_path):
+    """Its table has NA among words, which that version read as a gap."""
+    old = json.loads(Path(__file__).with_name("version-2-draft.json").read_text())
+    author = Visitor(LabLesson(), kept=kept(LabLesson()) | {"draft": old["draft"]})
+    student = student_of(author, tmp_path)
+    student.do("go", value=2)
+    assert student.lesson.scores["loss"] == pytest.approx(old["loss"])
