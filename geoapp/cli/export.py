@@ -126,4 +126,7 @@ def gradescope(folder: Path, output: Path) -> None:
     for text in tolerance_notes(assignment.exercises()):
         note(text)
     files.write_file(output, write_autograder(assignment))
-    note(f"Wrote {output}. Set the autograder's points to {as_mark(assignment.worth)}.")
+    written = sum(exercise.question_points for exercise in assignment.exercises())
+    note(f"Wrote {output}. Set the autograder's points to {as_mark(assignment.worth - written)}.")
+    if written:
+        note(f"Turn on manual grading for the written answers, which are worth {as_mark(written)}.")

@@ -11,7 +11,8 @@ from geoapp.course.catalogue import course_files, load_course
 from geoapp.course.exercise import Exercise
 from geoapp.course.gathering import Found
 from geoapp.course.hand_ins import Cover, read_cover
-from geoapp.course.marking import Draw, Marker, Result, alike, fields_of
+from geoapp.course.likeness import same_weights
+from geoapp.course.marking import Draw, Marker, Result, fields_of
 from geoapp.course.points import as_mark
 from geoapp.course.students import Student
 from geoapp.course.variants import plain, whose
@@ -51,11 +52,12 @@ class Assignment:
     def mark_class(self, students: Sequence[Student]) -> list[Marks]:
         marks = {student.key: self._mark(student) for student in students}
         self._flag_identifiers(list(marks.values()))
-        for name, marker in self.markers.items():
+        for name in self.markers:
             results = {key: m.results[name] for key, m in marks.items() if name in m.results}
-            for key, others in alike(marker.exercise, results).items():
+            traces = {key: result.trace for key, result in results.items() if result.trace}
+            for key, others in same_weights(traces).items():
                 names = some_of([shown_name(marks[other].student) for other in others])
-                marks[key].flags.append(f"{name}: It shares its history with {names}.")
+                marks[key].flags.append(f"{name}: It has the same dragged weights as {names}.")
         return list(marks.values())
 
     def _flag_identifiers(self, marks: Sequence[Marks]) -> None:
@@ -127,7 +129,8 @@ class Assignment:
 
     def problems(self, marks: Marks) -> list[str]:
         """Whatever of a student's could not be marked. It is fit for them to read."""
-        missing = [name for name in self.markers if name not in marks.results]
+        asked = [name for name, marker in self.markers.items() if marker.parts or marker.worth]
+        missing = [name for name in asked if name not in marks.results]
         return [
             *marks.faults,
             *(f"{name}: {each.fault}" for name, each in marks.results.items() if each.fault),

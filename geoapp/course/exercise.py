@@ -32,6 +32,7 @@ class Exercise:
     steps: tuple[Step, ...] = ()  # With any, it is a tour.
     implied: frozenset[str] = frozenset()  # Settings that an older version's defaults gave it.
     points: float | None = None
+    question_points: float = 0  # What the written answer is worth.
     vary: frozenset[str] = frozenset()  # Settings that are drawn for each student.
     questions: tuple[Question, ...] = ()
     is_assigned: bool = False  # It comes from an instructor's folder.
@@ -40,7 +41,7 @@ class Exercise:
     @property
     def has_task(self) -> bool:
         """Whether its full page asks for anything. That of a tour need not."""
-        return bool(self.goals or self.questions)
+        return bool(self.goals or self.questions or self.question_points)
 
     @property
     def is_lessons_tour(self) -> bool:

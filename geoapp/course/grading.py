@@ -36,7 +36,7 @@ def grade(name: str, paths: Sequence[Path], output: Path, note: Note) -> None:
     if unmarked := sum(bool(mark.fault) for mark in marks):
         note(f"Damaged, or against a lock: {unmarked}. See the column reason.")
     if twins := sum(bool(mark.twins) for mark in marks):
-        note(f"{twins} share their weights or history with another. See the column identical_to.")
+        note(f"{twins} share a variant or dragged weights. See the column identical_to.")
     _warn_of_weak_marks([exercise], note)
 
 

@@ -10,7 +10,7 @@ from geoapp.model.settings import read_number
 KEYS = (
     "title", "lesson", "prompt", "hints", "question", "locked", "hide", "training", "table",
     "settings", "goals", "weights", "paint", "steps", "version", "sheet", "points", "vary",
-    "questions",
+    "questions", "question_points",
 )  # fmt: skip
 MAX_TEXT = 20_000
 MOST_POINTS = 1000
@@ -40,6 +40,18 @@ def read_key(
 
 def read_points(fields: Mapping[str, Any]) -> float | None:
     return read_number(fields["points"], "points", 0, MOST_POINTS) if "points" in fields else None
+
+
+def read_question_points(fields: Mapping[str, Any]) -> float:
+    """Read what an exercise's written answer is worth, which is nothing unless the file says."""
+    points = read_number(fields.get("question_points", 0), "question_points", 0, MOST_POINTS)
+    if points and not read_key(fields, "question", read_text, ""):
+        raise InputError('question_points: It needs a line question = "…" to ask for the answer.')
+    if (whole := read_points(fields)) is not None and points > whole:
+        raise InputError(
+            f"question_points: They are part of the exercise's points, which are only {whole:g}."
+        )
+    return points
 
 
 def read_switch(value: object) -> bool:

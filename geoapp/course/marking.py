@@ -1,9 +1,9 @@
 """Marking hand-ins. Every goal is computed again from the weights, on the exercise's own data."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from geoapp.course.exercise import Exercise
 from geoapp.course.gathering import Found
 from geoapp.course.goals import unmet
 from geoapp.course.hand_ins import Cover, read_cover, read_tour
-from geoapp.course.points import Part, marked_questions, name_of, parts_of
+from geoapp.course.points import Part, marked_questions, name_of, parts_of, worth_of
 from geoapp.course.questions import Verdict
 from geoapp.course.rereading import RunReader
 from geoapp.course.students import Student
@@ -24,7 +24,6 @@ from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
 from geoapp.model.versions import read_version
 
-Key = TypeVar("Key")
 Draw = Callable[[Lesson], str]
 
 
@@ -40,7 +39,7 @@ class Result:
     wrong: list[str] = field(default_factory=list)  # The names of the questions not got right.
     earned: tuple[Part, ...] = ()
     trace: likeness.Trace | None = None
-    twins: list[str] = field(default_factory=list)  # Whoever shares its history beyond chance.
+    twins: list[str] = field(default_factory=list)  # Files with its variant or dragged weights.
     notes: list[str] = field(default_factory=list)
     picture: str = ""
 
@@ -66,7 +65,7 @@ class Marker:
         self.exercise, self._draw = exercise, draw
         self.goals, self.parts = Tour(exercise).goals(), parts_of(exercise)
         self.questions = marked_questions(exercise)
-        self.worth = sum(part.points for part in self.parts)
+        self.worth = worth_of(exercise)
         self._read = RunReader(exercise.start)
         self._lesson, self._spare = exercise.begin(), exercise.begin() if exercise.steps else None
 
@@ -95,7 +94,7 @@ class Marker:
         mark.is_damaged = True
         tour = read_tour(exercise, run, fields, self._read)
         mark.is_damaged = False
-        mark.trace = likeness.trace(exercise, run, fields)
+        mark.trace = likeness.trace(exercise, [run, *tour.handed_in().values()])
         values = tuple(tour.values(lesson, self._spare))
         replies, version = mark.cover.replies, read_version(fields["version"], "file")
         verdicts = {
@@ -121,7 +120,10 @@ def mark_all(exercise: Exercise, hand_ins: Iterable[Found]) -> list[Result]:
     for k, found in enumerate(hand_ins):
         marks.append(_mark_file(marker, found))
         senders.append(found.sender.key if found.sender else k)
-    for k, others in alike(exercise, dict(enumerate(marks))).items():
+    traces = {k: mark.trace for k, mark in enumerate(marks) if mark.trace}
+    variants, weights = likeness.same_variant(traces), likeness.same_weights(traces)
+    for k in traces:
+        others = sorted({*variants.get(k, ()), *weights.get(k, ())})
         marks[k].twins = [marks[j].file for j in others if senders[j] != senders[k]]
     return marks
 
@@ -141,20 +143,6 @@ def fields_of(found: Found) -> tuple[Any, str]:
         return (None, found.fault) if found.fault else (saved.load(found.content), "")
     except InputError as error:
         return None, str(error)
-
-
-def alike(exercise: Exercise, marks: Mapping[Key, Result]) -> dict[Key, list[Key]]:
-    """Comparing replays the settings that a file claims. If they fail, that file is left out."""
-
-    def flags(traces: Mapping[Any, likeness.Trace]) -> dict[Any, list[Any]] | None:
-        with suppress(Exception):
-            return likeness.flags(exercise, traces)
-        return None
-
-    traces = {key: mark.trace for key, mark in marks.items() if mark.trace}
-    if (found := flags(traces)) is None:
-        found = flags({key: t for key, t in traces.items() if flags({0: t, 1: t}) is not None})
-    return found or {}
 
 
 def _notes(exercise: Exercise, cover: Cover, run: Run) -> list[str]:

@@ -18,12 +18,21 @@ class Part:
     question: Question | None = None
 
 
+def worth_of(exercise: Exercise) -> float:
+    """Add up all that an exercise can earn: its parts, and its written answer."""
+    return sum(part.points for part in parts_of(exercise)) + exercise.question_points
+
+
 def parts_of(exercise: Exercise) -> tuple[Part, ...]:
-    """Their points add up to what the exercise is worth."""
-    given = _with_given_points(exercise) or [(None, Part("Handing it in", 0))]
+    """List the parts that mark themselves. They share the points that the written answer leaves.
+
+    A tour with no goals or questions has no parts, unless it gives points for handing it in.
+    """
+    left = None if exercise.points is None else exercise.points - exercise.question_points
+    given = _with_given_points(exercise) or ([(None, Part("Handing it in", 0))] if left else [])
     weights = [1.0 if points is None else points for points, _ in given]
     worth = sum(weights) if any(points is not None for points, _ in given) else 1.0
-    worth = worth if exercise.points is None else exercise.points
+    worth = worth if left is None else left
     weights = weights if any(weights) else [1.0] * len(weights)
     return tuple(
         replace(part, points=worth * weight / sum(weights))
@@ -61,7 +70,7 @@ def name_of(question: Question) -> str:
 def has_points(exercise: Exercise) -> bool:
     """Whether a mark says more than passed or failed."""
     parts = parts_of(exercise)
-    return len(parts) > 1 or parts[0].points != 1 or parts[0].question is not None
+    return len(parts) > 1 or any(part.points != 1 or part.question for part in parts)
 
 
 def as_mark(points: float) -> str:

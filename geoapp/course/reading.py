@@ -13,6 +13,7 @@ from geoapp.course.keys import (
     read_key,
     read_names,
     read_points,
+    read_question_points,
     read_switch,
     read_text,
     read_texts,
@@ -90,6 +91,7 @@ def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exerci
         steps=steps,
         implied=implied,
         points=read_points(fields),
+        question_points=read_question_points(fields),
         vary=read("vary", read_names, [], [n for n in kind.declared() if n.endswith("seed")]),
     )
 

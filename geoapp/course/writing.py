@@ -44,6 +44,7 @@ def exercise_fields(exercise: Exercise, is_public: bool = False) -> dict[str, An
         "hide": sorted(exercise.hide),
         "vary": sorted(exercise.vary),
         **({} if exercise.points is None else {"points": exercise.points}),
+        **({"question_points": exercise.question_points} if exercise.question_points else {}),
         "goals": [write_goal(goal) for goal in exercise.goals],
         "steps": [{**step.fields, **written(step.questions)} for step in exercise.steps],
         **written(exercise.questions),

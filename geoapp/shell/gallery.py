@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from geoapp.course import MAX_STUDENT, Exercise, Tour
-from geoapp.course.points import marked_questions, parts_of
+from geoapp.course.points import marked_questions, worth_of
 from geoapp.model.folders import file_of, lessons
 from geoapp.model.saved import MAX_FILE_BYTES
 from geoapp.shell import markup
@@ -39,11 +39,11 @@ def _gallery(host: Host, course: tuple[Exercise, ...]) -> str:
 
 
 def _assignment(assigned: list[Exercise]) -> dict[str, Any]:
-    points = {each.name: sum(part.points for part in parts_of(each)) for each in assigned}
+    points = {each.name: worth_of(each) for each in assigned}
     return {
         "assigned": assigned,
         "total": points_text(sum(points.values())),
-        "worths": {name: points_text(worth) for name, worth in points.items()},
+        "worths": {name: points_text(worth) if worth else "" for name, worth in points.items()},
         "counts": {
             each.name: len(Tour(each).goals()) + len(marked_questions(each)) + bool(each.question)
             for each in assigned

@@ -3,7 +3,7 @@
 from typing import Any
 
 from geoapp.course import Exercise, Tour
-from geoapp.course.points import parts_of
+from geoapp.course.points import parts_of, worth_of
 from geoapp.course.questions import Question, all_of
 from geoapp.course.replies import MAX_NUMBER, MAX_REPLY, number_text
 from geoapp.errors import InputError, quote
@@ -40,12 +40,13 @@ def sheet_of(view: View) -> list[dict[str, Any]]:
 
 def worth_text(exercise: Exercise) -> str:
     """Empty unless its file speaks of points."""
-    given = [exercise.points, *(step.points for step in exercise.steps)]
+    given = [exercise.points, exercise.question_points or None]
+    given += [step.points for step in exercise.steps]
     given += [goal.points for goal in Tour(exercise).goals()]
     given += [question.points for question in all_of(exercise)]
     if all(points is None for points in given):
         return ""
-    return points_text(sum(part.points for part in parts_of(exercise)))
+    return points_text(worth_of(exercise))
 
 
 def points_text(points: float) -> str:

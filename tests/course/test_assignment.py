@@ -5,9 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from geoapp.course.gathering import Found
 from geoapp.course.goals import Goal
-from geoapp.course.marking import mark_all
 from geoapp.course.rereading import RunReader
 from geoapp.model.folders import lessons
 from geoapp.model.saved import read_fields, write_run
@@ -122,18 +120,6 @@ def test_a_measure_that_fails_on_one_file_stops_no_other(grade, monkeypatch):
     rows = grade(contents)
     assert (rows["Ann"]["total"], rows["Bo"]["total"]) == ("0", "4")
     assert "ZeroDivisionError" in rows["Ann"]["notes"]
-
-
-def test_a_history_that_cannot_be_replayed_hides_no_copy(course):
-    spiral = course["small-spiral"]
-    lesson = spiral.begin()
-    lesson.layers = [(W * 1.2345, b) for W, b in lesson.layers]
-    copied = write_run(lesson.run)
-    odd = json.loads(write_run(trained(spiral.begin(), 3).run))
-    odd["trained_under"], odd["curve"][0][1] = {"features": [[]]}, 0.123
-    contents = zip("abcd", [copied, copied, json.dumps(odd), json.dumps(odd)], strict=True)
-    marks = mark_all(spiral, (Found(name, text.encode()) for name, text in contents))
-    assert [mark.twins for mark in marks[:2]] == [["b"], ["a"]]
 
 
 @pytest.mark.parametrize("kind", lessons().values(), ids=lessons())

@@ -1,13 +1,13 @@
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from geoapp.course import Tour, likeness
+from geoapp.course import Tour, likeness, write_hand_in
+from geoapp.course.gathering import Found
+from geoapp.course.marking import mark_all
 from geoapp.course.reading import build_exercise
 from geoapp.course.variants import variant
-from geoapp.model import saved
 
 FIELDS = {
     "title": "T",
@@ -29,95 +29,61 @@ def trained(epochs, run=None, exercise=XOR, **changes):
     return lesson.run
 
 
-def edited(run, value):
-    lesson = XOR.begin()
-    lesson.restore(run)
-    lesson.edit((1, 0, 0), value)
-    return lesson.run
-
-
 def dragged(seed):
     rng = np.random.default_rng(seed)
     return [{"W": rng.normal(size=(n, 2)), "b": rng.normal(size=n)} for n in (2, 1)]
 
 
 def flags(runs, exercise=XOR):
-    return likeness.flags(exercise, {k: likeness.trace(exercise, r, {}) for k, r in runs.items()})
+    return likeness.same_weights({k: likeness.trace(exercise, [run]) for k, run in runs.items()})
 
 
-@pytest.fixture(scope="module")
-def honest():
-    """150 on the defaults, 150 from the same round weights, and a few who think alike."""
-    runs = {}
-    for name, run in {"default": XOR.start, "round": trained(0, layers=ROUND)}.items():
-        lesson = XOR.begin()
-        lesson.restore(run)
-        for k in range(150):
-            lesson.train(k % 3)
-            runs[f"{name} {k}"] = lesson.run
-    for k in range(3):
-        runs[f"rate {k}"] = trained(20 + k, learning_rate=0.25)
-        runs[f"seed {k}"] = trained(20 + k, seed=42)
-        runs[f"typed {k}"] = trained(20 + k, edited(XOR.start, 0.5))
-    runs["late edit"] = trained(2, edited(trained(20, learning_rate=0.25), 3), learning_rate=0.25)
-    return runs
+def test_only_dragged_weights_are_flagged():
+    honest = {}
+    for k in range(2):
+        honest[f"idle {k}"] = XOR.start
+        honest[f"typed {k}"] = trained(0, layers=ROUND)
+        honest[f"trained {k}"] = trained(20)
+        honest[f"reset {k}"] = trained(0, seed=7351)
+        honest[f"wider {k}"] = trained(0, hidden=[3])
+        honest[f"dragged {k}"] = trained(0, layers=dragged(k + 2))
+    touched_up = [dragged(1)[0], ROUND[1]]
+    copies = {"friend": trained(0, layers=dragged(1)), "copy": trained(0, layers=touched_up)}
+    assert flags(honest | copies) == PAIR
 
 
-def test_honest_students_are_not_flagged_in_a_large_class_or_a_small_one(honest):
-    assert flags(honest) == {}
-    assert flags({k: run for k, run in honest.items() if k.endswith((" 0", " 1", " 2"))}) == {}
+@pytest.mark.parametrize("lesson", ["columns", "curves"])
+def test_what_solve_gives_is_everyones(lesson):
+    goals = [{"measure": "loss", "at_most": 1}]
+    exercise = build_exercise(
+        "a", FIELDS | {"lesson": lesson, "settings": {}, "goals": goals}, Path()
+    )
+    solved = exercise.begin()
+    solved.solve()
+    assert flags(dict.fromkeys(PAIR, solved.run), exercise) == {}
 
 
-@pytest.mark.parametrize("steps", [0, 2])
-@pytest.mark.parametrize(
-    "work",
-    [
-        pytest.param(lambda: trained(0, layers=dragged(1)), id="dragged"),
-        pytest.param(lambda: trained(40, edited(XOR.start, 0.73129)), id="edited, trained"),
-        pytest.param(lambda: trained(30, edited(trained(17), 3)), id="edited midway"),
-        pytest.param(lambda: trained(40, seed=7351), id="reset"),
-    ],
-)
-def test_a_friends_file_is_flagged_also_after_two_steps(honest, work, steps):
-    friend = work()
-    copy = trained(steps, saved.read_run(saved.write_run(friend)))
-    assert flags(honest | {"friend": friend, "copy": copy}) == PAIR
+def test_weights_that_many_share_are_put_down_to_the_exercise():
+    run = trained(0, layers=dragged(1))
+    assert [len(flags(dict.fromkeys(range(n), run))) for n in (6, 7)] == [6, 0]
 
 
-def test_chance_explains_one_seed_twice_where_a_whole_class_has_pressed_reset():
-    run = trained(1)
-    runs = {
-        str(k): replace(run, settings=run.settings | {"seed": 3001 + k}, trained_under={})
-        for k in range(150)
-    }
-    assert flags(runs | {"one": trained(20, seed=7351), "other": trained(45, seed=7351)}) == {}
-
-
-def test_a_friends_variant_is_flagged_even_with_its_identifier_and_seed_rewritten():
+def test_one_identifier_twice_is_flagged():
     varied = build_exercise("xor", FIELDS | {"vary": ["seed"]}, Path())
-    own = {name: variant(varied, name) for name in ("friend", "copy", "third")}
-    traces = {n: likeness.trace(e, trained(30, exercise=e), {}) for n, e in own.items()}
-    assert likeness.flags(varied, traces) == {}
-    stolen = trained(32, exercise=own["friend"])
-    assert (
-        likeness.flags(varied, traces | {"copy": likeness.trace(own["friend"], stolen, {})}) == PAIR
-    )
-    forged = saved.read_fields(
-        saved.write_fields(stolen) | {"settings": own["copy"].start.settings}
-    )
-    assert (
-        likeness.flags(varied, traces | {"copy": likeness.trace(own["copy"], forged, {})}) == PAIR
-    )
+    typed = {"friend": "s1", "copy": " S1", "third": "s2"}
+    traces = {name: likeness.trace(variant(varied, text), []) for name, text in typed.items()}
+    assert likeness.same_variant(traces) == PAIR
 
 
 def test_a_tours_own_weights_are_everyones_and_those_dragged_in_a_step_are_not():
     steps = [{"text": "Drag."}, {"text": "Watch.", "restart": True, "epochs": 5}]
     tour = build_exercise("tour", FIELDS | {"steps": steps}, Path())
-    end = Tour(tour).opening(2).run
-    left = {name: trained(0, layers=dragged(1)) for name in PAIR}
-    left |= {"third": trained(0, layers=dragged(2)), "idle": tour.start, "idle too": tour.start}
-    traces = {
-        name: likeness.trace(tour, end, {"steps": {"1": saved.load(saved.write_run(run))}})
-        for name, run in left.items()
-    }
-    assert likeness.flags(tour, traces) == PAIR
+    hand_ins = []
+    for name, seed in {"friend": 1, "copy": 1, "third": 2, "idle": 0, "idle too": 0}.items():
+        way, lesson = Tour(tour), tour.begin()
+        if seed:
+            lesson.layers = dragged(seed)
+        way.note(lesson)
+        text = write_hand_in(tour, Tour(tour).opening(2).run, name, "", way)
+        hand_ins.append(Found(name, text.encode()))
+    assert {mark.file: mark.twins for mark in mark_all(tour, hand_ins) if mark.twins} == PAIR
