@@ -1,7 +1,13 @@
-"""A course: the lessons' own exercises, and those in an instructor's folder."""
+"""A course: the lessons' own exercises, and those in an instructor's folder.
+
+The files of that folder are one assignment, and so are those of each of its sub-folders. An
+exercise in a sub-folder has a name such as "week3/xor", so two weeks never share work or marks.
+"""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -33,18 +39,58 @@ def shipped() -> dict[str, Path]:
 
 
 def course_files(folder: Path | None, only_own: bool = False) -> dict[str, Path]:
-    """The shipped exercises, then the folder's. One of the same name replaces a shipped one."""
-    own = {path.stem: path for path in _exercise_files(folder)} if folder else {}
+    """The shipped exercises, then the folder's. One of the same file name replaces a shipped one."""
+    paths = (
+        [p for f in (folder, *sub_folders(folder)) for p in _exercise_files(f)] if folder else []
+    )
+    own = {_name_in(folder, path): path for path in paths}
     if only_own and not own:
         where = f"{folder} has no .toml files" if folder else "--exercises names no folder"
         raise InputError(f"There would be no exercises: {where}.")
     others = {} if only_own else shipped()
-    return {name: path for name, path in others.items() if name not in own} | own
+    replaced = {path.stem for path in paths}
+    return {name: path for name, path in others.items() if name not in replaced} | own
+
+
+def sub_folders(folder: Path) -> list[Path]:
+    """The sub-folders that hold exercises, with week2 before week10.
+
+    One whose name begins with a dot or an underscore is left out, so it can hold drafts.
+    """
+    found = []
+    for path in folder.glob("[!._]*"):
+        with suppress(OSError):  # It is a file, or it holds hand-ins that this user may not read.
+            if any(_is_exercise_file(each) for each in path.iterdir()):
+                found.append(path)
+    return sorted(found, key=_natural_order)
+
+
+def _natural_order(path: Path) -> tuple[list[str | int], str]:
+    pieces = re.split(r"(\d+)", path.name.casefold())
+    return [int(each) if k % 2 else each.strip(" -_") for k, each in enumerate(pieces)], path.name
+
+
+def assignment_files(folder: Path) -> dict[str, Path]:
+    """The files of the one assignment that is to be marked, without those of any sub-folder."""
+    if files := {path.stem: path for path in _exercise_files(folder)}:
+        return files
+    if inner := sub_folders(folder):
+        raise InputError(
+            f"Each sub-folder of {folder} is an assignment with marks of its own. "
+            f"Name one of them, such as {inner[0]}."
+        )
+    raise InputError(f"There would be no exercises: {folder} has no .toml files.")
+
+
+def _name_in(folder: Path | None, path: Path) -> str:
+    is_in_sub_folder = path.parent != folder and path.parent.parent == folder
+    return f"{path.parent.name}/{path.stem}" if is_in_sub_folder else path.stem
 
 
 def placed(exercise: Exercise, path: Path, folder: Path | None) -> Exercise:
-    """Those in the instructor's folder make up the assignment."""
-    return replace(exercise, is_assigned=path.parent == folder)
+    """Give an exercise its name in the course, and say whether it is the instructor's own."""
+    is_assigned = folder in (path.parent, path.parent.parent)
+    return replace(exercise, name=_name_in(folder, path), is_assigned=is_assigned)
 
 
 def load_course(
@@ -52,9 +98,16 @@ def load_course(
     read: Callable[[Path], Exercise] = read_exercise,
     only_own: bool = False,
 ) -> dict[str, Exercise]:
+    return read_course(course_files(folder, only_own), folder, read)
+
+
+def read_course(
+    files: Mapping[str, Path], folder: Path | None, read: Callable[[Path], Exercise] = read_exercise
+) -> dict[str, Exercise]:
+    """Read all the files, and report the mistakes of all of them together."""
     course: dict[str, Exercise] = {}
     mistakes = []
-    for name, path in course_files(folder, only_own).items():
+    for name, path in files.items():
         try:
             course[name] = placed(read(path), path, folder)
         except InputError as error:
@@ -96,13 +149,17 @@ def review(exercises: Iterable[Exercise], note: Callable[[str], None]) -> None:
 
 def _exercise_files(folder: Path) -> list[Path]:
     try:
-        paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+        paths = sorted(filter(_is_exercise_file, folder.iterdir()))
     except OSError as error:
         raise InputError(f"Cannot read the exercises in {folder}: {error.strerror}.") from None
     for path in paths:
         if path.name.lower().endswith(".toml.txt"):  # Windows adds this, and then hides it.
             raise InputError(f"{path}: Take .txt off its name, so that it ends in .toml.")
-    return [path for path in paths if path.suffix.lower() == ".toml"]
+    return paths
+
+
+def _is_exercise_file(path: Path) -> bool:
+    return not path.name.startswith(".") and path.name.lower().endswith((".toml", ".toml.txt"))
 
 
 def find_exercise(name: str) -> Exercise:

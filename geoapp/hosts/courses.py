@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from geoapp.course import Exercise, load_course, read_exercise
-from geoapp.course.catalogue import course_files, placed
+from geoapp.course.catalogue import course_files, placed, sub_folders
 from geoapp.data.decoding import decode
 from geoapp.errors import InputError, at
 from geoapp.model.files import read_file
@@ -52,9 +52,9 @@ class ServedCourse:
         return self._mistakes.get(name, "")
 
     def _stamp_files(self) -> dict[Path, tuple[int, int]]:
-        stamps, folder = {}, self.folder
-        # Tables may have a folder of their own.
-        for path in (*folder.glob("[!.]*"), *folder.glob("[!.]*/*")) if folder else ():
+        stamps, folders = {}, [self.folder, *sub_folders(self.folder)] if self.folder else []
+        patterns = ("[!.]*", "[!.]*/*")  # Tables may have a folder of their own.
+        for path in {path for each in folders for p in patterns for path in each.glob(p)}:
             with suppress(OSError):  # An editor's spare copy comes and goes.
                 if path.is_file():
                     stamps[path] = path.stat().st_mtime_ns, path.stat().st_size

@@ -16,8 +16,9 @@ function click(link) {
   return announced ? true : window.navigation?.currentEntry ? false : null;
 }
 
-/** @param {Pick<Store, "apply">} store @param {string} name @param {BlobPart} content */
-export function download(store, name, content, advice = "") {
+/** @param {Pick<Store, "apply">} store @param {string} wanted @param {BlobPart} content */
+export function download(store, wanted, content, advice = "") {
+  const name = wanted.replaceAll("/", "-"); // An exercise may have a name such as week3/xor.
   const file = new File([content], name);
   const link = Object.assign(document.createElement("a"), {
     download: name,
