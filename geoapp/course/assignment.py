@@ -1,5 +1,6 @@
 """An assignment is a folder of exercises. Each student gets one mark for it."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +8,7 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from geoapp.course.catalogue import course_files, load_course
+from geoapp.course.catalogue import assignment_files, read_course
 from geoapp.course.exercise import Exercise
 from geoapp.course.gathering import Found
 from geoapp.course.hand_ins import Cover, read_cover
@@ -40,12 +41,14 @@ class Marks:
 
 
 class Assignment:
-    def __init__(self, folder: Path, draw: Draw | None = None) -> None:
-        self.title = folder.resolve().name
-        self.files = course_files(folder, only_own=True)
+    def __init__(self, folder: Path, draw: Draw | None = None, title: str = "") -> None:
+        """`title` is the name that the folder had, if this is a copy of it in an autograder."""
+        self.title = title or Path(os.path.abspath(folder)).name
+        self._term = None if title else os.path.dirname(os.path.abspath(folder))
+        self.files = assignment_files(folder)
         for name in self.files.keys() & COLUMNS:
             raise InputError(f"{self.files[name]}: Rename it. The marks have a column {name}.")
-        course = load_course(folder, only_own=True)
+        course = read_course(self.files, folder)
         self.markers = {name: Marker(exercise, draw) for name, exercise in course.items()}
         self.worth = sum(marker.worth for marker in self.markers.values())
 
@@ -88,10 +91,13 @@ class Assignment:
         for name in filter(uploads.__contains__, self.markers):
             k, marks.results[name] = self._latest(name, uploads[name], marks)
             counted.append(k)
+            if other := self._other_folder(marks.results[name].cover):
+                marks.faults.append(f"{name}: It was handed in for the assignment {quote(other)}.")
         for k, fault in unused.items():
             if fault and (len(counted) < len(self.markers) or k > min(counted)):
                 which = "A later file" if counted and k > min(counted) else "A file"
                 marks.faults.append(f"{which}, {_short(student.files[k])}, was not marked: {fault}")
+        marks.faults = list(dict.fromkeys(marks.faults))  # A bundle's hand-ins may share a fault.
         return marks
 
     def _latest(
@@ -99,7 +105,7 @@ class Assignment:
     ) -> tuple[int, Result]:
         """A plain saved run counts only where there is no hand-in, since it has no answers."""
         tried: list[tuple[int, Result]] = []
-        for k, fields in sorted(uploads, key=lambda u: (not read_cover(u[1]).exercise, -u[0])):
+        for k, fields in sorted(uploads, key=lambda u: (self._rank(read_cover(u[1])), -u[0])):
             result = self.markers[name].mark(marks.student.files[k].name, fields)
             if not result.is_damaged:
                 marks.faults += [
@@ -110,9 +116,24 @@ class Assignment:
             tried.append((k, result))
         return tried[0]
 
+    def _rank(self, cover: Cover) -> tuple[bool, bool]:
+        return not cover.exercise, bool(self._other_folder(cover))
+
+    def _other_folder(self, cover: Cover) -> str:
+        """The sub-folder that a hand-in names, as in week2/xor, unless that is this assignment."""
+        folder = cover.exercise.rpartition("/")[0]
+        return "" if plain(folder) == plain(self.title) else folder
+
+    def _check_folder(self, cover: Cover) -> None:
+        """Refuse another week's work. A folder that has gone may be this one, since renamed."""
+        other = self._other_folder(cover)
+        if other and (self._term is None or os.path.isdir(os.path.join(self._term, other))):
+            raise InputError(f"It is for the assignment {quote(other)}, not {quote(self.title)}.")
+
     def _exercise_of(self, found: Found, fields: Any) -> str:
         """The one that it names. A plain saved run goes by its file's name, or by its lesson."""
-        if name := read_cover(fields).exercise:
+        self._check_folder(cover := read_cover(fields))
+        if name := cover.exercise.rpartition("/")[2]:
             if name not in self.markers:
                 raise InputError(f"It is for {quote(name)}, which is not in this assignment.")
             return name

@@ -39,10 +39,9 @@ def shipped() -> dict[str, Path]:
 
 
 def course_files(folder: Path | None, only_own: bool = False) -> dict[str, Path]:
-    """The shipped exercises, then the folder's. One of the same file name replaces a shipped one."""
-    paths = (
-        [p for f in (folder, *sub_folders(folder)) for p in _exercise_files(f)] if folder else []
-    )
+    """The shipped exercises, then the folder's. A file replaces a shipped one of its name."""
+    homes = [folder, *sub_folders(folder)] if folder else []
+    paths = [path for home in homes for path in _exercise_files(home)]
     own = {_name_in(folder, path): path for path in paths}
     if only_own and not own:
         where = f"{folder} has no .toml files" if folder else "--exercises names no folder"

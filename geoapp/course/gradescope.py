@@ -17,6 +17,8 @@ from geoapp.course.marking import Marker, Result, fields_of
 from geoapp.course.students import Student
 from geoapp.errors import InputError
 
+TITLE_FILE = "title.txt"  # It holds the name of the folder that was exported.
+
 Test = dict[str, Any]
 
 
@@ -85,7 +87,8 @@ def _for_instructor(assignment: Assignment, marks: Marks) -> list[Test]:
 
 
 def main(root: Path, only_checks: bool) -> None:
-    assignment = Assignment(root / "source" / "exercises")
+    title = (root / "source" / TITLE_FILE).read_text(encoding="utf-8")
+    assignment = Assignment(root / "source" / "exercises", title=title)
     if not only_checks:
         (root / "results").mkdir(exist_ok=True)
         text = json.dumps(results(assignment, root), indent=1)

@@ -80,7 +80,8 @@ def _hand_ins(fields: dict[str, Any], exercise: str) -> list[dict[str, Any]]:
         raise InputError("The bundle is damaged.")
     # Whatever is no hand-in stays as an empty one, which marking then refuses with a reason.
     hand_ins = [each if isinstance(each, dict) else {} for each in listed]
-    wanted = [each for each in hand_ins if not exercise or each.get("exercise") == exercise]
+    names = [str(each.get("exercise")).rpartition("/")[2] for each in hand_ins]  # As in week3/xor.
+    wanted = [each for each, name in zip(hand_ins, names, strict=True) if exercise in ("", name)]
     if not wanted:
         which = f" for {quote(exercise)}" if exercise else ""
         raise InputError(f"The bundle holds no hand-in{which}.")

@@ -31,24 +31,35 @@ def _gallery(host: Host, course: tuple[Exercise, ...]) -> str:
         links=host.links,
         tours=tours,
         exercises=[each for each in course if not (each.is_assigned or each.is_lessons_tour)],
-        **_assignment([each for each in course if each.is_assigned]),
+        assignments=_assignments(course),
+        limits={"student": MAX_STUDENT, "bytes": MAX_FILE_BYTES},
         fonts=markup.fonts(),
         thumbnails={slug: _thumbnail(slug) for slug in lessons()},
         import_map=import_map("gallery.js"),
     )
 
 
-def _assignment(assigned: list[Exercise]) -> dict[str, Any]:
+def _assignments(course: tuple[Exercise, ...]) -> list[dict[str, Any]]:
+    """One for the files of the instructor's folder itself, and one for each of its sub-folders."""
+    by_folder: dict[str, list[Exercise]] = {}
+    for exercise in course:
+        if exercise.is_assigned:
+            by_folder.setdefault(exercise.name.rpartition("/")[0], []).append(exercise)
+    return [_assignment(folder, assigned) for folder, assigned in by_folder.items()]
+
+
+def _assignment(folder: str, assigned: list[Exercise]) -> dict[str, Any]:
     points = {each.name: worth_of(each) for each in assigned}
     return {
-        "assigned": assigned,
+        "name": folder or "assignment",
+        "title": folder or "Your assignment",
+        "exercises": assigned,
         "total": points_text(sum(points.values())),
         "worths": {name: points_text(worth) if worth else "" for name, worth in points.items()},
         "counts": {
             each.name: len(Tour(each).goals()) + len(marked_questions(each)) + bool(each.question)
             for each in assigned
         },
-        "limits": {"student": MAX_STUDENT, "bytes": MAX_FILE_BYTES},
     }
 
 

@@ -9,6 +9,7 @@ import tomli_w
 
 from geoapp.course.assignment import Assignment
 from geoapp.course.exercise import Exercise
+from geoapp.course.gradescope import TITLE_FILE
 from geoapp.course.parsing import parse
 from geoapp.hosts.site.archives import LIBRARIES, read_geoapp, read_installed
 from geoapp.model.files import read_file
@@ -26,6 +27,7 @@ def write_autograder(assignment: Assignment) -> bytes:
     files = {f"packages/{name}": content for name, content in packages.items()}
     for exercise in assignment.exercises():
         files[f"exercises/{exercise.name}.toml"] = _whole(exercise, assignment.files[exercise.name])
+    files[TITLE_FILE] = assignment.title.encode()
     for name in SCRIPTS:  # Git may have given them Windows' line ends, which Bash cannot read.
         files[name] = Path(__file__).with_name(name).read_text(encoding="utf-8").encode()
 
