@@ -1,15 +1,18 @@
 // The gallery's assignment: how far each exercise has come, and handing them all in as one file.
 // What is met, and what a hand-in holds, was worked out by standing.py while the student worked.
 
+import { piecesOf } from "geoapp/counting.js";
 import { find, findAll } from "geoapp/dom.js";
 import { download } from "geoapp/downloads.js";
 import { Work } from "geoapp/work.js";
 
 const FILE = "assignment-hand-in.json";
+const OTHER_WORK = "You have other work on this under “Your recent work”. Open it to hand that in instead.";
 
 /** @typedef {object} Entry One exercise.
  * @property {HTMLElement} link
  * @property {Work} [work] What would be handed in.
+ * @property {number} [others] How many more pieces of work the student has on it.
  * @property {string} summary
  * @property {string[]} missing
  * @property {number} share */
@@ -20,18 +23,15 @@ const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 /** @param {string} tag @param {string} textContent */
 const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
 
-/** The latest work on an exercise, under the identifier that the student last gave.
+/** How far the work that counts for an exercise has come.
  * @param {HTMLElement} link @param {StoredRecord[]} records @param {Identity | undefined} identity
  * @param {Database} database @returns {Promise<Entry>} */
 async function entryFor(link, records, identity, database) {
-  const begun = records.filter((each) => each.exercise === link.dataset.assigned);
-  const isOwn = (/** @type {StoredRecord} */ each) =>
-    !("varies" in link.dataset) || (each.variant && (!identity || each.variant === identity.variant));
-  const record = begun.find(isOwn);
+  const [record, ...others] = piecesOf(records, link.dataset.assigned, identity);
   const work = record && new Work(record, await database.parts(record.id));
   const standing = work?.parts.standing;
-  if (!work || !standing) {
-    const other = begun[0]?.identifier;
+  if (!standing || ("varies" in link.dataset && !record.variant)) {
+    const other = records.find((each) => each.exercise === link.dataset.assigned)?.identifier;
     const summary = work ? "Open it once more" : other ? `Begun only as ${other}` : "Not begun";
     return { link, summary, missing: [`${summary}. It is left out of the file.`], share: 0 };
   }
@@ -47,7 +47,8 @@ async function entryFor(link, records, identity, database) {
     ...open.map((question) => `Not answered: ${question}`),
   ];
   const share = 1 - missing.length / Math.max(Number(link.dataset.parts), 1);
-  return { link, work, summary: left.filter(Boolean).join(", ") || "Ready to hand in", missing, share };
+  const summary = left.filter(Boolean).join(", ") || "Ready to hand in";
+  return { link, work, others: others.filter((each) => !each.startedOver).length, summary, missing, share };
 }
 
 export class Assignment {
@@ -55,9 +56,12 @@ export class Assignment {
   #entries = [];
   #student = "";
 
-  /** `refresh()` has `show` called with what the browser holds now.
-   * @param {HTMLElement} section @param {Database} database @param {() => Promise<void>} refresh */
-  constructor(section, database, refresh) {
+  /** `refresh()` has `show` called with what the browser holds now. `store` shows a file that
+   * could not be downloaded.
+   * @param {HTMLElement} section @param {Database} database @param {() => Promise<void>} refresh
+   * @param {Pick<Store, "apply">} store */
+  constructor(section, database, refresh, store) {
+    this.store = store;
     this.section = section;
     this.database = database;
     this.dialog = find(section, "dialog", HTMLDialogElement);
@@ -80,7 +84,7 @@ export class Assignment {
   async show({ student, identity }, records) {
     const links = findAll(this.section, "[data-assigned]");
     this.#entries = await Promise.all(links.map((link) => entryFor(link, records, identity, this.database)));
-    this.#student = student || (this.#entries.find(({ work }) => work)?.work?.record.student ?? "");
+    this.#student = student ?? this.#entries.find(({ work }) => work)?.work?.record.student ?? "";
     for (const { link, summary, missing, share } of this.#entries) {
       find(link, "[data-standing]").textContent = summary;
       find(link, "progress", HTMLProgressElement).value = share;
@@ -103,9 +107,10 @@ export class Assignment {
         ? "Still missing"
         : "Every exercise is ready";
     find(this.dialog, "dl").replaceChildren(
-      ...lacking.flatMap(({ link, missing }) => [
+      ...lacking.flatMap(({ link, missing, others }) => [
         element("dt", find(link, "b").textContent ?? ""),
         ...missing.map((line) => element("dd", line)),
+        ...(others ? [element("dd", OTHER_WORK)] : []),
       ]),
     );
     Object.assign(find(this.dialog, "[data-download]"), {
@@ -138,10 +143,10 @@ export class Assignment {
     this.database.note("student", student).catch(() => {}); // Then it is asked for again.
     /** @type {Pick<Store, "apply">} */
     const messages = {
-      apply: ({ notice, undelivered = "" }) =>
-        (find(this.section, "[data-delivery]").textContent = String(
-          notice ?? `${undelivered.split(". ")[0]}. Open this page in a tab of its own, and try again.`,
-        )),
+      apply: (frame) =>
+        frame.notice
+          ? (find(this.section, "[data-delivery]").textContent = String(frame.notice))
+          : this.store.apply(frame),
     };
     download(
       messages,

@@ -1,4 +1,5 @@
 // The gallery's ticks for exercises, and how far each tour has come.
+import { piecesOf } from "geoapp/counting.js";
 import { find, findAll } from "geoapp/dom.js";
 
 /** @param {HTMLElement} app @param {object} facts @param {StoredRecord[]} works The latest first. */
@@ -12,7 +13,7 @@ export function showProgress(app, facts, works) {
 
   const tours = findAll(app, "[data-tour]", HTMLAnchorElement).map((link) => {
     const bar = find(link, "progress", HTMLProgressElement);
-    const address = works.find((work) => work.exercise === link.dataset.tour)?.address;
+    const address = piecesOf(works, link.dataset.tour, undefined)[0]?.address;
     const [step, isDone] = [
       Number(new URLSearchParams(address).get("step")) || 0,
       tick(link, link.dataset.tour),

@@ -22,10 +22,14 @@ export async function attachRecent(app, signal) {
   if (!database) return;
   await moveOldWork(database).catch(() => {}); // It is tried again on the next page.
   const browserTabs = new BrowserTabs(site, () => show(), signal);
+  /** @type {Pick<Store, "apply">} */
+  const messages = {
+    apply: ({ undelivered = "" }) => (find(section, "[role=alert]").textContent = undelivered.split(". ")[0]),
+  };
   const assigned = app.querySelector("#assignment");
   /** @type {Assignment | null} */
   const assignment =
-    assigned instanceof HTMLElement ? new Assignment(assigned, database, () => show()) : null;
+    assigned instanceof HTMLElement ? new Assignment(assigned, database, () => show(), messages) : null;
   let most = AT_FIRST;
 
   const show = async () => {
@@ -38,7 +42,7 @@ export async function attachRecent(app, signal) {
     more.textContent = `Show all ${works.length}`;
     section.hidden = !all.length && !Object.keys(facts).length;
     showProgress(app, facts, all);
-    await assignment?.show(facts, works);
+    await assignment?.show(facts, all);
   };
 
   /** @param {StoredRecord} record */
@@ -55,11 +59,6 @@ export async function attachRecent(app, signal) {
     find(link, "span").textContent = record.summary;
     find(link, "time").textContent = describeTime(record.time);
     find(item, "[data-save]").addEventListener("click", async () => {
-      /** @type {Pick<Store, "apply">} */
-      const messages = {
-        apply: ({ undelivered = "" }) =>
-          (find(section, "[role=alert]").textContent = undelivered.split(". ")[0]),
-      };
       download(messages, ...new Work(record, await database.parts(record.id)).toFile());
     });
     find(item, "[data-discard]").addEventListener("click", () => {

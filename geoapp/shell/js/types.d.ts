@@ -122,6 +122,7 @@ interface Values {
   identified: Identity;
   keep: Note[];
   handover: Note;
+  unbundled: { notes: Note[]; news: string };
   unkept: boolean;
   address: string;
 }
@@ -162,6 +163,7 @@ interface About extends Partial<Identity> {
   address: string;
   title: string;
   summary: string;
+  markable: boolean; // Whether it is on an exercise, other than a lesson's own tour.
 }
 
 interface WorkRecord extends Partial<About> {
@@ -169,6 +171,7 @@ interface WorkRecord extends Partial<About> {
   time: number;
   student: string;
   answer: string;
+  chosen?: number; // When it last became the piece that counts for its exercise.
   startedOver?: boolean;
   slot?: string; // Only an embed has one.
 }
@@ -193,6 +196,7 @@ interface Note {
   can_wait?: boolean;
   replaces?: boolean;
   started_over?: boolean;
+  passed_link?: string; // An address whose own run was not opened, since the student has work here.
 }
 
 /** From one of the browser's tabs to the others. Each text is the id of a piece of work. */
@@ -201,6 +205,7 @@ interface TabMessage {
   holds?: string;
   wrote?: string;
   discarded?: string;
+  chose?: boolean; // Other work may count now.
   forgot?: boolean;
 }
 
