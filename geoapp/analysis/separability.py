@@ -55,7 +55,7 @@ def apply_weights(lesson: Lesson) -> None:
     # Every sum is at least 1 away from 0, and σ(−3)² < 0.01, so this ends by the third multiple.
     multiples = (single.network([Layer(k * W, k * b)]) for k in count(1))
     solving = next(each for each in multiples if lesson.status_of(each) == "solved")
-    lesson.change(hidden=(), layers=solving.layers, running=False)
+    lesson.take_help("why", hidden=(), layers=solving.layers, running=False)
 
 
 def _equal_sums(X: Array, is_true: Array) -> Inseparable | None:

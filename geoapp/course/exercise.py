@@ -11,7 +11,7 @@ from geoapp.data.paint import Paint
 from geoapp.data.tables import Table
 from geoapp.errors import InputError, quote
 from geoapp.model.folders import lesson_named
-from geoapp.model.history import Run
+from geoapp.model.history import HELP, Run
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import as_text
 
@@ -37,6 +37,8 @@ class Exercise:
     questions: tuple[Question, ...] = ()
     is_assigned: bool = False  # It comes from an instructor's folder.
     identifier: str = ""  # Whose variant it is, once those settings have been drawn.
+    offered_help: frozenset[str] = frozenset()  # A run that had any other HELP is refused.
+    cautions: tuple[str, ...] = ()  # For the author of an older file: what version 3 refuses.
 
     @property
     def has_task(self) -> bool:
@@ -83,6 +85,11 @@ class Exercise:
             raise InputError(
                 "This exercise forbids training, and this run has been trained. "
                 "Set the weights by hand."
+            )
+        if taken := sorted(run.helped_by - self.offered_help):
+            raise InputError(
+                f"This run's weights come from {HELP[taken[0]]}, which this exercise does not "
+                "offer. Work from the exercise's own start."
             )
 
     def _check_setting(self, run: Run, name: str, wanted: object) -> None:

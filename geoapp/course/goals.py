@@ -7,6 +7,7 @@ from typing import Any
 
 from geoapp.course.keys import check_keys, read_points, read_text
 from geoapp.errors import InputError, at, quote, suggest
+from geoapp.model.history import SHOW_ME
 from geoapp.model.lesson import Lesson
 from geoapp.model.measures import Measure
 from geoapp.model.settings import read_number, read_whole
@@ -14,6 +15,10 @@ from geoapp.model.weights import read_array
 
 FAR = 1e15
 ROUNDING = 1e-12  # A mean that is added up in parts can fall this short of an exact 90%.
+
+
+class Shown(float):
+    """Stands in for the value of a goal that Show me reached. As a number it is NaN."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +51,10 @@ class Goal:
         """NaN if this network has none, which meets no goal."""
         return float(self.measure.compute(lesson, **self.options))
 
+    def marked_value(self, lesson: Lesson) -> float:
+        """The value that is marked, which meets no goal if Show me did the work."""
+        return Shown("nan") if SHOW_ME in lesson.run.helped_by else self.value(lesson)
+
     def is_met(self, value: float) -> bool:
         low = -math.inf if self.at_least is None else self.at_least
         high = math.inf if self.at_most is None else self.at_most
@@ -65,6 +74,8 @@ class Goal:
         return f"{value:.{digits}f}"
 
     def describe(self, value: float) -> str:
+        if isinstance(value, Shown):
+            return f"{self.label} (Show me did this step, which earns no points)"
         return f"{self.label} (it is {self.text(value)})"
 
 

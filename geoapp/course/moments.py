@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from geoapp.errors import InputError, at
 from geoapp.model.changes import need_new_weights
 from geoapp.model.folders import lesson_named
-from geoapp.model.history import History, Run
+from geoapp.model.history import EARLIER_STEP, SHOW_ME, History, Run
 from geoapp.model.kept import Work
 from geoapp.model.lesson import Lesson
 from geoapp.model.packed_history import unpack_history
@@ -27,6 +27,7 @@ class Setup:
     epochs: int | None = None  # In all, since the weights that the run started from.
     focus: Mapping[str, Any] = field(default_factory=dict)  # The selection and the probe.
     history: object = None  # A run as it was recorded, in the form of packed_history.py.
+    is_solution: bool = False  # The run that it leads to is noted as the work of Show me.
 
     @property
     def changes_run(self) -> bool:
@@ -45,12 +46,15 @@ class Setup:
             lesson.restart()
         if self.weights:
             with at("weights"):
-                lesson.change(layers=self.weights, at_rest=True)
+                lesson.change(layers=self.weights, at_rest=True, helped_by=())
+        if self.is_solution and self.changes_run:
+            lesson.take_help(SHOW_ME)
 
 
 def _put_history(packed: object, lesson: Lesson) -> None:
     """The lesson keeps its settings, which the file's author may have edited since."""
-    *earlier, last = unpack_history(packed, lesson).runs
+    recorded = unpack_history(packed, lesson).runs
+    *earlier, last = (replace(run, helped_by=frozenset()) for run in recorded)  # The author's.
     settings = lesson.settings
     if last.lesson != lesson.slug or need_new_weights(lesson, last.settings):
         raise InputError("It was recorded with other settings. Remove it, or add the step again.")
@@ -96,11 +100,11 @@ class Moment:
 
     def has_reached(self, setup: Setup) -> bool:
         joint = self._after.get(setup)
-        return joint.is_done if joint else not (setup.changes_run or setup.focus)
+        return joint.is_done if joint else self._stays_under(setup)
 
     def reaching(self, setup: Setup) -> Slices["Moment"]:
         """Visitors who are on the same way share the training, and one who gives up leaves it."""
-        if not (setup.changes_run or setup.focus):
+        if self._stays_under(setup):
             return self
         if setup not in self._after:
             self._after[setup] = Joint(self._follow(setup))
@@ -115,9 +119,13 @@ class Moment:
             self._after.pop(setup, None)
             raise
 
+    def _stays_under(self, setup: Setup) -> bool:
+        return not (setup.changes_run or setup.focus or SHOW_ME in self.run.helped_by)
+
     def _follow(self, setup: Setup) -> Slices["Moment"]:
         lesson = lesson_named(self.run.lesson)()
-        self.put_into(lesson)
+        history = History(tuple(map(_past_its_step, self.work.history.runs)))
+        replace(self, work=replace(self.work, history=history)).put_into(lesson)
         setup.put_into(lesson)
         _look_at(lesson, setup.focus)
         goes_on = lesson.run.progress is self.run.progress
@@ -140,6 +148,13 @@ class Moment:
             and np.array_equal(run.progress.network.theta, lesson.network.theta)
             and np.array_equal(self.focus.get("probe", lesson.make_probe()), lesson.probe)
         )
+
+
+def _past_its_step(run: Run) -> Run:
+    """Show me costs only its own step, since a student who skips that step finds it done too."""
+    if SHOW_ME not in run.helped_by:
+        return run
+    return replace(run, helped_by=run.helped_by - {SHOW_ME} | {EARLIER_STEP})
 
 
 def _look_at(lesson: Lesson, focus: Mapping[str, Any]) -> None:

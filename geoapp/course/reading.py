@@ -27,6 +27,7 @@ from geoapp.data.tables.packing import PREFIX
 from geoapp.errors import InputError, at, quote
 from geoapp.model import files
 from geoapp.model.folders import folders, lesson_named
+from geoapp.model.history import EARLIER_STEP, SHOW_ME
 from geoapp.model.lesson import Lesson
 from geoapp.model.own_data import read_own, table_start
 from geoapp.model.versions import as_read_by, implied_settings, read_as, read_version
@@ -76,6 +77,8 @@ def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exerci
     asked = (*questions, *(each for step in steps for each in step.questions))
     if any(each.is_marked and each.quantity for each in asked):
         hide |= WORKED_OUT - {card for step in steps for card in step.cards}
+    hide |= set() if training else TRAINING_CONTROLS
+    offered = ({"solve", "bumps", "why"} - hide) | {"train"} if training else set()
     kinds = {goal.kind for each in (goals, *(step.goals for step in steps)) for goal in each}
     return Exercise(
         name=name,
@@ -83,7 +86,8 @@ def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exerci
         **texts,
         hints=read("hints", read_texts, []),
         locked=read("locked", read_names, [], lockable) | lesson.needed_locks(kinds),
-        hide=hide if training else hide | TRAINING_CONTROLS,
+        hide=hide,
+        offered_help=frozenset(offered | ({SHOW_ME, EARLIER_STEP} if steps else set())),
         training=training,
         goals=goals,
         questions=questions,

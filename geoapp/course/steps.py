@@ -1,7 +1,7 @@
 """The [[steps]] of a tour, as its file gives them. docs/tours.md describes their keys."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from geoapp.course.goals import Goal, read_goals
@@ -90,6 +90,7 @@ def _read_step(entry: object, earlier: list[Step], lesson: Lesson, trains: bool)
     if "solution" in fields:
         with at("solution"):
             solution = _read_setup(check_keys(fields["solution"], SETUP_KEYS), lesson, trains)
+            solution = replace(solution, is_solution=True)
     return Step(
         **texts,
         cards=read_key(fields, "cards", read_texts, list(before.cards)),

@@ -170,8 +170,8 @@ class Tour:
                     spare.restore(self.opening(k).run)
                 spare.undo_stack.clear()
                 spare.train(0)
-                values += [goal.value(spare) for goal in step.goals]
-        return values + [goal.value(at_end) for goal in self.exercise.goals]
+                values += [goal.marked_value(spare) for goal in step.goals]
+        return values + [goal.marked_value(at_end) for goal in self.exercise.goals]
 
     # As it is handed in ------------------------------------------------------------------------
 

@@ -62,6 +62,7 @@ def steered(run: Run, after: Lesson) -> Run:
         curve=run.curve if after.data is run.data else after.curve_to(progress, run.curve),
         trained_under=run.trained_under,
         edited_after_start=run.edited_after_start,
+        helped_by=run.helped_by,
     )
 
 

@@ -21,6 +21,19 @@ UNDO_BYTES = 100_000_000  # Of data and weights: the versions of a large table a
 UNDO_HISTORY_BYTES = 10_000_000  # Past this, the oldest steps keep fewer of their earlier epochs.
 FEW_RUNS = 9
 
+SHOW_ME, EARLIER_STEP = "show_me", "earlier_step"
+# What can set a run's weights for the student, each with its words in a sentence. A kind of help
+# that a page offers has the name of the control that hides it.
+HELP = {
+    SHOW_ME: "Show me in a tour",
+    EARLIER_STEP: "the solution to a step of a tour",
+    "solve": "Solve",
+    "bumps": "Build bumps",
+    "why": "Apply these weights",
+    "fix": "the fix that a diagnosis offered",
+    "train": "training, before the run began again",
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Run:
@@ -36,6 +49,7 @@ class Run:
     # The values that each setting had while the weights were trained. An exercise's locks ask.
     trained_under: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
     edited_after_start: bool = False  # Whether weights were set by hand once training had begun.
+    helped_by: frozenset[str] = frozenset()  # The kinds of HELP that its weights build on.
 
     @cached_property
     def time(self) -> float:

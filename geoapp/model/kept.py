@@ -83,12 +83,13 @@ def run_parts(name: str, run: Run, with_curve: bool = True) -> dict[str, KeptPar
         curve = {"curve": run.curve.tolist()} if with_curve else {}
         return saved.write_heading(run) | saved.write_progress(run) | curve | {"own": own}
 
-    return parts | {name: KeptPart((run.progress, run.settings, run.status, own), write)}
+    identity = run.progress, run.settings, run.status, run.helped_by, own
+    return parts | {name: KeptPart(identity, write)}
 
 
 def _past_parts(run: Run) -> dict[str, KeptPart]:
     own, parts = _own_parts(run)
-    past = KeptPart((run.progress, own), partial(_write_past, run, own))
+    past = KeptPart((run.progress, run.helped_by, own), partial(_write_past, run, own))
     return parts | {f"past/{run.progress.epoch}": past}
 
 

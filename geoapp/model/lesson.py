@@ -159,8 +159,10 @@ class Lesson(Declarations):
     def change(self, gesture: object = None, /, **values: Any) -> None:
         """Set settings, `layers`, `probe` and so on, together. On InputError nothing changes.
 
-        Changes that share a gesture, as those of one drag do, are undone in one step.
+        Changes that share a gesture, as those of one drag do, are undone in one step. Whoever sets
+        the weights for the student says so with `helped_by`, which replaces the run's own.
         """
+        helped_by = values.pop("helped_by", None)
         layers, at_rest = values.pop("layers", UNCHANGED), values.pop("at_rest", False)
         names = [n for n in values if n in self.own_data or n in self.declared()]
         given = {name: self._read_definition(name, values.pop(name)) for name in names}
@@ -176,7 +178,11 @@ class Lesson(Declarations):
             run = changes.steered(run, after)
         if layers is not UNCHANGED:
             run = changes.with_layers(after, run, layers, at_rest)
-        is_a_step = bool(changed.keys() - self.display) or layers is not UNCHANGED
+            # These weights may be an edit of the present ones, even where the run starts again.
+            helped_by = self._run.helped_by if helped_by is None else helped_by
+        if helped_by is not None:
+            run = replace(run, helped_by=frozenset(helped_by))
+        is_a_step = bool(changed.keys() - self.display) or helped_by is not None
         if is_a_step or changed:
             self._check(run)
         if focus.get("running"):
@@ -215,6 +221,10 @@ class Lesson(Declarations):
         self.check_has_points()
         self.probe = self.train_points[read_whole(row, "The row", 0, len(self.data.X) - 1)]
 
+    def take_help(self, kind: str, gesture: object = None, /, **values: Any) -> None:
+        """Make a change for the student, and note in the run which kind of HELP it was."""
+        self.change(gesture, helped_by=self._run.helped_by | {kind}, **values)
+
     def reset(self, gesture: object = None, /, **settings: Any) -> None:
         """Start again on the same data: from a new seed, unless an exercise locks that."""
         if not (self.rules and "seed" in self.rules.locked):
@@ -230,6 +240,7 @@ class Lesson(Declarations):
         first, run = self._history.runs[0], self.twin().run
         if first.time == 0:  # They may have been edited, or loaded from a file.
             run = changes.with_layers(self, run, first.progress.network.layers)
+            run = replace(run, helped_by=first.helped_by)
         self.undo_stack.record(self.timeline, None)
         self._enter(History((run,)))
 

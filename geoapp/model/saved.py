@@ -11,7 +11,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.errors import InputError, quote
 from geoapp.model.folders import lesson_named
-from geoapp.model.history import CURVE_POINTS, Run
+from geoapp.model.history import CURVE_POINTS, HELP, Run
 from geoapp.model.lesson import MAX_EPOCHS, Lesson
 from geoapp.model.own_data import read_own, write_own
 from geoapp.model.settings import read_whole
@@ -36,6 +36,7 @@ def write_progress(run: Run) -> dict[str, Any]:
         "optimizer": {"steps": progress.steps, "moments": progress.moments.tolist()},
         **({} if progress.pruned is None else {"pruned": np.flatnonzero(progress.pruned).tolist()}),
         **({"trained_under": other} if (other := _other_settings(run)) else {}),
+        **({"helped_by": sorted(run.helped_by)} if run.helped_by else {}),
     }
 
 
@@ -145,9 +146,15 @@ def read_progress(fields: Mapping[str, Any], start: Lesson) -> Run:
         curve = start.curve_to(progress, start.curve[:0])
     found = "diverged" if status == "diverged" else start.status_of(progress.network)
     run = replace(start.run, progress=progress, curve=curve, status=found)
+    run = replace(run, helped_by=_read_help(fields))
     if progress.epoch or progress.position:
         run = run.in_training(start.display)
     return replace(run, trained_under={**run.trained_under, **_read_trained_under(fields, start)})
+
+
+def _read_help(fields: Mapping[str, Any]) -> frozenset[str]:
+    named = _field(fields, "helped_by", list) if "helped_by" in fields else []
+    return frozenset(kind for kind in HELP if kind in named)
 
 
 def _read_trained_under(fields: Mapping[str, Any], start: Lesson) -> dict[str, tuple[Any, ...]]:

@@ -5,6 +5,7 @@ from geoapp.course.goals import unmet
 from geoapp.course.questions import unanswered
 from geoapp.errors import InputError
 from geoapp.live.frames import Frame, readout
+from geoapp.model.history import SHOW_ME
 from geoapp.model.lesson import Lesson
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action
@@ -29,11 +30,14 @@ def goals(lesson: Lesson, view: View) -> Frame:
     if not view.exercise:
         return {}
     values = [(goal, goal.value(lesson)) for goal in view.exercise.goals]
-    met = [goal.is_met(value) for goal, value in values]
+    # In a tour that is no homework, the ticks show that Show me has reached the goal.
+    is_shown = view.exercise.is_assigned and bool(values) and SHOW_ME in lesson.run.helped_by
+    met = [goal.is_met(value) and not is_shown for goal, value in values]
     is_passed = met and all(met) and not lesson.estimated and not view.is_on_step
     return {
         "goal_values": [goal.text(value) for goal, value in values],
         "goals_met": met,
+        "goals_shown": is_shown,
         "passed": view.exercise.name if is_passed else "",
     }
 

@@ -56,7 +56,7 @@ class ColumnLesson(FullBatchLesson):
 
     def solve(self) -> None:
         """Jump to the least-squares solution."""
-        self.change(layers=[{"W": self.solution}], at_rest=True, running=False)
+        self.take_help("solve", layers=[{"W": self.solution}], at_rest=True, running=False)
 
     def make_data(self) -> Data:
         return clusters(self.data_seed)

@@ -91,14 +91,15 @@ class CurveLesson(FullBatchLesson):
     def solve(self, gesture: object = None) -> None:
         """Keep the hidden layers, and jump to the best last layer."""
         layers = fitting.solved(self.network, self.data.X[:, 0], self.data.T[:, 0])
-        self.change(gesture, layers=layers, at_rest=True, running=False)
+        self.take_help("solve", gesture, layers=layers, at_rest=True, running=False)
 
     def build_from_bumps(self) -> None:
         """Pair the first layer's units into bumps, each as high as the target is in its middle."""
         n = max(self.hidden[0] // 2, 1)
         activation = self.activation if self.activation in units.STEPS else units.STEPS[0]
         layers = units.bumps(self.source.target((2 * np.arange(n) + 1) / n - 1), activation)
-        self.change(hidden=2 * n, activation=activation, layers=layers, at_rest=True, running=False)
+        shape = {"hidden": 2 * n, "activation": activation}
+        self.take_help("bumps", **shape, layers=layers, at_rest=True, running=False)
 
     def draw(self, start: Array, end: Array, gesture: object = None) -> None:
         """Redraw a stretch of the target. The points follow it, and the weights stay."""

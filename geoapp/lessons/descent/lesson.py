@@ -1,6 +1,7 @@
 """Descent: θ ← θ − rate · ∇L, for a θ of just two numbers."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -204,6 +205,7 @@ class DescentLesson(Lesson):
         """Begin the run again from here, at rest."""
         layers = network_at(self.task.architecture, place).layers
         run = changes.with_layers(self, changes.first_run(self), layers)
+        run = replace(run, helped_by=self.run.helped_by)
         self._check(run)
         self.undo_stack.record(self.timeline, gesture)
         self._enter(History((run,)))

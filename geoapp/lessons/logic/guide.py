@@ -106,7 +106,7 @@ class LogicGuide(Guide):
             first, *later = lesson.layers
             W, b = random_layer(lesson.seed, 0, first.W.shape, W=self.STEEP, b=1)
             # Each unit's boundary passes near the middle of the rows.
-            lesson.change(layers=[Layer(W, b - W.sum(axis=1) / 2), *later])
+            lesson.take_help("fix", layers=[Layer(W, b - W.sum(axis=1) / 2), *later])
 
         return Remedy(button, fix)
 

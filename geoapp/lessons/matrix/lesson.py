@@ -173,6 +173,8 @@ class MatrixLesson(FullBatchLesson):
             parts = {name: given.pop(name, getattr(self, name)) for name in PARTS}
             if need_new_weights(self, parts) and not need_new_weights(self, given):
                 values["layers"] = self._carried_over(parts["bias"], parts["second_layer"])
+                if self.run.time > 0:  # The new run has no epochs to show for its trained weights.
+                    values["helped_by"] = self.run.helped_by | {"train"}
         super().change(gesture, **values)
 
     def reset(self, gesture: object = None, /, **settings: Any) -> None:
