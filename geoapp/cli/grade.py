@@ -14,6 +14,7 @@ from geoapp.errors import InputError
 @click.option("-o", "--output", type=FILE, required=True, help="The CSV file to write.")
 @click.option("--roster", type=FILE, help="A gradebook's export, to write back filled in.")
 @click.option("--column", default="", metavar="NAME", help="The roster's column to fill.")
+@click.option("--written", type=FILE, help="The marks, with your points for written answers.")
 @click.option("--report", type=FOLDER, metavar="DIR", help="Write feedback and an overview here.")
 @lessons_option
 def grade(
@@ -22,6 +23,7 @@ def grade(
     output: Path,
     roster: Path | None,
     column: str,
+    written: Path | None,
     report: Path | None,
 ) -> None:
     """Mark hand-ins: files, folders or a course platform's zip.
@@ -33,6 +35,7 @@ def grade(
     Examples:
       geoapp grade week1 submissions.zip -o marks.csv --report feedback
       geoapp grade week1 submissions.zip --roster gradebook.csv -o import.csv
+      geoapp grade week1 submissions.zip --written marks.csv --roster gradebook.csv -o import.csv
       geoapp grade week1/xor.toml submissions.zip -o marks.csv
       geoapp grade and-by-hand hand-ins/ -o marks.csv
     """
@@ -46,13 +49,15 @@ def grade(
             raise InputError(
                 f"--roster and --report are for a folder of exercises, and {exercise} is not one."
             )
-        grading.grade(exercise, handins, output, note)
+        grading.grade(exercise, handins, output, note, written)
     elif report:
         from geoapp.hosts.report import portrait, prepare, write_report  # noqa: PLC0415
 
         assignment = Assignment(Path(exercise), draw=portrait)
         prepare(report)
-        marks = grading.grade_class(assignment, handins, output, note, roster, column)
+        marks = grading.grade_class(assignment, handins, output, note, roster, column, written)
         note(f"Wrote {write_report(report, assignment, marks)}, and a page for each student.")
     else:
-        grading.grade_class(Assignment(Path(exercise)), handins, output, note, roster, column)
+        grading.grade_class(
+            Assignment(Path(exercise)), handins, output, note, roster, column, written
+        )

@@ -17,6 +17,7 @@ from geoapp.course.marking import Draw, Marker, Result, fields_of
 from geoapp.course.points import as_mark
 from geoapp.course.students import Student
 from geoapp.course.variants import plain, whose
+from geoapp.course.written import KEY, Script, Typed
 from geoapp.errors import InputError, quote
 
 COLUMNS = ("student", "id", "total", "late", "notes")  # Beside those of the exercises.
@@ -31,13 +32,21 @@ class Marks:
     results: dict[str, Result] = field(default_factory=dict)  # Those that count, by exercise.
     faults: list[str] = field(default_factory=list)  # Uploads that could not be used, and why.
     flags: list[str] = field(default_factory=list)  # For the instructor: they may name others.
+    typed: Typed = field(default_factory=Typed)  # The instructor's points for written answers.
 
     @property
     def total(self) -> float:
-        return sum(result.points for result in self.results.values())
+        return sum(each.points for each in self.results.values()) + sum(self.typed.points.values())
 
     def points(self, name: str) -> float:
+        return self.computed_points(name) + self.typed.points.get(name, 0)
+
+    def computed_points(self, name: str) -> float:
+        """Return what an exercise earned, apart from its written answer."""
         return self.results[name].points if name in self.results else 0.0
+
+    def answer(self, name: str) -> str:
+        return self.results[name].cover.answer if name in self.results else ""
 
 
 class Assignment:
@@ -51,6 +60,14 @@ class Assignment:
         course = read_course(self.files, folder)
         self.markers = {name: Marker(exercise, draw) for name, exercise in course.items()}
         self.worth = sum(marker.worth for marker in self.markers.values())
+        self.written = [exercise for exercise in self.exercises() if exercise.question_points]
+        if self.written and KEY in self.files:
+            raise InputError(f"{self.files[KEY]}: Rename it. The marks have a column {KEY}.")
+
+    def script(self, marks: Marks) -> Script:
+        """Collect those of a student's written answers that are worth points."""
+        answers = {exercise.name: marks.answer(exercise.name) for exercise in self.written}
+        return Script(marks.student.key, marks.student.name, marks.student.id, answers)
 
     def mark_class(self, students: Sequence[Student]) -> list[Marks]:
         marks = {student.key: self._mark(student) for student in students}
@@ -165,10 +182,15 @@ class Assignment:
 
     def feedback(self, marks: Marks) -> str:
         """For the student, in a gradebook. It gives no answer away."""
-        lines = [
-            f"{marker.exercise.title}: {as_mark(marks.points(name))} of {as_mark(marker.worth)}."
-            for name, marker in self.markers.items()
-        ]
+        lines = []
+        for name, marker in self.markers.items():
+            line = (
+                f"{marker.exercise.title}: {as_mark(marks.points(name))} of {as_mark(marker.worth)}"
+            )
+            if most := marker.exercise.question_points:
+                given = marks.typed.points.get(name, 0)
+                line += f" (written answer: {as_mark(given)} of {as_mark(most)})"
+            lines += [f"{line}."] if marker.worth else []
         return " ".join([*lines, *self.problems(marks)])
 
 

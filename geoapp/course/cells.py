@@ -5,7 +5,7 @@ The `csv` module forgets how each cell was quoted and how each line ended, so it
 
 import codecs
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 
 from geoapp.data.decoding import decode
@@ -42,15 +42,23 @@ class Cells:
         width = len(self._written[0])
         self.rows = [[*map(_plain, row), *[""] * (width - len(row))] for row in self._written]
 
-    def replaced(self, changes: Mapping[tuple[int, int], str]) -> bytes:
-        """The file with new text at some (row, column)."""
+    def replaced(
+        self, changes: Mapping[tuple[int, int], str], without: Collection[int] = ()
+    ) -> bytes:
+        """Return the file with new text at some (row, column), and without some columns."""
         rows = [row.copy() for row in self._written]
         for (r, c), text in changes.items():
             rows[r] += [""] * (c + 1 - len(rows[r]))
             is_quoted = rows[r][c].startswith('"') or re.search(f'[{self.separator}"\r\n]', text)
             rows[r][c] = '"' + text.replace('"', '""') + '"' if is_quoted else text
+        rows = [[cell for c, cell in enumerate(row) if c not in without] for row in rows]
         lines = (self.separator.join(row) + end for row, end in zip(rows, self._ends, strict=True))
         return (self._preamble + "".join(lines)).encode(self._encoding, "replace")
+
+
+def number_in_cell(cell: str) -> float | None:
+    """Read a mark, which may have a decimal comma. Anything else gives None."""
+    return float(cell.replace(",", ".")) if re.fullmatch(r"\d*[.,]?\d+", cell) else None
 
 
 def _plain(cell: str) -> str:
@@ -60,7 +68,7 @@ def _plain(cell: str) -> str:
 def _decode(content: bytes) -> tuple[str, str]:
     """The text with its byte-order mark, and an encoding that gives the same bytes back."""
     if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        raise InputError("It is a workbook or a zip. Export the gradebook as CSV.")
+        raise InputError("It is a workbook or a zip. Save or export it as CSV.")
     if content.startswith((codecs.BOM_UTF16_BE, b"\0")):
         encoding = "utf-16-be"
     elif content.startswith(codecs.BOM_UTF16_LE) or content[1:2] == b"\0":

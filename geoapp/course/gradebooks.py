@@ -5,27 +5,46 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from geoapp.course.platforms import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
-from geoapp.errors import InputError
+from geoapp.errors import InputError, quote
 
 Rows = Sequence[Sequence[str]]
 NUMBER = r"\d+(?:[.,]\d+)?"
 CANVAS_COLUMN = re.compile(r"(?s)(?P<title>.*) \(\d+\)")
 # A total that Blackboard works out itself is "up to" some points.
 BLACKBOARD_COLUMN = re.compile(
-    rf"(?P<title>.*?)(?: \[[^\[\d]*?(?P<computed>up to )?(?P<most>{NUMBER})[^\[]*\])? ?\|\d+"
+    rf"(?P<title>.*?)(?: \[[^\[\d]*?(?P<computed>up to )?(?P<most>{NUMBER}) ?(?P<kind>[^\[]*)\])?"
+    r" ?\|\d+"
 )
 BRIGHTSPACE_COLUMN = re.compile(
-    rf"(?P<title>.*) Points Grade(?: <(?:.*?MaxPoints:(?P<most>{NUMBER}))?.*>)?"
+    r"(?P<title>.*) (?P<form>Points Grade|Scheme Symbol|Text Grade)"
+    rf"(?: <(?P<kind>\w*)(?:.*?MaxPoints:(?P<most>{NUMBER}))?.*>)?"
 )
 PARTICIPANT = re.compile(r"\D+(\d+)")
 WHOLE_NAME = ("student", "full name", "name")
 NAME_PARTS = ("first name", "firstname", "last name", "lastname", "surname")
+IDENTIFYING = (
+    *WHOLE_NAME, *NAME_PARTS, "id", "sis user id", "sis login id", "integration id", "root account",
+    "section", "username", "student id", "orgdefinedid", "email", "end-of-line indicator",
+)  # fmt: skip
+NOT_POINTS = re.compile(rf"(?i:(in)?complete|pass|fail)|{NUMBER} ?%|[A-F][-+−]?")
+# What Moodle has under "Grade can be changed" for a locked grade, in its commoner languages.
+NO = ("no", "nein", "non", "nee", "nej", "nei", "não", "nie", "ne", "ei", "нет", "ні", "否")
+
+USE_POINTS = "Make it show points on the platform, and export again."
+COMPUTED = "is locked, or worked out by the platform. Name another with --column."
+ANONYMOUS = (
+    "takes no marks: it has N/A for everyone, as under anonymous grading. Turn that off or post "
+    "the grades, and export again."
+)
 
 
 class Person(NamedTuple):
     row: int
     id: str
     name: str
+    is_locked: bool = False
+    is_draft: bool = False
+    is_late: bool = False
 
 
 class Column(NamedTuple):
@@ -33,12 +52,16 @@ class Column(NamedTuple):
     title: str
     most: str = ""  # The points that it is out of, as written.
     feedback: int | None = None
+    fault: str = ""  # Why it cannot take points, as the rest of a sentence about it.
 
 
 class Gradebook(NamedTuple):
     platform: str
     people: list[Person]
-    columns: list[Column]  # Those that take marks.
+    columns: list[Column]  # Those that hold marks.
+    # The columns that an import can do without. Stale cells in them would overwrite newer marks.
+    other_data: frozenset[int] = frozenset()
+    groups: frozenset[str] = frozenset()  # Texts that may be the names of Moodle's groups.
 
 
 def read_gradebook(rows: Rows) -> Gradebook:
@@ -49,7 +72,28 @@ def read_gradebook(rows: Rows) -> Gradebook:
             "It lists no students. Give the gradebook as Canvas, Blackboard or Brightspace exports "
             "it, Moodle's grading worksheet, or a CSV file with a column called Name."
         )
-    return book
+    return book._replace(columns=[_checked(column, book, rows) for column in book.columns])
+
+
+def _checked(column: Column, book: Gradebook, rows: Rows) -> Column:
+    """Find a column's fault from its cells, since Canvas's headings do not say what it takes."""
+    cells = [rows[person.row][column.place] for person in book.people]
+    if column.fault:
+        return column
+    if other := next(filter(NOT_POINTS.fullmatch, cells), ""):
+        return column._replace(fault=f"has marks such as {quote(other)}, not points. {USE_POINTS}")
+    return column._replace(fault=ANONYMOUS) if set(cells) == {"N/A"} else column
+
+
+def _other_data(rows: Rows) -> frozenset[int]:
+    return frozenset(c for c, heading in enumerate(rows[0]) if heading.lower() not in IDENTIFYING)
+
+
+def _unless_points(kind: str | None, points: str) -> str:
+    """Word the fault of a column whose heading names a kind other than the one for points."""
+    return (
+        f"is of the kind {quote(kind)}, not points. {USE_POINTS}" if kind and kind != points else ""
+    )
 
 
 def _find(rows: Rows, *headings: str) -> list[int]:
@@ -77,27 +121,31 @@ def _canvas(rows: Rows) -> Gradebook | None:
     ids = _find(rows, "id")
     if not (ids and _find(rows, "section", "sis user id", "sis login id") and _name_columns(rows)):
         return None
-    people = _people(rows, ids[0], _name_columns(rows))
+    everyone = _people(rows, ids[0], _name_columns(rows))
     # Rows without an id hold the posting policy, and then the points possible.
-    possible = [rows[person.row] for person in people if not person.id] or [[""] * len(rows[0])]
+    possible = [[""] * len(rows[0]), *(rows[each.row] for each in everyone if not each.id)][-1]
     columns = [
-        Column(c, match["title"], possible[-1][c])
+        Column(c, match["title"], possible[c], fault=COMPUTED * (possible[c] == "(read only)"))
         for c, heading in enumerate(rows[0])
-        if (match := CANVAS_COLUMN.fullmatch(heading)) and possible[-1][c] != "(read only)"
+        if (match := CANVAS_COLUMN.fullmatch(heading))
     ]
-    return Gradebook(CANVAS, [person for person in people if person.id], columns)
+    # A program that takes the ids for numbers writes 4821 back as 4821.0.
+    people = [each._replace(id=re.sub(r"[.,]0+$", "", each.id)) for each in everyone if each.id]
+    return Gradebook(CANVAS, people, columns, _other_data(rows))
 
 
 def _brightspace(rows: Rows) -> Gradebook | None:
     ids = _find(rows, "username", "orgdefinedid")
     if not (ids and _find(rows, "end-of-line indicator")):
         return None
-    columns = [
-        Column(c, match["title"], match["most"] or "")
-        for c, heading in enumerate(rows[0])
-        if (match := BRIGHTSPACE_COLUMN.fullmatch(heading))
-    ]
-    return Gradebook(BRIGHTSPACE, _people(rows, ids[0], _name_columns(rows)), columns)
+    columns = []
+    for c, heading in enumerate(rows[0]):
+        if match := BRIGHTSPACE_COLUMN.fullmatch(heading):
+            fault = _unless_points(match["form"], "Points Grade")
+            fault = fault or _unless_points(match["kind"], "Numeric")
+            columns.append(Column(c, match["title"], match["most"] or "", fault=fault))
+    people = _people(rows, ids[0], _name_columns(rows))
+    return Gradebook(BRIGHTSPACE, people, columns, _other_data(rows))
 
 
 def _blackboard(rows: Rows) -> Gradebook | None:
@@ -106,12 +154,13 @@ def _blackboard(rows: Rows) -> Gradebook | None:
         return None
     # The export of a single column may have its feedback too.
     feedback = next(iter(_find(rows, "feedback to learner")), None) if len(matches) == 1 else None
-    columns = [
-        Column(c, match["title"], match["most"] or "", feedback)
-        for c, match in matches.items()
-        if not match["computed"]
-    ]
-    return Gradebook(BLACKBOARD, _people(rows, ids[0], _name_columns(rows)), columns)
+    columns = []
+    for c, match in matches.items():
+        fault = COMPUTED if match["computed"] else _unless_points(match["kind"], "Score")
+        columns.append(Column(c, match["title"], match["most"] or "", feedback, fault))
+    people = _people(rows, ids[0], _name_columns(rows))
+    # The columns of that export come as a set.
+    return Gradebook(BLACKBOARD, people, columns, frozenset() if feedback else _other_data(rows))
 
 
 def _moodle(rows: Rows) -> Gradebook | None:
@@ -121,16 +170,38 @@ def _moodle(rows: Rows) -> Gradebook | None:
     ids = {r: m[1] for r, row in enumerate(rows) if r and (m := PARTICIPANT.fullmatch(row[0]))}
     if not (ids and len(ids) == len(body) and (_find(rows, "identifier") or len(modified) > 1)):
         return None
-    # The grade stands before its maximum, which is the same decimal in every row.
+    # The grade stands before its maximum or its scale, which is the same in every row.
     constant = [
         c
-        for c in range(2, len(header))
-        if re.fullmatch(r"\d+[.,]\d+", body[0][c]) and all(row[c] == body[0][c] for row in body)
+        for c in range(2, modified[0] if modified else len(header))
+        if re.fullmatch(r"(?s)\d+[.,]\d+|.+\n.+", body[0][c])
+        and all(row[c] == body[0][c] for row in body)
     ]
     grades = _find(rows, "grade") or [c - 1 for c in constant[-1:]]
     after = [c + 1 for c in modified[1:] if c + 2 == len(header)]
     feedback = next(iter(_find(rows, "feedback comments") or after), None)
-    columns = [Column(c, header[c], (*body[0], "")[c + 1], feedback) for c in grades]
-    names = _name_columns(rows) or [min(1, len(header) - 1)]
-    people = [Person(r, id_, " ".join(rows[r][c] for c in names)) for r, id_ in ids.items()]
-    return Gradebook(MOODLE, people, columns)
+    columns = []
+    for c in grades:
+        most = (*body[0], "")[c + 1]
+        is_scale = "\n" in most or bool(_find(rows, "scale"))
+        fault = f"is a scale ({quote(most)}), which skips numbers. {USE_POINTS}" * is_scale
+        columns.append(Column(c, header[c], most, feedback, fault))
+    people = [_participant(rows, r, id_, grades) for r, id_ in ids.items()]
+    groups = {cell for row in body for cell in row[2:]} - {"", *(each.name for each in people)}
+    return Gradebook(MOODLE, people, columns, groups=frozenset(groups))
+
+
+def _participant(rows: Rows, r: int, id_: str, grades: list[int]) -> Person:
+    """Read one row of Moodle's worksheet. Its status is understood only in English."""
+    row, names = rows[r], _name_columns(rows) or [min(1, len(rows[0]) - 1)]
+    status = " ".join(row[c] for c in _find(rows, "status")).lower()
+    # This column follows the grade's maximum.
+    changeable = _find(rows, "grade can be changed") or [c + 2 for c in grades if c + 2 < len(row)]
+    return Person(
+        r,
+        id_,
+        " ".join(row[c] for c in names),
+        is_locked=any(row[c].lower() in NO for c in changeable),
+        is_draft=status.startswith("draft"),
+        is_late=bool(re.search(r"\blate\b", status)),
+    )

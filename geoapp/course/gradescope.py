@@ -14,7 +14,7 @@ from geoapp.course.assignment import Assignment, Marks
 from geoapp.course.gathering import Found, gather
 from geoapp.course.hand_ins import read_cover
 from geoapp.course.marking import Marker, Result, fields_of
-from geoapp.course.students import Student
+from geoapp.course.students import Student, other_names
 from geoapp.errors import InputError
 
 TITLE_FILE = "title.txt"  # It holds the name of the folder that was exported.
@@ -48,9 +48,12 @@ def _student(root: Path) -> Student:
     metadata = root / "submission_metadata.json"
     users = json.loads(metadata.read_bytes()).get("users") if metadata.exists() else None
     user = users[0] if users else {}
-    found.sort(key=lambda each: read_cover(fields_of(each)[0]).made)
+    covers = [read_cover(fields_of(each)[0]) for each in found]
+    found = [each for _, each in sorted(zip(covers, found, strict=True), key=lambda p: p[0].made)]
+    senders = [str(each.get("name") or "") for each in users or [user]]  # A group has several.
+    notes = other_names((cover.student for cover in covers), senders)
     known_by = " ".join(str(user[key]) for key in ("sid", "email") if user.get(key))
-    return Student(str(user.get("name") or ""), "", id=known_by, files=found)
+    return Student(senders[0], "", id=known_by, notes=notes, files=found)
 
 
 def _tests(marker: Marker, result: Result | None) -> Iterator[Test]:
@@ -79,9 +82,10 @@ def _for_instructor(assignment: Assignment, marks: Marks) -> list[Test]:
         for name, result in marks.results.items()
         if result.cover.answer
     ]
+    notes = [*marks.student.notes, *marks.flags]
     return [
         {"name": name, "score": 0, "max_score": 0, "output": text, "visibility": "hidden"}
-        for name, lines in (("Notes", marks.flags), ("Written answers", answers))
+        for name, lines in (("Notes", notes), ("Written answers", answers))
         if (text := "\n\n".join(lines))
     ]
 

@@ -4,17 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from geoapp.course.assignment import Assignment, Marks, shown_name
+from geoapp.course.assignment import Assignment, Marks, shown_name, some_of
 from geoapp.course.catalogue import find_exercise, shipped
 from geoapp.course.exercise import Exercise
 from geoapp.course.gathering import Found, gather
 from geoapp.course.marking import mark_all
+from geoapp.course.matching import Matches
 from geoapp.course.points import as_mark
 from geoapp.course.questions import tolerance_notes
-from geoapp.course.roster import fill
+from geoapp.course.roster import Roster
 from geoapp.course.sheet import write_marks, write_sheet
 from geoapp.course.students import by_student
 from geoapp.course.tour import Tour
+from geoapp.course.written import EarlierSheet, Script, Typed
 from geoapp.errors import InputError, at, quote
 from geoapp.model import files
 
@@ -27,16 +29,27 @@ def is_assignment(name: str) -> bool:
     return Path(name).is_dir() and (name not in shipped() or any(Path(name).glob("*.toml")))
 
 
-def grade(name: str, paths: Sequence[Path], output: Path, note: Note) -> None:
+def grade(
+    name: str, paths: Sequence[Path], output: Path, note: Note, written: Path | None = None
+) -> None:
+    """Mark one exercise, and write a row for each hand-in."""
     exercise = find_exercise(name)
-    with _gathered(paths, output, note, exercise.name) as found:
+    earlier = EarlierSheet(written, output, is_sheet=True)
+    with _gathered(paths, output, note, [written], exercise.name) as found:
         marks = mark_all(exercise, found)
-    files.write_file(output, write_sheet(exercise, marks))
+    asked = [exercise] if exercise.question_points else []
+    scripts = [
+        Script(mark.file, mark.cover.student, "", {each.name: mark.cover.answer for each in asked})
+        for mark in marks
+    ]
+    typed = earlier.read(asked, scripts, note)
+    files.write_file(output, write_sheet(exercise, marks, earlier.sheet, typed))
     note(f"Wrote {output}: {sum(mark.passed for mark in marks)} of {len(marks)} passed.")
     if unmarked := sum(bool(mark.fault) for mark in marks):
         note(f"Damaged, or against a lock: {unmarked}. See the column reason.")
     if twins := sum(bool(mark.twins) for mark in marks):
         note(f"{twins} share a variant or dragged weights. See the column identical_to.")
+    _note_awaited(typed, output, note)
     _warn_of_weak_marks([exercise], note)
 
 
@@ -47,16 +60,27 @@ def grade_class(
     note: Note,
     roster: Path | None = None,
     column: str = "",
+    written: Path | None = None,
 ) -> list[Marks]:
+    """Mark an assignment, and write a row for each student, or the roster filled in."""
     with at(roster):
-        gradebook = files.read_file(roster) if roster else b""
-    others = [path for path in paths if not (roster and path.resolve() == roster.resolve())]
-    with _gathered(others, output, note) as found:
+        gradebook = Roster(files.read_file(roster), column, assignment.title) if roster else None
+    earlier = EarlierSheet(written, output, is_sheet=not roster)
+    with _gathered(paths, output, note, [roster, written]) as found:
         students = by_student(found)
-    marks = assignment.mark_class(students)
     with at(roster):
-        sheet = _filled(assignment, marks, gradebook, column, note) if roster else None
-    files.write_file(output, sheet or write_marks(assignment, marks))
+        matches = gradebook.identify(students) if gradebook else None
+    marks = assignment.mark_class(students)
+    typed = earlier.read(assignment.written, [assignment.script(each) for each in marks], note)
+    for each, own in zip(marks, typed, strict=True):
+        each.typed = own
+    if gradebook and matches:
+        _check_complete(marks, matches, written)
+        with at(roster):
+            content = _filled(assignment, marks, gradebook, matches, note)
+    else:
+        content = write_marks(assignment, marks, earlier.sheet)
+    files.write_file(output, content)
 
     mean = as_mark(round(sum(each.total for each in marks) / max(len(marks), 1), 2))
     count = f"{len(marks)} student{'s' * (len(marks) != 1)}"
@@ -65,29 +89,57 @@ def grade_class(
         note(f"There are notes on {len(noted)}. Read them before you import the marks.")
     for each in noted if roster else ():  # A gradebook has no column for them.
         note(_item(f"{shown_name(each.student)}: {' '.join(assignment.notes(each))}"))
+    _note_awaited(typed, None if roster else output, note)
     _warn_of_weak_marks(list(assignment.exercises()), note)
     return marks
 
 
+def _check_complete(marks: Sequence[Marks], matches: Matches, written: Path | None) -> None:
+    """Refuse to put a total into a gradebook while it lacks the points for a written answer."""
+    listed = {student.key for _, student in matches.pairs}
+    waiting = [each.student for each in marks if each.typed.awaited and each.student.key in listed]
+    if not waiting:
+        return
+    if written:
+        advice = (
+            f"Type them into {written}. If an answer is newer than that file, first run this "
+            f"without --roster, and with -o {written}."
+        )
+    else:
+        advice = (
+            "Run this without --roster and with -o marks.csv, type the points into that file, and "
+            "then add --written marks.csv."
+        )
+    names = some_of([quote(shown_name(student)) for student in waiting])
+    raise InputError(f"The written answers of {names} have no points yet. {advice}")
+
+
+def _note_awaited(typed: Sequence[Typed], sheet: Path | None, note: Note) -> None:
+    if count := sum(len(each.awaited) for each in typed):
+        advice = f" Type them into {sheet}, and run this again." if sheet else ""
+        note(f"Written answers whose points are not in the totals yet: {count}.{advice}")
+    if count := sum(bool(each.cells[name]) for each in typed for name in each.awaited):
+        note(f"Changed since you marked them: {count}. Their cells say what the mark was.")
+
+
 def _filled(
-    assignment: Assignment, marks: Sequence[Marks], gradebook: bytes, column: str, note: Note
+    assignment: Assignment, marks: Sequence[Marks], roster: Roster, matches: Matches, note: Note
 ) -> bytes:
-    filled = fill(
-        gradebook,
-        [each.student for each in marks],
+    filled = roster.fill(
+        matches,
         {each.student.key: round(each.total, 4) for each in marks},
         {each.student.key: assignment.feedback(each) for each in marks},
-        column,
-        assignment.title,
         assignment.worth,
     )
+    late = [shown_name(each.student) for each in marks if each.student.is_late]
     for heading, names in (
-        ("In the gradebook, with nothing handed in", filled.absent),
+        ("In the gradebook, with nothing handed in", matches.absent),
         ("Handed in, but not entered in the gradebook", filled.unmatched),
+        ("Late, with nothing taken off", late),
     ):
         if names:
             note("\n".join([f"{heading}:", *map(_item, names)]))
-    note(" ".join([f"The marks are in the column {quote(filled.column, 100)}.", *filled.notes]))
+    note(" ".join([f"The marks are in the column {quote(roster.heading, 100)}.", *filled.notes]))
     return filled.content
 
 
@@ -98,13 +150,14 @@ def _item(text: str) -> str:
 
 @contextmanager
 def _gathered(
-    paths: Sequence[Path], output: Path, note: Note, exercise: str = ""
+    paths: Sequence[Path], output: Path, note: Note, sheets: list[Path | None], exercise: str = ""
 ) -> Iterator[Iterator[Found]]:
     files.check_writable(output)
     if output.suffix.lower() in (".json", ".toml", ".zip"):  # As after `-o *.json`.
         raise InputError(f"The marks would overwrite {output}. Give -o a name such as marks.csv.")
-    # The last marks may lie among the hand-ins, and `*` names them too.
-    paths = [path for path in paths if path.resolve() != output.resolve()]
+    # The last marks and the other sheets may lie among the hand-ins, and `*` names them too.
+    own = {path.resolve() for path in (output, *sheets) if path}
+    paths = [path for path in paths if path.resolve() not in own]
     strays: list[str] = []
     try:
         yield gather(paths, strays.append, exercise)

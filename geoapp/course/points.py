@@ -70,7 +70,8 @@ def name_of(question: Question) -> str:
 def has_points(exercise: Exercise) -> bool:
     """Whether a mark says more than passed or failed."""
     parts = parts_of(exercise)
-    return len(parts) > 1 or any(part.points != 1 or part.question for part in parts)
+    is_graded = len(parts) > 1 or any(part.points != 1 or part.question for part in parts)
+    return is_graded or bool(exercise.question_points)
 
 
 def as_mark(points: float) -> str:

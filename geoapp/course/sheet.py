@@ -8,36 +8,70 @@ from geoapp.course.exercise import Exercise
 from geoapp.course.marking import Result
 from geoapp.course.points import as_mark, has_points, marked_questions, name_of
 from geoapp.course.tour import Tour
+from geoapp.course.written import KEY, Typed, TypedSheet, heading_of
 from geoapp.data.spreadsheets import as_csv, inert, inert_cell
 
 MOST_IN_CELL = 30_000  # Excel's limit is 32,767 characters.
 
 
-def write_sheet(exercise: Exercise, marks: Sequence[Result]) -> bytes:
-    """A row for each hand-in. Points and questions have columns only where there are any."""
+def write_sheet(
+    exercise: Exercise, marks: Sequence[Result], earlier: TypedSheet, typed: Sequence[Typed]
+) -> bytes:
+    """Write a row for each hand-in. Points and questions have columns only where there are any."""
     labels, asked = [goal.label for goal in Tour(exercise).goals()], marked_questions(exercise)
     more = [*map(name_of, asked), "points"] if has_points(exercise) else []
+    written = [heading_of(exercise)] if exercise.question_points else []
+    more[-1:-1] = written
     heads = "file", "student", "passed", "reason", *labels, "answer", "identical_to", "notes"
     rows = [[*map(inert, (*heads, *more))]]
-    for mark in marks:
+    for mark, own in zip(marks, typed, strict=True):
         before = mark.file, mark.cover.student, str(mark.passed).lower(), mark.reason
         values = map(_number, mark.values or [math.nan] * len(labels))
         after = mark.cover.answer, some_of(mark.twins), " ".join(mark.notes)
         replies = [inert_cell(mark.cover.replies.get(question.key, "")) for question in asked]
         rows.append([*map(inert, before), *values, *map(inert, after)])
-        rows[-1] += [*replies, as_mark(mark.points)] if more else []
-    return _for_excel(rows)
+        points = as_mark(mark.points + sum(own.points.values()))
+        rows[-1] += [*replies, *map(inert, own.cells.values()), points] if more else []
+    return _for_excel(_with_additions(rows, earlier, typed) if written else rows)
 
 
-def write_marks(assignment: Assignment, marks: Sequence[Marks]) -> bytes:
-    """A row for each student."""
-    rows = [[*COLUMNS[:2], *map(inert, assignment.markers), *COLUMNS[2:]]]
+def write_marks(assignment: Assignment, marks: Sequence[Marks], earlier: TypedSheet) -> bytes:
+    """Write a row for each student. A written answer stands beside the cell for its points."""
+    written = [
+        head for each in assignment.written for head in (f"{each.name} answer", heading_of(each))
+    ]
+    rows = [[*COLUMNS[:2], *map(inert, (*assignment.markers, *written)), *COLUMNS[2:]]]
     for each in marks:
-        student, notes = each.student, " ".join(assignment.notes(each))[:MOST_IN_CELL]
-        points = map(as_mark, (*map(each.points, assignment.markers), each.total))
+        student, notes = each.student, assignment.notes(each)
+        if each.typed.awaited:
+            notes.append(f"The total lacks written points: {', '.join(each.typed.awaited)}.")
+        row = [inert(student.name), inert(student.id)]
+        row += [as_mark(each.computed_points(name)) for name in assignment.markers]
+        for name, cell in each.typed.cells.items():
+            row += [inert(each.answer(name)), inert(cell)]
         late = str(student.is_late).lower()
-        rows.append([inert(student.name), inert(student.id), *points, late, inert(notes)])
-    return _for_excel(rows)
+        rows.append([*row, as_mark(each.total), late, inert(" ".join(notes)[:MOST_IN_CELL])])
+    typed = [each.typed for each in marks]
+    return _for_excel(_with_additions(rows, earlier, typed) if written else rows)
+
+
+def _with_additions(
+    rows: Sequence[list[str]], earlier: TypedSheet, typed: Sequence[Typed]
+) -> list[list[str]]:
+    """Add the columns that the instructor put into the earlier sheet, and each row's key."""
+    header, *body = rows
+    added = [
+        c
+        for c, heading in enumerate(earlier.header)
+        if heading not in (*header, KEY) and any(own.row and own.row[c] for own in typed)
+    ]
+    return [
+        [*header, *(inert(earlier.header[c]) for c in added), KEY],
+        *(
+            [*row, *(inert_cell(own.row[c]) if own.row else "" for c in added), own.stamp]
+            for row, own in zip(body, typed, strict=True)
+        ),
+    ]
 
 
 def _for_excel(rows: Iterable[Iterable[str]]) -> bytes:

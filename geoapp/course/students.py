@@ -2,7 +2,6 @@
 
 import json
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -12,6 +11,7 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from geoapp.course.hand_ins import MAX_STUDENT
+from geoapp.course.names import agree, words
 from geoapp.course.platforms import CANVAS, MOODLE
 from geoapp.course.uploads import LABELS, Found
 from geoapp.course.variants import plain
@@ -19,7 +19,6 @@ from geoapp.errors import InputError, quote
 from geoapp.model import saved
 
 LABEL = re.compile(rf'"({"|".join(LABELS)})":\s*("(?:[^"\\]|\\.){{0,2000}}")')
-ACCENTS = dict.fromkeys(range(0x300, 0x370))  # For `translate`, which drops them.
 UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
@@ -32,6 +31,7 @@ class Student:
     is_late: bool = False
     notes: list[str] = field(default_factory=list)
     files: list[Found] = field(default_factory=list)  # Oldest first.
+    squashed_name: str = ""  # As Canvas puts it in a path, such as "doejane".
 
 
 class Paper(NamedTuple):
@@ -47,13 +47,6 @@ class Paper(NamedTuple):
     @property
     def time(self) -> tuple[tuple[int, ...], datetime]:
         return self.order, self.made
-
-
-def words(name: str) -> tuple[str, ...]:
-    """A name without its case and punctuation, or the way that its accents are encoded."""
-    text = unicodedata.normalize("NFKC", name).casefold().replace(",", " ")
-    kept = "".join(c for c in text if c.isspace() or unicodedata.category(c)[0] in "LMN")
-    return tuple(kept.split() or text.split())
 
 
 def by_student(found: Iterable[Found]) -> list[Student]:
@@ -110,7 +103,7 @@ def _mistaken_for_canvas(groups: dict[str, list[Paper]]) -> list[str]:
     for key, given in names.items():
         typed = {" ".join(words(paper.typed)) for paper in groups[key]} - {""}
         if given and len(typed) > 1:  # Two alone may be a student's own and a friend's.
-            is_nobody = not any(_agree(name, min(given)) for name in typed)
+            is_nobody = not any(agree(name, min(given)) for name in typed)
             if len(given) > 1 or (is_nobody and (is_only_one or len(typed) > 2)):
                 mistaken.append(key)
     return mistaken
@@ -178,12 +171,22 @@ def _student(key: str, papers: list[Paper]) -> Student:
     if sender := last.sender:
         student.platform, student.id, student.is_late = sender.platform, sender.id, sender.is_late
         student.name = sender.name or typed or sender.id
+        if sender.platform == CANVAS:
+            student.squashed_name = sender.name
+            full = [p.typed for p in papers if len(words(p.typed)) > 1]
+            student.name = next((n for n in reversed(full) if agree(n, sender.name)), student.name)
         # Blind marking calls everyone "Participant", and a note must not undo it.
         is_blind = sender.platform == MOODLE and len(words(sender.name)) == 1
-        others = {p.typed for p in papers if not (is_blind or _agree(p.typed, student.name))}
-        student.notes += [f"The name typed is {quote(name)}." for name in sorted(others)[:3]]
+        if not is_blind:
+            student.notes += other_names((p.typed for p in papers), [sender.name or student.name])
     student.notes += _doubts(papers)
     return student
+
+
+def other_names(typed: Iterable[str], senders: Sequence[str]) -> list[str]:
+    """Write a note for each name that was typed into a hand-in, and is none of its senders'."""
+    others = {name for name in typed if not any(agree(name, sender) for sender in senders)}
+    return [f"The name typed is {quote(name)}." for name in sorted(others)[:3]]
 
 
 def _doubts(papers: Sequence[Paper]) -> list[str]:
@@ -198,18 +201,15 @@ def _doubts(papers: Sequence[Paper]) -> list[str]:
         for a, b in pairs
         if a.time == b.time
     ]
+    notes += [
+        f"The last upload for {quote(a.exercise)} counts, but was made before the one it replaces."
+        for a, b in pairs
+        if UNDATED < b.made < a.made
+    ]
     if pairs and not papers[0].found.sender:
         earlier, later = (paper.found.name for paper in pairs[0])
         notes.append(f"{earlier} and {later} have one name, and are taken as one student's tries.")
     return notes
-
-
-def _agree(typed: str, name: str) -> bool:
-    """Canvas runs a name's words together, and people leave out middle names and accents."""
-    one, other = (
-        words(unicodedata.normalize("NFKD", text).translate(ACCENTS)) for text in (typed, name)
-    )
-    return all(w in "".join(other) for w in one) or all(w in "".join(one) for w in other)
 
 
 def _naturally(text: str) -> list[str]:

@@ -153,7 +153,10 @@ def test_the_roster_is_written_back_and_the_unmatched_are_listed(geoapp):
     )
     Path("book.csv").write_text(book.format(""))
     result = geoapp("grade -o marks.csv --roster book.csv", str(SAMPLE), "in", "--column", "Week 1")
-    assert Path("marks.csv").read_text() == book.format(4)
+    assert Path("marks.csv").read_text() == (
+        "Student,ID,Section,Week 1 (8)\n    Points Possible,,,20\n"
+        '"Lee, Ann",11,A,4\n"Ray, Bo",12,A,\n'
+    )
     assert "Ray, Bo" in result.err
     assert "99" in result.err
 

@@ -65,7 +65,8 @@ def test_the_gradebook_comes_back_filled_in(geoapp, platform, tmp_path):
                 old[-1] = new[-1]
         elif not member.attempts:
             assert str(member.number) in result.err.partition("nothing handed in")[2]
-    assert rows == expected
+    stale = [c for c, head in enumerate(expected[0]) if head.startswith(("Quiz", "Total", "Curr"))]
+    assert rows == [[cell for c, cell in enumerate(row) if c not in stale] for row in expected]
     assert ("2 in the roster have this name" in result.err) == (platform == "Brightspace")
 
 

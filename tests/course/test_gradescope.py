@@ -124,3 +124,10 @@ def test_only_the_instructor_reads_of_a_friends_identifier(tmp_path):
     submit(tmp_path, json.dumps(work(NAMES[3], "Zed")))
     found = results(Assignment(SAMPLE), tmp_path)
     assert [test["visibility"] for test in found["tests"] if "Zed" in test["output"]] == ["hidden"]
+
+
+@pytest.mark.parametrize(("typed", "noted"), [("Zed Ray", ["hidden"]), ("ann lée", [])])
+def test_a_typed_name_that_is_not_the_senders_is_noted(tmp_path, typed, noted):
+    submit(tmp_path, json.dumps(work("2-and", typed)), name="Ann Marie Lee")
+    found = results(Assignment(SAMPLE), tmp_path)
+    assert [test["visibility"] for test in found["tests"] if typed in test["output"]] == noted

@@ -122,6 +122,18 @@ def test_the_platforms_order_outranks_a_students_clock(sort, oldest_first):
     assert [paths(student) for student in sort(files)] == [oldest_first]
 
 
+def test_an_upload_that_was_made_before_the_one_it_replaces_is_noted(sort):
+    for day, count in ("03", 1), ("05", 0):
+        first, last = work("S", made="2026-03-04"), work("S", made=f"2026-03-{day}")
+        [student] = sort({"s_1_99_a.json": first, "s_1_100_a.json": last})
+        assert ["made before" in note for note in student.notes] == [True] * count
+
+
+def test_a_squashed_name_gives_way_to_the_typed_one_only_if_they_agree(sort):
+    files = {"onéann_1_9_a.json": work("Ann One"), "twobo_2_9_a.json": work("Cy Three")}
+    assert [student.name for student in sort(files)] == ["Ann One", "twobo"]
+
+
 def test_without_a_platform_the_time_it_was_made_decides(sort):
     times = {"c": "junk", "b": "2026-03-04T12:00+02:00", "a": "2026-03-04T11:00"}
     names = dict(zip(times, ("É One", "e\u0301  one", "É ONE"), strict=True))

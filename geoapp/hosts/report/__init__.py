@@ -39,10 +39,23 @@ def write_report(folder: Path, assignment: Assignment, marks: Sequence[Marks]) -
     pages = {each: f"{PAGES}/{_file_name(each.student)}" for each in marks}
     for each, page in pages.items():
         _write(folder / page, "student", assignment, marks=each)
+    _remove_stale(folder, {folder / page for page in pages.values()})
     tallies = [tally(marker, marks) for marker in assignment.markers.values()]
     overview = {"pages": pages, "tallies": tallies, "spread": spread(assignment, marks)}
     _write(folder / OVERVIEW, "overview", assignment, **overview)
     return folder / OVERVIEW
+
+
+def _remove_stale(folder: Path, current: set[Path]) -> None:
+    """Delete the pages that an earlier report left. The instructor's own files stay."""
+    try:
+        for path in set((folder / PAGES).glob("*.html")) - current:
+            if SIGN.encode() in path.read_bytes():
+                path.unlink()
+    except OSError as error:
+        raise InputError(
+            f"Cannot remove the old page {error.filename}: {error.strerror}."
+        ) from None
 
 
 def _write(path: Path, template: str, assignment: Assignment, **values: Any) -> None:

@@ -49,7 +49,7 @@ def tally(marker: Marker, marks: Sequence[Marks]) -> Tally:
         wrong = [r.cover.replies.get(key, "") for r in marked if not r.verdicts[key].is_right]
         common = [each for each in Counter(wrong).most_common(MOST_REPLIES) if each[1] > 1]
         rows.append(Row(name_of(question), len(wrong), question.ask, common))
-    mean = statistics.fmean([result.points for result in marked] or [0])
+    mean = statistics.fmean([each.points(name) for each, r in given if not r.fault] or [0])
     return Tally(marker, len(marked), mean, rows, [each for each in given if each[1].cover.answer])
 
 
