@@ -42,6 +42,7 @@ class Person(NamedTuple):
     row: int
     id: str
     name: str
+    alias: str = ""  # What Moodle calls them in blind marking, such as "Participant 5512".
     is_locked: bool = False
     is_draft: bool = False
     is_late: bool = False
@@ -201,6 +202,7 @@ def _participant(rows: Rows, r: int, id_: str, grades: list[int]) -> Person:
         r,
         id_,
         " ".join(row[c] for c in names),
+        alias=row[0],
         is_locked=any(row[c].lower() in NO for c in changeable),
         is_draft=status.startswith("draft"),
         is_late=bool(re.search(r"\blate\b", status)),

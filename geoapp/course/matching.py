@@ -114,9 +114,6 @@ def _loose(name: str) -> list[Hashable]:
 
 
 def _could_be(student: Student, person: Person) -> bool:
-    """Moodle numbers groups as it does participants, so the name must fit as well as the number.
-
-    Blind marking calls everyone by one word, such as "Participant".
-    """
-    is_named = student.platform == MOODLE and len(words(student.name)) > 1
-    return not is_named or agree(student.name, person.name)
+    """Moodle numbers groups as it does participants, so a name must fit as well as the number."""
+    names = (person.name, person.alias)
+    return student.platform != MOODLE or any(agree(student.name, name) for name in names if name)

@@ -121,6 +121,12 @@ def test_no_other_weeks_marks_are_written_back():
     ]
 
 
+def test_blind_marking_goes_by_the_participants_number():
+    text = "Identifier,Status,Grade,Maximum Grade\nNgười tham gia 7,,{},10.00\n"
+    result = filled(text.format(""), student("Người tham gia", "Moodle", "7"))
+    assert result.content.decode() == text.format(7.5)
+
+
 def test_a_locked_row_is_listed_and_drafts_and_lateness_are_noted():
     text = (
         "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed\n"
