@@ -1,17 +1,20 @@
-"""A picture's drawings, as the data of a page's frames."""
+"""A picture's drawings and its description, as the data of a page's frames."""
 
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from geoapp.course.questions import all_of
 from geoapp.live.frames import Frame, Readout
 from geoapp.model.lesson import Lesson
 from geoapp.plots.marks import Chart, Drawing
 from geoapp.plots.view import View
+from geoapp.plots.wording import without_measurements
 
 # Coordinates travel as float32. These are arrays, since numpy would convert numbers at every call.
 LOWEST, HIGHEST = np.array(-1e30), np.array(1e30)
+SPEAKING = 1.0  # Seconds between descriptions while the lesson trains. Speech is slower still.
 
 
 def readouts_of(picture: Chart) -> list[Readout]:
@@ -20,7 +23,20 @@ def readouts_of(picture: Chart) -> list[Readout]:
         for each in picture.drawings
     ]
     rest = min(each.rest for each in drawings)
-    return [*drawings, Readout(partial(_outline, picture), picture.parameters, rest)]
+    readouts = [*drawings, Readout(partial(_outline, picture), picture.parameters, rest)]
+    if picture.describe:
+        read = (*picture.parameters, "scores", "exercise")
+        readouts.append(Readout(partial(_description, picture), read, SPEAKING, picture.describe))
+    return readouts
+
+
+def _description(picture: Chart, lesson: Lesson, view: View) -> Frame:
+    if not (picture.describe and picture.applies(lesson, view)):
+        return {}
+    words, exercise = picture.describe(lesson, view), view.whole_exercise
+    if exercise and any(each.is_marked and not each.choices for each in all_of(exercise)):
+        words = f"{without_measurements(words)} A marked question may ask for these numbers."
+    return {f"description/{picture.name}": words}
 
 
 def _outline(picture: Chart, lesson: Lesson, view: View) -> Frame:

@@ -5,6 +5,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.errors import InputError
 from geoapp.model.lesson import Lesson
+from geoapp.model.reports import score_text
 from geoapp.plots import palette, shapes
 from geoapp.plots.gestures import Drag
 from geoapp.plots.marks import (
@@ -115,6 +116,18 @@ def say_if_too_early(lesson: Lesson, epoch: float) -> None:
         )
 
 
+def describe_losses(lesson: Lesson, view: View) -> str:
+    first, last = points(lesson)[[0, -1]]
+    sentences = [
+        f"The {name.replace('_', ' ')} is {score_text(name, now)} at epoch {last[0]:,.0f}"
+        + f", from {score_text(name, then)} at epoch {first[0]:,.0f}" * bool(last[0] > first[0])
+        + "."
+        for name, then, now in zip(lesson.curves, first[1:], last[1:], strict=True)
+        if name in lesson.scores
+    ]
+    return " ".join(sentences) if len(lesson.data.X) else "There are no points to train on."
+
+
 def loss_curve(title: str = "Loss", *legend: Key) -> Picture:
     return Picture(
         "loss",
@@ -126,4 +139,5 @@ def loss_curve(title: str = "Loss", *legend: Key) -> Picture:
         legend=legend,
         hint="Drag to rewind",
         drag=rewind,
+        describe=describe_losses,
     )

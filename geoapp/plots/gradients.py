@@ -5,10 +5,12 @@ import numpy as np
 from geoapp.analysis.slopes import gradient_sizes
 from geoapp.arrays import Array
 from geoapp.model.lesson import Lesson
+from geoapp.model.reports import score_text
 from geoapp.plots import palette
 from geoapp.plots.marks import Dots, Drawn, Key, Labels, Paths, Segments, drawing, resting
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
+from geoapp.plots.wording import listed
 
 LEFT, RIGHT, BOTTOM, TOP = 0.16, 0.97, 0.16, 0.92  # Of the plot, in a picture of size 1.
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -63,6 +65,14 @@ def profile(lesson: Lesson, view: View) -> Drawn:
     }
 
 
+def describe_profile(lesson: Lesson, view: View) -> str:
+    networks = lesson.network, lesson.timeline.runs[0].progress.network
+    now, first = ([score_text("size", s) for s in gradient_sizes(lesson, n)] for n in networks)
+    layers = zip(lesson.notation.matrices, now, first, strict=True)
+    sizes = listed(f"{size} in {name} ({before} at the start)" for name, size, before in layers)
+    return f"The gradient’s size is {sizes}."
+
+
 GRADIENTS = Picture(
     "gradients",
     "Gradient in each layer",
@@ -70,4 +80,5 @@ GRADIENTS = Picture(
     lambda lesson, view: (0, 1, 0, 1),
     square=False,
     legend=(Key("line", "accent", "now"), Key("dashed", "muted", "at the start")),
+    describe=describe_profile,
 )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from geoapp.analysis.hidden_space import embed
+from geoapp.analysis.hidden_space import embed, stop_names
 from geoapp.data.sampling import sample
 from geoapp.model.lesson import Lesson
 from geoapp.plots import palette, plane, shapes
@@ -11,8 +11,10 @@ from geoapp.plots.marks import Drawn, Paths, drawing, paths
 from geoapp.plots.picture import Picture
 from geoapp.plots.portraits import data_dots
 from geoapp.plots.view import View
+from geoapp.plots.wording import counted, number
 
 LINES, STEPS = 11, 41
+MOST_POINTS = 400
 
 
 @drawing(
@@ -27,7 +29,7 @@ LINES, STEPS = 11, 41
 def warped(lesson: Lesson, view: View) -> Drawn:
     if not len(lesson.data.X):
         return {}
-    rows = sample(len(lesson.data.X), 400)
+    rows = sample(len(lesson.data.X), MOST_POINTS)
     points, mesh = lesson.train_points[rows], np.empty((0, STEPS, 2))
     inputs = points
     if lesson.plane.exists:
@@ -45,6 +47,19 @@ def warped(lesson: Lesson, view: View) -> Drawn:
     }
 
 
+def describe_space(lesson: Lesson, view: View) -> str:
+    if not len(lesson.data.X):
+        return "There are no points to show."
+    names, X = stop_names(lesson), lesson.data.X[sample(len(lesson.data.X), MOST_POINTS)]
+    k = round(view.morph * (len(names) - 1))
+    values = lesson.network.forward(X).A[k]
+    return (
+        f"{counted(len(X), 'training point')}, nearest to the stop “{names[k]}”. There each is "
+        f"{counted(values.shape[1], 'number')}, from {number(values.min())} to "
+        f"{number(values.max())}."
+    )
+
+
 HIDDEN_SPACE = Picture(
     "hidden_space",
     "As the layers see it",
@@ -52,4 +67,5 @@ HIDDEN_SPACE = Picture(
     lambda lesson, view: (-1.25, 1.25, -1.25, 1.25),
     square=False,
     drag=turn,
+    describe=describe_space,
 )

@@ -177,6 +177,8 @@ class Chart:
     units: Callable[[Any], Extent] | None = None
     applies: Callable[[Any, View], bool] = lambda lesson, view: True  # If not, it is not drawn.
     studies: tuple[Study[Any], ...] = ()  # Long work whose findings it draws.
+    # Says what it now shows, for screen readers. Without this, they have only its title.
+    describe: Callable[[Any, View], str] | None = None
 
     @cached_property
     def marks(self) -> dict[str, Mark]:

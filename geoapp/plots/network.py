@@ -9,7 +9,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.model.lesson import Lesson
 from geoapp.model.notation import Notation
-from geoapp.model.parts import all_units
+from geoapp.model.parts import Part, all_units
 from geoapp.plots import palette
 from geoapp.plots.edges import edges
 from geoapp.plots.gestures import select
@@ -29,9 +29,10 @@ from geoapp.plots.marks import (
     resting,
 )
 from geoapp.plots.picture import Picture
-from geoapp.plots.plan import ROOM, Plan, for_tips, named, printed
+from geoapp.plots.plan import ROOM, Plan, for_tips, named, printed, weight_table
 from geoapp.plots.view import View
 from geoapp.plots.walk import walk
+from geoapp.plots.wording import at_probe, counted, number
 
 UNIT_TIP = "{name} = {value}\nweighted sum {z}\nbias {bias}"
 ONE_FILE = 16  # The units of a wider layer stand in two files, left and right by turns.
@@ -191,6 +192,20 @@ WEIGHT_SIGNS = (Key("line", "positive", "$w > 0$"), Key("dashed", "negative", "$
 SIGNS = (*WEIGHT_SIGNS, Key("dot", "positive", "$b > 0$"), Key("ring", "negative", "$b < 0$"))
 GLOW = Key("glow", "ink", "+1", before="−1")
 
+
+def describe_network(lesson: Lesson, view: View) -> str:
+    (inputs, *hidden, outputs), network = lesson.sizes, lesson.network
+    layers = [counted(inputs, "input"), *(counted(n, "hidden unit") for n in hidden)]
+    weights = network.theta[network.architecture.is_weight]
+    k = np.abs(weights).argmax()
+    strongest = lesson.notation.name(Part(*weight_table(lesson.sizes)[:, k].tolist()))
+    return (
+        f"{', then '.join([*layers, counted(outputs, 'output')])}. "
+        f"Negative weights: {(weights < 0).sum():,} of {len(weights):,}. "
+        f"The strongest weight is {strongest}, at {number(weights[k])}. {at_probe(lesson)}"
+    )
+
+
 NETWORK = Picture(
     "network",
     "Network",
@@ -200,4 +215,5 @@ NETWORK = Picture(
     square=False,
     legend=(*SIGNS, GLOW),
     hint="Tap an edge, a unit or an input to edit it.",
+    describe=describe_network,
 )

@@ -11,6 +11,7 @@ from geoapp.data.points import class_of
 from geoapp.data.sampling import sample
 from geoapp.model.lesson import Lesson
 from geoapp.model.portrait import GAP, Portrait
+from geoapp.model.reports import score_text
 from geoapp.plots import palette, plane, shapes
 from geoapp.plots.marks import (
     VARIES,
@@ -154,6 +155,14 @@ def _extend(drawn: Drawn, mark: str, more: Columns) -> None:
     )
 
 
+def describe_pair(lesson: Lesson, view: View) -> str:
+    return " ".join(
+        f"{side} is at epoch {run.epoch:,}, with the loss {score_text('loss', run.scores['loss'])}."
+        for side, run in (("The pinned run", view.pinned), ("This run", lesson))
+        if run and "loss" in run.scores
+    )
+
+
 COMPARISON = Picture(
     "compare",
     "Side by side",
@@ -161,4 +170,5 @@ COMPARISON = Picture(
     lambda lesson, view: (0, 2.05, 0, 1.12),
     square=False,
     applies=lambda lesson, view: view.pinned is not None,
+    describe=describe_pair,
 )

@@ -1,6 +1,7 @@
 """Many runs side by side: a small picture of each, under the losses of a sweep."""
 
 import math
+from collections import Counter
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from geoapp.plots.picture import Picture
 from geoapp.plots.sheet import HEIGHT, LETTER, LINE, WIDTH, Sheet
 from geoapp.plots.trend import sheet_of, trend
 from geoapp.plots.view import View
+from geoapp.plots.wording import counted, listed
 
 
 def open_seed(lesson: Lesson, view: View, which: str) -> None:
@@ -90,6 +92,18 @@ def _seed_labels(survey: Survey, sheet: Sheet) -> Columns:
     return dots(places, text=next(fitting, [row[0] for row in rows]))
 
 
+def describe_runs(lesson: Lesson, view: View) -> str:
+    if (survey := view.survey_of(lesson)) is None:
+        return ""
+    verdicts = listed(f"{n} {verdict}" for verdict, n in Counter(survey.verdicts()).items())
+    by_value = listed(
+        f"{solved.sum()} at {label}"
+        for label, solved in zip(survey.sweep.labels, survey.solved, strict=False)
+    )
+    words = f"{counted(len(survey.sweep), 'run')}, each as a small picture: {verdicts}."
+    return f"{words} Solved: {by_value}." if by_value else words
+
+
 SEEDS = Picture(
     "seeds",
     "Each run's result",
@@ -97,4 +111,5 @@ SEEDS = Picture(
     lambda lesson, view: (0, WIDTH, 0, HEIGHT),
     square=False,
     applies=lambda lesson, view: view.survey_of(lesson) is not None,
+    describe=describe_runs,
 )

@@ -9,6 +9,7 @@ from geoapp.analysis import slopes
 from geoapp.arrays import Array
 from geoapp.model.lesson import Lesson
 from geoapp.model.parts import Part, incoming
+from geoapp.model.reports import score_text
 from geoapp.nn.descent import MAX_WEIGHT
 from geoapp.plots import palette, plane, shapes
 from geoapp.plots.contours import contours, loss_levels, nodes
@@ -29,6 +30,7 @@ from geoapp.plots.marks import (
 from geoapp.plots.picture import Picture
 from geoapp.plots.study import study
 from geoapp.plots.view import View
+from geoapp.plots.wording import listed, point
 
 COARSE, FINE = 11, 33  # Heights along each side.
 LEAST_SIDE = 4
@@ -182,6 +184,22 @@ def axis_names(lesson: Lesson, view: View) -> tuple[str, ...]:
     )
 
 
+def describe_surface(lesson: Lesson, view: View) -> str:
+    if not (surface := shown(lesson, view)):
+        return "There is no surface to show yet."
+    values, here = (
+        np.nan_to_num(surface.heights),
+        lesson.network.theta[places(lesson, surface.pair)],
+    )
+    lowest = nodes(surface.extent, len(values)).reshape(-1, 2)[values.argmin()]
+    ground = (
+        f"In view, the loss runs from {score_text('loss', values.min())}, near {point(lowest)}, "
+        f"to {score_text('loss', values.max())}."
+    )
+    pair = f"{listed(axis_names(lesson, view))} are at {point(here)}"
+    return f"The weights {pair}. {'The ground in view is flat.' if surface.is_flat else ground}"
+
+
 SURFACE = Picture(
     "surface",
     "Loss over two weights",
@@ -191,4 +209,5 @@ SURFACE = Picture(
     legend=(Key("line", "ink", "path"), Key("arrow", "negative", "downhill")),
     upper=tuple(journey.marks),
     studies=(heights,),
+    describe=describe_surface,
 )

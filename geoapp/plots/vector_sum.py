@@ -26,6 +26,7 @@ from geoapp.plots.marks import (
     segments,
 )
 from geoapp.plots.view import View
+from geoapp.plots.wording import listed, point
 
 COLUMN_TIP = "column of {name} = ({u}, {v})"
 RIM = 0.13  # Of the reach. Handles keep this far inside the picture.
@@ -179,6 +180,16 @@ def output(lesson: Lesson, view: View) -> Drawn:
         "output": dots(y),
         "output_name": dots(y, text=["y"]),
     }
+
+
+def describe_sum(lesson: Lesson, view: View) -> str:
+    joints, names = chain(lesson), lesson.notation.units[-2]
+    arrows = zip(names, np.diff(joints, axis=0), lesson.layers[-1].W.T, strict=True)
+    each = listed(f"{name} times {point(column)} is {point(step)}" for name, step, column in arrows)
+    return (
+        f"Arrows go head to tail from {point(joints[0])} to the output {point(joints[-1])}. "
+        f"Each is a multiple of a column: {each}."
+    )
 
 
 @drawing(

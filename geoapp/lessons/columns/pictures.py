@@ -26,6 +26,7 @@ from geoapp.plots.vector_sum import (
     backdrop,
     beyond,
     chain,
+    describe_sum,
     extent,
     handle_columns,
     handles,
@@ -115,4 +116,5 @@ OUTPUT = Picture(
         Key("patch", "ink", r"all $|x_i| \le 1$"),
     ),
     hint="Drag the tip of a column to edit it.",
+    describe=describe_sum,
 )

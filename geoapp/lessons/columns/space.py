@@ -21,6 +21,7 @@ from geoapp.plots.marks import (
 )
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
+from geoapp.plots.wording import counted, listed, point
 
 AXIS = 2.4
 
@@ -99,6 +100,16 @@ def probe(lesson: Lesson, view: View) -> Drawn:
     }
 
 
+def describe_inputs(lesson: Lesson, view: View) -> str:
+    X, classes = lesson.data.X, lesson.data.T.argmax(axis=1)
+    clouds = listed(
+        f"{counted(len(cloud), 'point')} with the target {name} around {point(cloud.mean(axis=0))}"
+        for k, name in enumerate(("e₁", "e₂"))
+        if len(cloud := X[classes == k])
+    )
+    return f"In three dimensions, {clouds}. Three arrows lead to the input {point(lesson.probe)}."
+
+
 SPACE = Picture(
     "space",
     r"Input: $x = \sum_i x_i \unit{e_i}$",
@@ -111,4 +122,5 @@ SPACE = Picture(
     ),
     hint="Drag to turn. Tap a point to make it $x$.",
     drag=turn,
+    describe=describe_inputs,
 )

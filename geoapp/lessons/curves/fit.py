@@ -23,6 +23,7 @@ from geoapp.plots.marks import (
 )
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
+from geoapp.plots.wording import counted, listed, number
 
 from . import units
 from .lesson import CurveLesson
@@ -208,6 +209,20 @@ def probe(lesson: CurveLesson, view: View) -> Drawn:
     return {"probe": {"x": lesson.probe, "y": near(lesson.trace().A[-1][0])}}
 
 
+def describe_fit(lesson: CurveLesson, view: View) -> str:
+    x = np.linspace(-1, 1, 5)
+    fit, wanted = (
+        listed(map(number, y)) for y in (lesson.network(x[:, None])[:, 0], lesson.source.target(x))
+    )
+    gaps = np.abs(lesson.network(GRID[:, None])[:, 0] - lesson.source.target(GRID))
+    count = f" f has {pieces(lesson.network)[-1]}." if lesson.is_piecewise else ""
+    return (
+        f"A curve f among {counted(len(lesson.data.X), 'point')}. At five even steps from −1 to 1,"
+        f" f is {fit}, where the target is {wanted}. They are furthest apart, by "
+        f"{number(gaps.max())}, at x = {number(GRID[gaps.argmax()])}.{count}"
+    )
+
+
 FIT = Picture(
     "plane",
     r"The fit: $f(x) = \sum_j v_j \unit{h_j(x)} + c$",
@@ -223,4 +238,5 @@ FIT = Picture(
     ),
     captioned=True,
     drag=use_tool,
+    describe=describe_fit,
 )

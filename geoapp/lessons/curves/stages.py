@@ -21,6 +21,7 @@ from geoapp.plots.marks import (
 )
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
+from geoapp.plots.wording import counted, listed, number
 
 from .fit import FEW, OVER_CURVES, TARGET, TOP, hidden_units
 from .lesson import CurveLesson
@@ -113,6 +114,16 @@ def _cut_off(ys: Array) -> Array:
     return np.where(is_in[:, :-2] | is_in[:, 1:-1] | is_in[:, 2:], ys, np.nan)
 
 
+def describe_running_sum(lesson: CurveLesson, view: View) -> str:
+    added, names = shares(lesson.network, COARSE), lesson.notation.units[-2]
+    unit, at = np.unravel_index(np.abs(added).argmax(), added.shape)
+    return (
+        f"From the constant {number(lesson.layers[-1].b[0])}, f is built up by adding "
+        f"{counted(len(names), 'unit')}. The largest part is that of {names[unit]}, which adds "
+        f"{number(added[unit, at])} at x = {number(COARSE[at])}."
+    )
+
+
 SUM = Picture(
     "sum",
     "The running sum",
@@ -120,6 +131,7 @@ SUM = Picture(
     lambda lesson, view: (0, 1, 0, 1),
     square=False,
     hint="It starts at $c$. Each frame adds its coloured part, and the last is $f$.",
+    describe=describe_running_sum,
 )
 
 
@@ -159,6 +171,17 @@ def layers(lesson: CurveLesson, view: View) -> Drawn:
     return drawn
 
 
+def describe_layers(lesson: CurveLesson, view: View) -> str:
+    names = [*(f"layer {k + 1}" for k in range(len(lesson.hidden))), "f"]
+    if lesson.is_piecewise:
+        facts = [f"has {each}" for each in pieces(lesson.network)]
+    else:
+        outputs = lesson.network.forward(COARSE[:, None]).A[1:]
+        facts = [f"runs from {number(A.min())} to {number(A.max())}" for A in outputs]
+    each = listed(f"{name} {fact}" for name, fact in zip(names, facts, strict=True))
+    return f"A row of curves for each layer: {each}."
+
+
 FOLDS = Picture(
     "folds",
     "Layer by layer",
@@ -167,4 +190,5 @@ FOLDS = Picture(
     square=False,
     hint="Each folds the one above.",
     applies=lambda lesson, view: len(lesson.hidden) > 1,
+    describe=describe_layers,
 )

@@ -23,6 +23,7 @@ from geoapp.plots.marks import (
 from geoapp.plots.picture import Picture
 from geoapp.plots.study import study
 from geoapp.plots.view import View
+from geoapp.plots.wording import number
 
 from . import fitting
 from .fit import OVER_CURVES, SIDE, TARGET, TOP, near
@@ -69,6 +70,17 @@ def fan(lesson: CurveLesson, view: View) -> Drawn:
     }
 
 
+def describe_fan(lesson: CurveLesson, view: View) -> str:
+    if (found := fresh_fits.found(lesson, view)) is None:
+        return "The fits are being worked out."
+    return (
+        f"The fits to {len(found.fits)} fresh samples have a squared bias of "
+        f"{score_text('bias', found.bias_squared)} and a variance of "
+        f"{score_text('variance', found.variance)}. They differ most at "
+        f"x = {number(GRID[found.fits.var(axis=0).argmax()])}."
+    )
+
+
 SAMPLES = Picture(
     "samples",
     "Samples",
@@ -83,6 +95,7 @@ SAMPLES = Picture(
     ),
     hint=f"The last layer, solved again for {fitting.SAMPLES} fresh samples.",
     studies=(fresh_fits,),
+    describe=describe_fan,
 )
 
 
@@ -190,6 +203,21 @@ def descents(lesson: CurveLesson, view: View) -> Drawn:
     return drawn
 
 
+def describe_descents(lesson: CurveLesson, view: View) -> str:
+    if (found := sweep.found(lesson, view)) is None:
+        return "The fits are being worked out."
+    widths, training, test = found.rows.T
+    low, high = (
+        f"{score_text('loss', test[k])} at width {widths[k]:g}"
+        for k in (test.argmin(), test.argmax())
+    )
+    return (
+        f"Up to width {widths[-1]:g}, the median test loss runs from {low} to {high}. "
+        f"The training loss goes from {score_text('loss', training[0])} to "
+        f"{score_text('loss', training[-1])}."
+    )
+
+
 BY_WIDTH = Picture(
     "widths",
     "By width",
@@ -199,4 +227,5 @@ BY_WIDTH = Picture(
     legend=(Key("line", "ink", "training loss"), Key("dashed", "accent", "test loss")),
     hint=f"Medians of {fitting.SAMPLES} solved samples. Tap a width for a typical fit.",
     studies=(sweep,),
+    describe=describe_descents,
 )

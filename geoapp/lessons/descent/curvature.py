@@ -4,6 +4,7 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.live.frames import SETTINGS, Frame, readout
+from geoapp.model.reports import score_text
 from geoapp.plots import palette, shapes
 from geoapp.plots.curves import TOPS
 from geoapp.plots.gestures import Drag
@@ -23,6 +24,7 @@ from geoapp.plots.marks import (
 from geoapp.plots.palette import ACCENT, CARD, NEGATIVE
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
+from geoapp.plots.wording import number
 from geoapp.shell.card import Card
 from geoapp.shell.hiding import hidden_controls
 
@@ -140,6 +142,15 @@ def verdict(lesson: DescentLesson, view: View) -> Frame:
     return {"curvatures": f"{where} {gentle:.3g} and {steep:.3g}", "stability": words}
 
 
+def describe_factors(lesson: DescentLesson, view: View) -> str:
+    gentle, steep = error_factor(np.array(lesson.learning_rate), curvatures(lesson), lesson.beta)
+    return (
+        f"At this learning rate, a step multiplies the error by {number(gentle)} in the gentle "
+        f"direction and by {number(steep)} in the steep one. Descent is stable below a rate of "
+        f"{score_text('rate', limit(lesson))}."
+    )
+
+
 FACTORS = Picture(
     "curvature",
     "The error’s factor per step",
@@ -149,5 +160,6 @@ FACTORS = Picture(
     square=False,
     drag=set_rate,
     applies=lambda lesson, view: lesson.bottom is not None and lesson.optimizer != "adam",
+    describe=describe_factors,
 )
 CURVATURE = Card("curvature", "Curvature", "./curvature", FACTORS, (verdict,))

@@ -29,7 +29,18 @@ from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
 
 from .lesson import DescentLesson
-from .terrain import GROUND, NODES, RACERS, TRAIL, catching_up, handle, race, steps_ahead, terrain
+from .terrain import (
+    GROUND,
+    NODES,
+    RACERS,
+    TRAIL,
+    catching_up,
+    describe_walk,
+    handle,
+    race,
+    steps_ahead,
+    terrain,
+)
 
 MOST_DOTS, NAMED_STEPS, NAME_ASPECT = 60, 20, 3.5
 # On these landscapes, the gradient is too small to see as it is.
@@ -246,4 +257,5 @@ LANDSCAPE = Picture(
     upper=(*trail.marks, *racing.marks, *arrows.marks),
     captioned=True,
     studies=(catching_up,),
+    describe=describe_walk,
 )

@@ -21,6 +21,7 @@ from geoapp.plots.marks import (
 from geoapp.plots.palette import ACCENT, CARD, INK, NEGATIVE, RULE
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
+from geoapp.plots.wording import counted, listed, point
 
 from .landscape import half_planes, next_mistake
 from .lesson import DescentLesson
@@ -147,6 +148,18 @@ def _boundary(lesson: DescentLesson) -> Drawn:
     return drawn
 
 
+def describe_model(lesson: DescentLesson, view: View) -> str:
+    X, T, Y = lesson.data.X, lesson.data.T, lesson.network(lesson.data.X)
+    model = f"The model with {listed(lesson.task.names)} at {point(lesson.place)}"
+    if lesson.problem == "perceptron":
+        return f"{model} is wrong on {(Y * T <= 0).sum()} of {counted(len(X), 'point')}."
+    k = np.abs(Y - T).argmax()
+    return (
+        f"{model}, and {counted(len(X), 'point')}. It misses most at x = {point(X[k])}, where it "
+        f"gives {point(Y[k])} for a target of {point(T[k])}."
+    )
+
+
 MODEL = Picture(
     "model",
     "The model on its data",
@@ -154,4 +167,5 @@ MODEL = Picture(
     extent,
     axes=lambda lesson, view: (*lesson.notation.units[0], "y")[:2],
     captioned=True,
+    describe=describe_model,
 )

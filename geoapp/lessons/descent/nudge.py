@@ -11,6 +11,7 @@ from geoapp.plots.marks import REST, Dots, Drawn, Extent, Paths, drawing, restin
 from geoapp.plots.palette import ACCENT, CARD, INK, NEGATIVE
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
+from geoapp.plots.wording import number
 from geoapp.shell.card import Card
 
 from .lesson import DescentLesson
@@ -77,6 +78,14 @@ def comparison(lesson: DescentLesson, view: View) -> Frame:
     return {"nudge": {name: text.replace("-", "−") for name, text in texts.items()}}
 
 
+def describe_cut(lesson: DescentLesson, view: View) -> str:
+    found, name = slopes(lesson), lesson.task.names[axis(lesson)]
+    return (
+        f"The loss along {name}. The chord over the nudge has the slope {number(found.by_nudge)}, "
+        f"and the tangent has the slope {number(found.by_backprop)}."
+    )
+
+
 CUT = Picture(
     "nudge",
     "The change in the loss",
@@ -85,5 +94,6 @@ CUT = Picture(
     axes=lambda lesson, view: (f"nudge to {lesson.task.names[axis(lesson)]}", ""),
     square=False,
     drag=set_epsilon,
+    describe=describe_cut,
 )
 NUDGING = Card("nudge", "Nudge", "./nudge", CUT, (comparison,))

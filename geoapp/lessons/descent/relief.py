@@ -22,7 +22,7 @@ from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
 
 from .lesson import DescentLesson
-from .terrain import GROUND, RACERS, TRAIL, catching_up, handle, race, terrain
+from .terrain import GROUND, RACERS, TRAIL, catching_up, describe_walk, handle, race, terrain
 
 ALONG_THE_VALLEY = np.array([-1.62, 0.1])  # Added to the usual camera.
 FLOOR, LOWEST, TALL = -0.55, -0.45, 1.1
@@ -122,4 +122,5 @@ RELIEF = Picture(
     drag=turn,
     upper=tuple(walk.marks),
     studies=(catching_up,),
+    describe=describe_walk,
 )

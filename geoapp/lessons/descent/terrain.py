@@ -7,12 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.model.reports import score_text
+from geoapp.nn.optimizers import OPTIMIZERS
 from geoapp.plots import palette
 from geoapp.plots.contours import contours, loss_levels, nodes
 from geoapp.plots.gestures import OnDrag
 from geoapp.plots.marks import Dots
 from geoapp.plots.study import study
 from geoapp.plots.view import View
+from geoapp.plots.wording import listed, point
 
 from .lesson import DescentLesson
 from .problems import PROBLEMS, Problem
@@ -43,6 +46,24 @@ class Terrain(NamedTuple):
     def tone(self, heights: Array) -> Array:
         """From 0 to 1 in even steps from one contour to the next."""
         return np.asarray(np.interp(heights, self.levels, np.linspace(0, 1, len(self.levels))))
+
+
+def describe_walk(lesson: DescentLesson, view: View) -> str:
+    """The map and the relief show the same walk, so they share their description."""
+    start, here = lesson.timeline.runs[0].progress.network.theta[:2], lesson.place
+    sentences = [
+        f"The weights {listed(lesson.task.names)} began at {point(start)} and are at {point(here)},"
+        f" where the loss is {score_text('loss', lesson.scores['loss'])}."
+    ]
+    if lesson.race:
+        ends = zip(RACERS, race(lesson, view)[:, -1], strict=True)
+        racers = listed(f"{OPTIMIZERS[name].label} is at {point(end)}" for name, end in ends)
+        sentences.append(f"In the race, {racers}.")
+    elif lesson.arrows:
+        sentences.append(f"The gradient there is {point(lesson.landscape.gradient(here))}.")
+    if lesson.bottom is not None:
+        sentences.append(f"The lowest point is {point(lesson.bottom)}.")
+    return " ".join(sentences)
 
 
 def terrain(lesson: DescentLesson) -> Terrain:

@@ -182,4 +182,5 @@ DIAGRAM = Picture(
     square=False,
     captioned=True,
     legend=(*network.SIGNS, Key("heat", "ink", "high", before="low")),
+    describe=network.describe_network,
 )

@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.data.grid import Grid
 from geoapp.data.points import Data, class_of
 from geoapp.data.sampling import sample
 from geoapp.model.parts import Part
+from geoapp.model.reports import score_text
 from geoapp.plots import palette, plane, row_lines, shapes
 from geoapp.plots.marks import (
     VARIES,
@@ -22,6 +24,7 @@ from geoapp.plots.marks import (
 )
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
+from geoapp.plots.wording import counted, listed, number
 
 from .data import Points
 from .diagram import shades
@@ -52,6 +55,11 @@ def is_curve(lesson: LabLesson) -> bool:
     return len(drawn_inputs(lesson)) == 1 and not lesson.data.source.classes
 
 
+def _grid(lesson: LabLesson) -> Grid:
+    """A large network is drawn more coarsely."""
+    return lesson.plane.grid if sum(lesson.sizes) <= 64 else replace(lesson.plane.grid, n=48)
+
+
 @drawing(
     "network",
     "data",
@@ -64,7 +72,7 @@ def is_curve(lesson: LabLesson) -> bool:
     boundary=Paths(line_color=palette.INK, line_width=2, line_join="round"),
 )
 def surface(lesson: LabLesson, view: View) -> Drawn:
-    grid = lesson.plane.grid if sum(lesson.sizes) <= 64 else replace(lesson.plane.grid, n=48)
+    grid = _grid(lesson)
     layers, part = plane.activations(lesson, grid), enlarged(lesson)
     Y, drawn = layers[-1], Drawn()
     if Y.shape[1] > 1:
@@ -146,6 +154,34 @@ def axes(lesson: LabLesson, view: View) -> tuple[str, ...]:
     )[:2]
 
 
+def describe_plane(lesson: LabLesson, view: View) -> str:
+    layers, part = plane.activations(lesson, _grid(lesson)), enlarged(lesson)
+    source, Y = lesson.data.source, layers[-1]
+    if part:
+        values = layers[part.layer][:, part.unit]
+        shading = f"{lesson.notation.name(part)} runs {_span(values)}"
+    elif source.classes:
+        shares = np.bincount(class_of(Y, 0), minlength=len(source.classes)) / len(Y)
+        each = (
+            f"“{name}” on {share:.0%}" for name, share in zip(source.classes, shares, strict=True)
+        )
+        shading = f"the network says {listed(each)}"
+    else:
+        shading = f"the prediction runs {_span(lesson.data.target_scale.undo(Y))}"
+    scores = listed(
+        f"the {name.replace('_', ' ')} is {score_text(name, lesson.scores[name])}"
+        for name in ("accuracy", "test_accuracy")
+        if np.isfinite(lesson.scores.get(name, np.nan))
+    )
+    over = listed(source.names[k] for k in drawn_inputs(lesson))
+    words = f"{counted(len(lesson.data.X), 'training point')} over {over}. In view, {shading}."
+    return f"{words} {scores.capitalize()}." if scores else words
+
+
+def _span(values: Array) -> str:
+    return f"from {number(values.min())} to {number(values.max())}"
+
+
 PLANE = Picture(
     "plane",
     "Output",
@@ -161,4 +197,5 @@ PLANE = Picture(
     drag=plane.use_brush,
     upper=plane.UPPER,
     captioned=True,
+    describe=describe_plane,
 )

@@ -15,6 +15,7 @@ from geoapp.plots import palette
 from geoapp.plots.marks import REST, Dots, Drawing, Drawn, Extent, Segments, dots, segments
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
+from geoapp.plots.wording import counted, number
 from geoapp.shell.card import Card, as_action
 from geoapp.shell.markup import render, render_once
 
@@ -128,6 +129,18 @@ def against_actual(lesson: LabLesson, view: View) -> Drawn:
     }
 
 
+def describe_pairs(lesson: LabLesson, view: View) -> str:
+    actual, predicted = _pairs(lesson)[1].T
+    if not len(actual):
+        return "There are no points to judge."
+    k = np.abs(predicted - actual).argmax()
+    return (
+        f"Predicted too high: {(predicted > actual).sum()} of "
+        f"{counted(len(actual), f'{judged(lesson)[0]} point')}. The furthest from the line is "
+        f"{number(actual[k])}, predicted as {number(predicted[k])}."
+    )
+
+
 MARKS = {
     "perfect": Segments(line_color=palette.INK, line_width=1.2, line_dash=[5, 4]),
     "pairs": Dots(
@@ -144,6 +157,7 @@ AGAINST_ACTUAL = Picture(
     axes=lambda lesson, view: ("actual", "predicted"),
     units=units,
     applies=lambda lesson, view: not lesson.data.source.classes,
+    describe=describe_pairs,
 )
 
 

@@ -25,6 +25,7 @@ from geoapp.plots.marks import (
 )
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
+from geoapp.plots.wording import listed, number
 
 from .lesson import LogicLesson
 
@@ -161,6 +162,19 @@ def planes(lesson: LogicLesson, view: View) -> Drawn:
 
 CORNERS = (Key("dot", "one", "true"), Key("square", "two", "false"), Key("line", "ink", "$o = ½$"))
 
+
+def describe_corners(lesson: LogicLesson, view: View) -> str:
+    X, true = lesson.data.X, lesson.data.T[:, 0] > 0.5
+    outputs = lesson.network(X)[:, 0]
+    right = (outputs > 0.5) == true
+    each = " ".join(
+        f"Corner {' '.join(f'{bit:.0f}' for bit in x)} should give {t:d} and gives {number(o)}."
+        for x, t, o in zip(X, true.tolist(), outputs, strict=True)
+    )
+    inputs = listed(lesson.notation.units[0])
+    return f"The inputs are {inputs}. Corners that are right: {right.sum()} of {len(X)}. {each}"
+
+
 SQUARE = Picture(
     "plane",
     "The square of inputs",
@@ -169,7 +183,9 @@ SQUARE = Picture(
     legend=(*CORNERS, Key("heat", "ink", "1", before="0")),
     hint="Tap a corner to test it. Drag a unit's line.",
     applies=lambda lesson, view: lesson.sizes[0] == 2,
+    describe=describe_corners,
 )
+
 
 CUBE = Picture(
     "cube",
@@ -180,4 +196,5 @@ CUBE = Picture(
     hint="Drag to turn. Tap a corner to test it.",
     drag=turn,
     applies=lambda lesson, view: lesson.sizes[0] == 3,
+    describe=describe_corners,
 )

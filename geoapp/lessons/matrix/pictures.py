@@ -23,6 +23,7 @@ from geoapp.plots.marks import (
 )
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
+from geoapp.plots.wording import listed, number, point
 
 from . import digits, handles, maps
 from .figures import FRAMED, LETTER, SQUARE, grid_lines, moved, names, outputs
@@ -146,6 +147,27 @@ def output(lesson: MatrixLesson, view: View) -> Drawn:
     return {"output": dots(y), "output_name": dots(y, text=["y"])}
 
 
+def describe_before(lesson: MatrixLesson, view: View) -> str:
+    rows = f" The rows are drawn as the arrows {listed(map(point, lesson.layers[0].W))}."
+    words = f"A square grid, the unit square, a letter, and the input {point(lesson.probe)}."
+    return words + rows * lesson.show_rows
+
+
+def describe_after(lesson: MatrixLesson, view: View) -> str:
+    network = maps.morphed(lesson.network, lesson.blend)
+    origin, first, second, y = network(np.vstack([np.zeros(2), maps.IDENTITY, lesson.probe]))
+    W, grid = maps.product(network).W, "The grid is bent."
+    if lesson.is_straight and maps.rank(W) < 2:
+        grid = f"The plane is flattened to a {'line' if maps.rank(W) else 'point'}."
+    elif lesson.is_straight:
+        area = maps.determinant(W)
+        grid = f"The unit square’s area is {number(abs(area))}{', and it is flipped' * (area < 0)}."
+    return (
+        f"The origin lands on {point(origin)}, e₁ on {point(first)} and e₂ on {point(second)}. "
+        f"{grid} The input {point(lesson.probe)} lands on {point(y)}."
+    )
+
+
 BEFORE = Picture(
     "before",
     "Before: $x$",
@@ -155,7 +177,10 @@ BEFORE = Picture(
     ),
     axes=plane.axes,
     captioned=True,
+    describe=describe_before,
 )  # fmt: skip
+
+
 AFTER = Picture(
     "plane",
     "After: $y$",
@@ -166,6 +191,7 @@ AFTER = Picture(
     lambda lesson, view: outputs(lesson, view).extent,
     axes=lambda lesson, view: lesson.notation.units[-1],
     hint="Each arrow is a column. Drag its tip, and the plane follows.",
+    describe=describe_after,
 )  # fmt: skip
 
 
@@ -200,6 +226,12 @@ def _course_extent(lesson: MatrixLesson, view: View) -> Extent:
     return (*loss_extent(lesson, view)[:2], -depth, 1.05 * top)
 
 
+def describe_determinant(lesson: MatrixLesson, view: View) -> str:
+    first = digits.determinant(maps.product(lesson.timeline.runs[0].progress.network).W)
+    now = digits.determinant(lesson.matrix)
+    return f"The determinant is {now} at epoch {lesson.epoch:,}, from {first} at the start."
+
+
 DETERMINANT = Picture(
     "determinant",
     "Determinant",
@@ -211,4 +243,5 @@ DETERMINANT = Picture(
     drag=rewind,
     # It has a story to tell only where training must bring it to zero, or past.
     applies=lambda lesson, view: maps.determinant(maps.TARGETS[lesson.target].W) <= 0,
+    describe=describe_determinant,
 )

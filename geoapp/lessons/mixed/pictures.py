@@ -26,6 +26,7 @@ from geoapp.plots.vector_sum import (
     backdrop,
     beyond,
     chain,
+    describe_sum,
     extent,
     handle_columns,
     images,
@@ -37,6 +38,7 @@ from geoapp.plots.vector_sum import (
     trails,
 )
 from geoapp.plots.view import View
+from geoapp.plots.wording import counted, listed, point, region
 
 from .lanes import LANE, LONG, in_lanes, lane_width
 
@@ -116,6 +118,17 @@ def column_tips(lesson: Lesson, view: View) -> Drawn:
     }
 
 
+def describe_cells(lesson: Lesson, view: View) -> str:
+    (W, b), grid = lesson.layers[0], lesson.plane.grid
+    Y, is_on = plane.activations(lesson, grid)[-1], W @ lesson.probe + b >= 0
+    on = listed(name for name, lit in zip(lesson.notation.units[1], is_on, strict=True) if lit)
+    return (
+        f"The plane is cut by {counted(len(b), 'line')}, one for each hidden unit. The first "
+        f"output is the larger {region(grid, Y[:, 0] > Y[:, 1])}. The input "
+        f"{point(lesson.probe)} is on the positive side of {on or 'no line'}."
+    )
+
+
 CELLS = Picture(
     "plane",
     r"Rows: $\sigma(\unit{w_j} \cdot x + \unit{b_j})$",
@@ -137,7 +150,9 @@ CELLS = Picture(
     hint="Drag the probe $x$ across a line, or drag the line.",
     drag=plane.use_brush,
     upper=plane.UPPER,
+    describe=describe_cells,
 )
+
 
 OUTPUT = Picture(
     "sum",
@@ -152,4 +167,5 @@ OUTPUT = Picture(
         Key("line", "ink", "$y_1 = y_2$"),
     ),
     hint="Drag a diamond to edit that column.",
+    describe=describe_sum,
 )

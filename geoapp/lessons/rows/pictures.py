@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from geoapp.model.reports import score_text
 from geoapp.plots import palette, plane, row_lines, shapes
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import (
@@ -19,6 +20,7 @@ from geoapp.plots.marks import (
 )
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
+from geoapp.plots.wording import at_probe, counted, listed, number, region
 
 from .lesson import RowLesson
 
@@ -64,6 +66,34 @@ def profiles(lesson: RowLesson, view: View) -> Drawn:
     }
 
 
+def describe_learned(lesson: RowLesson, view: View) -> str:
+    grid = lesson.plane.grid
+    above = region(grid, plane.activations(lesson, grid)[-1] > 0.5)
+    return (
+        f"{counted(len(lesson.data.X), 'point')}, and a line for each hidden unit. "
+        f"f is above a half {above}. {at_probe(lesson)}"
+    )
+
+
+def describe_best(lesson: RowLesson, view: View) -> str:
+    above = region(lesson.plane.grid, lesson.density.best > 0.5)
+    return (
+        f"The best possible f is above a half {above}. "
+        f"Its expected loss is {score_text('loss', lesson.density.floor)}."
+    )
+
+
+def describe_ridges(lesson: RowLesson, view: View) -> str:
+    (W, b), names = lesson.layers[0], lesson.notation.units[1]
+    ridges = listed(
+        f"{name} has a steepness of {number(length)} at the distance {number(-bias / length)}"
+        if length
+        else f"{name} is flat"
+        for name, length, bias in zip(names, np.hypot(*W.T), b, strict=True)
+    )
+    return f"Each unit rises through zero along its weight vector: {ridges}."
+
+
 LEARNED = Picture(
     "plane",
     "What the network says: $f(x)$",
@@ -84,7 +114,9 @@ LEARNED = Picture(
     hint="Drag the probe $x$, a unit's line, or its arrow.",
     drag=plane.use_brush,
     upper=plane.UPPER,
+    describe=describe_learned,
 )
+
 
 BEST = Picture(
     "best",
@@ -93,7 +125,9 @@ BEST = Picture(
     axes=plane.axes,
     legend=(Key("dotted", "ink", "$f^* = ½$"), Key("heat", "ink", "1", before="0")),
     hint="$f^* = p/(p + u)$: no network can expect to do better.",
+    describe=describe_best,
 )
+
 
 RIDGES = Picture(
     "ridges",
@@ -104,4 +138,5 @@ RIDGES = Picture(
     square=False,
     legend=(Key("ring", "ink", "$x$ on a tapped unit"),),
     hint="Along $w_j$. Across it, $h_j$ is constant.",
+    describe=describe_ridges,
 )

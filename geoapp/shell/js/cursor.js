@@ -1,4 +1,5 @@
 // The keyboard's pointer: a cursor on a picture that was reached with Tab.
+import { find } from "geoapp/dom.js";
 import { stops } from "geoapp/hits.js";
 import { formatNumber } from "geoapp/numbers.js";
 
@@ -40,7 +41,7 @@ export function attachCursor(figure, isLive, hand) {
   box.after(cursor, help, spoken);
   // In this role, a screen reader hands the arrow keys on to the page.
   Object.assign(box, { tabIndex: 0, role: "application", ariaRoleDescription: "interactive picture" });
-  box.setAttribute("aria-describedby", help.id);
+  const description = find(/** @type {HTMLElement} */ (box.parentElement), ".description");
 
   /** @type {Point} */
   let at = [0.5, 0.5]; // As shares of the picture's sides, which scrolling and resizing leave alone.
@@ -111,10 +112,15 @@ export function attachCursor(figure, isLive, hand) {
   });
   box.addEventListener("pointerdown", () => box.blur(), { capture: true });
   box.addEventListener("focus", () => {
+    // Screen readers speak each change to a focused element's description, so it is said just once.
+    box.setAttribute("aria-describedby", help.id);
+    spoken.textContent = description.textContent;
     help.hidden = false;
     if (!turns) moveTo(at);
   });
   box.addEventListener("blur", () => {
+    box.setAttribute("aria-describedby", description.id);
+    spoken.textContent = "";
     cursor.hidden = help.hidden = true;
     hand.rest(null);
   });
