@@ -56,7 +56,7 @@ def unbundle(found: Found, exercise: str = "") -> list[Found]:
         fields = saved.load(found.content)
         if not isinstance(fields, dict) or fields.get("format") != BUNDLE:
             return [found]
-        hand_ins = _hand_ins(fields, exercise)
+        hand_ins = hand_ins_in(fields, exercise)
     except InputError as error:
         return [found._replace(fault=str(error))]
     student, made = (fields.get(key) for key in ("student", "made"))
@@ -72,7 +72,7 @@ def unbundle(found: Found, exercise: str = "") -> list[Found]:
     return inside
 
 
-def _hand_ins(fields: dict[str, Any], exercise: str) -> list[dict[str, Any]]:
+def hand_ins_in(fields: dict[str, Any], exercise: str = "") -> list[dict[str, Any]]:
     if (version := fields.get("version")) != BUNDLE_VERSION:
         raise InputError(f"This geoapp cannot read a bundle of version {quote(version)}.")
     listed = fields.get("hand_ins")

@@ -132,7 +132,13 @@ def identity(identifier: str) -> dict[str, str]:
     return {"identifier": identifier.strip(), "variant": plain(identifier)}
 
 
-def about(lesson: Lesson, view: View) -> dict[str, str]:
+def is_markable(view: View) -> bool:
+    """Whether the page is on an exercise that may be marked, so that one piece of work counts."""
+    exercise = view.whole_exercise
+    return bool(exercise and (exercise.is_assigned or not exercise.is_lessons_tour))
+
+
+def about(lesson: Lesson, view: View) -> Frame:
     """What the gallery's list says of a piece of work, and where it leads."""
     facts = ["-".join(map(str, lesson.sizes)), f"epoch {lesson.epoch:,}"]
     if "loss" in lesson.scores:
@@ -143,7 +149,9 @@ def about(lesson: Lesson, view: View) -> dict[str, str]:
     if view.tour and view.is_on_step:
         facts = [f"Step {view.tour.here + 1} of {view.tour.end}"]
     identifier = exercise.identifier if exercise else ""
-    return (identity(identifier) if identifier else {}) | {
+    return {
+        **(identity(identifier) if identifier else {}),
+        "markable": is_markable(view),
         "lesson": lesson.slug,
         "exercise": exercise.name if exercise else "",
         "title": exercise.title if exercise else "",

@@ -9,6 +9,7 @@ from geoapp.course import Exercise, Tour
 from geoapp.course.drafts import read_draft
 from geoapp.course.hand_ins import Cover, read_cover, read_tour
 from geoapp.course.replies import read_replies
+from geoapp.course.uploads import BUNDLE, hand_ins_in
 from geoapp.course.variants import check_identifier, plain, variant
 from geoapp.errors import InputError, NoRoomError, quote
 from geoapp.live.frames import Frame
@@ -21,7 +22,7 @@ from geoapp.model.recognising import check_sets_up
 from geoapp.plots.view import View
 from geoapp.shell import tour
 from geoapp.shell.card import Message, action
-from geoapp.shell.keeping import Beginning, address_of, identity, whole_note
+from geoapp.shell.keeping import Beginning, address_of, identity, is_markable, whole_note
 from geoapp.shell.page import Page
 from geoapp.shell.questions import marked_replies
 from geoapp.shell.view_links import look_as_linked
@@ -98,6 +99,11 @@ def _open(page: Page, hello: Message, query: dict[str, str], identifier: str) ->
         continues and address.endswith(address_of(lesson, page.view))
     )
     link = None if describes else _read_link(page, address)
+    passed_link = ""
+    if link and continues and is_markable(page.view):
+        # A student comes back by the address that was posted, which must not displace their work.
+        passed_link = address if link.has_weights else ""
+        link = None
     if link and (link.has_weights or (link.has_settings and link.run.settings != lesson.settings)):
         lesson.restore(link.run)  # Undo leads back to the kept run.
         if not continues:
@@ -105,7 +111,8 @@ def _open(page: Page, hello: Message, query: dict[str, str], identifier: str) ->
         beginning: Beginning = "new" if link.has_weights else "untouched"
         page.work_sender.begin(beginning, replaces=continues, **refusal)
     elif continues:
-        page.work_sender.begin("continued", kept, outdated=page.view.step != kept_step)
+        outdated = page.view.step != kept_step
+        page.work_sender.begin("continued", kept, outdated=outdated, passed_link=passed_link)
     else:
         if page.layout.opens_with and not (
             page.view.whole_exercise or (link and link.has_settings)
@@ -195,7 +202,7 @@ def visit(page: Page, message: Message) -> None:
     link = _read_link(page, text)
     if not (link.has_settings or link.has_weights):  # All that it had was damaged weights.
         raise InputError(" ".join(["The link cannot be used.", *link.problems]))
-    with page.work_sender.replacing():
+    with page.work_sender.replacing(chosen=True):
         page.lesson.restore(link.run)
     problems = link.problems + link.notes
     with _noting(problems):
@@ -218,6 +225,9 @@ def open_file(page: Page, message: Message) -> Slices[None]:
     """A hand-in brings its name and answer. A run that belongs on another page goes there."""
     try:
         fields = saved.load((yield from page.uploaded(message)))
+        if isinstance(fields, dict) and fields.get("format") == BUNDLE:
+            yield from _open_bundle(page, hand_ins_in(fields))
+            return
         _tables = yield from unpack_ahead(fields, page.make_room)
         run, cover = saved.read_fields(fields), read_cover(fields)
         typed = {"student": cover.student, "answer": cover.answer} if cover.exercise else {}
@@ -228,7 +238,7 @@ def open_file(page: Page, message: Message) -> Slices[None]:
             page.channel.post(handover=note | typed)
             return
         _check_variant(page.view.whole_exercise, cover)
-        with page.work_sender.replacing(**typed):
+        with page.work_sender.replacing(chosen=True, **typed):
             if page.view.tour and cover.exercise == page.view.tour.exercise.name:
                 handed_in = read_tour(page.view.tour.exercise, run, fields)
                 tour.enter(page, handed_in, handed_in.end)
@@ -240,11 +250,42 @@ def open_file(page: Page, message: Message) -> Slices[None]:
         raise InputError(f"{quote(message.get('name'))} was not opened. {error}") from None
 
 
+def _open_bundle(page: Page, hand_ins: list[dict[str, Any]]) -> Slices[None]:
+    """Each hand-in in the file from Hand in all becomes kept work on its own exercise."""
+    if not page.host.links:
+        raise InputError("It holds a whole assignment. Open it on the course’s site.")
+    notes, faults = [], []
+    for fields in hand_ins:
+        cover = read_cover(fields)
+        try:
+            if not (exercise := _exercise_in_course(page, cover)):
+                raise InputError("This site has no such exercise.")
+            _tables = yield from unpack_ahead(fields, page.make_room)
+            if exercise.steps:
+                yield from Tour(exercise).preparing(len(exercise.steps))
+            note = _note_for_exercise(exercise, saved.read_fields(fields), cover, fields)
+            notes.append(note | {"student": cover.student, "answer": cover.answer})
+        except InputError as error:
+            faults.append(f"{quote(cover.exercise)} was left out. {error}")
+        yield None
+    if not notes:
+        raise InputError("\n".join(faults))
+    opened = f"{len(notes)} exercise{'s' * (len(notes) > 1)}"
+    news = (
+        f"The file’s work now counts, in {opened}. Any that it replaced is in the gallery’s list."
+    )
+    page.channel.post(unbundled={"notes": notes, "news": "\n".join([news, *faults])})
+
+
 def _exercise_of(page: Page, cover: Cover) -> Exercise | None:
     """The one that a hand-in would be opened in."""
     if own := page.view.whole_exercise:
         return own if own.name == cover.exercise else None
-    exercise = page.host.course().get(cover.exercise) if page.host.links else None
+    return _exercise_in_course(page, cover) if page.host.links else None
+
+
+def _exercise_in_course(page: Page, cover: Cover) -> Exercise | None:
+    exercise = page.host.course().get(cover.exercise)
     if exercise and (plain(cover.identifier) or not exercise.vary):
         return variant(exercise, cover.identifier)
     return None
@@ -262,22 +303,27 @@ def _note_for_another_page(page: Page, run: Run, cover: Cover, fields: Any) -> F
     if page.view.whole_exercise or not page.host.links:
         return None
     if exercise := _exercise_of(page, cover):
-        if exercise.steps and exercise.lesson == run.lesson:
-            view = View(tour=read_tour(exercise, run, fields), replies=dict(cover.replies))
-            return whole_note(lesson_named(run.lesson).holding(run), view)
         with suppress(InputError):  # One that breaks a lock still opens, as a plain run.
-            lesson = exercise.begin()
-            lesson.restore(run)
-            return whole_note(lesson, View(exercise=exercise, replies=dict(cover.replies)))
+            return _note_for_exercise(exercise, run, cover, fields)
     if run.lesson == page.lesson.slug:
         return None
     return whole_note(lesson_named(run.lesson).holding(run), View())
 
 
+def _note_for_exercise(exercise: Exercise, run: Run, cover: Cover, fields: Any) -> Frame:
+    if exercise.steps and exercise.lesson == run.lesson:
+        view = View(tour=read_tour(exercise, run, fields), replies=dict(cover.replies))
+        return whole_note(lesson_named(run.lesson).holding(run), view)
+    lesson = exercise.begin()
+    lesson.restore(run)
+    return whole_note(lesson, View(exercise=exercise, replies=dict(cover.replies)))
+
+
 @action()
 def start_over(page: Page, message: Message) -> None:
+    """The run goes back to its start. What the student has written or answered for marks stays."""
     lesson, exercise = page.lesson, page.view.exercise
-    with page.work_sender.replacing(answer="", started_over=True):
+    with page.work_sender.replacing(started_over=True):
         if page.view.tour:
             tour.enter(page, Tour(page.view.tour.exercise), 0)
         else:

@@ -2,21 +2,27 @@
 import { webStorage } from "geoapp/web-storage.js";
 
 export class BrowserTabs {
-  /** `hear(message)` gets what other tabs tell: `wrote`, `holds` or `discarded` with an id, or `forgot`.
+  /** `hear(message)` gets what other tabs tell: `wrote`, `holds` or `discarded` with an id,
+   * `chose` or `forgot`.
    * @param {string} site @param {(message: TabMessage) => void} hear @param {AbortSignal} [signal] */
   constructor(site, hear, signal) {
+    this.signal = signal;
     this.own = webStorage("sessionStorage", `works ${site}`); // Each tab has its own.
-    this.channel = new BroadcastChannel(`geoapp ${site}`);
+    try {
+      this.channel = new BroadcastChannel(`geoapp ${site}`);
+    } catch {
+      return; // Firefox refuses while cookies are blocked. It then stores nothing to overwrite, either.
+    }
     this.channel.onmessage = ({ data }) => {
       if (data.asks && this.ownWork().includes(data.asks)) this.tell({ holds: data.asks });
       hear(data);
     };
-    signal?.addEventListener("abort", () => this.channel.close());
+    signal?.addEventListener("abort", () => this.channel?.close());
   }
 
   /** @param {TabMessage} message */
   tell(message) {
-    this.channel.postMessage(message);
+    if (!this.signal?.aborted) this.channel?.postMessage(message);
   }
 
   /** The ids of the work that this tab has written, the latest first. */

@@ -6,6 +6,14 @@
  * @param {WorkRecord} record */
 export const chosenAt = ({ chosen, startedOver, time }) => chosen ?? (startedOver ? 0 : time);
 
+/** A value of `chosen` that puts a piece before all of these, even if the clock has been set back.
+ * @param {WorkRecord[]} records */
+export const nextChoice = (records) => Math.max(Date.now(), ...records.map((each) => chosenAt(each) + 1));
+
+/** Whether a piece is on no variant, or on that of the identifier last given.
+ * @param {WorkRecord} record @param {Identity | undefined} identity */
+export const isOwn = ({ variant }, identity) => !variant || !identity || variant === identity.variant;
+
 /** The student's pieces of work on an exercise. The first is the one that counts.
  * Work on another identifier's variant is left out, and so is an embed's that nobody marks.
  * @param {StoredRecord[]} records The latest first.
@@ -13,6 +21,27 @@ export const chosenAt = ({ chosen, startedOver, time }) => chosen ?? (startedOve
 export function piecesOf(records, exercise, identity) {
   return records
     .filter((each) => each.exercise === exercise && !(each.slot && each.markable === false))
-    .filter(({ variant }) => !variant || !identity || variant === identity.variant)
+    .filter((each) => isOwn(each, identity))
     .sort((a, b) => chosenAt(b) - chosenAt(a));
+}
+
+/** Make a stored piece the one that counts, and its identifier the one in use.
+ * @param {Database} database @param {string} id */
+export async function choose(database, id) {
+  const works = await database.works();
+  const record = works.find((each) => each.id === id);
+  if (!record?.exercise) return;
+  await database.put({ ...record, chosen: nextChoice(works) }, {});
+  await adoptIdentity(database, record);
+}
+
+/** Use this identifier from now on. The name changes with it, since it may be another person's.
+ * @param {Database} database @param {Partial<Identity> & { student?: string }} owner */
+export async function adoptIdentity(database, { identifier, variant, student }) {
+  if (!variant) return;
+  const [works, { identity }] = await Promise.all([database.works(), database.facts()]);
+  await database.note("identity", { identifier, variant });
+  if (!identity || identity.variant === variant) return;
+  const named = works.find((each) => each.variant === variant && each.student);
+  await database.note("student", student || (named?.student ?? ""));
 }

@@ -1,11 +1,14 @@
 // Keeps a lesson's work in the browser until its owner discards it. The server stores nothing.
 
 import { BrowserTabs } from "geoapp/browser-tabs.js";
+import { adoptIdentity, choose, chosenAt, isOwn, nextChoice, piecesOf } from "geoapp/counting.js";
 import { Database } from "geoapp/database.js";
 import { closest, find, findAll, targetOf } from "geoapp/dom.js";
 import { download } from "geoapp/downloads.js";
+import { storeNotes } from "geoapp/handover.js";
 import { attachIdentifier } from "geoapp/identifier.js";
 import { pushPlace, replacePlace, settlePlace } from "geoapp/places.js";
+import { askToPersist, forgetfulness, forNextPage } from "geoapp/storage.js";
 import { moveOldWork } from "geoapp/upgrade.js";
 import { describeTime, Work } from "geoapp/work.js";
 
@@ -33,6 +36,7 @@ export class Keeping {
   /** @type {Identity | undefined} */
   #identity; // The one that the student last gave, on any page of the site.
   #slot = slotOfEmbed();
+  #warned = false; // That the browser forgets.
 
   /** `go(address)` opens another page of the site.
    * @param {HTMLElement} app @param {Scene} scene @param {Store} store @param {LiveBackend} backend
@@ -50,6 +54,7 @@ export class Keeping {
       for (const note of notes) this.#take(note);
     });
     store.on("handover", (note) => this.#handOver(note));
+    store.on("unbundled", ({ notes, news }) => this.#unbundle(notes, news));
     store.on("cancelled", (name) => name === "hello" && this.#greet(true));
     attachIdentifier(app, store);
     store.on("identified", (identity) => this.#identify(identity));
@@ -75,6 +80,8 @@ export class Keeping {
     const askIfHidden = () =>
       document.hidden && store.values.running && !store.values.lost && backend.transmit({ do: "keep" });
     document.addEventListener("visibilitychange", askIfHidden, { signal: store.signal });
+    // A tab that slept has missed what the others told.
+    document.addEventListener("visibilitychange", () => this.#checkCounting(), { signal: store.signal });
     const asking = setInterval(askIfHidden, 2000);
     store.signal.addEventListener("abort", () => clearInterval(asking));
   }
@@ -83,33 +90,43 @@ export class Keeping {
     try {
       this.#database = await Database.open(this.site);
       await moveOldWork(this.#database);
-      const facts = await this.#database.facts();
-      this.#student = facts.student ?? "";
-      this.#identity = facts.identity;
     } catch {
       this.#fail();
     }
     await this.#greet();
   }
 
-  /** Offer Python the work that this place in the history had, or the tab's, or the latest. */
+  /** The work that the address or this place in the history names. Failing that, the piece that counts
+   * for an exercise, and on any other page the tab's own work, or else the latest.
+   * @param {Database} database @param {string | undefined} wanted */
+  async #workToOffer(database, wanted) {
+    const exercise = new URLSearchParams(location.search).get("exercise") ?? "";
+    const [works, facts] = await Promise.all([database.works(), database.facts()]);
+    [this.#student, this.#identity] = [facts.student ?? "", facts.identity];
+    const here = works.filter((each) => each.lesson === this.scene.lesson && each.exercise === exercise);
+    const pieces = piecesOf(here, exercise, this.#identity);
+    const inSlot = here.filter((each) => (each.slot ?? "") === this.#slot && isOwn(each, this.#identity));
+    const tabs = this.browserTabs.ownWork().flatMap((id) => inSlot.find((each) => each.id === id) ?? []);
+    const record =
+      here.find((each) => each.id === wanted) ??
+      (exercise && !this.#slot ? pieces : [...tabs, ...inSlot]).at(0);
+    if (!record) return null;
+    const work = new Work(record, await database.parts(record.id));
+    return Object.assign(work, { source: record, counts: record === pieces[0] });
+  }
+
+  /** Offer Python the kept work that this page should open with. */
   async #greet(givesUp = false) {
     const address = location.href;
-    const wanted = WANTED.exec(location.hash)?.[1] ?? history.state?.work;
-    const exercise = new URLSearchParams(location.search).get("exercise") ?? "";
+    const listed = WANTED.exec(location.hash)?.[1]; // It was picked from the gallery's list.
+    const wanted = listed ?? history.state?.work;
     this.#offered = null;
     try {
-      const here = ((await this.#database?.works()) ?? []).filter(
-        (each) =>
-          each.lesson === this.scene.lesson &&
-          each.exercise === exercise &&
-          (each.id === wanted || ((each.slot ?? "") === this.#slot && this.#isOwn(each))),
-      );
-      const record =
-        [wanted, ...this.browserTabs.ownWork()]
-          .map((id) => here.find((each) => each.id === id))
-          .find(Boolean) ?? here[0];
-      if (record && this.#database) this.#offered = new Work(record, await this.#database.parts(record.id));
+      if (this.#database && listed) {
+        await choose(this.#database, listed);
+        this.browserTabs.tell({ chose: true });
+      }
+      this.#offered = this.#database && (await this.#workToOffer(this.#database, wanted));
     } catch {
       this.#fail();
     }
@@ -128,15 +145,12 @@ export class Keeping {
     );
   }
 
-  /** Work on another identifier's variant opens only when it is asked for. @param {StoredRecord} record */
-  #isOwn({ variant }) {
-    return !variant || !this.#identity || variant === this.#identity.variant;
-  }
-
   /** The work so far stays as it is, under its own identifier. @param {Identity} identity */
-  #identify(identity) {
+  async #identify(identity) {
+    if (this.#identity && this.#identity.variant !== identity.variant) this.#student = "";
     this.#identity = identity;
-    this.#database?.note("identity", identity).catch(() => this.#fail());
+    if (this.#database) await adoptIdentity(this.#database, identity).catch(() => this.#fail());
+    this.browserTabs.tell({ chose: true });
     const { exercise = "", variant } = this.#work.record;
     if (variant && variant !== identity.variant && !this.#slot) {
       pushPlace(null, `?${new URLSearchParams({ exercise })}`);
@@ -158,12 +172,14 @@ export class Keeping {
   /** @param {Note} note */
   #take(note) {
     if (note.begins) this.#begin(note);
-    else this.store.apply({ continued: "", replaced: "" });
+    else this.store.apply({ continued: "", replaced: "", passed_link: "" });
     this.#work.update(note);
     if (note.begins) this.#showTyped();
     if (note.begins === "new" || !note.begins) this.#write(note);
     else if (note.begins === "continued") this.#write(note, { touched: false });
     else if (!note.refusal) this.#markPlace(); // A reload must ask for the refused work again.
+    if (note.chosen) this.#makeCount();
+    else if (note.begins) this.#checkCounting();
   }
 
   /** @param {Note} note */
@@ -171,13 +187,18 @@ export class Keeping {
     const { begins, refusal, can_wait: canWait, replaces, started_over: startedOver = false } = note;
     const [before, offered] = [this.#offered ?? this.#work, this.#offered];
     const when = offered && describeTime(offered.record.time);
-    // Another run is no reason to lose a written answer.
-    const { student, answer } = before.record;
-    this.#work =
-      begins === "continued" && offered
-        ? offered
-        : new Work({ student: student || this.#student, answer, startedOver, slot: this.#slot });
-    this.#work.record.student ||= this.#student;
+    if (begins === "continued" && offered) this.#work = offered;
+    else {
+      this.#work = new Work({ startedOver, slot: this.#slot });
+      // Another run is no reason to lose a written answer, but another identifier's stays with its owner.
+      if (!before.record.variant || before.record.variant === note.about?.variant) {
+        const { student, answer } = before.record;
+        Object.assign(this.#work.record, { student, answer });
+        // Work that only waits to be opened keeps its place.
+        if (!canWait) Object.assign(this.#work, { counts: before.counts, source: before.source });
+      }
+    }
+    if (isOwn(this.#work.record, this.#identity)) this.#work.record.student ||= this.#student;
     this.#refused = refusal ? offered : null;
     this.#offered = null;
     const isWork = offered && !offered.record.startedOver;
@@ -189,6 +210,7 @@ export class Keeping {
         ? `Your work from ${when} cannot be opened ${canWait ? "yet" : "here"}. ${refusal}\nIt stays in the gallery’s list.`
         : "",
       can_wait: canWait ?? false,
+      passed_link: note.passed_link ?? "",
     });
   }
 
@@ -196,14 +218,18 @@ export class Keeping {
   #write(note, { touched = true } = {}) {
     const work = this.#work;
     if (touched) {
+      const { record, counts, source } = work;
+      // A copy that does not count goes behind every other piece.
+      const place = counts ? nextChoice(source ? [source] : []) : record.id ? chosenAt(record) : 0;
+      record.chosen = record.markable ? place : Date.now();
       work.record.time = Date.now();
       work.record.startedOver &&= Boolean(note.begins);
     }
-    const changes = Object.keys(note.put ?? {}).length + (note.drop?.length ?? 0);
+    const changes = !note.begins || Object.keys(note.put ?? {}).length + (note.drop?.length ?? 0);
     if (!this.#database) this.#fail();
     else if (touched || (changes && work.record.id)) {
       work.writeTo(this.#database, note).then(
-        () => work.record.id && this.store.apply({ unkept: false, kept: true }),
+        () => work.record.id && this.#succeed(work),
         () => {
           work.record.id = null; // The database has missed a note, so the next one writes it all.
           this.#fail();
@@ -212,6 +238,73 @@ export class Keeping {
       if (work.record.id) this.browserTabs.claim(work.record.id);
     }
     this.#markPlace();
+  }
+
+  /** The first time that homework is stored, see that it lasts, or say that it may not. @param {Work} work */
+  async #succeed(work) {
+    this.store.apply({ unkept: false, kept: true });
+    if (this.#warned || !work.record.markable) return;
+    this.#warned = true;
+    askToPersist();
+    this.store.apply({ forgetful: await forgetfulness() });
+  }
+
+  /** Find out whether this tab still has the piece that counts, and say so on the page if it has not.
+   * @returns {Promise<void>} */
+  async #checkCounting() {
+    const work = this.#offered ?? this.#work;
+    const { source, record } = work;
+    if (!this.#database || !record.markable) return this.store.apply({ superseded: "" });
+    const read = await Promise.all([this.#database.works(), this.#database.facts()]).catch(() => null);
+    if (!read) return;
+    if (source !== work.source) return this.#checkCounting(); // This tab has written meanwhile.
+    const [works, { identity }] = read;
+    const [first] = piecesOf(works, record.exercise, identity);
+    const isMine = isOwn(record, identity);
+    this.#identity = identity ?? this.#identity;
+    work.counts = isMine && (!first || work.follows(first));
+    const stored = works.find((each) => each.id === record.id);
+    if (stored && work.follows(stored)) record.chosen = Math.max(chosenAt(record), chosenAt(stored));
+    else if (stored) record.id = null;
+    const instead = isMine
+      ? first && `your work from ${describeTime(first.time)}`
+      : `the work under your identifier ${identity.identifier}`;
+    const superseded = work.counts
+      ? ""
+      : `This is not the work that counts. The exercise now has ${instead}.`;
+    if (work === this.#work) this.store.apply({ superseded });
+  }
+
+  /** Make the work on the page the piece that counts for its exercise. */
+  async #makeCount() {
+    const [work, database] = [this.#work, this.#database];
+    if (!database || !work.record.markable) return;
+    try {
+      work.record.chosen = nextChoice(await database.works());
+      work.record.time ||= Date.now();
+      await work.writeTo(database, {});
+      await adoptIdentity(database, work.record);
+    } catch {
+      work.record.id = null;
+      return this.#fail();
+    }
+    if (work.record.id) this.browserTabs.claim(work.record.id);
+    this.#markPlace();
+    await this.#checkCounting();
+  }
+
+  /** Go to the piece that counts, in place of the work on the page. */
+  async #showCounting() {
+    const { exercise = "" } = this.#work.record;
+    const [first] = piecesOf((await this.#database?.works()) ?? [], exercise, this.#identity);
+    this.#show(first?.id ?? null);
+  }
+
+  /** Open other kept work in this page, at a new place in the history. @param {string | null} id */
+  #show(id) {
+    const { exercise = "" } = this.#work.record;
+    pushPlace({ work: id }, this.#slot ? undefined : `?${new URLSearchParams({ exercise })}`);
+    return this.#greet();
   }
 
   #fail() {
@@ -236,19 +329,27 @@ export class Keeping {
     }
     const id = wrote ?? holds ?? discarded;
     const work = [this.#offered, this.#work].find((each) => id && each?.record.id === id);
-    if (!work) return;
-    // From here on, this tab works on a copy. If what it shows was its own, that is stored now.
-    const wasOwn = wrote && work === this.#work && this.browserTabs.ownWork().includes(wrote);
-    work.record.id = null;
-    if (wrote) this.browserTabs.release(wrote);
-    if (wasOwn) this.#write({});
+    if (work) {
+      // From here on, this tab works on a copy. If what it shows was its own, that is stored now.
+      const wasOwn = wrote && work === this.#work && this.browserTabs.ownWork().includes(wrote);
+      work.record.id = null;
+      if (wrote) {
+        this.browserTabs.release(wrote);
+        work.counts = false;
+      }
+      if (wasOwn) this.#write({});
+    }
+    if (wrote || discarded || message.chose) this.#checkCounting();
   }
 
   /** @param {Typed} name @param {string} text */
   #type(name, text) {
-    this.#work.record[name] = text;
-    if (name === "student") this.#database?.note("student", (this.#student = text)).catch(() => this.#fail());
-    if (this.#work.parts.run) this.#write({});
+    const { record, parts } = this.#work;
+    record[name] = text;
+    if (name === "student" && isOwn(record, this.#identity))
+      this.#database?.note("student", (this.#student = text)).catch(() => this.#fail());
+    // A name is not work: it starts no piece, and makes none the latest.
+    if (name === "answer" ? parts.run : record.id) this.#write({}, { touched: name === "answer" });
   }
 
   #showTyped() {
@@ -260,6 +361,9 @@ export class Keeping {
   /** @param {string} [button] */
   #press(button) {
     if (button === "save") download(this.store, ...this.#work.toFile());
+    if (button === "make_count") this.#makeCount();
+    if (button === "show_counting") this.#showCounting();
+    if (button === "visit") this.backend.send({ do: "visit", value: this.store.values.passed_link });
     if (!this.#refused) return;
     if (button === "save_refused") download(this.store, ...this.#refused.toFile());
     if (button === "retry") {
@@ -270,18 +374,35 @@ export class Keeping {
 
   /** A file was opened that belongs to another lesson, or to an exercise. @param {Note} note */
   async #handOver(note) {
-    const work = new Work({ time: Date.now() });
-    work.update(note);
-    const { lesson, address, title } = work.record;
-    try {
-      if (!this.#database) throw new Error("This browser keeps nothing.");
-      await work.writeTo(this.#database, note);
-    } catch {
-      return this.store.apply({
-        notice: `That file belongs to “${title || lesson}”. Go there, and open it again.`,
-        mood: "trouble",
-      });
+    const [record] = await this.#storeNotes([note]);
+    if (record) return this.go(`${this.scene.links[record.lesson]}${record.address}#work=${record.id}`);
+    const notice = `That file belongs to “${note.about?.title || note.about?.lesson}”. Go there, and open it again.`;
+    this.store.apply({ notice, mood: "trouble" });
+  }
+
+  /** The file from Hand in all was opened. The gallery shows all of it, unless part is for this page.
+   * @param {Note[]} notes @param {string} news */
+  async #unbundle(notes, news) {
+    const records = await this.#storeNotes(notes);
+    const own = records.find((each) => each.exercise === this.#work.record.exercise);
+    const student = records.find((each) => each.student)?.student;
+    if (student) await this.#database?.note("student", student).catch(() => {}); // Then it is asked for again.
+    if (own) {
+      await this.#show(own.id);
+      this.store.apply({ notice: news, mood: "news", link: "" });
+    } else if (records.length) {
+      forNextPage("news", this.site).set(news);
+      this.go(this.scene.links[""]);
+    } else {
+      const notice = "This browser refuses to keep work, so it cannot hold the exercises in that file.";
+      this.store.apply({ notice, mood: "trouble" });
     }
-    this.go(`${this.scene.links[lesson ?? ""]}${address}#work=${work.record.id}`);
+  }
+
+  /** Their records, or none where the browser refuses to store. @param {Note[]} notes */
+  async #storeNotes(notes) {
+    const records = this.#database ? await storeNotes(this.#database, notes).catch(() => []) : [];
+    this.browserTabs.tell({ chose: true });
+    return records;
   }
 }

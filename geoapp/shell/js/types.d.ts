@@ -124,6 +124,7 @@ interface Values {
   handover: Note;
   unbundled: { notes: Note[]; news: string };
   unkept: boolean;
+  passed_link: string;
   address: string;
 }
 
@@ -196,6 +197,7 @@ interface Note {
   can_wait?: boolean;
   replaces?: boolean;
   started_over?: boolean;
+  chosen?: boolean; // The student asked for this work, so it counts from now on.
   passed_link?: string; // An address whose own run was not opened, since the student has work here.
 }
 

@@ -3,12 +3,23 @@
 const newId = () => [...crypto.getRandomValues(new Uint32Array(2))].map((n) => n.toString(36)).join("");
 
 export class Work {
+  /** Whether a change to it will count for its exercise. It will not once another tab has gone on. */
+  counts = false;
+  /** The stored record that it was read from or last written as, even if it has since become a copy.
+   * @type {WorkRecord | null} */
+  source = null;
+
   /** With no id, it is not in the database yet, or what is there belongs to another tab.
    * @param {Partial<WorkRecord>} record @param {Parts} parts */
   constructor(record = {}, parts = {}) {
     /** @type {WorkRecord} */
     this.record = { id: null, student: "", answer: "", time: 0, ...record };
     this.parts = parts;
+  }
+
+  /** Whether this is a stored piece as that now stands, or has gone on from it. @param {WorkRecord} stored */
+  follows(stored) {
+    return stored.id === this.source?.id && stored.time === this.source.time;
   }
 
   /** Take in a note from `WorkSender` in keeping.py.
@@ -22,10 +33,12 @@ export class Work {
 
   /** Write what a note has changed or, under a new id, everything.
    * @param {Database} database @param {Note} note */
-  writeTo(database, note) {
+  async writeTo(database, note) {
     const isNew = !this.record.id;
     const record = Object.assign(this.record, { id: this.record.id ?? newId() });
-    return isNew ? database.put(record, this.parts) : database.put(record, note.put ?? {}, note.drop);
+    const written = { ...record };
+    await (isNew ? database.put(written, this.parts) : database.put(written, note.put ?? {}, note.drop));
+    this.source = written;
   }
 
   /** Its name and content as a saved run, or in an exercise as a hand-in. This needs no Python.
