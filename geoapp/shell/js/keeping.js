@@ -229,7 +229,7 @@ export class Keeping {
     if (!this.#database) this.#fail();
     else if (touched || (changes && work.record.id)) {
       work.writeTo(this.#database, note).then(
-        () => work.record.id && this.#succeed(work),
+        () => (work.record.id ? this.#succeed(work) : undefined),
         () => {
           work.record.id = null; // The database has missed a note, so the next one writes it all.
           this.#fail();
