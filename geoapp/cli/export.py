@@ -90,6 +90,11 @@ def site(
     """
     from geoapp.hosts.site.build import build_site  # noqa: PLC0415
 
+    if exercises and exercises.resolve().is_relative_to(output.resolve()):
+        raise InputError(
+            f"{exercises} is inside {output}, so its answers would be published with the site. "
+            "Give -o a folder of its own."
+        )
     size = build_site(output, packages, npm_registry, note, exercises, only_exercises)
     click.echo(
         f"Wrote {output} ({size / 1e6:.0f} MB). Put it on any static host, or try it with:\n"

@@ -29,7 +29,17 @@ def trained(epochs: int | None, **start: Any) -> Lesson:
 
 def train(lesson: Lesson, exercise: "Exercise | None", epochs: int | None) -> Lesson:
     usual = 0 if exercise and not exercise.training else lesson.usual_epochs()
-    total = usual if epochs is None else epochs
+    run_epochs(lesson, usual if epochs is None else epochs)
+    # In an exercise, a diagnosis would give the answer.
+    if lesson.status != "diverged" and not exercise and (found := diagnose(lesson)):
+        note(found.sentence)
+    for goal in exercise.goals if exercise else ():
+        note(goal.verdict(goal.value(lesson)))
+    return lesson
+
+
+def run_epochs(lesson: Lesson, total: int) -> None:
+    """Train for at most so many epochs, and say if that was interrupted or diverged."""
     first, last = lesson.epoch, min(lesson.epoch + total, MAX_EPOCHS)
     with _watched(total) as (bar, interrupts):
         lesson.running = total > 0
@@ -43,12 +53,6 @@ def train(lesson: Lesson, exercise: "Exercise | None", epochs: int | None) -> Le
         note(f"Interrupted at epoch {lesson.epoch}.")
     if lesson.status == "diverged":
         note(reports.status_text(lesson))
-    elif not exercise and (found := diagnose(lesson)):  # In an exercise it would give the answer.
-        note(found.sentence)
-    for goal in exercise.goals if exercise else ():
-        value = goal.value(lesson)
-        note(f"{'Met' if goal.is_met(value) else 'Not met'}: {goal.describe(value)}.")
-    return lesson
 
 
 def trained_sweep(
@@ -87,14 +91,22 @@ def trained_sweep(
 def started(
     origin: str | None, note: Callable[[str], None] = note, **start: Any
 ) -> tuple[Lesson, "Exercise | None"]:
-    is_a_name = origin and re.fullmatch(r"[\w-]+", origin) and not os.path.exists(origin)
-    if not (origin and (is_a_name or origin.lower().endswith(".toml"))):
+    if not (exercise := exercise_at(origin)):
         return start_lesson(origin=origin, note=note, **start), None
     from geoapp.course import catalogue  # noqa: PLC0415
 
-    exercise = catalogue.find_exercise(origin)
     catalogue.review([exercise], note)
     return start_lesson(origin=exercise.begin(), note=note, **start), exercise
+
+
+def exercise_at(origin: str | None) -> "Exercise | None":
+    """Return the exercise or the tour that `--from` names, or None for a run or a link."""
+    is_a_name = origin and re.fullmatch(r"[\w-]+", origin) and not os.path.exists(origin)
+    if not (origin and (is_a_name or origin.lower().endswith(".toml"))):
+        return None
+    from geoapp.course import catalogue  # noqa: PLC0415
+
+    return catalogue.find_exercise(origin)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import click
 from geoapp.analysis.reports import sweep_report, sweep_summary
 from geoapp.analysis.seeds import MAX_SEEDS
 from geoapp.cli.options import FILE, run_options
-from geoapp.cli.progress import trained, trained_sweep
+from geoapp.cli.progress import exercise_at, trained, trained_sweep
 from geoapp.errors import InputError
 from geoapp.model import files, folders, reports, saved
 
@@ -35,10 +35,16 @@ class ListsLessons(click.Command):
     multiple=True,
     help="Train a run, or N with --seeds, for each of these values of one setting.",
 )
+@click.option("--step", metavar="N", help="Of a tour: start as this step opens, or at the end.")
 @click.option("--save", type=FILE, help="Write the run to this file.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
 def train(
-    seeds: int | None, sweep: tuple[str, ...], save: Path | None, as_json: bool, **options: Any
+    seeds: int | None,
+    sweep: tuple[str, ...],
+    step: str | None,
+    save: Path | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Train a lesson without a browser.
 
@@ -48,9 +54,15 @@ def train(
       geoapp train rows --epochs 50 --save run.json
       geoapp train lab --data flowers.csv --set target=species
       geoapp train --from run.json --epochs 50
+      geoapp train --from rows-tour --step 3
       geoapp train logic --set hidden=2 --seeds 100 --epochs 5000
       geoapp train lab --sweep "hidden=1;2;4,4" --seeds 5
     """
+    tour = exercise if (exercise := exercise_at(options["origin"])) and exercise.steps else None
+    if step is not None and (seeds or sweep):
+        raise InputError("--step cannot go with --seeds or --sweep, whose runs start at epoch 0.")
+    if step is not None and not tour:
+        raise InputError("--step needs a tour, as in --from rows-tour.")
     if seeds or sweep:
         many = "--sweep" if sweep else "--seeds"
         if len(sweep) > 1:
@@ -66,6 +78,11 @@ def train(
         return
     if save:
         files.check_writable(save)
+    if tour:
+        from geoapp.cli.tours import check_tour  # noqa: PLC0415
+
+        check_tour(tour, step, save, as_json, **options)
+        return
     lesson = trained(**options)
     if save:
         files.write_file(save, saved.write_run(lesson.run).encode())

@@ -1,6 +1,7 @@
 """`geoapp variants`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -8,6 +9,8 @@ from geoapp.cli.options import FILE, lessons_option, note
 from geoapp.errors import InputError, at, quote
 from geoapp.model import files
 from geoapp.model.lesson import MAX_EPOCHS
+
+BAR: dict[str, Any] = {"delay": 1, "leave": False, "disable": None}
 
 
 @click.command()
@@ -30,21 +33,32 @@ from geoapp.model.lesson import MAX_EPOCHS
     metavar="N",
     help="Train at most N. The default is enough for the lesson.",
 )
+@click.option("-o", "--output", type=FILE, help="Write each identifier's answers to this CSV file.")
 @lessons_option
 def variants(
-    name: str, count: int, identifiers: Path | None, settings: tuple[str, ...], epochs: int | None
+    name: str,
+    count: int,
+    identifiers: Path | None,
+    settings: tuple[str, ...],
+    epochs: int | None,
+    output: Path | None,
 ) -> None:
     """Train many students' variants, and say how often each goal is reached.
 
     \b
     Examples:
       geoapp variants week1
+      geoapp variants week1 --identifiers class.txt -o key.csv
       geoapp variants week1/xor.toml --count 100 --set hidden=4
     """
     from tqdm import tqdm  # noqa: PLC0415
 
-    from geoapp.course import catalogue, trials  # noqa: PLC0415
+    from geoapp.course import answer_key, catalogue, trials  # noqa: PLC0415
 
+    if output:
+        files.check_writable(output)
+        if any(output.resolve() == Path(given).resolve() for given in (name, identifiers or name)):
+            raise InputError(f"-o would write over {output}, which is read. Name another file.")
     if Path(name).is_dir():
         exercises = list(catalogue.load_course(Path(name), only_own=True).values())
     else:
@@ -52,8 +66,19 @@ def variants(
     catalogue.review(exercises, note)
     changes = dict(map(_read_setting, settings))
     tried = _read_identifiers(identifiers) if identifiers else [str(k + 1) for k in range(count)]
+    keys = []
     for exercise in exercises:
-        each = tqdm(tried if exercise.vary else tried[:1], delay=1, leave=False, disable=None)
+        with at(exercise.name):
+            keys.append(answer_key.AnswerKey(exercise, tqdm(tried, **BAR)))
+            for text in keys[-1].warnings():
+                note(text)
+    if output:
+        if not any(key.questions for key in keys):
+            raise InputError(f"There is no marked question in {name}, and so no answer to write.")
+        files.write_file(output, answer_key.write_key(keys, tried))
+        note(f"Wrote {output}. It holds the answers, so keep it from the class.")
+    for exercise in exercises:
+        each = tqdm(tried if exercise.vary else tried[:1], **BAR)
         with at(exercise.name):
             results = {who: trials.trial(exercise, who, changes, epochs) for who in each}
         click.echo(trials.summary(exercise, results))

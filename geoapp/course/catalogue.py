@@ -24,6 +24,7 @@ from geoapp.errors import InputError, quote, suggest
 from geoapp.model import saved
 from geoapp.model.folders import file_of, lessons
 from geoapp.model.versions import VERSION
+from geoapp.slices import Slices, finish
 
 ASSIGNED = "assigned"  # Beside the keys of a file, in a packed course.
 
@@ -118,7 +119,15 @@ def read_course(
 
 def review(exercises: Iterable[Exercise], note: Callable[[str], None]) -> None:
     """Tell the author what is allowed, but is seldom meant."""
+    finish(reviewing(exercises, note))
+
+
+def reviewing(exercises: Iterable[Exercise], note: Callable[[str], None]) -> Slices[None]:
+    """Review in slices. The first does all but train the tours, which can take minutes."""
+    tours = []
     for exercise in exercises:
+        for text in exercise.cautions:
+            note(f"In the exercise {quote(exercise.name)}: {text}")
         if found := differences(exercise):
             note(
                 f"The exercise {quote(exercise.name)} is of an older version, and keeps its "
@@ -133,17 +142,23 @@ def review(exercises: Iterable[Exercise], note: Callable[[str], None]) -> None:
             )
         for text in tolerance_notes([exercise]):
             note(text)
-        if exercise.is_lessons_tour:  # Training them all would double a server's time to start.
-            continue
-        tour = Tour(exercise)
-        for k in range(tour.end):  # Each step is trained now, and not while a class waits.
-            tour.ending(k)
-        values = tour.values((tour.task(tour.end) or exercise).begin())
-        if values and not unmet(tour.goals(), values):
-            note(
-                f"The exercise {quote(exercise.name)} meets every goal at its start, so an "
-                "untouched hand-in passes. Tighten a goal, or start from other weights."
-            )
+        if not exercise.steps:
+            _note_if_met_at_start(Tour(exercise), note)
+        elif not exercise.is_lessons_tour:
+            tours.append(Tour(exercise))
+    for tour in tours:
+        yield None
+        yield from tour.preparing(tour.end)  # So that a class need not wait for it.
+        _note_if_met_at_start(tour, note)
+
+
+def _note_if_met_at_start(tour: Tour, note: Callable[[str], None]) -> None:
+    values = tour.values((tour.task(tour.end) or tour.exercise).begin())
+    if values and not unmet(tour.goals(), values):
+        note(
+            f"The exercise {quote(tour.exercise.name)} meets every goal at its start, so an "
+            "untouched hand-in passes. Tighten a goal, or start from other weights."
+        )
 
 
 def _exercise_files(folder: Path) -> list[Path]:

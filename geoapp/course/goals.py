@@ -78,6 +78,9 @@ class Goal:
             return f"{self.label} (Show me did this step, which earns no points)"
         return f"{self.label} (it is {self.text(value)})"
 
+    def verdict(self, value: float) -> str:
+        return f"{'Met' if self.is_met(value) else 'Not met'}: {self.describe(value)}."
+
 
 def _option_text(value: int | tuple[float, ...]) -> str:
     if isinstance(value, int):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from geoapp.course.exercise import Exercise
+from geoapp.course.giveaways import VALUES, WORKED_OUT, conflicts, giveaways, hidden_for
 from geoapp.course.goals import read_goals
 from geoapp.course.keys import (
     KEYS,
@@ -20,7 +21,8 @@ from geoapp.course.keys import (
 )
 from geoapp.course.parsing import parse
 from geoapp.course.questions import read_questions
-from geoapp.course.steps import read_steps, read_weights
+from geoapp.course.safeguards import guarded, lifted_locks
+from geoapp.course.steps import Step, read_hide, read_steps, read_weights
 from geoapp.data.tables import Table, unpack_table
 from geoapp.data.tables.outline import Start
 from geoapp.data.tables.packing import PREFIX
@@ -32,13 +34,7 @@ from geoapp.model.lesson import Lesson
 from geoapp.model.own_data import read_own, table_start
 from geoapp.model.versions import as_read_by, implied_settings, read_as, read_version
 
-# What `hide` may name in any lesson, besides its settings.
-CONTROLS = (
-    "train", "step", "reset", "layers", "text", "solve", "why", "arithmetic", "hidden_space",
-    "surface", "gradients", "seeds", "compare", "code",
-)  # fmt: skip
 TRAINING_CONTROLS = frozenset({"train", "step", "solve", "seeds", "why"})
-WORKED_OUT = frozenset({"arithmetic", "gradients"})  # They would show a marked quantity.
 
 
 def read_exercise(path: Path | str) -> Exercise:
@@ -47,7 +43,11 @@ def read_exercise(path: Path | str) -> Exercise:
         fields, home = parse(files.read_file(path)), path.absolute().parent.parent
         if home.name in folders() and home.samefile(folders()[home.name]):
             fields.setdefault("lesson", home.name)  # So that the lesson's folder can be renamed.
-        return build_exercise(path.stem, fields, path.parent)
+        exercise = build_exercise(path.stem, fields, path.parent)
+        # An older file keeps its meaning, so that its hand-ins keep their marks.
+        if exercise.cautions and read_version(fields.get("version", 1), "exercise") >= 3:
+            raise InputError(" ".join(exercise.cautions))
+        return exercise
 
 
 def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exercise:
@@ -72,12 +72,11 @@ def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exerci
             raise InputError(f'It needs a line {key} = "…", above the first [heading].')
 
     lockable = [*kind.declared(), *kind.own_data]
-    hidable = [*kind.declared(), *CONTROLS, *kind.hidable]
-    hide = read("hide", read_names, [], hidable)
-    asked = (*questions, *(each for step in steps for each in step.questions))
-    if any(each.is_marked and each.quantity for each in asked):
-        hide |= WORKED_OUT - {card for step in steps for card in step.cards}
-    hide |= set() if training else TRAINING_CONTROLS
+    locked = read("locked", read_names, [], lockable)
+    vary = read("vary", read_names, [], [n for n in kind.declared() if n.endswith("seed")])
+    page = Step(goals=goals, giveaways=giveaways(questions, lesson))
+    hide = read_hide(fields, kind) | (set() if training else TRAINING_CONTROLS)
+    steps, hide, cautions = _keep_answers_hidden(steps, page, kind, hide)
     offered = ({"solve", "bumps", "why"} - hide) | {"train"} if training else set()
     kinds = {goal.kind for each in (goals, *(step.goals for step in steps)) for goal in each}
     return Exercise(
@@ -85,7 +84,7 @@ def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exerci
         lesson=kind.slug,
         **texts,
         hints=read("hints", read_texts, []),
-        locked=read("locked", read_names, [], lockable) | lesson.needed_locks(kinds),
+        locked=locked | lesson.needed_locks(kinds),
         hide=hide,
         offered_help=frozenset(offered | ({SHOW_ME, EARLIER_STEP} if steps else set())),
         training=training,
@@ -96,8 +95,23 @@ def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exerci
         implied=implied,
         points=read_points(fields),
         question_points=read_question_points(fields),
-        vary=read("vary", read_names, [], [n for n in kind.declared() if n.endswith("seed")]),
+        vary=vary,
+        cautions=(*lifted_locks(steps, locked | vary, kind), *cautions),
     )
+
+
+def _keep_answers_hidden(
+    steps: tuple[Step, ...], page: Step, kind: type[Lesson], hide: frozenset[str]
+) -> tuple[tuple[Step, ...], frozenset[str], list[str]]:
+    """Return the steps and the file's `hide` with what marked questions add, and any conflicts."""
+    may_train = not {"train", "step"} <= hide
+    if any(step.giveaways or VALUES in hide | step.hide for step in (*steps, page)):
+        hide |= WORKED_OUT - {card for step in steps for card in step.cards}
+    if steps:
+        steps, said = guarded(steps, page, kind, may_train)
+        return steps, hide, said
+    hide |= hidden_for(page.giveaways, page, kind)
+    return steps, hide, conflicts(page.giveaways, page, may_train)
 
 
 def _read_start(

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from geoapp.course.giveaways import VALUES, Giveaway, giveaways
 from geoapp.course.goals import Goal, read_goals
 from geoapp.course.keys import (
     check_keys,
@@ -11,6 +12,7 @@ from geoapp.course.keys import (
     read_correct,
     read_key,
     read_name,
+    read_names,
     read_points,
     read_switch,
     read_text,
@@ -26,10 +28,15 @@ from geoapp.model.settings import read_whole
 
 MOST_STEPS = 60
 MOST_EPOCHS = 50_000
+# What `hide` may name in any lesson, besides its settings.
+CONTROLS = (
+    "train", "step", "reset", "layers", "text", "solve", "why", "arithmetic", "hidden_space",
+    "surface", "gradients", "seeds", "compare", "code", VALUES,
+)  # fmt: skip
 SETUP_KEYS = ("settings", "weights", "history", "restart", "epochs", "selection", "probe")
 STEP_KEYS = (
     "title", "text", "cards", "lead", "controls", "goals", "hint", "carry_on",
-    "prediction", "solution", "points", "questions", *SETUP_KEYS, *LOOKS,
+    "prediction", "solution", "points", "questions", "hide", *SETUP_KEYS, *LOOKS,
 )  # fmt: skip
 
 
@@ -53,6 +60,8 @@ class Step:
     looks: Mapping[str, Any] = field(default_factory=dict)  # As they were written: see looks.py.
     goals: tuple[Goal, ...] = ()
     questions: tuple[Question, ...] = ()
+    giveaways: tuple[Giveaway, ...] = ()  # How a page could answer those questions.
+    hide: frozenset[str] = frozenset()  # Besides what the whole file hides.
     points: float | None = None  # For those of its goals that have none of their own.
     setup: Setup = field(default_factory=Setup)
     carries_on: bool = True  # From the student's own work, and not from the file's.
@@ -60,6 +69,17 @@ class Step:
     solution: Setup | None = None
     names: tuple[Notation, ...] = ()  # As it opens, and after its prediction.
     fields: Mapping[str, Any] = field(default_factory=dict)  # As they were written.
+
+    def unlocks(self, kind: type[Lesson]) -> set[str]:
+        """Return the settings that a run may rightly have changed by the end of this step."""
+        free = {*self.controls, *(self.setup.settings.keys() & kind.steering)}
+        for setup in (self.prediction and self.prediction.setup, self.solution):
+            free |= setup.settings.keys() if setup else set()
+        return free
+
+
+def read_hide(fields: Mapping[str, Any], kind: type[Lesson]) -> frozenset[str]:
+    return read_key(fields, "hide", read_names, [], [*kind.declared(), *CONTROLS, *kind.hidable])
 
 
 def read_steps(entries: object, lesson: Lesson, trains: bool) -> tuple[Step, ...]:
@@ -81,6 +101,7 @@ def _read_step(entry: object, earlier: list[Step], lesson: Lesson, trains: bool)
     setup, names, prediction = _read_setup(fields, lesson, trains), [lesson.notation], None
     looks = {**before.looks, **check_looks(fields, lesson)}
     questions = read_questions(fields.get("questions", []), lesson, len(earlier))
+    found = giveaways(questions, lesson)
     if "prediction" in fields:
         with at("prediction"):
             prediction = _read_prediction(fields["prediction"], lesson, trains)
@@ -98,6 +119,8 @@ def _read_step(entry: object, earlier: list[Step], lesson: Lesson, trains: bool)
         looks=looks,
         goals=goals,
         questions=questions,
+        giveaways=found,
+        hide=read_hide(fields, type(lesson)),
         points=read_points(fields),
         setup=setup,
         carries_on=read_key(fields, "carry_on", read_switch, not setup.changes_run),

@@ -134,17 +134,15 @@ class Tour:
             goals=step.goals,
             questions=step.questions,
             locked=locked,
+            hide=exercise.hide | exercise.steps[min(k, self.end - 1)].hide,
             steps=(),
         )
 
     def _free_at(self, k: int) -> set[str]:
         """The settings that may rightly differ from the file's, in a run at this step."""
-        steering, free = lesson_named(self.exercise.lesson).steering, set[str]()
+        kind, free = lesson_named(self.exercise.lesson), set[str]()
         for step in self.exercise.steps[: k + 1]:
-            free = free if step.carries_on else free & steering
-            free |= {*step.controls, *(step.setup.settings.keys() & steering)}
-            for setup in (step.prediction and step.prediction.setup, step.solution):
-                free |= setup.settings.keys() if setup else set()
+            free = (free if step.carries_on else free & kind.steering) | step.unlocks(kind)
         return free
 
     def goals(self) -> list[Goal]:

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 
 from panel.io.server import Server, get_server
 
-from geoapp.course.catalogue import review
+from geoapp.course.catalogue import reviewing
 from geoapp.errors import InputError
 from geoapp.hosts.addresses import home_url
 from geoapp.hosts.server import EXERCISES, ONLY_EXERCISES, ROOM, SERVER, serve_gallery, serve_lesson
@@ -47,7 +47,14 @@ def launch(
         os.environ[EXERCISES] = str(exercises)
     os.environ[ONLY_EXERCISES] = str(only_exercises)
     # A mistake in an exercise is reported now, and not to a student.
-    review(SERVER.course().values(), lambda text: print(text, file=sys.stderr))
+    speaks = True
+
+    def note(text: str) -> None:
+        if speaks:
+            print(text, file=sys.stderr, flush=True)
+
+    tours = reviewing(SERVER.course().values(), note)
+    next(tours, None)  # Their steps are trained later, while no page is open.
     building = build_scenes()
     for _ in building if workers > 1 else ():  # Once for all the workers, before they part.
         pass
@@ -66,13 +73,18 @@ def launch(
                 os.wait()
         raise
     ROOM.recount()  # A worker that was killed has left its visitors in the count.
-    if is_first():
+    if speaks := is_first():
         assert server.port is not None
         url = home_url(address, server.port, prefix)
         print(f"{TITLE} is at {url}  (Ctrl+C stops it)", flush=True)
         if browser:
             threading.Thread(target=open_browser, args=(url,), daemon=True).start()
-    server.io_loop.add_callback(_when_idle, server, building)
+
+    async def prepare() -> None:
+        await _when_idle(server, building, BETWEEN_PIECES)
+        await _when_idle(server, tours, 0)
+
+    server.io_loop.add_callback(prepare)
     _run(server, lifeline if workers > 1 else None)
 
 
@@ -87,10 +99,10 @@ def build_scenes() -> Iterator[None]:
             scene(kind, SNAPSHOT)
 
 
-async def _when_idle(server: Server, work: Iterator[None]) -> None:
+async def _when_idle(server: Server, work: Iterator[object], pause: float) -> None:
     """Do it piece by piece, while no page is open or loading."""
     for _ in work:
-        await asyncio.sleep(BETWEEN_PIECES)
+        await asyncio.sleep(pause)
         while server.get_sessions():
             await asyncio.sleep(1)
 

@@ -39,6 +39,8 @@ class Rules(Protocol):
     @property
     def locked(self) -> frozenset[str]: ...
     @property
+    def hide(self) -> frozenset[str]: ...
+    @property
     def training(self) -> bool: ...
     def check(self, run: Run) -> None: ...
 
@@ -102,8 +104,14 @@ class Lesson(Declarations):
         return self._history.extend(self.run)
 
     def trace(self) -> Trace:
-        """The forward pass of the probe."""
-        return self.network.forward(self.encode(self.probe[None]))
+        """The forward pass of the probe, as a page may show it."""
+        Z, (inputs, *A) = self.network.forward(self.encode(self.probe[None]))
+        return Trace([*map(self.shown, Z)], [inputs, *map(self.shown, A)])
+
+    def shown(self, values: Array) -> Array:
+        """Return these values of units, or NaN for each where an exercise hides them."""
+        is_hidden = self.rules and "values" in self.rules.hide
+        return np.full_like(values, np.nan) if is_hidden else values
 
     def value_of(self, part: object) -> float:
         """What `edit` sets: one weight, the bias of one unit, or the value of one input."""

@@ -78,7 +78,7 @@ def ramp(*stops: str, n: int = 255) -> tuple[str, ...]:
 
 def levels(values: Array) -> Array:
     """Values from −1 to 1 as positions in a ramp."""
-    return np.asarray(values.clip(-1, 1) * 127 + 127.5).astype(np.uint8)
+    return np.asarray(np.nan_to_num(values).clip(-1, 1) * 127 + 127.5).astype(np.uint8)
 
 
 GLOWS = ramp(*GLOW)

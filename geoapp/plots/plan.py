@@ -50,6 +50,8 @@ def for_tips(values: Array, decimals: int) -> Array | list[str]:
 
 
 def printed(value: float, decimals: int) -> str:
+    if np.isnan(value):  # An exercise hides it.
+        return "?"
     text = f"{value:z.{decimals}f}"
     if abs(value) >= 100 and decimals <= ROOM:
         text = f"{value:.0e}".replace("e+0", "e")

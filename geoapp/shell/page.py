@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from geoapp.course.reading import CONTROLS
+from geoapp.course.steps import CONTROLS
 from geoapp.errors import InputError, quote
 from geoapp.live.channel import Channel
 from geoapp.live.frames import Feed
@@ -93,10 +93,11 @@ class Page:
         cards, tab, exercise = (
             values.get(n, getattr(view, n)) for n in ("cards", "tab", "exercise")
         )
+        hidable = {*CONTROLS, *self.lesson.hidable}  # A setting may have the name of a card.
         usable = [
             name
             for name, card in layout.cards.items()
-            if not (exercise and name in exercise.hide and name in CONTROLS)
+            if not (exercise and name in exercise.hide and name in hidable)
             and (self.host.live or not card.needs_python)
         ]
         tabs = [card.name for card in layout.tabs if card.name in usable]

@@ -4,6 +4,7 @@
 `{{accuracy}}`, `{{h1}}`, `{{x1-h1}}` and `{{bias h1}}` are live numbers.
 """
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
@@ -140,7 +141,7 @@ def _measure_text(name: str, lesson: Lesson) -> str:
 
 def _part_text(part: Part, is_bias: bool, lesson: Lesson) -> str:
     value = lesson.value_of(part) if is_bias else _value(lesson, part)
-    return f"{value:z.{lesson.decimals}f}".replace("-", "−")
+    return "?" if math.isnan(value) else f"{value:z.{lesson.decimals}f}".replace("-", "−")
 
 
 def _value(lesson: Lesson, part: Part) -> float:

@@ -156,7 +156,7 @@ def test_a_marked_quantity_hides_the_cards_that_work_it_out_on_the_site_too(read
     assert not read(asking(keys + "practice=true")).hide
     marked = read(asking(keys))
     on_site = unpack_course(pack_course({"marked": marked}))["marked"]
-    assert marked.hide == on_site.hide == {"arithmetic", "gradients"}
+    assert marked.hide == on_site.hide >= {"arithmetic", "gradients"}
     step = '[[steps]]\ntext="S"\ncards=["network", "gradients"]\n[[steps.questions]]'
     assert read(asking(keys).replace("[[questions]]", step)).hide == {"arithmetic"}
 

@@ -81,7 +81,7 @@ class LabLesson(Lesson):
     measures = COMMON | scores.MEASURES
     input_range = (-REACH, REACH)
     own_data: ClassVar = {"table": Table, "paint": Paint}
-    hidable = tuple(FEATURES)
+    hidable = (*FEATURES, "results")
     sweeps: ClassVar = {"hidden": "1; 2; 3; 5; 20; 50", "frozen": "; 1; 2", "off": "; 1.1; 1.1,1.2"}
     display = Lesson.display | {"show_test", "discretize", "hide", "plot", "stop_epoch"}
     steering = Lesson.steering | {"regularization", "regularization_rate", "frozen", "off"}
@@ -247,7 +247,8 @@ class LabLesson(Lesson):
 
     def idle_settings(self) -> set[str]:
         if kind := LAB_SETS.get(self.dataset):
-            return {*PREPARING} if kind.many_classes else {"classes", *PREPARING}
+            # A built-in set has its confusion matrix beside the weights, and needs no tab.
+            return {"results", *PREPARING} | (set() if kind.many_classes else {"classes"})
         is_idle = {
             "scale_target": not (self.standardize and self.problem == "regression"),
             "word_gaps": self.gaps == "drop",

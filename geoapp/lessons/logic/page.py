@@ -30,17 +30,17 @@ def truth_table(lesson: LogicLesson, view: View) -> Frame:
 def verdicts(lesson: LogicLesson, view: View) -> Frame:
     X, outputs = lesson.data.X, lesson.network(lesson.data.X)[:, 0]
     wrong = (outputs > 0.5) != (lesson.data.T[:, 0] > 0.5)
-    prediction = float(lesson.network(lesson.probe[None])[0, 0])
+    prediction = float(lesson.trace().A[-1][0, 0])
     rows = np.flatnonzero((lesson.probe == X).all(axis=1))  # None, between the corners.
     tested = np.zeros(len(X), dtype=np.uint8)
     tested[rows] = 1
     return {
-        "outputs": outputs,
+        "outputs": lesson.shown(outputs),
         "wrong": wrong.astype(np.uint8),
         "tested": tested,
         "toggled": lesson.probe.round(),
         "n_wrong": f"{wrong.sum()} of {len(X)} wrong" if wrong.any() else "all right",
-        "prediction": f"{prediction:.2f} → {prediction > 0.5:d}",
+        "prediction": "?" if np.isnan(prediction) else f"{prediction:.2f} → {prediction > 0.5:d}",
         "answer": lesson.table.outputs[rows[0]] if len(rows) else "none",
         "verdict": "open" if not len(rows) else "wrong" if wrong[rows[0]] else "right",
     }
