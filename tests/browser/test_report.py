@@ -68,3 +68,21 @@ def test_each_lessons_picture_shows_the_students_own_weights(kind):
     lesson.layers = [(W * -2 + 1, b) for W, b in lesson.layers]
     assert portrait(lesson) != before
     assert "nan" not in before.rpartition('/>\n<path class="guides')[2]
+
+
+def test_feedback_says_what_a_written_answer_earned_or_that_it_waits(browser, tmp_path):
+    (tmp_path / "week1").mkdir()
+    exercise = (SAMPLE / "2-and.toml").read_text(encoding="utf-8")
+    (tmp_path / "week1/2-and.toml").write_text(f"question_points = 2\n{exercise}", encoding="utf-8")
+    (tmp_path / "a.json").write_text(json.dumps(work("2-and", "Ann", answer="The bias.")))
+    assignment, sheet = Assignment(tmp_path / "week1"), tmp_path / "marks.csv"
+    prepare(tmp_path / "out")
+    page = browser.new_page()
+    for total, written in ("2 of 4", "not marked yet"), ("3.5 of 4", "1.5 / 2"):
+        marks = grade_class(assignment, [tmp_path / "a.json"], sheet, print)
+        page.goto(write_report(tmp_path / "out", assignment, marks).as_uri())
+        page.get_by_role("article").get_by_role("link").click()
+        expect(page.locator("header")).to_contain_text(total)
+        expect(page.get_by_text("Written answer:")).to_contain_text(written)
+        sheet.write_bytes(sheet.read_bytes().replace(b"The bias.,,", b"The bias.,1.5,"))
+    page.close()
