@@ -173,7 +173,7 @@ def targets(lesson: Lesson, view: View) -> Drawn:
     ),
 )  # fmt: skip
 def output(lesson: Lesson, view: View) -> Drawn:
-    y = lesson.network(lesson.probe[None])
+    y = lesson.trace().A[-1]
     parts, _ = plane.unit_columns(lesson.sizes, len(lesson.sizes) - 1)
     return {
         "guides": segments(np.eye(2) * y, y, part=parts),

@@ -45,7 +45,7 @@ LAYOUT = Layout(
             "batch_size", "regularization", "regularization_rate", "optimizer", "loss", "init",
             "shuffle", "stop_epoch",
         ),
-        "Your table": replace(tables.TABLE, readouts=(tables.preview, results.offered)),
+        "Your table": replace(tables.TABLE, readouts=(tables.preview,)),
         "Playground link": Card("playground", template="./playground"),
     },
     buttons=(Button("Same start", restart, "Reset, but to the weights that this run began with"),),

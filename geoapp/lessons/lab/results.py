@@ -202,11 +202,9 @@ def verdict(lesson: LabLesson, view: View) -> Frame:
     return {"verdict": "" if lesson.data.source.classes else said}
 
 
-@readout("data", "tab")
+@readout("data")
 def offered(lesson: LabLesson, view: View) -> Frame:
-    """A built-in set has its confusion matrix beside the weights, and needs no tab."""
-    has_table = lesson.table is not None
-    return {"control/results": has_table or view.tab == "results", "has_table": has_table}
+    return {"has_table": lesson.table is not None}
 
 
 RESULTS = Card(

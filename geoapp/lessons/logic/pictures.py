@@ -90,7 +90,7 @@ def corners(lesson: LogicLesson, view: View) -> Drawn:
             size=np.where(true, 28, 24),
             name=names,
             answer=list(lesson.table.outputs),
-            value=outputs,
+            value=lesson.shown(outputs),
         ),
         "digits": dots(
             seen,

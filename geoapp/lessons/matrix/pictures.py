@@ -143,7 +143,7 @@ def pairs(lesson: MatrixLesson, view: View) -> Drawn:
     output_name=names(size=15, x_offset=12, y_offset=12),
 )  # fmt: skip
 def output(lesson: MatrixLesson, view: View) -> Drawn:
-    y = maps.morphed(lesson.network, lesson.blend)(lesson.probe[None])
+    y = lesson.shown(maps.morphed(lesson.network, lesson.blend)(lesson.probe[None]))
     return {"output": dots(y), "output_name": dots(y, text=["y"])}
 
 
