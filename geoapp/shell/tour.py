@@ -9,6 +9,7 @@ from geoapp.course.moments import Moment
 from geoapp.course.tour import NO_CHOICE
 from geoapp.errors import InputError, NoRoomError
 from geoapp.live.frames import SETTINGS, Frame, readout
+from geoapp.model.history import SHOW_ME
 from geoapp.model.lesson import Lesson
 from geoapp.model.looks import looks_or_defaults
 from geoapp.model.settings import read_whole
@@ -132,6 +133,9 @@ def redo_step(page: Page, message: Message) -> None:
     _show(page, tour.untouched(tour.here))
     tour.left.pop(tour.here, None)
     tour.answers.pop(tour.here, None)
+    after = tour.left.get(tour.end) if tour.here == tour.end - 1 else None
+    if after and SHOW_ME in after.run.helped_by:  # The full page went on from this step's solution.
+        del tour.left[tour.end]
     page.view.param.update(looks_or_defaults(tour.step.looks, page.lesson), step=(tour.here, -1))
 
 

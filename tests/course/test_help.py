@@ -154,3 +154,20 @@ def test_a_tours_solution_is_no_answer_to_an_exercise(clock, homework, read):
     visitor.do("go", value="next")
     with pytest.raises(InputError, match="the solution to a step"):
         read(task("logic")).check(visitor.lesson.run)
+
+
+def test_the_full_page_earns_nothing_from_the_last_steps_solution_until_it_is_redone(
+    clock, tmp_path
+):
+    text = TOUR[: TOUR.rindex("[[steps]]")] + '[[goals]]\nmeasure = "loss"\nat_most = 0.1\n'
+    homework = placed(sample_tour(tmp_path, text), tmp_path / "fence.toml", tmp_path)
+    visitor = arrive(homework)
+    visitor.do("show_solution")
+    visitor.do("go", value="end")
+    set_by_hand(visitor, 6)
+    assert visitor.shown["goals_shown"]
+    assert mark_of(visitor, homework).points == 0
+    visitor.do("go", value="back")
+    visitor.do("redo_step")
+    set_by_hand(visitor, 2)
+    assert mark_of(visitor, homework).points == 2

@@ -53,12 +53,12 @@ def arrive(exercise):
     return Visitor(lesson_named(exercise.lesson)(), Host(course=lambda: course), address=address)
 
 
-@pytest.mark.parametrize(
-    "slug", ["backprop", "logic", "rows", "mixed", "lab", "columns", "matrix"]
-)
+@pytest.mark.parametrize("slug", ["backprop", "logic", "rows", "mixed", "lab", "columns", "matrix"])
 def test_a_marked_activation_is_printed_nowhere(clock, read, slug):
     plain = lesson_named(slug)()
-    output = next(n for n, part in plain.notation.parts.items() if part == (len(plain.layers), 0, None))
+    output = next(
+        n for n, part in plain.notation.parts.items() if part == (len(plain.layers), 0, None)
+    )
     visitor = arrive(read(asking(slug, output)))
     lesson = visitor.lesson
     lesson.test(0)
@@ -66,7 +66,8 @@ def test_a_marked_activation_is_printed_nowhere(clock, read, slug):
     frame = whole_frame(lesson, visitor.view)
     arrays = {key: v for key, v in frame.items() if isinstance(v, np.ndarray) and v.size < 40}
     assert np.isnan(arrays[f"a{len(lesson.layers)}"]).all()
-    assert not [key for key, v in arrays.items() if np.isclose(v, answer, 1e-6, 0).any()]
+    holders = {key for key, v in arrays.items() if np.isclose(v, answer, 1e-6, 0).any()}
+    assert {key.split("/")[-1] for key in holders} <= {"xs", "x1"}  # Lines, which have no digits.
 
 
 def test_step_and_train_do_not_take_the_step_that_is_asked_for(clock, read):

@@ -164,7 +164,7 @@ def describe_after(lesson: MatrixLesson, view: View) -> str:
         grid = f"The unit square’s area is {number(abs(area))}{', and it is flipped' * (area < 0)}."
     return (
         f"The origin lands on {point(origin)}, e₁ on {point(first)} and e₂ on {point(second)}. "
-        f"{grid} The input {point(lesson.probe)} lands on {point(y)}."
+        f"{grid} The input {point(lesson.probe)} lands on {point(lesson.shown(y))}."
     )
 
 
