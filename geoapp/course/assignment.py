@@ -15,6 +15,7 @@ from geoapp.course.hand_ins import Cover, read_cover
 from geoapp.course.likeness import same_weights
 from geoapp.course.marking import Draw, Marker, Result, fields_of
 from geoapp.course.points import as_mark
+from geoapp.course.records import exercise_for
 from geoapp.course.students import Student
 from geoapp.course.variants import plain, whose
 from geoapp.course.written import KEY, Script, Typed
@@ -122,7 +123,7 @@ class Assignment:
     ) -> tuple[int, Result]:
         """A plain saved run counts only where there is no hand-in, since it has no answers."""
         tried: list[tuple[int, Result]] = []
-        for k, fields in sorted(uploads, key=lambda u: (self._rank(read_cover(u[1])), -u[0])):
+        for k, fields in sorted(uploads, key=lambda u: (self._rank(read_cover(u[1]), name), -u[0])):
             result = self.markers[name].mark(marks.student.files[k].name, fields)
             if not result.is_damaged:
                 marks.faults += [
@@ -133,8 +134,9 @@ class Assignment:
             tried.append((k, result))
         return tried[0]
 
-    def _rank(self, cover: Cover) -> tuple[bool, bool]:
-        return not cover.exercise, bool(self._other_folder(cover))
+    def _rank(self, cover: Cover, name: str) -> tuple[bool, ...]:
+        is_renamed = cover.exercise.rpartition("/")[2] != name
+        return not cover.exercise, bool(self._other_folder(cover)), is_renamed
 
     def _other_folder(self, cover: Cover) -> str:
         """The sub-folder that a hand-in names, as in week2/xor, unless that is this assignment."""
@@ -148,13 +150,13 @@ class Assignment:
             raise InputError(f"It is for the assignment {quote(other)}, not {quote(self.title)}.")
 
     def _exercise_of(self, found: Found, fields: Any) -> str:
-        """The one that it names. A plain saved run goes by its file's name, or by its lesson."""
+        """The one that it was made for. A plain saved run goes by its file's name or lesson."""
         self._check_folder(cover := read_cover(fields))
-        if name := cover.exercise.rpartition("/")[2]:
-            if name not in self.markers:
-                raise InputError(f"It is for {quote(name)}, which is not in this assignment.")
-            return name
         lesson = fields.get("lesson") if isinstance(fields, dict) else None
+        if name := cover.exercise.rpartition("/")[2]:
+            if exercise := exercise_for(name, fields, self.exercises()):
+                return exercise.name
+            raise InputError(f"It is for {quote(name)}, which is not in this assignment.")
         names = [each.name for each in self.exercises() if each.lesson == lesson]
         if len(names) > 1:
             names = [name for name in names if name in PurePosixPath(found.name).stem]
@@ -166,12 +168,13 @@ class Assignment:
         return (marker.exercise for marker in self.markers.values())
 
     def problems(self, marks: Marks) -> list[str]:
-        """Whatever of a student's could not be marked. It is fit for them to read."""
+        """Whatever of a student's could not be marked as their page showed it. They may read it."""
         asked = [name for name, marker in self.markers.items() if marker.parts or marker.worth]
         missing = [name for name in asked if name not in marks.results]
         return [
             *marks.faults,
             *(f"{name}: {each.fault}" for name, each in marks.results.items() if each.fault),
+            *(f"{name}: {each.changes}" for name, each in marks.results.items() if each.changes),
             *([f"Not handed in: {', '.join(missing)}."] if missing and marks.results else []),
             *([] if marks.results else ["Nothing could be marked."]),
         ]

@@ -37,6 +37,7 @@ class Exercise:
     questions: tuple[Question, ...] = ()
     is_assigned: bool = False  # It comes from an instructor's folder.
     identifier: str = ""  # Whose variant it is, once those settings have been drawn.
+    varied_from: "Exercise | None" = None  # In a variant, the exercise as its file has it.
     offered_help: frozenset[str] = frozenset()  # A run that had any other HELP is refused.
     cautions: tuple[str, ...] = ()  # For the author of an older file: what version 3 refuses.
 

@@ -8,7 +8,17 @@ from typing import Any, NamedTuple
 
 from geoapp.course.exercise import Exercise
 from geoapp.course.questions import all_of
+from geoapp.course.records import (
+    ASKED,
+    NOTHING_REMOVED,
+    Removed,
+    read_record,
+    record_of,
+    write_record,
+)
 from geoapp.course.replies import read_replies
+from geoapp.course.revisions import MOST_REMOVED, Matched, match_work
+from geoapp.course.steps import MOST_STEPS
 from geoapp.course.tour import END, Tour
 from geoapp.errors import InputError, at
 from geoapp.model import saved
@@ -54,6 +64,7 @@ def write_hand_in(
     *,
     replies: Mapping[str, str] = NO_REPLIES,
     identifier: str = "",
+    removed: Removed = NOTHING_REMOVED,
 ) -> str:
     """The goals need not be met, but the locks must hold."""
     if task := (tour or Tour(exercise)).task(len(exercise.steps)):
@@ -71,33 +82,34 @@ def write_hand_in(
         if len(text) > limit:
             raise InputError(f"Your {what} has {len(text):,} characters. Shorten it to {limit:,}.")
     fields = {key: value for key, value in cover._asdict().items() if value or key == "answer"}
-    fields |= json.loads(saved.write_run(run))
-    return saved.dump(fields | (_tour_fields(tour) if tour else {}))
+    fields |= json.loads(saved.write_run(run)) | {ASKED: write_record(exercise, removed)}
+    if tour or removed.runs:
+        runs = {**(tour.handed_in() if tour else {}), **removed.runs}
+        fields["steps"] = {name: json.loads(saved.write_run(each)) for name, each in runs.items()}
+    return saved.dump(fields | ({"predictions": tour.predictions()} if tour else {}))
 
 
-def _tour_fields(tour: Tour) -> dict[str, object]:
-    steps = {name: json.loads(saved.write_run(run)) for name, run in tour.handed_in().items()}
-    return {"steps": steps, "predictions": tour.predictions()}
-
-
-def read_tour(
+def match_hand_in(
     exercise: Exercise,
     run: Run,
     fields: Mapping[str, Any],
     read: Callable[[Any], Run] = saved.read_fields,
-) -> Tour:
-    """A hand-in's way through the steps. It stands at the end, with the hand-in's own run."""
+    *,
+    to_mark: bool = False,
+) -> Matched:
+    """Match a hand-in with today's exercise. In a tour it stands at the end, with its own run."""
     steps, answers = (
         given if isinstance(given := fields.get(key), dict) else {}
         for key in ("steps", "predictions")
     )
-    runs: dict[str, Run] = {}
-    for name in map(Tour(exercise).name_of, range(len(exercise.steps))):
-        with at(f"Step {name}"):
-            runs |= {name: read(steps[name])} if name in steps else {}
+    record, runs = read_record(fields.get(ASKED)) or record_of(exercise), dict[str, Run]()
+    for name in [name for name in record.steps if name in steps][: MOST_STEPS + MOST_REMOVED]:
+        with at(f"Step {name[:20]}"):
+            runs[name] = read(steps[name])
     answered = {name: n - 1 for name, n in answers.items() if type(n) is int}
-    progress = {"step": END, "changed": True, "answers": answered}
-    return Tour.resumed(exercise, Work(History((run,)), steps=runs, notes={"tour": progress}))
+    notes = {key: fields.get(key) for key in (ASKED, "replies")}
+    notes["tour"] = {"step": END, "changed": True, "answers": answered}
+    return match_work(Work(History((run,)), steps=runs, notes=notes), exercise, to_mark=to_mark)
 
 
 def read_hand_in(content: str | bytes) -> HandIn:

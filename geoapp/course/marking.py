@@ -11,7 +11,7 @@ from geoapp.course import likeness
 from geoapp.course.exercise import Exercise
 from geoapp.course.gathering import Found
 from geoapp.course.goals import unmet
-from geoapp.course.hand_ins import Cover, read_cover, read_tour
+from geoapp.course.hand_ins import Cover, match_hand_in, read_cover
 from geoapp.course.points import Part, marked_questions, name_of, parts_of, worth_of
 from geoapp.course.questions import Verdict
 from geoapp.course.rereading import RunReader
@@ -25,6 +25,7 @@ from geoapp.model.lesson import Lesson
 from geoapp.model.versions import read_version
 
 Draw = Callable[[Lesson], str]
+OLDER = "The hand-in says that it was made for an older version, and is marked by the present one."
 
 
 @dataclass
@@ -40,6 +41,7 @@ class Result:
     earned: tuple[Part, ...] = ()
     trace: likeness.Trace | None = None
     twins: list[str] = field(default_factory=list)  # Files with its variant or dragged weights.
+    changes: str = ""  # How the exercise has changed since. The student is told this too.
     notes: list[str] = field(default_factory=list)
     picture: str = ""
 
@@ -88,12 +90,16 @@ class Marker:
         mark.is_damaged = False
         exercise = variant(self.exercise, mark.cover.identifier)
         mark.notes = _notes(exercise, mark.cover, run)
+        mark.is_damaged = True
+        matched = match_hand_in(exercise, run, fields, self._read, to_mark=True)
+        mark.is_damaged = False
+        mark.cover = mark.cover._replace(replies=matched.replies)
+        mark.changes = matched.changes and f"{OLDER} {matched.changes}"
+        mark.notes += filter(None, [mark.changes])
         lesson.rules = Tour(exercise).task(len(exercise.steps))
         lesson.restore(run)  # Checks the locks, and measures the weights.
         lesson.undo_stack.clear()
-        mark.is_damaged = True
-        tour = read_tour(exercise, run, fields, self._read)
-        mark.is_damaged = False
+        tour = Tour.resumed(exercise, matched.work)
         mark.trace = likeness.trace(exercise, [run, *tour.handed_in().values()])
         values = tuple(tour.values(lesson, self._spare))
         replies, version = mark.cover.replies, read_version(fields["version"], "file")

@@ -79,8 +79,13 @@ class Question:
         if not self.is_marked:
             return self.fields
         return {k: value for k, value in self.fields.items() if k not in SECRET} | {
-            "withheld": True
+            "withheld": "quantity" if self.is_worked_out else True
         }
+
+    @property
+    def is_worked_out(self) -> bool:
+        """Whether its answer comes from the network, which a public copy knows too."""
+        return bool(self.quantity) or self.fields.get("withheld") == "quantity"
 
     @property
     def defies_rounding(self) -> bool:
@@ -124,11 +129,15 @@ class Question:
         return Verdict(given is not None and abs(given - wanted) <= allowed, expected)
 
     def start(self, exercise: Exercise) -> Lesson:
-        """As its step or its exercise opens, with nothing changed. Callers share the lesson."""
+        """Return a lesson that holds the question's moment. Callers share it."""
+        return _lesson_at(self.moment(exercise))
+
+    def moment(self, exercise: Exercise) -> Moment:
+        """Return the state in which its step or its exercise opens, with nothing changed."""
         from geoapp.course.tour import Tour  # noqa: PLC0415 (a tour is made of questions)
 
         k = len(exercise.steps) if self.step is None else self.step
-        return _lesson_at(Tour(exercise).opening(k) if exercise.steps else exercise.first_moment)
+        return Tour(exercise).opening(k) if exercise.steps else exercise.first_moment
 
 
 @lru_cache(maxsize=8)

@@ -57,7 +57,8 @@ def _variant(exercise: Exercise, identifier: str) -> Exercise:
     if not is_drawn:
         lesson.change(layers=common.layers)
     locked = exercise.locked | exercise.vary
-    return replace(exercise, start=lesson.run, locked=locked, identifier=identifier)
+    own = replace(exercise, start=lesson.run, locked=locked, identifier=identifier)
+    return replace(own, varied_from=exercise.varied_from or exercise)
 
 
 @lru_cache(maxsize=16)

@@ -23,7 +23,7 @@ from geoapp.slices import Slices, finish
 
 MOST_PARTS = 8 * HISTORY_RUNS
 MOST_BESIDE = 80  # Runs that are pinned, set aside, or left at other steps of a tour.
-NOTES = ("tour", "draft", "replies")
+NOTES = ("tour", "draft", "replies", "asked")
 
 
 @dataclass(frozen=True, eq=False)

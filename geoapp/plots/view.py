@@ -6,6 +6,7 @@ from geoapp.analysis.survey import Survey
 from geoapp.analysis.watch import Watch
 from geoapp.arrays import Array
 from geoapp.course import Exercise, Tour
+from geoapp.course.records import NOTHING_REMOVED, Removed
 from geoapp.model.lesson import Lesson
 from geoapp.model.looks import Looks
 from geoapp.model.parameters import state
@@ -27,6 +28,7 @@ class View(Looks):
     step: tuple[int, int] = state((0, -1), "The tour's step, and the answer to its prediction.")
     marks: dict[str, str] = state({}, "What the step's text can point at, with the colours.")
     replies: dict[str, str] = state({}, "To the exercise's questions, by their keys.")
+    removed: Removed = state(NOTHING_REMOVED, "The work on what the exercise no longer has.")
     typing: str = state("", "The key of the question whose reply is still being typed.")
     draft: tuple[dict[str, Any], ...] = state((), "The steps of a tour that is being written.")
 

@@ -48,8 +48,9 @@ def hand_in(page: Page, message: Message) -> None:
         raise InputError("There is no exercise to hand in.")
     student, answers = str(message.get("value") or ""), message.get("inputs")
     answer = str(answers[0]) if isinstance(answers, list) and answers else ""
+    view, run = page.view, page.lesson.run
     text = write_hand_in(
-        exercise, page.lesson.run, student, answer, page.view.tour, replies=page.view.replies
+        exercise, run, student, answer, view.tour, replies=view.replies, removed=view.removed
     )
     tour = page.view.tour or Tour(exercise)
     missing = {

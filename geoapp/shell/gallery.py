@@ -1,10 +1,12 @@
 """The front page."""
 
+import json
 from functools import lru_cache
 from typing import Any
 
 from geoapp.course import MAX_STUDENT, Exercise, Tour
 from geoapp.course.points import marked_questions, worth_of
+from geoapp.course.terms import describe_edition
 from geoapp.model.folders import file_of, lessons
 from geoapp.model.saved import MAX_FILE_BYTES
 from geoapp.shell import markup
@@ -56,6 +58,7 @@ def _assignment(folder: str, assigned: list[Exercise]) -> dict[str, Any]:
         "exercises": assigned,
         "total": points_text(sum(points.values())),
         "worths": {name: points_text(worth) if worth else "" for name, worth in points.items()},
+        "editions": {each.name: json.dumps(describe_edition(each)) for each in assigned},
         "counts": {
             each.name: len(Tour(each).goals()) + len(marked_questions(each)) + bool(each.question)
             for each in assigned

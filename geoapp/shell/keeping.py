@@ -6,6 +6,8 @@ from dataclasses import replace
 from time import monotonic
 from typing import Any, Literal
 
+from geoapp.course.records import ASKED, write_record
+from geoapp.course.terms import edition_of
 from geoapp.course.variants import plain
 from geoapp.live.frames import Frame
 from geoapp.model.kept import KeptPart, Work, write_work
@@ -50,6 +52,8 @@ class WorkSender:
     ) -> None:
         """From now on, the lesson is another piece of work. The browser has `parts` already."""
         present = {} if outdated else kept_parts(self.lesson, self.view)
+        if parts and ASKED in present and parts.get(ASKED) != present[ASKED].identity:
+            present = {}  # The exercise has changed, so any part may now have another name.
         self._sent = {name: name in present and present[name].identity for name in parts or ()}
         if parts and STANDING in parts:  # The exercise's goals may have changed since.
             self._sent[STANDING] = parts[STANDING]
@@ -97,9 +101,12 @@ def work_of(lesson: Lesson, view: View) -> Work:
     work, tour = Work.of(lesson, view.pinned), view.tour
     notes: dict[str, object] = {"draft": list(view.draft)} if view.draft else {}
     notes |= {"replies": view.replies} if view.replies else {}
+    if exercise := view.whole_exercise:
+        notes[ASKED] = write_record(exercise, view.removed)
     if tour:
-        return replace(work, steps=tour.other_runs(), notes=notes | {"tour": tour.progress(lesson)})
-    return replace(work, notes=notes)
+        notes["tour"] = tour.progress(lesson)
+    steps = {**(tour.other_runs() if tour else {}), **view.removed.runs}
+    return replace(work, steps=steps, notes=notes)
 
 
 def kept_parts(lesson: Lesson, view: View) -> dict[str, KeptPart]:
@@ -155,6 +162,7 @@ def about(lesson: Lesson, view: View) -> Frame:
         "lesson": lesson.slug,
         "exercise": exercise.name if exercise else "",
         "title": exercise.title if exercise else "",
+        "edition": edition_of(exercise) if exercise else "",
         "summary": " · ".join(filter(None, [identifier, *facts])),
         "address": address_of(lesson, view),
     }

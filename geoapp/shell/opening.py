@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qsl
 
 from geoapp.course import Exercise, Tour
 from geoapp.course.drafts import read_draft
-from geoapp.course.hand_ins import Cover, read_cover, read_tour
-from geoapp.course.replies import read_replies
+from geoapp.course.hand_ins import Cover, match_hand_in, read_cover
+from geoapp.course.records import ASKED, NOTHING_REMOVED, exercise_for, read_record
+from geoapp.course.revisions import Matched, match_work
+from geoapp.course.terms import describe_edition
 from geoapp.course.uploads import BUNDLE, hand_ins_in
 from geoapp.course.variants import check_identifier, plain, variant
 from geoapp.errors import InputError, NoRoomError, quote
@@ -146,7 +149,10 @@ def _exercise_named(page: Page, name: str | None, identifier: str) -> Exercise |
 
 
 def _begin_exercise(page: Page, exercise: Exercise) -> None:
-    page.view.replies = {}
+    page.view.param.update(replies={}, removed=NOTHING_REMOVED)
+    if exercise.is_assigned:  # The browser may hold its work under a name that the file has lost.
+        others = [name for name in page.host.course() if name != exercise.name]
+        page.channel.post(assigned={"edition": describe_edition(exercise), "others": others})
     if exercise.steps:
         tour.enter(page, Tour(exercise), 0)
     else:
@@ -182,6 +188,9 @@ def _refusal(error: InputError) -> Frame:
 def _continue(page: Page, work: Work) -> Frame:
     """Go on with kept work, or say why not."""
     try:
+        if exercise := page.view.whole_exercise:
+            work = (matched := match_work(work, exercise)).work
+            _take_replies(page, matched)  # They stay even if a new lock refuses the run.
         if page.view.tour:
             resumed = Tour.resumed(page.view.tour.exercise, work)
             tour.enter(page, resumed, resumed.here)
@@ -191,8 +200,13 @@ def _continue(page: Page, work: Work) -> Frame:
         return _refusal(error)
     page.view.pinned = page.lesson.holding(work.pinned) if work.pinned else None
     page.view.draft = read_draft(work.notes.get("draft"))
-    page.view.replies = read_replies(work.notes.get("replies"))
     return {}
+
+
+def _take_replies(page: Page, matched: Matched) -> None:
+    page.view.param.update(replies=matched.replies, removed=matched.removed, typing="")
+    if matched.changes:
+        page.tell(f"This exercise has changed since you worked on it.\n{matched.changes}")
 
 
 @action()
@@ -229,7 +243,7 @@ def open_file(page: Page, message: Message) -> Slices[None]:
             yield from _open_bundle(page, hand_ins_in(fields))
             return
         _tables = yield from unpack_ahead(fields, page.make_room)
-        run, cover = saved.read_fields(fields), read_cover(fields)
+        run, cover = saved.read_fields(fields), _cover_today(page, fields)
         typed = {"student": cover.student, "answer": cover.answer} if cover.exercise else {}
         yield None
         if (exercise := _exercise_of(page, cover)) and exercise.steps:
@@ -238,14 +252,15 @@ def open_file(page: Page, message: Message) -> Slices[None]:
             page.channel.post(handover=note | typed)
             return
         _check_variant(page.view.whole_exercise, cover)
+        matched = match_hand_in(exercise, run, fields) if exercise else None
         with page.work_sender.replacing(chosen=True, **typed):
-            if page.view.tour and cover.exercise == page.view.tour.exercise.name:
-                handed_in = read_tour(page.view.tour.exercise, run, fields)
+            if matched and page.view.tour:
+                handed_in = Tour.resumed(page.view.tour.exercise, matched.work)
                 tour.enter(page, handed_in, handed_in.end)
             else:
                 page.lesson.restore(run)
-            if (exercise := page.view.whole_exercise) and cover.exercise == exercise.name:
-                page.view.param.update(replies=dict(cover.replies), typing="")
+            if matched:
+                _take_replies(page, matched)
     except InputError as error:
         raise InputError(f"{quote(message.get('name'))} was not opened. {error}") from None
 
@@ -256,14 +271,14 @@ def _open_bundle(page: Page, hand_ins: list[dict[str, Any]]) -> Slices[None]:
         raise InputError("It holds a whole assignment. Open it on the course’s site.")
     notes, faults = [], []
     for fields in hand_ins:
-        cover = read_cover(fields)
+        cover = _cover_today(page, fields)
         try:
             if not (exercise := _exercise_in_course(page, cover)):
                 raise InputError("This site has no such exercise.")
             _tables = yield from unpack_ahead(fields, page.make_room)
             if exercise.steps:
                 yield from Tour(exercise).preparing(len(exercise.steps))
-            note = _note_for_exercise(exercise, saved.read_fields(fields), cover, fields)
+            note = _note_for_exercise(exercise, saved.read_fields(fields), fields)
             notes.append(note | {"student": cover.student, "answer": cover.answer})
         except InputError as error:
             faults.append(f"{quote(cover.exercise)} was left out. {error}")
@@ -275,6 +290,18 @@ def _open_bundle(page: Page, hand_ins: list[dict[str, Any]]) -> Slices[None]:
         f"The file’s work now counts, in {opened}. Any that it replaced is in the gallery’s list."
     )
     page.channel.post(unbundled={"notes": notes, "news": "\n".join([news, *faults])})
+
+
+def _cover_today(page: Page, fields: Any) -> Cover:
+    """Read a hand-in's cover, with the name that its exercise has now."""
+    cover, course = read_cover(fields), page.host.course()
+    record = read_record(fields.get(ASKED)) if cover.exercise else None
+    if not record or (cover.exercise in course and course[cover.exercise].title == record.title):
+        return cover
+    folder = cover.exercise.rpartition("/")[0]
+    beside = (course[name] for name in course if name.rpartition("/")[0] == folder)
+    exercise = exercise_for(cover.exercise, fields, beside)
+    return cover._replace(exercise=exercise.name) if exercise else cover
 
 
 def _exercise_of(page: Page, cover: Cover) -> Exercise | None:
@@ -304,19 +331,24 @@ def _note_for_another_page(page: Page, run: Run, cover: Cover, fields: Any) -> F
         return None
     if exercise := _exercise_of(page, cover):
         with suppress(InputError):  # One that breaks a lock still opens, as a plain run.
-            return _note_for_exercise(exercise, run, cover, fields)
+            return _note_for_exercise(exercise, run, fields)
     if run.lesson == page.lesson.slug:
         return None
     return whole_note(lesson_named(run.lesson).holding(run), View())
 
 
-def _note_for_exercise(exercise: Exercise, run: Run, cover: Cover, fields: Any) -> Frame:
+def _note_for_exercise(exercise: Exercise, run: Run, fields: Any) -> Frame:
+    matched = match_hand_in(exercise, run, fields)
+    view = View(replies=matched.replies, removed=matched.removed)
     if exercise.steps and exercise.lesson == run.lesson:
-        view = View(tour=read_tour(exercise, run, fields), replies=dict(cover.replies))
-        return whole_note(lesson_named(run.lesson).holding(run), view)
-    lesson = exercise.begin()
-    lesson.restore(run)
-    return whole_note(lesson, View(exercise=exercise, replies=dict(cover.replies)))
+        view.tour, lesson = (
+            Tour.resumed(exercise, matched.work),
+            lesson_named(run.lesson).holding(run),
+        )
+    else:
+        view.exercise, lesson = exercise, exercise.begin()
+        lesson.restore(run)
+    return whole_note(lesson, view)
 
 
 @action()
@@ -330,7 +362,8 @@ def start_over(page: Page, message: Message) -> None:
             fresh = type(lesson)(**page.layout.opens_with)
             lesson.restore(exercise.start if exercise else fresh.run)
             lesson.publish(aside={}, selection=None)
-        page.view.param.update(pinned=None, replies=marked_replies(page.view))
+        removed = replace(page.view.removed, runs={})
+        page.view.param.update(pinned=None, replies=marked_replies(page.view), removed=removed)
 
 
 ACTIONS = (hello, identify, visit, open_file, start_over)

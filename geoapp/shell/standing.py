@@ -23,6 +23,8 @@ def standing_parts(lesson: Lesson, view: View) -> dict[str, KeptPart]:
         tour.note(lesson)
         for name, run in tour.handed_in().items():
             parts |= run_parts(f"handing/{name}", run)
+    for name, run in view.removed.runs.items():
+        parts |= run_parts(f"handing/{name}", run)
     last = tour.opening(tour.end).run if view.is_on_step else lesson.run
     if view.is_on_step or lesson.ahead:
         parts |= run_parts("handing", last)

@@ -105,7 +105,7 @@ def test_a_friends_variant_fails_or_is_shown_to_be_the_friends(grade):
 
 
 def test_work_for_another_exercise_and_formulas_are_harmless(grade):
-    rows = grade({"a.json": work("2-and", "=1+1") | {"exercise": "old"}})
+    rows = grade({"a.json": work("2-and", "=1+1") | {"exercise": "old", "asked": None}})
     assert rows["'=1+1"]["total"] == "0"
     assert "It is for “old”, which is not in this assignment." in rows["'=1+1"]["notes"]
 

@@ -4,10 +4,12 @@
 import { piecesOf } from "geoapp/counting.js";
 import { find, findAll } from "geoapp/dom.js";
 import { download } from "geoapp/downloads.js";
+import { changesSince } from "geoapp/revisions.js";
 import { Work } from "geoapp/work.js";
 
 const FILE = "assignment-hand-in.json";
 const OTHER_WORK = "You have other work on this under “Your recent work”. Open it to hand that in instead.";
+const CHANGED = "It has changed since you worked on it, and is marked as it is now. Open it to check your work.";
 
 /** @typedef {object} Entry One exercise.
  * @property {HTMLElement} link
@@ -19,6 +21,9 @@ const OTHER_WORK = "You have other work on this under “Your recent work”. Op
 
 /** @param {number} n @param {string} noun */
 const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
+
+/** @param {string[]} names */
+const someOf = ([first, ...rest]) => (rest.length ? `${first}, and ${rest.length} more` : first);
 
 /** @param {string} tag @param {string} textContent */
 const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
@@ -36,6 +41,7 @@ async function entryFor(link, records, identity, database) {
     return { link, summary, missing: [`${summary}. It is left out of the file.`], share: 0 };
   }
   const { unmet, unanswered } = standing;
+  const changes = changesSince(work.parts, JSON.parse(link.dataset.edition ?? ""));
   const unwritten = "asks" in link.dataset && !work.record.answer.trim() ? ["The written answer"] : [];
   const open = [...unanswered, ...unwritten];
   const left = [
@@ -46,8 +52,13 @@ async function entryFor(link, records, identity, database) {
     ...unmet.map((goal) => `Not met: ${goal}`),
     ...open.map((question) => `Not answered: ${question}`),
   ];
-  const share = 1 - missing.length / Math.max(Number(link.dataset.parts), 1);
-  const summary = left.filter(Boolean).join(", ") || "Ready to hand in";
+  let summary = left.filter(Boolean).join(", ") || "Ready to hand in";
+  const share = 1 - (missing.length + (changes?.length ?? 0)) / Math.max(Number(link.dataset.parts), 1);
+  if (changes) {
+    const rest = missing.splice(0).map((line) => `${line}, before the change`);
+    missing.push(CHANGED, ...changes.map((name) => `New or changed: ${name}`), ...rest);
+    summary = `Changed since you worked on it${changes.length ? `: ${someOf(changes)}` : ""}`;
+  }
   return { link, work, others: others.filter((each) => !each.startedOver).length, summary, missing, share };
 }
 

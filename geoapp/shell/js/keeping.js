@@ -8,6 +8,7 @@ import { download } from "geoapp/downloads.js";
 import { storeNotes } from "geoapp/handover.js";
 import { attachIdentifier } from "geoapp/identifier.js";
 import { pushPlace, replacePlace, settlePlace } from "geoapp/places.js";
+import { followRenames } from "geoapp/revisions.js";
 import { askToPersist, forgetfulness, forNextPage } from "geoapp/storage.js";
 import { moveOldWork } from "geoapp/upgrade.js";
 import { describeTime, Work } from "geoapp/work.js";
@@ -55,6 +56,10 @@ export class Keeping {
     });
     store.on("handover", (note) => this.#handOver(note));
     store.on("unbundled", ({ notes, news }) => this.#unbundle(notes, news));
+    store.on("assigned", async ({ edition, others }) => {
+      if (!this.#database) return;
+      if (await followRenames(this.#database, [edition], others).catch(() => false)) this.#greet();
+    });
     store.on("cancelled", (name) => name === "hello" && this.#greet(true));
     attachIdentifier(app, store);
     store.on("identified", (identity) => this.#identify(identity));

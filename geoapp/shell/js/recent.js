@@ -3,9 +3,10 @@
 import { Assignment } from "geoapp/assignment.js";
 import { BrowserTabs } from "geoapp/browser-tabs.js";
 import { Database } from "geoapp/database.js";
-import { find } from "geoapp/dom.js";
+import { find, findAll } from "geoapp/dom.js";
 import { download } from "geoapp/downloads.js";
 import { showProgress } from "geoapp/progress.js";
+import { followRenames } from "geoapp/revisions.js";
 import { forgetOldTables, moveOldWork } from "geoapp/upgrade.js";
 import { describeTime, Work } from "geoapp/work.js";
 
@@ -21,6 +22,9 @@ export async function attachRecent(app, signal) {
   find(app, ".unkept").hidden = Boolean(database);
   if (!database) return;
   await moveOldWork(database).catch(() => {}); // It is tried again on the next page.
+  const editions = findAll(app, "[data-edition]").map((link) => JSON.parse(link.dataset.edition ?? ""));
+  const others = findAll(app, "[data-exercise]:not([data-edition])").map((link) => link.dataset.exercise);
+  await followRenames(database, editions, others).catch(() => {});
   const browserTabs = new BrowserTabs(site, () => show(), signal);
   /** @type {Pick<Store, "apply">} */
   const messages = {

@@ -122,6 +122,7 @@ interface Values {
   identified: Identity;
   keep: Note[];
   handover: Note;
+  assigned: { edition: Edition; others: string[] };
   unbundled: { notes: Note[]; news: string };
   unkept: boolean;
   passed_link: string;
@@ -163,8 +164,18 @@ interface About extends Partial<Identity> {
   exercise: string;
   address: string;
   title: string;
+  edition?: string;
   summary: string;
   markable: boolean; // Whether it is on an exercise, other than a lesson's own tour.
+}
+
+/** An assigned exercise as it is today, from terms.py. */
+interface Edition {
+  name: string;
+  lesson: string;
+  title: string;
+  edition: string;
+  terms: [digest: string, name: string][];
 }
 
 interface WorkRecord extends Partial<About> {
@@ -181,6 +192,7 @@ type StoredRecord = WorkRecord & About & { id: string };
 
 interface Parts {
   run?: { own?: Record<string, string>; [key: string]: unknown };
+  asked?: { edition: string; terms: Record<string, string> };
   standing?: { unmet: string[]; unanswered: string[]; predictions: Record<string, number> };
   [name: string]: unknown;
 }

@@ -53,13 +53,14 @@ export class Work {
    * @returns {Record<string, unknown>} */
   toHandIn() {
     const { exercise, student, answer, identifier } = this.record;
-    const { replies, standing, tour, handing } = this.parts;
-    const cover = { exercise, student, answer, replies, identifier };
+    const { replies, asked, standing, handing } = this.parts;
+    const cover = { exercise, student, answer, replies, asked, identifier };
     const run = this.#run(handing ? "handing" : "run");
-    if (!(tour && standing)) return { ...cover, ...run };
+    if (!standing) return { ...cover, ...run };
     const names = Object.keys(this.parts).filter((name) => name.startsWith("handing/"));
     const steps = Object.fromEntries(names.map((name) => [name.split("/")[1], this.#run(name)]));
-    return { ...cover, ...run, steps, predictions: standing.predictions };
+    const isTour = this.parts.tour || names.length;
+    return { ...cover, ...run, ...(isTour ? { steps, predictions: standing.predictions } : {}) };
   }
 
   /** One of its runs, with the table and the curve that are parts of their own.
