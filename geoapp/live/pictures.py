@@ -36,6 +36,8 @@ def _description(picture: Chart, lesson: Lesson, view: View) -> Frame:
     words, exercise = picture.describe(lesson, view), view.whole_exercise
     if exercise and any(each.is_marked and not each.choices for each in all_of(exercise)):
         words = f"{without_measurements(words)} A marked question may ask for these numbers."
+    elif lesson.rules and "values" in lesson.rules.hide:
+        words = without_measurements(words)
     return {f"description/{picture.name}": words}
 
 
