@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 
 from playwright.sync_api import sync_playwright
 
@@ -32,6 +33,12 @@ def on_path():
 
 def launch(playwright, *flags):
     return playwright.chromium.launch(executable_path=on_path(), args=[*QUIET, *flags])
+
+
+def launch_partitioned(browser_type):
+    """A browser that keeps a frame's storage apart from its site's own, as users' browsers do."""
+    flags = [flag.replace(",ThirdPartyStoragePartitioning", "") for flag in QUIET]
+    return closing(browser_type.launch(executable_path=on_path(), args=flags))
 
 
 def launch_with_profile(browser_type, folder):

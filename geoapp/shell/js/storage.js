@@ -23,3 +23,15 @@ export async function forgetfulness() {
   const isKept = await navigator.storage?.persisted?.().catch(() => false);
   return isKept ? "" : "This browser forgets your work if you stay away from this site for seven days.";
 }
+
+/** The file that the gallery left for this page to open, if any. It is given out only once.
+ * @param {Database} database */
+export async function takeLeftFile(database) {
+  const left = forNextPage("file", database.site);
+  const name = left.get();
+  if (!name) return null;
+  left.remove();
+  const { file } = await database.facts();
+  await database.note("file", null);
+  return file ? new File([file], name) : null;
+}
