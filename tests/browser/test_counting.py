@@ -57,7 +57,7 @@ def test_an_idle_tab_and_a_posted_address_displace_nothing(url, folder, new_tab)
     busy = new_tab(idle.page.context).go(posted)
     field(busy, "Learning rate").fill("0.25")
     step(busy, 3)
-    field(busy, "Why?").fill("Because.")
+    field(busy, "Explain it.").fill("Because.")
     expect(idle.shown("superseded")).to_contain_text("not the work that counts")
     field(idle, "Your name").fill("Zoë")
 
@@ -82,13 +82,13 @@ def test_a_new_identifier_has_no_name_or_text_and_the_file_brings_all_back(url, 
     step(tab, 1)
     identify(tab.go(f"{url}/{VARIED}"), "s1")
     step(tab, 2)
-    field(tab, "Why?").fill("Mine.")
+    field(tab, "Explain it.").fill("Mine.")
     field(tab, "Your name").fill("Ann")
     for identifier, name, answer in (("s2", "", ""), ("s1", "Ann", "Mine.")):
         tab.button("Change the identifier").click()
         identify(tab, identifier)
         expect(field(tab, "Your name")).to_have_value(name)
-        expect(field(tab, "Why?")).to_have_value(answer)
+        expect(field(tab, "Explain it.")).to_have_value(answer)
     handed = hand_in_all(tab.go(url, lesson=False))
 
     elsewhere = new_tab().go(url, lesson=False)
@@ -135,7 +135,7 @@ def test_in_a_random_history_the_work_that_counts_is_what_the_tabs_said(url, new
             step(tab)
             shown[k] = Shown(old.epoch + 1, old.answer)
         elif move == "write":
-            field(tab, "Why?").fill(f"Turn {turn}")
+            field(tab, "Explain it.").fill(f"Turn {turn}")
             shown[k] = Shown(old.epoch, f"Turn {turn}")
         elif move == "name":
             field(tab, "Your name").fill(f"Name {turn}")
@@ -148,7 +148,7 @@ def test_in_a_random_history_the_work_that_counts_is_what_the_tabs_said(url, new
         elif move == "reload":
             tab.page.reload()
             # A tab that has only fallen behind has nothing of its own, and may catch up.
-            typed = field(settled(tab.ready()), "Why?").input_value()
+            typed = field(settled(tab.ready()), "Explain it.").input_value()
             if Shown(tab.epoch, typed) != old:
                 shown[k] = counting
         elif move == "tile":
@@ -158,7 +158,7 @@ def test_in_a_random_history_the_work_that_counts_is_what_the_tabs_said(url, new
         counting = shown[k] if counted else counting
         for each, model in zip(tabs, shown, strict=True):
             expect(settled(each).shown("epoch")).to_have_text(str(model.epoch))
-            expect(field(each, "Why?")).to_have_value(model.answer)
+            expect(field(each, "Explain it.")).to_have_value(model.answer)
             expect(each.shown("superseded")).to_be_visible(visible=model is not counting)
         if turn % 3 == 1:
             check_counts(gallery, counting.epoch, counting.answer)
@@ -182,7 +182,7 @@ def test_what_the_second_release_kept_opens_whole_and_an_earlier_piece_can_count
     assert tab.go(f"{url}/{PLAIN}").epoch == 1
     check_counts(tab.go(url, lesson=False), 1, "")
     tab.page.locator(".recent a", has_text="epoch 2").click()
-    expect(field(tab.ready(), "Why?")).to_have_value("From before.")
+    expect(field(tab.ready(), "Explain it.")).to_have_value("From before.")
     check_counts(tab.go(url, lesson=False), 2, "From before.")
     expect(tab.page.locator(".recent a:has(em:visible)")).to_contain_text("epoch 2")
     tile(tab, "plain").click()
@@ -200,7 +200,7 @@ def test_work_goes_from_a_course_pages_frame_to_a_tab_of_its_own(browser, url, t
         inside.locator("[data-assigned=plain]").click()
         inside.get_by_role("button", name="Step", exact=True).click()
         expect(inside.get_by_test_id("epoch")).to_have_text("1")
-        inside.get_by_label("Why?").fill("Framed.")
+        inside.get_by_label("Explain it.").fill("Framed.")
         inside.get_by_role("link", name="Neural Geometry").click()
         apart = Tab(page.context.new_page()).go(url, lesson=False)
         expect(apart.page.locator("[data-ready]")).to_contain_text("ready")

@@ -10,7 +10,7 @@ EXERCISE = """version = 2
 title = "{}"
 lesson = "logic"
 prompt = "Train."
-question = "Why?"
+question = "Explain it."
 {}
 [[goals]]
 measure = "loss"
