@@ -9,7 +9,8 @@ import { Work } from "geoapp/work.js";
 
 const FILE = "assignment-hand-in.json";
 const OTHER_WORK = "You have other work on this under “Your recent work”. Open it to hand that in instead.";
-const CHANGED = "It has changed since you worked on it, and is marked as it is now. Open it to check your work.";
+const CHANGED =
+  "It has changed since you worked on it, and is marked as it is now. Open it to check your work.";
 
 /** @typedef {object} Entry One exercise.
  * @property {HTMLElement} link

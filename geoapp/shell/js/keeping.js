@@ -5,11 +5,12 @@ import { adoptIdentity, choose, chosenAt, isOwn, nextChoice, piecesOf } from "ge
 import { Database } from "geoapp/database.js";
 import { closest, find, findAll, targetOf } from "geoapp/dom.js";
 import { download } from "geoapp/downloads.js";
+import { sendFile } from "geoapp/files.js";
 import { storeNotes } from "geoapp/handover.js";
 import { attachIdentifier } from "geoapp/identifier.js";
 import { pushPlace, replacePlace, settlePlace } from "geoapp/places.js";
 import { followRenames } from "geoapp/revisions.js";
-import { askToPersist, forgetfulness, forNextPage } from "geoapp/storage.js";
+import { askToPersist, forgetfulness, forNextPage, takeLeftFile } from "geoapp/storage.js";
 import { moveOldWork } from "geoapp/upgrade.js";
 import { describeTime, Work } from "geoapp/work.js";
 
@@ -185,6 +186,12 @@ export class Keeping {
     else if (!note.refusal) this.#markPlace(); // A reload must ask for the refused work again.
     if (note.chosen) this.#makeCount();
     else if (note.begins) this.#checkCounting();
+    if (note.begins) this.#openLeftFile();
+  }
+
+  async #openLeftFile() {
+    const file = this.#database && (await takeLeftFile(this.#database).catch(() => null));
+    if (file) sendFile(this.backend, "open", file, this.scene.max_file_bytes);
   }
 
   /** @param {Note} note */

@@ -2,15 +2,30 @@
 
 import { Assignment } from "geoapp/assignment.js";
 import { BrowserTabs } from "geoapp/browser-tabs.js";
+import { piecesOf } from "geoapp/counting.js";
 import { Database } from "geoapp/database.js";
 import { find, findAll } from "geoapp/dom.js";
-import { download } from "geoapp/downloads.js";
+import { attachUndelivered, download } from "geoapp/downloads.js";
 import { showProgress } from "geoapp/progress.js";
 import { followRenames } from "geoapp/revisions.js";
+import { Store } from "geoapp/store.js";
+import { attachTransfer } from "geoapp/transfer.js";
 import { forgetOldTables, moveOldWork } from "geoapp/upgrade.js";
 import { describeTime, Work } from "geoapp/work.js";
 
 const AT_FIRST = 6;
+
+/** The gallery's only toast offers a file that could not be downloaded. @param {HTMLElement} app */
+function attachToast(app) {
+  const [store, toast] = [new Store(), find(app, ".undelivered")];
+  attachUndelivered(app, store);
+  store.on("undelivered", (text) => {
+    find(toast, "p").textContent = text;
+    toast.hidden = false;
+  });
+  find(toast, "[data-dismiss]").addEventListener("click", () => (toast.hidden = true));
+  return store;
+}
 
 /** @param {HTMLElement} app @param {AbortSignal} [signal] */
 export async function attachRecent(app, signal) {
@@ -26,10 +41,7 @@ export async function attachRecent(app, signal) {
   const others = findAll(app, "[data-exercise]:not([data-edition])").map((link) => link.dataset.exercise);
   await followRenames(database, editions, others).catch(() => {});
   const browserTabs = new BrowserTabs(site, () => show(), signal);
-  /** @type {Pick<Store, "apply">} */
-  const messages = {
-    apply: ({ undelivered = "" }) => (find(section, "[role=alert]").textContent = undelivered.split(". ")[0]),
-  };
+  const messages = attachToast(app);
   const assigned = app.querySelector("#assignment");
   /** @type {Assignment | null} */
   const assignment =
@@ -38,9 +50,15 @@ export async function attachRecent(app, signal) {
 
   const show = async () => {
     const [all, facts] = await Promise.all([database.works(), database.facts()]);
-    const works = all.filter((work) => !work.startedOver);
-    const listed = JSON.stringify(works.slice(0, most));
-    if (listed !== list.dataset.listed) list.replaceChildren(...works.slice(0, most).map(row));
+    /** Whether it counts, where there is a choice. @param {StoredRecord} record */
+    const counts = (record) => {
+      const [first, second] = piecesOf(all, record.exercise, facts.identity);
+      return record.markable !== false && Boolean(record.exercise && second) && record === first;
+    };
+    const works = all.filter((work) => !work.startedOver || counts(work));
+    const rows = works.slice(0, most).map((record) => ({ record, counts: counts(record) }));
+    const listed = JSON.stringify(rows);
+    if (listed !== list.dataset.listed) list.replaceChildren(...rows.map(row));
     list.dataset.listed = listed;
     more.hidden = works.length <= most;
     more.textContent = `Show all ${works.length}`;
@@ -49,8 +67,8 @@ export async function attachRecent(app, signal) {
     await assignment?.show(facts, all);
   };
 
-  /** @param {StoredRecord} record */
-  const row = (record) => {
+  /** @param {{ record: StoredRecord, counts: boolean }} listed */
+  const row = ({ record, counts }) => {
     const item = document.importNode(find(section, "template", HTMLTemplateElement).content, true);
     const lesson = app.querySelector(`[data-lesson="${CSS.escape(record.lesson)}"]`);
     const link = find(item, "a", HTMLAnchorElement);
@@ -62,6 +80,7 @@ export async function attachRecent(app, signal) {
     find(link, "b").textContent = title;
     find(link, "span").textContent = record.summary;
     find(link, "time").textContent = describeTime(record.time);
+    find(link, "em").hidden = !counts;
     find(item, "[data-save]").addEventListener("click", async () => {
       download(messages, ...new Work(record, await database.parts(record.id)).toFile());
     });
@@ -96,6 +115,11 @@ export async function attachRecent(app, signal) {
       },
     );
   });
+  const arrived = () => {
+    browserTabs.tell({ chose: true });
+    show();
+  };
+  attachTransfer(app, database, arrived, signal);
   window.addEventListener("pageshow", show, { signal });
   await show();
 }

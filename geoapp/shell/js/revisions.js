@@ -42,7 +42,9 @@ export async function followRenames(database, editions, others) {
     const exercise = exerciseFor(record, editions);
     const query = new URLSearchParams(record.address);
     query.set("exercise", exercise);
-    return exercise === record.exercise ? [] : database.put({ ...record, exercise, address: `?${query}` }, {});
+    return exercise === record.exercise
+      ? []
+      : database.put({ ...record, exercise, address: `?${query}` }, {});
   });
   await Promise.all(moves);
   return moves.length > 0;

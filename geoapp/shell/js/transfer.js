@@ -46,7 +46,8 @@ function messageFrom(other, signal) {
 /** @param {Database} database @param {(text: string) => void} tell @param {AbortSignal} [signal] */
 async function sendToTab(database, tell, signal) {
   const tab = window.open(new URL(database.site + FROM_FRAME, location.href));
-  if (!tab) return tell("The page around this one forbids new tabs. Download your work, and open the file in one.");
+  if (!tab)
+    return tell("The page around this one forbids new tabs. Download your work, and open the file in one.");
   await messageFrom(tab, signal);
   const [records, facts] = await Promise.all([database.works(), database.facts()]);
   const works = await Promise.all(records.map(async (each) => [each, await database.parts(each.id)]));
@@ -73,7 +74,8 @@ async function merge(database, { works, facts }) {
   for (const [record, parts] of works) {
     const id = `${record.id}_${record.time.toString(36)}`; // The same each time that it is brought unchanged.
     // A frame on the same site shares this storage, so that its own ids are known here.
-    if (!known.has(id) && !known.has(record.id)) await database.put({ ...record, id, chosen: chosenAt(record) }, parts);
+    if (!known.has(id) && !known.has(record.id))
+      await database.put({ ...record, id, chosen: chosenAt(record) }, parts);
   }
   for (const [name, value] of Object.entries(facts)) await database.note(name, value);
 }
