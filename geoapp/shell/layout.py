@@ -15,7 +15,7 @@ from geoapp.plots.curves import loss_curve
 from geoapp.plots.network import NETWORK
 from geoapp.plots.picture import Picture
 from geoapp.plots.study import Study
-from geoapp.shell import drafting, everywhere, opening, questions, sharing, tour
+from geoapp.shell import drafting, everywhere, opening, opening_files, questions, sharing, tour
 from geoapp.shell.card import Action, Card, as_action, card_of
 from geoapp.shell.cards import (
     ARITHMETIC,
@@ -123,7 +123,7 @@ class Layout:
         """By name, each with the card that it belongs to, if it belongs to one."""
         taps = (mark.tap for picture in self.pictures.values() for mark in picture.marks.values())
         loose = [*map(as_action, filter(None, taps)), *(button.action for button in self.buttons)]
-        loose += [*everywhere.ACTIONS, *opening.ACTIONS, *sharing.ACTIONS]
+        loose += [*everywhere.ACTIONS, *opening.ACTIONS, *opening_files.ACTIONS, *sharing.ACTIONS]
         loose += [*tour.ACTIONS, *questions.ACTIONS, *drafting.ACTIONS]
         owned = {each.name: (each, name) for name, card in self._parts() for each in card.actions}
         return {each.name: (each, "") for each in loose} | owned

@@ -220,7 +220,9 @@ def test_safari_is_asked_to_keep_work_said_to_forget_and_may_close_the_database(
     step(tab.go(f"{url}/{PLAIN}"), 1)
     expect(tab.shown("forgetful")).to_contain_text("seven days")
     assert tab.page.evaluate("window.asked")
-    assert json.loads(downloaded(tab, tab.button("Save to a file")).path().read_text())["epoch"] == 1
+    assert (
+        json.loads(downloaded(tab, tab.button("Save to a file")).path().read_text())["epoch"] == 1
+    )
     tab.page.evaluate("for (const each of connections) each.close()")
     step(tab, 2)
     expect(tab.shown("unkept")).to_be_hidden()

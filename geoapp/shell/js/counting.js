@@ -45,3 +45,28 @@ export async function adoptIdentity(database, { identifier, variant, student }) 
   const named = works.find((each) => each.variant === variant && each.student);
   await database.note("student", student || (named?.student ?? ""));
 }
+
+/** Remember the name on a piece of work for other pages, unless it is under another identifier.
+ * @param {Database} database @param {WorkRecord} record */
+export async function noteName(database, record) {
+  if (!record.variant || isOwn(record, (await database.facts()).identity))
+    await database.note("student", record.student);
+}
+
+/** Bring a tab's work up to date with what other tabs have stored. If it does not count, this gives
+ * the `time` of the piece that does, or the `identifier` that is in use instead of its own.
+ * @param {Database} database @param {import("geoapp/work.js").Work} work
+ * @returns {Promise<{ time?: number, identifier?: string } | undefined>} */
+export async function compareWithStored(database, work) {
+  const { source, record } = work;
+  const [works, { identity }] = await Promise.all([database.works(), database.facts()]);
+  if (source !== work.source) return compareWithStored(database, work); // It was written meanwhile.
+  const stored = works.find((each) => each.id === record.id);
+  if (stored && work.follows(stored)) record.chosen = Math.max(chosenAt(record), chosenAt(stored));
+  else if (stored) record.id = null; // Another tab has changed it, so this one goes on with a copy.
+
+  const [first] = piecesOf(works, record.exercise, identity);
+  work.counts = isOwn(record, identity) && (!first || work.follows(first));
+  if (work.counts) return undefined;
+  return isOwn(record, identity) ? { time: first.time } : { identifier: identity.identifier };
+}

@@ -1,16 +1,24 @@
 // Keeps a lesson's work in the browser until its owner discards it. The server stores nothing.
 
 import { BrowserTabs } from "geoapp/browser-tabs.js";
-import { adoptIdentity, choose, chosenAt, isOwn, nextChoice, piecesOf } from "geoapp/counting.js";
+import {
+  adoptIdentity,
+  choose,
+  compareWithStored,
+  isOwn,
+  nextChoice,
+  noteName,
+  piecesOf,
+} from "geoapp/counting.js";
 import { Database } from "geoapp/database.js";
 import { closest, find, findAll, targetOf } from "geoapp/dom.js";
 import { download } from "geoapp/downloads.js";
 import { sendFile } from "geoapp/files.js";
-import { storeNotes } from "geoapp/handover.js";
+import { attachHandover } from "geoapp/handover.js";
 import { attachIdentifier } from "geoapp/identifier.js";
 import { pushPlace, replacePlace, settlePlace } from "geoapp/places.js";
 import { followRenames } from "geoapp/revisions.js";
-import { askToPersist, forgetfulness, forNextPage, takeLeftFile } from "geoapp/storage.js";
+import { askToPersist, forgetfulness, takeLeftFile } from "geoapp/storage.js";
 import { moveOldWork } from "geoapp/upgrade.js";
 import { describeTime, Work } from "geoapp/work.js";
 
@@ -55,8 +63,7 @@ export class Keeping {
     store.on("keep", (notes) => {
       for (const note of notes) this.#take(note);
     });
-    store.on("handover", (note) => this.#handOver(note));
-    store.on("unbundled", ({ notes, news }) => this.#unbundle(notes, news));
+    attachHandover(this, () => ({ database: this.#database, exercise: this.#work.record.exercise }));
     store.on("assigned", async ({ edition, others }) => {
       if (!this.#database) return;
       if (await followRenames(this.#database, [edition], others).catch(() => false)) this.#greet();
@@ -229,14 +236,7 @@ export class Keeping {
   /** @param {Note} note */
   #write(note, { touched = true } = {}) {
     const work = this.#work;
-    if (touched) {
-      const { record, counts, source } = work;
-      // A copy that does not count goes behind every other piece.
-      const place = counts ? nextChoice(source ? [source] : []) : record.id ? chosenAt(record) : 0;
-      record.chosen = record.markable ? place : Date.now();
-      work.record.time = Date.now();
-      work.record.startedOver &&= Boolean(note.begins);
-    }
+    if (touched) work.touch(note);
     const changes = !note.begins || Object.keys(note.put ?? {}).length + (note.drop?.length ?? 0);
     if (!this.#database) this.#fail();
     else if (touched || (changes && work.record.id)) {
@@ -261,30 +261,16 @@ export class Keeping {
     this.store.apply({ forgetful: await forgetfulness() });
   }
 
-  /** Find out whether this tab still has the piece that counts, and say so on the page if it has not.
-   * @returns {Promise<void>} */
+  /** Find out whether this tab still has the piece that counts, and say so on the page if it has not. */
   async #checkCounting() {
     const work = this.#offered ?? this.#work;
-    const { source, record } = work;
-    if (!this.#database || !record.markable) return this.store.apply({ superseded: "" });
-    const read = await Promise.all([this.#database.works(), this.#database.facts()]).catch(() => null);
-    if (!read) return;
-    if (source !== work.source) return this.#checkCounting(); // This tab has written meanwhile.
-    const [works, { identity }] = read;
-    const [first] = piecesOf(works, record.exercise, identity);
-    const isMine = isOwn(record, identity);
-    this.#identity = identity ?? this.#identity;
-    work.counts = isMine && (!first || work.follows(first));
-    const stored = works.find((each) => each.id === record.id);
-    if (stored && work.follows(stored)) record.chosen = Math.max(chosenAt(record), chosenAt(stored));
-    else if (stored) record.id = null;
-    const instead = isMine
-      ? first && `your work from ${describeTime(first.time)}`
-      : `the work under your identifier ${identity.identifier}`;
-    const superseded = work.counts
-      ? ""
-      : `This is not the work that counts. The exercise now has ${instead}.`;
-    if (work === this.#work) this.store.apply({ superseded });
+    const database = work.record.markable && this.#database;
+    const instead = database ? await compareWithStored(database, work).catch(() => null) : undefined;
+    if (instead === null || work !== this.#work) return;
+    const which = instead?.identifier
+      ? `the work under your identifier ${instead.identifier}`
+      : instead?.time && `your work from ${describeTime(instead.time)}`;
+    this.store.apply({ superseded: which ? `This is not the work that counts. That is ${which}.` : "" });
   }
 
   /** Make the work on the page the piece that counts for its exercise. */
@@ -307,13 +293,14 @@ export class Keeping {
 
   /** Go to the piece that counts, in place of the work on the page. */
   async #showCounting() {
-    const { exercise = "" } = this.#work.record;
-    const [first] = piecesOf((await this.#database?.works()) ?? [], exercise, this.#identity);
-    this.#show(first?.id ?? null);
+    if (!this.#database) return;
+    const [works, { identity }] = await Promise.all([this.#database.works(), this.#database.facts()]);
+    const [first] = piecesOf(works, this.#work.record.exercise, identity);
+    this.show(first?.id ?? null);
   }
 
   /** Open other kept work in this page, at a new place in the history. @param {string | null} id */
-  #show(id) {
+  show(id) {
     const { exercise = "" } = this.#work.record;
     pushPlace({ work: id }, this.#slot ? undefined : `?${new URLSearchParams({ exercise })}`);
     return this.#greet();
@@ -358,8 +345,8 @@ export class Keeping {
   #type(name, text) {
     const { record, parts } = this.#work;
     record[name] = text;
-    if (name === "student" && isOwn(record, this.#identity))
-      this.#database?.note("student", (this.#student = text)).catch(() => this.#fail());
+    if (name === "student" && this.#database) noteName(this.#database, record).catch(() => this.#fail());
+    if (name === "student") this.#student = text;
     // A name is not work: it starts no piece, and makes none the latest.
     if (name === "answer" ? parts.run : record.id) this.#write({}, { touched: name === "answer" });
   }
@@ -382,39 +369,5 @@ export class Keeping {
       pushPlace({ work: this.#refused.record.id });
       this.#greet();
     }
-  }
-
-  /** A file was opened that belongs to another lesson, or to an exercise. @param {Note} note */
-  async #handOver(note) {
-    const [record] = await this.#storeNotes([note]);
-    if (record) return this.go(`${this.scene.links[record.lesson]}${record.address}#work=${record.id}`);
-    const notice = `That file belongs to “${note.about?.title || note.about?.lesson}”. Go there, and open it again.`;
-    this.store.apply({ notice, mood: "trouble" });
-  }
-
-  /** The file from Hand in all was opened. The gallery shows all of it, unless part is for this page.
-   * @param {Note[]} notes @param {string} news */
-  async #unbundle(notes, news) {
-    const records = await this.#storeNotes(notes);
-    const own = records.find((each) => each.exercise === this.#work.record.exercise);
-    const student = records.find((each) => each.student)?.student;
-    if (student) await this.#database?.note("student", student).catch(() => {}); // Then it is asked for again.
-    if (own) {
-      await this.#show(own.id);
-      this.store.apply({ notice: news, mood: "news", link: "" });
-    } else if (records.length) {
-      forNextPage("news", this.site).set(news);
-      this.go(this.scene.links[""]);
-    } else {
-      const notice = "This browser refuses to keep work, so it cannot hold the exercises in that file.";
-      this.store.apply({ notice, mood: "trouble" });
-    }
-  }
-
-  /** Their records, or none where the browser refuses to store. @param {Note[]} notes */
-  async #storeNotes(notes) {
-    const records = this.#database ? await storeNotes(this.#database, notes).catch(() => []) : [];
-    this.browserTabs.tell({ chose: true });
-    return records;
   }
 }

@@ -1,5 +1,7 @@
 // One piece of work: what the gallery lists of it, and the parts that Python has sent.
 
+import { chosenAt, nextChoice } from "geoapp/counting.js";
+
 const newId = () => [...crypto.getRandomValues(new Uint32Array(2))].map((n) => n.toString(36)).join("");
 
 export class Work {
@@ -29,6 +31,15 @@ export class Work {
     Object.assign(this.parts, put);
     for (const name of drop) delete this.parts[name];
     Object.assign(this.record, about, { student, answer });
+  }
+
+  /** The student has changed it just now. @param {Note} note */
+  touch(note) {
+    const { record, counts, source } = this;
+    if (counts || !record.markable) record.chosen = nextChoice(source ? [source] : []);
+    else record.chosen = record.id ? chosenAt(record) : 0; // A new copy goes behind every other piece.
+    record.time = Date.now();
+    record.startedOver &&= Boolean(note.begins);
   }
 
   /** Write what a note has changed or, under a new id, everything.
