@@ -74,8 +74,18 @@ def match_work(work: Work, exercise: Exercise, *, to_mark: bool = False) -> Matc
         {f"removed {k}": each for k, each in enumerate(lost[:MOST_REMOVED], 1)},
         {gone[name]: progress.runs[name] for name in steps if name in progress.runs},
     )
+    if not then.terms and _has_strays(replies, work, now):
+        remarks.append("Some of its work fits no step, question or choice that there is now.")
     changes = " ".join(filter(None, [changes_since(then.terms, exercise), *remarks]))
     return Matched(progress.moved(places, homes, exercise), carried, removed, changes)
+
+
+def _has_strays(replies: Mapping[str, str], work: Work, now: Record) -> bool:
+    """In work that has no record, this is the only sign that the exercise has changed."""
+    return bool(work.steps.keys() - {*now.steps, END}) or any(
+        key not in now.questions or reply not in (now.questions[key].choices or [reply])
+        for key, reply in replies.items()
+    )
 
 
 @dataclass(frozen=True)

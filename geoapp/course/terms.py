@@ -99,6 +99,8 @@ def _terms(exercise: Exercise) -> Iterator[tuple[str, object]]:
             yield f"the goal “{goal.label}”{where}", (write_goal(goal), step.title or step.text)
         for question in marked:
             yield question.name, {**question.public_fields, "choices": sorted(question.choices)}
+        if step.solution:  # Later steps start from it.
+            setups.append(step.fields["solution"])
 
 
 def edition_of(exercise: Exercise) -> str:

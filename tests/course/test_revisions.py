@@ -201,3 +201,9 @@ def test_a_record_is_the_same_whichever_answers_are_right():
         handed_in(arrive(text))["asked"] for text in (QUIZ, other.replace("delta o2", "h2"))
     )
     assert one == two
+
+
+def test_an_old_hand_in_whose_choice_has_gone_is_noted():
+    old = OLD["2-and"]
+    reworded = built(old["exercise"].replace("It stays where it is", "It stays put"))
+    assert "fits no step, question or choice" in Marker(reworded).mark("a", old["hand_in"]).changes
