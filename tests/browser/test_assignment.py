@@ -94,7 +94,7 @@ def test_a_bundle_is_marked_as_the_single_hand_ins_are(course, new_tab, tmp_path
     page.get_by_label("Why?").fill("Because.")
     hand_in("table")
 
-    tab.go(f"{url}/rows?exercise=fence").button("Show me").click()
+    tab.go(f"{url}/rows?exercise=fence").button("Show me (for no points)").click()
     tab.button("Next").click()
     step(tab, 2)
     tab.button("Next").click()
@@ -114,8 +114,8 @@ def test_a_bundle_is_marked_as_the_single_hand_ins_are(course, new_tab, tmp_path
     expect(page.locator(".recent")).to_contain_text("Step 1 of 4")
     tab.button("Hand in all").click()
     missing = page.get_by_role("dialog").locator("dd")
-    expect(missing).to_contain_text(["Not met: Loss", "Not begun", "Not met: Loss"])
-    expect(missing).to_have_count(3)
+    expect(missing).to_contain_text(["Show me did", "Not met: Loss", "Not begun", "Not met: Loss"])
+    expect(missing).to_have_count(4)
     page.get_by_label("Your name").fill(" ")
     tab.button("Hand in anyway").click()
     expect(page.get_by_role("dialog")).to_contain_text("Type your name")
@@ -126,9 +126,9 @@ def test_a_bundle_is_marked_as_the_single_hand_ins_are(course, new_tab, tmp_path
 
     inside = {each["exercise"]: each for each in json.loads(bundle.read_text())["hand_ins"]}
     assert inside.keys() == {"table", "fence"}
-    for name, earned in (("table", 1.5), ("fence", 0.5)):
+    for name, earned in (("table", 1.5), ("fence", 0)):
         single, exercise = tmp_path / f"{name}.json", read_exercise(folder / f"{name}.toml")
         assert inside[name] | {"made": ""} == json.loads(single.read_text()) | {"made": ""}
         one, other = (mark_all(exercise, gather([f], print, name))[0] for f in (single, bundle))
-        assert one.values == other.values
+        assert one.values == pytest.approx(other.values, rel=0, abs=0, nan_ok=True)
         assert one.points == other.points == earned
