@@ -58,7 +58,7 @@ def test_an_idle_tab_and_a_posted_address_displace_nothing(url, folder, new_tab)
     field(busy, "Learning rate").fill("0.25")
     step(busy, 3)
     field(busy, "Explain it.").fill("Because.")
-    expect(idle.shown("superseded")).to_contain_text("not the work that counts")
+    expect(idle.shown("superseded")).to_contain_text("This work does not")
     field(idle, "Your name").fill("Zoë")
 
     start = write_link(read_exercise(folder / "plain.toml").start, exercise="plain")
@@ -105,7 +105,7 @@ def test_a_new_identifier_has_no_name_or_text_and_the_file_brings_all_back(url, 
 
     step(elsewhere.go(f"{url}/{VARIED}"), 1)
     open_file(elsewhere, handed)
-    expect(elsewhere.shown("notice")).to_contain_text("now counts")
+    expect(elsewhere.shown("opened")).to_contain_text("now counts")
     expect(elsewhere.shown("epoch")).to_have_text("2")
 
 

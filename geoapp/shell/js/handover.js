@@ -53,7 +53,7 @@ export function attachHandover(keeping, now) {
     const own = records.find((each) => each.exercise === exercise);
     if (own) {
       await keeping.show(own.id);
-      store.apply({ notice: news, mood: "news", link: "" });
+      store.apply({ opened: news });
     } else {
       forNextPage("news", keeping.site).set(news);
       keeping.go(scene.links[""]);

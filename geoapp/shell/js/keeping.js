@@ -185,7 +185,7 @@ export class Keeping {
   /** @param {Note} note */
   #take(note) {
     if (note.begins) this.#begin(note);
-    else this.store.apply({ continued: "", replaced: "", passed_link: "" });
+    else this.store.apply({ continued: "", replaced: "", passed_link: "", opened: "" });
     this.#work.update(note);
     if (note.begins) this.#showTyped();
     if (note.begins === "new" || !note.begins) this.#write(note);
@@ -268,9 +268,9 @@ export class Keeping {
     const instead = database ? await compareWithStored(database, work).catch(() => null) : undefined;
     if (instead === null || work !== this.#work) return;
     const which = instead?.identifier
-      ? `the work under your identifier ${instead.identifier}`
-      : instead?.time && `your work from ${describeTime(instead.time)}`;
-    this.store.apply({ superseded: which ? `This is not the work that counts. That is ${which}.` : "" });
+      ? `The work under your identifier ${instead.identifier}`
+      : instead?.time && `Your work from ${describeTime(instead.time)}`;
+    this.store.apply({ superseded: which ? `${which} counts for this exercise. This work does not.` : "" });
   }
 
   /** Make the work on the page the piece that counts for its exercise. */
