@@ -109,7 +109,7 @@ class Assignment:
         for name in filter(uploads.__contains__, self.markers):
             k, marks.results[name] = self._latest(name, uploads[name], marks)
             counted.append(k)
-            if other := self._other_folder(marks.results[name].cover):
+            if other := other_folder(marks.results[name].cover, self.title):
                 marks.faults.append(f"{name}: It was handed in for the assignment {quote(other)}.")
         for k, fault in unused.items():
             if fault and (len(counted) < len(self.markers) or k > min(counted)):
@@ -136,16 +136,11 @@ class Assignment:
 
     def _rank(self, cover: Cover, name: str) -> tuple[bool, ...]:
         is_renamed = cover.exercise.rpartition("/")[2] != name
-        return not cover.exercise, bool(self._other_folder(cover)), is_renamed
-
-    def _other_folder(self, cover: Cover) -> str:
-        """The sub-folder that a hand-in names, as in week2/xor, unless that is this assignment."""
-        folder = cover.exercise.rpartition("/")[0]
-        return "" if plain(folder) == plain(self.title) else folder
+        return not cover.exercise, bool(other_folder(cover, self.title)), is_renamed
 
     def _check_folder(self, cover: Cover) -> None:
         """Refuse another week's work. A folder that has gone may be this one, since renamed."""
-        other = self._other_folder(cover)
+        other = other_folder(cover, self.title)
         if other and (self._term is None or os.path.isdir(os.path.join(self._term, other))):
             raise InputError(f"It is for the assignment {quote(other)}, not {quote(self.title)}.")
 
@@ -195,6 +190,12 @@ class Assignment:
                 line += f" (written answer: {as_mark(given)} of {as_mark(most)})"
             lines += [f"{line}."] if marker.worth else []
         return " ".join([*lines, *self.problems(marks)])
+
+
+def other_folder(cover: Cover, title: str) -> str:
+    """Return the sub-folder that a hand-in names, as in week2/xor, unless it has this title."""
+    folder = cover.exercise.rpartition("/")[0]
+    return "" if plain(folder) == plain(title) else folder
 
 
 def shown_name(student: Student) -> str:

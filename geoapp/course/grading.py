@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from geoapp.course.assignment import Assignment, Marks, shown_name, some_of
+from geoapp.course.assignment import Assignment, Marks, other_folder, shown_name, some_of
 from geoapp.course.catalogue import find_exercise, shipped
 from geoapp.course.exercise import Exercise
 from geoapp.course.gathering import Found, gather
@@ -37,6 +37,9 @@ def grade(
     earlier = EarlierSheet(written, output, is_sheet=True)
     with _gathered(paths, output, note, [written], exercise.name) as found:
         marks = mark_all(exercise, found)
+    for mark in marks:
+        if other := other_folder(mark.cover, Path(name).absolute().parent.name):
+            mark.notes.append(f"It was handed in for the assignment {quote(other)}.")
     asked = [exercise] if exercise.question_points else []
     scripts = [
         Script(mark.file, mark.cover.student, "", {each.name: mark.cover.answer for each in asked})

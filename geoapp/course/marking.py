@@ -155,7 +155,7 @@ def _notes(exercise: Exercise, cover: Cover, run: Run) -> list[str]:
     """What an instructor would want to know, but fails nobody."""
     name, start = cover.exercise, exercise.start.progress.network.theta
     notes = {
-        f"It was handed in for {quote(name)}.": name and name != exercise.name,
+        f"It was handed in for {quote(name)}.": name and name.rpartition("/")[2] != exercise.name,
         "It has no name.": not cover.student,
         "It has no written answer.": exercise.question and not cover.answer,
         "Its weights are the starting ones.": np.array_equal(run.progress.network.theta, start),

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
+from unicodedata import normalize
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from geoapp.model.settings import read_whole
 from geoapp.model.weights import FAR, read_array
 from geoapp.nn.descent import epoch_order
 from geoapp.nn.network import Layer, Network
+
+Value = TypeVar("Value")
 
 AFTER = " after one step"
 NO_TARGET = (
@@ -85,14 +88,80 @@ def work_out(name: str, lesson: Lesson, place: Place) -> float:
     return float(quantities(lesson.notation)[name](lesson, place, lesson.network))
 
 
+class LayerQuantity(NamedTuple):
+    """A vector with an entry for each unit of a layer, or a matrix with a row for each."""
+
+    layer: int  # The first one after the inputs is 1.
+    is_matrix: bool  # If so, it has a column for each unit of the layer before.
+    numbers: Callable[[Lesson, Place, Network], Array]
+
+
+@lru_cache(maxsize=16)
+def layer_quantities(notation: Notation) -> dict[str, LayerQuantity]:
+    """By name: layer 1, sum layer 1, delta layer 1, W1, b1, gradient W1 and so on."""
+    forward: dict[str, LayerQuantity] = {}
+    backward: dict[str, LayerQuantity] = {}
+    for k in range(1, len(notation.units)):
+        forward[f"layer {k}"] = LayerQuantity(k, False, partial(_activations, k))
+        forward[f"sum layer {k}"] = LayerQuantity(k, False, partial(_sums, k))
+        backward[f"delta layer {k}"] = LayerQuantity(k, False, partial(_deltas, k))
+    for symbols, is_matrix in ((notation.matrices, True), (notation.biases, False)):
+        for k, symbol in enumerate(symbols, start=1):
+            name = normalize("NFKC", symbol)
+            forward[name] = _of_layer(k, is_matrix, lambda lesson, place, network: network.layers)
+            backward[f"gradient {name}"] = _of_layer(k, is_matrix, _gradients)
+            backward[f"batch gradient {name}"] = _of_layer(k, is_matrix, _batch_gradients)
+    after = {
+        name + AFTER: each._replace(numbers=partial(_after_step, each.numbers))
+        for name, each in forward.items()
+    }
+    return forward | backward | after
+
+
+def work_out_all(name: str, lesson: Lesson, place: Place) -> Array:
+    """Return any quantity as a matrix. A vector is one column, and a number is one entry."""
+    if name in quantities(lesson.notation):
+        return np.array([[work_out(name, lesson, place)]])
+    numbers = layer_quantities(lesson.notation)[name].numbers(lesson, place, lesson.network)
+    return numbers.reshape(len(numbers), -1)
+
+
+def _of_layer(
+    k: int, is_matrix: bool, layers: Callable[[Lesson, Place, Network], tuple[Layer, ...]]
+) -> LayerQuantity:
+    def numbers(lesson: Lesson, place: Place, network: Network) -> Array:
+        W, b = layers(lesson, place, network)[k - 1]
+        return W if is_matrix else b
+
+    return LayerQuantity(k, is_matrix, numbers)
+
+
+def _activations(k: int, lesson: Lesson, place: Place, network: Network) -> Array:
+    return network.forward(lesson.encode(place.point(lesson)[None])).A[k].ravel()
+
+
+def _sums(k: int, lesson: Lesson, place: Place, network: Network) -> Array:
+    return network.forward(lesson.encode(place.point(lesson)[None])).Z[k - 1].ravel()
+
+
+def _deltas(k: int, lesson: Lesson, place: Place, network: Network) -> Array:
+    return arithmetic.backward_pass(lesson, _example(lesson, place)).deltas[k - 1]
+
+
+def _gradients(lesson: Lesson, place: Place, network: Network) -> tuple[Layer, ...]:
+    return arithmetic.backward_pass(lesson, _example(lesson, place)).gradient
+
+
+def _batch_gradients(lesson: Lesson, place: Place, network: Network) -> tuple[Layer, ...]:
+    return _update(lesson, place).gradient
+
+
 def _activation(part: Part, lesson: Lesson, place: Place, network: Network) -> float:
-    trace = network.forward(lesson.encode(place.point(lesson)[None]))
-    return float(trace.A[part.layer][0, part.unit])
+    return float(_activations(part.layer, lesson, place, network)[part.unit])
 
 
 def _sum(part: Part, lesson: Lesson, place: Place, network: Network) -> float:
-    trace = network.forward(lesson.encode(place.point(lesson)[None]))
-    return float(trace.Z[part.layer - 1][0, part.unit])
+    return float(_sums(part.layer, lesson, place, network)[part.unit])
 
 
 def _weight(part: Part, lesson: Lesson, place: Place, network: Network) -> float:
@@ -110,19 +179,23 @@ def _mean_loss(lesson: Lesson, place: Place, network: Network) -> float:
 
 
 def _delta(part: Part, lesson: Lesson, place: Place, network: Network) -> float:
-    passes = arithmetic.backward_pass(lesson, _example(lesson, place))
-    return float(passes.deltas[part.layer - 1][part.unit])
+    return float(_deltas(part.layer, lesson, place, network)[part.unit])
 
 
 def _gradient(part: Part, lesson: Lesson, place: Place, network: Network) -> float:
-    return _entry(arithmetic.backward_pass(lesson, _example(lesson, place)).gradient, part)
+    return _entry(_gradients(lesson, place, network), part)
 
 
 def _batch_gradient(part: Part, lesson: Lesson, place: Place, network: Network) -> float:
-    return _entry(_update(lesson, place).gradient, part)
+    return _entry(_batch_gradients(lesson, place, network), part)
 
 
-def _after_step(quantity: Quantity, lesson: Lesson, place: Place, network: Network) -> float:
+def _after_step(
+    quantity: Callable[[Lesson, Place, Network], Value],
+    lesson: Lesson,
+    place: Place,
+    network: Network,
+) -> Value:
     if (after := _update(lesson, place).after) is None:
         raise InputError("That step diverges. Lower the learning rate.")
     return quantity(lesson, place, after)

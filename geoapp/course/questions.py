@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import math
+from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.course.grids import Grid, as_written, grid_text, read_cell, read_grid, read_matrix
 from geoapp.course.keys import (
     check_keys,
     read_choices,
@@ -18,12 +23,12 @@ from geoapp.course.keys import (
     read_switch,
     read_text,
 )
-from geoapp.course.quantities import Place, quantities, read_place, work_out
-from geoapp.course.replies import MAX_REPLY, as_version_2_read, number_text
+from geoapp.course.quantities import Place, layer_quantities, quantities, read_place, work_out_all
+from geoapp.course.replies import MAX_CHOICE, as_version_2_read, number_text
 from geoapp.errors import InputError, at, quote
 from geoapp.model.folders import lesson_named
 from geoapp.model.lesson import Lesson
-from geoapp.model.numerals import AmbiguousNumberError, number_in
+from geoapp.model.notation import Notation
 from geoapp.model.settings import read_number
 from geoapp.model.versions import VERSION
 
@@ -40,7 +45,7 @@ KINDS = {
     "correct": ("choices",),
     "answer": ("tolerance",),
     "quantity": ("tolerance", "input", "example"),
-    "withheld": ("choices", "tolerance", "input", "example"),  # See `Question.public_fields`.
+    "withheld": ("choices", "tolerance", "input", "example", "grid"),  # See `public_fields`.
 }
 SECRET = ("correct", "answer", "quantity", "explain")
 
@@ -48,7 +53,7 @@ SECRET = ("correct", "answer", "quantity", "explain")
 class Verdict(NamedTuple):
     is_right: bool
     expected: str
-    note: str = ""  # Why the reply could not be compared with that.
+    note: str = ""  # Why the reply could not be compared with that, or how much of it is right.
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +64,10 @@ class Question:
     points: float | None = None
     is_marked: bool = True
     explain: str = ""
-    choices: tuple[str, ...] = ()  # With none, it asks for a number.
+    choices: tuple[str, ...] = ()  # With none, it asks for a number, or for a grid of them.
     correct: str = ""
-    answer: float | None = None
+    grid: Grid | None = None
+    answer: Array | None = None  # Always a matrix: one number is 1 × 1.
     quantity: str = ""
     place: Place = field(default_factory=Place)
     tolerance: float = 0
@@ -78,9 +84,10 @@ class Question:
         """Enough to ask a marked question, and nothing to answer it with."""
         if not self.is_marked:
             return self.fields
-        return {k: value for k, value in self.fields.items() if k not in SECRET} | {
-            "withheld": "quantity" if self.is_worked_out else True
-        }
+        public = {key: value for key, value in self.fields.items() if key not in SECRET}
+        if self.grid:
+            public["grid"] = {"rows": list(self.grid.rows), "columns": list(self.grid.columns)}
+        return public | {"withheld": "quantity" if self.is_worked_out else True}
 
     @property
     def is_worked_out(self) -> bool:
@@ -88,11 +95,20 @@ class Question:
         return bool(self.quantity) or self.fields.get("withheld") == "quantity"
 
     @property
-    def defies_rounding(self) -> bool:
-        """Whether a reply must be exact, though the answer has more digits than a page prints."""
-        if self.answer is None or self.tolerance:
-            return False
-        return not math.isclose(float(f"{self.answer:.9g}"), self.answer, rel_tol=ROUNDING)
+    def endless_numbers(self) -> list[float]:
+        """The numbers that a reply must meet exactly, though a page would print them rounded."""
+        exact = [] if self.answer is None or self.tolerance else self.answer.ravel().tolist()
+        return [n for n in exact if not math.isclose(float(f"{n:.9g}"), n, rel_tol=ROUNDING)]
+
+    def as_read(self, reply: str) -> str:
+        """Write out the numbers that a reply without a fault is taken for."""
+        return self._text_of(self._numbers_in(reply))
+
+    def _numbers_in(self, reply: str) -> Array:
+        return self.grid.read(reply) if self.grid else np.array([[read_cell(reply)]])
+
+    def _text_of(self, numbers: Array) -> str:
+        return grid_text(numbers) if self.grid else number_text(numbers.item())
 
     def fault_in(self, reply: str) -> str:
         """Why a reply is no answer at all. This gives nothing away."""
@@ -103,9 +119,10 @@ class Question:
                 "" if reply.strip() in self.choices else f"{quote(reply)} is none of the choices."
             )
         try:
-            return f"{quote(reply)} is not a number." if number_in(reply) is None else ""
-        except AmbiguousNumberError as question:
-            return str(question)
+            self._numbers_in(reply)
+        except InputError as error:
+            return str(error)
+        return ""
 
     def judge(self, reply: str, exercise: Exercise, version: int = VERSION) -> Verdict:
         """Judge a reply by the whole exercise, in the student's own variant.
@@ -118,15 +135,19 @@ class Question:
             return Verdict(reply.strip() == self.correct, self.correct, self.fault_in(reply))
         wanted = _value(self, exercise) if self.answer is None else self.answer
         # Of an answer such as 1/3, no rounded form would be right.
-        expected = str(self.fields["answer"]) if self.defies_rounding else number_text(wanted)
+        expected = (
+            as_written(self.fields["answer"]) if self.endless_numbers else self._text_of(wanted)
+        )
         if version <= 2 and reply.strip():
             if (noted := as_version_2_read(reply)) is None:
                 return Verdict(False, expected, f"{quote(reply)} was not taken as a number.")
             reply = noted
         if fault := self.fault_in(reply):
             return Verdict(False, expected, fault)
-        given, allowed = number_in(reply), self.tolerance + ROUNDING * abs(wanted)
-        return Verdict(given is not None and abs(given - wanted) <= allowed, expected)
+        is_near = abs(self._numbers_in(reply) - wanted) <= self.tolerance + ROUNDING * abs(wanted)
+        is_partly_right = is_near.any() and not is_near.all()
+        note = f"Entries right: {is_near.sum()} of {is_near.size}." if is_partly_right else ""
+        return Verdict(bool(is_near.all()), expected, note)
 
     def start(self, exercise: Exercise) -> Lesson:
         """Return a lesson that holds the question's moment. Callers share it."""
@@ -148,9 +169,9 @@ def _lesson_at(moment: Moment) -> Lesson:
 
 
 @lru_cache(maxsize=4 * MOST_QUESTIONS)
-def _value(question: Question, exercise: Exercise) -> float:
+def _value(question: Question, exercise: Exercise) -> Array:
     with at(question.name.capitalize()):
-        return work_out(question.quantity, question.start(exercise), question.place)
+        return work_out_all(question.quantity, question.start(exercise), question.place)
 
 
 def all_of(exercise: Exercise) -> list[Question]:
@@ -166,11 +187,11 @@ def tolerance_notes(exercises: Iterable[Exercise]) -> list[str]:
     """Tell the author of each question that marks a rounded answer wrong, unless they chose so."""
     return [
         f"In the exercise {quote(exercise.name)}, {each.name} has no tolerance, so a rounded "
-        f"reply such as {each.answer:.4g} is marked wrong. Give it a line such as "
+        f"reply such as {each.endless_numbers[0]:.4g} is marked wrong. Give it a line such as "
         "tolerance = 0.001, or tolerance = 0 if only the exact value will do."
         for exercise in exercises
         for each in all_of(exercise)
-        if each.defies_rounding and "tolerance" not in each.fields
+        if each.endless_numbers and "tolerance" not in each.fields
     ]
 
 
@@ -201,9 +222,13 @@ def _read_question(entry: object, start: Lesson, key: str, step: int | None) -> 
         raise InputError("points: A practice question earns none.")
 
     choices = read_choices(fields) if fields.keys() & {"choices", "correct"} else ()
-    if len(set(choices)) < len(choices) or any(len(each) > MAX_REPLY for each in choices):
-        raise InputError(f"choices: They must differ, and have at most {MAX_REPLY:,} characters.")
+    if len(set(choices)) < len(choices) or any(len(each) > MAX_CHOICE for each in choices):
+        raise InputError(f"choices: They must differ, and have at most {MAX_CHOICE:,} characters.")
     place = read_place(fields, start)
+    quantity = _read_quantity(fields, start, place) if kind == "quantity" else ""
+    answer = _read_answer(fields[kind]) if kind == "answer" else None
+    with at(kind):
+        grid = _grid_for(fields, answer, start.notation)
     return Question(
         key=key,
         ask=ask,
@@ -213,18 +238,39 @@ def _read_question(entry: object, start: Lesson, key: str, step: int | None) -> 
         explain=explain,
         choices=choices,
         correct=read_correct(fields, choices) if kind == "correct" else "",
-        answer=read_number(fields[kind], kind, -FAR, FAR) if kind == "answer" else None,
-        quantity=_read_quantity(fields, start, place) if kind == "quantity" else "",
+        grid=grid,
+        answer=answer,
+        quantity=quantity,
         place=place,
         tolerance=read_number(fields.get("tolerance", 0), "tolerance", 0, FAR),
         fields=fields,
     )
 
 
+def _read_answer(value: object) -> Array:
+    if not isinstance(value, list):
+        return np.array([[read_number(value, "answer", -FAR, FAR)]])
+    with at("answer"):
+        return read_matrix(value, FAR)
+
+
+def _grid_for(fields: Mapping[str, Any], answer: Array | None, notation: Notation) -> Grid | None:
+    """Return the grid that a question needs. That of a layer has the units' names as headings."""
+    if "grid" in fields:
+        return read_grid(fields["grid"])
+    if answer is not None and isinstance(fields["answer"], list):
+        return Grid.around(answer)
+    if (name := fields.get("quantity")) is None or name in quantities(notation):
+        return None
+    layer, is_matrix, _ = layer_quantities(notation)[name]
+    return Grid(notation.units[layer], notation.units[layer - 1] if is_matrix else ("",))
+
+
 def _read_quantity(fields: Mapping[str, Any], start: Lesson, place: Place) -> str:
     with at("quantity"):
-        name = read_name(fields["quantity"], quantities(start.notation))
-        if not math.isfinite(work_out(name, start, place)):
+        known = ChainMap[str, Any](quantities(start.notation), layer_quantities(start.notation))
+        name = read_name(fields["quantity"], known)
+        if not np.isfinite(work_out_all(name, start, place)).all():
             raise InputError("With these weights, it is no finite number.")
     if "tolerance" not in fields:
         raise InputError("It needs a line such as tolerance = 0.001, since students round.")

@@ -7,8 +7,10 @@ as the part named "replies", and a hand-in has that same object as its field "re
 import re
 
 MOST_REPLIES = 2000
-MAX_REPLY = 1000  # And so the most that a choice can have.
+MAX_CHOICE = 1000
+MAX_REPLY = 5000  # Enough for the largest grid.
 MAX_NUMBER = 40  # The characters that fit in the box for a number.
+NO_NUMBER = "is not a number."
 
 _DECIMAL = r"[+\-\u2212\u2013]?\s*(\d+[.,]?\d*|[.,]\d+)([eE][+\-\u2212\u2013]?\d+)?"
 _NUMBER_OF_VERSION_2 = re.compile(rf"{_DECIMAL}(\s*[/\u2044]\s*{_DECIMAL})?")

@@ -5,11 +5,11 @@ from typing import Any
 from geoapp.course import Exercise, Tour
 from geoapp.course.points import parts_of, worth_of
 from geoapp.course.questions import Question, all_of
-from geoapp.course.replies import MAX_NUMBER, MAX_REPLY, number_text
+from geoapp.course.replies import MAX_NUMBER, MAX_REPLY, NO_NUMBER, number_text
 from geoapp.errors import InputError, quote
 from geoapp.live.frames import Frame, readout
 from geoapp.model.lesson import Lesson
-from geoapp.model.numerals import EXAMPLES, AmbiguousNumberError, number_in
+from geoapp.model.numerals import EXAMPLES
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action
 from geoapp.shell.page import Page
@@ -25,6 +25,7 @@ def sheet_of(view: View) -> list[dict[str, Any]]:
             "key": question.key,
             "ask": question.ask,
             "choices": question.choices,
+            "grid": question.grid,
             "is_marked": question.is_marked,
             "points": points_text(points[question]) if question in points else "",
             "given": _given(question, whole),
@@ -89,14 +90,10 @@ def _respond(question: Question, reply: str, exercise: Exercise) -> tuple[str, s
     """A state, for the styles, and what to say."""
     if not reply:
         return "open", ""
-    try:
-        number = None if question.choices else number_in(reply)
-    except AmbiguousNumberError as which:
-        return "faulty", str(which)
     if fault := question.fault_in(reply):
-        return "faulty", fault if question.choices else f"{fault} {EXAMPLES}"
+        return "faulty", f"{fault} {EXAMPLES}" if fault.endswith(NO_NUMBER) else fault
     if question.is_marked:  # The student sees how the reply was read.
-        return "noted", "Noted." if number is None else f"Noted as {number_text(number)}."
+        return "noted", "Noted." if question.choices else f"Noted as {question.as_read(reply)}."
     if (verdict := question.judge(reply, exercise)).is_right:
         return "right", "Right."
     return "wrong", "Not quite." if question.choices else f"Not quite: it is {verdict.expected}."

@@ -7,7 +7,6 @@ import { download } from "geoapp/downloads.js";
 import { changesSince } from "geoapp/revisions.js";
 import { Work } from "geoapp/work.js";
 
-const FILE = "assignment-hand-in.json";
 const OTHER_WORK = "You have other work on this under “Your recent work”. Open it to hand that in instead.";
 const CHANGED =
   "It has changed since you worked on it, and is marked as it is now. Open it to check your work.";
@@ -162,7 +161,7 @@ export class Assignment {
     };
     download(
       messages,
-      FILE,
+      this.section.dataset.file ?? "",
       file,
       `It holds ${count(works.length, "exercise")}. Give it to your instructor.`,
     );

@@ -1,5 +1,6 @@
 // An exercise's hints, and the replies to its questions.
 import { findAll, focusedIn, targetOf } from "geoapp/dom.js";
+import { attachGrids, replyOf } from "geoapp/grids.js";
 
 /** @param {HTMLElement} app @param {Store} store @param {Backend} backend */
 export function attachExercise(app, store, backend) {
@@ -12,6 +13,7 @@ export function attachExercise(app, store, backend) {
     target.textContent = "Another hint";
     target.hidden = !later.length;
   });
+  attachGrids(app, store, backend);
   attachQuestions(app, store, backend);
 }
 
@@ -26,13 +28,16 @@ function attachQuestions(app, store, backend) {
     unfinished = null;
   }
   app.addEventListener("input", (event) => {
-    const { dataset, value } = targetOf(event);
-    if (!dataset.reply) return;
-    unfinished = { do: "reply", name: dataset.reply, value };
+    const box = targetOf(event);
+    if (!box.dataset.reply) return;
+    unfinished = { do: "reply", name: box.dataset.reply, value: replyOf(box) };
     backend.send({ ...unfinished, typing: true });
   });
-  app.addEventListener("focusout", finish);
-  app.addEventListener("keydown", (event) => event.key === "Enter" && finish());
+  // A move from one box of a grid to another does not finish its reply.
+  app.addEventListener("focusout", ({ relatedTarget: next }) => {
+    if (!(next instanceof HTMLElement && next.dataset.reply === unfinished?.name)) finish();
+  });
+  app.addEventListener("keydown", (event) => event.key === "Enter" && !event.defaultPrevented && finish());
   for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
     const notePress = () => {
       isPressed = type === "pointerdown";

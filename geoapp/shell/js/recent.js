@@ -9,6 +9,7 @@ import { attachUndelivered, download } from "geoapp/downloads.js";
 import { showProgress } from "geoapp/progress.js";
 import { followRenames } from "geoapp/revisions.js";
 import { Store } from "geoapp/store.js";
+import { Term } from "geoapp/term.js";
 import { attachTransfer } from "geoapp/transfer.js";
 import { forgetOldTables, moveOldWork } from "geoapp/upgrade.js";
 import { describeTime, Work } from "geoapp/work.js";
@@ -33,19 +34,19 @@ export async function attachRecent(app, signal) {
   const [list, more] = [find(section, "ul"), find(section, "[data-more]")];
   const forgetting = find(section, "dialog", HTMLDialogElement);
   const site = new URL(section.dataset.site ?? "", location.href).pathname;
+  const term = new Term(app, signal);
   const database = await Database.open(site).catch(() => null);
   find(app, ".unkept").hidden = Boolean(database);
-  if (!database) return;
+  if (!database) return term.show([]);
   await moveOldWork(database).catch(() => {}); // It is tried again on the next page.
   const editions = findAll(app, "[data-edition]").map((link) => JSON.parse(link.dataset.edition ?? ""));
   const others = findAll(app, "[data-exercise]:not([data-edition])").map((link) => link.dataset.exercise);
   await followRenames(database, editions, others).catch(() => {});
   const browserTabs = new BrowserTabs(site, () => show(), signal);
   const messages = attachToast(app);
-  const assigned = app.querySelector("#assignment");
-  /** @type {Assignment | null} */
-  const assignment =
-    assigned instanceof HTMLElement ? new Assignment(assigned, database, () => show(), messages) : null;
+  const assignments = findAll(app, ".assignment").map(
+    (each) => new Assignment(each, database, () => show(), messages),
+  );
   let most = AT_FIRST;
 
   const show = async () => {
@@ -64,7 +65,8 @@ export async function attachRecent(app, signal) {
     more.textContent = `Show all ${works.length}`;
     section.hidden = !all.length && !Object.keys(facts).length;
     showProgress(app, facts, all);
-    await assignment?.show(facts, all);
+    await Promise.all(assignments.map((each) => each.show(facts, all)));
+    term.show(all);
   };
 
   /** @param {{ record: StoredRecord, counts: boolean }} listed */
