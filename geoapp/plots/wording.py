@@ -16,6 +16,8 @@ MEASUREMENT = re.compile(r"−?(?<![\w.])\d[\d,]*\.\d+(?:e[-+]\d+|%)?")
 
 def number(value: float) -> str:
     """Return the number with two decimals, and a minus sign that is not read as a dash."""
+    if np.isnan(value):  # An exercise hides it.
+        return "withheld"
     return "−" * bool(value <= -0.005) + format(abs(value), ",.2f" if abs(value) < 1e6 else ".1e")
 
 

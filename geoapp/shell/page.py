@@ -105,8 +105,10 @@ class Page:
         wanted = [name for name in usable if name not in tabs or name == tab]
         if cards is not None:
             wanted = [*cards, *(other for name in cards for other in layout.cards[name].brings)]
-            if values.get("tour", view.tour) and self.host.live and EDITED_BY_TAP & set(cards):
-                wanted.append("editor")  # tour.js keeps it out of sight until that tap.
+            # In a Panel app of one's own, the author may have put the editor somewhere else.
+            is_whole = self.host.owns_page or values.get("tour", view.tour)
+            if is_whole and self.host.live and EDITED_BY_TAP & set(cards):
+                wanted.append("editor")  # editor.js keeps it out of sight until that tap.
         view.param.update(values | {"tab": tab, "shown": frozenset(wanted) & frozenset(usable)})
 
     # From the browser --------------------------------------------------------------------------

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.gestures import open_menu, place, rows, settled, step
+from tests.support.gestures import open_menu, place, rows, settled, step, tap
 from tests.support.lessons import LAYOUTS
 from tests.support.servers import GEOAPP, ROOT
 from tests.support.tours import at_rest
@@ -129,3 +129,20 @@ def test_a_snapshot_of_some_cards_shows_them_alone(new_tab, tmp_path):
     expect(tab.page.locator("[data-card]:visible")).to_have_count(2)
     expect(tab.picture("loss")).to_be_in_viewport(ratio=1)
     assert not tab.page.evaluate(SCROLLS)
+
+
+@pytest.mark.parametrize("address", ["backprop?cards=network", "backprop"])
+def test_a_tap_opens_the_editor_beside_a_diagram_that_is_alone_or_enlarged(visit, address):
+    tab = visit(address)
+    if "cards" not in address:
+        tab.page.locator("[data-enlarge=network]").click()
+    expect(editor := tab.page.locator("[data-card=editor]")).to_be_hidden()
+    expect(tab.page.locator(".chosen [data-picture=network]")).to_be_visible()
+    at_rest(tab)
+    tap(tab, "network", "neurons", "1:0")
+    editor.get_by_role("spinbutton").first.fill("-3")
+    tab.page.keyboard.press("Enter")
+    expect(tab.page.locator(".card.network .description")).not_to_contain_text("(0.75, 0.77)")
+    tab.page.screenshot(path=f"/tmp/access_ed{len(address)}.png")
+    tab.button("Close the editor").click()
+    expect(editor).to_be_hidden()

@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.gestures import tap
+
 LAPTOP = {"width": 1280, "height": 720}
 
 
@@ -37,3 +39,13 @@ def test_the_longest_sentences_fit_a_laptop_s_screen(visit, address):
     expect(tab.page.locator(".diagnosis")).to_be_in_viewport(ratio=1)
     for picture in tab.page.locator("[data-picture]:visible").all():
         expect(picture).to_be_in_viewport(ratio=0.99)
+
+
+def test_on_a_phone_the_editor_leaves_the_diagnosis_in_sight(visit):
+    tab = visit("logic?hidden=", viewport={"width": 390, "height": 844})
+    tap(tab, "network", "neurons", "1:0")
+    sheets = [tab.page.locator(each) for each in (".remarks", "[data-card=editor]")]
+    for sheet in sheets:
+        expect(sheet).to_be_in_viewport(ratio=1)
+    above, below = (sheet.bounding_box() for sheet in sheets)
+    assert above["y"] + above["height"] <= below["y"]

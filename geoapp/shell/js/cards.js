@@ -1,5 +1,6 @@
 // Shows the cards that are on show. When some are chosen or one is enlarged, they fill the page.
 import { fill, find, findAll, Homes } from "geoapp/dom.js";
+import { watchEditorTaps } from "geoapp/editor.js";
 
 const TALL = 0.8; // The panels go under the pictures in a space that is no wider than this, to its height.
 const GLIDE = { duration: 420, easing: "cubic-bezier(0.3, 0, 0.1, 1)" };
@@ -12,14 +13,19 @@ export function attachCards(app, store) {
     find(app, box),
   );
   const homes = new Homes(cards);
+  let isEditing = false; // Whether a tap has opened the editor.
   app.classList.toggle("framed", window.parent !== window);
 
   function arrange() {
     const { shown: all = [], tab, enlarged, tour } = store.values;
     const chosen = enlarged ? [enlarged] : store.values.chosen;
     const isOnStep = Boolean(tour) && tour !== "over";
-    const staying = [enlarged, "bar", "remarks", isOnStep && "editor"];
-    const shown = enlarged ? all.filter((name) => staying.includes(name)) : all;
+    const hasEditor = !chosen || isEditing || (isOnStep ? store.values.chosen : chosen)?.includes("editor");
+    const shown = all.filter((name) =>
+      name === "editor"
+        ? hasEditor || name === enlarged
+        : !enlarged || [enlarged, "bar", "remarks"].includes(name),
+    );
     const order = [...(chosen ?? []), ...shown];
     const staged = cards
       .filter((card) => chosen && !isStrip(card) && shown.includes(nameOf(card)))
@@ -59,6 +65,11 @@ export function attachCards(app, store) {
     pictures.style.setProperty("--down", String(Math.ceil(n / across) || 1));
   }
 
+  watchEditorTaps(app, store, (isOpen) => {
+    isEditing = isOpen;
+    arrange();
+    if (isOpen && beside.firstChild) beside.scrollIntoView({ block: "nearest" });
+  });
   store.watch((frame) => {
     const moves = ["chosen", "enlarged", "step"].some((key) => key in frame);
     if (moves && app.classList.contains("ready")) glide(cards, arrange);

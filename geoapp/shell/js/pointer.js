@@ -105,9 +105,13 @@ export function attachPointer(figure, store, backend, tooltip) {
   box.addEventListener("pointerup", (event) => event.isPrimary && letGo(true));
   box.addEventListener("pointercancel", (event) => event.isPrimary && letGo(false));
 
-  box.addEventListener("pointerleave", () => {
+  function endHover() {
     hover = null;
     showHover();
+  }
+  box.addEventListener("pointerleave", endHover);
+  window.addEventListener("keydown", (event) => event.key === "Escape" && endHover(), {
+    signal: store.signal,
   });
   // The page scrolls past a picture, except under a finger that has hold of something.
   box.addEventListener("touchstart", (event) => press?.hit.drag && event.preventDefault(), {

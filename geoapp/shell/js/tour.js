@@ -24,7 +24,6 @@ export function attachTour(app, store, figures) {
     if (["step_text", "predicted", "reveal"].some((key) => key in frame))
       showPrediction(side, store.values, !("step" in frame));
   });
-  attachEditor(app, store);
   attachPointers(side, store, figures);
   for (const type of ["click", "focusin"]) {
     side.addEventListener(type, (event) => {
@@ -63,31 +62,6 @@ function showPrediction(side, { predicted = -1, reveal = "shown" }, isNew) {
   const isRight = choices[predicted]?.hasAttribute("data-correct");
   find(prediction, "[data-verdict]").textContent = predicted < 0 ? "" : isRight ? "Right." : "Not quite.";
   if (isNew && state !== "open" && !wasOver) prediction.scrollIntoView({ block: "nearest" });
-}
-
-/** At a step that does not list the editor, a tap on the diagram or on a matrix opens it.
- * @param {HTMLElement} app @param {Store} store */
-function attachEditor(app, store) {
-  const beside = find(app, ".beside");
-  let isAskedFor = false;
-  function show() {
-    const { chosen, selection } = store.values;
-    beside.hidden = !(chosen?.includes("editor") || (isAskedFor && selection));
-    if (isAskedFor && !beside.hidden) beside.scrollIntoView({ block: "nearest" });
-  }
-  /** @param {Event} event */
-  function ask(event) {
-    if (event instanceof KeyboardEvent && event.key !== "Enter") return;
-    if (!closest(event, ".touring :is([data-picture=network], [data-card=matrices] [data-do=select])"))
-      return;
-    isAskedFor = true;
-    show();
-  }
-  for (const type of ["click", "keydown"]) app.addEventListener(type, ask, { capture: true });
-  store.watch((frame) => {
-    if ("step" in frame || "predicted" in frame) isAskedFor = false;
-    if (["step", "predicted", "selection"].some((key) => key in frame)) show();
-  });
 }
 
 /** Where there is room for one picture, a word brings the one that draws what it points at.
