@@ -143,6 +143,5 @@ def test_a_tap_opens_the_editor_beside_a_diagram_that_is_alone_or_enlarged(visit
     editor.get_by_role("spinbutton").first.fill("-3")
     tab.page.keyboard.press("Enter")
     expect(tab.page.locator(".card.network .description")).not_to_contain_text("(0.75, 0.77)")
-    tab.page.screenshot(path=f"/tmp/access_ed{len(address)}.png")
     tab.button("Close the editor").click()
     expect(editor).to_be_hidden()
