@@ -60,7 +60,9 @@ def sensible_action(draw, lesson):
 def test_after_any_actions_the_frames_add_up_to_a_fresh_whole_frame(clock, monkeypatch, slug):
     draw, clock.cost = random.Random(slug), 1e-3
     monkeypatch.setattr("secrets.randbelow", draw.randrange)
-    monkeypatch.setattr("geoapp.live.frames.monotonic", itertools.count().__next__)  # No rests.
+    monkeypatch.setattr(
+        "geoapp.live.frames.monotonic", itertools.count(0, 99).__next__
+    )  # No rests.
     visitor = Visitor(LESSONS[slug]())
     for count in range(160):
         message = sensible_action(draw, visitor.lesson)
