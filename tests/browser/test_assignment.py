@@ -10,6 +10,7 @@ from geoapp.course.gathering import gather
 from geoapp.course.marking import mark_all
 from geoapp.course.variants import draw
 from tests.support.gestures import settled, step
+from tests.support.homework import identify
 from tests.support.sample_tour import SAMPLE
 from tests.support.servers import geoapp_server
 
@@ -41,13 +42,6 @@ def course(tmp_path_factory):
     with geoapp_server("--exercises", folder, "--only-exercises") as server:
         yield folder, server.url
         assert "Traceback" not in server.log.read_text()
-
-
-def identify(tab, text):
-    tab.page.get_by_label("Your identifier").fill(text)
-    tab.button("Start").click()
-    expect(tab.page.get_by_role("dialog")).to_be_hidden()
-    expect(tab.page.locator(".exercise .whose b")).to_have_text(text)
 
 
 def test_an_identifier_is_asked_for_remembered_changed_and_forgotten(course, new_tab):
