@@ -73,15 +73,15 @@ class Exercise:
             raise InputError(
                 f"This run belongs to the {run.lesson} lesson, and the exercise to {self.lesson}."
             )
-        for name, wanted in self.start.settings.items():
-            if name in self.locked:
-                self._check_setting(run, name, wanted)
         for name, wanted in self.start.own.items():
             given = run.own[name]
             if given is not wanted and self._cells(given) != self._cells(wanted):
                 raise InputError(
                     f"In this exercise, {name} is locked: the goals are marked on its own data."
                 )
+        for name, wanted in self.start.settings.items():
+            if name in self.locked:
+                self._check_setting(run, name, wanted)
         if not self.training and (run.progress.epoch or run.progress.position):
             raise InputError(
                 "This exercise forbids training, and this run has been trained. "
