@@ -71,7 +71,7 @@ def cards(lesson: "Lesson") -> list[str]:
     """The names of the lesson's cards."""
     from geoapp.shell.layout import layout_of  # noqa: PLC0415
 
-    return list(layout_of(lesson.slug).cards)
+    return layout_of(lesson.slug).offered(lesson)
 
 
 def show(lesson: "Lesson", cards: "Iterable[str] | None" = None, **layout: Any) -> "Viewable":
@@ -92,7 +92,8 @@ def pictures(lesson: "Lesson", view: "View | None" = None) -> "dict[str, hv.Dyna
     from geoapp.plots.view import View  # noqa: PLC0415
     from geoapp.shell.layout import layout_of  # noqa: PLC0415
 
-    named = layout_of(lesson.slug).pictures
+    every, offered = layout_of(lesson.slug).pictures, cards(lesson)
+    named = {name: picture for name, picture in every.items() if name in offered}
     view = view or View()
     view.shown |= frozenset(named)
     return {name: picture.view(lesson, view) for name, picture in named.items()}

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from itertools import islice
+
+MOST_COMPARED, MOST_LISTED = 5000, 60  # Of the names that a message could suggest.
 
 
 class InputError(ValueError):
@@ -30,6 +33,7 @@ def quote(value: object, limit: int = 40) -> str:
 
 def suggest(wrong: object, known: Iterable[str]) -> str:
     """The sentence that follows an unknown name: the nearest known one, or all of them."""
-    names = list(known)
+    names = list(islice(known, MOST_COMPARED))
     nearest = get_close_matches(str(wrong)[:100], names, n=1)
-    return f"Did you mean {nearest[0]}?" if nearest else f"Choose from: {', '.join(names)}."
+    listed = ", ".join(names[:MOST_LISTED]) + (", …" if names[MOST_LISTED:] else ".")
+    return f"Did you mean {nearest[0]}?" if nearest else f"Choose from: {listed}"

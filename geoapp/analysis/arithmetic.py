@@ -7,7 +7,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.errors import InputError
 from geoapp.model.lesson import Lesson
-from geoapp.nn.descent import DivergedError, epoch_order, take_batch
+from geoapp.nn.descent import epoch_order, next_training, take_batch
 from geoapp.nn.network import Layer, Network
 
 NO_TARGET = "This input is no training example, so it has no target: no loss, δ or update."
@@ -63,8 +63,8 @@ def backward_pass(lesson: Lesson, k: int) -> Passes:
     network, loss = lesson.network, lesson.make_recipe().loss
     architecture, X, T = network.architecture, lesson.data.X[k : k + 1], lesson.data.T[k : k + 1]
     Z, A = ([row[0] for row in rows] for rows in network.forward(X))
-    gradient = architecture.split(np.zeros_like(network.theta))
-    deltas = [delta[0] for delta in network.backward(X, T, loss, gradient)]
+    found = network.backward(X, T, loss)
+    gradient, deltas = architecture.split(found.by_theta), [delta[0] for delta in found.deltas]
     slopes = [
         activation.slope(z, a) * np.ones_like(z)
         for activation, z, a in zip(architecture.activations, Z, A[1:], strict=True)
@@ -89,15 +89,11 @@ def update(lesson: Lesson, k: int) -> Update:
     start = place - (place - progress.position) % recipe.batch_size
     batch = order[max(start, 0) : start + recipe.batch_size]
 
-    gradient = np.zeros_like(progress.network.theta)
-    layers = progress.network.architecture.split(gradient)
-    progress.network.backward(X[batch], T[batch], recipe.loss, layers)
-    gradient /= len(batch)
-    try:
-        after = take_batch(progress, recipe, X, T, batch).network
-    except DivergedError:
-        after = None
-    return Update(batch, layers, after, start == progress.position)
+    network, training = progress.network, next_training(progress, recipe)
+    gradient = network.backward(X[batch], T[batch], recipe.loss, training).by_theta
+    stepped = take_batch(progress, recipe, X, T, batch)
+    after = stepped.network if stepped.is_sound() else None
+    return Update(batch, network.architecture.split(gradient), after, start == progress.position)
 
 
 def take_update(lesson: Lesson) -> None:

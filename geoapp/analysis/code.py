@@ -3,29 +3,33 @@
 A user's names enter a script only through `repr`, so they are always text and never code.
 """
 
-import re
+from collections.abc import Iterator, Sequence
+from itertools import count
+from textwrap import indent
 
-from geoapp.analysis.tracing import source_of
 from geoapp.arrays import Array
 from geoapp.data.features import FEATURES, PLAIN, Coding, Scale
 from geoapp.data.tables.cells import NO_NUMBER
 from geoapp.model.lesson import Lesson
-from geoapp.nn.activations import LEAK, LINEAR, SOFTMAX, Activation
+from geoapp.nn.layers.bend import Bend
+from geoapp.nn.layers.kind import LayerKind
+from geoapp.nn.symbols import source_of
 
-# By label. An activation that is not listed gets a module made from its formula.
-TORCH_MODULES = {
-    "tanh": "nn.Tanh()",
-    "sigmoid": "nn.Sigmoid()",
-    "ReLU": "nn.ReLU()",
-    "leaky ReLU": f"nn.LeakyReLU({LEAK})",
-    "GELU": 'nn.GELU(approximate="tanh")',
-    "softmax": "nn.Softmax(dim=-1)",
+# The modules that PyTorch lacks. A script defines those that its model uses.
+TORCH_CLASSES = {
+    "Apply(": """\
+class Apply(nn.Module):
+    def __init__(self, function):
+        super().__init__()
+        self.function = function
+
+    def forward(self, z):
+        return self.function(z)""",
+    "Residual(": """\
+class Residual(nn.Sequential):
+    def forward(self, a):
+        return a + super().forward(a)""",
 }
-
-NUMPY_SOFTMAX = """\
-def softmax(z):
-    e = np.exp(z - z.max(axis=-1, keepdims=True))
-    return e / e.sum(axis=-1, keepdims=True)"""
 
 TABLE_CODING = '''\
 def numbers(row):
@@ -53,62 +57,77 @@ def table(X):
     return [numbers(row) for row in ([rows] if is_one else rows)]'''
 
 TORCH_LOADING = """\
-linears = [module for module in model if isinstance(module, nn.Linear)]
-for linear, (W, b) in zip(linears, LAYERS):
-    linear.weight.data = W.clone()
-    if linear.bias is not None:
-        linear.bias.data = b.clone()"""
+state = model.state_dict()
+for name, values in WEIGHTS.items():
+    state[name].copy_(values.reshape(state[name].shape))"""
 
 
 def numpy_script(lesson: Lesson) -> str:
-    activations = _activations(lesson)
-    functions = [
-        NUMPY_SOFTMAX
-        if each is SOFTMAX
-        else f"def {_name(each)}(z):\n    return {source_of(each.apply, 'np', 'z')}"
-        for each in dict.fromkeys(activations)
-        if each is not LINEAR
-    ]
     body = [
         f"a = np.atleast_2d(np.asarray({_rows(lesson)}, dtype=float))",
         *_encoding(lesson, "np"),
+        *_numpy_lines(_all_layers(lesson), count(1)),
     ]
-    for k, each in enumerate(activations, start=1):
-        sums = f"a @ W{k}.T + b{k}"
-        body.append(f"a = {sums}" if each is LINEAR else f"a = {_name(each)}({sums})")
-    definitions = [_constants(lesson, "np.array"), *functions]
-    return _script(lesson, "import numpy as np", definitions, body)
+    return _script(lesson, "import numpy as np", [_constants(lesson, "np.array")], body)
+
+
+def _all_layers(lesson: Lesson) -> tuple[LayerKind, ...]:
+    return (*lesson.architecture.chain, Bend(lesson.architecture.output))
+
+
+def _numpy_lines(layers: Sequence[LayerKind], numbers: Iterator[int], depth: int = 1) -> list[str]:
+    """Return the lines that take `a` through these layers, which are numbered as they come."""
+    lines = []
+    for layer in layers:
+        if layer.inside:
+            inside = _numpy_lines(layer.inside, numbers, depth + 1)
+            lines += [f"before{depth} = a", *inside, f"a = before{depth} + a"]
+        else:
+            k = next(numbers) if layer.shapes else 0
+            names = {name: f"{name}{k}" for name in layer.shapes}
+            lines += (line.format_map(names) for line in layer.source().numpy)
+    return lines
 
 
 def torch_script(lesson: Lesson) -> str:
-    architecture = lesson.network.architecture
-    classes, modules = {}, []
-    for (n_out, n_in), each in zip(architecture.shapes, _activations(lesson), strict=True):
-        modules.append(f"nn.Linear({n_in}, {n_out}{'' if architecture.biased else ', bias=False'})")
-        if each.label in TORCH_MODULES:
-            modules.append(TORCH_MODULES[each.label])
-        elif each is not LINEAR:
-            name, formula = _name(each).title(), source_of(each.apply, "torch", "z")
-            classes[name] = (
-                f"class {name}(nn.Module):\n    def forward(self, z):\n        return {formula}"
-            )
-            modules.append(f"{name}()")
-    model = "model = nn.Sequential(\n" + "".join(f"    {module},\n" for module in modules) + ")"
-    layers = ", ".join(f"(W{k}, b{k})" for k in range(1, len(architecture.sizes)))
+    modules, weights = _torch_modules(_all_layers(lesson), count(1))
+    model = _listed("model = nn.Sequential(", modules, ").double().eval()")
+    named = _listed("WEIGHTS = {", [f"{key!r}: {name}" for key, name in weights.items()], "}")
     definitions = [
         "def tensor(values):\n    return torch.as_tensor(values, dtype=torch.float64)",
         _constants(lesson, "tensor"),
-        *classes.values(),
-        f"{model}\nLAYERS = [{layers}]\n{TORCH_LOADING}",
+        *(source for call, source in TORCH_CLASSES.items() if call in model),
+        f"{model}\n{named}\n{TORCH_LOADING}",
     ]
     body = [
         f"a = torch.atleast_2d(tensor({_rows(lesson)}))",
         *_encoding(lesson, "torch"),
         "a = model(a)",
     ]
-    return _script(
-        lesson, "import torch\nfrom torch import nn", definitions, body, "@torch.no_grad()\n"
-    )
+    imports = "import torch\nfrom torch import nn"
+    return _script(lesson, imports, definitions, body, "@torch.no_grad()\n")
+
+
+def _torch_modules(
+    layers: Sequence[LayerKind], numbers: Iterator[int]
+) -> tuple[list[str], dict[str, str]]:
+    """Return these layers' modules, and the script's name for each entry of their state_dict."""
+    modules: list[str] = []
+    weights: dict[str, str] = {}
+    for layer in layers:
+        if layer.inside:
+            inside, own = _torch_modules(layer.inside, numbers)
+            module = _listed("Residual(", inside, ")")
+        else:
+            (_, module, keys), k = layer.source(), next(numbers) if layer.shapes else 0
+            own = {key: f"{name}{k}" for key, name in zip(keys, layer.shapes, strict=True) if key}
+        weights |= {f"{len(modules)}.{key}": name for key, name in own.items()}
+        modules += [module] if module else []
+    return modules, weights
+
+
+def _listed(opening: str, items: Sequence[str], closing: str) -> str:
+    return opening + "\n" + "".join(indent(f"{item},\n", "    ") for item in items) + closing
 
 
 def _script(
@@ -159,16 +178,6 @@ def _block(head: str, *lines: str) -> str:
     return "\n    ".join([head, *lines])
 
 
-def _activations(lesson: Lesson) -> list[Activation]:
-    """Without the gates of units that are off, which `_constants` builds into the weights."""
-    architecture = lesson.network.architecture
-    return [architecture.hidden] * (len(architecture.shapes) - 1) + [architecture.output]
-
-
-def _name(activation: Activation) -> str:
-    return re.sub(r"\W+", "_", activation.label.lower())
-
-
 def _scales(lesson: Lesson) -> dict[str, Scale]:
     """Those that change anything."""
     encoding, target_scale, *_ = lesson.conversions()
@@ -202,12 +211,8 @@ def _constants(lesson: Lesson, array: str) -> str:
             f"{name}_STD = {_literal(spread, array)}",
         ]
     lines += ["", "# A row of W is a unit, and a column is where an input goes."]
-    layers = lesson.network.copy().layers
-    for k, j in lesson.network.architecture.off:
-        layers[k + 1].W[:, j] = 0
-        lines.append(f"# Unit {j + 1} of layer {k + 1} is off, so its column of W{k + 2} is zero.")
-    for k, (W, b) in enumerate(layers, start=1):
-        lines += [f"W{k} = {_literal(W, array)}", f"b{k} = {_literal(b, array)}"]
+    for k, weights in enumerate(lesson.layers, start=1):
+        lines += (f"{name}{k} = {_literal(a, array)}" for name, a in weights._asdict().items())
     return "\n".join(lines)
 
 

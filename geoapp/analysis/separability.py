@@ -5,7 +5,7 @@ equals its sum over the second, so it cannot be positive on one and negative on 
 8 inputs, every function without such rows is separable (Muroga, Tsuboi and Baugh, 1970).
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
 
@@ -15,7 +15,7 @@ from geoapp.arrays import Array
 from geoapp.data.expressions import TruthTable, truth_table
 from geoapp.errors import InputError
 from geoapp.model.lesson import Lesson
-from geoapp.nn.network import Layer
+from geoapp.nn.network import Architecture, Layer
 
 STEPS_A_ROW = 4  # The least work that the perceptron does.
 
@@ -51,7 +51,7 @@ def apply_weights(lesson: Lesson) -> None:
     if isinstance(found, Inseparable):
         raise InputError("No weights can do that: this function needs a hidden layer.")
     W, b = np.array([found.weights]), np.array([found.bias])
-    single = replace(lesson.network.architecture, sizes=(W.size, 1))
+    single = Architecture((W.size, 1), output=lesson.architecture.output)
     # Every sum is at least 1 away from 0, and σ(−3)² < 0.01, so this ends by the third multiple.
     multiples = (single.network([Layer(k * W, k * b)]) for k in count(1))
     solving = next(each for each in multiples if lesson.status_of(each) == "solved")

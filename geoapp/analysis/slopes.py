@@ -8,17 +8,10 @@ from geoapp.analysis.stack import groups
 from geoapp.arrays import Array
 from geoapp.data.sampling import sample
 from geoapp.model.lesson import Lesson
-from geoapp.model.parts import Part
 from geoapp.nn.losses import Loss
 from geoapp.nn.network import Network
 
 MOST_POINTS = 600  # All the training points of a built-in set at its usual split.
-
-
-def place_in_theta(network: Network, part: Part) -> int:
-    """Where a weight lies in θ. A unit stands for its bias."""
-    W, b = network.architecture.split(np.arange(network.theta.size))[part.layer - 1]
-    return int(b[part.unit] if part.source is None else W[part.unit, part.source])
 
 
 def _points(lesson: Lesson) -> tuple[Array, Array]:
@@ -28,16 +21,14 @@ def _points(lesson: Lesson) -> tuple[Array, Array]:
 
 def gradient(lesson: Lesson, network: Network, loss: Loss) -> Array:
     """Of the mean loss, in the order of θ."""
-    (X, T), total = _points(lesson), np.zeros_like(network.theta)
     with np.errstate(all="ignore"):
-        network.backward(X, T, loss, network.architecture.split(total))
-    return np.nan_to_num(total / max(len(X), 1))
+        return np.nan_to_num(network.backward(*_points(lesson), loss).by_theta)
 
 
 def gradient_sizes(lesson: Lesson, network: Network) -> Array:
     """The root mean square over each layer's weights, so that wide and narrow ones compare."""
     layers = network.architecture.split(gradient(lesson, network, lesson.make_recipe().loss))
-    return np.array([np.hypot.reduce(W.ravel()) / np.sqrt(W.size) for W, _ in layers])
+    return np.array([np.hypot.reduce(W.ravel()) / np.sqrt(W.size) for W, *_ in layers])
 
 
 def losses_with(lesson: Lesson, places: list[int], values: Array) -> Iterator[Array]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from geoapp.arrays import Array, frozen
 from geoapp.data.points import Data
-from geoapp.nn.descent import Progress, Recipe, in_order, take_steps
+from geoapp.nn.descent import Progress, Recipe, descend
 from geoapp.nn.network import Network
 
 SLICE = 0.002  # Seconds of steps between two chances to yield.
@@ -27,7 +27,7 @@ class Stack:
     def __init__(self, starts: list[Network], seeds: list[int], recipe: Recipe, data: Data) -> None:
         self.architecture = starts[0].architecture
         self.theta = np.stack([network.theta for network in starts])
-        self.moments = np.zeros((recipe.optimizer.n_moments, *self.theta.shape))
+        self.moments = np.zeros((recipe.optimizer.n_moments, *self.theta.shape), self.theta.dtype)
         self.pruned: Array | None = None
         self.steps, self.epochs = np.zeros((2, len(seeds)), int)
         self._seeds, self._recipe, self._data = np.array(seeds), recipe, data
@@ -46,21 +46,19 @@ class Stack:
 
     def train_epoch(self, runs: Array) -> Generator[None, None, None]:
         """Take these runs through one more epoch. One that diverges stays where it was."""
-        (n_points, n_inputs), sizes = self._data.X.shape, self.architecture.sizes
+        n_points, sizes = len(self._data.X), self.architecture.sizes
         one_step = min(self._recipe.batch_size, n_points) * sum(sizes) + self.theta.shape[1]
-        one_shuffle = n_points * (n_inputs + sizes[-1]) // 2  # Copying is cheaper than computing.
-        for group in groups(runs, max(one_step, one_shuffle)):
+        for group in groups(runs, max(one_step, n_points)):  # The second is for a shuffle.
             yield from self._train_group(group)
 
     def _train_group(self, runs: Array) -> Generator[None, None, None]:
-        recipe, progress = self._recipe, self.progress(runs)
-        if recipe.shuffle_seed is not None:
-            recipe = replace(recipe, shuffle_seed=tuple(self._seeds[runs].tolist()))
+        progress, seeds = self.progress(runs), tuple(self._seeds[runs].tolist())
+        shuffles = self._recipe.shuffle_seed is not None
+        recipe = replace(self._recipe, shuffle_seed=seeds if shuffles else None, dropout_seed=seeds)
         epoch = progress.epoch
-        X, T = in_order(recipe, epoch, self._data.X, self._data.T)
         while progress.epoch == epoch:
             yield
-            progress = take_steps(progress, recipe, X, T, perf_counter() + SLICE)
+            progress = descend(progress, recipe, self._data.X, self._data.T, perf_counter() + SLICE)
 
         sound = progress.is_sound()
         kept = slice(None) if sound.all() else sound  # A slice spares the usual case a copy.

@@ -1,6 +1,7 @@
 """Measurements of a run that is going badly. `diagnoses` puts them into words."""
 
 import math
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -97,9 +98,9 @@ def gain_between_steps(lesson: Lesson) -> float:
         return 0.0
     places: list[Array] = []
     for _ in range(HOPS):
-        progress = take_steps(progress, recipe, X, T, math.inf, places)
+        progress = take_steps(progress, recipe, X, T, np.arange(len(X)), path=places)
     with np.errstate(all="ignore"):
-        stack = Network(lesson.network.architecture, np.array([np.mean(places, axis=0), *places]))
+        stack = Network(lesson.architecture, np.array([np.mean(places, axis=0), *places]))
         amid, *landed = stack.loss(X, T, recipe.loss).tolist()
     return 1 - amid * HOPS / sum(landed) if 0 < sum(landed) < math.inf else 0.0
 
@@ -122,14 +123,28 @@ def sampled_trace(lesson: Lesson) -> Trace:
 
 def dead_units(network: Network, trace: Trace) -> Units | None:
     """Units that give 0 and have no slope, on every point."""
-    slope = network.architecture.hidden.slope
-    pairs = zip(trace.Z[:-1], trace.A[1:-1], strict=True)
-    return _worst_layer(network, [((A == 0) & (slope(Z, A) == 0)).all(axis=0) for Z, A in pairs])
+    return _worst_layer(network, _marked(network, trace, _dead))
 
 
 def saturated_units(network: Network, trace: Trace) -> Units | None:
-    hidden, pairs = network.architecture.hidden, zip(trace.Z[:-1], trace.A[1:-1], strict=True)
-    return _worst_layer(network, [_saturated(hidden, Z, A) for Z, A in pairs])
+    return _worst_layer(network, _marked(network, trace, _saturated))
+
+
+def _marked(
+    network: Network, trace: Trace, marks: Callable[[Activation, Array, Array], Array]
+) -> list[Array]:
+    """Return each hidden layer's marked units. One that is pooled or reshaped has no marks."""
+    layers = zip(network.architecture.bends, trace.Z[:-1], trace.A[1:], strict=False)
+    return [
+        marks(bend.function, Z, bend.function.apply(Z))
+        if Z.shape == A.shape
+        else np.zeros(A.shape[1], bool)
+        for bend, Z, A in layers
+    ]
+
+
+def _dead(activation: Activation, Z: Array, A: Array) -> Array:
+    return ((A == 0) & (activation.slope(Z, A) == 0)).all(axis=0)
 
 
 def output_is_saturated(network: Network, trace: Trace) -> bool:
@@ -147,16 +162,17 @@ def _saturated(activation: Activation, Z: Array, A: Array) -> Array:
 
 def emptied_layer(network: Network) -> int | None:
     """The first layer, counted from 1, whose weights are all next to zero."""
-    empty = (k for k, (W, _) in enumerate(network.layers, start=1) if np.abs(W).max() < TINY)
+    empty = (k for k, (W, *_) in enumerate(network.layers, start=1) if np.abs(W).max() < TINY)
     return next(empty, None)
 
 
 def identical_units(network: Network) -> Units | None:
     """Units whose weights in and out equal another's. They get equal updates, so stay equal."""
     marked = []
-    for k, (W, b) in enumerate(network.layers[:-1]):
+    for k, (W, b) in enumerate(network.layers[:-1] if network.architecture.is_perceptron else ()):
         wiring = np.column_stack([W, b, network.layers[k + 1].W.T])
-        same = (np.abs(wiring[:, None] - wiring) < TINY).all(axis=-1) & _is_on(network, k)
+        same = np.array([(np.abs(wiring - one) < TINY).all(axis=1) for one in wiring])
+        same &= _is_on(network, k)
         marked.append(same[same.sum(axis=1).argmax()] & (same.sum(axis=1).max() > 1))
     return _worst_layer(network, marked)
 
@@ -182,6 +198,8 @@ def only_rises(network: Network) -> bool:
 
 def why_linear(network: Network) -> str | None:
     """What makes the output's sums linear in the inputs, whatever the weights."""
+    if not network.architecture.is_perceptron:
+        return None
     if len(network.layers) == 1:
         return "with no hidden layer"
     if 0 in widths(network):
@@ -191,7 +209,8 @@ def why_linear(network: Network) -> str | None:
 
 def why_straight(network: Network) -> str | None:
     """What makes the boundary between any two classes straight, whatever the weights."""
-    is_chain = set(widths(network)) == {1} and only_rises(network)
+    is_thin = network.architecture.is_perceptron and set(widths(network)) == {1}
+    is_chain = is_thin and only_rises(network)
     return why_linear(network) or ("with one unit a layer" if is_chain else None)
 
 

@@ -65,9 +65,9 @@ Quantity = Callable[[Lesson, Place, Network], float]
 @lru_cache(maxsize=16)
 def quantities(notation: Notation) -> dict[str, Quantity]:
     """By name: h1, sum h1, x1-h1, bias h1, loss, mean loss, delta h1, gradient x1-h1 and so on."""
-    units = {n: part for n, part in notation.parts.items() if part.layer and part.source is None}
-    weights = {n: part for n, part in notation.parts.items() if part.source is not None}
-    weights |= {f"bias {name}": part for name, part in units.items() if notation.biases}
+    units = {n: part for n, part in notation.parts.items() if part.layer and part.is_unit}
+    weights = {n: part for n, part in notation.parts.items() if not part.is_unit}
+    weights |= {f"bias {name}": part for name, part in units.items() if notation.has_bias(part)}
     forward: dict[str, Quantity] = {
         **{name: partial(_activation, part) for name, part in units.items()},
         **{f"sum {name}": partial(_sum, part) for name, part in units.items()},
@@ -218,5 +218,4 @@ def _example(lesson: Lesson, place: Place) -> int:
 
 
 def _entry(layers: tuple[Layer, ...], part: Part) -> float:
-    W, b = layers[part.layer - 1]
-    return float(b[part.unit] if part.source is None else W[part.unit, part.source])
+    return float(getattr(layers[part.layer - 1], part.array)[part.entry])

@@ -11,7 +11,6 @@ from geoapp.course.keys import (
     read_choices,
     read_correct,
     read_key,
-    read_name,
     read_names,
     read_points,
     read_switch,
@@ -22,7 +21,7 @@ from geoapp.course.moments import Setup
 from geoapp.course.questions import Question, read_questions
 from geoapp.errors import InputError, at
 from geoapp.model.lesson import Lesson
-from geoapp.model.looks import LOOKS, check_looks
+from geoapp.model.looks import LOOKS, check_looks, read_selection
 from geoapp.model.notation import Notation
 from geoapp.model.settings import read_whole
 
@@ -150,8 +149,7 @@ def _read_setup(fields: Mapping[str, Any], lesson: Lesson, trains: bool) -> Setu
         with at("epochs"):
             lesson.check_has_points()
     if "selection" in fields:
-        parts = {"": None, **lesson.notation.parts}
-        focus["selection"] = parts[read_key(fields, "selection", read_name, "", parts)]
+        focus["selection"] = read_key(fields, "selection", read_selection, "", lesson)
     if "probe" in fields:
         with at("probe"):
             lesson.probe = fields["probe"]

@@ -36,8 +36,8 @@ def check_added_lessons(draws: bool) -> None:
         with blaming(kind.slug, place_of(kind.slug, "page.py", "LAYOUT =")):
             _check_names(kind, layout)
             page = unattended_page(lesson, Host(), layout.cards)
-            for picture in layout.pictures.values():
-                _check_picture(picture, lesson, page.view, draws)
+            for name in layout.pictures.keys() & layout.offered(lesson):
+                _check_picture(layout.pictures[name], lesson, page.view, draws)
             page_markup(kind, Host())
             pack(page.channel.feed.changes())
 

@@ -36,7 +36,7 @@ def _starting_layers(lesson: Lesson, architecture: Architecture) -> Sequence[Lay
     start = lesson.rules and lesson.rules.start
     if start and start.time == 0 and not need_new_weights(lesson, start.settings):
         given = start.progress.network
-        if given.architecture.sizes == architecture.sizes:
+        if given.architecture.weighted == architecture.weighted:
             return given.layers
     return lesson.make_layers(architecture)
 

@@ -21,7 +21,6 @@ from geoapp.model.parameters import state
 from geoapp.model.parts import Part
 from geoapp.model.plane import Plane
 from geoapp.model.settings import Setting, Speed, Whole
-from geoapp.model.weights import random_layer
 from geoapp.nn.descent import Recipe
 from geoapp.nn.losses import Loss
 from geoapp.nn.network import Architecture, Layer, Network
@@ -72,10 +71,7 @@ class Declarations(param.Parameterized):
 
     def make_layers(self, architecture: Architecture) -> list[Layer]:
         """The starting weights for this seed."""
-        return [
-            random_layer(self.seed, k, shape, W=shape[1] ** -0.5, b=0.1 * architecture.biased)
-            for k, shape in enumerate(architecture.shapes)
-        ]
+        return architecture.start(self.seed)
 
     def make_notation(self) -> Notation:
         return usual_notation(self.network.architecture)
@@ -219,5 +215,14 @@ class Declarations(param.Parameterized):
         return {name: getattr(self, name) for name in self.own_data}
 
     @property
+    def architecture(self) -> Architecture:
+        return self.network.architecture
+
+    @property
     def sizes(self) -> tuple[int, ...]:
-        return self.network.architecture.sizes
+        return self.architecture.sizes
+
+    @property
+    def has_classes(self) -> bool:
+        """Whether the outputs stand for classes. Several outputs may just be several numbers."""
+        return "accuracy" in self.scores

@@ -18,7 +18,7 @@ from geoapp.model import changes
 from geoapp.model.declarations import Declarations
 from geoapp.model.history import History, Run, Status, UndoStack, extend_curve
 from geoapp.model.parameters import Namespace, State, check_plain
-from geoapp.model.parts import Part, read_part
+from geoapp.model.parts import Part, parse_part, read_part
 from geoapp.model.plane import Plane
 from geoapp.model.settings import Setting, read_number, read_whole
 from geoapp.model.training import Training
@@ -115,11 +115,10 @@ class Lesson(Declarations):
 
     def value_of(self, part: object) -> float:
         """What `edit` sets: one weight, the bias of one unit, or the value of one input."""
-        layer, unit, source = self._editable(part)
-        if layer == 0:
-            return float(self.probe[unit])
-        W, b = self.layers[layer - 1]
-        return float(b[unit] if source is None else W[unit, source])
+        found = self._editable(part)
+        if found.layer == 0:
+            return float(self.probe[found.unit])
+        return float(self.network.theta[found.place_in(self.architecture)])
 
     def scores_of(self, network: Network) -> dict[str, float]:
         """The stop rule, the curve and the page often ask about the same weights in turn."""
@@ -209,20 +208,16 @@ class Lesson(Declarations):
 
     def edit(self, part: object, value: object, gesture: object = None) -> None:
         """Set one weight, the bias of one unit, or the value of one input."""
-        layer, unit, source = part = self._editable(part)
-        if layer == 0:
-            probe = self.probe.copy()
-            probe[unit] = read_number(value, self.notation.inputs[unit], *self.plane.limits(unit))
+        found = self._editable(part)
+        if found.layer == 0:
+            probe, k = self.probe.copy(), found.unit
+            probe[k] = read_number(value, self.notation.inputs[k], *self.plane.limits(k))
             self.change(probe=probe)
             return
-        name = self.notation.name(part)
-        layers = self.network.copy().layers
-        W, b = layers[layer - 1]
-        if source is None:
-            b[unit] = read_number(value, f"The bias of {name}", -MAX_WEIGHT, MAX_WEIGHT)
-        else:
-            W[unit, source] = read_number(value, f"The weight {name}", -MAX_WEIGHT, MAX_WEIGHT)
-        self.change(gesture, layers=layers)
+        what = f"{'The bias of' if found.is_unit else 'The weight'} {self.notation.name(found)}"
+        network, place = self.network.copy(), found.place_in(self.architecture)
+        network.theta[place] = read_number(value, what, -MAX_WEIGHT, MAX_WEIGHT)
+        self.change(gesture, layers=network.layers)
 
     def test(self, row: object) -> None:
         """Put the probe on one of the training points, counted from 0."""
@@ -341,9 +336,9 @@ class Lesson(Declarations):
 
     def _editable(self, part: object) -> Part:
         """Layer 0 is the probe here, from which the network's inputs may only be made."""
-        found = read_part(part, (max(len(self.probe), self.sizes[0]), *self.sizes[1:]))
-        if found.layer:
-            return read_part(found, self.sizes)
+        found = parse_part(part)
+        if found.layer or not found.is_unit:
+            return read_part(found, self.architecture)
         return Part(0, read_whole(found.unit, "The input", 0, len(self.probe) - 1))
 
     def _read_definition(self, name: str, value: object) -> object:
@@ -359,7 +354,7 @@ class Lesson(Declarations):
             case "running":
                 return bool(value)
             case "selection":
-                return None if value is None else read_part(value, self.sizes)
+                return None if value is None else read_part(value, self.architecture)
             case "probe":
                 return read_array(value, "The probe", self.probe.shape, FAR)
         if not self._is_plain(name):

@@ -53,10 +53,14 @@ def _read_parts(names: object, lesson: Lesson) -> tuple[Part, ...]:
     return tuple(parts[str(name)] for name in listed)
 
 
+def read_selection(name: object, lesson: Lesson) -> Part | None:
+    """Return the part that has this typed name, or None for an empty name."""
+    return None if name == "" else _read_parts([name], lesson)[0]
+
+
 def _write_parts(parts: tuple[Part, ...], lesson: Lesson) -> list[str]:
     """Parts that the network has lost since they were tapped are left out."""
-    names = {part: name for name, part in lesson.notation.parts.items()}
-    return [names[part] for part in parts if part in names]
+    return [lesson.notation.typed(part) for part in parts if part.is_in(lesson.architecture)]
 
 
 def _read_anchor(value: object, lesson: Lesson) -> tuple[Part, Array] | None:

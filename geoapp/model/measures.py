@@ -27,7 +27,7 @@ def score(name: str) -> Callable[[Lesson], float]:
 
 
 def nonzero_weights(lesson: Lesson) -> float:
-    return sum(int(np.count_nonzero(W)) for W, _ in lesson.layers)
+    return sum(int(np.count_nonzero(W)) for W, *_ in lesson.layers if W.ndim == 2)
 
 
 def rank_ratio(lesson: Lesson, layer: int) -> float:
@@ -35,9 +35,9 @@ def rank_ratio(lesson: Lesson, layer: int) -> float:
 
     Shrinking W does not change it, and a W of zeros has none.
     """
-    if layer > len(lesson.layers):
+    if layer > len(lesson.layers) or lesson.layers[layer - 1][0].ndim != 2:
         return math.nan
-    singular = np.linalg.svd(lesson.layers[layer - 1].W, compute_uv=False)
+    singular = np.linalg.svd(lesson.layers[layer - 1][0], compute_uv=False)
     return singular[-1] / singular[0] if singular[0] else math.nan
 
 

@@ -76,7 +76,7 @@ class Plane:
         if shape == (1, 1, 1):
             return fitted_curve(lesson, network, n)
         moves_the_plane = network.architecture.output is LINEAR or len(sizes) == 2
-        if shape == (2, 2, 2) and moves_the_plane and "accuracy" not in lesson.scores:
+        if shape == (2, 2, 2) and moves_the_plane and not lesson.has_classes:
             return moved_grid(lesson, network, n)
         return Portrait(outputs=network(self.portrait_inputs(n)))
 

@@ -53,7 +53,7 @@ def _expand(fields: Mapping[str, Any], architecture: Architecture) -> dict[str, 
     """The fields of `write_compact_progress`, as those of `write_progress`."""
     try:
         numbers = np.frombuffer(base64.b64decode(fields["numbers"]), "<f8")
-        theta, *moments = numbers.reshape(-1, len(architecture.is_weight))
+        theta, *moments = numbers.reshape(-1, architecture.n_weights)
     except (TypeError, ValueError):
         raise InputError("Its weights are damaged, or belong to other settings.") from None
     optimizer = {"steps": fields.get("steps"), "moments": moments}
@@ -131,7 +131,7 @@ def read_progress(fields: Mapping[str, Any], start: Lesson) -> Run:
         raise InputError("The optimiser's second moments cannot be negative.")
     progress = Progress(
         read_layers(_field(fields, "layers", list), fresh.network.architecture),
-        moments,
+        moments.astype(fresh.moments.dtype),
         read_whole(optimizer.get("steps"), "steps", 0, 2**53),
         read_whole(fields.get("epoch"), "epoch", 0, MAX_EPOCHS),
         read_whole(fields.get("position"), "position", 0, max(len(start.data.X) - 1, 0)),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from geoapp.arrays import Array
 from geoapp.model.history import CURVE_POINTS, History, Run, is_due, most_runs
-from geoapp.nn.descent import DivergedError, descend, take_batch
+from geoapp.nn.descent import descend, take_batch
 
 if TYPE_CHECKING:
     from geoapp.model.lesson import Lesson
@@ -33,21 +33,22 @@ class Training:
 
     def go_until(self, last_epoch: int, deadline: float, batch: Array | None = None) -> None:
         X, T = self.begun.data.X, self.begun.data.T
-        try:
-            while self.progress.epoch < last_epoch and not self.stopped:
-                if batch is None:
-                    grace = 0 if self.progress.position else EPOCH_GRACE  # A long epoch gets none.
-                    self.progress = descend(self.progress, self.recipe, X, T, deadline + grace)
-                else:
-                    self.progress = take_batch(self.progress, self.recipe, X, T, batch)
-                if not self.progress.position:
-                    self._end_epoch()
-                elif batch is not None:
-                    self.status = self.lesson.status_of(self.progress.network)
-                if self.progress.position or batch is not None or perf_counter() > deadline:
-                    break
-        except DivergedError:
-            self.status, self.stopped = "diverged", True
+        while self.progress.epoch < last_epoch and not self.stopped:
+            if batch is None:
+                grace = 0 if self.progress.position else EPOCH_GRACE  # A long epoch gets none.
+                further = descend(self.progress, self.recipe, X, T, deadline + grace)
+            else:
+                further = take_batch(self.progress, self.recipe, X, T, batch)
+            if not further.is_sound():
+                self.status, self.stopped = "diverged", True
+                break
+            self.progress = further
+            if not further.position:
+                self._end_epoch()
+            elif batch is not None:
+                self.status = self.lesson.status_of(further.network)
+            if further.position or batch is not None or perf_counter() > deadline:
+                break
 
     def _end_epoch(self) -> None:
         lesson, progress, was_solved = self.lesson, self.progress, self.status == "solved"

@@ -1,4 +1,4 @@
-"""Weights on their way into a lesson: drawn at random, or given as lists of numbers."""
+"""Weights as lists of numbers, on their way into a lesson and out of it."""
 
 from collections.abc import Mapping
 
@@ -7,18 +7,10 @@ import numpy as np
 from geoapp.arrays import Array, frozen
 from geoapp.errors import InputError
 from geoapp.nn.descent import MAX_WEIGHT
-from geoapp.nn.network import Architecture, Layer, Network
-from geoapp.nn.randomness import uniform
+from geoapp.nn.layers.kind import LayerKind
+from geoapp.nn.network import Architecture, Network
 
 FAR = 1e18  # Beyond any table's numbers.
-
-
-def random_layer(seed: int, k: int, shape: tuple[int, int], W: float, b: float) -> Layer:
-    """Layer k, with weights from U(−W, W) and biases from U(−b, b)."""
-    return Layer(
-        uniform(seed, f"W{k}", *shape, low=-W, high=W),
-        uniform(seed, f"b{k}", shape[0], low=-b, high=b) + 0.0,  # Turns −0 into 0.
-    )
 
 
 def read_array(value: object, what: str, shape: tuple[int, ...], limit: float) -> Array:
@@ -39,28 +31,40 @@ def read_array(value: object, what: str, shape: tuple[int, ...], limit: float) -
 
 
 def read_layers(value: object, architecture: Architecture) -> Network:
-    """A network from `[{"W": [[...]], "b": [...]}, ...]` or pairs (W, b). A missing b is zero."""
-    shapes = architecture.shapes
+    """Return the network that a list of layers describes, such as `[{"W": [[...]], "b": [...]}]`.
+
+    A layer may also be a tuple of its arrays, such as (W, b). A missing b is zero.
+    """
+    kinds = architecture.weighted
     if not isinstance(value, list | tuple):
         raise InputError('The weights must be a list of layers: [{"W": [[...]], "b": [...]}].')
-    if len(value) != len(shapes):
+    if len(value) != len(kinds):
         sizes = "-".join(map(str, architecture.sizes))
         raise InputError(
-            f"A {sizes} network has {len(shapes)} layers of weights, not {len(value)}. "
+            f"A {sizes} network has {len(kinds)} layers of weights, not {len(value)}. "
             "Do the settings match the weights?"
         )
-    layers = []
-    for k, (given, shape) in enumerate(zip(value, shapes, strict=True), start=1):
-        entry = dict(zip("Wb", given, strict=False)) if isinstance(given, tuple) else given
-        if not isinstance(entry, Mapping) or set(entry) - {"b"} != {"W"}:
-            raise InputError(f'Layer {k} must hold "W" and "b", and nothing else.')
-        W = read_array(entry["W"], f"W of layer {k}", shape, MAX_WEIGHT)
-        b = read_array(entry.get("b", np.zeros(len(W))), f"b of layer {k}", shape[:1], MAX_WEIGHT)
-        if b.any() and not architecture.biased:
-            raise InputError(f"This network has no biases, so b of layer {k} must be zero.")
-        layers.append(Layer(W, b))
-    return architecture.network(layers)
+    numbered = enumerate(zip(value, kinds, strict=True), start=1)
+    return architecture.network([_read_layer(given, kind, k) for k, (given, kind) in numbered])
+
+
+def _read_layer(given: object, kind: LayerKind, k: int) -> list[Array]:
+    shapes = kind.shapes
+    entry = dict(zip(shapes, given, strict=False)) if isinstance(given, tuple) else given
+    if not isinstance(entry, Mapping) or not shapes.keys() - {"b"} <= entry.keys() <= shapes.keys():
+        names = " and ".join(f'"{name}"' for name in shapes)
+        raise InputError(f"Layer {k} must hold {names}, and nothing else.")
+    arrays = {
+        name: read_array(
+            entry.get(name, np.zeros(shape)), f"{name} of layer {k}", shape, MAX_WEIGHT
+        )
+        for name, shape in shapes.items()
+    }
+    if not kind.biased and arrays["b"].any():
+        raise InputError(f"This network has no biases, so b of layer {k} must be zero.")
+    return list(arrays.values())
 
 
 def write_layers(network: Network) -> list[dict[str, object]]:
-    return [{"W": W.tolist(), "b": b.tolist()} for W, b in network.layers]
+    """Return each layer's arrays by name, as plain lists."""
+    return [{name: a.tolist() for name, a in layer._asdict().items()} for layer in network.layers]

@@ -1,1 +1,4 @@
-"""One multilayer perceptron in numpy: forward, backward and descent. It knows no lesson."""
+"""Neural networks in numpy: layers, their forward and backward rules, and descent.
+
+Begin with layers/dense.py, and go on to network.py and descent.py. Nothing here knows a lesson.
+"""

@@ -7,8 +7,6 @@ import numpy as np
 
 from geoapp.arrays import Array
 
-ONE = np.array(1.0)  # numpy converts a plain 1.0 at every call, which doubles a small one's time.
-
 
 @dataclass(frozen=True)
 class Activation:
@@ -20,6 +18,7 @@ class Activation:
     signed: bool  # Whether a can be negative.
     # For an output: the loss of sums z and targets t whose derivative by z is simply a − t.
     cross_entropy: Callable[[Array, Array], Array] | None = None
+    torch: str = ""  # PyTorch's module for it, if there is one.
 
     def pull_back(self, z: Array, a: Array, by_a: Array) -> Array:
         """The chain rule: from a derivative by a to the derivative by z."""
@@ -43,6 +42,12 @@ def sigmoid(z: Array) -> Array:
     return 1.0 / (1.0 + np.exp(-z))
 
 
+def softmax(z: Array) -> Array:
+    """Return each sum's share of Σeᶻ. Taking off the largest sum first prevents an overflow."""
+    powers = np.exp(z - z.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
+
+
 def log_softmax(z: Array) -> Array:
     shifted = z - z.max(axis=-1, keepdims=True)
     return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
@@ -64,17 +69,19 @@ LEAK = 0.1
 TANH = Activation(
     "tanh",
     np.tanh,
-    lambda z, a: ONE - a * a,
+    lambda z, a: 1 - a * a,
     signed=True,
     # With targets of ±1, (1 + tanh z)/2 = σ(2z) is the chance of +1.
     cross_entropy=lambda z, t: np.logaddexp(0.0, 2 * z) - (1 + t) * z,
+    torch="nn.Tanh()",
 )
 SIGMOID = Activation(
     "sigmoid",
     sigmoid,
-    lambda z, a: a * (ONE - a),
+    lambda z, a: a * (1 - a),
     signed=False,
     cross_entropy=lambda z, t: np.logaddexp(0.0, z) - t * z,  # −t ln a − (1 − t) ln(1 − a)
+    torch="nn.Sigmoid()",
 )
 LINEAR = Activation(
     "linear",
@@ -85,8 +92,8 @@ LINEAR = Activation(
 )
 SOFTMAX = Softmax(
     "softmax",
-    lambda z: np.exp(log_softmax(z)),
-    lambda z, a: a * (ONE - a),
+    softmax,
+    lambda z, a: a * (1 - a),
     signed=False,
     cross_entropy=lambda z, t: -t * log_softmax(z),
 )
@@ -94,7 +101,13 @@ SOFTMAX = Softmax(
 # Those that a hidden layer can have.
 ACTIVATIONS = {
     "tanh": TANH,
-    "relu": Activation("ReLU", lambda z: np.maximum(z, 0.0), lambda z, a: np.sign(a), signed=False),
+    "relu": Activation(
+        "ReLU",
+        lambda z: np.maximum(z, 0.0),
+        lambda z, a: np.sign(a),
+        signed=False,
+        torch="nn.ReLU()",
+    ),
     "sigmoid": SIGMOID,
     "linear": LINEAR,
     "leaky_relu": Activation(
@@ -102,7 +115,14 @@ ACTIVATIONS = {
         lambda z: np.maximum(z, LEAK * z),
         lambda z, a: np.where(z > 0, 1.0, LEAK),
         signed=True,
+        torch=f"nn.LeakyReLU({LEAK})",
     ),
-    "gelu": Activation("GELU", lambda z: z * gelu_gate(z), gelu_slope, signed=True),
+    "gelu": Activation(
+        "GELU",
+        lambda z: z * gelu_gate(z),
+        gelu_slope,
+        signed=True,
+        torch='nn.GELU(approximate="tanh")',
+    ),
     "sine": Activation("sine", np.sin, lambda z, a: np.cos(z), signed=True),
 }

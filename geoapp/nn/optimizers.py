@@ -18,10 +18,10 @@ class Optimizer:
 
     label: str
     n_moments: int
-    direction: Callable[[Array, Array, int], Array]
+    direction: Callable[[Array, Array, Array], Array]
 
 
-def momentum(gradient: Array, moments: Array, step: int, beta: float = 0.9) -> Array:
+def momentum(gradient: Array, moments: Array, step: Array, beta: float = 0.9) -> Array:
     """A heavy ball: the last direction, faded a little, plus the gradient."""
     velocity = moments[0]
     velocity *= beta
@@ -29,14 +29,13 @@ def momentum(gradient: Array, moments: Array, step: int, beta: float = 0.9) -> A
     return velocity
 
 
-def adam(gradient: Array, moments: Array, step: int) -> Array:
+def adam(gradient: Array, moments: Array, step: Array) -> Array:
     """The gradient's running mean over its running size (Kingma and Ba, 2015)."""
     mean, square = moments
     mean += 0.1 * (gradient - mean)
     square += 0.001 * (gradient * gradient - square)
     # Both averages start at zero, so early ones are too small by these factors.
-    size: Array = np.sqrt(square / (1 - 0.999**step)) + 1e-8
-    return np.divide(mean / (1 - 0.9**step), size, out=size)
+    return mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
 
 
 OPTIMIZERS = {

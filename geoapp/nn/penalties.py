@@ -15,10 +15,10 @@ class Penalty:
     slope: Callable[[Array], Array]
     prunes: bool  # A weight that the penalty pushes across zero stops there, and stays.
 
-    def add_to(self, step: Array, theta: Array, rates: Array, pruned: Array | None) -> Array:
+    def add_to(self, step: Array, theta: Array, rates: Array, pruned: Array) -> Array:
         """The optimiser's step followed by a plain one on the penalty. Updates `pruned`."""
         shrink = rates * self.slope(theta)
-        if pruned is None:
+        if not self.prunes:
             return step + shrink
         moved = theta - step
         pruned |= moved * (moved - shrink) < 0

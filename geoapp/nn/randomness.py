@@ -10,10 +10,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from geoapp.arrays import Array
+from geoapp.arrays import Array, frozen
 
 Seed = int | tuple[int, ...]  # Several, for a stack of networks.
 
+SHUFFLED_AT_ONCE = 2048  # Short epochs are shuffled several at a time, which saves calls.
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -24,9 +25,13 @@ def mix(x: Array) -> Array:
     return x ^ (x >> 31)
 
 
+def _for_purpose(seeds: Array, purpose: str) -> Array:
+    return mix(seeds[..., None] + (zlib.crc32(purpose.encode()) << 32))
+
+
 @lru_cache(maxsize=1024)
 def _origin(seed: Seed, purpose: str) -> Array:
-    return mix(np.array(seed, dtype=np.uint64)[..., None] + (zlib.crc32(purpose.encode()) << 32))
+    return _for_purpose(np.array(seed, dtype=np.uint64), purpose)
 
 
 def _hashes(seed: Seed, purpose: str, start: int, count: int) -> Array:
@@ -49,6 +54,13 @@ def uniform_at(seed: int, purpose: str, points: Array) -> Array:
     return _fractions(mix(mix(_origin(seed, purpose) + across) + up))
 
 
+def uniform_in_step(seeds: Array, purpose: str, step: Array, shape: tuple[int, ...]) -> Array:
+    """Return numbers from U(0, 1) that are new in each step of training. Both arrays are uint64."""
+    places = GOLDEN * np.arange(math.prod(shape), dtype=np.uint64)
+    hashes = mix(mix(_for_purpose(seeds, purpose) + GOLDEN * step[..., None]) + places)
+    return _fractions(hashes).reshape(*seeds.shape, *shape)
+
+
 def normal(seed: int, purpose: str, *shape: int) -> Array:
     """Numbers from N(0, 1), by the Box–Muller transform."""
     radius = np.sqrt(-2 * np.log1p(-uniform(seed, f"{purpose} radius", *shape)))
@@ -56,5 +68,12 @@ def normal(seed: int, purpose: str, *shape: int) -> Array:
 
 
 def shuffled(seed: Seed, epoch: int, n: int) -> Array:
-    """The order in which an epoch visits n points. Several seeds get a row each."""
-    return _hashes(seed, "order", epoch * n, n).argsort()
+    """Return the order in which an epoch visits n points. Several seeds get a row each."""
+    together = max(1, SHUFFLED_AT_ONCE // n) if isinstance(seed, int) else 1
+    return _orders(seed, epoch - epoch % together, together, n)[..., epoch % together, :]
+
+
+@lru_cache(maxsize=16)  # A long epoch asks again after each pause.
+def _orders(seed: Seed, first: int, epochs: int, n: int) -> Array:
+    hashes = _hashes(seed, "order", first * n, epochs * n)
+    return frozen(hashes.reshape(*hashes.shape[:-1], epochs, n).argsort())

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import starmap
 
 import numpy as np
 
@@ -58,7 +59,7 @@ def edges(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
         edges=Segments(drawn=False, tap=select, tip="{name}\nweight {value}", reach=8),
     )
     def draw(lesson: Lesson, view: View) -> Drawn:
-        every = lesson.network.theta[lesson.network.architecture.is_weight]
+        every = lesson.network.theta[lesson.architecture.is_weight]
         shown = _edges_to_draw(lesson, every)
         starts, ends = (points[shown] for points in plan_of(lesson.sizes).ends)
         weights, names = every[shown], _edge_names(lesson.notation, shown.tobytes())
@@ -85,4 +86,4 @@ def edges(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
 @lru_cache(maxsize=32)
 def _edge_names(notation: Notation, indices: bytes) -> Columns:
     table = weight_table(tuple(map(len, notation.units)))
-    return named(notation, map(Part._make, table[:, np.frombuffer(indices, np.intp)].T.tolist()))
+    return named(notation, starmap(Part, table[:, np.frombuffer(indices, np.intp)].T.tolist()))

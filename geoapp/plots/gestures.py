@@ -23,7 +23,7 @@ class Drag(NamedTuple):
     gesture: object  # Give this to `lesson.change`, so that the whole drag is one step to undo.
 
     def unit_of(self, lesson: Lesson, layer: int) -> int:
-        part = read_part(self.part, lesson.sizes)
+        part = read_part(self.part, lesson.architecture)
         if part.layer != layer:
             raise InputError(f"{lesson.notation.name(part)} cannot be dragged like that.")
         return part.unit

@@ -28,7 +28,7 @@ from geoapp.plots.marks import (
     drawing,
     resting,
 )
-from geoapp.plots.picture import Picture
+from geoapp.plots.picture import Picture, perceptron
 from geoapp.plots.plan import ROOM, Plan, for_tips, named, printed, weight_table
 from geoapp.plots.view import View
 from geoapp.plots.walk import walk
@@ -103,7 +103,7 @@ def unit_details(lesson: Lesson, where: Plan, corner: tuple[float, float]) -> Dr
     """The columns of `unit_marks`. The bias dot sits at this share of a unit's half-size."""
     names, (Z, A) = _unit_names(lesson.notation), lesson.trace()
     inputs, rest = slice(lesson.sizes[0]), slice(lesson.sizes[0], None)
-    biases = lesson.network.theta[~lesson.network.architecture.is_weight]
+    biases = lesson.network.theta[~lesson.architecture.is_weight]
     numbers = {"value": np.hstack(A[1:])[0], "z": np.hstack(Z)[0], "bias": biases}
     has_dot = (biases != 0) & _is_legible(lesson.sizes)[rest]
     positive = (biases[has_dot] > 0).tolist()
@@ -178,7 +178,7 @@ def labels(lesson: Lesson, view: View) -> Drawn:
     ends[:, 0] = [0.05] * sizes[0] + [0.95] * sizes[-1]
     captions = [
         "input",
-        *(activation.label for activation in lesson.network.architecture.activations),
+        *(activation.label for activation in lesson.architecture.activations),
     ]
     files = np.split(where.centres[:, 0], np.cumsum(sizes)[:-1])
     below = np.array([((xs.min() + xs.max()) / 2, 0.0) for xs in files])
@@ -216,4 +216,5 @@ NETWORK = Picture(
     legend=(*SIGNS, GLOW),
     hint="Tap an edge, a unit or an input to edit it.",
     describe=describe_network,
+    needs=perceptron,
 )

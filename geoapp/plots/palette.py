@@ -68,6 +68,11 @@ def class_colour(classes: Array, n_outputs: int) -> Array:
     return 1 - classes if n_outputs == 1 else classes
 
 
+def class_marker(k: int) -> str:
+    """Return a class's marker. Once the hues repeat, each comes back with another marker."""
+    return MARKERS[(k + k // len(CLASSES)) % len(MARKERS)]
+
+
 def ramp(*stops: str, n: int = 255) -> tuple[str, ...]:
     """n colours that run evenly through stops of the form #rrggbb or #rrggbbaa."""
     channels = np.array([list(bytes.fromhex(stop[1:])) for stop in stops]).T

@@ -1,5 +1,6 @@
 """A picture. It loads HoloViews only when asked to, since the browser edition has none."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -10,9 +11,18 @@ from geoapp.plots.view import View
 if TYPE_CHECKING:
     import holoviews as hv
 
+Requirement = Callable[[Lesson], bool]
+
+
+def perceptron(lesson: Lesson) -> bool:
+    """Whether the network is a plain chain of dense layers, as a diagram of units needs."""
+    return lesson.architecture.is_perceptron
+
 
 @dataclass(frozen=True, eq=False)
 class Picture(Chart):
+    needs: Requirement | None = None  # Where the lesson lacks this, the picture is not offered.
+
     def view(self, lesson: Lesson, view: View | None = None) -> "hv.DynamicMap":
         """This picture alone, as a HoloViews object that follows the lesson and edits it."""
         from geoapp.plots.following import dynamic_map  # noqa: PLC0415

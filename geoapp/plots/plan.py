@@ -41,7 +41,7 @@ class Plan:
 @lru_cache(maxsize=16)
 def weight_table(sizes: tuple[int, ...]) -> Array:
     """Three rows: each weight's layer, unit and source."""
-    return np.array(all_weights(sizes)).T
+    return np.array([part[:3] for part in all_weights(sizes)]).T
 
 
 def for_tips(values: Array, decimals: int) -> Array | list[str]:

@@ -126,8 +126,8 @@ def by_class(points: Array, T: Array, size: float, middle: float = 0.5) -> Colum
     indices = colours.tolist()
     return dots(
         points,
-        marker=[palette.MARKERS[k] for k in indices],
-        fill_color=[palette.CLASSES[k] for k in indices],
+        marker=[palette.class_marker(k) for k in indices],
+        fill_color=[palette.CLASSES[k % len(palette.CLASSES)] for k in indices],
         size=size * np.where(colours, 1.2, 1),
     )
 

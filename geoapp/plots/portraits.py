@@ -40,19 +40,20 @@ STROKES: dict[str, Mark] = {
 
 def painted(lesson: Lesson, Y: Array) -> tuple[str, Array]:
     """The mark that suits these outputs, and their levels on its scale."""
-    if Y.shape[-1] > 2:
-        return "classes", (palette.SHADES * (class_of(Y) + 1) - 1).astype(np.uint8)
+    if lesson.has_classes and Y.shape[-1] > 2:
+        hues = class_of(Y) % len(palette.CLASSES)
+        return "classes", (palette.SHADES * (hues + 1) - 1).astype(np.uint8)
     return "values", palette.levels(lesson.plane.leaning(Y))
 
 
 def data_dots(lesson: Lesson, seen: Array, rows: Array | slice, size: float) -> Columns:
     """Training points wherever they are seen, in the colours of their targets."""
     T = lesson.data.T[rows]
-    if T.shape[1] > 1:
+    if lesson.has_classes and T.shape[1] > 1:
         return plane.by_class(seen, T, size)
     leaning = lesson.plane.leaning(T)
     colours = [palette.VALUES[level] for level in palette.levels(leaning)]
-    sides = leaning[:, None] if "accuracy" in lesson.scores else np.ones_like(T)
+    sides = leaning[:, None] if lesson.has_classes else np.ones((len(T), 1))
     return plane.by_class(seen, sides, size, middle=0) | {"fill_color": colours}
 
 
@@ -125,7 +126,8 @@ def pair(lesson: Lesson, view: View) -> Drawn:
             outlines.append(shapes.BREAK)
             continue
         rows = sample(len(shown.data.X), 200)
-        outlines.append(shapes.boundary(PAIR, Y if Y.shape[1] > 2 else shown.plane.leaning(Y)))
+        is_many = shown.has_classes and Y.shape[1] > 2
+        outlines.append(shapes.boundary(PAIR, Y if is_many else shown.plane.leaning(Y)))
         seen, grid = shown.plane.project(shown.train_points[rows]), shown.plane.grid
         placed = ((seen - grid.low) / grid.span).clip(0, 1) + np.array([left, 0])
         _extend(drawn, "samples", data_dots(shown, placed, rows, 4))

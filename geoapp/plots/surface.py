@@ -8,9 +8,10 @@ import numpy as np
 from geoapp.analysis import slopes
 from geoapp.arrays import Array
 from geoapp.model.lesson import Lesson
-from geoapp.model.parts import Part, incoming
+from geoapp.model.parts import Part
 from geoapp.model.reports import score_text
 from geoapp.nn.descent import MAX_WEIGHT
+from geoapp.nn.network import Architecture
 from geoapp.plots import palette, plane, shapes
 from geoapp.plots.contours import contours, loss_levels, nodes
 from geoapp.plots.gestures import Drag
@@ -51,19 +52,30 @@ class Surface(NamedTuple):
 
 def chosen_pair(lesson: Lesson, view: View) -> tuple[Part, ...]:
     """The last two weights or biases that were selected. The network's first ones fill in."""
-    sizes, biased = lesson.sizes, lesson.network.architecture.biased
-    first_units = [Part(layer, 0) for layer in range(1, len(sizes))]
-    first = [part for unit in first_units for part in (*incoming(sizes, unit)[:2], unit)]
+    architecture = lesson.architecture
+    first = [part for k in range(1, len(lesson.sizes)) for part in first_weights(architecture, k)]
     usable = [
         part
         for part in dict.fromkeys((lesson.selection, *view.tapped, *first))
-        if part and part.layer and part.is_in(sizes) and (biased or part.source is not None)
+        if part
+        and part.has_number_in(architecture)
+        and (part.array != "b" or architecture.weighted[part.layer - 1].biased)
     ]
-    return tuple(sorted(usable[:2], key=lambda part: slopes.place_in_theta(lesson.network, part)))
+    return tuple(sorted(usable[:2], key=lambda part: part.place_in(architecture)))
+
+
+def first_weights(architecture: Architecture, layer: int) -> list[Part]:
+    """Return the first two entries of each of a layer's arrays, which it may be too small for."""
+    named = not architecture.is_dense(layer - 1)
+    return [
+        Part(layer, 0, column if len(shape) == 2 else None, name * named)
+        for name, shape in architecture.weighted[layer - 1].shapes.items()
+        for column in (0, 1)
+    ]
 
 
 def places(lesson: Lesson, pair: tuple[Part, ...]) -> list[int]:
-    return [slopes.place_in_theta(lesson.network, part) for part in pair]
+    return [part.place_in(lesson.architecture) for part in pair]
 
 
 def path_of(lesson: Lesson, pair: tuple[Part, ...]) -> Array:
@@ -112,7 +124,11 @@ def heights(lesson: Lesson, view: View) -> Iterator[Surface | None]:
 
 def shown(lesson: Lesson, view: View) -> Surface | None:
     surface = heights.found(lesson, view) if len(lesson.data.X) else None
-    return surface if surface and all(part.is_in(lesson.sizes) for part in surface.pair) else None
+    return (
+        surface
+        if surface and all(part.has_number_in(lesson.architecture) for part in surface.pair)
+        else None
+    )
 
 
 @drawing(
@@ -179,7 +195,7 @@ def extent(lesson: Lesson, view: View) -> Extent:
 def axis_names(lesson: Lesson, view: View) -> tuple[str, ...]:
     surface = shown(lesson, view)
     return tuple(
-        "bias of " * (part.source is None) + lesson.notation.name(part)
+        "bias of " * part.is_unit + lesson.notation.name(part)
         for part in (surface.pair if surface else chosen_pair(lesson, view))
     )
 

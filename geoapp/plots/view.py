@@ -23,6 +23,7 @@ class View(Looks):
     cards: tuple[str, ...] | None = state(None, "The cards that were chosen, or None for them all.")
     tab: str = state("", "The card that is open among the tabs.")
     shown: frozenset[str] = state(frozenset(), "The cards that are on show, by those two.")
+    offered: dict[str, bool] = state({}, "For each card that has a need, whether it is met.")
     exercise: Exercise | None = state(None, "The exercise that is being done.")
     tour: Tour | None = state(None, "The way through an exercise's steps, if it has any.")
     step: tuple[int, int] = state((0, -1), "The tour's step, and the answer to its prediction.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from geoapp.live.frames import Readout
 from geoapp.model.lesson import Lesson
 from geoapp.plots.gestures import OnTap
-from geoapp.plots.picture import Picture
+from geoapp.plots.picture import Picture, Requirement
 from geoapp.plots.study import Study
 from geoapp.slices import Slices
 
@@ -57,6 +57,7 @@ class Card:
     studies: tuple[Study[Any], ...] = ()  # Those of its read-outs. A picture lists its own.
     is_strip: bool = False  # A line of controls across the page, with no frame around it.
     needs_python: bool = False  # If so, a snapshot leaves it out.
+    needs: Requirement | None = None  # Where the lesson lacks this, the card is not offered.
     brings: tuple[str, ...] = ()  # Cards that are chosen along with it.
     # The actions whose answers a snapshot records, as (name, value).
     recorded: Callable[[Lesson], list[tuple[str, int]]] = lambda lesson: []
@@ -67,4 +68,4 @@ class Card:
 
 
 def card_of(picture: Picture, **more: Any) -> Card:
-    return Card(picture.name, picture.title, picture=picture, **more)
+    return Card(picture.name, picture.title, picture=picture, needs=picture.needs, **more)

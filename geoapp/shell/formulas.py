@@ -117,7 +117,7 @@ class Formulas:
         return sentence, formulas
 
     def _forward(self, shown: list[Part]) -> tuple[str, list[list[Markup]]]:
-        k, architecture = shown[0].layer - 1, self.lesson.network.architecture
+        k, architecture = shown[0].layer - 1, self.lesson.architecture
         (W, b), name, formulas = self.lesson.layers[k], architecture.activations[k].label, []
         Z, A = ([rows[0] for rows in each] for each in self.lesson.trace())  # As in the diagram.
         for part in shown:
@@ -135,7 +135,7 @@ class Formulas:
 
     def _loss(self, shown: list[Part]) -> tuple[str, list[list[Markup]]]:
         found = self.found
-        is_linear = self.lesson.network.architecture.output.label == "linear"
+        is_linear = self.lesson.architecture.output.label == "linear"
         if self.recipe.loss is PERCEPTRON:
             sentence = "The loss is max(0, −tz): how far the sum is on the wrong side of zero."
             wrongness = self.product(-found.target[0], found.Z[-1][0])
@@ -155,7 +155,7 @@ class Formulas:
 
     def _blame(self, part: Part) -> Markup:
         """δ for one unit, as the product or difference that gives it."""
-        found, (layer, j, _) = self.found, part
+        found, (layer, j, *_) = self.found, part
         slope = self.number(found.slopes[layer - 1][j], True)
         if layer < len(found.Z):
             W, deltas = self.lesson.layers[layer].W, found.deltas[layer]
@@ -168,7 +168,7 @@ class Formulas:
         error = row(self.number(Y[j]), "−", self.number(T[j], True))
         if self.recipe.loss is not SQUARED:
             return error
-        if isinstance(self.lesson.network.architecture.output, Softmax):
+        if isinstance(self.lesson.architecture.output, Softmax):
             return row(
                 "(", error, "−", self.number(float((Y - T) @ Y), True), ")", "×", self.number(Y[j])
             )
@@ -181,7 +181,7 @@ class Formulas:
             how = "minus the target after a mistake, and otherwise zero"
         elif self.recipe.loss is not SQUARED:
             how = "with cross-entropy, just the error"
-        elif isinstance(self.lesson.network.architecture.output, Softmax):
+        elif isinstance(self.lesson.architecture.output, Softmax):
             how = "the error, less the outputs' weighted mean error, times the output"
         else:
             how = "the error times the activation's slope"
@@ -203,7 +203,7 @@ class Formulas:
         lesson, recipe, step, k = self.lesson, self.recipe, self.step, shown[0].layer - 1
         if step.after is None:
             return "This step would diverge. Lower the learning rate.", []
-        biased, size = lesson.network.architecture.biased, len(step.batch)
+        biased, size = lesson.architecture.biased, len(step.batch)
         parts = [w for unit in shown for w in incoming(lesson.sizes, unit) + [unit] * biased]
         if lesson.selection in parts and lesson.selection.source is not None:
             parts = [lesson.selection]

@@ -128,6 +128,15 @@ class Layout:
         owned = {each.name: (each, name) for name, card in self._parts() for each in card.actions}
         return {each.name: (each, "") for each in loose} | owned
 
+    def needs_met(self, lesson: Lesson) -> dict[str, bool]:
+        """Return, for each card that has a need, whether the lesson meets it just now."""
+        return {name: card.needs(lesson) for name, card in self.cards.items() if card.needs}
+
+    def offered(self, lesson: Lesson) -> list[str]:
+        """Return the names of the cards that the lesson has all that is needed for."""
+        met = self.needs_met(lesson)
+        return [name for name in self.cards if met.get(name, True)]
+
     def folded(self, kind: type[Lesson]) -> Mapping[str, tuple[str, ...] | Card]:
         rest = tuple(n for n in kind.declared() if n not in (*self.settings, "speed"))
         return {"More": rest} if self.menus is None else self.menus

@@ -96,9 +96,9 @@ class Page:
         hidable = {*CONTROLS, *self.lesson.hidable}  # A setting may have the name of a card.
         usable = [
             name
-            for name, card in layout.cards.items()
+            for name in layout.offered(self.lesson)
             if not (exercise and name in exercise.hide and name in hidable)
-            and (self.host.live or not card.needs_python)
+            and (self.host.live or not layout.cards[name].needs_python)
         ]
         tabs = [card.name for card in layout.tabs if card.name in usable]
         tab = tab if tab in tabs else next(iter(tabs), "")
@@ -109,7 +109,8 @@ class Page:
             is_whole = self.host.owns_page or values.get("tour", view.tour)
             if is_whole and self.host.live and EDITED_BY_TAP & set(cards):
                 wanted.append("editor")  # editor.js keeps it out of sight until that tap.
-        view.param.update(values | {"tab": tab, "shown": frozenset(wanted) & frozenset(usable)})
+        shown, met = frozenset(wanted) & frozenset(usable), layout.needs_met(self.lesson)
+        view.param.update(values | {"tab": tab, "shown": shown, "offered": met})
 
     # From the browser --------------------------------------------------------------------------
 
@@ -151,6 +152,8 @@ class Page:
             self.view.mistyped = None
 
     def refuse_if_hidden(self, *controls: str) -> None:
+        if not all(self.view.offered.get(name, True) for name in controls):
+            raise InputError("That card cannot show this network.")
         if not hidden_controls(self.lesson, self.view).isdisjoint(controls):
             hider = "This exercise" if self.view.exercise else "The link that opened this page"
             hider = "This step" if self.view.is_on_step else hider
@@ -282,6 +285,8 @@ class Page:
             self.channel.flush()
 
     def _changed(self, *events: object) -> None:
+        if self.layout.needs_met(self.lesson) != self.view.offered:
+            self.arrange()
         if self.lesson.estimated and not self.lesson.running:
             self.ticker.start("scores", self.lesson.refine_scores())
         self.studies.tend()

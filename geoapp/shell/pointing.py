@@ -6,7 +6,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from urllib.parse import unquote
 
@@ -16,7 +16,7 @@ from markupsafe import Markup
 
 from geoapp.course.keys import read_name
 from geoapp.model.lesson import Lesson
-from geoapp.model.notation import Notation
+from geoapp.model.notation import Form, Notation, PartNames
 from geoapp.model.parts import Part, lit_by
 from geoapp.model.reports import score_text
 from geoapp.plots import palette
@@ -80,7 +80,7 @@ def _pointing(
     elif part := lesson.notation.parts.get(name):
         tone = palette.unit_colour(part, lesson.sizes)
         lights = {"data-parts": " ".join(map(str, lit_by(part, lesson.sizes)))}
-        if part.source is not None:  # An edge has the colour of its sign, which may change.
+        if not part.is_unit:  # An edge has the colour of its sign, which may change.
             lights["data-state"] = f"signs:{name}"
     else:
         return {}
@@ -115,18 +115,19 @@ def targets(text: str) -> tuple[tuple[str, str], ...]:
 
 
 @lru_cache(maxsize=16)
-def numbers(kind: type[Lesson], notation: Notation) -> dict[str, Callable[[Lesson], str]]:
-    """How to write each live number."""
-    parts = notation.parts
-    biased = {n: p for n, p in parts.items() if notation.biases and p.layer and p.source is None}
+def numbers(kind: type[Lesson], notation: Notation) -> Mapping[str, Callable[[Lesson], str]]:
+    """Return the function that writes each live number, by the number's name."""
     measures = [name for name, measure in kind.measures.items() if not measure.options]
-    return {
+    of_parts = {
+        "{}": Form(lambda part: True, lambda part: partial(_part_text, part, False)),
+        "bias {}": Form(notation.has_bias, lambda part: partial(_part_text, part, True)),
+    }
+    others = {
         **{name: partial(_setting_text, name) for name in kind.declared()},
         **{name: partial(_measure_text, name) for name in measures},
-        **{name: partial(_part_text, part, False) for name, part in parts.items()},
-        **{f"bias {name}": partial(_part_text, part, True) for name, part in biased.items()},
         "epoch": partial(_measure_text, "epochs"),
     }
+    return PartNames(notation, of_parts, others)
 
 
 def _setting_text(name: str, lesson: Lesson) -> str:
@@ -146,7 +147,7 @@ def _part_text(part: Part, is_bias: bool, lesson: Lesson) -> str:
 
 def _value(lesson: Lesson, part: Part) -> float:
     """A weight, or a unit's activation at the probe."""
-    if part.source is None:
+    if part.is_unit:
         return float(lesson.trace().A[part.layer][0, part.unit])
     return lesson.value_of(part)
 
@@ -155,15 +156,21 @@ def check(
     text: str, kind: type[Lesson], notations: Iterable[Notation], marks: Iterable[str]
 ) -> None:
     """Raises InputError for a name that none of these networks and pictures has."""
-    parts = {name: part for each in notations for name, part in each.parts.items()}
-    known = {
-        "unit": [name for name, part in parts.items() if part.source is None],
-        "edge": [name for name, part in parts.items() if part.source is not None],
-        "mark": list(marks),
+    notations, as_it_is = list(notations), lambda part: part
+    units, edges = Form(lambda p: p.is_unit, as_it_is), Form(lambda p: not p.is_unit, as_it_is)
+    known: dict[str, list[Collection[str]]] = {
+        "live": [numbers(kind, each) for each in notations],
+        "unit": [PartNames(each, {"{}": units}) for each in notations],
+        "edge": [PartNames(each, {"{}": edges}) for each in notations],
+        "mark": [list(marks)],
     }
+
+    def check_name(sort: str, name: str) -> None:
+        read_name(name, next((names for names in known[sort] if name in names), known[sort][-1]))
+
     for token in _words(_markdown.parse(text)):
         if "live" in token.meta:
-            read_name(token.meta["live"], [n for each in notations for n in numbers(kind, each)])
+            check_name("live", token.meta["live"])
         elif target := _target(token):
-            read_name(target[1], known[target[0]])
+            check_name(*target)
             read_name(token.attrGet("title") or "ink", COLOURS)

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from geoapp.course.keys import check_keys, read_key, read_name
+from geoapp.course.keys import check_keys, read_key
 from geoapp.errors import at
 from geoapp.model.looks import (
     PLAIN_LOOKS,
     Looks,
     check_looks,
     looks_or_defaults,
+    read_selection,
     write_focus,
     write_looks,
 )
@@ -33,8 +34,7 @@ def look_as_linked(page: Page, written: object) -> None:
     lesson = page.lesson
     with at("Its view"):
         fields = check_keys(written, ("tab", "selection", "probe", *PLAIN_LOOKS))
-        parts = {"": None, **lesson.notation.parts}
-        selection = parts[read_key(fields, "selection", read_name, "", parts)]
+        selection = read_key(fields, "selection", read_selection, "", lesson)
         looks = looks_or_defaults(check_looks(fields, lesson), lesson)
         lesson.change(selection=selection, probe=fields.get("probe", lesson.make_probe()))
         page.arrange(tab=str(fields.get("tab", "")), **looks)

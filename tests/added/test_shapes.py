@@ -7,13 +7,14 @@ import geoapp
 from geoapp.analysis.arithmetic import stages
 from geoapp.analysis.diagnoses import diagnose
 from geoapp.course import read_exercise, write_exercise
+from geoapp.course.quantities import Place, work_out
 from geoapp.hosts.checking import check_added_lessons
 from geoapp.hosts.snapshot import snapshot
 from geoapp.model.folders import VARIABLE, lesson_named
 from geoapp.model.links import read_link, write_link
-from geoapp.model.parts import all_units, all_weights
+from geoapp.model.saved import read_run, write_run
 from geoapp.shell.layout import USUAL_TABS
-from tests.support.gestures import rows
+from tests.support.gestures import field, rows, saved
 from tests.support.lessons import weights
 from tests.support.servers import geoapp_server
 from tests.support.visitors import Visitor
@@ -26,6 +27,11 @@ from geoapp.model.lesson import Lesson
 from geoapp.model.settings import Whole
 from geoapp.nn.activations import ACTIVATIONS, LINEAR, SIGMOID, TANH
 from geoapp.nn.descent import Recipe
+from geoapp.nn.layers.bend import Bend
+from geoapp.nn.layers.dense import Dense
+from geoapp.nn.layers.dropout import Dropout
+from geoapp.nn.layers.normalisation import BatchNorm, LayerNorm
+from geoapp.nn.layers.residual import Residual
 from geoapp.nn.losses import SQUARED
 from geoapp.nn.network import Architecture
 from geoapp.nn.optimizers import OPTIMIZERS
@@ -61,6 +67,12 @@ SHAPES = {
     "dying": {"sizes": (2, 2, 1), "hidden": "ACTIVATIONS['relu']", "rate": 1.5},
     "counted": {"sizes": (2, 3, 1), "more": "hidden = Whole(3, bounds=(1, 5))"},
     "diverging": {"sizes": (2, 1), "rate": 50},
+    "twenty-numbers": {"sizes": (2, 3, 20)},
+    "twenty-classes": {"sizes": (2, 3, 20), "base": "FullBatchLesson"},
+    "dropout": {"sizes": "(2, 4, Dropout(0.2), 1)"},
+    "every-kind": {
+        "sizes": "(2, 3, BatchNorm(3), Residual((LayerNorm(3), Dense(3, 3), Bend(TANH))), 2)"
+    },
 }
 
 
@@ -76,14 +88,16 @@ def lesson(request, tmp_path, monkeypatch):
 def test_every_usual_card_answers(lesson, clock, tmp_path):
     visitor = Visitor(lesson)
     visitor.page.arrange(cards=tuple(geoapp.cards(lesson)))
+    arithmetic = [
+        *(("stage", {"value": k}) for k in range(len(stages(lesson)))),
+        ("take_update", {}),
+    ]
     actions = [
         ("pin", {}),
         ("step", {}),
-        *(("select", {"value": str(p)}) for p in all_units(lesson.sizes)),
-        *(("select", {"value": str(p)}) for p in all_weights(lesson.sizes)[::3]),
-        *(("stage", {"value": k}) for k in range(len(stages(lesson)))),
+        *(("select", {"value": str(p)}) for p in list(lesson.notation.parts.values())[::2]),
         *(("morph", {"value": k / 4}) for k in range(5)),
-        ("take_update", {}),
+        *(arithmetic if "arithmetic" in geoapp.cards(lesson) else ()),
         ("edit", {"name": "0:0", "value": 0.5}),
         ("edit", {"name": "1:0:0", "value": 0.5}),
         ("seeds", {"value": 3, "inputs": [5]}),
@@ -114,6 +128,31 @@ def test_every_usual_card_answers(lesson, clock, tmp_path):
             visitor.do("fix")
             assert not visitor.shown["notice"]
     visitor.page.close()
+
+
+@pytest.mark.parametrize("lesson", ["every-kind"], indirect=True)
+def test_any_kind_of_weight_can_be_edited_undone_saved_and_rewound(lesson, new_tab):
+    with geoapp_server() as server:
+        tab = new_tab().go(f"{server.url}/every-kind")
+        for needs_a_plain_chain in (tab.picture("network"), tab.button("Arithmetic")):
+            expect(needs_a_plain_chain).to_be_hidden()
+        cell = tab.page.get_by_title("gain₃[2]")
+        cell.click()
+        field(tab, "gain₃[2]").fill("1/4")
+        field(tab, "gain₃[2]").press("Enter")
+        expect(cell).to_have_text("0.25")
+        assert saved(tab).layers[2].gain.tolist() == [1, 0.25, 1]
+        tab.button("Undo").click()
+        expect(cell).to_have_text("1.00")
+
+    lesson.train(8)
+    straight = weights(lesson)
+    assert lesson.layers[1].mean.any()
+    lesson.rewind(4)
+    reopened = type(lesson).holding(read_run(write_run(lesson.run)))
+    reopened.train(4)
+    assert weights(reopened) == straight
+    assert work_out("gain3[2]", reopened, Place()) == reopened.layers[2].gain[1]
 
 
 @pytest.mark.parametrize("lesson", ["one-to-three"], indirect=True)

@@ -7,7 +7,7 @@ from geoapp import ColumnLesson, InputError, LabLesson, LogicLesson, MixedLesson
 from geoapp.analysis.seeds import Seeds
 from geoapp.course import find_exercise
 from geoapp.model.declarations import MAX_SEED
-from geoapp.nn.network import Network
+from geoapp.nn.step import prepared_step
 from tests.support.lessons import LESSONS, state, trained
 
 
@@ -91,13 +91,13 @@ def test_slices_and_small_groups_change_nothing(slow_machine, monkeypatch):
 
 
 def test_a_large_stack_yields_after_each_batch_of_a_few_runs(slow_machine, monkeypatch):
-    batches, backward = [], Network.backward
+    batches = []
 
-    def counted(network, *arguments):
-        batches.append(len(network.theta))
-        backward(network, *arguments)
+    def counting(network, *arguments):
+        step, workspace = prepared_step(network, *arguments)
+        return lambda: (batches.append(len(network.theta)), step()), workspace
 
-    monkeypatch.setattr(Network, "backward", counted)
+    monkeypatch.setattr("geoapp.nn.descent.prepared_step", counting)
     seeds, n_batches = Seeds(LabLesson(hidden=(32,) * 8), 30, 1), [0]
     n_batches += [len(batches) for _ in seeds.work()]
     assert np.diff(n_batches).max() == 1

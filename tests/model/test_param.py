@@ -8,6 +8,7 @@ import param
 import pytest
 
 from geoapp import InputError, LabLesson, LogicLesson, MixedLesson
+from geoapp.model.parts import Part
 from tests.support.lessons import LESSONS, state, trained
 
 
@@ -95,7 +96,7 @@ def test_an_update_is_one_step_that_watchers_hear_once():
 def test_an_update_in_a_with_block_is_put_back():
     lesson = trained(Mine(), 2)
     with lesson.param.update(learning_rate=0.5, spread=2, selection="1:0"):
-        assert (lesson.learning_rate, lesson.spread, lesson.selection) == (0.5, 2, (1, 0, None))
+        assert (lesson.learning_rate, lesson.spread, lesson.selection) == (0.5, 2, Part(1, 0))
     assert (lesson.learning_rate, lesson.spread, lesson.selection) == (0.03, 1, None)
     assert lesson.epoch == 2
 

@@ -22,8 +22,7 @@ def test_the_backward_pass_matches_numerical_gradients(slug, settings):
     lesson.train(3)
     architecture, theta = lesson.network.architecture, lesson.network.theta
     X, T, loss = lesson.data.X, lesson.data.T, lesson.make_recipe().loss
-    gradient = np.zeros_like(theta)
-    lesson.network.backward(X, T, loss, architecture.split(gradient))
+    gradient = lesson.network.backward(X, T, loss).by_theta
 
     def at(step):
         return Network(architecture, theta + step).loss(X, T, loss)
@@ -33,7 +32,7 @@ def test_the_backward_pass_matches_numerical_gradients(slug, settings):
         for layer in architecture.split(numerical):
             layer.b[:] = 0
     assert np.abs(numerical).max() > 1e-4
-    np.testing.assert_allclose(gradient / len(X), numerical, atol=1e-8)
+    np.testing.assert_allclose(gradient, numerical, atol=1e-8)
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)

@@ -67,6 +67,8 @@ def test_a_picture_follows_the_lesson_in_each_of_its_renderings(slug, picture):
     lesson.change(selection="1:0", **CHANGES.get(slug, {"seed": 2}))
     view.camera = np.ones(2)
     lesson.train(2)
+    if picture.name == "seeds":
+        lesson.restore(view.survey.sweep.groups[0].run(1))
     assert painted(first) == painted(second) == painted(rendered(picture.view(lesson, view)))
     assert painted(first) != before
     assert not first.references() & second.references()

@@ -12,8 +12,8 @@ from geoapp.model.measures import COMMON, Measure, score
 from geoapp.model.notation import Notation, numbered
 from geoapp.model.plane import Plane
 from geoapp.model.settings import Number
-from geoapp.model.weights import random_layer
 from geoapp.nn.activations import LINEAR
+from geoapp.nn.layers.dense import random_layer
 from geoapp.nn.network import Architecture, Layer, Network
 from geoapp.nn.randomness import normal
 

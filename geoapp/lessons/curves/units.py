@@ -4,8 +4,8 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.errors import InputError
-from geoapp.model.weights import random_layer
 from geoapp.nn.descent import MAX_WEIGHT
+from geoapp.nn.layers.dense import random_layer
 from geoapp.nn.network import Layer, Network
 from geoapp.nn.randomness import uniform
 
@@ -29,7 +29,7 @@ def scattered(seed: int, width: int, activation: str) -> Layer:
     return Layer(w[:, None], -w * kinks)
 
 
-def starting_layers(seed: int, shapes: tuple[tuple[int, int], ...], activation: str) -> list[Layer]:
+def starting_layers(seed: int, shapes: tuple[tuple[int, ...], ...], activation: str) -> list[Layer]:
     """Later hidden layers keep the size of what goes in, and the output starts small."""
     (width, _), *middle, last = shapes
     return [

@@ -49,11 +49,11 @@ class Route:
         epochs = 1 if len(X) % size or last.position % size else _batches(steps * size, len(X))
         rows = np.concatenate([epoch_order(recipe, last.epoch + k, len(X)) for k in range(epochs)])
         visited: list[Array] = []
-        after = take_steps(last, recipe, X[rows], T[rows], math.inf, visited)
+        after = take_steps(last, recipe, X, T, rows[last.position :], path=visited)
         places = np.array(visited)[:, :2]
         is_sound = np.logical_and.accumulate((np.abs(places) <= MAX_WEIGHT).all(axis=1))
         self.known = np.concatenate([self.known, places[is_sound]])
-        self._last = replace(after, epoch=last.epoch + epochs) if is_sound[-1] else None
+        self._last = after if is_sound[-1] else None
 
     def steps_to(self, progress: Progress) -> int:
         """How many steps it takes to visit as many points as that run has."""

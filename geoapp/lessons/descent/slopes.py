@@ -30,9 +30,7 @@ class Landscape(NamedTuple):
         """The gradient of each point's own loss, by backpropagation: shape (..., n_points, 2)."""
         X, T = self.data.X[:, None], self.data.T[:, None]
         each = network_at(self.architecture, np.repeat(place[..., None, :], len(X), axis=-2))
-        found = np.zeros_like(each.theta)
-        each.backward(X, T, self.loss, self.architecture.split(found))
-        return found[..., :2]
+        return each.backward(X, T, self.loss).by_theta[..., :2]
 
     def gradient(self, place: Array) -> Array:
         return np.asarray(self.pulls(place).mean(axis=-2))

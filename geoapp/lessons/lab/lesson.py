@@ -34,9 +34,9 @@ from geoapp.model.settings import (
     choice,
     read_whole,
 )
-from geoapp.model.weights import random_layer
 from geoapp.nn.activations import ACTIVATIONS, LINEAR, SOFTMAX, TANH
 from geoapp.nn.descent import Recipe
+from geoapp.nn.layers.dense import random_layer
 from geoapp.nn.losses import CROSS_ENTROPY, LOSSES, SQUARED, Loss
 from geoapp.nn.network import Architecture, Layer, Network
 from geoapp.nn.optimizers import OPTIMIZERS

@@ -89,7 +89,7 @@ def surface(lesson: LabLesson, view: View) -> Drawn:
         levels = palette.SHADES * class_of(Y) + (sureness * (palette.SHADES - 1)).astype(int)
         image = levels.astype(np.uint8).reshape(1, grid.n, grid.n)
         return drawn | {"regions": plane.heat(grid, sureness) | {"image": image}}
-    layer, unit, _ = part or Part(len(layers) - 1, 0)
+    layer, unit, *_ = part or Part(len(layers) - 1, 0)
     values = shades(lesson, layer, layers[layer][:, unit])
     if lesson.discretize:
         values = np.where(values > 0, 0.8, -0.8)

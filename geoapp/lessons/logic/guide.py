@@ -15,7 +15,7 @@ from geoapp.analysis.naming import unit_names
 from geoapp.analysis.remedies import Remedy
 from geoapp.analysis.separability import Inseparable, verdict
 from geoapp.model.lesson import Lesson
-from geoapp.model.weights import random_layer
+from geoapp.nn.layers.dense import random_layer
 from geoapp.nn.network import Layer
 
 from .designs import units_enough

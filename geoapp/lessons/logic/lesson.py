@@ -13,9 +13,9 @@ from geoapp.model.lesson import Lesson
 from geoapp.model.notation import Notation, hidden_names, numbered
 from geoapp.model.plane import Plane
 from geoapp.model.settings import Expression, Number, Speed, Switch, Widths, choice
-from geoapp.model.weights import random_layer
 from geoapp.nn.activations import SIGMOID
 from geoapp.nn.descent import Recipe
+from geoapp.nn.layers.dense import random_layer
 from geoapp.nn.losses import LOSSES, Loss
 from geoapp.nn.network import Architecture, Layer, Network
 from geoapp.nn.optimizers import OPTIMIZERS

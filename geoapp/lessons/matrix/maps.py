@@ -1,7 +1,6 @@
 """A 2 × 2 matrix as a map of the plane: what it keeps, what it loses, and the way to it."""
 
 import cmath
-from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.nn.activations import LINEAR, Activation
-from geoapp.nn.network import Layer, Network
+from geoapp.nn.network import Architecture, Layer, Network
 
 IDENTITY = np.eye(2)
 LEFT = np.array([[0.0, 1.0], [-1.0, 0.0]])  # Turns a row vector a quarter to its left.
@@ -106,7 +105,9 @@ def morphed(network: Network, blend: float) -> Network:
         share = shares[next(turn)]
         layers.append(Layer((1 - share) * IDENTITY + share * W, share * b))
         bends.append(each if each is LINEAR else _partly(each, shares[next(turn)]))
-    return replace(architecture, hidden=bends[0], output=bends[-1]).network(layers)
+    return Architecture(architecture.sizes, bends[0], bends[-1], architecture.biased).network(
+        layers
+    )
 
 
 def _partly(activation: Activation, share: float) -> Activation:

@@ -12,8 +12,8 @@ from geoapp.model.notation import Notation, numbered
 from geoapp.model.parameters import state
 from geoapp.model.plane import Plane
 from geoapp.model.settings import Number, choice
-from geoapp.model.weights import random_layer
 from geoapp.nn.activations import LINEAR, SIGMOID
+from geoapp.nn.layers.dense import random_layer
 from geoapp.nn.network import Architecture, Layer
 
 from .guide import MixedGuide

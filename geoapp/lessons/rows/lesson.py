@@ -12,9 +12,9 @@ from geoapp.model.full_batch import FullBatchLesson, one_hidden_layer
 from geoapp.model.measures import COMMON, Measure, score
 from geoapp.model.notation import Notation, numbered
 from geoapp.model.settings import Number, choice
-from geoapp.model.weights import random_layer
 from geoapp.nn.activations import SIGMOID, TANH
 from geoapp.nn.descent import Recipe
+from geoapp.nn.layers.dense import random_layer
 from geoapp.nn.network import Architecture, Layer, Network
 from geoapp.nn.penalties import PENALTIES
 

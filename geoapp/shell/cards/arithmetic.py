@@ -7,9 +7,10 @@ from geoapp.analysis.arithmetic import NO_TARGET, nearest_example, stage_at, sta
 from geoapp.live.frames import SETTINGS, Frame, readout
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import read_whole
+from geoapp.plots.picture import perceptron
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action
-from geoapp.shell.cards.weights import shown_block
+from geoapp.shell.cards.weights import shown_blocks
 from geoapp.shell.formulas import Formulas
 from geoapp.shell.markup import render, render_once
 from geoapp.shell.page import Page
@@ -46,9 +47,10 @@ def _update_table(lesson: Lesson, view: View, formulas: Formulas) -> Frame:
     kind, k = stage_at(lesson, view.stage)
     if kind != "update" or formulas.example is None or formulas.step.after is None:
         return {"update_table": ""}
+    (block,) = shown_blocks(lesson, k)
     layout = {"notation": lesson.notation, "sizes": lesson.sizes, "digits": lesson.digits}
     return {
-        "update_table": render_once("update_table", k=k, block=shown_block(lesson, k), **layout),
+        "update_table": render_once("update_table", k=k, block=block[-2:], **layout),
         "before_update": np.column_stack(lesson.layers[k - 1]),
         "after_update": np.column_stack(formulas.step.after.layers[k - 1]),
         "paused": not lesson.running,
@@ -83,5 +85,6 @@ ARITHMETIC = Card(
     "cards/arithmetic",
     readouts=(walk,),
     actions=(stage, example, go_to_nearest, take_update),
+    needs=perceptron,
     recorded=lambda lesson: [("stage", k) for k in range(len(stages(lesson)))],
 )

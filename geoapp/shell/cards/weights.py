@@ -1,8 +1,13 @@
 """The weights as numbers: all of them in their matrices, and the selected ones in the editor."""
 
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from geoapp.analysis.arithmetic import stage_at
 from geoapp.live.frames import SETTINGS, Frame, readout
 from geoapp.model.lesson import Lesson
+from geoapp.model.parts import Part
 from geoapp.plots.marks import REST
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action
@@ -20,25 +25,37 @@ def shown_layers(lesson: Lesson, view: View) -> range:
     return range(layer, layer + 1)
 
 
-def shown_block(lesson: Lesson, layer: int) -> tuple[range, range]:
-    """The rows and columns of a matrix to show: all, or the block that holds the selection."""
-    shape, chosen = lesson.layers[layer - 1].W.shape, lesson.selection
-    if shape[0] * shape[1] <= WHOLE:
-        return range(shape[0]), range(shape[1])
-    row, column = (chosen.unit, chosen.source or 0) if chosen and chosen.layer == layer else (0, 0)
-    top, left = row - row % BLOCK, column - column % BLOCK
-    return range(shape[0])[top : top + BLOCK], range(shape[1])[left : left + BLOCK]
+class Block(NamedTuple):
+    """The rows and columns that are shown of one array. A dense layer's W has no name here."""
+
+    layer: int
+    name: str
+    shape: tuple[int, ...]
+    rows: range
+    columns: range
+
+
+def shown_blocks(lesson: Lesson, layer: int) -> Iterator[Block]:
+    """Yield each of a layer's arrays whole, or else the block of it that holds the selection."""
+    shapes, chosen = lesson.architecture.weighted[layer - 1].shapes, lesson.selection
+    for name, shape in ({"": shapes["W"]} if lesson.notation.is_dense(layer) else shapes).items():
+        rows, columns = range(shape[0]), range(math.prod(shape[1:]))
+        if len(rows) * len(columns) > WHOLE:
+            here = chosen if chosen and (chosen.layer, chosen.name) == (layer, name) else Part(0, 0)
+            top, left = (index - index % BLOCK for index in (here.unit, here.source or 0))
+            rows, columns = rows[top : top + BLOCK], columns[left : left + BLOCK]
+        yield Block(layer, name, shape, rows, columns)
 
 
 @readout("network", "probe", "selection", rest=REST)
 def numbers(lesson: Lesson, view: View) -> Frame:
-    """Wk, bk, zk and ak for each layer k, where a0 is the input. A snapshot needs them all."""
+    """Return each layer k's arrays, as Wk or bk, and its zk and ak. A snapshot needs them all."""
     Z, A = lesson.trace()
     frame = {"probe": lesson.probe, "a0": A[0]}
-    for k, (W, b) in enumerate(lesson.layers, start=1):
+    for k, weights in enumerate(lesson.layers, start=1):
         frame |= {f"z{k}": Z[k - 1], f"a{k}": A[k]}
         if not view.live or k in shown_layers(lesson, view):
-            frame |= {f"W{k}": W, f"b{k}": b}
+            frame |= {f"{name}{k}": array for name, array in weights._asdict().items()}
     return frame
 
 
@@ -47,7 +64,7 @@ def matrices(lesson: Lesson, view: View) -> Frame:
     """While the arithmetic stands at an update, they have its digits, to be compared with it."""
     digits = lesson.digits if stage_at(lesson, view.stage).kind == "update" else lesson.decimals
     layout = {"notation": lesson.notation, "sizes": lesson.sizes, "digits": digits}
-    blocks = tuple((k, *shown_block(lesson, k)) for k in shown_layers(lesson, view))
+    blocks = tuple(block for k in shown_layers(lesson, view) for block in shown_blocks(lesson, k))
     return {"matrices": render_once("matrices", blocks=blocks, **layout)}
 
 
@@ -60,7 +77,7 @@ def dials(lesson: Lesson, view: View) -> Frame:
 def _has_trail(lesson: Lesson, view: View) -> bool:
     """Whether the page draws the selected unit's line or its column."""
     unit, plane = lesson.selection, lesson.plane
-    if unit is None or unit.source is not None or "plane" not in view.shown:
+    if unit is None or not unit.is_unit or "plane" not in view.shown:
         return False
     has_line = unit.layer == 1 and plane.exists and plane.linear_map() is not None
     return has_line or (unit.layer == len(lesson.sizes) - 2 and lesson.sizes[-1] == 2)

@@ -1,0 +1,101 @@
+"""Normalisation: numbers are brought to mean 0 and spread 1, then given a gain and a bias b.
+
+Layer normalisation takes the mean over one point's units. Batch normalisation takes it over one
+unit's points.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.nn.layers.kind import Backward, LayerKind, Passage, Shapes, Source, Weights
+
+UNITS, POINTS = -2, -1  # The two axes of a batch.
+EPSILON = 1e-5  # Added to a variance, which may be zero.
+MOMENTUM = 0.1  # The share of a running average that each batch replaces.
+
+
+def standardise(a: Array, axis: int) -> tuple[Array, Array, Array, Callable[[Array], Array]]:
+    """Return â = (a − μ)/σ along an axis, with μ, σ² and the rule that takes a derivative back."""
+
+    def mean(values: Array) -> Array:
+        return values.sum(axis=axis, keepdims=True) / a.shape[axis]
+
+    centre = mean(a)
+    centred = a - centre
+    variance = mean(centred * centred)
+    spread = np.sqrt(variance + EPSILON)
+    unit = centred / spread
+
+    def backward(by_unit: Array) -> Array:
+        """Shifting or stretching all of a leaves â as it is, so those two parts are taken out."""
+        return (by_unit - mean(by_unit) - unit * mean(by_unit * unit)) / spread
+
+    return unit, centre, variance, backward
+
+
+@dataclass(frozen=True)
+class LayerNorm(LayerKind):
+    n: int
+
+    def forward(self, weights: Weights, a: Array, passage: Passage) -> tuple[Array, Backward]:
+        gain, b = weights.gain[..., None], weights.b[..., None]
+        unit, _, _, back = standardise(a, UNITS)
+
+        def backward(delta: Array) -> tuple[Array, tuple[Array, ...]]:
+            return back(gain * delta), ((delta * unit).sum(axis=POINTS), delta.sum(axis=POINTS))
+
+        return gain * unit + b, backward
+
+    @property
+    def shapes(self) -> Shapes:
+        return dict.fromkeys(("gain", "b"), (self.n,))
+
+    def start(self, seed: int, k: int) -> tuple[Array, ...]:
+        return np.ones(self.n), np.zeros(self.n)
+
+    def source(self) -> Source:
+        lines = (
+            f"a = (a - a.mean(1, keepdims=True)) / np.sqrt(a.var(1, keepdims=True) + {EPSILON})",
+            "a = {gain} * a + {b}",
+        )
+        return Source(lines, f"nn.LayerNorm({self.n})", ("weight", "bias"))
+
+
+@dataclass(frozen=True)
+class BatchNorm(LayerKind):
+    """Outside training there may be no batch, so running averages stand in for μ and σ²."""
+
+    n: int
+
+    def forward(self, weights: Weights, a: Array, passage: Passage) -> tuple[Array, Backward]:
+        gain, b, usual_mean, usual_variance = (each[..., None] for each in weights)
+        n_points = a.shape[POINTS]
+        if passage.training and n_points > 1:  # A single point has no spread.
+            unit, mean, variance, back = standardise(a, POINTS)
+            unbiased = variance * (n_points / (n_points - 1))
+            for usual, now in (usual_mean, mean), (usual_variance, unbiased):
+                passage.statistics.append((usual, usual + MOMENTUM * (now - usual)))
+        else:
+            spread = np.sqrt(np.maximum(usual_variance, 0) + EPSILON)
+            unit, back = (a - usual_mean) / spread, lambda by_unit: by_unit / spread
+
+        def backward(delta: Array) -> tuple[Array, tuple[Array | None, ...]]:
+            by_gain, by_b = (delta * unit).sum(axis=POINTS), delta.sum(axis=POINTS)
+            return back(gain * delta), (by_gain, by_b, None, None)
+
+        return gain * unit + b, backward
+
+    @property
+    def shapes(self) -> Shapes:
+        return dict.fromkeys(("gain", "b", "mean", "variance"), (self.n,))
+
+    def start(self, seed: int, k: int) -> tuple[Array, ...]:
+        return np.ones(self.n), np.zeros(self.n), np.zeros(self.n), np.ones(self.n)
+
+    def source(self) -> Source:
+        line = f"a = {{gain}} * (a - {{mean}}) / np.sqrt({{variance}} + {EPSILON}) + {{b}}"
+        names = ("weight", "bias", "running_mean", "running_var")
+        return Source((line,), f"nn.BatchNorm1d({self.n})", names)
