@@ -27,7 +27,7 @@ def reference():
         ]
         for name, setting in kind.declared().items():
             default = f"`{text}`" if (text := as_text(setting.default)) else ""
-            keeps = "yes" * (name in kind.steering | kind.display)
+            keeps = "yes" * (name in kind.with_role("steering", "display"))
             lines.append(
                 f"| `{name}` | {default} | {setting.allowed()} | {keeps} | {setting.doc} |"
             )

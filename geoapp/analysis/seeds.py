@@ -138,7 +138,7 @@ class Seeds:
             status=self.lesson.status_of(progress.network),
             curve=curve if len(curve) else self.lesson.curve_to(progress, curve),
         )
-        return run.in_training(self.lesson.display) if progress.epoch else run
+        return run.in_training(self.lesson.with_role("display")) if progress.epoch else run
 
     def _remember(self, going: Array) -> None:
         if is_due(self.epoch, self._most_past):

@@ -62,7 +62,7 @@ class Survey:
 
 def subject(lesson: Lesson, varied: str) -> dict[str, Any]:
     """What a sweep holds still."""
-    ignored = {"seed", varied, *lesson.display}
+    ignored = {"seed", varied, *lesson.with_role("display")}
     return {name: v for name, v in (lesson.settings | lesson.own).items() if name not in ignored}
 
 

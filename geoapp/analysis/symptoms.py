@@ -43,7 +43,7 @@ class Units(NamedTuple):
 def steady_curve(lesson: Lesson) -> Array:
     """The curve since a setting last changed. What came before says nothing about these ones."""
     now, runs, curve = lesson.settings, lesson.timeline.runs, lesson.curve
-    names = now.keys() - lesson.display
+    names = now.keys() - lesson.with_role("display")
     for before, after in reversed(list(pairwise(runs))):
         if before.settings is not after.settings and any(
             before.settings[n] != now[n] for n in names

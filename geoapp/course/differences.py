@@ -13,7 +13,7 @@ def differences(exercise: Exercise) -> list[str]:
     if not exercise.implied:
         return []
     kind, start = lesson_named(exercise.lesson), exercise.start
-    unsaid = exercise.implied | kind.display  # What is drawn follows from the inputs.
+    unsaid = exercise.implied | kind.with_role("display")  # What is drawn follows from the inputs.
     written = {n: value for n, value in start.settings.items() if n not in unsaid}
     try:
         then, now = kind.holding(start), kind(**written, **start.own).settings
@@ -22,7 +22,9 @@ def differences(exercise: Exercise) -> list[str]:
     return [
         f"{name} would be “{as_text(now[name])}” and not “{as_text(value)}”"
         for name, value in start.settings.items()
-        if now[name] != value and name not in kind.display and _matters(then, name, now[name])
+        if now[name] != value
+        and name not in kind.with_role("display")
+        and _matters(then, name, now[name])
     ]
 
 

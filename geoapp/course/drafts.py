@@ -138,7 +138,9 @@ def _differences(
     """The lesson has the settings of the step before, and is left with this step's."""
     kind, settings = type(lesson), _change_settings(lesson, step["settings"])
     fields = {key: step[key] for key in ("text", "cards", "selection", "probe")}
-    draws_weights = "weights" not in before or settings.keys() - kind.display - kind.steering
+    draws_weights = "weights" not in before or settings.keys() - kind.with_role(
+        "steering", "display"
+    )
     if not draws_weights:  # Another network may forget the selection and the probe.
         fields = {k: v for k, v in fields.items() if k == "text" or v != before.get(k)}
     fields |= {name: step[name] for name in LOOKS if step[name] != before[name]}

@@ -143,7 +143,8 @@ class Moment:
         return (
             run.progress.epoch == lesson.epoch
             and all(
-                run.settings[name] == settings[name] for name in settings.keys() - lesson.display
+                run.settings[name] == settings[name]
+                for name in settings.keys() - lesson.with_role("display")
             )
             and np.array_equal(run.progress.network.theta, lesson.network.theta)
             and np.array_equal(self.focus.get("probe", lesson.make_probe()), lesson.probe)

@@ -71,7 +71,7 @@ class Step:
 
     def unlocks(self, kind: type[Lesson]) -> set[str]:
         """Return the settings that a run may rightly have changed by the end of this step."""
-        free = {*self.controls, *(self.setup.settings.keys() & kind.steering)}
+        free = {*self.controls, *(self.setup.settings.keys() & kind.with_role("steering"))}
         for setup in (self.prediction and self.prediction.setup, self.solution):
             free |= setup.settings.keys() if setup else set()
         return free

@@ -39,7 +39,7 @@ def digest_of_run(run: Run) -> str:
     settings = {
         name: value
         for name, value in run.settings.items()
-        if name not in kind.display and value != kind.setting(name).default
+        if name not in kind.with_role("display") and value != kind.setting(name).default
     }
     arrays = [run.progress.network.theta]
     arrays += [run.data.X, run.data.T] if any(run.own.values()) else []

@@ -142,7 +142,9 @@ class Tour:
         """The settings that may rightly differ from the file's, in a run at this step."""
         kind, free = lesson_named(self.exercise.lesson), set[str]()
         for step in self.exercise.steps[: k + 1]:
-            free = (free if step.carries_on else free & kind.steering) | step.unlocks(kind)
+            free = (free if step.carries_on else free & kind.with_role("steering")) | step.unlocks(
+                kind
+            )
         return free
 
     def goals(self) -> list[Goal]:

@@ -22,7 +22,7 @@ def need_new_weights(lesson: Lesson, values: Mapping[str, Any]) -> bool:
     return any(
         lesson.meaning(name, value) != lesson.meaning(name, getattr(lesson, name))
         for name, value in values.items()
-        if name not in lesson.steering | lesson.display
+        if name not in lesson.with_role("steering", "display")
     )
 
 
@@ -84,7 +84,11 @@ def with_layers(lesson: Lesson, run: Run, layers: object, at_rest: bool = False)
 
 def as_seen_now(lesson: Lesson, run: Run) -> Run:
     """Another run of the lesson's history, with the points and display settings of the present."""
-    looks = {name: value for name, value in lesson.settings.items() if name in lesson.display}
+    looks = {
+        name: value
+        for name, value in lesson.settings.items()
+        if name in lesson.with_role("display")
+    }
     if run.data is not lesson.data:
         run = replace(run, progress=within(run.progress, len(lesson.data.X)))
     return replace(run, settings={**run.settings, **looks}, own=lesson.own, data=lesson.data)

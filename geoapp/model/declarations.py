@@ -20,14 +20,14 @@ from geoapp.model.notation import Notation, usual_notation
 from geoapp.model.parameters import state
 from geoapp.model.parts import Part
 from geoapp.model.plane import Plane
-from geoapp.model.settings import Setting, Speed, Whole
+from geoapp.model.settings import Role, Setting, Speed, Whole
 from geoapp.nn.descent import Recipe
 from geoapp.nn.losses import Loss
 from geoapp.nn.network import Architecture, Layer, Network
 
 MAX_SEED = 2**32 - 1
 FOLDERS = "geoapp.lessons."  # Each lesson's folder is a package below this one.
-SHAPING_NETWORK = frozenset({"seed", "hidden", "activation", "init"})
+NETWORK_NAMES = ("hidden", "activation", "init")  # These need not declare their role.
 
 
 class Declarations(param.Parameterized):
@@ -49,16 +49,18 @@ class Declarations(param.Parameterized):
     hidable: ClassVar[tuple[str, ...]] = ()  # Further controls that an exercise may hide.
     sweeps: ClassVar[Mapping[str, str]] = {}  # Values to offer for a setting, as "1; 2; 4,4".
 
-    # These settings leave the run as it is, and are no step to undo.
-    display: ClassVar[frozenset[str]] = frozenset({"speed"})
-    # These steer it on its way. Any other one defines the run, so changing it starts again.
+    # What has one of these names steers the run, unless it declares another role.
     steering: ClassVar[frozenset[str]] = frozenset(
         {"learning_rate", "optimizer", "batch_size", "shuffle", "loss", "paint"}
     )
     private: ClassVar[frozenset[str]] = frozenset()  # These stay out of a page's address.
 
-    seed = Whole(1, bounds=(0, MAX_SEED), label="Seed", doc="Picks the starting weights.")
-    speed = Speed(30.0, label="Speed", doc="The most epochs that a page trains in a second.")
+    seed = Whole(
+        1, bounds=(0, MAX_SEED), label="Seed", doc="Picks the starting weights.", role="network"
+    )
+    speed = Speed(
+        30.0, label="Speed", doc="The most epochs that a page trains in a second.", role="display"
+    )
 
     def make_data(self) -> Data:
         raise NotImplementedError("It needs a method make_data.")
@@ -182,6 +184,20 @@ class Declarations(param.Parameterized):
 
     @classmethod
     @cache
+    def with_role(cls, *roles: Role) -> frozenset[str]:
+        """Return the names of the settings, and of the user's own data, that have these roles.
+
+        What declares no role, and has no usual name, is taken to shape the data. That is the safe
+        guess, since all is then made again.
+        """
+        usual = dict.fromkeys(NETWORK_NAMES, "network") | dict.fromkeys(cls.steering, "steering")
+        own = {name: each.role for name, each in cls.declared().items()} | dict.fromkeys(
+            cls.own_data
+        )
+        return frozenset(n for n, role in own.items() if (role or usual.get(n, "data")) in roles)
+
+    @classmethod
+    @cache
     def declared(cls) -> dict[str, Setting]:
         """The settings by name: the lesson's own first, then those that all lessons have."""
         names = [name for base in cls.__mro__ for name in vars(base) if name in cls.param]
@@ -203,8 +219,7 @@ class Declarations(param.Parameterized):
     @cache
     def shaping_data(cls) -> frozenset[str]:
         """The data are made again when one of these changes."""
-        settings = cls.declared().keys() - cls.display - cls.steering - SHAPING_NETWORK
-        return frozenset({*settings, *cls.own_data})
+        return cls.with_role("data").union(cls.own_data)
 
     @property
     def settings(self) -> dict[str, Any]:

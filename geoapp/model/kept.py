@@ -121,7 +121,7 @@ def _write_past(run: Run, own: Mapping[str, str]) -> object:
 
     Its weights and moments go as bytes: in digits, they would cost more than training them did.
     """
-    names = lesson_named(run.lesson).steering
+    names = lesson_named(run.lesson).with_role("steering")
     steering = {name: value for name, value in run.settings.items() if name in names}
     return saved.write_compact_progress(run) | {"settings": steering, "own": own}
 
@@ -188,11 +188,14 @@ class _Reader:
 
     def _past(self, fields: Any, start: Lesson, last: Run) -> Run:
         settings = fields.get("settings") if isinstance(fields, dict) else None
-        if not isinstance(settings, dict) or not settings.keys() <= start.steering:
+        if not isinstance(settings, dict) or not settings.keys() <= start.with_role("steering"):
             raise InputError("Its history is damaged.")
         # Before version 3 an earlier epoch named no data of its own, and has the latest.
         own = self._own_of(fields, type(start)) if "own" in fields else last.own
-        start.change(**settings, **{key: own.get(key) for key in start.own.keys() & start.steering})
+        start.change(
+            **settings,
+            **{key: own.get(key) for key in start.own.keys() & start.with_role("steering")},
+        )
         # With a curve of its own, a run is not measured, which on a large table takes long.
         run = saved.read_progress(fields | {"curve": last.curve[:1].tolist()}, start)
         return replace(run, curve=curve_until(last.curve, run.progress.epoch))

@@ -189,7 +189,7 @@ class Lesson(Declarations):
             helped_by = self._run.helped_by if helped_by is None else helped_by
         if helped_by is not None:
             run = replace(run, helped_by=frozenset(helped_by))
-        is_a_step = bool(changed.keys() - self.display) or helped_by is not None
+        is_a_step = bool(changed.keys() - self.with_role("display")) or helped_by is not None
         if is_a_step or changed:
             self._check(run)
         if focus.get("running"):

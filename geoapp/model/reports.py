@@ -63,7 +63,7 @@ def _changes_of_rewind(lesson: Lesson, whole: History) -> str:
     remarks = [
         f"{setting.label} is back at {setting.shown(then)} (later: {setting.shown(later)})."
         for name, setting in lesson.declared().items()
-        if name not in lesson.display
+        if name not in lesson.with_role("display")
         and (then := lesson.settings[name]) != (later := latest.settings[name])
     ]
     if recorded.own.get("paint") is not lesson.own.get("paint"):

@@ -148,7 +148,7 @@ def read_progress(fields: Mapping[str, Any], start: Lesson) -> Run:
     run = replace(start.run, progress=progress, curve=curve, status=found)
     run = replace(run, helped_by=_read_help(fields))
     if progress.epoch or progress.position:
-        run = run.in_training(start.display)
+        run = run.in_training(start.with_role("display"))
     return replace(run, trained_under={**run.trained_under, **_read_trained_under(fields, start)})
 
 

@@ -9,7 +9,7 @@ import io
 import re
 from collections.abc import Collection, Mapping
 from numbers import Real
-from typing import Any
+from typing import Any, Literal
 
 import param
 
@@ -18,6 +18,7 @@ from geoapp.errors import InputError, at, quote, suggest
 from geoapp.model.numerals import EXAMPLES, number_in, plain_signs
 
 MAX_TEXT = 20_000
+Role = Literal["data", "network", "steering", "display"]
 
 
 def read_number(value: object, what: str, low: float, high: float, whole: bool = False) -> float:
@@ -54,13 +55,30 @@ def as_text(value: object) -> str:
 
 
 class Setting:
-    """What every kind of setting adds to its param class."""
+    """What every kind of setting adds to its param class.
+
+    Its `role` says what a change to it does to the run:
+
+    - "data": the points are made again, and the run starts over.
+    - "network": the run starts over on the same points.
+    - "steering": the weights stay, and training goes on in the new way.
+    - "display": the run is left as it is, so there is no step to undo.
+    """
 
     __slots__ = ()
     name: Any
     label: Any
     doc: Any
     default: Any
+    metadata: Any
+
+    def __init__(self, *args: Any, role: Role | None = None, **options: Any) -> None:
+        declared = {"metadata": {"role": role}} if role else {}  # Without one, it is inherited.
+        super().__init__(*args, **declared, **options)
+
+    @property
+    def role(self) -> Role | None:
+        return (self.metadata or {}).get("role")
 
     def read(self, value: object) -> Any:
         """The value in its proper type. Raises InputError if there is no such value."""
@@ -134,9 +152,11 @@ class Choice(Setting, param.Selector[Any]):
         return next(str(label) for label, key in self.names.items() if key == value)
 
 
-def choice(default: str, table: Mapping[str, Any], label: str, doc: str) -> Any:
+def choice(
+    default: str, table: Mapping[str, Any], label: str, doc: str, role: Role | None = None
+) -> Any:
     objects = {entry.label: key for key, entry in table.items()}
-    return Choice(default=default, objects=objects, label=label, doc=doc)
+    return Choice(default=default, objects=objects, label=label, doc=doc, role=role)
 
 
 class Speed(Setting, param.Parameter[Any]):

@@ -24,7 +24,7 @@ class Training:
         self.begun = lesson.run
         self.progress, self.status, self.curve = self.begun.progress, lesson.status, lesson.curve
         self.stopped = False  # By itself: solved, diverged, or at the epoch that was set.
-        self._noted = self.begun.in_training(lesson.display)
+        self._noted = self.begun.in_training(lesson.with_role("display"))
 
     @property
     def run(self) -> Run:

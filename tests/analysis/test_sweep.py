@@ -99,7 +99,7 @@ def test_a_sweep_is_no_way_round_an_exercises_locks():
 @pytest.mark.parametrize("kind", LESSONS.values())
 def test_every_setting_is_offered_values_that_make_a_sweep(kind):
     lesson = kind()
-    for name in lesson.declared().keys() - lesson.display - lesson.private:
+    for name in lesson.declared().keys() - lesson.with_role("display") - lesson.private:
         assert len(Sweep(lesson, name, suggested(lesson, name), epochs=0)) >= 2, name
 
 

@@ -23,12 +23,13 @@ class BackpropLesson(Lesson):
     default_epochs = 200
     digits = decimals = 9  # A step moves the first layer's weights by about 0.0002.
     input_range = (0, 1)
-    steering = Lesson.steering | {"train_biases"}
 
     learning_rate = Number(
         0.5, bounds=(0.01, 10), label="Learning rate", doc="The size of each step downhill."
     )
-    train_biases = Switch(False, label="Train the biases", doc="Mazur leaves them alone.")
+    train_biases = Switch(
+        False, label="Train the biases", doc="Mazur leaves them alone.", role="steering"
+    )
     speed = Speed(10.0)
 
     def make_data(self) -> Data:

@@ -73,8 +73,6 @@ class DescentLesson(Lesson):
     plane_kind = SignedPlane
     default_epochs = 300
     hidable = ("update",)
-    steering = Lesson.steering | {"momentum"}
-    display = Lesson.display | {"race", "look_ahead", "arrows", "nudged", "epsilon"}
     measures = COMMON | {
         "output": Measure("The neuron's output", score("output")),
         "steps_needed": Measure("Steps to the bottom", steps_needed, "count"),
@@ -94,20 +92,35 @@ class DescentLesson(Lesson):
     )
     optimizer = optimizer_choice("sgd")
     momentum = Number(
-        0.6, bounds=(0, 0.99), step=0.01, label="β",
+        0.6,
+        bounds=(0, 0.99),
+        step=0.01,
+        label="β",
         doc="The share of its last step that momentum keeps. Adam has its own, of 0.9.",
-    )  # fmt: skip
+        role="steering",
+    )
     batch_size = Whole(
         12, bounds=(1, 24), label="Batch", doc="The most points that one step looks at."
     )
-    race = Switch(False, label="Race", doc="Shows all three optimisers, from the same start.")
-    look_ahead = Switch(True, label="Look ahead", doc="While paused, shows the steps to come.")
-    arrows = Switch(True, label="Arrows", doc="Shows the way downhill, and the next step.")
+    race = Switch(
+        False, label="Race", doc="Shows all three optimisers, from the same start.", role="display"
+    )
+    look_ahead = Switch(
+        True, label="Look ahead", doc="While paused, shows the steps to come.", role="display"
+    )
+    arrows = Switch(
+        True, label="Arrows", doc="Shows the way downhill, and the next step.", role="display"
+    )
     nudged = Choice(
-        default="first", objects={"First weight": "first", "Second weight": "second"},
-        label="Nudge", doc="The first weight runs across the landscape, and the second up.",
-    )  # fmt: skip
-    epsilon = Number(0.5, bounds=(1e-4, 1), label="ε", doc="How far the weight is nudged.")
+        default="first",
+        objects={"First weight": "first", "Second weight": "second"},
+        label="Nudge",
+        doc="The first weight runs across the landscape, and the second up.",
+        role="display",
+    )
+    epsilon = Number(
+        0.5, bounds=(1e-4, 1), label="ε", doc="How far the weight is nudged.", role="display"
+    )
     speed = Speed(10.0)
 
     _path: tuple[Run, Array] | None = None

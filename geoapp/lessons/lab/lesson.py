@@ -83,8 +83,6 @@ class LabLesson(Lesson):
     own_data: ClassVar = {"table": Table, "paint": Paint}
     hidable = (*FEATURES, "results")
     sweeps: ClassVar = {"hidden": "1; 2; 3; 5; 20; 50", "frozen": "; 1; 2", "off": "; 1.1; 1.1,1.2"}
-    display = Lesson.display | {"show_test", "discretize", "hide", "plot", "stop_epoch"}
-    steering = Lesson.steering | {"regularization", "regularization_rate", "frozen", "off"}
     # An address ends up in histories and servers' logs, and it never carries a table.
     private = frozenset({*TABLE_COLUMNS, *PREPARING})
 
@@ -156,7 +154,11 @@ class LabLesson(Lesson):
         "Standardise target",
         "When a table's numeric target is standardised along with its inputs. Large is past ±10.",
     )
-    plot = Names(label="Drawn inputs", doc="The two inputs of a table that the picture shows.")
+    plot = Names(
+        label="Drawn inputs",
+        doc="The two inputs of a table that the picture shows.",
+        role="display",
+    )
     features = Names(PLAIN, FEATURES, label="Features", doc="What is made of two inputs.")
 
     hidden = Widths(
@@ -172,8 +174,14 @@ class LabLesson(Lesson):
     init = choice(
         "uniform", STARTS, "Start", "Xavier suits deep tanh networks, and He deep ReLU ones."
     )
-    frozen = Names(label="Frozen layers", doc="Layers that do not learn, counted from 1.")
-    off = Names(label="Units off", doc="Hidden units held at 0, as layer.unit, counted from 1.")
+    frozen = Names(
+        label="Frozen layers", doc="Layers that do not learn, counted from 1.", role="steering"
+    )
+    off = Names(
+        label="Units off",
+        doc="Hidden units held at 0, as layer.unit, counted from 1.",
+        role="steering",
+    )
 
     learning_rate = Number(
         0.03, bounds=(1e-5, 10), label="Learning rate", doc="The size of each step downhill."
@@ -184,9 +192,14 @@ class LabLesson(Lesson):
         {"none": Option("None"), **PENALTIES},
         "Regularisation",
         "A penalty on large weights.",
+        role="steering",
     )
     regularization_rate = Number(
-        0.0, bounds=(0, 10), label="Penalty rate", doc="How much the penalty counts."
+        0.0,
+        bounds=(0, 10),
+        label="Penalty rate",
+        doc="How much the penalty counts.",
+        role="steering",
     )
     optimizer = optimizer_choice("sgd")
     loss = choice(
@@ -196,13 +209,20 @@ class LabLesson(Lesson):
         "Automatic is squared error for one output, and cross-entropy for several.",
     )
     shuffle = Switch(True, label="Shuffle", doc="Visit the points in a new order each epoch.")
-    stop_epoch = Whole(0, bounds=(0, MAX_EPOCHS), label="Stop at epoch", doc="0 never stops.")
+    stop_epoch = Whole(
+        0, bounds=(0, MAX_EPOCHS), label="Stop at epoch", doc="0 never stops.", role="display"
+    )
     speed = Speed(60.0)
 
-    show_test = Switch(False, label="Test points", doc="Draw the test points too, with an outline.")
-    discretize = Switch(False, label="Discretise", doc="Colour by the class alone.")
+    show_test = Switch(
+        False, label="Test points", doc="Draw the test points too, with an outline.", role="display"
+    )
+    discretize = Switch(False, label="Discretise", doc="Colour by the class alone.", role="display")
     hide = Names(
-        known=HIDABLE, label="Hidden controls", doc="Controls that an exercise leaves out."
+        known=HIDABLE,
+        label="Hidden controls",
+        doc="Controls that an exercise leaves out.",
+        role="display",
     )
 
     table: Table | None = state(None, "The user's table, from `read_table`.")

@@ -60,7 +60,6 @@ class LogicLesson(Lesson):
     guide = LogicGuide
     plane_kind = LogicPlane
     stops_when_solved = True
-    steering = Lesson.steering | {"stop_accuracy"}
     default_epochs = 20_000
     input_range = (0, 1)
 
@@ -85,6 +84,7 @@ class LogicLesson(Lesson):
         label="Stop at accuracy",
         doc="Training stops at this accuracy, once the loss is below 0.01. "
         "With 0.95, the AND of eight inputs stops while it is still wrong.",
+        role="steering",
     )
     speed = Speed(150.0)
 

@@ -63,8 +63,6 @@ class MatrixLesson(FullBatchLesson):
     guide = MatrixGuide
     plane_kind = MatrixPlane
     input_range = (-REACH, REACH)
-    display = FullBatchLesson.display | {"blend", "overlay", "show_rows", "show_target"}
-    steering = FullBatchLesson.steering | {"hold_first"}
     measures = COMMON | {
         "determinant": Measure(
             "Determinant", lambda lesson: maps.determinant(maps.product(lesson.network).W)
@@ -77,22 +75,36 @@ class MatrixLesson(FullBatchLesson):
     }
 
     blend = Number(
-        1.0, bounds=(0, 1), step=0.01, label="Morph",
+        1.0,
+        bounds=(0, 1),
+        step=0.01,
+        label="Morph",
         doc="How far the picture has gone from the identity (0) to the network (1).",
-    )  # fmt: skip
-    overlay = choice("none", OVERLAYS, label="Show", doc="What is measured in the two planes.")
+        role="display",
+    )
+    overlay = choice(
+        "none", OVERLAYS, label="Show", doc="What is measured in the two planes.", role="display"
+    )
     bias = Switch(False, label="Bias", doc="Adds a vector b, which shifts the plane.")
     activation = choice(
         "linear", ACTIVATIONS, label="Activation", doc="Bends the plane after the first layer."
     )
     second_layer = Switch(False, label="Second layer", doc="Another matrix follows the first.")
     hold_first = Switch(
-        False, label="Hold W₁", doc="With a second layer, training leaves the first one alone."
+        False,
+        label="Hold W₁",
+        doc="With a second layer, training leaves the first one alone.",
+        role="steering",
     )
     target = choice("rotation", maps.TARGETS, label="Target", doc="The map that training learns.")
-    show_rows = Switch(True, label="Show the rows", doc="Draws each as a line in the input plane.")
+    show_rows = Switch(
+        True, label="Show the rows", doc="Draws each as a line in the input plane.", role="display"
+    )
     show_target = Switch(
-        True, label="Show the target", doc="Outlines where the target puts the letter."
+        True,
+        label="Show the target",
+        doc="Outlines where the target puts the letter.",
+        role="display",
     )
     learning_rate = Number(0.03)
     optimizer = optimizer_choice("sgd")

@@ -32,7 +32,6 @@ class RowLesson(FullBatchLesson):
     guide = RowGuide
     curves = ("loss", "expected_loss")
     measures = COMMON | {"expected_loss": Measure("Expected loss", score("expected_loss"), "loss")}
-    steering = FullBatchLesson.steering | {"regularization_rate"}
 
     dataset = choice("ring", DENSITIES, label="Density", doc="Where the positives come from.")
     hidden = one_hidden_layer(12)
@@ -41,6 +40,7 @@ class RowLesson(FullBatchLesson):
         bounds=(0, 1),
         label="Penalty",
         doc="Each step shrinks every weight by this times the learning rate, which smooths f.",
+        role="steering",
     )
 
     @property

@@ -30,7 +30,7 @@ def comparison(lesson: Lesson, view: View) -> Frame:
             lesson.setting(name).shown(value),
         )
         for name, value in lesson.settings.items()
-        if name not in lesson.display and value != pinned.settings[name]
+        if name not in lesson.with_role("display") and value != pinned.settings[name]
     ]
     changed += [
         (name.title(), "one", "another")
