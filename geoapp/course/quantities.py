@@ -12,7 +12,7 @@ from geoapp.analysis import arithmetic
 from geoapp.arrays import Array
 from geoapp.errors import InputError
 from geoapp.model.lesson import Lesson
-from geoapp.model.notation import Notation
+from geoapp.model.notation import Notation, PartNames, Phrase
 from geoapp.model.parts import Part
 from geoapp.model.settings import read_whole
 from geoapp.model.weights import FAR, read_array
@@ -63,25 +63,32 @@ Quantity = Callable[[Lesson, Place, Network], float]
 
 
 @lru_cache(maxsize=16)
-def quantities(notation: Notation) -> dict[str, Quantity]:
-    """By name: h1, sum h1, x1-h1, bias h1, loss, mean loss, delta h1, gradient x1-h1 and so on."""
-    units = {n: part for n, part in notation.parts.items() if part.layer and part.is_unit}
-    weights = {n: part for n, part in notation.parts.items() if not part.is_unit}
-    weights |= {f"bias {name}": part for name, part in units.items() if notation.has_bias(part)}
-    forward: dict[str, Quantity] = {
-        **{name: partial(_activation, part) for name, part in units.items()},
-        **{f"sum {name}": partial(_sum, part) for name, part in units.items()},
-        **{name: partial(_weight, part) for name, part in weights.items()},
-        "loss": _loss,
-        "mean loss": _mean_loss,
-    }
-    return {
-        **forward,
-        **{f"delta {name}": partial(_delta, part) for name, part in units.items()},
-        **{f"gradient {name}": partial(_gradient, part) for name, part in weights.items()},
-        **{f"batch gradient {n}": partial(_batch_gradient, part) for n, part in weights.items()},
-        **{name + AFTER: partial(_after_step, each) for name, each in forward.items()},
-    }
+def quantities(notation: Notation) -> Mapping[str, Quantity]:
+    """Return the single numbers by name: h1, sum h1, x1-h1, bias h1, loss, delta h1 and so on."""
+
+    def of_units(pattern: str, quantity: Callable[..., float]) -> Phrase:
+        return Phrase(pattern, lambda p: p.is_unit and p.layer > 0, lambda p: partial(quantity, p))
+
+    def of_weights(pattern: str, quantity: Callable[..., float]) -> list[Phrase]:
+        weight = Phrase(pattern, lambda p: not p.is_unit, lambda p: partial(quantity, p))
+        return [weight, Phrase(pattern.format("bias {}"), notation.has_bias, weight.meaning)]
+
+    def one_step_on(now: Phrase) -> Phrase:
+        return Phrase(
+            now.pattern + AFTER, now.suits, lambda p: partial(_after_step, now.meaning(p))
+        )
+
+    forward = [of_units("{}", _activation), of_units("sum {}", _sum), *of_weights("{}", _weight)]
+    losses = {"loss": _loss, "mean loss": _mean_loss}
+    return PartNames(
+        notation,
+        *forward,
+        of_units("delta {}", _delta),
+        *of_weights("gradient {}", _gradient),
+        *of_weights("batch gradient {}", _batch_gradient),
+        *map(one_step_on, forward),
+        others=losses | {name + AFTER: partial(_after_step, each) for name, each in losses.items()},
+    )
 
 
 def work_out(name: str, lesson: Lesson, place: Place) -> float:
@@ -107,6 +114,8 @@ def layer_quantities(notation: Notation) -> dict[str, LayerQuantity]:
         backward[f"delta layer {k}"] = LayerQuantity(k, False, partial(_deltas, k))
     for symbols, is_matrix in ((notation.matrices, True), (notation.biases, False)):
         for k, symbol in enumerate(symbols, start=1):
+            if not notation.is_dense(k):
+                continue  # A grid's rows and columns are units.
             name = normalize("NFKC", symbol)
             forward[name] = _of_layer(k, is_matrix, lambda lesson, place, network: network.layers)
             backward[f"gradient {name}"] = _of_layer(k, is_matrix, _gradients)

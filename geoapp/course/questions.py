@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -18,14 +18,13 @@ from geoapp.course.keys import (
     read_choices,
     read_correct,
     read_key,
-    read_name,
     read_points,
     read_switch,
     read_text,
 )
 from geoapp.course.quantities import Place, layer_quantities, quantities, read_place, work_out_all
 from geoapp.course.replies import MAX_CHOICE, as_version_2_read, number_text
-from geoapp.errors import InputError, at, quote
+from geoapp.errors import InputError, at, quote, suggest
 from geoapp.model.folders import lesson_named
 from geoapp.model.lesson import Lesson
 from geoapp.model.notation import Notation
@@ -268,8 +267,12 @@ def _grid_for(fields: Mapping[str, Any], answer: Array | None, notation: Notatio
 
 def _read_quantity(fields: Mapping[str, Any], start: Lesson, place: Place) -> str:
     with at("quantity"):
-        known = ChainMap[str, Any](quantities(start.notation), layer_quantities(start.notation))
-        name = read_name(fields["quantity"], known)
+        name, of_layers = fields["quantity"], layer_quantities(start.notation)
+        if not (
+            isinstance(name, str) and (name in of_layers or name in quantities(start.notation))
+        ):
+            known = chain(of_layers, quantities(start.notation))
+            raise InputError(f"There is no {quote(name)} here. {suggest(name, known)}")
         if not np.isfinite(work_out_all(name, start, place)).all():
             raise InputError("With these weights, it is no finite number.")
     if "tolerance" not in fields:

@@ -72,7 +72,7 @@ class Notation:
     @cached_property
     def parts(self) -> "PartNames[Part]":
         """Each unit and weight, by its typed name."""
-        return PartNames(self, {"{}": Form(lambda part: True, lambda part: part)})
+        return PartNames(self, Phrase("{}", lambda part: True))
 
     def find(self, typed: str) -> Part | None:
         """Return the part that has this typed name, without listing a large network's weights."""
@@ -106,11 +106,12 @@ class Notation:
             yield from (array_part(k, name, entry) for entry in product(*map(range, shape)))
 
 
-class Form(NamedTuple):
-    """The parts that a phrase such as "sum {}" can be said of, and what it then stands for."""
+class Phrase(NamedTuple):
+    """A phrase such as "sum {}", the parts that it can be said of, and what it then stands for."""
 
+    pattern: str
     suits: Callable[[Part], bool]
-    meaning: Callable[[Part], Any]
+    meaning: Callable[[Part], Any] = lambda part: part
 
 
 class PartNames(Mapping[str, Value]):
@@ -120,23 +121,23 @@ class PartNames(Mapping[str, Value]):
     """
 
     def __init__(
-        self, notation: Notation, forms: Mapping[str, Form], others: Mapping[str, Any] | None = None
+        self, notation: Notation, *phrases: Phrase, others: Mapping[str, Any] = {}
     ) -> None:
-        self.notation, self.forms, self.others = notation, forms, others or {}
+        self.notation, self.phrases, self.others = notation, phrases, others
 
-    def __getitem__(self, phrase: str) -> Value:
-        for pattern, form in self.forms.items():
+    def __getitem__(self, text: str) -> Value:
+        for pattern, suits, meaning in self.phrases:
             before, _, after = pattern.partition("{}")
-            part = self.notation.find(phrase.removeprefix(before).removesuffix(after))
-            if part and form.suits(part) and pattern.format(self.notation.typed(part)) == phrase:
-                return form.meaning(part)
-        return self.others[phrase]
+            part = self.notation.find(text.removeprefix(before).removesuffix(after))
+            if part and suits(part) and pattern.format(self.notation.typed(part)) == text:
+                return meaning(part)
+        return self.others[text]
 
     def __iter__(self) -> Iterator[str]:
         yield from self.others
         for part in self.notation.all_parts():
             name = self.notation.typed(part)
-            yield from (each.format(name) for each, form in self.forms.items() if form.suits(part))
+            yield from (each.pattern.format(name) for each in self.phrases if each.suits(part))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

@@ -16,7 +16,7 @@ from markupsafe import Markup
 
 from geoapp.course.keys import read_name
 from geoapp.model.lesson import Lesson
-from geoapp.model.notation import Form, Notation, PartNames
+from geoapp.model.notation import Notation, PartNames, Phrase
 from geoapp.model.parts import Part, lit_by
 from geoapp.model.reports import score_text
 from geoapp.plots import palette
@@ -118,16 +118,14 @@ def targets(text: str) -> tuple[tuple[str, str], ...]:
 def numbers(kind: type[Lesson], notation: Notation) -> Mapping[str, Callable[[Lesson], str]]:
     """Return the function that writes each live number, by the number's name."""
     measures = [name for name, measure in kind.measures.items() if not measure.options]
-    of_parts = {
-        "{}": Form(lambda part: True, lambda part: partial(_part_text, part, False)),
-        "bias {}": Form(notation.has_bias, lambda part: partial(_part_text, part, True)),
-    }
+    value = Phrase("{}", lambda part: True, lambda part: partial(_part_text, part, False))
+    bias = Phrase("bias {}", notation.has_bias, lambda part: partial(_part_text, part, True))
     others = {
         **{name: partial(_setting_text, name) for name in kind.declared()},
         **{name: partial(_measure_text, name) for name in measures},
         "epoch": partial(_measure_text, "epochs"),
     }
-    return PartNames(notation, of_parts, others)
+    return PartNames(notation, value, bias, others=others)
 
 
 def _setting_text(name: str, lesson: Lesson) -> str:
@@ -156,12 +154,12 @@ def check(
     text: str, kind: type[Lesson], notations: Iterable[Notation], marks: Iterable[str]
 ) -> None:
     """Raises InputError for a name that none of these networks and pictures has."""
-    notations, as_it_is = list(notations), lambda part: part
-    units, edges = Form(lambda p: p.is_unit, as_it_is), Form(lambda p: not p.is_unit, as_it_is)
+    notations = list(notations)
+    units, edges = Phrase("{}", lambda p: p.is_unit), Phrase("{}", lambda p: not p.is_unit)
     known: dict[str, list[Collection[str]]] = {
         "live": [numbers(kind, each) for each in notations],
-        "unit": [PartNames(each, {"{}": units}) for each in notations],
-        "edge": [PartNames(each, {"{}": edges}) for each in notations],
+        "unit": [PartNames(each, units) for each in notations],
+        "edge": [PartNames(each, edges) for each in notations],
         "mark": [list(marks)],
     }
 
