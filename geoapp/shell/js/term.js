@@ -1,6 +1,7 @@
 // A gallery with several assignments has a tile for each, and spreads out one at a time.
 // An address that ends in #week3 opens that one. Any other opens the one last worked on.
 import { find, findAll } from "geoapp/dom.js";
+import { replacePlace } from "geoapp/places.js";
 
 export class Term {
   #hasChosen = false; // After that, work in another tab does not change what this one shows.
@@ -11,7 +12,7 @@ export class Term {
     this.assignments = findAll(app, "[data-choose]").map((tile, k) => {
       const hash = new URL(`#${tile.dataset.choose}`, location.href).hash;
       tile.addEventListener("click", () => {
-        history.replaceState(history.state, "", hash);
+        replacePlace(history.state, hash);
         this.#choose(tile);
         sections[k].scrollIntoView({ block: "nearest" });
       });
