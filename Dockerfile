@@ -26,7 +26,7 @@ ENV PORT=5006
 USER 10001
 WORKDIR /home/geoapp
 # Renders the figures into the cache now, so that each start need not.
-RUN python -c "from geoapp.hosts.launch import build_scenes; list(build_scenes())"
+RUN python -c "from geoapp.hosts.serving.launch import build_scenes; list(build_scenes())"
 EXPOSE 5006
 # The icon starts no session, and is the one path that a prefix does not move.
 HEALTHCHECK --interval=30s --timeout=10s --start-period=60s CMD ["python", "-c", "import http.client, os, sys; server = http.client.HTTPConnection('localhost', int(os.environ.get('GEOAPP_PORT') or os.environ['PORT'])); server.request('GET', '/favicon.ico'); sys.exit(server.getresponse().status != 200)"]

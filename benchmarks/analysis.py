@@ -11,9 +11,9 @@ from threadpoolctl import threadpool_limits
 
 from geoapp import LabLesson, LogicLesson, read_table
 from geoapp.analysis.diagnoses import diagnose
+from geoapp.analysis.many_runs.survey import conduct
 from geoapp.analysis.seeds import Seeds
 from geoapp.analysis.separability import verdict
-from geoapp.analysis.survey import conduct
 from geoapp.analysis.sweep import Sweep
 from geoapp.data.expressions import TruthTable, all_rows
 

@@ -13,8 +13,8 @@ from threadpoolctl import threadpool_limits
 
 from geoapp.analysis.diagnoses import diagnose
 from geoapp.analysis.guide import guide_of
+from geoapp.analysis.many_runs.stack import Stack
 from geoapp.analysis.seeds import Seeds
-from geoapp.analysis.stack import Stack
 from geoapp.model.lesson import Lesson
 from tests.support.lessons import LESSONS
 

@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from geoapp.hosts.snapshot import export
 from geoapp.hosts.unattended import unattended_page
-from geoapp.model.saved import write_run
+from geoapp.model.storage.saved import write_run
 from geoapp.shell.host import Host
 from tests.support.lessons import LESSONS
 from tests.support.servers import GEOAPP

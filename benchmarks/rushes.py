@@ -18,7 +18,7 @@ from openpyxl import Workbook
 from benchmarks.features import DEEP, upload
 from benchmarks.pages import ENDLESS
 from geoapp import LabLesson, read_table
-from geoapp.model.saved import write_run
+from geoapp.model.storage.saved import write_run
 from tests.support.seats import Seat
 from tests.support.visitors import kept
 

@@ -6,7 +6,7 @@ from PIL import Image, ImageOps
 from playwright.sync_api import sync_playwright
 
 from geoapp.cli.starting import start_lesson
-from geoapp.model.links import write_link
+from geoapp.model.storage.links import write_link
 from tests.support import chromium
 from tests.support.servers import ROOT, geoapp_server
 from tests.support.tabs import Tab

@@ -25,7 +25,7 @@ def clock(monkeypatch, caplog):
         "geoapp.nn.descent",
     ):
         monkeypatch.setattr(f"{module}.perf_counter", clock.read)
-    for module in ("geoapp.shell.keeping", "geoapp.analysis.watch"):
+    for module in ("geoapp.shell.work.autosave", "geoapp.analysis.watch"):
         monkeypatch.setattr(f"{module}.monotonic", clock.read)
     yield clock
     assert not [record for record in caplog.get_records("call") if record.exc_info]

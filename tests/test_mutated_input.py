@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from geoapp import InputError, LabLesson, LogicLesson, read_table
-from geoapp.model import links, reports, saved
+from geoapp.model import reports
+from geoapp.model.storage import links, saved
 from tests.support.lessons import LESSONS
 from tests.support.visitors import whole_frame
 

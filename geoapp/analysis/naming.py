@@ -7,8 +7,8 @@ import numpy as np
 from geoapp.analysis.formulas import essence, short_expression
 from geoapp.arrays import Array
 from geoapp.data.expressions import TruthTable, all_rows
+from geoapp.model.editing.parts import Part
 from geoapp.model.lesson import Lesson
-from geoapp.model.parts import Part
 
 DOUBT = 0.1  # An output this close to ½ is neither true nor false.
 DOUBTFUL_SHARE = 0.1  # Of the rows. So with up to three inputs, one doubtful row is too many.

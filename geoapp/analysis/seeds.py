@@ -7,7 +7,7 @@ from weakref import WeakSet
 
 import numpy as np
 
-from geoapp.analysis.stack import SLICE, Stack, groups
+from geoapp.analysis.many_runs.stack import SLICE, Stack, groups
 from geoapp.arrays import Array, frozen
 from geoapp.errors import InputError
 from geoapp.model.changes import starting_network

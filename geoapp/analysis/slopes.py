@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from geoapp.analysis.stack import groups
+from geoapp.analysis.many_runs.stack import groups
 from geoapp.arrays import Array
 from geoapp.data.sampling import sample
 from geoapp.model.lesson import Lesson

@@ -11,7 +11,8 @@ import click
 from geoapp.cli.options import FILE, FOLDER, lessons_option, note, run_options
 from geoapp.cli.progress import started, train
 from geoapp.errors import InputError, at
-from geoapp.model import files, reports
+from geoapp.model import reports
+from geoapp.model.storage import files
 
 
 @click.group()
@@ -42,8 +43,8 @@ def snapshot(output: Path, cards: str | None, **options: Any) -> None:
     from geoapp.course import Tour  # noqa: PLC0415
     from geoapp.hosts.snapshot import snapshot  # noqa: PLC0415
     from geoapp.plots.view import View  # noqa: PLC0415
+    from geoapp.shell.coursework.step_view import check_steps  # noqa: PLC0415
     from geoapp.shell.layout import layout_of  # noqa: PLC0415
-    from geoapp.shell.staging import check_steps  # noqa: PLC0415
 
     files.check_writable(output)
     epochs = options.pop("epochs")
@@ -121,9 +122,9 @@ def gradescope(folder: Path, output: Path) -> None:
     Example:
       geoapp export gradescope week1 -o autograder.zip
     """
-    from geoapp.course.assignment import Assignment  # noqa: PLC0415
     from geoapp.course.points import as_mark  # noqa: PLC0415
-    from geoapp.course.questions import tolerance_notes  # noqa: PLC0415
+    from geoapp.course.questions.question import tolerance_notes  # noqa: PLC0415
+    from geoapp.grading.assignment import Assignment  # noqa: PLC0415
     from geoapp.hosts.autograder import write_autograder  # noqa: PLC0415
 
     files.check_writable(output)

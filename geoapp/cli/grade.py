@@ -39,25 +39,25 @@ def grade(
       geoapp grade week1/xor.toml submissions.zip -o marks.csv
       geoapp grade and-by-hand hand-ins/ -o marks.csv
     """
-    from geoapp.course import grading  # noqa: PLC0415
-    from geoapp.course.assignment import Assignment  # noqa: PLC0415
+    from geoapp.grading import grade  # noqa: PLC0415
+    from geoapp.grading.assignment import Assignment  # noqa: PLC0415
 
     if column and not roster:
         raise InputError("--column names a column of the gradebook. Give --roster too.")
-    if not grading.is_assignment(exercise):
+    if not grade.is_assignment(exercise):
         if roster or report:
             raise InputError(
                 f"--roster and --report are for a folder of exercises, and {exercise} is not one."
             )
-        grading.grade(exercise, handins, output, note, written)
+        grade.grade(exercise, handins, output, note, written)
     elif report:
         from geoapp.hosts.report import portrait, prepare, write_report  # noqa: PLC0415
 
         assignment = Assignment(Path(exercise), draw=portrait)
         prepare(report)
-        marks = grading.grade_class(assignment, handins, output, note, roster, column, written)
+        marks = grade.grade_class(assignment, handins, output, note, roster, column, written)
         note(f"Wrote {write_report(report, assignment, marks)}, and a page for each student.")
     else:
-        grading.grade_class(
+        grade.grade_class(
             Assignment(Path(exercise)), handins, output, note, roster, column, written
         )

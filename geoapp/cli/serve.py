@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from geoapp.cli.options import FOLDER, lessons_option
-from geoapp.hosts import addresses
+from geoapp.hosts.serving import addresses
 
 
 def serve_option(name: str, *others: str, **details: Any) -> Callable[[Callable[..., None]], Any]:
@@ -55,7 +55,7 @@ def serve(
     address, prefix = addresses.read_address(address), addresses.read_prefix(prefix)
     origins = addresses.read_origins(allow_origin)
 
-    from geoapp.hosts.launch import launch  # noqa: PLC0415
+    from geoapp.hosts.serving.launch import launch  # noqa: PLC0415
 
     with suppress(KeyboardInterrupt):
         launch(

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from geoapp.data.tables import read_table
 from geoapp.errors import InputError, at, quote
-from geoapp.model import files, links, saved
 from geoapp.model.folders import lesson_named, lessons
 from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
-from geoapp.model.own_data import table_start
-from geoapp.model.recognising import NO_SETTINGS, lesson_of
+from geoapp.model.storage import files, links, saved
+from geoapp.model.storage.link_owners import NO_SETTINGS, lesson_of
+from geoapp.model.storage.own_data import table_start
 
 Note = Callable[[str], None]
 

@@ -9,11 +9,13 @@ import click
 from geoapp.cli.options import note
 from geoapp.cli.progress import run_epochs
 from geoapp.cli.starting import start_lesson
-from geoapp.course import Exercise, Tour, catalogue, walkthrough
+from geoapp.course import Exercise, Tour, catalogue
 from geoapp.errors import InputError, at
-from geoapp.model import files, reports, saved
+from geoapp.grading.previews import walkthrough
+from geoapp.model import reports
+from geoapp.model.storage import files, saved
+from geoapp.shell.coursework.step_view import check_steps
 from geoapp.shell.layout import layout_of
-from geoapp.shell.staging import check_steps
 
 
 def check_tour(

@@ -6,12 +6,13 @@ from typing import Any
 
 import click
 
-from geoapp.analysis.reports import sweep_report, sweep_summary
+from geoapp.analysis.many_runs.reports import sweep_report, sweep_summary
 from geoapp.analysis.seeds import MAX_SEEDS
 from geoapp.cli.options import FILE, run_options
 from geoapp.cli.progress import exercise_at, trained, trained_sweep
 from geoapp.errors import InputError
-from geoapp.model import files, folders, reports, saved
+from geoapp.model import folders, reports
+from geoapp.model.storage import files, saved
 
 
 class ListsLessons(click.Command):

@@ -7,8 +7,8 @@ import click
 
 from geoapp.cli.options import FILE, lessons_option, note
 from geoapp.errors import InputError, at, quote
-from geoapp.model import files
 from geoapp.model.lesson import MAX_EPOCHS
+from geoapp.model.storage import files
 
 BAR: dict[str, Any] = {"delay": 1, "leave": False, "disable": None}
 
@@ -53,7 +53,8 @@ def variants(
     """
     from tqdm import tqdm  # noqa: PLC0415
 
-    from geoapp.course import answer_key, catalogue, trials  # noqa: PLC0415
+    from geoapp.course import catalogue  # noqa: PLC0415
+    from geoapp.grading.previews import answer_key, trials  # noqa: PLC0415
 
     if output:
         files.check_writable(output)

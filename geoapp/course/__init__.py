@@ -2,11 +2,11 @@
 
 from geoapp.course.catalogue import find_exercise, load_course, pack_course, unpack_course
 from geoapp.course.exercise import Exercise
+from geoapp.course.files.reading import read_exercise
+from geoapp.course.files.writing import write_exercise
 from geoapp.course.goals import Goal
 from geoapp.course.hand_ins import MAX_ANSWER, MAX_STUDENT, HandIn, read_hand_in, write_hand_in
-from geoapp.course.reading import read_exercise
 from geoapp.course.tour import Tour
-from geoapp.course.writing import write_exercise
 
 __all__ = [
     "MAX_ANSWER",

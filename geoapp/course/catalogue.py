@@ -12,18 +12,18 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from geoapp.course.differences import differences
 from geoapp.course.exercise import Exercise
+from geoapp.course.files.older_defaults import differences
+from geoapp.course.files.reading import build_exercise, read_exercise
+from geoapp.course.files.writing import exercise_fields
 from geoapp.course.goals import unmet
-from geoapp.course.questions import tolerance_notes
-from geoapp.course.reading import build_exercise, read_exercise
+from geoapp.course.questions.question import tolerance_notes
 from geoapp.course.tour import Tour
 from geoapp.course.variants import is_same_for_all
-from geoapp.course.writing import exercise_fields
 from geoapp.errors import InputError, quote, suggest
-from geoapp.model import saved
 from geoapp.model.folders import file_of, lessons
-from geoapp.model.versions import VERSION
+from geoapp.model.storage import saved
+from geoapp.model.storage.versions import VERSION
 from geoapp.slices import Slices, finish
 
 ASSIGNED = "assigned"  # Beside the keys of a file, in a packed course.

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from geoapp.course.goals import Goal, unmet
 from geoapp.course.moments import Moment
-from geoapp.course.questions import Question
+from geoapp.course.questions.question import Question
 from geoapp.course.steps import Step
 from geoapp.data.paint import Paint
 from geoapp.data.tables import Table

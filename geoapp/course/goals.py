@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from geoapp.course.keys import check_keys, read_points, read_text
+from geoapp.course.files.keys import check_keys, read_points, read_text
 from geoapp.errors import InputError, at, quote, suggest
+from geoapp.model.editing.weights import read_array
 from geoapp.model.history import SHOW_ME
 from geoapp.model.lesson import Lesson
 from geoapp.model.measures import Measure
 from geoapp.model.settings import read_number, read_whole
-from geoapp.model.weights import read_array
 
 FAR = 1e15
 ROUNDING = 1e-12  # A mean that is added up in parts can fall this short of an exact 90%.

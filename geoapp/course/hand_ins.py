@@ -7,8 +7,9 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from geoapp.course.exercise import Exercise
-from geoapp.course.questions import all_of
-from geoapp.course.records import (
+from geoapp.course.questions.question import all_of
+from geoapp.course.questions.replies import read_replies
+from geoapp.course.revisions.records import (
     ASKED,
     NOTHING_REMOVED,
     Removed,
@@ -16,14 +17,13 @@ from geoapp.course.records import (
     record_of,
     write_record,
 )
-from geoapp.course.replies import read_replies
-from geoapp.course.revisions import MOST_REMOVED, Matched, match_work
+from geoapp.course.revisions.updates import MOST_REMOVED, Matched, match_work
 from geoapp.course.steps import MOST_STEPS
 from geoapp.course.tour import END, Tour
 from geoapp.errors import InputError, at
-from geoapp.model import saved
 from geoapp.model.history import History, Run
-from geoapp.model.kept import Work
+from geoapp.model.storage import saved
+from geoapp.model.storage.kept_work import Work
 
 MAX_STUDENT = 200
 MAX_ANSWER = 10_000  # A cell in Excel holds 32,767 characters.

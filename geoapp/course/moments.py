@@ -11,9 +11,9 @@ from geoapp.errors import InputError, at
 from geoapp.model.changes import need_new_weights
 from geoapp.model.folders import lesson_named
 from geoapp.model.history import EARLIER_STEP, SHOW_ME, History, Run
-from geoapp.model.kept import Work
 from geoapp.model.lesson import Lesson
-from geoapp.model.packed_history import unpack_history
+from geoapp.model.storage.kept_work import Work
+from geoapp.model.storage.packed_history import unpack_history
 from geoapp.slices import Joint, Slices, finish
 
 

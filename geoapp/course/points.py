@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from geoapp.course import questions
 from geoapp.course.exercise import Exercise
-from geoapp.course.questions import Question
+from geoapp.course.questions import question
+from geoapp.course.questions.question import Question
 from geoapp.course.tour import Tour
 
 
@@ -60,7 +60,7 @@ def _with_given_points(exercise: Exercise) -> list[tuple[float | None, Part]]:
 
 
 def marked_questions(exercise: Exercise) -> list[Question]:
-    return [question for question in questions.all_of(exercise) if question.is_marked]
+    return [question for question in question.all_of(exercise) if question.is_marked]
 
 
 def name_of(question: Question) -> str:

@@ -4,9 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from geoapp.course.giveaways import VALUES, Giveaway, giveaways
-from geoapp.course.goals import Goal, read_goals
-from geoapp.course.keys import (
+from geoapp.course.files.keys import (
     check_keys,
     read_choices,
     read_correct,
@@ -17,12 +15,14 @@ from geoapp.course.keys import (
     read_text,
     read_texts,
 )
+from geoapp.course.goals import Goal, read_goals
 from geoapp.course.moments import Setup
-from geoapp.course.questions import Question, read_questions
+from geoapp.course.questions.giveaways import VALUES, Giveaway, giveaways
+from geoapp.course.questions.question import Question, read_questions
 from geoapp.errors import InputError, at
+from geoapp.model.editing.notation import Notation
 from geoapp.model.lesson import Lesson
 from geoapp.model.looks import LOOKS, check_looks, read_selection
-from geoapp.model.notation import Notation
 from geoapp.model.settings import read_whole
 
 MOST_STEPS = 60

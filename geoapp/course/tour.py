@@ -15,8 +15,8 @@ from geoapp.course.steps import Step
 from geoapp.errors import InputError, at, quote
 from geoapp.model.folders import lesson_named
 from geoapp.model.history import History, Run
-from geoapp.model.kept import Work
 from geoapp.model.lesson import Lesson
+from geoapp.model.storage.kept_work import Work
 from geoapp.slices import Slices, stretch
 
 END = "end"

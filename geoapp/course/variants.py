@@ -11,8 +11,8 @@ from typing import Protocol
 import numpy as np
 
 from geoapp.course.exercise import Exercise
+from geoapp.course.files.writing import drawn_network
 from geoapp.course.hand_ins import LIMITS, Cover
-from geoapp.course.writing import drawn_network
 from geoapp.errors import InputError, quote
 from geoapp.model.folders import lesson_named
 from geoapp.model.lesson import Lesson

@@ -15,8 +15,8 @@ import numpy as np
 
 from geoapp.errors import InputError
 from geoapp.live.frames import Frame, differences, pack
+from geoapp.model.editing.parts import all_units, all_weights
 from geoapp.model.looks import PLAIN_LOOKS
-from geoapp.model.parts import all_units, all_weights
 from geoapp.shell.cards.weights import MAX_CELLS
 from geoapp.shell.page import Page
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from geoapp.course.reading import read_exercise
+from geoapp.course.files.reading import read_exercise
 from geoapp.errors import InputError, quote, suggest
 from geoapp.hosts.unattended import unattended_page
 from geoapp.live.frames import pack
@@ -16,9 +16,9 @@ from geoapp.model.declarations import FOLDERS
 from geoapp.model.folders import Place, added, blaming, folders, lesson_named, place_of
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import Number, Setting, Whole, Widths, as_text
-from geoapp.plots.figures import empty_figure
 from geoapp.plots.marks import Drawing, Drawn
 from geoapp.plots.picture import Picture
+from geoapp.plots.rendering.figures import empty_figure
 from geoapp.plots.view import View
 from geoapp.shell import markup
 from geoapp.shell.card import Card

@@ -9,15 +9,15 @@ from panel.custom import JSComponent
 from panel.io.state import set_curdoc, state
 from panel.models.esm import ESMEvent
 
-from geoapp.hosts.session import send_straight
+from geoapp.hosts.serving.session import send_straight
 from geoapp.shell.script import import_map
 
 
 class PageComponent(JSComponent):
     scene = param.String(doc="The page's markup, styles and empty plots, as JSON.")
 
-    _importmap = import_map("component.js")
-    _esm = 'export { render } from "geoapp/component.js";'
+    _importmap = import_map("backends/component.js")
+    _esm = 'export { render } from "geoapp/backends/component.js";'
 
     def __init__(self, receive: Callable[[Any], None], **params: Any) -> None:
         super().__init__(**{"sizing_mode": "stretch_width", "margin": 0} | params)

@@ -11,9 +11,9 @@ from geoapp.course import Exercise, load_course, read_exercise
 from geoapp.course.catalogue import course_files, placed, sub_folders
 from geoapp.data.decoding import decode
 from geoapp.errors import InputError, at
-from geoapp.model.files import read_file
+from geoapp.model.storage.files import read_file
+from geoapp.shell.coursework.step_view import check_steps
 from geoapp.shell.layout import layout_of
-from geoapp.shell.staging import check_steps
 
 ANSWERS = re.compile(r"\bquestions\s*[=\]]|\b(answer|quantity)\s*=|\[\[?question")
 

@@ -8,7 +8,7 @@ from panel.viewable import Viewable
 from threadpoolctl import threadpool_limits
 
 from geoapp.hosts.panel_page import PanelPage
-from geoapp.hosts.session import attend
+from geoapp.hosts.serving.session import attend
 from geoapp.hosts.snapshot import export
 from geoapp.model.lesson import Lesson
 from geoapp.shell import markup

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from geoapp.hosts.component import PageComponent
-from geoapp.hosts.turns import add_periodic_callback
+from geoapp.hosts.serving.turns import add_periodic_callback
 from geoapp.model.lesson import Lesson
 from geoapp.shell.host import Host
 from geoapp.shell.layout import layout_of

@@ -11,10 +11,10 @@ from geoapp.course.moments import Moment
 from geoapp.course.tour import NO_CHOICE
 from geoapp.hosts.answers import Answers, Recorded, packed_size
 from geoapp.live.frames import Frame, pack
+from geoapp.model.editing.parts import Part
 from geoapp.model.history import History, Run
-from geoapp.model.parts import Part
+from geoapp.shell.coursework.tour import enter
 from geoapp.shell.page import Page
-from geoapp.shell.tour import enter
 from geoapp.slices import SLICE, Slices
 
 FRAME_BYTES = 3_200_000  # A large network gets fewer frames, so that the file stays under 8 MB.

@@ -11,8 +11,8 @@ from jinja2 import Template
 from threadpoolctl import threadpool_limits
 
 from geoapp.hosts.courses import ServedCourse
-from geoapp.hosts.seats import SEATS, Room, SeatedPage
-from geoapp.hosts.session import attend
+from geoapp.hosts.serving.seats import SEATS, Room, SeatedPage
+from geoapp.hosts.serving.session import attend
 from geoapp.hosts.snapshot import export
 from geoapp.model.folders import lesson_named
 from geoapp.shell import markup

@@ -65,7 +65,7 @@ def _write(
         recording=recorded,
         title=title,
         bokeh=shell.bokeh,
-        import_map=import_map("player.js"),
+        import_map=import_map("backends/player.js"),
         scene=shell.scene.replace("<", "\\u003c"),
         notices=shell.notices,
     )

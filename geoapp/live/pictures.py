@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from geoapp.course.questions import all_of
+from geoapp.course.questions.question import all_of
 from geoapp.live.frames import Frame, Readout
 from geoapp.model.lesson import Lesson
 from geoapp.plots.marks import Chart, Drawing

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from geoapp.model.editing.weights import read_layers
 from geoapp.model.history import Run
-from geoapp.model.weights import read_layers
 from geoapp.nn.descent import Progress
 from geoapp.nn.network import Architecture, Layer, Network
 

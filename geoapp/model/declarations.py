@@ -14,11 +14,11 @@ from geoapp.data.points import REACH, Data
 from geoapp.data.tables import Table
 from geoapp.errors import InputError, quote, suggest
 from geoapp.model.criterion import SMALL_LOSS, Criterion
+from geoapp.model.editing.notation import Notation, usual_notation
+from geoapp.model.editing.parts import Part
 from geoapp.model.history import History, Run, Status
 from geoapp.model.measures import COMMON, Measure
-from geoapp.model.notation import Notation, usual_notation
 from geoapp.model.parameters import state
-from geoapp.model.parts import Part
 from geoapp.model.plane import Plane
 from geoapp.model.settings import Role, Setting, Speed, Whole
 from geoapp.nn.descent import Recipe

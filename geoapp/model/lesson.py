@@ -16,13 +16,13 @@ from geoapp.data.points import Data
 from geoapp.errors import InputError
 from geoapp.model import changes
 from geoapp.model.declarations import Declarations
+from geoapp.model.editing.parts import Part, parse_part, read_part
+from geoapp.model.editing.weights import FAR, read_array
 from geoapp.model.history import History, Run, Status, UndoStack, extend_curve
 from geoapp.model.parameters import Namespace, State, check_plain
-from geoapp.model.parts import Part, parse_part, read_part
 from geoapp.model.plane import Plane
 from geoapp.model.settings import Setting, read_number, read_whole
 from geoapp.model.training import Training
-from geoapp.model.weights import FAR, read_array
 from geoapp.nn.descent import MAX_WEIGHT, Progress
 from geoapp.nn.network import Layer, Network, Trace
 from geoapp.slices import SLICE, Slices

@@ -13,13 +13,13 @@ import param
 
 from geoapp.arrays import Array, frozen
 from geoapp.errors import InputError, at, quote, suggest
+from geoapp.model.editing.parts import Part
+from geoapp.model.editing.weights import FAR, read_array
 from geoapp.model.history import History
 from geoapp.model.lesson import Lesson
-from geoapp.model.packed_history import pack_history, unpack_history
 from geoapp.model.parameters import State
-from geoapp.model.parts import Part
 from geoapp.model.settings import read_number, read_whole
-from geoapp.model.weights import FAR, read_array
+from geoapp.model.storage.packed_history import pack_history, unpack_history
 
 Conversion = Callable[[Any, Lesson], Any]
 MOST_ZOOM = 16

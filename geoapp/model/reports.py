@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from geoapp.model.editing.weights import write_layers
 from geoapp.model.history import History
 from geoapp.model.lesson import Lesson
-from geoapp.model.weights import write_layers
 
 
 def report(lesson: Lesson) -> dict[str, Any]:

@@ -14,8 +14,8 @@ from typing import Any, Literal
 import param
 
 from geoapp.data.expressions import truth_table
+from geoapp.data.numerals import EXAMPLES, number_in, plain_signs
 from geoapp.errors import InputError, at, quote, suggest
-from geoapp.model.numerals import EXAMPLES, number_in, plain_signs
 
 MAX_TEXT = 20_000
 Role = Literal["data", "network", "steering", "display"]

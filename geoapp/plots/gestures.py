@@ -7,8 +7,8 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.errors import InputError
+from geoapp.model.editing.parts import read_part
 from geoapp.model.lesson import Lesson
-from geoapp.model.parts import read_part
 from geoapp.plots.view import View
 
 TURN = 3.5  # Radians for a drag across a whole picture.

@@ -13,8 +13,8 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.errors import InputError, quote
+from geoapp.model.editing.parts import Part, lit_by
 from geoapp.model.lesson import Lesson
-from geoapp.model.parts import Part, lit_by
 from geoapp.plots.gestures import Drag, OnDrag, OnTap
 from geoapp.plots.study import Study
 from geoapp.plots.view import View

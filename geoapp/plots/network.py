@@ -7,11 +7,10 @@ from functools import lru_cache
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.model.editing.notation import Notation
+from geoapp.model.editing.parts import Part, all_units
 from geoapp.model.lesson import Lesson
-from geoapp.model.notation import Notation
-from geoapp.model.parts import Part, all_units
 from geoapp.plots import palette
-from geoapp.plots.edges import edges
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import (
     BLINK,
@@ -29,9 +28,10 @@ from geoapp.plots.marks import (
     resting,
 )
 from geoapp.plots.picture import Picture, perceptron
-from geoapp.plots.plan import ROOM, Plan, for_tips, named, printed, weight_table
+from geoapp.plots.pictures.arithmetic_overlay import walk
+from geoapp.plots.pictures.diagram_layout import ROOM, Plan, for_tips, named, printed, weight_table
+from geoapp.plots.pictures.edges import edges
 from geoapp.plots.view import View
-from geoapp.plots.walk import walk
 from geoapp.plots.wording import at_probe, counted, number
 
 UNIT_TIP = "{name} = {value}\nweighted sum {z}\nbias {bias}"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.model.parts import Part
+from geoapp.model.editing.parts import Part
 
 # Colours that change with the theme. Plots are built in the light ones, which the page swaps.
 THEMES = {

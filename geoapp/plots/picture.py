@@ -25,6 +25,6 @@ class Picture(Chart):
 
     def view(self, lesson: Lesson, view: View | None = None) -> "hv.DynamicMap":
         """This picture alone, as a HoloViews object that follows the lesson and edits it."""
-        from geoapp.plots.following import dynamic_map  # noqa: PLC0415
+        from geoapp.plots.rendering.dynamic_map import dynamic_map  # noqa: PLC0415
 
         return dynamic_map(self, lesson, view or View(shown=frozenset({self.name})))

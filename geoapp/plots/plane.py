@@ -8,10 +8,10 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.data.grid import Grid
 from geoapp.data.points import class_of
-from geoapp.model import lines
+from geoapp.model.editing import lines
+from geoapp.model.editing.painting import paint_at
+from geoapp.model.editing.parts import units
 from geoapp.model.lesson import Lesson
-from geoapp.model.painting import paint_at
-from geoapp.model.parts import units
 from geoapp.plots import palette, shapes
 from geoapp.plots.gestures import Drag
 from geoapp.plots.marks import (

@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from geoapp.analysis.survey import Survey
+from geoapp.analysis.many_runs.survey import Survey
 from geoapp.analysis.watch import Watch
 from geoapp.arrays import Array
 from geoapp.course import Exercise, Tour
-from geoapp.course.records import NOTHING_REMOVED, Removed
+from geoapp.course.revisions.records import NOTHING_REMOVED, Removed
 from geoapp.model.lesson import Lesson
 from geoapp.model.looks import Looks
 from geoapp.model.parameters import state

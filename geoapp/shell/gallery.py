@@ -6,13 +6,13 @@ from typing import Any
 
 from geoapp.course import MAX_STUDENT, Exercise, Tour
 from geoapp.course.points import marked_questions, worth_of
-from geoapp.course.terms import describe_edition
+from geoapp.course.revisions.terms import describe_edition
 from geoapp.model.folders import file_of, lessons
-from geoapp.model.saved import MAX_FILE_BYTES
+from geoapp.model.storage.saved import MAX_FILE_BYTES
 from geoapp.shell import markup
+from geoapp.shell.coursework.questions import points_text
 from geoapp.shell.host import Host
 from geoapp.shell.layout import layout_of
-from geoapp.shell.questions import points_text
 from geoapp.shell.script import import_map
 
 TITLE = "Neural Geometry"
@@ -37,7 +37,7 @@ def _gallery(host: Host, course: tuple[Exercise, ...]) -> str:
         limits={"student": MAX_STUDENT, "bytes": MAX_FILE_BYTES},
         fonts=markup.fonts(),
         thumbnails={slug: _thumbnail(slug) for slug in lessons()},
-        import_map=import_map("gallery.js"),
+        import_map=import_map("gallery/gallery.js"),
     )
 
 

@@ -10,12 +10,12 @@ from geoapp.live.frames import Readout
 from geoapp.live.pictures import readouts_of
 from geoapp.model.folders import folders, has_module, module_of
 from geoapp.model.lesson import Lesson
-from geoapp.model.links import split_names
-from geoapp.plots.curves import loss_curve
+from geoapp.model.storage.links import split_names
 from geoapp.plots.network import NETWORK
 from geoapp.plots.picture import Picture
+from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.plots.study import Study
-from geoapp.shell import drafting, everywhere, opening, opening_files, questions, sharing, tour
+from geoapp.shell import common
 from geoapp.shell.card import Action, Card, as_action, card_of
 from geoapp.shell.cards import (
     ARITHMETIC,
@@ -32,6 +32,8 @@ from geoapp.shell.cards import (
     SURFACE,
     TEXT,
 )
+from geoapp.shell.coursework import drafting, questions, tour
+from geoapp.shell.work import opening, opening_files, sharing
 
 
 class Tabs:
@@ -52,7 +54,7 @@ class Button(NamedTuple):
 
 USUAL_TABS = Tabs(MATRICES, ARITHMETIC, HIDDEN_SPACE, SURFACE, GRADIENTS, SEEDS, COMPARE, CODE)
 EVERYWHERE = (
-    *everywhere.READOUTS,
+    *common.READOUTS,
     *tour.READOUTS,
     *questions.READOUTS,
     *drafting.READOUTS,
@@ -123,7 +125,7 @@ class Layout:
         """By name, each with the card that it belongs to, if it belongs to one."""
         taps = (mark.tap for picture in self.pictures.values() for mark in picture.marks.values())
         loose = [*map(as_action, filter(None, taps)), *(button.action for button in self.buttons)]
-        loose += [*everywhere.ACTIONS, *opening.ACTIONS, *opening_files.ACTIONS, *sharing.ACTIONS]
+        loose += [*common.ACTIONS, *opening.ACTIONS, *opening_files.ACTIONS, *sharing.ACTIONS]
         loose += [*tour.ACTIONS, *questions.ACTIONS, *drafting.ACTIONS]
         owned = {each.name: (each, name) for name, card in self._parts() for each in card.actions}
         return {each.name: (each, "") for each in loose} | owned

@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from geoapp.data.expressions import PRESETS
-from geoapp.model import parts
+from geoapp.model.editing import parts
 from geoapp.model.folders import file_of
 from geoapp.model.settings import as_text
 from geoapp.plots import palette

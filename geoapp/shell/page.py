@@ -20,15 +20,15 @@ from geoapp.live.pieces import Pieces
 from geoapp.live.studies import Studies
 from geoapp.live.tasks import Task, Tasks
 from geoapp.live.ticker import AddPeriodicCallback, Ticker
-from geoapp.model import saved
 from geoapp.model.history import Held
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import read_number
+from geoapp.model.storage import saved
 from geoapp.plots.view import View
 from geoapp.shell.card import Message
-from geoapp.shell.hiding import hidden_controls
+from geoapp.shell.hidden_controls import hidden_controls
 from geoapp.shell.host import Host
-from geoapp.shell.keeping import WorkSender
+from geoapp.shell.work.autosave import WorkSender
 from geoapp.slices import Slices
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from typing import Any
 
 from geoapp.model.folders import lessons
 from geoapp.model.lesson import Lesson
-from geoapp.model.saved import MAX_FILE_BYTES
+from geoapp.model.storage.saved import MAX_FILE_BYTES
 from geoapp.plots import palette
 from geoapp.plots.marks import Mark
 from geoapp.plots.picture import Picture
@@ -62,7 +62,7 @@ def page_markup(kind: type[Lesson], host: Host) -> str:
 
 def _picture(picture: Picture) -> dict[str, Any]:
     # The browser edition renders no figures: its scenes are built ahead of time.
-    from geoapp.plots.figures import empty_figure  # noqa: PLC0415
+    from geoapp.plots.rendering.figures import empty_figure  # noqa: PLC0415
 
     marks = {name: _mark(mark) for name, mark in picture.marks.items()}
     return {"figure": empty_figure(picture), "drag": _name(picture.drag), "marks": marks}

@@ -11,8 +11,10 @@ UNESCAPED = " !$()*+,/:;=?@[]^`{|}"
 
 
 def modules(entry: str) -> dict[str, str]:
-    """The source of a module and of all that it imports, by file name."""
-    sources = {path.name: path.read_text(encoding="utf-8") for path in sorted(FOLDER.glob("*.js"))}
+    """The source of a module and of all that it imports, by their paths."""
+    sources = {
+        p.relative_to(FOLDER).as_posix(): p.read_text("utf-8") for p in sorted(FOLDER.rglob("*.js"))
+    }
     needed = [entry]
     for user in needed:  # The list grows as it is read.
         needed += [n for n in sources if n not in needed and f'/{n}";' in sources[user]]

@@ -7,12 +7,12 @@ import geoapp
 from geoapp.analysis.arithmetic import stages
 from geoapp.analysis.diagnoses import diagnose
 from geoapp.course import read_exercise, write_exercise
-from geoapp.course.quantities import Place, work_out
+from geoapp.course.questions.quantities import Place, work_out
 from geoapp.hosts.checking import check_added_lessons
 from geoapp.hosts.snapshot import snapshot
 from geoapp.model.folders import VARIABLE, lesson_named
-from geoapp.model.links import read_link, write_link
-from geoapp.model.saved import read_run, write_run
+from geoapp.model.storage.links import read_link, write_link
+from geoapp.model.storage.saved import read_run, write_run
 from geoapp.shell.layout import USUAL_TABS
 from tests.support.gestures import field, rows, saved
 from tests.support.lessons import weights

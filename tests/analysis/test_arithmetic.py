@@ -9,9 +9,9 @@ from geoapp import BackpropLesson, LabLesson, LogicLesson, MixedLesson, read_tab
 from geoapp.analysis.arithmetic import backward_pass, chosen_example, stages, take_update, update
 from geoapp.course.catalogue import find_exercise
 from geoapp.errors import InputError
-from geoapp.model.parts import all_weights
+from geoapp.model.editing.parts import all_weights
 from geoapp.nn.network import Network
-from geoapp.shell.formulas import Formulas
+from geoapp.shell.cards.formulas import Formulas
 from tests.support.lessons import LESSONS, state
 
 VARIED = [

@@ -6,7 +6,7 @@ import pytest
 from geoapp import LogicLesson
 from geoapp.analysis.naming import name_of, unit_names
 from geoapp.data.expressions import TruthTable, truth_table
-from geoapp.model.parts import Part
+from geoapp.model.editing.parts import Part
 
 
 def read_back(name, variables):

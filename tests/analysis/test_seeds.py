@@ -84,7 +84,7 @@ def test_a_run_diverges_without_taking_the_others_along():
 
 
 def test_slices_and_small_groups_change_nothing(slow_machine, monkeypatch):
-    monkeypatch.setattr("geoapp.analysis.stack.AT_ONCE", 800)
+    monkeypatch.setattr("geoapp.analysis.many_runs.stack.AT_ONCE", 800)
     settings = {"regularization": "l1", "regularization_rate": 0.03, "optimizer": "adam"}
     seeds = finished(LabLesson(**settings), 5, 3)
     assert_each_is_as_alone(seeds, LabLesson, settings, 3)

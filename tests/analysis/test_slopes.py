@@ -7,9 +7,10 @@ import pytest
 
 from geoapp import LabLesson, MixedLesson
 from geoapp.analysis import slopes
-from geoapp.model.parts import Part
-from geoapp.plots import gestures, surface
+from geoapp.model.editing.parts import Part
+from geoapp.plots import gestures
 from geoapp.plots.contours import nodes
+from geoapp.plots.pictures import surface
 from geoapp.plots.view import View
 from geoapp.shell.cards.slopes import gradient_verdict, surface_range
 from tests.support.lessons import LESSONS, trained

@@ -1,5 +1,5 @@
 from geoapp import RowLesson
-from geoapp.analysis.survey import conduct
+from geoapp.analysis.many_runs.survey import conduct
 from geoapp.analysis.sweep import Sweep
 
 

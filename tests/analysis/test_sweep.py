@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from geoapp import InputError, LabLesson, LogicLesson, RowLesson, read_table
-from geoapp.analysis.suggestions import suggested
+from geoapp.analysis.many_runs.suggestions import suggested
 from geoapp.analysis.sweep import Sweep
 from geoapp.course.catalogue import find_exercise
 from tests.support.lessons import LESSONS, state, trained

@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from geoapp.course import read_exercise
-from geoapp.course.gathering import gather
-from geoapp.course.marking import mark_all
 from geoapp.course.variants import draw
+from geoapp.grading.marking import mark_all
+from geoapp.grading.submissions.search import gather
 from tests.support.gestures import settled, step
 from tests.support.homework import identify
 from tests.support.sample_tour import SAMPLE

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from geoapp.course import read_exercise
-from geoapp.model.links import write_link
+from geoapp.model.storage.links import write_link
 from tests.support import chromium
 from tests.support.gestures import downloaded, field, open_file, settled, step
 from tests.support.homework import FILES, check_counts, hand_in_all, identify, tile

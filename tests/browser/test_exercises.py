@@ -4,7 +4,7 @@ import subprocess
 from playwright.sync_api import expect
 
 from geoapp import LogicLesson
-from geoapp.model.links import write_link
+from geoapp.model.storage.links import write_link
 from tests.support.gestures import (
     downloaded,
     enter,

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from geoapp import LabLesson, MixedLesson
 from geoapp.course import read_hand_in
-from geoapp.model.links import write_link
-from geoapp.model.saved import write_run
+from geoapp.model.storage.links import write_link
+from geoapp.model.storage.saved import write_run
 from tests.support import chromium
 from tests.support.gestures import (
     downloaded,

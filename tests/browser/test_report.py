@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from geoapp.course.assignment import Assignment
-from geoapp.course.grading import grade_class
+from geoapp.grading.assignment import Assignment
+from geoapp.grading.grade import grade_class
 from geoapp.hosts.report import portrait, prepare, write_report
 from geoapp.model.folders import lessons
 from tests.support.assignment import SAMPLE, bundle, full_marks, work

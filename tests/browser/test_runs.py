@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from geoapp import LogicLesson, MixedLesson
-from geoapp.model.saved import MAX_FILE_BYTES
+from geoapp.model.storage.saved import MAX_FILE_BYTES
 from tests.support.gestures import enter, field, open_file, saved, step, tap
 from tests.support.lessons import state, trained, weights
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from geoapp import BackpropLesson, LogicLesson
 from geoapp.hosts.snapshot import snapshot
-from geoapp.model.links import write_link
+from geoapp.model.storage.links import write_link
 from tests.support.gestures import downloaded, enter, field, rows, saved, settled, step, tap
 from tests.support.lessons import as_it_opens, trained, weights
 

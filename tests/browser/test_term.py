@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from geoapp.course.assignment import Assignment
-from geoapp.course.gathering import gather
-from geoapp.course.students import by_student
+from geoapp.grading.assignment import Assignment
+from geoapp.grading.submissions.search import gather
+from geoapp.grading.submissions.students import by_student
 from tests.support.gestures import downloaded, settled
 from tests.support.servers import geoapp_server
 from tests.support.term import GRIDS, write_term

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from geoapp import LabLesson, RowLesson, read_table
 from geoapp.hosts.snapshot import snapshot
-from geoapp.model.saved import write_run
+from geoapp.model.storage.saved import write_run
 from tests.support.gestures import (
     field,
     hover,

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from geoapp.course.goals import Goal
-from geoapp.course.rereading import RunReader
+from geoapp.grading.run_reader import RunReader
 from geoapp.model.folders import lessons
-from geoapp.model.saved import read_fields, write_run
+from geoapp.model.storage.saved import read_fields, write_run
 from tests.support.assignment import NAMES, SAMPLE, bundle, exercise, full_marks, work
 from tests.support.lessons import trained
 

@@ -7,8 +7,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from geoapp.course.gathering import gather
-from geoapp.course.students import by_student
+from geoapp.grading.submissions.search import gather
+from geoapp.grading.submissions.students import by_student
 from tests.support.classes import GATES, NAMESAKES, PLATFORMS, UNMARKABLE, MadeUpClass
 
 MARK_COLUMN = {"Canvas": 5, "Moodle": 3, "Blackboard": 5, "Brightspace": 4}

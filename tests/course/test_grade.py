@@ -10,11 +10,11 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_STORED
 import pytest
 
 from geoapp import LabLesson, LogicLesson, RowLesson
-from geoapp.course import gathering
-from geoapp.course.gathering import Found
-from geoapp.course.marking import mark_all
 from geoapp.data.tables import read_table
-from geoapp.model.saved import MAX_FILE_BYTES, write_run
+from geoapp.grading.marking import mark_all
+from geoapp.grading.submissions import search
+from geoapp.grading.submissions.search import Found
+from geoapp.model.storage.saved import MAX_FILE_BYTES, write_run
 from tests.course.samples import XOR, XOR_LAYERS, cells, hand_in, toml
 from tests.support.classes import zipped
 from tests.support.lessons import trained
@@ -253,7 +253,7 @@ def test_a_damaged_class_zip_leaves_the_old_marks(xor, refusal, damage, paths):
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_ENTRIES", 2), ("MAX_UNPACKED", 25_000)])
 def test_a_class_zip_past_its_limit_leaves_the_old_marks(xor, refusal, monkeypatch, limit, value):
-    monkeypatch.setattr(gathering, limit, value)
+    monkeypatch.setattr(search, limit, value)
     inner = zipped({"a.json": hand_in(xor, XOR_LAYERS).ljust(10_000)})
     Path("all.zip").write_bytes(zipped({f"{k}.zip": inner for k in range(3)}))
     assert "all.zip: The zip holds too much" in refusal("all.zip")
@@ -300,7 +300,7 @@ def test_one_students_damaged_upload_gets_a_row_however_the_class_arrives(xor, g
 
 
 def test_one_students_huge_zip_takes_no_room_from_the_others(xor, grade, monkeypatch):
-    monkeypatch.setattr(gathering, "MAX_ENTRIES", 50)
+    monkeypatch.setattr(search, "MAX_ENTRIES", 50)
     huge = zipped({f"{k}.json": "" for k in range(101)})
     uploads = {"a.zip": huge, "b.zip": zipped({"b.json": hand_in(xor, XOR_LAYERS)})}
     rows = grade({"all.zip": zipped(uploads)}, "in/all.zip")

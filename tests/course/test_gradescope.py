@@ -13,8 +13,8 @@ from zipfile import ZipFile
 import pytest
 
 from geoapp.course import read_exercise, write_hand_in
-from geoapp.course.assignment import Assignment
-from geoapp.course.gradescope import results
+from geoapp.grading.assignment import Assignment
+from geoapp.grading.gradescope import results
 from tests.course.samples import cells, toml
 from tests.support.assignment import NAMES, SAMPLE, bundle, full_marks, work
 from tests.support.folders import EXAMPLE

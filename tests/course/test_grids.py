@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from geoapp.course import pack_course, unpack_course, write_hand_in
-from geoapp.course.answer_key import AnswerKey
-from geoapp.course.assignment import Assignment
-from geoapp.course.gradescope import results
 from geoapp.course.variants import variant
 from geoapp.errors import InputError
+from geoapp.grading.assignment import Assignment
+from geoapp.grading.gradescope import results
+from geoapp.grading.previews.answer_key import AnswerKey
 from tests.course.test_gradescope import submit, total
 
 HEAD = 'version = 3\ntitle = "T"\nlesson = "{}"\nprompt = "P"\ntraining = false\n{}\n'

@@ -7,11 +7,11 @@ import pytest
 from geoapp.analysis.separability import apply_weights
 from geoapp.course import write_hand_in
 from geoapp.course.catalogue import placed
-from geoapp.course.marking import Marker
 from geoapp.errors import InputError
-from geoapp.model import links, saved
+from geoapp.grading.marking import Marker
 from geoapp.model.folders import lesson_named
-from geoapp.model.kept import read_work
+from geoapp.model.storage import links, saved
+from geoapp.model.storage.kept_work import read_work
 from geoapp.shell.host import Host
 from tests.support.sample_tour import sample_tour
 from tests.support.visitors import Visitor, kept

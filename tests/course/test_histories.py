@@ -7,10 +7,10 @@ from copy import deepcopy
 
 import pytest
 
-from geoapp.course.assignment import Assignment
 from geoapp.course.catalogue import load_course
-from geoapp.course.gathering import Found
-from geoapp.course.students import Student
+from geoapp.grading.assignment import Assignment
+from geoapp.grading.submissions.search import Found
+from geoapp.grading.submissions.students import Student
 from geoapp.model.folders import lesson_named
 from geoapp.shell.host import Host
 from tests.support.histories import ACCURACY, Answers, Instructor

@@ -3,11 +3,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from geoapp.course import Tour, likeness, write_hand_in
-from geoapp.course.gathering import Found
-from geoapp.course.marking import mark_all
-from geoapp.course.reading import build_exercise
+from geoapp.course import Tour, write_hand_in
+from geoapp.course.files.reading import build_exercise
 from geoapp.course.variants import variant
+from geoapp.grading import copying
+from geoapp.grading.marking import mark_all
+from geoapp.grading.submissions.search import Found
 
 FIELDS = {
     "title": "T",
@@ -35,7 +36,7 @@ def dragged(seed):
 
 
 def flags(runs, exercise=XOR):
-    return likeness.same_weights({k: likeness.trace(exercise, [run]) for k, run in runs.items()})
+    return copying.same_weights({k: copying.trace(exercise, [run]) for k, run in runs.items()})
 
 
 def test_only_dragged_weights_are_flagged():
@@ -71,8 +72,8 @@ def test_weights_that_many_share_are_put_down_to_the_exercise():
 def test_one_identifier_twice_is_flagged():
     varied = build_exercise("xor", FIELDS | {"vary": ["seed"]}, Path())
     typed = {"friend": "s1", "copy": " S1", "third": "s2"}
-    traces = {name: likeness.trace(variant(varied, text), []) for name, text in typed.items()}
-    assert likeness.same_variant(traces) == PAIR
+    traces = {name: copying.trace(variant(varied, text), []) for name, text in typed.items()}
+    assert copying.same_variant(traces) == PAIR
 
 
 def test_a_tours_own_weights_are_everyones_and_those_dragged_in_a_step_are_not():

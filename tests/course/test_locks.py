@@ -6,8 +6,8 @@ from geoapp.course import find_exercise
 from geoapp.data.paint import Paint
 from geoapp.data.tables import read_table
 from geoapp.errors import InputError
-from geoapp.model.links import read_link, write_link
-from geoapp.model.saved import read_run, write_run
+from geoapp.model.storage.links import read_link, write_link
+from geoapp.model.storage.saved import read_run, write_run
 from tests.course.samples import XOR, cells, toml
 from tests.support.lessons import state, train_one_batch, trained, weights
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from geoapp.course.files.reading import build_exercise
+from geoapp.course.files.writing import exercise_fields
 from geoapp.course.points import parts_of, worth_of
-from geoapp.course.reading import build_exercise
-from geoapp.course.writing import exercise_fields
 from geoapp.errors import InputError
 
 HEAD = 'title = "T"\nlesson = "logic"\nprompt = "P"\n'

@@ -10,12 +10,12 @@ from geoapp.analysis.arithmetic import backward_pass
 from geoapp.course import pack_course, unpack_course
 from geoapp.course.catalogue import review
 from geoapp.course.hand_ins import read_cover, write_hand_in
-from geoapp.course.marking import Marker
-from geoapp.course.quantities import Place, quantities, work_out
-from geoapp.course.questions import all_of
+from geoapp.course.questions.quantities import Place, quantities, work_out
+from geoapp.course.questions.question import all_of
 from geoapp.course.variants import variant
+from geoapp.data.numerals import number_in
 from geoapp.errors import InputError
-from geoapp.model.numerals import number_in
+from geoapp.grading.marking import Marker
 from geoapp.nn.descent import epoch_order
 from tests.support.lessons import LESSONS
 from tests.support.sample_questions import QUIZ, SECRETS, TOUR

@@ -1,7 +1,7 @@
 import pytest
 
 from geoapp.course import find_exercise, load_course
-from geoapp.course.writing import exercise_fields
+from geoapp.course.files.writing import exercise_fields
 from geoapp.errors import InputError
 from tests.course.samples import XOR, cells, toml
 

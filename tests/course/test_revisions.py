@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 
 from geoapp.course import pack_course, unpack_course
-from geoapp.course.assignment import Assignment
-from geoapp.course.gathering import Found
-from geoapp.course.marking import Marker
-from geoapp.course.pairing import choice_now
-from geoapp.course.reading import build_exercise
-from geoapp.course.students import Student
-from geoapp.course.terms import terms_of
+from geoapp.course.files.reading import build_exercise
+from geoapp.course.revisions.pairing import choice_now
+from geoapp.course.revisions.terms import terms_of
 from geoapp.course.variants import variant
+from geoapp.grading.assignment import Assignment
+from geoapp.grading.marking import Marker
+from geoapp.grading.submissions.search import Found
+from geoapp.grading.submissions.students import Student
 from geoapp.model.folders import lesson_named
 from geoapp.shell.host import Host
 from tests.support.assignment import FENCE, NAMES, SAMPLE, work

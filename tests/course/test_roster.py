@@ -2,9 +2,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from geoapp.course.roster import Roster
-from geoapp.course.students import Student
 from geoapp.errors import InputError
+from geoapp.grading.gradebook.roster import Roster
+from geoapp.grading.submissions.students import Student
 
 CANVAS = (
     "Student,ID,Section,Week 1 (71)\n,,,Manual Posting\n    Points Possible,,,10.00\n"

@@ -7,8 +7,8 @@ from geoapp.course.catalogue import shipped
 from geoapp.data.features import FEATURES
 from geoapp.data.points import polar
 from geoapp.lessons.curves import units
+from geoapp.model.editing.lines import lines, move_column, move_line, move_normal
 from geoapp.model.folders import SHIPPED
-from geoapp.model.lines import lines, move_column, move_line, move_normal
 from geoapp.shell.typeset import prose
 from tests.course.samples import passes
 from tests.support.lessons import LESSONS

@@ -10,9 +10,9 @@ from geoapp.course.catalogue import shipped
 from geoapp.hosts.courses import read_for_pages
 from geoapp.hosts.unattended import unattended_page
 from geoapp.model.folders import lesson_named
+from geoapp.shell.coursework.step_view import cards_at
+from geoapp.shell.coursework.tour import enter
 from geoapp.shell.host import Host
-from geoapp.shell.staging import cards_at
-from geoapp.shell.tour import enter
 from tests.support.lessons import LAYOUTS, LESSONS
 
 

@@ -4,9 +4,9 @@ from zipfile import ZipInfo
 
 import pytest
 
-from geoapp.course.gathering import MAX_ENTRIES, MAX_UNPACKED, Budget, gather
-from geoapp.course.platforms import senders
-from geoapp.course.students import by_student
+from geoapp.grading.submissions.platforms import senders
+from geoapp.grading.submissions.search import MAX_ENTRIES, MAX_UNPACKED, Budget, gather
+from geoapp.grading.submissions.students import by_student
 from tests.course.samples import XOR, XOR_LAYERS, hand_in
 from tests.support.classes import bundle, zipped
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from geoapp.course import load_course, pack_course, unpack_course, write_hand_in
-from geoapp.course.assignment import Assignment
-from geoapp.course.gradescope import results
+from geoapp.grading.assignment import Assignment
+from geoapp.grading.gradescope import results
 from geoapp.hosts.courses import ServedCourse
 from tests.course.test_gradescope import submit, total
 from tests.support.assignment import bundle

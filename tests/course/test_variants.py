@@ -8,8 +8,8 @@ import pytest
 
 from geoapp.course import pack_course, unpack_course
 from geoapp.course.catalogue import review
+from geoapp.course.files.reading import build_exercise
 from geoapp.course.hand_ins import Cover
-from geoapp.course.reading import build_exercise
 from geoapp.course.variants import draw, variant, whose
 from geoapp.errors import InputError
 from geoapp.model.folders import lesson_named

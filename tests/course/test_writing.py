@@ -14,11 +14,11 @@ from geoapp.course import (
     write_exercise,
     write_hand_in,
 )
-from geoapp.course.writing import exercise_fields
+from geoapp.course.files.writing import exercise_fields
 from geoapp.data.paint import Paint
 from geoapp.data.tables import read_table
 from geoapp.errors import InputError
-from geoapp.model.saved import read_run, write_run
+from geoapp.model.storage.saved import read_run, write_run
 from tests.course.samples import XOR, cells, passes, toml
 from tests.support.lessons import LESSONS, state, trained, weights
 

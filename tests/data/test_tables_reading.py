@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from geoapp.data.tables import MAX_BYTES, MAX_ROWS, pack_table, read_table, unpack_table
 from geoapp.errors import InputError
-from geoapp.model.versions import as_read_by
+from geoapp.model.storage.versions import as_read_by
 
 HEAD = "größe,mass,kind\n"
 BODY = "1.5,1260.5,thé\n-0.25,72,café\n2.125,3,thé\n4,0.5,café\n"

@@ -7,9 +7,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 
 from geoapp.cli.starting import start_lesson
-from geoapp.course.reading import build_exercise
+from geoapp.course.files.reading import build_exercise
 from geoapp.data.tables import MAX_ROWS, read_table, sheet_names
-from geoapp.data.tables.workbook import MAX_UNPACKED
+from geoapp.data.tables.formats.workbook import MAX_UNPACKED
 from geoapp.errors import InputError
 from tests.support.workbooks import workbook
 

@@ -15,7 +15,7 @@ import pytest
 from playwright.sync_api import expect
 
 from geoapp.errors import InputError
-from geoapp.hosts import addresses, launch
+from geoapp.hosts.serving import addresses, launch
 from tests.deploy.helpers import announced, get, opens_a_session, train_from_the_gallery
 from tests.support.servers import GEOAPP, ROOT, free_port, geoapp_server, running, wait_until
 
@@ -224,8 +224,8 @@ def test_it_opens_a_browser_at_its_address(workers, tmp_path):
 def test_a_text_browser_is_left_alone(name, opens, tmp_path):
     opened = fake_browser(tmp_path, name)
     script = (
-        "import contextlib, os, geoapp.hosts.launch\n"
-        "geoapp.hosts.launch.open_browser('address')\n"
+        "import contextlib, os, geoapp.hosts.serving.launch\n"
+        "geoapp.hosts.serving.launch.open_browser('address')\n"
         "with contextlib.suppress(ChildProcessError): os.wait()"
     )
     variables = {"PATH": str(tmp_path), "TERM": "xterm", "DISPLAY": ":99", "BROWSER": ""}

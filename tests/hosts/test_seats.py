@@ -10,8 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from playwright.sync_api import expect
 
 from geoapp import ColumnLesson, LabLesson, read_table
-from geoapp.hosts.seats import BURST, Room, SeatedPage
-from geoapp.model.saved import write_run
+from geoapp.hosts.serving.seats import BURST, Room, SeatedPage
+from geoapp.model.storage.saved import write_run
 from geoapp.shell.host import Host
 from tests.support.lessons import trained
 from tests.support.seats import Seat
@@ -56,7 +56,7 @@ def test_tables_are_refused_past_the_servers_memory_until_a_visitor_leaves(clock
     room = Room(5)
     first, second = Seated(room), Seated(room)
     assert first.upload()
-    monkeypatch.setattr("geoapp.hosts.seats.TABLE_BYTES", 1.5 * room.table_bytes)
+    monkeypatch.setattr("geoapp.hosts.serving.seats.TABLE_BYTES", 1.5 * room.table_bytes)
     second.do("step")
     assert not second.upload()
     assert "no memory to spare" in second.shown["notice"] and second.page.lesson.epoch == 1
@@ -71,7 +71,7 @@ def test_one_large_table_is_held_and_counted_once_however_it_comes(clock, monkey
     first, second, opener, reloader, other = (Seated(room) for _ in range(5))
     assert first.upload(LARGE)
     lesson, once = first.page.lesson, room.table_bytes
-    monkeypatch.setattr("geoapp.hosts.seats.TABLE_BYTES", once)
+    monkeypatch.setattr("geoapp.hosts.serving.seats.TABLE_BYTES", once)
     assert second.upload(LARGE) and opener.upload(write_run(lesson.run), "open")
     reloader.do("hello", kept=kept(lesson), asked_for=True)
     for each in (second, opener, reloader):
@@ -101,7 +101,7 @@ def test_a_workbook_that_waits_in_the_form_counts_against_the_limit(clock, monke
     first, second = Seated(room), Seated(room)
     first.upload(book)
     assert room.table_bytes == len(book)
-    monkeypatch.setattr("geoapp.hosts.seats.TABLE_BYTES", len(book))
+    monkeypatch.setattr("geoapp.hosts.serving.seats.TABLE_BYTES", len(book))
     second.upload(book)
     assert "no memory to spare" in second.shown["notice"] and not second.page.view.form
     first.do("drop_form")
@@ -110,7 +110,7 @@ def test_a_workbook_that_waits_in_the_form_counts_against_the_limit(clock, monke
 
 def test_a_flood_of_costly_actions_is_refused_and_then_forgiven(clock, monkeypatch):
     work = iter(range(10**6))  # Each message seems to take a second.
-    monkeypatch.setattr("geoapp.hosts.seats.thread_time", lambda: next(work))
+    monkeypatch.setattr("geoapp.hosts.serving.seats.thread_time", lambda: next(work))
     monkeypatch.setattr("geoapp.live.allowance.perf_counter", clock.read)
     visitor = Seated(Room(1), ColumnLesson)
     for _ in range(10):
@@ -156,11 +156,11 @@ def test_seats_train_over_the_real_protocol_and_one_that_stops_acknowledging_get
 
 def test_work_with_a_table_waits_while_the_server_has_no_memory_for_it(clock, monkeypatch):
     parts = kept(trained(LabLesson(table=read_table(TABLE)), 3))
-    monkeypatch.setattr("geoapp.hosts.seats.TABLE_BYTES", 0)
+    monkeypatch.setattr("geoapp.hosts.serving.seats.TABLE_BYTES", 0)
     visitor = Seated(Room(5))
     visitor.do("hello", kept=parts, asked_for=True)
     note = visitor.shown["keep"][-1]
     assert (note["begins"], note["can_wait"], visitor.page.lesson.epoch) == ("untouched", True, 0)
-    monkeypatch.setattr("geoapp.hosts.seats.TABLE_BYTES", 10**9)
+    monkeypatch.setattr("geoapp.hosts.serving.seats.TABLE_BYTES", 10**9)
     visitor.do("hello", kept=parts, asked_for=True)
     assert (visitor.shown["keep"][-1]["begins"], visitor.page.lesson.epoch) == ("continued", 3)

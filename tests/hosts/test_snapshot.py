@@ -13,7 +13,7 @@ import pytest
 
 from geoapp import ColumnLesson, LabLesson, LogicLesson, MixedLesson, RowLesson
 from geoapp.hosts.snapshot import export, snapshot
-from geoapp.model.painting import paint_at
+from geoapp.model.editing.painting import paint_at
 from geoapp.shell.host import Host
 from tests.support.lessons import state, trained
 from tests.support.servers import ROOT

@@ -1,7 +1,7 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
-from geoapp.hosts.turns import add_periodic_callback
+from geoapp.hosts.serving.turns import add_periodic_callback
 
 
 def in_a_loop(work):

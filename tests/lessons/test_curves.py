@@ -18,8 +18,8 @@ from geoapp.lessons.curves.pieces import MOST, pieces
 from geoapp.lessons.curves.stages import SUM
 from geoapp.lessons.curves.studies import open_width, sweep
 from geoapp.lessons.curves.targets import GRID
-from geoapp.model import kept, links, saved
 from geoapp.model.reports import report
+from geoapp.model.storage import kept_work, links, saved
 from geoapp.nn.activations import ACTIVATIONS
 from geoapp.plots.view import View
 from tests.support.lessons import state
@@ -223,11 +223,13 @@ def test_points_follow_a_drawn_target_and_the_run_goes_on():
 
 def test_what_was_drawn_survives_files_links_reloads_undo_and_another_target():
     lesson = edited()
-    parts = {name: part.write() for name, part in kept.write_work(kept.Work.of(lesson)).items()}
+    parts = {
+        name: part.write() for name, part in kept_work.write_work(kept_work.Work.of(lesson)).items()
+    }
     for run in (
         saved.read_run(saved.write_run(lesson.run)),
         links.read_link(links.write_link(lesson.run), CurveLesson).run,
-        kept.read_work(json.loads(json.dumps(parts))).history.runs[-1],
+        kept_work.read_work(json.loads(json.dumps(parts))).history.runs[-1],
     ):
         assert run.own["paint"] == lesson.paint
         assert np.array_equal(run.data.T, lesson.data.T)

@@ -16,11 +16,11 @@ from geoapp.lessons.descent.problems import PLACEMENTS, PROBLEMS
 from geoapp.lessons.descent.routes import MOST_STEPS
 from geoapp.lessons.descent.slopes import error_factor
 from geoapp.lessons.descent.terrain import race
-from geoapp.model.kept import Work, read_work, write_work
 from geoapp.model.reports import report
-from geoapp.model.saved import dump, load
+from geoapp.model.storage.kept_work import Work, read_work, write_work
+from geoapp.model.storage.saved import dump, load
 from geoapp.plots.view import View
-from geoapp.shell.formulas import Formulas
+from geoapp.shell.cards.formulas import Formulas
 from tests.support.lessons import LAYOUTS, trained
 
 PICTURES = LAYOUTS["descent"].pictures

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from geoapp import ColumnLesson, MixedLesson, RowLesson
-from geoapp.model import lines
+from geoapp.model.editing import lines
 from tests.support.lessons import LESSONS, trained
 
 LEARNED = {

@@ -4,7 +4,7 @@ import pytest
 from geoapp import ColumnLesson, MixedLesson
 from geoapp.data.sampling import sample
 from geoapp.plots.gestures import Drag
-from geoapp.plots.vector_sum import move_column
+from geoapp.plots.pictures.vector_sum import move_column
 from geoapp.plots.view import View
 
 

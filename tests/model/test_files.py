@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from geoapp import InputError
-from geoapp.model.files import write_file
+from geoapp.model.storage.files import write_file
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from geoapp import InputError, LabLesson, MixedLesson, read_table
-from geoapp.model.kept import read_work
-from geoapp.model.painting import clear_canvas, paint_at
+from geoapp.model.editing.painting import clear_canvas, paint_at
+from geoapp.model.storage.kept_work import read_work
 from geoapp.plots.view import View
 from tests.course.samples import cells
 from tests.support.lessons import LESSONS, state, trained, weights

@@ -1,7 +1,7 @@
 import pytest
 
 from geoapp import InputError, LogicLesson, RowLesson
-from geoapp.model.links import read_link, write_link, write_query
+from geoapp.model.storage.links import read_link, write_link, write_query
 from tests.support.lessons import FOUR, LESSONS, trained, weights
 
 

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from geoapp import CurveLesson, InputError, LabLesson, MixedLesson
 from geoapp.analysis.sweep import Sweep
-from geoapp.model.links import read_link
-from geoapp.model.numerals import AmbiguousNumberError, number_in
+from geoapp.data.numerals import AmbiguousNumberError, number_in
+from geoapp.model.storage.links import read_link
 
 QUARTERS = (
     "0,25", "0,250", "1/4", " .25 ", "+2.5e-1", "0,5 / 2", "−1/−4", "25E−2", "25%", "25 %",

@@ -8,7 +8,7 @@ import param
 import pytest
 
 from geoapp import InputError, LabLesson, LogicLesson, MixedLesson
-from geoapp.model.parts import Part
+from geoapp.model.editing.parts import Part
 from tests.support.lessons import LESSONS, state, trained
 
 

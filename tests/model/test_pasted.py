@@ -7,8 +7,8 @@ from urllib.parse import quote
 import pytest
 
 from geoapp import LabLesson, LogicLesson
-from geoapp.model.links import write_link, write_query
-from geoapp.model.pasted import clean
+from geoapp.model.storage.links import write_link, write_query
+from geoapp.model.storage.pasted_links import clean
 from tests.cli.test_commands import geoapp  # noqa: F401 (a fixture)
 from tests.support.lessons import LESSONS, state, trained
 from tests.support.visitors import Visitor

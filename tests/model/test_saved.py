@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from geoapp import ColumnLesson, InputError, LogicLesson, MixedLesson, RowLesson
-from geoapp.model.saved import MAX_FILE_BYTES, VERSION, read_run, write_run
+from geoapp.model.storage.saved import MAX_FILE_BYTES, VERSION, read_run, write_run
 from tests.support.lessons import LESSONS, state, train_one_batch, trained
 
 HERE = Path(__file__).parent

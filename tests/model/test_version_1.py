@@ -14,13 +14,13 @@ import pytest
 from geoapp import InputError, LabLesson, read_table
 from geoapp.course import write_exercise
 from geoapp.course.catalogue import pack_course, review, shipped, unpack_course
-from geoapp.course.gathering import Found
-from geoapp.course.marking import mark_all
-from geoapp.course.reading import read_exercise
-from geoapp.model.kept import read_work
-from geoapp.model.links import read_link, write_link
-from geoapp.model.saved import read_run, write_run
-from geoapp.model.versions import VERSION
+from geoapp.course.files.reading import read_exercise
+from geoapp.grading.marking import mark_all
+from geoapp.grading.submissions.search import Found
+from geoapp.model.storage.kept_work import read_work
+from geoapp.model.storage.links import read_link, write_link
+from geoapp.model.storage.saved import read_run, write_run
+from geoapp.model.storage.versions import VERSION
 
 HERE = Path(__file__).parent / "version-1" / "tables"
 RELEASED = json.loads((HERE / "released.json").read_text())

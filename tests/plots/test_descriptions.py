@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from geoapp.course.reading import read_exercise
+from geoapp.course.files.reading import read_exercise
 from geoapp.live.frames import Feed
 from geoapp.live.pictures import readouts_of
 from geoapp.plots.view import View

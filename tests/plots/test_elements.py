@@ -7,9 +7,9 @@ from bokeh.document import Document
 from bokeh.models import GlyphRenderer, HoverTool
 
 import geoapp
-from geoapp.analysis.survey import conduct
+from geoapp.analysis.many_runs.survey import conduct
 from geoapp.analysis.sweep import Sweep
-from geoapp.plots.figures import empty_figure
+from geoapp.plots.rendering.figures import empty_figure
 from geoapp.plots.view import View
 from tests.support.lessons import LAYOUTS, LESSONS
 

@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from geoapp.plots import figures
 from geoapp.plots.marks import VARIES, Chart, Dots, Drawing, Labels
+from geoapp.plots.rendering import figures
 
 
 def chart(mark=None, name="a", **more):

@@ -3,9 +3,9 @@ import pytest
 
 from geoapp import ColumnLesson, LabLesson, LogicLesson, MixedLesson
 from geoapp.plots.gestures import select
-from geoapp.plots.hits import hit_test
 from geoapp.plots.marks import Boxes, Chart, Dots, Paths, Segments, drawing
-from geoapp.plots.pointer import Pointer
+from geoapp.plots.rendering.hits import hit_test
+from geoapp.plots.rendering.pointer import Pointer
 from geoapp.plots.view import View
 from tests.support.lessons import LAYOUTS, weights
 

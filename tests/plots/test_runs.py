@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from geoapp import ColumnLesson, LabLesson, MixedLesson, RowLesson
-from geoapp.analysis.survey import conduct
+from geoapp.analysis.many_runs.survey import conduct
 from geoapp.analysis.sweep import Sweep
 from geoapp.data.points import Data
 from geoapp.model.full_batch import FullBatchLesson
@@ -15,10 +15,10 @@ from geoapp.model.plane import Plane
 from geoapp.model.portrait import Portrait
 from geoapp.nn.activations import LINEAR
 from geoapp.nn.network import Architecture
-from geoapp.plots.portraits import COMPARISON, drawn_at
-from geoapp.plots.runs import SEEDS, open_seed
-from geoapp.plots.sheet import HEIGHT, WIDTH, Sheet
-from geoapp.plots.trend import Scale
+from geoapp.plots.pictures.many_runs import SEEDS, open_seed
+from geoapp.plots.pictures.many_runs_layout import HEIGHT, WIDTH, Sheet
+from geoapp.plots.pictures.portraits import COMPARISON, drawn_at
+from geoapp.plots.pictures.trend import Scale
 from geoapp.plots.view import View
 from tests.support.lessons import state, trained
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from geoapp import ColumnLesson, LogicLesson
-from geoapp.model.parts import all_units, all_weights
-from geoapp.model.saved import read_run, write_run
+from geoapp.model.editing.parts import all_units, all_weights
+from geoapp.model.storage.saved import read_run, write_run
 from geoapp.shell.host import Host
 from geoapp.shell.scene import scene
 from tests.support.lessons import LAYOUTS, LESSONS, weights

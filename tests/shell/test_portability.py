@@ -11,12 +11,12 @@ STYLES = "".join(path.read_text("utf-8") for path in sorted((ROOT / "geoapp").rg
 
 
 def modules_with(pattern):
-    modules = (ROOT / "geoapp/shell/js").glob("*.js")
+    modules = (ROOT / "geoapp/shell/js").rglob("*.js")
     return {path.name for path in modules if re.search(pattern, path.read_text("utf-8"))}
 
 
 def test_one_module_writes_the_history_and_one_copies():
-    assert modules_with(r"history\.(replace|push)State") == {"places.js"}
+    assert modules_with(r"history\.(replace|push)State") == {"tab-history.js"}
     assert modules_with("execCommand") == {"clipboard.js"}
 
 

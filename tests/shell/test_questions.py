@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from geoapp.course import pack_course, unpack_course
-from geoapp.course.reading import build_exercise
+from geoapp.course.files.reading import build_exercise
 from geoapp.hosts.courses import ServedCourse
 from geoapp.hosts.site.archives import read_geoapp
 from geoapp.hosts.snapshot import snapshot

@@ -7,8 +7,8 @@ import pytest
 
 from geoapp.shell.script import FOLDER, import_map, modules, standalone
 
-PAGES = ("component.js", "gallery.js", "player.js", "site.js")
-WORKERS = ("worker.js", "service-worker.js")
+PAGES = ("backends/component.js", "gallery/gallery.js", "backends/player.js", "site/site.js")
+WORKERS = ("site/worker.js", "site/service-worker.js")
 IMPORTED = re.compile(r"""^(?:import|export|\}) .*?from ["'](.+)["']""", re.MULTILINE)
 
 
@@ -25,14 +25,14 @@ def test_a_page_gets_just_the_modules_that_it_imports_and_each_unchanged(entry):
 
 
 def test_the_workers_need_no_import_map():
-    (address,) = IMPORTED.findall(standalone("worker.js"))
+    (address,) = IMPORTED.findall(standalone("site/worker.js"))
     with urlopen(address) as response:
         imported = response.read().decode()
-    assert imported.startswith((FOLDER / "assets.js").read_text(encoding="utf-8"))
+    assert imported.startswith((FOLDER / "site/assets.js").read_text(encoding="utf-8"))
     assert not IMPORTED.search(imported)
-    assert modules("service-worker.js").keys() == {"service-worker.js"}
+    assert modules("site/service-worker.js").keys() == {"site/service-worker.js"}
 
 
 def test_every_module_is_used():
     used = {name for entry in (*PAGES, *WORKERS) for name in modules(entry)}
-    assert used == {path.name for path in FOLDER.glob("*.js")}
+    assert used == {path.relative_to(FOLDER).as_posix() for path in FOLDER.rglob("*.js")}

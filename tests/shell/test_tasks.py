@@ -9,7 +9,7 @@ from geoapp import LabLesson, RowLesson, read_table
 from geoapp.data.tables import pack_table
 from geoapp.hosts.snapshot import export
 from geoapp.live import pieces
-from geoapp.model.saved import write_run
+from geoapp.model.storage.saved import write_run
 from geoapp.shell.host import Host
 from geoapp.slices import Line, finish
 from tests.support.lessons import state, trained, weights

@@ -8,9 +8,9 @@ import pytest
 
 from geoapp import LabLesson, RowLesson
 from geoapp.course import pack_course, unpack_course
-from geoapp.course.grading import grade
 from geoapp.course.tour import Tour
 from geoapp.errors import InputError
+from geoapp.grading.grade import grade
 from geoapp.hosts.courses import ServedCourse
 from geoapp.shell.host import Host
 from tests.support.sample_tour import SAMPLE, sample_tour

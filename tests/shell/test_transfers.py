@@ -5,8 +5,8 @@ import pytest
 
 from geoapp import ColumnLesson, LogicLesson, MixedLesson
 from geoapp.live.pieces import MAX_MESSAGE
-from geoapp.model.links import write_link, write_query
-from geoapp.model.saved import write_run
+from geoapp.model.storage.links import write_link, write_query
+from geoapp.model.storage.saved import write_run
 from geoapp.shell.host import Host
 from tests.support.lessons import state, trained, weights
 from tests.support.visitors import Visitor, kept

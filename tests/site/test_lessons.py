@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from geoapp import LabLesson, LogicLesson, MixedLesson, read_table
-from geoapp.model.links import read_link, write_link
+from geoapp.model.storage.links import read_link, write_link
 from tests.support.gestures import (
     downloaded,
     enter,

@@ -3,7 +3,7 @@
 import json
 
 from geoapp.model.folders import lessons
-from geoapp.model.saved import write_run
+from geoapp.model.storage.saved import write_run
 from geoapp.shell.layout import layout_of
 
 LESSONS = lessons()

@@ -10,8 +10,8 @@ from geoapp.hosts.panel_page import PanelPage
 from geoapp.live.frames import Feed, pack
 from geoapp.plots.view import View
 from geoapp.shell.host import Host
-from geoapp.shell.keeping import whole_note
 from geoapp.shell.layout import layout_of
+from geoapp.shell.work.autosave import whole_note
 
 
 def unpack(message):

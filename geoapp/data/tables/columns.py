@@ -11,7 +11,7 @@ from functools import cache
 
 from geoapp.data.tables import cells as cell
 from geoapp.data.tables.cells import OTHER_MARK, SPACERS
-from geoapp.data.tables.grid import Grid
+from geoapp.data.tables.formats.rows import Grid
 from geoapp.data.tables.table import MAX_NUMBER, Column
 from geoapp.errors import quote
 

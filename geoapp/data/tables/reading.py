@@ -8,14 +8,14 @@ import numpy as np
 from geoapp.data.decoding import decode
 from geoapp.data.tables.cells import tidy
 from geoapp.data.tables.columns import Cells
-from geoapp.data.tables.grid import Grid, collect
-from geoapp.data.tables.layout import Layout, find_layout
-from geoapp.data.tables.outline import AUTOMATIC, Outline, Row, Start
+from geoapp.data.tables.formats.header import Layout, find_layout
+from geoapp.data.tables.formats.outline import AUTOMATIC, Outline, Row, Start
+from geoapp.data.tables.formats.records import ARFF, JSON, read_arff, read_json
+from geoapp.data.tables.formats.rows import Grid, collect
+from geoapp.data.tables.formats.separated import read_separated
+from geoapp.data.tables.formats.workbook import ZIP, read_workbook
 from geoapp.data.tables.packing import packing
-from geoapp.data.tables.records import ARFF, JSON, read_arff, read_json
-from geoapp.data.tables.separated import read_separated
 from geoapp.data.tables.table import MAX_BYTES, MAX_NAME, Column, Table, name_columns
-from geoapp.data.tables.workbook import ZIP, read_workbook
 from geoapp.errors import InputError, quote
 from geoapp.slices import Slices, finish, stretch
 

@@ -9,13 +9,13 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
+from geoapp.data.tables.formats.outline import Start
+from geoapp.data.tables.formats.workbook import listing_sheets
 from geoapp.data.tables.gaps import with_gaps_named
 from geoapp.data.tables.kinds import kind_of
-from geoapp.data.tables.outline import Start
 from geoapp.data.tables.packing import UNPACKED, packing, unpacking
 from geoapp.data.tables.reading import reading, rereading
 from geoapp.data.tables.table import Table
-from geoapp.data.tables.workbook import listing_sheets
 from geoapp.slices import Line, Slices, stretch
 
 # Bytes. A smaller table is cheap, and is the kind whose cells might be guessed and then confirmed

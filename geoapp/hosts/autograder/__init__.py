@@ -7,13 +7,13 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import tomli_w
 
-from geoapp.course.assignment import Assignment
 from geoapp.course.exercise import Exercise
-from geoapp.course.gradescope import TITLE_FILE
-from geoapp.course.parsing import parse
+from geoapp.course.files.toml import parse
+from geoapp.grading.assignment import Assignment
+from geoapp.grading.gradescope import TITLE_FILE
 from geoapp.hosts.site.archives import LIBRARIES, read_geoapp, read_installed
-from geoapp.model.files import read_file
-from geoapp.model.own_data import write_own
+from geoapp.model.storage.files import read_file
+from geoapp.model.storage.own_data import write_own
 
 SCRIPTS = ("setup.sh", "run_autograder")
 UNIX = 3  # Only a zip that says it was made there has its files' modes read.

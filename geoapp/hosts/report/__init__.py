@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from geoapp.course.assignment import Assignment, Marks, shown_name
 from geoapp.course.points import as_mark, name_of
-from geoapp.course.students import Student
 from geoapp.errors import InputError
+from geoapp.grading.assignment import Assignment, Marks, shown_name
+from geoapp.grading.submissions.students import Student
 from geoapp.hosts.report.drawing import portrait
 from geoapp.hosts.report.tallies import spread, tally
-from geoapp.model.files import write_file
+from geoapp.model.storage.files import write_file
 from geoapp.shell import markup
 
 __all__ = ["portrait", "prepare", "write_report"]

@@ -12,7 +12,7 @@ from geoapp.data.grid import Grid
 from geoapp.data.sampling import sample
 from geoapp.model.lesson import Lesson
 from geoapp.plots import palette, shapes
-from geoapp.plots.portraits import data_dots, painted
+from geoapp.plots.pictures.portraits import data_dots, painted
 from geoapp.shell.markup import render
 
 PIXELS = Grid(0, 1, 64)

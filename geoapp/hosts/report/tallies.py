@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geoapp.course.assignment import Assignment, Marks
-from geoapp.course.marking import Marker, Result
 from geoapp.course.points import name_of
+from geoapp.grading.assignment import Assignment, Marks
+from geoapp.grading.marking import Marker, Result
 
 BINS = 10
 MOST_REPLIES = 3

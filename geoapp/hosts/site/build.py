@@ -23,12 +23,12 @@ from geoapp.live.frames import pack
 from geoapp.model.folders import lessons
 from geoapp.model.lesson import Lesson
 from geoapp.shell import markup
+from geoapp.shell.coursework.tour import enter
 from geoapp.shell.gallery import TITLE, gallery
 from geoapp.shell.host import Host
 from geoapp.shell.layout import layout_of
 from geoapp.shell.scene import scene
 from geoapp.shell.script import import_map, modules, standalone
-from geoapp.shell.tour import enter
 
 NOTICES = "notices.txt"
 SERVICE_WORKER = "geoapp-offline.js"  # At the root, since it serves only what lies below it.
@@ -97,7 +97,7 @@ def build_site(
         "pages": pages,
         "notices": NOTICES,
         "bokeh": assets.add("bokeh.js", bokeh_script()),
-        "worker": assets.add("worker.js", standalone("worker.js")),
+        "worker": assets.add("worker.js", standalone("site/worker.js")),
         "service_worker": SERVICE_WORKER,
         "python": _python(runtime, compiled(groups, runtime, cache, note), assets),
         "assets": {name: _integrity(content) for name, content in assets.files.items()},
@@ -106,7 +106,7 @@ def build_site(
 
     files = assets.files | {
         NOTICES: notices(libraries | workbooks).encode(),
-        SERVICE_WORKER: modules("service-worker.js")["service-worker.js"].encode(),
+        SERVICE_WORKER: modules("site/service-worker.js")["site/service-worker.js"].encode(),
     }
     for slug, name in names.items():  # Last, so that no page is there before what it needs.
         files[name] = _page(slug, plan)
@@ -118,7 +118,7 @@ def _page(slug: str, plan: dict[str, Any]) -> bytes:
     return markup.render(
         "site",
         title=plan["pages"][slug]["title"],
-        import_map=import_map("site.js"),
+        import_map=import_map("site/site.js"),
         plan=plan | {"root": SITE.root if slug else "./"},
     ).encode()
 

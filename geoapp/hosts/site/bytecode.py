@@ -17,7 +17,7 @@ from zipfile import BadZipFile
 from geoapp.errors import InputError
 from geoapp.hosts.site.archives import Files, read_zip, write_zip
 from geoapp.hosts.site.downloads import BYTECODE_MAGIC, PYODIDE_VERSION
-from geoapp.model.files import write_file
+from geoapp.model.storage.files import write_file
 
 KEPT = (
     f"bytecode-{PYODIDE_VERSION}.zip"  # The last build's, so that the next compiles only changes.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from geoapp.errors import InputError
 from geoapp.hosts.site.archives import Files
-from geoapp.model.files import write_file
+from geoapp.model.storage.files import write_file
 
 RECORD = "geoapp-files.txt"  # Lists what was written. Nothing else is ever replaced or removed.
 

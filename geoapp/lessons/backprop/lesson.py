@@ -3,8 +3,8 @@
 import numpy as np
 
 from geoapp.data.points import Data
+from geoapp.model.editing.notation import Notation, numbered
 from geoapp.model.lesson import Lesson
-from geoapp.model.notation import Notation, numbered
 from geoapp.model.settings import Number, Speed, Switch
 from geoapp.nn.activations import SIGMOID
 from geoapp.nn.descent import Recipe

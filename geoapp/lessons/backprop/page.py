@@ -1,6 +1,6 @@
 """The cards of the backprop lesson, and their places."""
 
-from geoapp.plots.curves import loss_curve
+from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.shell.cards import ARITHMETIC, CODE, EDITOR, GRADIENTS, MATRICES, SURFACE
 from geoapp.shell.layout import Layout, Tabs
 

@@ -7,10 +7,9 @@ import numpy as np
 
 from geoapp.analysis.arithmetic import Stage, backward_pass, chosen_example, stages, update
 from geoapp.arrays import Array
+from geoapp.model.editing.parts import all_weights
 from geoapp.model.lesson import Lesson
-from geoapp.model.parts import all_weights
 from geoapp.plots import palette, shapes
-from geoapp.plots.edges import edges
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import (
     VARIES,
@@ -27,7 +26,8 @@ from geoapp.plots.marks import (
     segments,
 )
 from geoapp.plots.network import NETWORK, details, glowing_units
-from geoapp.plots.plan import ROOM, Plan, named, printed, weight_table
+from geoapp.plots.pictures.diagram_layout import ROOM, Plan, named, printed, weight_table
+from geoapp.plots.pictures.edges import edges
 from geoapp.plots.view import View
 
 SIZES = (2, 2, 2)

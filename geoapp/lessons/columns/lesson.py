@@ -7,9 +7,9 @@ import numpy as np
 from geoapp.arrays import Array, frozen
 from geoapp.data.points import Data, two_classes
 from geoapp.model.criterion import Bound, Criterion
+from geoapp.model.editing.notation import Notation, numbered
 from geoapp.model.full_batch import FullBatchLesson, optimizer_choice
 from geoapp.model.measures import COMMON, Measure, score
-from geoapp.model.notation import Notation, numbered
 from geoapp.model.plane import Plane
 from geoapp.model.settings import Number
 from geoapp.nn.activations import LINEAR

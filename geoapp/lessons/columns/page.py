@@ -7,8 +7,8 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.live.frames import Frame, readout
-from geoapp.plots.curves import loss_curve
 from geoapp.plots.network import GLOW, NETWORK, WEIGHT_SIGNS
+from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action, card_of
 from geoapp.shell.cards import EDITOR, HIDDEN_SPACE

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from geoapp.model.editing.notation import superscript
 from geoapp.model.lesson import Lesson
-from geoapp.model.notation import superscript
 from geoapp.plots import palette, shapes
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import (
@@ -20,7 +20,7 @@ from geoapp.plots.marks import (
     segments,
 )
 from geoapp.plots.picture import Picture
-from geoapp.plots.vector_sum import (
+from geoapp.plots.pictures.vector_sum import (
     COLUMN_TIP,
     FRAMED,
     backdrop,

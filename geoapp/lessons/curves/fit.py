@@ -6,7 +6,7 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.data.freehand import HIGHEST
-from geoapp.model.parts import Part
+from geoapp.model.editing.parts import Part
 from geoapp.plots import palette
 from geoapp.plots.gestures import Drag, select
 from geoapp.plots.marks import (

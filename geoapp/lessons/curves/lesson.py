@@ -13,9 +13,9 @@ from geoapp.data.points import Data
 from geoapp.model.changes import starting_network
 from geoapp.model.criterion import Bound, Criterion
 from geoapp.model.declarations import MAX_SEED
+from geoapp.model.editing.notation import Notation, hidden_names, numbered
 from geoapp.model.full_batch import FullBatchLesson
 from geoapp.model.measures import COMMON, Measure, score
-from geoapp.model.notation import Notation, hidden_names, numbered
 from geoapp.model.parameters import state
 from geoapp.model.settings import Number, Speed, Whole, Widths, choice, read_whole
 from geoapp.nn.activations import ACTIVATIONS, LINEAR

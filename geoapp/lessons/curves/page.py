@@ -1,9 +1,9 @@
 """The cards of the curves lesson, and their places."""
 
 from geoapp.live.frames import Frame, readout
-from geoapp.plots.curves import loss_curve
 from geoapp.plots.marks import Key
 from geoapp.plots.network import NETWORK
+from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action, card_of
 from geoapp.shell.cards import EDITOR, HIDDEN_SPACE, MATRICES

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.model.parts import Part
+from geoapp.model.editing.parts import Part
 from geoapp.plots import palette
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import (

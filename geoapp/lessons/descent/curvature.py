@@ -6,7 +6,6 @@ from geoapp.arrays import Array
 from geoapp.live.frames import SETTINGS, Frame, readout
 from geoapp.model.reports import score_text
 from geoapp.plots import palette, shapes
-from geoapp.plots.curves import TOPS
 from geoapp.plots.gestures import Drag
 from geoapp.plots.marks import (
     REST,
@@ -23,10 +22,11 @@ from geoapp.plots.marks import (
 )
 from geoapp.plots.palette import ACCENT, CARD, NEGATIVE
 from geoapp.plots.picture import Picture
+from geoapp.plots.pictures.loss_curve import TOPS
 from geoapp.plots.view import View
 from geoapp.plots.wording import number
 from geoapp.shell.card import Card
-from geoapp.shell.hiding import hidden_controls
+from geoapp.shell.hidden_controls import hidden_controls
 
 from .lesson import DescentLesson
 from .perceptron import MARGIN, MISTAKE_BOUND, RADIUS, tally

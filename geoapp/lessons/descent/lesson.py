@@ -12,11 +12,11 @@ from geoapp.data.points import Data
 from geoapp.errors import InputError
 from geoapp.model import changes
 from geoapp.model.criterion import Bound, Criterion
+from geoapp.model.editing.notation import Notation, numbered
 from geoapp.model.full_batch import optimizer_choice
 from geoapp.model.history import History, Run, Status
 from geoapp.model.lesson import Lesson
 from geoapp.model.measures import COMMON, Measure, score
-from geoapp.model.notation import Notation, numbered
 from geoapp.model.plane import Plane
 from geoapp.model.settings import Choice, Number, Speed, Switch, Whole, choice
 from geoapp.nn.descent import Progress, Recipe, epoch_order

@@ -9,9 +9,9 @@ from geoapp.live.frames import Frame, readout
 from geoapp.model.reports import score_text
 from geoapp.nn.optimizers import OPTIMIZERS
 from geoapp.plots import shapes
-from geoapp.plots.curves import TOPS, loss_curve
 from geoapp.plots.marks import REST, VARIES, Drawn, Extent, Paths, drawing, resting
 from geoapp.plots.network import NETWORK
+from geoapp.plots.pictures.loss_curve import TOPS, loss_curve
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action, card_of
 from geoapp.shell.cards import EDITOR, HIDDEN_SPACE

@@ -9,7 +9,6 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.data.grid import Grid
 from geoapp.plots import network, palette, plane
-from geoapp.plots.edges import edges
 from geoapp.plots.marks import (
     BLINK,
     VARIES,
@@ -23,9 +22,10 @@ from geoapp.plots.marks import (
     resting,
 )
 from geoapp.plots.picture import Picture
-from geoapp.plots.plan import Plan
+from geoapp.plots.pictures.arithmetic_overlay import walk
+from geoapp.plots.pictures.diagram_layout import Plan
+from geoapp.plots.pictures.edges import edges
 from geoapp.plots.view import View
-from geoapp.plots.walk import walk
 
 from .lesson import LabLesson
 from .sets import REACH

@@ -18,10 +18,10 @@ from geoapp.data.tables.encoding import encode
 from geoapp.errors import InputError
 from geoapp.model.criterion import MOSTLY_RIGHT, Bound, Criterion
 from geoapp.model.declarations import MAX_SEED
+from geoapp.model.editing.notation import Notation, hidden_names, numbered
 from geoapp.model.full_batch import optimizer_choice
 from geoapp.model.lesson import MAX_EPOCHS, Lesson
 from geoapp.model.measures import COMMON
-from geoapp.model.notation import Notation, hidden_names, numbered
 from geoapp.model.parameters import state
 from geoapp.model.settings import (
     Names,

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from geoapp.plots.curves import loss_curve
 from geoapp.plots.marks import Key
+from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.shell.card import Card, card_of
 from geoapp.shell.cards import EDITOR, MATRICES
 from geoapp.shell.cards.bar import restart

@@ -8,9 +8,9 @@ from geoapp.arrays import Array
 from geoapp.data.grid import Grid
 from geoapp.data.points import Data, class_of
 from geoapp.data.sampling import sample
-from geoapp.model.parts import Part
+from geoapp.model.editing.parts import Part
 from geoapp.model.reports import score_text
-from geoapp.plots import palette, plane, row_lines, shapes
+from geoapp.plots import palette, plane, shapes
 from geoapp.plots.marks import (
     VARIES,
     Columns,
@@ -23,6 +23,7 @@ from geoapp.plots.marks import (
     paths,
 )
 from geoapp.plots.picture import Picture
+from geoapp.plots.pictures import row_lines
 from geoapp.plots.view import View
 from geoapp.plots.wording import counted, listed, number
 

@@ -6,10 +6,10 @@ from geoapp.data.features import FEATURES
 from geoapp.live.frames import Frame, readout
 from geoapp.model.reports import amount_text
 from geoapp.model.settings import read_whole
-from geoapp.plots.edges import MAX_EDGES
+from geoapp.plots.pictures.edges import MAX_EDGES
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action
-from geoapp.shell.hiding import hidden_controls
+from geoapp.shell.hidden_controls import hidden_controls
 from geoapp.shell.markup import render
 from geoapp.shell.page import Page
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from geoapp.data.tables import MAX_BYTES, MAX_CLASSES, MAX_INPUTS, MAX_ROWS, Table
 from geoapp.data.tables.choosing import default_target
+from geoapp.data.tables.formats.outline import Start
 from geoapp.data.tables.gaps import has_word_gaps
 from geoapp.data.tables.kinds import kind_of, kind_with_gaps
-from geoapp.data.tables.outline import Start
 from geoapp.data.tables.sharing import File, read_shared, reread, sheets_to_choose
 from geoapp.errors import InputError, NoRoomError, quote
 from geoapp.live.frames import Frame, readout

@@ -9,8 +9,8 @@ from geoapp.data.expressions import TruthTable, truth_table
 from geoapp.data.grid import Grid
 from geoapp.data.points import Data, class_of
 from geoapp.model.criterion import Bound, Criterion
+from geoapp.model.editing.notation import Notation, hidden_names, numbered
 from geoapp.model.lesson import Lesson
-from geoapp.model.notation import Notation, hidden_names, numbered
 from geoapp.model.plane import Plane
 from geoapp.model.settings import Expression, Number, Speed, Switch, Widths, choice
 from geoapp.nn.activations import SIGMOID

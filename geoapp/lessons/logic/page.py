@@ -7,9 +7,9 @@ from geoapp.analysis.naming import unit_names
 from geoapp.analysis.separability import Inseparable, verdict
 from geoapp.live.frames import SETTINGS, Frame, readout
 from geoapp.plots import gestures
-from geoapp.plots.curves import loss_curve
 from geoapp.plots.marks import REST
 from geoapp.plots.network import NETWORK
+from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action, as_action, card_of
 from geoapp.shell.cards import EDITOR, MATRICES

@@ -7,7 +7,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.data.expressions import all_rows
 from geoapp.data.grid import Grid
-from geoapp.plots import palette, plane, row_lines, shapes
+from geoapp.plots import palette, plane, shapes
 from geoapp.plots.gestures import select, test, turn
 from geoapp.plots.marks import (
     VARIES,
@@ -24,6 +24,7 @@ from geoapp.plots.marks import (
     segments,
 )
 from geoapp.plots.picture import Picture
+from geoapp.plots.pictures import row_lines
 from geoapp.plots.view import View
 from geoapp.plots.wording import listed, number
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.model import lines
-from geoapp.model.notation import subscript
+from geoapp.model.editing import lines
+from geoapp.model.editing.notation import subscript
 from geoapp.nn.network import Layer
 from geoapp.plots import framing, palette, shapes
 from geoapp.plots.gestures import Drag, OnDrag, select
@@ -23,8 +23,8 @@ from geoapp.plots.marks import (
     paths,
     segments,
 )
+from geoapp.plots.pictures.vector_sum import COLUMN_TIP, last_units
 from geoapp.plots.plane import unit_columns
-from geoapp.plots.vector_sum import COLUMN_TIP, last_units
 from geoapp.plots.view import View
 
 from .figures import FAR, FRAMED, INPUTS, Window, directions, names, outputs

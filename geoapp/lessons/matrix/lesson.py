@@ -12,10 +12,10 @@ from geoapp.data.grid import Grid
 from geoapp.data.points import Data, polar
 from geoapp.model.changes import need_new_weights
 from geoapp.model.criterion import SMALL_LOSS, Criterion
+from geoapp.model.editing.notation import Notation, numbered, usual_notation
 from geoapp.model.full_batch import FullBatchLesson, optimizer_choice
 from geoapp.model.lesson import Lesson
 from geoapp.model.measures import COMMON, Measure
-from geoapp.model.notation import Notation, numbered, usual_notation
 from geoapp.model.plane import Plane
 from geoapp.model.settings import Number, Switch, choice
 from geoapp.nn.activations import ACTIVATIONS, LINEAR

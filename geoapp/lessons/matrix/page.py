@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from geoapp.live.frames import Frame, readout
-from geoapp.plots.curves import loss_curve
 from geoapp.plots.marks import REST
 from geoapp.plots.network import GLOW, NETWORK, WEIGHT_SIGNS
+from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.plots.view import View
 from geoapp.shell.card import card_of
 from geoapp.shell.cards import EDITOR, HIDDEN_SPACE, MATRICES

@@ -4,8 +4,6 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.plots import palette, plane, shapes
-from geoapp.plots.curves import TOPS, rewind
-from geoapp.plots.curves import extent as loss_extent
 from geoapp.plots.marks import (
     VARIES,
     Areas,
@@ -22,6 +20,8 @@ from geoapp.plots.marks import (
     segments,
 )
 from geoapp.plots.picture import Picture
+from geoapp.plots.pictures.loss_curve import TOPS, rewind
+from geoapp.plots.pictures.loss_curve import extent as loss_extent
 from geoapp.plots.view import View
 from geoapp.plots.wording import listed, number, point
 

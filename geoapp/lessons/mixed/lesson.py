@@ -7,8 +7,8 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.data.paint import Paint
 from geoapp.data.points import Data
+from geoapp.model.editing.notation import Notation, numbered
 from geoapp.model.full_batch import FullBatchLesson, one_hidden_layer
-from geoapp.model.notation import Notation, numbered
 from geoapp.model.parameters import state
 from geoapp.model.plane import Plane
 from geoapp.model.settings import Number, choice

@@ -1,7 +1,7 @@
 """The cards of the mixed lesson, and their places."""
 
-from geoapp.plots.curves import loss_curve
 from geoapp.plots.network import NETWORK
+from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.shell.cards import EDITOR
 from geoapp.shell.cards.brushes import paintable
 from geoapp.shell.layout import USUAL_TABS, Layout

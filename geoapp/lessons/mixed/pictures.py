@@ -3,7 +3,7 @@
 import numpy as np
 
 from geoapp.model.lesson import Lesson
-from geoapp.plots import palette, plane, row_lines, shapes
+from geoapp.plots import palette, plane, shapes
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import (
     VARIES,
@@ -20,7 +20,8 @@ from geoapp.plots.marks import (
     segments,
 )
 from geoapp.plots.picture import Picture
-from geoapp.plots.vector_sum import (
+from geoapp.plots.pictures import row_lines
+from geoapp.plots.pictures.vector_sum import (
     COLUMN_TIP,
     FRAMED,
     backdrop,

@@ -8,9 +8,9 @@ from geoapp.arrays import Array
 from geoapp.data.grid import PLANE
 from geoapp.data.points import Data
 from geoapp.model.criterion import Bound, Criterion
+from geoapp.model.editing.notation import Notation, numbered
 from geoapp.model.full_batch import FullBatchLesson, one_hidden_layer
 from geoapp.model.measures import COMMON, Measure, score
-from geoapp.model.notation import Notation, numbered
 from geoapp.model.settings import Number, choice
 from geoapp.nn.activations import SIGMOID, TANH
 from geoapp.nn.descent import Recipe

@@ -1,8 +1,8 @@
 """The cards of the rows lesson, and their places."""
 
-from geoapp.plots.curves import loss_curve
 from geoapp.plots.marks import Key
 from geoapp.plots.network import NETWORK
+from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.shell.cards import EDITOR
 from geoapp.shell.layout import USUAL_TABS, Layout
 

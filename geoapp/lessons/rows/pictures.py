@@ -3,7 +3,7 @@
 import numpy as np
 
 from geoapp.model.reports import score_text
-from geoapp.plots import palette, plane, row_lines, shapes
+from geoapp.plots import palette, plane, shapes
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import (
     BLINK,
@@ -19,6 +19,7 @@ from geoapp.plots.marks import (
     resting,
 )
 from geoapp.plots.picture import Picture
+from geoapp.plots.pictures import row_lines
 from geoapp.plots.view import View
 from geoapp.plots.wording import at_probe, counted, listed, number, region
 

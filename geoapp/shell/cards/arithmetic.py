@@ -10,8 +10,8 @@ from geoapp.model.settings import read_whole
 from geoapp.plots.picture import perceptron
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action
+from geoapp.shell.cards.formulas import Formulas
 from geoapp.shell.cards.weights import shown_blocks
-from geoapp.shell.formulas import Formulas
 from geoapp.shell.markup import render, render_once
 from geoapp.shell.page import Page
 

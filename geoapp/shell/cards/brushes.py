@@ -2,8 +2,8 @@
 
 from geoapp.errors import InputError
 from geoapp.live.frames import Frame, Readout, readout
+from geoapp.model.editing.painting import clear_canvas
 from geoapp.model.lesson import Lesson
-from geoapp.model.painting import clear_canvas
 from geoapp.model.settings import read_whole
 from geoapp.plots.picture import Picture
 from geoapp.plots.plane import brush_in_hand

@@ -3,7 +3,7 @@
 from geoapp.live.frames import SETTINGS, Frame, readout
 from geoapp.model.lesson import Lesson
 from geoapp.model.reports import score_text
-from geoapp.plots import portraits
+from geoapp.plots.pictures import portraits
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action
 from geoapp.shell.markup import render

@@ -4,7 +4,7 @@ from geoapp.analysis.hidden_space import stop_names
 from geoapp.live.frames import SETTINGS, Frame, readout
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import read_number
-from geoapp.plots import hidden_space
+from geoapp.plots.pictures import hidden_space
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action
 from geoapp.shell.markup import render

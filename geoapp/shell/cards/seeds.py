@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
+from geoapp.analysis.many_runs.suggestions import suggested
+from geoapp.analysis.many_runs.survey import conduct
 from geoapp.analysis.seeds import MAX_SEEDS
-from geoapp.analysis.suggestions import suggested
-from geoapp.analysis.survey import conduct
 from geoapp.analysis.sweep import Sweep
 from geoapp.live.frames import SETTINGS, Frame, readout
 from geoapp.model.lesson import MAX_EPOCHS, Lesson
 from geoapp.model.settings import read_whole
-from geoapp.plots import runs
+from geoapp.plots.pictures import many_runs
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action, as_action
-from geoapp.shell.hiding import hidden_controls
+from geoapp.shell.hidden_controls import hidden_controls
 from geoapp.shell.markup import render
 from geoapp.shell.page import Page
 from geoapp.slices import Slices
@@ -22,7 +22,7 @@ SEEDS_A_VALUE = 3
 
 
 @readout("survey", "network", "data", "shown", SETTINGS, rest=0.2)
-def many_runs(lesson: Lesson, view: View) -> Frame:
+def tally(lesson: Lesson, view: View) -> Frame:
     if (survey := view.survey_of(lesson)) is None:
         return {"survey": "", "surveying": False, "survey_idle": True, "seed_list": ""}
     sweep, verdicts = survey.sweep, survey.verdicts()
@@ -85,8 +85,8 @@ SEEDS = Card(
     "seeds",
     "Many runs",
     "cards/seeds",
-    runs.SEEDS,
-    readouts=(many_runs, variable),
-    actions=(vary, seeds, stop_seeds, as_action(runs.open_seed)),
+    many_runs.SEEDS,
+    readouts=(tally, variable),
+    actions=(vary, seeds, stop_seeds, as_action(many_runs.open_seed)),
     needs_python=True,
 )

@@ -9,7 +9,7 @@ from geoapp.arrays import Array
 from geoapp.live.frames import Frame, readout
 from geoapp.model.lesson import Lesson
 from geoapp.model.reports import score_text
-from geoapp.plots import gradients, surface
+from geoapp.plots.pictures import gradients, surface
 from geoapp.plots.view import View
 from geoapp.shell.card import Card
 

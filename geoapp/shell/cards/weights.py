@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from geoapp.analysis.arithmetic import stage_at
 from geoapp.live.frames import SETTINGS, Frame, readout
+from geoapp.model.editing.parts import Part
 from geoapp.model.lesson import Lesson
-from geoapp.model.parts import Part
 from geoapp.plots.marks import REST
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action

@@ -1,9 +1,9 @@
 // The types that the modules' JSDoc comments share. Only the checker reads this file.
 
-type Store = import("geoapp/store.js").Store;
-type Figure = import("geoapp/figure.js").Figure;
-type Database = import("geoapp/database.js").Database;
-type LiveBackend = import("geoapp/live-backend.js").LiveBackend;
+type Store = import("geoapp/page/store.js").Store;
+type Figure = import("geoapp/pictures/figure.js").Figure;
+type Database = import("geoapp/work/database.js").Database;
+type LiveBackend = import("geoapp/backends/live-backend.js").LiveBackend;
 
 /** An element that may be a field or a button. Its `type` or a selector tells which. */
 type Control = HTMLInputElement;
@@ -252,7 +252,7 @@ interface PythonFiles extends Record<"loader" | "runtime" | "wasm" | "lock" | "s
 type Progress = Record<"received" | "bytes" | "done" | "steps", number>;
 
 interface Values {
-  held: import("geoapp/patient-backend.js").Call[];
+  held: import("geoapp/backends/patient-backend.js").Call[];
   has_kept_work: boolean;
 }
 

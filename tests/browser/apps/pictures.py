@@ -3,7 +3,7 @@
 import panel as pn
 
 import geoapp
-from geoapp.analysis.survey import conduct
+from geoapp.analysis.many_runs.survey import conduct
 from geoapp.analysis.sweep import Sweep
 from geoapp.model.folders import lessons
 from geoapp.plots.view import View

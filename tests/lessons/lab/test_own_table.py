@@ -5,8 +5,8 @@ import pytest
 
 from geoapp import InputError, LabLesson, read_table
 from geoapp.hosts.snapshot import snapshot
-from geoapp.model.links import read_link, write_link, write_query
-from geoapp.model.saved import read_run, write_run
+from geoapp.model.storage.links import read_link, write_link, write_query
+from geoapp.model.storage.saved import read_run, write_run
 
 
 def table(**columns):

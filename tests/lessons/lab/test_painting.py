@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from geoapp import InputError, LabLesson, MixedLesson
-from geoapp.model.painting import clear_canvas, paint_at
+from geoapp.model.editing.painting import clear_canvas, paint_at
 from geoapp.model.reports import status_text
-from geoapp.model.saved import read_run, write_run
+from geoapp.model.storage.saved import read_run, write_run
 from tests.support.lessons import trained
 
 

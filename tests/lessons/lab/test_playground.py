@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from geoapp import LabLesson
-from geoapp.model.links import read_link
+from geoapp.model.storage.links import read_link
 from tests.support.servers import GEOAPP
 
 HERE = Path(__file__).parent

@@ -11,10 +11,10 @@ from sklearn.datasets import load_iris
 from geoapp import InputError, LabLesson, read_table
 from geoapp.analysis.code import numpy_script
 from geoapp.cli.starting import start_lesson
-from geoapp.course.reading import build_exercise
-from geoapp.model.kept import Work, read_work, write_work
-from geoapp.model.links import MAX_LINK, read_link, write_link
-from geoapp.model.saved import read_run, write_run
+from geoapp.course.files.reading import build_exercise
+from geoapp.model.storage.kept_work import Work, read_work, write_work
+from geoapp.model.storage.links import MAX_LINK, read_link, write_link
+from geoapp.model.storage.saved import read_run, write_run
 from tests.lessons.lab.test_table_form import upload
 from tests.support.visitors import Visitor
 

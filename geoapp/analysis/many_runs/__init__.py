@@ -1,0 +1,1 @@
+"""What trains many runs side by side, and gathers their results."""

@@ -1,0 +1,1 @@
+"""Reading and writing the TOML files of exercises and tours."""

@@ -1,0 +1,1 @@
+"""Questions that mark themselves, and the replies to them."""

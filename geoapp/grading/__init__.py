@@ -1,0 +1,1 @@
+"""What only the instructor's commands need: submissions, marks and gradebooks."""

@@ -1,0 +1,1 @@
+"""Filling in a course platform's gradebook."""

@@ -1,0 +1,1 @@
+"""Checking exercises without a browser, before students get them."""

@@ -1,0 +1,88 @@
+"""One file that a student sent, and the hand-ins in it if it is a bundle of several."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from geoapp.errors import InputError, quote
+from geoapp.grading.submissions.platforms import Sender
+from geoapp.model.storage import saved
+
+BUNDLE, BUNDLE_VERSION = "geoapp-assignment", 1
+MOST_IN_BUNDLE = 200
+LABELS = ("student", "identifier", "exercise", "made")
+SUFFIXES = (".json", ".zip")
+OTHER_ARCHIVE = re.compile(r"(?i)\.(tar|tgz|gz|bz2|xz|zst|rar|7z)$")
+
+
+class Found(NamedTuple):
+    name: str
+    content: bytes = b""
+    fault: str = ""  # Why it could not be read.
+    sender: Sender | None = None  # Who the platform says it is from.
+    labels: dict[str, Any] | None = None  # From its bundle, so that it need not be read for them.
+
+    @property
+    def folders(self) -> list[str]:
+        """Those that hold it, outermost first. A zip is one too."""
+        return [self.name[: slash.start()] for slash in re.finditer("(?<!^)/", self.name)]
+
+    def mentions(self, word: str) -> bool:
+        return word.encode() in self.content.replace(b"\0", b"")  # UTF-16 has NULs.
+
+    @property
+    def is_stray(self) -> bool:
+        """A .json file is a hand-in however damaged, and so is a saved run under any name."""
+        if self.sender and self.sender.fault:
+            return True
+        is_named = self.name.lower().endswith(SUFFIXES)
+        return not (is_named or self.mentions(saved.FORMAT) or self.mentions(BUNDLE))
+
+    def refused(self, fault: str = "") -> "Found":
+        """Without its content, and with the reason that it is no hand-in."""
+        if OTHER_ARCHIVE.search(self.name):
+            usual = "It is an archive, but not a zip. Unpack it, and mark it again."
+        else:
+            usual = "It is not a hand-in."
+        written = self.sender.fault if self.sender else ""
+        return self._replace(content=b"", fault=fault or written or self.fault or usual)
+
+
+def unbundle(found: Found, exercise: str = "") -> list[Found]:
+    """A bundle's hand-ins, or only those for `exercise`. Any other file comes back as it is."""
+    if found.fault or not found.mentions(BUNDLE):
+        return [found]
+    try:
+        fields = saved.load(found.content)
+        if not isinstance(fields, dict) or fields.get("format") != BUNDLE:
+            return [found]
+        hand_ins = hand_ins_in(fields, exercise)
+    except InputError as error:
+        return [found._replace(fault=str(error))]
+    student, made = (fields.get(key) for key in ("student", "made"))
+    inside = []
+    for hand_in in hand_ins:
+        # It was handed in when the bundle was made, however long before that it was finished.
+        whole = hand_in | {"student": hand_in.get("student") or student}
+        whole["made"] = made or hand_in.get("made")
+        # The bundle's name says whose it is, even if a hand-in in it has a friend's.
+        labels = {key: whole.get(key) for key in LABELS} | {"student": student or whole["student"]}
+        content = json.dumps(whole, separators=(",", ":")).encode()
+        inside.append(found._replace(content=content, labels=labels))
+    return inside
+
+
+def hand_ins_in(fields: dict[str, Any], exercise: str = "") -> list[dict[str, Any]]:
+    if (version := fields.get("version")) != BUNDLE_VERSION:
+        raise InputError(f"This geoapp cannot read a bundle of version {quote(version)}.")
+    listed = fields.get("hand_ins")
+    if not isinstance(listed, list) or len(listed) > MOST_IN_BUNDLE:
+        raise InputError("The bundle is damaged.")
+    # Whatever is no hand-in stays as an empty one, which marking then refuses with a reason.
+    hand_ins = [each if isinstance(each, dict) else {} for each in listed]
+    names = [str(each.get("exercise")).rpartition("/")[2] for each in hand_ins]  # As in week3/xor.
+    wanted = [each for each, name in zip(hand_ins, names, strict=True) if exercise in ("", name)]
+    if not wanted:
+        which = f" for {quote(exercise)}" if exercise else ""
+        raise InputError(f"The bundle holds no hand-in{which}.")
+    return wanted

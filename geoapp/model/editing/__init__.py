@@ -1,0 +1,1 @@
+"""The parts of a network that a user can name, select and edit."""

@@ -1,0 +1,1 @@
+"""The pictures that several lessons share, and their parts."""

@@ -1,0 +1,1 @@
+"""Turning a picture into HoloViews and Bokeh objects."""

@@ -1,0 +1,50 @@
+"""What lies under the pointer. A page asks the same of its hits.js, with no round trip."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.plots.marks import Boxes, Chart, Columns, Drawn, Mark, Paths, Segments
+
+
+class Hit(NamedTuple):
+    mark: str
+    part: str
+
+
+def hit_test(picture: Chart, drawn: Drawn, point: Array, scale: Array) -> Hit | None:
+    """The nearest row of the uppermost mark within reach. `scale` is pixels a unit, in x and y."""
+    for name, mark in reversed(picture.marks.items()):
+        if (mark.tap or mark.drag or mark.tip) and name in drawn:
+            distances = _distances(mark, drawn[name], point, scale)[::-1]  # The last wins a tie.
+            if len(distances) and distances.min() <= mark.reach:
+                row, parts = -1 - int(distances.argmin()), drawn[name].get("part")
+                return Hit(name, "" if parts is None else str(parts[row]))
+    return None
+
+
+def _distances(mark: Mark, columns: Columns, point: Array, scale: Array) -> Array:
+    def pixels(x: str, y: str) -> Array:
+        """From the pointer."""
+        return (np.stack([columns[x], columns[y]], axis=-1) - point) * scale
+
+    if isinstance(mark, Boxes):
+        corners = np.array([pixels("left", "bottom"), pixels("right", "top")])
+        found = np.linalg.norm(np.clip(0, corners.min(axis=0), corners.max(axis=0)), axis=-1)
+    elif isinstance(mark, Segments):
+        found = _to_segments(pixels("x0", "y0"), pixels("x1", "y1"))
+    elif isinstance(mark, Paths):
+        points = pixels("xs", "ys")
+        found = np.fmin.reduce(_to_segments(points[:, :-1], points[:, 1:]), axis=1, initial=np.inf)
+    else:
+        found = np.linalg.norm(pixels("x", "y"), axis=-1)
+    return np.where(np.isnan(found), np.inf, found)
+
+
+def _to_segments(start: Array, end: Array) -> Array:
+    """The distance from the origin to each."""
+    along = end - start
+    squared = (along**2).sum(axis=-1)
+    share = (-(start * along).sum(axis=-1) / np.where(squared, squared, 1)).clip(0, 1)
+    return np.linalg.norm(start + share[..., None] * along, axis=-1)

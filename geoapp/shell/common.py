@@ -1,0 +1,94 @@
+"""What a page reads and does whichever cards are on show."""
+
+import numpy as np
+
+from geoapp.errors import InputError, quote
+from geoapp.live.frames import SETTINGS, Frame, readout
+from geoapp.model.editing.parts import lit_by
+from geoapp.model.editing.weights import FAR, read_array
+from geoapp.model.lesson import Lesson
+from geoapp.plots import gestures, palette
+from geoapp.plots.pictures.loss_curve import say_if_too_early
+from geoapp.plots.view import View
+from geoapp.shell.card import Message, action, as_action
+from geoapp.shell.coursework import exercise
+from geoapp.shell.hidden_controls import controls
+from geoapp.shell.page import Page
+
+
+@readout("cards", "tab", "shown")
+def arrangement(lesson: Lesson, view: View) -> Frame:
+    return {"chosen": view.cards, "shown": sorted(view.shown), "tab": view.tab}
+
+
+@readout("epoch", "running")
+def clock(lesson: Lesson, view: View) -> Frame:
+    return {"epoch": lesson.epoch, "running": lesson.running}
+
+
+@readout("selection", "notation")
+def selection(lesson: Lesson, view: View) -> Frame:
+    lit = lit_by(lesson.selection, lesson.sizes)
+    colours = [palette.unit_colour(part, lesson.sizes) for part in lit if part.source is None]
+    return {
+        "selection": str(lesson.selection or ""),
+        "lit": [str(part) for part in lit],
+        "tone": next((c for c in colours if c != palette.NEUTRAL), palette.UNITS[0]),
+    }
+
+
+@readout(SETTINGS, "network")
+def undoing(lesson: Lesson, view: View) -> Frame:
+    return {"can_undo": bool(lesson.undo_stack.past), "can_redo": bool(lesson.undo_stack.future)}
+
+
+@action()
+def ping(page: Page, message: Message) -> None:
+    """The browser asks for a frame. It also sends this when a drag ends."""
+    page.view.held_scale = None
+
+
+@action()
+def drag(page: Page, message: Message) -> None:
+    if (name := str(message.get("picture"))) not in page.layout.pictures:
+        raise InputError(f"There is no picture {quote(name)}.")
+    path = np.array([read_array(message.get(end), "A drag", (2,), FAR) for end in ("from", "to")])
+    held = str(message.get("mark", "")), str(message.get("part", ""))
+    page.layout.pictures[name].move(page.lesson, page.view, held, path, message.get("gesture"))
+
+
+@action()
+def zoom(page: Page, message: Message) -> None:
+    factor = 1.5 if message.get("value") == "in" else 1 / 1.5
+    page.view.zoom = float(np.clip(page.view.zoom * factor, 1 / 16, 16))
+
+
+@action()
+def tab(page: Page, message: Message) -> None:
+    if (name := message.get("value")) not in [card.name for card in page.layout.tabs]:
+        raise InputError(f"There is no tab {quote(name)}.")
+    page.refuse_if_hidden(name)
+    page.arrange(tab=name)
+
+
+@action()
+def back(page: Page, message: Message) -> None:
+    lesson, wanted = page.lesson, page.lesson.epoch - 1
+    lesson.rewind(lesson.timeline.runs[-2:][0].time)
+    say_if_too_early(lesson, wanted)
+
+
+@action()
+def undo(page: Page, message: Message) -> None:
+    page.lesson.undo()
+
+
+@action()
+def redo(page: Page, message: Message) -> None:
+    page.lesson.redo()
+
+
+READOUTS = (arrangement, clock, selection, undoing, controls, *exercise.READOUTS)
+ACTIONS = (
+    ping, drag, zoom, tab, back, undo, redo, as_action(gestures.select), *exercise.ACTIONS,
+)  # fmt: skip

@@ -1,0 +1,1 @@
+"""Exercises, tours and questions on a page."""

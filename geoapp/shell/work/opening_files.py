@@ -1,0 +1,143 @@
+"""Opens a file on a page: a saved run, a hand-in, or the bundle that Hand in all writes."""
+
+from contextlib import suppress
+from typing import Any
+
+from geoapp.course import Exercise, Tour
+from geoapp.course.hand_ins import Cover, match_hand_in, read_cover
+from geoapp.course.revisions.records import ASKED, exercise_for, read_record
+from geoapp.course.variants import plain, variant
+from geoapp.errors import InputError, quote
+from geoapp.grading.submissions.uploads import BUNDLE, hand_ins_in
+from geoapp.live.frames import Frame
+from geoapp.model.folders import lesson_named
+from geoapp.model.history import Run
+from geoapp.model.storage import saved
+from geoapp.model.storage.own_data import unpack_ahead
+from geoapp.plots.view import View
+from geoapp.shell.card import Message, action
+from geoapp.shell.coursework import tour
+from geoapp.shell.page import Page
+from geoapp.shell.work.autosave import whole_note
+from geoapp.shell.work.opening import take_replies
+from geoapp.slices import Slices
+
+
+@action(name="open", doing="Opening the file")
+def open_file(page: Page, message: Message) -> Slices[None]:
+    """A hand-in brings its name and answer. A run that belongs on another page goes there."""
+    try:
+        fields = saved.load((yield from page.uploaded(message)))
+        if isinstance(fields, dict) and fields.get("format") == BUNDLE:
+            yield from _open_bundle(page, hand_ins_in(fields))
+            return
+        _tables = yield from unpack_ahead(fields, page.make_room)
+        run, cover = saved.read_fields(fields), _cover_today(page, fields)
+        typed = {"student": cover.student, "answer": cover.answer} if cover.exercise else {}
+        yield None
+        if (exercise := _exercise_of(page, cover)) and exercise.steps:
+            yield from Tour(exercise).preparing(len(exercise.steps))
+        if note := _note_for_another_page(page, run, cover, fields):
+            page.channel.post(handover=note | typed)
+            return
+        _check_variant(page.view.whole_exercise, cover)
+        matched = match_hand_in(exercise, run, fields) if exercise else None
+        with page.work_sender.replacing(chosen=True, **typed):
+            if matched and page.view.tour:
+                handed_in = Tour.resumed(page.view.tour.exercise, matched.work)
+                tour.enter(page, handed_in, handed_in.end)
+            else:
+                page.lesson.restore(run)
+            if matched:
+                take_replies(page, matched)
+    except InputError as error:
+        raise InputError(f"{quote(message.get('name'))} was not opened. {error}") from None
+
+
+def _open_bundle(page: Page, hand_ins: list[dict[str, Any]]) -> Slices[None]:
+    """Each hand-in in the file from Hand in all becomes kept work on its own exercise."""
+    if not page.host.links:
+        raise InputError("It holds a whole assignment. Open it on the course’s site.")
+    notes, faults = [], []
+    for fields in hand_ins:
+        cover = _cover_today(page, fields)
+        try:
+            if not (exercise := _exercise_in_course(page, cover)):
+                raise InputError("This site has no such exercise.")
+            _tables = yield from unpack_ahead(fields, page.make_room)
+            if exercise.steps:
+                yield from Tour(exercise).preparing(len(exercise.steps))
+            note = _note_for_exercise(exercise, saved.read_fields(fields), fields)
+            notes.append(note | {"student": cover.student, "answer": cover.answer})
+        except InputError as error:
+            faults.append(f"{quote(cover.exercise)} was left out. {error}")
+        yield None
+    if not notes:
+        raise InputError("\n".join(faults))
+    opened = f"{len(notes)} exercise{'s' * (len(notes) > 1)}"
+    news = (
+        f"The file’s work now counts, in {opened}. Any that it replaced is in the gallery’s list."
+    )
+    page.channel.post(unbundled={"notes": notes, "news": "\n".join([news, *faults])})
+
+
+def _cover_today(page: Page, fields: Any) -> Cover:
+    """Read a hand-in's cover, with the name that its exercise has now."""
+    cover, course = read_cover(fields), page.host.course()
+    record = read_record(fields.get(ASKED)) if cover.exercise else None
+    if not record or (cover.exercise in course and course[cover.exercise].title == record.title):
+        return cover
+    folder = cover.exercise.rpartition("/")[0]
+    beside = (course[name] for name in course if name.rpartition("/")[0] == folder)
+    exercise = exercise_for(cover.exercise, fields, beside)
+    return cover._replace(exercise=exercise.name) if exercise else cover
+
+
+def _exercise_of(page: Page, cover: Cover) -> Exercise | None:
+    """The one that a hand-in would be opened in."""
+    if own := page.view.whole_exercise:
+        return own if own.name == cover.exercise else None
+    return _exercise_in_course(page, cover) if page.host.links else None
+
+
+def _exercise_in_course(page: Page, cover: Cover) -> Exercise | None:
+    exercise = page.host.course().get(cover.exercise)
+    if exercise and (plain(cover.identifier) or not exercise.vary):
+        return variant(exercise, cover.identifier)
+    return None
+
+
+def _check_variant(exercise: Exercise | None, cover: Cover) -> None:
+    own = exercise.identifier if exercise else ""
+    if own and cover.identifier and plain(own) != plain(cover.identifier):
+        raise InputError(
+            f"It was made for the identifier {quote(cover.identifier)}, and yours is {quote(own)}."
+        )
+
+
+def _note_for_another_page(page: Page, run: Run, cover: Cover, fields: Any) -> Frame | None:
+    if page.view.whole_exercise or not page.host.links:
+        return None
+    if exercise := _exercise_of(page, cover):
+        with suppress(InputError):  # One that breaks a lock still opens, as a plain run.
+            return _note_for_exercise(exercise, run, fields)
+    if run.lesson == page.lesson.slug:
+        return None
+    return whole_note(lesson_named(run.lesson).holding(run), View())
+
+
+def _note_for_exercise(exercise: Exercise, run: Run, fields: Any) -> Frame:
+    matched = match_hand_in(exercise, run, fields)
+    view = View(replies=matched.replies, removed=matched.removed)
+    if exercise.steps and exercise.lesson == run.lesson:
+        view.tour, lesson = (
+            Tour.resumed(exercise, matched.work),
+            lesson_named(run.lesson).holding(run),
+        )
+    else:
+        view.exercise, lesson = exercise, exercise.begin()
+        lesson.restore(run)
+    return whole_note(lesson, view)
+
+
+ACTIONS = (open_file,)

@@ -1,0 +1,81 @@
+"""The ways out of a page: a link, a file, a snapshot and a new exercise."""
+
+from geoapp.course import write_exercise
+from geoapp.model.lesson import Lesson
+from geoapp.model.storage import links, saved
+from geoapp.shell.card import Message, action
+from geoapp.shell.coursework.drafting import picked
+from geoapp.shell.page import Page
+from geoapp.shell.work.autosave import place_of
+from geoapp.shell.work.view_links import write_view
+from geoapp.slices import Line, Slices
+
+NO_REPLAY = "It is a still picture, since this page has no earlier epochs to replay."
+
+_exports = Line()
+
+
+@action()
+def copy_link(page: Page, message: Message) -> None:
+    _copy(page, place_of(page.view))
+
+
+@action()
+def embed(page: Page, message: Message) -> None:
+    """The browser makes the <iframe> line, since only it knows the site's address."""
+    cards = {} if page.view.tour else {"cards": ",".join(picked(page, message))}
+    _copy(page, place_of(page.view) | cards, frame_title=page.layout.subtitle or page.layout.title)
+
+
+def _copy(page: Page, place: dict[str, str], frame_title: str = "") -> None:
+    tour = page.view.tour
+    if tour and not tour.is_changed(page.lesson):
+        link, carried = links.write_query({}, **place), "It opens this step."
+    elif whole := links.write_link(page.lesson.run, view=write_view(page), **place):
+        link, carried = whole, _carried(page.lesson)
+    else:
+        page.tell("This run does not fit in a link. Save it, and share the file.", "save")
+        return
+    page.channel.post(copy=link, carried=carried, frame_title=frame_title)
+
+
+def _carried(lesson: Lesson) -> str:
+    """What a copied link gives away."""
+    if lesson.own.get("table"):
+        return (
+            "It carries the settings, the weights and your whole table, unused columns too. "
+            "Anyone who has the link can read the table."
+        )
+    if lesson.own.get("paint"):
+        return "It carries the settings, the weights and the points that you painted."
+    return "It carries the settings and the weights."
+
+
+@action()
+def save(page: Page, message: Message) -> None:
+    page.download(_file_name(page.lesson, "json"), saved.write_run(page.lesson.run).encode())
+
+
+@action(doing="Making the export")
+def export(page: Page, message: Message) -> Slices[None]:
+    if page.host.export:
+        name = _file_name(page.lesson, "html")  # Now, since training may go on during the export.
+        advice = "" if len(page.lesson.timeline.runs) > 1 else NO_REPLAY
+        if page.view.tour and page.view.is_on_step:
+            name, advice = f"{page.view.tour.exercise.name}.html", ""
+        file = yield from _exports.take(object(), page.host.export(page.lesson, page.view))
+        page.download(name, file, advice)
+
+
+@action()
+def make_exercise(page: Page, message: Message) -> None:
+    name, text = f"{page.lesson.slug}-exercise.toml", write_exercise(page.lesson)
+    advice = "Open the file in a text editor, and write its prompt and goals."
+    page.download(name, text.encode(), advice)
+
+
+def _file_name(lesson: Lesson, suffix: str) -> str:
+    return f"{lesson.slug}-epoch-{lesson.epoch}.{suffix}"
+
+
+ACTIONS = (copy_link, embed, save, export, make_exercise)
