@@ -30,7 +30,7 @@ ASSIGNED = "assigned"  # Beside the keys of a file, in a packed course.
 
 
 def shipped() -> dict[str, Path]:
-    """The files of the exercises that come with the lessons, in teaching order."""
+    """Return the files of the exercises that come with the lessons, in teaching order."""
     found: dict[str, Path] = {}
     for slug, kind in lessons().items():
         folder = file_of(slug, "exercises")
@@ -40,7 +40,10 @@ def shipped() -> dict[str, Path]:
 
 
 def course_files(folder: Path | None, only_own: bool = False) -> dict[str, Path]:
-    """The shipped exercises, then the folder's. A file replaces a shipped one of its name."""
+    """Return the files of the shipped exercises and then the folder's, by exercise name.
+
+    A file in the folder replaces a shipped one of the same name.
+    """
     homes = [folder, *sub_folders(folder)] if folder else []
     paths = [path for home in homes for path in _exercise_files(home)]
     own = {_name_in(folder, path): path for path in paths}
@@ -53,7 +56,7 @@ def course_files(folder: Path | None, only_own: bool = False) -> dict[str, Path]
 
 
 def sub_folders(folder: Path) -> list[Path]:
-    """The sub-folders that hold exercises, with week2 before week10.
+    """Return the sub-folders that hold exercises, with week2 before week10.
 
     One whose name begins with a dot or an underscore is left out, so it can hold drafts.
     """
@@ -71,7 +74,7 @@ def _natural_order(path: Path) -> tuple[list[str | int], str]:
 
 
 def assignment_files(folder: Path) -> dict[str, Path]:
-    """The files of the one assignment that is to be marked, without those of any sub-folder."""
+    """Return the exercise files of the assignment to be marked, leaving out sub-folders."""
     if files := {path.stem: path for path in _exercise_files(folder)}:
         return files
     if inner := sub_folders(folder):
@@ -118,12 +121,15 @@ def read_course(
 
 
 def review(exercises: Iterable[Exercise], note: Callable[[str], None]) -> None:
-    """Tell the author what is allowed, but is seldom meant."""
+    """Tell the author about anything in the exercises that is allowed but seldom meant."""
     finish(reviewing(exercises, note))
 
 
 def reviewing(exercises: Iterable[Exercise], note: Callable[[str], None]) -> Slices[None]:
-    """Review in slices. The first does all but train the tours, which can take minutes."""
+    """Do the work of `review` in slices.
+
+    The first slice does all but train the tours, which can take minutes.
+    """
     tours = []
     for exercise in exercises:
         for text in exercise.cautions:
@@ -177,7 +183,7 @@ def _is_exercise_file(path: Path) -> bool:
 
 
 def find_exercise(name: str) -> Exercise:
-    """The exercise in a file, or the shipped one of this name."""
+    """Read the exercise in the TOML file `name`, or the shipped exercise of that name."""
     if Path(name).suffix.lower() == ".toml":
         return read_exercise(name)
     if name in (known := shipped()):
@@ -188,7 +194,7 @@ def find_exercise(name: str) -> Exercise:
 
 
 def pack_course(course: Mapping[str, Exercise]) -> str:
-    """JSON that holds the tables too, for the browser edition, which has no files.
+    """Return a course and its tables as JSON, for the browser edition, which has no files.
 
     Anyone can read it, so it lacks the answers to marked questions.
     """
@@ -201,7 +207,7 @@ def pack_course(course: Mapping[str, Exercise]) -> str:
 
 
 class PackedCourse(Mapping[str, Exercise]):
-    """Each exercise is built when it is first wanted, since Python is slow in a browser."""
+    """A course read from JSON, which builds each exercise on first use, as browsers are slow."""
 
     def __init__(self, text: str) -> None:
         self._fields = json.loads(text)

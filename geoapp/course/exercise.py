@@ -1,4 +1,4 @@
-"""An exercise, and the locks that it holds every run to."""
+"""An exercise, and the check that a run respects its locks."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -43,7 +43,7 @@ class Exercise:
 
     @property
     def has_task(self) -> bool:
-        """Whether its full page asks for anything. That of a tour need not."""
+        """Whether its full page has a goal, a question or a marked written answer."""
         return bool(self.goals or self.questions or self.question_points)
 
     @property
@@ -52,11 +52,11 @@ class Exercise:
 
     @cached_property
     def first_moment(self) -> Moment:
-        """It remembers all that follows from it, so each step is trained once."""
+        """The starting state. It caches the states that follow, so each step trains once."""
         return Moment.at_start(self.start)
 
     def begin(self, lesson: Lesson | None = None) -> Lesson:
-        """The lesson, or a new one, at the start. It refuses whatever would break a lock."""
+        """Put the lesson, or a new one, at the exercise's start and under its locks."""
         lesson = lesson or lesson_named(self.lesson)()
         lesson.rules = None
         lesson.restore(self.start)
@@ -68,7 +68,7 @@ class Exercise:
         return unmet(self.goals, [goal.value(lesson) for goal in self.goals])
 
     def check(self, run: Run) -> None:
-        """Raises InputError, naming the lock, if the run breaks one."""
+        """Raise an InputError that names the lock, if the run breaks one."""
         if run.lesson != self.lesson:
             raise InputError(
                 f"This run belongs to the {run.lesson} lesson, and the exercise to {self.lesson}."
@@ -103,7 +103,9 @@ class Exercise:
                 raise InputError(f"{lock}, and this run was trained at {_shown(earlier)}.")
 
     def _cells(self, own: object) -> object:
-        """What a lock on the data compares, since a table from a file is another object.
+        """Return a table's or painted points' contents, in a form that a lock can compare.
+
+        A table from a file is another object, even if its cells are the same.
 
         Only the columns in use count: version 1 saved neither row numbers nor free text.
         """

@@ -18,7 +18,7 @@ ROUNDING = 1e-12  # A mean that is added up in parts can fall this short of an e
 
 
 class Shown(float):
-    """Stands in for the value of a goal that Show me reached. As a number it is NaN."""
+    """A NaN that stands in for the value of a goal that Show me reached."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Goal:
 
     @property
     def label(self) -> str:
-        """Such as “Accuracy at least 100%”."""
+        """The goal in words, such as “Accuracy at least 100%”."""
         options = {name: _option_text(value) for name, value in self.options.items()}
         bounds = [
             f"{words} {100 * bound:.10g}%" if self.kind == "share" else f"{words} {bound:,.10g}"
@@ -48,11 +48,11 @@ class Goal:
         return self.measure.kind
 
     def value(self, lesson: Lesson) -> float:
-        """NaN if this network has none, which meets no goal."""
+        """Measure the lesson. A network without this measure gives NaN, which meets no goal."""
         return float(self.measure.compute(lesson, **self.options))
 
     def marked_value(self, lesson: Lesson) -> float:
-        """The value that is marked, which meets no goal if Show me did the work."""
+        """Return the value to mark, which meets no goal if Show me did the work."""
         return Shown("nan") if SHOW_ME in lesson.run.helped_by else self.value(lesson)
 
     def is_met(self, value: float) -> bool:
@@ -61,7 +61,7 @@ class Goal:
         return low - ROUNDING <= value <= high + ROUNDING
 
     def text(self, value: float) -> str:
-        """With more decimals where rounding would seem to contradict the verdict."""
+        """Format a value, with more decimals where rounding would contradict the verdict."""
         if math.isnan(value):
             return "none"
         if self.kind == "count":
@@ -99,7 +99,7 @@ def read_goals(entries: object, start: Lesson, heading: str) -> tuple[Goal, ...]
 
 
 def read_goal(given: object, start: Lesson) -> Goal:
-    """One [[goals]] entry, for an exercise that begins with this lesson."""
+    """Read one [[goals]] entry, for an exercise that begins with the lesson `start`."""
     common = ("measure", "at_least", "at_most", "label", "points")
     # A measure with options depends on the weights. The others are there, or never will be.
     possible = {

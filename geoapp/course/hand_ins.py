@@ -38,7 +38,7 @@ NO_REPLIES: Mapping[str, str] = MappingProxyType({})
 
 
 class Cover(NamedTuple):
-    """What a hand-in adds to a saved run. A plain saved run has all of it empty."""
+    """The fields that a hand-in adds to a saved run. For a plain saved run, all are empty."""
 
     exercise: str = ""
     student: str = ""
@@ -66,7 +66,7 @@ def write_hand_in(
     identifier: str = "",
     removed: Removed = NOTHING_REMOVED,
 ) -> str:
-    """The goals need not be met, but the locks must hold."""
+    """Return a hand-in's JSON. The goals need not be met, but the locks must hold."""
     if task := (tour or Tour(exercise)).task(len(exercise.steps)):
         task.check(run)
     asked = {each.key: replies[each.key] for each in all_of(exercise) if each.key in replies}
@@ -97,7 +97,7 @@ def match_hand_in(
     *,
     to_mark: bool = False,
 ) -> Matched:
-    """Match a hand-in with today's exercise. In a tour it stands at the end, with its own run."""
+    """Match a hand-in with today's exercise. In a tour, `run` is taken as the last page's."""
     steps, answers = (
         given if isinstance(given := fields.get(key), dict) else {}
         for key in ("steps", "predictions")
@@ -118,7 +118,7 @@ def read_hand_in(content: str | bytes) -> HandIn:
 
 
 def read_cover(fields: object) -> Cover:
-    """Never fails, so that even a damaged run can be traced to its student."""
+    """Read a hand-in's cover. This never fails, so a damaged run can be traced to its student."""
     given = fields if isinstance(fields, dict) else {}
     texts = {key: given[key] for key in LIMITS if isinstance(given.get(key), str | int)}
     cut = {key: str(text).strip()[: LIMITS[key]] for key, text in texts.items()}

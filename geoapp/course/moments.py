@@ -35,7 +35,7 @@ class Setup:
         return bool(changes) or self.epochs is not None
 
     def put_into(self, lesson: Lesson) -> None:
-        """All but the training."""
+        """Apply the setup's settings, history and weights to the lesson, without training it."""
         with at("settings"):
             lesson.change(**self.settings)
         if self.history:
@@ -52,7 +52,7 @@ class Setup:
 
 
 def _put_history(packed: object, lesson: Lesson) -> None:
-    """The lesson keeps its settings, which the file's author may have edited since."""
+    """Put a recorded run into the lesson, keeping the settings, which may have been edited."""
     recorded = unpack_history(packed, lesson).runs
     *earlier, last = (replace(run, helped_by=frozenset()) for run in recorded)  # The author's.
     settings = lesson.settings
@@ -64,7 +64,7 @@ def _put_history(packed: object, lesson: Lesson) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Moment:
-    """A run, and where the student was looking."""
+    """A state in a tour: a run, together with the selection and the probe."""
 
     work: Work
     focus: Mapping[str, Any] = field(default_factory=dict)
@@ -103,7 +103,10 @@ class Moment:
         return joint.is_done if joint else self._stays_under(setup)
 
     def reaching(self, setup: Setup) -> Slices["Moment"]:
-        """Visitors who are on the same way share the training, and one who gives up leaves it."""
+        """Work out, in slices, the moment that a setup leads to from this one.
+
+        Visitors who need the same moment share the training, which outlasts one who gives up.
+        """
         if self._stays_under(setup):
             return self
         if setup not in self._after:
@@ -138,7 +141,7 @@ class Moment:
         return Moment.of(lesson, self.is_shared, 0 if self.is_shared else owed)
 
     def is_in(self, lesson: Lesson) -> bool:
-        """Whether a lesson holds this moment's network, settings and probe."""
+        """Return whether a lesson holds this moment's network, settings and probe."""
         run, settings = self.run, lesson.settings
         return (
             run.progress.epoch == lesson.epoch
@@ -152,7 +155,10 @@ class Moment:
 
 
 def _past_its_step(run: Run) -> Run:
-    """Show me costs only its own step, since a student who skips that step finds it done too."""
+    """Return the run with any help from Show me counted as help from an earlier step.
+
+    Show me costs only its own step, since a student who skips that step finds it done too.
+    """
     if SHOW_ME not in run.helped_by:
         return run
     return replace(run, helped_by=run.helped_by - {SHOW_ME} | {EARLIER_STEP})

@@ -82,7 +82,7 @@ def read_hide(fields: Mapping[str, Any], kind: type[Lesson]) -> frozenset[str]:
 
 
 def read_steps(entries: object, lesson: Lesson, trains: bool) -> tuple[Step, ...]:
-    """Each is tried on the lesson in turn, without its training, which leaves that changed."""
+    """Read a tour's steps, trying each on the lesson without training. The lesson is changed."""
     if not isinstance(entries, list) or len(entries) > MOST_STEPS:
         raise InputError(f"steps: Give each the heading [[steps]]. There may be {MOST_STEPS}.")
     steps: list[Step] = []
@@ -131,7 +131,7 @@ def _read_step(entry: object, earlier: list[Step], lesson: Lesson, trains: bool)
 
 
 def _read_setup(fields: Mapping[str, Any], lesson: Lesson, trains: bool) -> Setup:
-    """It is put into the lesson too."""
+    """Read what a step, prediction or solution sets up, and apply it to the lesson too."""
     epochs = read_whole(fields["epochs"], "epochs", 0, MOST_EPOCHS) if "epochs" in fields else None
     if epochs and not trains:
         raise InputError("epochs: This file says training = false.")
@@ -158,7 +158,7 @@ def _read_setup(fields: Mapping[str, Any], lesson: Lesson, trains: bool) -> Setu
 
 
 def read_weights(layers: object) -> object:
-    """Only their keys. The lesson reads the numbers."""
+    """Check the keys of each layer's weights, and return them. The lesson reads the numbers."""
     for layer in layers if isinstance(layers, list) else ():
         check_keys(layer, ("W", "b"))
     return layers

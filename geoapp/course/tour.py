@@ -46,7 +46,7 @@ class Tour:
         return Step(goals=self.exercise.goals, questions=self.exercise.questions)
 
     def name_of(self, k: int) -> str:
-        """As an address and a file have it."""
+        """Return the step's name in links and files: its number from 1, or `end`."""
         return str(k + 1) if k < self.end else END
 
     def number_of(self, name: object) -> int:
@@ -58,13 +58,13 @@ class Tour:
     # The state at each step --------------------------------------------------------------------
 
     def opening(self, k: int) -> Moment:
-        """What a step shows on arrival."""
+        """Return the state that step k shows when the student arrives."""
         if k in self.left:
             return self.left[k]
         return (self.result(k) if k in self.answers else None) or self.untouched(k)
 
     def result(self, k: int) -> Moment | None:
-        """The state that a step's prediction leads to, or None if it sets nothing off.
+        """Return the state that a step's prediction leads to, or None if it changes nothing.
 
         It follows from the file alone, so the verdict holds whatever the student has changed.
         """
@@ -81,14 +81,14 @@ class Tour:
         return (source.ending(k - 1) if k else self.exercise.first_moment).after(step.setup)
 
     def ending(self, k: int) -> Moment:
-        """What the next step builds on. Whatever the student skipped is done for them."""
+        """Return the state that the next step builds on, with any skipped work done."""
         moment, step = self.opening(k), self.exercise.steps[k]
         if step.prediction and k not in self.answers:
             moment = moment.after(step.prediction.setup)
         return moment.after(step.solution) if step.solution and k not in self.left else moment
 
     def preparing(self, k: int) -> Slices[None]:
-        """Trains what the file alone leads to, up to step k. After it, those steps open at once."""
+        """Train, in slices, what the file leads to up to step k, so those steps open at once."""
         setups = []
         for j, step in enumerate(self.exercise.steps[: k + 1]):
             setups.append(step.setup)
@@ -104,23 +104,24 @@ class Tour:
             moment = yield from stretch(moment.reaching(setup), start / costs[-1], end / costs[-1])
 
     def is_changed(self, lesson: Lesson) -> bool:
-        """Whether the student has changed the present step. The tour's own training is no change.
+        """Return whether the student has changed the present step.
 
-        A step that is left or reloaded during that training therefore opens at its end.
+        The tour's own training is no change, so a step that is left or reloaded during that
+        training opens at its end.
         """
         if self.playback == "playing":
             return False
         return self.here in self.left or not self.opening(self.here).is_in(lesson)
 
     def note(self, lesson: Lesson) -> None:
-        """Remember the present step as the lesson has it."""
+        """Remember the lesson's state as the present step's, if the student changed it."""
         if self.is_changed(lesson):
             self.left[self.here] = Moment.of(lesson)
 
     # The rules at each step --------------------------------------------------------------------
 
     def task(self, k: int) -> Exercise | None:
-        """A step as an exercise of its own. Past the last one, only a task makes for rules."""
+        """Return step k as an exercise of its own, or None for a last page with no task."""
         exercise, step = self.exercise, self.step_at(k)
         if not exercise.steps:
             return exercise
@@ -139,7 +140,7 @@ class Tour:
         )
 
     def _free_at(self, k: int) -> set[str]:
-        """The settings that may rightly differ from the file's, in a run at this step."""
+        """Return the settings that may differ from the file's in a run at step k."""
         kind, free = lesson_named(self.exercise.lesson), set[str]()
         for step in self.exercise.steps[: k + 1]:
             free = (free if step.carries_on else free & kind.with_role("steering")) | step.unlocks(
@@ -148,7 +149,7 @@ class Tour:
         return free
 
     def goals(self) -> list[Goal]:
-        """Those of every step, in order, each labelled with its step."""
+        """Return the goals of every step, in order, each labelled with its step."""
         return [
             replace(goal, wording=f"Step {k + 1}: {goal.label}") if k < self.end else goal
             for k in range(self.end + 1)
@@ -156,7 +157,9 @@ class Tour:
         ]
 
     def values(self, at_end: Lesson, spare: Lesson | None = None) -> list[float]:
-        """Of `goals`, as each step was left. Raises InputError for a broken lock.
+        """Return the value of each of `goals`, measured as its step was left.
+
+        A broken lock raises an InputError.
 
         The steps are measured in `spare`, which saves building a lesson.
         """
@@ -176,7 +179,7 @@ class Tour:
     # As it is handed in ------------------------------------------------------------------------
 
     def handed_in(self) -> dict[str, Run]:
-        """Each step that the student changed, and each other one that has goals."""
+        """Return the run of each step that the student changed or that has goals, by name."""
         marked = (k for k in range(self.end) if k in self.left or self.step_at(k).goals)
         return {self.name_of(k): self.opening(k).run for k in marked}
 
@@ -195,7 +198,7 @@ class Tour:
 
     @classmethod
     def as_far_as(cls, exercise: Exercise, work: Work | None, step: object = None) -> Slices[None]:
-        """Prepares all that `resumed` needs for this work, and the step of that name."""
+        """Train, in slices, what is needed to resume this work and to open the named step."""
         tour, progress = cls(exercise), work.notes.get("tour") if work else {"step": "1"}
         progress = progress if isinstance(progress, Mapping) else {}
         numbers = {tour.name_of(k): k for k in range(tour.end + 1)}
@@ -209,7 +212,7 @@ class Tour:
 
     @classmethod
     def resumed(cls, exercise: Exercise, work: Work) -> "Tour":
-        """The file may have lost or gained steps since."""
+        """Rebuild a tour from kept work. The file may have lost or gained steps since."""
         tour, progress = cls(exercise), work.notes.get("tour")
         progress = progress if isinstance(progress, Mapping) else {"step": END, "changed": True}
         numbers = {tour.name_of(k): k for k in range(tour.end + 1)}

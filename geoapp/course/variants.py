@@ -24,13 +24,16 @@ SEEDS = 999_990_000
 
 
 def plain(identifier: str) -> str:
-    """Without what two typings of one identifier may differ in: case, spaces and encodings."""
+    """Return an identifier without case, spaces or differences of Unicode form."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", identifier).casefold())
     return "".join(c for c in folded if not c.isspace() and unicodedata.category(c) != "Cf")
 
 
 def draw(setting: str, identifier: str) -> int:
-    """The exercise's name has no part in it, so that its file can be renamed."""
+    """Return a student's seed for a setting, hashed from its name and the identifier.
+
+    The exercise's name has no part in it, so that its file can be renamed.
+    """
     text = f"{setting}:{plain(identifier)}".encode(errors="replace")
     return FIRST_SEED + int.from_bytes(hashlib.sha256(text).digest()[:8], "big") % SEEDS
 
@@ -43,7 +46,7 @@ def check_identifier(identifier: str) -> None:
 
 
 def variant(exercise: Exercise, identifier: str) -> Exercise:
-    """The exercise with this student's settings in its start, and locked."""
+    """Return the exercise with this student's seeds drawn, put into its start, and locked."""
     if not exercise.vary:
         return exercise
     check_identifier(identifier)
@@ -63,14 +66,14 @@ def _variant(exercise: Exercise, identifier: str) -> Exercise:
 
 @lru_cache(maxsize=16)
 def _common_start(exercise: Exercise) -> tuple[Lesson, bool]:
-    """The file's start, and whether its weights are those that the seed draws."""
+    """Return the file's starting lesson, and whether its weights are those that the seed draws."""
     lesson = lesson_named(exercise.lesson).holding(exercise.start)
     # Not exactly equal, since a site's exercises were drawn on another machine.
     return lesson, np.allclose(lesson.network.theta, drawn_network(lesson).theta, rtol=1e-9, atol=0)
 
 
 def is_same_for_all(exercise: Exercise) -> bool:
-    """Whether it asks for variants, and they all have the same weights and points."""
+    """Return whether an exercise has variants that all get the same weights and points."""
     if not exercise.vary:
         return False
     one, other = (variant(exercise, identifier).start for identifier in "12")
@@ -89,7 +92,9 @@ class Someone(Protocol):
 
 
 def whose(cover: Cover, student: Someone, sharers: Sequence[str] = ()) -> str:
-    """A note for the instructor, or none. `sharers` names others who gave this identifier.
+    """Return a note if a hand-in's identifier seems to be someone else's, or else "".
+
+    `sharers` names others who gave this identifier.
 
     A number or a user name says nothing by itself, since a platform's ids are seldom a school's.
     """
@@ -108,6 +113,6 @@ def whose(cover: Cover, student: Someone, sharers: Sequence[str] = ()) -> str:
 
 
 def _words(text: str) -> list[str]:
-    """Without accents, which platforms often drop from a file's name."""
+    """Split text into lower-case words without accents, which platforms often drop."""
     letters = unicodedata.normalize("NFKD", text).casefold()
     return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))

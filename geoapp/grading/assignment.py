@@ -27,7 +27,7 @@ MOST_NAMED = 5
 
 @dataclass(eq=False)
 class Marks:
-    """One student's."""
+    """One student's marks for an assignment."""
 
     student: Student
     results: dict[str, Result] = field(default_factory=dict)  # Those that count, by exercise.
@@ -52,7 +52,7 @@ class Marks:
 
 class Assignment:
     def __init__(self, folder: Path, draw: Draw | None = None, title: str = "") -> None:
-        """`title` is the name that the folder had, if this is a copy of it in an autograder."""
+        """Read the folder's exercises. An autograder's copy gives its old name as `title`."""
         self.title = title or Path(os.path.abspath(folder)).name
         self._term = None if title else os.path.dirname(os.path.abspath(folder))
         self.files = assignment_files(folder)
@@ -94,7 +94,7 @@ class Assignment:
                 each.flags += [note] if note else []
 
     def _mark(self, student: Student) -> Marks:
-        """Of each exercise, the latest hand-in counts, unless it is damaged."""
+        """Mark a student's uploads. Each exercise's latest undamaged hand-in counts."""
         marks = Marks(student)
         uploads: dict[str, list[tuple[int, Any]]] = {}
         unused: dict[int, str] = {}
@@ -121,7 +121,10 @@ class Assignment:
     def _latest(
         self, name: str, uploads: list[tuple[int, Any]], marks: Marks
     ) -> tuple[int, Result]:
-        """A plain saved run counts only where there is no hand-in, since it has no answers."""
+        """Mark the latest undamaged upload for an exercise, and return its index and result.
+
+        A plain saved run counts only where there is no hand-in, since it has no answers.
+        """
         tried: list[tuple[int, Result]] = []
         for k, fields in sorted(uploads, key=lambda u: (self._rank(read_cover(u[1]), name), -u[0])):
             result = self.markers[name].mark(marks.student.files[k].name, fields)
@@ -139,13 +142,13 @@ class Assignment:
         return not cover.exercise, bool(other_folder(cover, self.title)), is_renamed
 
     def _check_folder(self, cover: Cover) -> None:
-        """Refuse another week's work. A folder that has gone may be this one, since renamed."""
+        """Refuse work for another assignment, unless its folder has gone and may be this one."""
         other = other_folder(cover, self.title)
         if other and (self._term is None or os.path.isdir(os.path.join(self._term, other))):
             raise InputError(f"It is for the assignment {quote(other)}, not {quote(self.title)}.")
 
     def _exercise_of(self, found: Found, fields: Any) -> str:
-        """The one that it was made for. A plain saved run goes by its file's name or lesson."""
+        """Return the name of an upload's exercise. A plain run goes by lesson and file name."""
         self._check_folder(cover := read_cover(fields))
         lesson = fields.get("lesson") if isinstance(fields, dict) else None
         if name := cover.exercise.rpartition("/")[2]:
@@ -163,7 +166,7 @@ class Assignment:
         return (marker.exercise for marker in self.markers.values())
 
     def problems(self, marks: Marks) -> list[str]:
-        """Whatever of a student's could not be marked as their page showed it. They may read it."""
+        """List what could not be marked as the student's page showed it, for them to read."""
         asked = [name for name, marker in self.markers.items() if marker.parts or marker.worth]
         missing = [name for name in asked if name not in marks.results]
         return [
@@ -175,11 +178,11 @@ class Assignment:
         ]
 
     def notes(self, marks: Marks) -> list[str]:
-        """For the instructor."""
+        """List the instructor's notes on a student, which may name other students."""
         return [*marks.student.notes, *self.problems(marks), *marks.flags]
 
     def feedback(self, marks: Marks) -> str:
-        """For the student, in a gradebook. It gives no answer away."""
+        """Return the student's feedback for a gradebook. It gives no answer away."""
         lines = []
         for name, marker in self.markers.items():
             line = (
@@ -199,7 +202,7 @@ def other_folder(cover: Cover, title: str) -> str:
 
 
 def shown_name(student: Student) -> str:
-    """Two students may have one name."""
+    """Return a student's name with their id, since two students may have one name."""
     is_named_by_id = not student.id or student.id == student.name
     return student.name if is_named_by_id else f"{student.name} ({student.id})"
 

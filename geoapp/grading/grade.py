@@ -1,4 +1,4 @@
-"""`geoapp grade`: from hand-ins on disk to a sheet of marks."""
+"""The work of `geoapp grade`, which turns hand-ins on disk into a sheet of marks."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -25,7 +25,11 @@ Note = Callable[[str], None]
 
 
 def is_assignment(name: str) -> bool:
-    """A folder of hand-ins may well be named after the shipped exercise that they are for."""
+    """Return whether `name` is a folder of exercises.
+
+    A folder without TOML files that is named after a shipped exercise is not: it may hold the
+    hand-ins for that exercise.
+    """
     return Path(name).is_dir() and (name not in shipped() or any(Path(name).glob("*.toml")))
 
 
@@ -147,7 +151,7 @@ def _filled(
 
 
 def _item(text: str) -> str:
-    """A line of a list, with nothing in it that a terminal would act on."""
+    """Return a line of a list, with nothing in it that a terminal would act on."""
     return f"  {quote(text, 1000)[1:-1]}"
 
 

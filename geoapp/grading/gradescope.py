@@ -40,7 +40,7 @@ def results(assignment: Assignment, root: Path) -> dict[str, Any]:
 
 
 def _student(root: Path) -> Student:
-    """All the files are theirs, whatever names were typed into them."""
+    """Return the submitting student with all the files, whatever names were typed into them."""
     try:
         found = list(gather([root / "submission"], lambda stray: None))
     except InputError as error:

@@ -32,7 +32,7 @@ OPENING = """# A tour for geoapp. Serve it with: geoapp serve --exercises ITS_FO
 def note_step(
     draft: Draft, lesson: Lesson, view: Looks, cards: Sequence[str], text: str
 ) -> Slices[dict[str, Any]]:
-    """Returns the draft's next step. It reads the page at once, so training may go on meanwhile."""
+    """Return the draft's next step, noted at once from the page so that training may go on."""
     if len(draft) >= MOST_STEPS:
         raise InputError(f"A tour can have {MOST_STEPS} steps. Download this one, and go on.")
     if len(text) > MAX_TEXT:
@@ -58,9 +58,10 @@ def note_step(
 
 
 def _run_fields(lesson: Lesson) -> Slices[dict[str, Any]]:
-    """A short run that training alone repeats is written as its epochs, which are easy to edit.
+    """Return the fields of a step that lead to the lesson's present run.
 
-    Any other is written as it was recorded, so that it has its curve and needs no training.
+    A short run that training alone repeats is written as its epochs, which are easy to edit. Any
+    other is written as it was recorded, so that it has its curve and needs no training.
     """
     history, epochs, run = lesson.timeline, lesson.epoch, lesson.run
     first = history.runs[0]
@@ -88,7 +89,7 @@ def read_draft(kept: object) -> Draft:
 
 
 def write_tour(draft: Draft, kind: type[Lesson]) -> str:
-    """Each step says only what differs from the one before."""
+    """Return the draft as TOML, in which each step says only what differs from the last."""
     import tomli_w  # noqa: PLC0415 (students' pages never need it)
 
     if not draft:
@@ -109,18 +110,21 @@ def write_tour(draft: Draft, kind: type[Lesson]) -> str:
 def _up_to_date(
     step: Mapping[str, Any], kind: type[Lesson], own: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """A browser may have kept a step from version 2, which noted no version and no looks."""
+    """Fill in what a step that a browser kept from version 2 lacks: its looks and defaults."""
     implied = implied_settings(step.get("version", 2), kind, step["settings"], own)
     return {**write_looks(Looks(), kind()), **step, "settings": step["settings"] | implied}
 
 
 def _under_steps(toml: str) -> str:
-    """Texts are written on one line each, so only a heading can begin a line with a bracket."""
+    """Prefix each heading in the TOML with `steps.`, so that it belongs to a step.
+
+    Texts are written on one line each, so only a heading can begin a line with a bracket.
+    """
     return re.sub(r"(?m)^(\[+)(?=\w)", r"\1steps.", toml)
 
 
 def _change_settings(lesson: Lesson, wanted: Mapping[str, Any]) -> dict[str, Any]:
-    """Gives the lesson these settings, and returns the ones that a step has to name for that.
+    """Give the lesson these settings, and return the ones that a step must name to do so.
 
     They include any that would otherwise follow another, as a problem's usual rate does.
     """
@@ -135,7 +139,10 @@ def _change_settings(lesson: Lesson, wanted: Mapping[str, Any]) -> dict[str, Any
 def _differences(
     step: Mapping[str, Any], before: Mapping[str, Any], lesson: Lesson
 ) -> dict[str, Any]:
-    """The lesson has the settings of the step before, and is left with this step's."""
+    """Return the fields in which a step differs from the step before.
+
+    The lesson must have the earlier step's settings, and is left with this step's.
+    """
     kind, settings = type(lesson), _change_settings(lesson, step["settings"])
     fields = {key: step[key] for key in ("text", "cards", "selection", "probe")}
     draws_weights = "weights" not in before or settings.keys() - kind.with_role(

@@ -72,7 +72,7 @@ def read_text(value: object) -> str:
 
 
 def read_texts(value: object) -> tuple[str, ...]:
-    """A list of texts. One text alone counts as a list of one."""
+    """Read a list of texts. One text alone counts as a list of one."""
     return tuple(filter(None, map(read_text, value if isinstance(value, list) else [value])))
 
 

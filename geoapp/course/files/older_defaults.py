@@ -1,4 +1,4 @@
-"""Where an exercise of an older version would start otherwise if it named the present one."""
+"""How an older exercise's start would change if its file named the present version."""
 
 import numpy as np
 
@@ -29,7 +29,7 @@ def differences(exercise: Exercise) -> list[str]:
 
 
 def _matters(lesson: Lesson, name: str, value: object) -> bool:
-    """It is all the same what becomes of gaps, say, in a table that has none."""
+    """Return whether the value makes a difference. A rule for gaps makes none without gaps."""
     if name not in lesson.shaping_data():
         return True
     try:

@@ -1,4 +1,4 @@
-"""From the bytes of a TOML file to its fields, or to the cause of a mistake in it."""
+"""Parsing a TOML file, with messages that name the likely cause of a mistake."""
 
 import re
 import tomllib

@@ -1,4 +1,4 @@
-"""Exercises as fields that need no other file, and a new exercise made from a lesson."""
+"""Writing an exercise as self-contained fields, and a new exercise's file from a lesson."""
 
 import math
 from collections.abc import Iterable
@@ -31,7 +31,7 @@ question = ''  # Fill this in to ask for a written answer.
 
 
 def exercise_fields(exercise: Exercise, is_public: bool = False) -> dict[str, Any]:
-    """What `build_exercise` reads. A public copy lacks the answers to marked questions."""
+    """Return the fields that `build_exercise` reads. A public copy lacks marked answers."""
 
     def written(questions: Iterable[Question]) -> dict[str, Any]:
         entries = [each.public_fields if is_public else each.fields for each in questions]
@@ -53,7 +53,7 @@ def exercise_fields(exercise: Exercise, is_public: bool = False) -> dict[str, An
 
 
 def write_exercise(lesson: Lesson) -> str:
-    """TOML for an exercise that starts where the lesson is now, but at epoch 0."""
+    """Return TOML for an exercise that starts where the lesson is now, but at epoch 0."""
     import tomli_w  # noqa: PLC0415 (students' pages never need it)
 
     lesson.check_has_points()
@@ -74,18 +74,18 @@ def write_exercise(lesson: Lesson) -> str:
 
 
 def drawn_network(lesson: Lesson) -> Network:
-    """The one that the settings give, whose weights a file can leave out."""
+    """Return the network that the settings alone give, whose weights a file can leave out."""
     return lesson.network.architecture.network(lesson.make_layers(lesson.network.architecture))
 
 
 def _start_fields(run: Run) -> dict[str, Any]:
-    """Every setting is written, so that an exercise outlives a change of defaults."""
+    """Return a run's weights, data and every setting, so that new defaults change nothing."""
     weights = write_layers(run.progress.network)
     return {"settings": dict(run.settings), "weights": weights, **write_own(run.own)}
 
 
 def _first_goal(lesson: Lesson) -> Goal:
-    """The first part of the lesson's own criterion."""
+    """Return a goal made from the first bound of the lesson's own criterion of success."""
     name, at_least, below = lesson.criterion().bounds[0]
     low, high = (float(f"{x:.3g}") if math.isfinite(x) else None for x in (at_least, below))
     return Goal(name, lesson.measures[name], low, high)

@@ -105,7 +105,7 @@ class LayerQuantity(NamedTuple):
 
 @lru_cache(maxsize=16)
 def layer_quantities(notation: Notation) -> dict[str, LayerQuantity]:
-    """By name: layer 1, sum layer 1, delta layer 1, W1, b1, gradient W1 and so on."""
+    """Return the vectors and matrices by name: layer 1, sum layer 1, W1, gradient W1, etc."""
     forward: dict[str, LayerQuantity] = {}
     backward: dict[str, LayerQuantity] = {}
     for k in range(1, len(notation.units)):
@@ -211,7 +211,7 @@ def _after_step(
 
 
 def _update(lesson: Lesson, place: Place) -> arithmetic.Update:
-    """Of the batch that holds the example. With no example, of the one that training takes next."""
+    """Return the update for the example's batch, or for the next batch if there is no example."""
     lesson.check_has_points()
     if (row := place.row(lesson)) is None:
         progress = lesson.run.progress

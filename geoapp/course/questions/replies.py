@@ -30,7 +30,7 @@ def number_text(number: float) -> str:
 
 
 def read_replies(given: object) -> dict[str, str]:
-    """From a file or a browser. It never fails: what is no reply is left out."""
+    """Read the replies from a file or a browser, leaving out whatever is malformed."""
     pairs = list(given.items())[:MOST_REPLIES] if isinstance(given, dict) else []
     texts = {str(k)[:20]: str(reply) for k, reply in pairs if type(reply) in (str, int, float)}
     return {key: text[:MAX_REPLY] for key, text in texts.items() if text.strip()}

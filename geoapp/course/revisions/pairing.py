@@ -46,7 +46,7 @@ def shared_words(one: str, other: str) -> float:
 
 
 def has_other_numbers(one: str, other: str) -> bool:
-    """Say whether a number was replaced, which makes another question and is no rewording."""
+    """Return whether a number was replaced, which makes a new question and not a rewording."""
     a, b = ({w for w in words_of(text) if any(map(str.isdigit, w))} for text in (one, other))
     return bool(a - b and b - a)
 

@@ -56,7 +56,7 @@ class Record:
 
 @dataclass(frozen=True, eq=False)
 class Removed:
-    """The work on steps and questions that an exercise has lost. It waits for their return."""
+    """The work on steps and questions that an exercise has lost, kept in case they return."""
 
     steps: Mapping[str, ShownStep] = field(default_factory=dict)
     questions: Mapping[str, ShownQuestion] = field(default_factory=dict)

@@ -115,7 +115,7 @@ def describe_edition(exercise: Exercise) -> dict[str, object]:
 
 
 def changes_since(terms: Mapping[str, str], exercise: Exercise) -> str:
-    """Return a sentence on how an exercise differs from these terms, or none if it does not.
+    """Return a sentence on how an exercise differs from these terms, or "" if it does not.
 
     The names come from the exercise, since the terms may come from a student's file.
     """

@@ -81,7 +81,10 @@ def match_work(work: Work, exercise: Exercise, *, to_mark: bool = False) -> Matc
 
 
 def _has_strays(replies: Mapping[str, str], work: Work, now: Record) -> bool:
-    """In work that has no record, this is the only sign that the exercise has changed."""
+    """Return whether any run or reply fits no step, question or choice of today's exercise.
+
+    In work that has no record, this is the only sign that the exercise has changed.
+    """
     return bool(work.steps.keys() - {*now.steps, END}) or any(
         key not in now.questions or reply not in (now.questions[key].choices or [reply])
         for key, reply in replies.items()
@@ -90,7 +93,7 @@ def _has_strays(replies: Mapping[str, str], work: Work, now: Record) -> bool:
 
 @dataclass(frozen=True)
 class _Progress:
-    """A way through a tour, by the names that its steps had. A plain exercise has only an end."""
+    """A student's progress, by the steps' old names. A plain exercise has only the step `end`."""
 
     work: Work
     steps: Mapping[str, ShownStep]
@@ -111,7 +114,10 @@ class _Progress:
         return cls(work, then.steps, here, runs, predicted)
 
     def moved(self, places: Mapping[str, str], homes: Mapping[str, str], to: Exercise) -> Work:
-        """If the step on show has gone, the student stands at the next one that is left."""
+        """Return the work with its runs and predictions under today's step names.
+
+        If the step on show has gone, the student stands at the next one that is left.
+        """
         later = dropwhile(lambda name: name != self.here, self.steps)
         here = next((places[name] for name in later if name in places), END)
         runs = {homes[name]: run for name, run in self.runs.items() if name in homes}
@@ -183,7 +189,10 @@ def _pair_steps(old: Mapping[str, ShownStep], new: Mapping[str, ShownStep]) -> d
 
 
 def _pair_questions(old: Mapping[str, ShownQuestion], now: Record, to_mark: bool) -> dict[str, str]:
-    """A question may move to another step, unless several steps ask it or its own has gone."""
+    """Map the key of each old question to today's key for the same question.
+
+    A question may move to another step, unless several steps ask it or its own has gone.
+    """
     asks = (Counter(each.ask for each in side.values()) for side in (old, now.questions))
     repeated = {ask for counts in asks for ask, count in counts.items() if count > 1}
 

@@ -93,7 +93,7 @@ class _Index:
         return sorted({person for key in keys for person in self._people.get(key, ())})
 
     def _but_for_middle_names(self, name: str) -> list[Person]:
-        """Find those who have all of a name's words, or only words of it. One word is too few."""
+        """Find the people whose names include this one or lie within it, by two words or more."""
         own = set(bare_words(name))
         return [
             person
@@ -114,6 +114,9 @@ def _loose(name: str) -> list[Hashable]:
 
 
 def _could_be(student: Student, person: Person) -> bool:
-    """Moodle numbers groups as it does participants, so a name must fit as well as the number."""
+    """Return whether a row with the student's id can be theirs.
+
+    Moodle numbers groups as it does participants, so there the name must fit too.
+    """
     names = (person.name, person.alias)
     return student.platform != MOODLE or any(agree(student.name, name) for name in names if name)
