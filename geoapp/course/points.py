@@ -9,7 +9,7 @@ from geoapp.course.tour import Tour
 
 
 @dataclass(frozen=True)
-class Part:
+class ScoredPart:
     """It is earned whole or not at all."""
 
     label: str
@@ -23,13 +23,15 @@ def worth_of(exercise: Exercise) -> float:
     return sum(part.points for part in parts_of(exercise)) + exercise.question_points
 
 
-def parts_of(exercise: Exercise) -> tuple[Part, ...]:
+def parts_of(exercise: Exercise) -> tuple[ScoredPart, ...]:
     """List the parts that mark themselves. They share the points that the written answer leaves.
 
     A tour with no goals or questions has no parts, unless it gives points for handing it in.
     """
     left = None if exercise.points is None else exercise.points - exercise.question_points
-    given = _with_given_points(exercise) or ([(None, Part("Handing it in", 0))] if left else [])
+    given = _with_given_points(exercise) or (
+        [(None, ScoredPart("Handing it in", 0))] if left else []
+    )
     weights = [1.0 if points is None else points for points, _ in given]
     worth = sum(weights) if any(points is not None for points, _ in given) else 1.0
     worth = worth if left is None else left
@@ -40,21 +42,23 @@ def parts_of(exercise: Exercise) -> tuple[Part, ...]:
     )
 
 
-def _with_given_points(exercise: Exercise) -> list[tuple[float | None, Part]]:
+def _with_given_points(exercise: Exercise) -> list[tuple[float | None, ScoredPart]]:
     """Goals without points count together, so that "few units" earns nothing without "accurate"."""
     tour, first = Tour(exercise), 0
     goals = tour.goals()
-    given: list[tuple[float | None, Part]] = []
+    given: list[tuple[float | None, ScoredPart]] = []
     for step in map(tour.step_at, range(tour.end + 1)):
         places = range(first, first := first + len(step.goals))
         if together := tuple(k for k in places if goals[k].points is None):
             label = "; ".join(goals[k].label for k in together)
-            given.append((step.points, Part(label, 0, together)))
+            given.append((step.points, ScoredPart(label, 0, together)))
         given += [
-            (goals[k].points, Part(goals[k].label, 0, (k,))) for k in places if k not in together
+            (goals[k].points, ScoredPart(goals[k].label, 0, (k,)))
+            for k in places
+            if k not in together
         ]
     return given + [
-        (question.points, Part(name_of(question), 0, question=question))
+        (question.points, ScoredPart(name_of(question), 0, question=question))
         for question in marked_questions(exercise)
     ]
 

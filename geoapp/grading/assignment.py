@@ -75,8 +75,10 @@ class Assignment:
         self._flag_identifiers(list(marks.values()))
         for name in self.markers:
             results = {key: m.results[name] for key, m in marks.items() if name in m.results}
-            traces = {key: result.trace for key, result in results.items() if result.trace}
-            for key, others in same_weights(traces).items():
+            fingerprints = {
+                key: result.fingerprint for key, result in results.items() if result.fingerprint
+            }
+            for key, others in same_weights(fingerprints).items():
                 names = some_of([shown_name(marks[other].student) for other in others])
                 marks[key].flags.append(f"{name}: It has the same dragged weights as {names}.")
         return list(marks.values())

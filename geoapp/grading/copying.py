@@ -25,24 +25,24 @@ LARGEST_GROUP = 6  # Weights that more students share came from the page, or fro
 COMPARED_DECIMALS = 9  # Another machine may have drawn a weight, so its last digits may differ.
 
 
-class Trace(NamedTuple):
+class Fingerprint(NamedTuple):
     """What is personal in one hand-in."""
 
     variant: tuple[int, ...]  # The settings that were drawn for its identifier.
     dragged: tuple[float, ...]
 
 
-def trace(exercise: Exercise, runs: Iterable[Run]) -> Trace:
+def fingerprint(exercise: Exercise, runs: Iterable[Run]) -> Fingerprint:
     """Find what is personal in a hand-in's runs. `exercise` is the student's own variant."""
-    return Trace(
+    return Fingerprint(
         tuple(exercise.start.settings[name] for name in sorted(exercise.vary)),
         tuple(weight for run in runs if not run.time for weight in _dragged(exercise, run)),
     )
 
 
-def same_variant(traces: Mapping[Key, Trace]) -> dict[Key, list[Key]]:
+def same_variant(fingerprints: Mapping[Key, Fingerprint]) -> dict[Key, list[Key]]:
     """Map each hand-in that shares its variant to the first few others that have it."""
-    groups = _holders({key: [each.variant] for key, each in traces.items() if each.variant})
+    groups = _holders({key: [each.variant] for key, each in fingerprints.items() if each.variant})
     return {
         key: [other for other in group[: LARGEST_GROUP + 1] if other != key]
         for group in groups
@@ -50,13 +50,13 @@ def same_variant(traces: Mapping[Key, Trace]) -> dict[Key, list[Key]]:
     }
 
 
-def same_weights(traces: Mapping[Key, Trace]) -> dict[Key, list[Key]]:
+def same_weights(fingerprints: Mapping[Key, Fingerprint]) -> dict[Key, list[Key]]:
     """Map each hand-in that shares dragged weights to the others that have them."""
     partners: dict[Key, set[Key]] = defaultdict(set)
-    for group in _holders({key: _stretches(each.dragged) for key, each in traces.items()}):
+    for group in _holders({key: _stretches(each.dragged) for key, each in fingerprints.items()}):
         for key in group if len(group) <= LARGEST_GROUP else ():
             partners[key] |= set(group) - {key}
-    place = {key: k for k, key in enumerate(traces)}
+    place = {key: k for k, key in enumerate(fingerprints)}
     return {key: sorted(others, key=place.__getitem__) for key, others in partners.items()}
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from geoapp.course.exercise import Exercise
 from geoapp.course.goals import unmet
 from geoapp.course.hand_ins import Cover, match_hand_in, read_cover
-from geoapp.course.points import Part, marked_questions, name_of, parts_of, worth_of
+from geoapp.course.points import ScoredPart, marked_questions, name_of, parts_of, worth_of
 from geoapp.course.questions.question import Verdict
 from geoapp.course.tour import Tour
 from geoapp.course.variants import variant, whose
@@ -38,8 +38,8 @@ class Result:
     missed: list[str] = field(default_factory=list)  # The goals that are not met.
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # By the question's key.
     wrong: list[str] = field(default_factory=list)  # The names of the questions not got right.
-    earned: tuple[Part, ...] = ()
-    trace: copying.Trace | None = None
+    earned: tuple[ScoredPart, ...] = ()
+    fingerprint: copying.Fingerprint | None = None
     twins: list[str] = field(default_factory=list)  # Files with its variant or dragged weights.
     changes: str = ""  # How the exercise has changed since. The student is told this too.
     notes: list[str] = field(default_factory=list)
@@ -100,7 +100,7 @@ class Marker:
         lesson.restore(run)  # Checks the locks, and measures the weights.
         lesson.undo_stack.clear()
         tour = Tour.resumed(exercise, matched.work)
-        mark.trace = copying.trace(exercise, [run, *tour.handed_in().values()])
+        mark.fingerprint = copying.fingerprint(exercise, [run, *tour.handed_in().values()])
         values = tuple(tour.values(lesson, self._spare))
         replies, version = mark.cover.replies, read_version(fields["version"], "file")
         verdicts = {
@@ -114,7 +114,7 @@ class Marker:
             right = sum(tour.answers.get(k) == prediction.correct for k, prediction in asked)
             mark.notes.append(f"It has {right} of {len(asked)} predictions right.")
 
-    def _is_earned(self, part: Part, mark: Result) -> bool:
+    def _is_earned(self, part: ScoredPart, mark: Result) -> bool:
         if part.question:
             return mark.verdicts[part.question.key].is_right
         return all(self.goals[k].is_met(mark.values[k]) for k in part.goals)
@@ -126,9 +126,9 @@ def mark_all(exercise: Exercise, hand_ins: Iterable[Found]) -> list[Result]:
     for k, found in enumerate(hand_ins):
         marks.append(_mark_file(marker, found))
         senders.append(found.sender.key if found.sender else k)
-    traces = {k: mark.trace for k, mark in enumerate(marks) if mark.trace}
-    variants, weights = copying.same_variant(traces), copying.same_weights(traces)
-    for k in traces:
+    fingerprints = {k: mark.fingerprint for k, mark in enumerate(marks) if mark.fingerprint}
+    variants, weights = copying.same_variant(fingerprints), copying.same_weights(fingerprints)
+    for k in fingerprints:
         others = sorted({*variants.get(k, ()), *weights.get(k, ())})
         marks[k].twins = [marks[j].file for j in others if senders[j] != senders[k]]
     return marks

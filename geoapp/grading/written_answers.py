@@ -15,7 +15,7 @@ from typing import NamedTuple
 from geoapp.course.exercise import Exercise
 from geoapp.course.points import as_mark
 from geoapp.errors import InputError, at, quote
-from geoapp.grading.gradebook.csv_cells import Cells, number_in_cell
+from geoapp.grading.gradebook.csv_cells import CsvCells, number_in_cell
 from geoapp.grading.gradebook.names import bare_words
 from geoapp.model.storage import files
 
@@ -57,7 +57,7 @@ class TypedSheet:
     """A sheet of marks as the instructor saved it. Without content, nothing has been typed."""
 
     def __init__(self, content: bytes = b"") -> None:
-        self.header, *rows = Cells(content).rows
+        self.header, *rows = CsvCells(content).rows
         self._rows = [row for row in rows if any(row)]
         self.headings = [heading for heading in self.header if HEADING.fullmatch(heading)]
 

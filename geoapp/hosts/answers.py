@@ -26,7 +26,7 @@ TIMELESS = {"selection", "lit", "tone", "editor"}  # These parts of a frame read
 Recorded = tuple[str, Frame, float]  # A name, the changes, and the share of the work that is done.
 
 
-class Choice(NamedTuple):
+class Alternative(NamedTuple):
     action: str
     value: object
 
@@ -37,7 +37,7 @@ class Choice(NamedTuple):
 class Group(NamedTuple):
     """The states that some actions can lead to together, and the frames to record them at."""
 
-    states: Sequence[tuple[Choice, ...]]
+    states: Sequence[tuple[Alternative, ...]]
     frames: set[int]
 
 
@@ -56,7 +56,7 @@ class Answers:
 
     def record(self, show: Callable[[int, float], Iterator[Recorded]]) -> Iterator[Recorded]:
         """Yields each answer. `show` puts a frame on the page, and takes the share that is done."""
-        final: dict[Choice, Frame] = {}
+        final: dict[Alternative, Frame] = {}
         for choice in self._choices():
             try:
                 final[choice] = self._answer((choice,), self.last)
@@ -76,20 +76,20 @@ class Answers:
                 name = "|".join(sorted(map(str, state)))
                 yield f"{k} {name}", self._answer(state, k), done
 
-    def _choices(self) -> list[Choice]:
+    def _choices(self) -> list[Alternative]:
         page, lesson = self.page, self.page.lesson
         has_weights = lesson.network.theta.size <= MAX_CELLS * self.share
         parts = (*all_units(lesson.sizes), *(all_weights(lesson.sizes) if has_weights else ()))
         selectable = dict.fromkeys((*map(str, parts), self.selects, ""))
         shown = (card for name, card in page.layout.cards.items() if name in page.view.shown)
         return [
-            *(Choice("select", part) for part in selectable),
-            *(Choice(*each) for card in shown for each in card.recorded(lesson)),
+            *(Alternative("select", part) for part in selectable),
+            *(Alternative(*each) for card in shown for each in card.recorded(lesson)),
         ]
 
-    def _groups(self, sizes: dict[Choice, int]) -> Iterator[Group]:
+    def _groups(self, sizes: dict[Alternative, int]) -> Iterator[Group]:
         """A group for each action, and for each combination of actions that there is room for."""
-        if (opening := Choice("select", self.selects)) in sizes:
+        if (opening := Alternative("select", self.selects)) in sizes:
             yield Group([(opening,)], self._affordable(sizes[opening]))
         actions = list(dict.fromkeys(choice.action for choice in sizes))
         by_action = [[choice for choice in sizes if choice.action == name] for name in actions]
@@ -104,7 +104,7 @@ class Answers:
         count = min(int(self.share * GROUP_BYTES / bytes_a_frame), len(self.frames))
         return {round(place) for place in np.linspace(self.last, 0, count).tolist()}
 
-    def _answer(self, state: tuple[Choice, ...], k: int) -> Frame:
+    def _answer(self, state: tuple[Alternative, ...], k: int) -> Frame:
         page = self.page
         page.lesson.change(**self._focus)
         page.view.param.update(self._looks)
@@ -114,7 +114,7 @@ class Answers:
         return differences(self._current, self.frames[k])
 
 
-def _timed(final: dict[Choice, Frame]) -> list[Choice]:
+def _timed(final: dict[Alternative, Frame]) -> list[Alternative]:
     """The choices whose answers depend on the frame, or may depend on another choice."""
     timed = [choice for choice, answer in final.items() if answer.keys() - TIMELESS]
     actions = {choice.action for choice in timed}

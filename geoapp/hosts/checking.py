@@ -13,7 +13,7 @@ from geoapp.hosts.unattended import unattended_page
 from geoapp.live.frames import pack
 from geoapp.live.pictures import readouts_of
 from geoapp.model.declarations import FOLDERS
-from geoapp.model.folders import Place, added, blaming, folders, lesson_named, place_of
+from geoapp.model.folders import SourceLine, added, blaming, folders, lesson_named, place_of
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import Number, Setting, Whole, Widths, as_text
 from geoapp.plots.marks import Drawing, Drawn
@@ -116,7 +116,7 @@ def _check_names(kind: type[Lesson], layout: Layout) -> None:
         raise InputError(f"Two taps are called {twice[0]}. Give each function a name of its own.")
 
 
-def _quoted_in_page(slug: str, name: str) -> Place:
+def _quoted_in_page(slug: str, name: str) -> SourceLine:
     """Its last mention, since a mark above may have the same name."""
     return place_of(slug, "page.py", f'"{name}"', f"'{name}'", "LAYOUT =")
 

@@ -37,13 +37,13 @@ class _Piece:
     text: str
 
 
-class Pieces:
+class Reassembler:
     """Puts together the one long action that a page may have under way.
 
     If `turn_in` is not 0, the browser waits so many seconds and then asks, with an empty piece.
     """
 
-    _line: ClassVar[WeakKeyDictionary["Pieces", None]] = WeakKeyDictionary()  # In order.
+    _line: ClassVar[WeakKeyDictionary["Reassembler", None]] = WeakKeyDictionary()  # In order.
     # A class that sends one file over slow lines sends the same pieces, which are held once.
     _known: ClassVar[WeakValueDictionary[str, _Piece]] = WeakValueDictionary()
 
@@ -94,7 +94,7 @@ class Pieces:
             self.drop()
             raise NoRoomError("The server has no memory to spare just now. Try again later.")
 
-    def _wait_behind(self, counts: Callable[["Pieces"], bool]) -> float:
+    def _wait_behind(self, counts: Callable[["Reassembler"], bool]) -> float:
         line, self._heard = list(self._line), monotonic()
         earlier = [each for each in line[: line.index(self)] if self._heard < each._heard + TURN]
         ahead = {*filter(counts, earlier), *(each for each in line if each.action)} - {self}

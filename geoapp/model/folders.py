@@ -25,7 +25,7 @@ NAME = re.compile(r"[a-z][a-z0-9_-]{0,39}")
 TAKEN = ("index", "static", "assets", "liveness", "components", "ws")  # By a server or a site.
 
 
-class Place(NamedTuple):
+class SourceLine(NamedTuple):
     file: str
     line: int
 
@@ -117,12 +117,12 @@ def file_of(slug: str, name: str) -> Path | None:
     return path if path and path.exists() else None
 
 
-def place_of(slug: str, name: str, *words: str) -> Place:
+def place_of(slug: str, name: str, *words: str) -> SourceLine:
     """The last line of a lesson's file that has the first word, or failing that the next word."""
     path = folders()[slug] / name
     lines = path.read_text(encoding="utf-8", errors="replace").split("\n") if path.exists() else []
     found = (k for word in words for k in range(len(lines), 0, -1) if word in lines[k - 1])
-    return Place(str(path), next(found, 1))
+    return SourceLine(str(path), next(found, 1))
 
 
 @contextmanager
@@ -143,16 +143,16 @@ def blaming(slug: str, fallback: object = None) -> Iterator[None]:
         raise InputError(f"{own[-1] if own else folder}: {kind}{cause}") from error
 
 
-def _defined_at(thing: object) -> list[Place]:
+def _defined_at(thing: object) -> list[SourceLine]:
     if inspect.isclass(thing) or inspect.isfunction(thing):
-        return [Place(inspect.getfile(thing), inspect.getsourcelines(thing)[1])]
-    return [thing] if isinstance(thing, Place) else []
+        return [SourceLine(inspect.getfile(thing), inspect.getsourcelines(thing)[1])]
+    return [thing] if isinstance(thing, SourceLine) else []
 
 
-def _passed_by(error: Exception) -> list[Place]:
+def _passed_by(error: Exception) -> list[SourceLine]:
     """From the outermost call inwards. Jinja puts a template's lines into the traceback too."""
     frames = traceback.extract_tb(error.__traceback__)
-    places = [Place(frame.filename, frame.lineno or 1) for frame in frames]
+    places = [SourceLine(frame.filename, frame.lineno or 1) for frame in frames]
     if isinstance(error, SyntaxError):  # Its file never ran.
-        places.append(Place(error.filename or "", error.lineno or 1))
+        places.append(SourceLine(error.filename or "", error.lineno or 1))
     return places

@@ -10,7 +10,7 @@ from time import perf_counter
 import numpy as np
 
 from geoapp.arrays import Array, frozen
-from geoapp.nn.layers.kind import Training
+from geoapp.nn.layers.kind import TrainingStep
 from geoapp.nn.losses import Loss
 from geoapp.nn.network import Network
 from geoapp.nn.optimizers import Optimizer
@@ -139,9 +139,11 @@ def take_batch(start: Progress, recipe: Recipe, X: Array, T: Array, rows: Array)
     return replace(stepped, epoch=start.epoch + epochs, position=position)
 
 
-def next_training(progress: Progress, recipe: Recipe) -> Training:
+def next_training(progress: Progress, recipe: Recipe) -> TrainingStep:
     """Return what the layers are told in the next step, which decides what dropout drops there."""
-    return Training(*(np.array(n, np.uint64) for n in (recipe.dropout_seed, progress.steps + 1)))
+    return TrainingStep(
+        *(np.array(n, np.uint64) for n in (recipe.dropout_seed, progress.steps + 1))
+    )
 
 
 def epoch_order(recipe: Recipe, epoch: int, n: int) -> Array:

@@ -17,7 +17,7 @@ from geoapp.nn.activations import LINEAR, Activation
 from geoapp.nn.layers.bend import Bend
 from geoapp.nn.layers.dense import Dense, Layer
 from geoapp.nn.layers.dropout import Dropout
-from geoapp.nn.layers.kind import LayerKind, Passage, Training, Weights, unfolded
+from geoapp.nn.layers.kind import LayerKind, Passage, TrainingStep, Weights, unfolded
 from geoapp.nn.losses import Loss
 
 __all__ = ["Architecture", "Gradient", "Layer", "Network", "Trace"]
@@ -196,7 +196,7 @@ class Network:
         )
 
     def backward(
-        self, X: Array, T: Array, loss: Loss, training: Training | None = None
+        self, X: Array, T: Array, loss: Loss, training: TrainingStep | None = None
     ) -> Gradient:
         """Go forward to the loss, and then take its derivative back through the layers."""
         passage, output = Passage(self.layers, training), self.architecture.output

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.nn.layers.kind import Training
+from geoapp.nn.layers.kind import TrainingStep
 from geoapp.nn.losses import Loss
 from geoapp.nn.network import Architecture, Network
 from geoapp.nn.optimizers import Optimizer
@@ -44,7 +44,7 @@ class Workspace(NamedTuple):
 def step(architecture: Architecture, rule: Rule, now: Workspace) -> None:
     """Move θ one step downhill on the batch X, T."""
     theta = now.theta
-    training = Training(now.seed, now.number)
+    training = TrainingStep(now.seed, now.number)
     gradient = Network(architecture, theta).backward(now.X, now.T, rule.loss, training)
     change = now.rate * rule.optimizer.direction(
         gradient.by_theta, now.moments, now.number.astype(theta.dtype)

@@ -16,7 +16,7 @@ from geoapp.course.steps import CONTROLS
 from geoapp.errors import InputError, quote
 from geoapp.live.channel import Channel
 from geoapp.live.frames import Feed
-from geoapp.live.pieces import Pieces
+from geoapp.live.pieces import Reassembler
 from geoapp.live.studies import Studies
 from geoapp.live.tasks import Task, Tasks
 from geoapp.live.ticker import AddPeriodicCallback, Ticker
@@ -65,7 +65,7 @@ class Page:
         self.work_sender = WorkSender(lesson, self.view)
         self.channel.riders = self.work_sender.notes
         self.pending: dict[str, Any] = {}  # What a card's action leaves for its next one.
-        self._pieces = Pieces()
+        self._pieces = Reassembler()
         self._waiting: list[tuple[Message, int]] = []  # Behind a task, each with its length.
         self._unanswered: object = None  # The number of the action that they wait for.
         self._refused: object = None  # The number of the last action that was refused.

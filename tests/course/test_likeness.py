@@ -36,7 +36,9 @@ def dragged(seed):
 
 
 def flags(runs, exercise=XOR):
-    return copying.same_weights({k: copying.trace(exercise, [run]) for k, run in runs.items()})
+    return copying.same_weights(
+        {k: copying.fingerprint(exercise, [run]) for k, run in runs.items()}
+    )
 
 
 def test_only_dragged_weights_are_flagged():
@@ -72,8 +74,10 @@ def test_weights_that_many_share_are_put_down_to_the_exercise():
 def test_one_identifier_twice_is_flagged():
     varied = build_exercise("xor", FIELDS | {"vary": ["seed"]}, Path())
     typed = {"friend": "s1", "copy": " S1", "third": "s2"}
-    traces = {name: copying.trace(variant(varied, text), []) for name, text in typed.items()}
-    assert copying.same_variant(traces) == PAIR
+    fingerprints = {
+        name: copying.fingerprint(variant(varied, text), []) for name, text in typed.items()
+    }
+    assert copying.same_variant(fingerprints) == PAIR
 
 
 def test_a_tours_own_weights_are_everyones_and_those_dragged_in_a_step_are_not():

@@ -8,7 +8,7 @@ from geoapp.nn.descent import Progress, Recipe, descend, epoch_order
 from geoapp.nn.layers.bend import Bend
 from geoapp.nn.layers.dense import Dense
 from geoapp.nn.layers.dropout import Dropout
-from geoapp.nn.layers.kind import Training
+from geoapp.nn.layers.kind import TrainingStep
 from geoapp.nn.layers.normalisation import BatchNorm, LayerNorm
 from geoapp.nn.layers.residual import Residual
 from geoapp.nn.losses import CROSS_ENTROPY, SQUARED
@@ -40,7 +40,7 @@ class GivenDropout(nn.Module):
         if not self.training:
             return a
         self.step += 1
-        training = Training(np.array(SEED, np.uint64), np.array(self.step, np.uint64))
+        training = TrainingStep(np.array(SEED, np.uint64), np.array(self.step, np.uint64))
         kept = Dropout(self.rate).kept(training, self.layer, a.T.shape).T
         scale = nn.functional.dropout(torch.ones(100).double(), self.rate).max()
         return a * torch.tensor(kept) * scale
@@ -107,7 +107,7 @@ def test_outputs_and_gradients_are_those_of_pytorch(middle, training):
     np.testing.assert_allclose(network(X), model.eval()(inputs).detach(), atol=1e-9, rtol=0)
 
     (0.5 * (model.train(training)(inputs) - torch.tensor(T)) ** 2).sum().backward()
-    step = Training(np.array(SEED, np.uint64), np.array(1, np.uint64)) if training else None
+    step = TrainingStep(np.array(SEED, np.uint64), np.array(1, np.uint64)) if training else None
     found = network.backward(X, T, SQUARED, step)
     expected = flat(0 * each if each.grad is None else each.grad for each in floats_of(model))
     np.testing.assert_allclose(found.by_theta, expected / len(X), atol=1e-9, rtol=0)
@@ -166,7 +166,7 @@ def test_a_stack_of_any_kind_trains_as_each_does_alone_and_a_pause_changes_nothi
 
 def test_dropout_drops_its_share_anew_for_each_step_seed_and_layer():
     def kept(seed, step, layer):
-        training = Training(np.array(seed, np.uint64), np.array(step, np.uint64))
+        training = TrainingStep(np.array(seed, np.uint64), np.array(step, np.uint64))
         return Dropout(0.3).kept(training, layer, (100, 100)).ravel()
 
     masks = np.array([kept(1, 1, 1), kept(2, 1, 1), kept(1, 2, 1), kept(1, 1, 2)])

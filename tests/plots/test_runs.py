@@ -16,9 +16,9 @@ from geoapp.model.portrait import Portrait
 from geoapp.nn.activations import LINEAR
 from geoapp.nn.network import Architecture
 from geoapp.plots.pictures.many_runs import SEEDS, open_seed
-from geoapp.plots.pictures.many_runs_layout import HEIGHT, WIDTH, Sheet
+from geoapp.plots.pictures.many_runs_layout import HEIGHT, WIDTH, RunsLayout
 from geoapp.plots.pictures.portraits import COMPARISON, drawn_at
-from geoapp.plots.pictures.trend import Scale
+from geoapp.plots.pictures.trend import LossAxis
 from geoapp.plots.view import View
 from tests.support.lessons import state, trained
 
@@ -75,11 +75,17 @@ def test_diverged_runs_are_marked_and_stay_out_of_the_scale():
 
 def test_a_scale_says_where_it_cuts_losses_off():
     losses = np.array([[[1e-30, 0.01, 0.01, 0.02, 1e12]]])
-    scale = Scale.fitting(losses)
+    scale = LossAxis.fitting(losses)
     assert scale.labels(losses) == ["≤10⁻⁶", "0.001", "1", "≥1000"]
     assert scale.heights(np.array([0, 1e-3, 1e12])) == pytest.approx([0, 1 / 3, 1])
     perfect_fits = np.array([[[0.1, 1e-8, 1e-30]], [[0.1, 5, 0.2]]])  # Training, and then test.
-    assert Scale.fitting(perfect_fits).labels(perfect_fits) == ["≤0.001", "0.01", "0.1", "1", "10"]
+    assert LossAxis.fitting(perfect_fits).labels(perfect_fits) == [
+        "≤0.001",
+        "0.01",
+        "0.1",
+        "1",
+        "10",
+    ]
 
 
 def test_a_sweep_stays_on_show_for_its_own_runs_and_goes_when_another_setting_changes():
@@ -97,7 +103,7 @@ def test_a_sweep_stays_on_show_for_its_own_runs_and_goes_when_another_setting_ch
 
 @pytest.mark.parametrize(("values", "n"), [(0, 1), (0, 100), (2, 100), (6, 3), (7, 11), (64, 3)])
 def test_tiles_fit_in_the_picture_and_none_covers_another(values, n):
-    sheet = Sheet(("leaky ReLU",) * values, n)
+    sheet = RunsLayout(("leaky ReLU",) * values, n)
     assert (sheet.centres - sheet.side / 2 >= 0).all()
     assert (sheet.centres + sheet.side / 2 <= [WIDTH, sheet.chart[0] if values else HEIGHT]).all()
     assert all(abs(a - b).max() > sheet.side for a, b in combinations(sheet.centres, 2))

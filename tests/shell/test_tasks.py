@@ -154,7 +154,7 @@ def test_long_actions_take_turns_and_a_slow_one_keeps_nobody_waiting(clock, monk
     monkeypatch.setattr(pieces, "monotonic", clock.read)
     monkeypatch.setattr(pieces, "AT_ONCE", len(text))
     monkeypatch.setattr(pieces, "SHORT", 0)
-    monkeypatch.setattr(pieces.Pieces, "_line", {})
+    monkeypatch.setattr(pieces.Reassembler, "_line", {})
     visitors = first, second, third = [Visitor(RowLesson()) for _ in range(3)]
 
     def may_go(visitor):

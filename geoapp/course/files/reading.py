@@ -24,7 +24,7 @@ from geoapp.course.questions.giveaways import VALUES, WORKED_OUT, conflicts, giv
 from geoapp.course.questions.question import read_questions
 from geoapp.course.steps import Step, read_hide, read_steps, read_weights
 from geoapp.data.tables import Table, unpack_table
-from geoapp.data.tables.formats.outline import Start
+from geoapp.data.tables.formats.outline import FirstLines
 from geoapp.data.tables.packing import PREFIX
 from geoapp.errors import InputError, at, quote
 from geoapp.model.folders import folders, lesson_named
@@ -141,7 +141,7 @@ def _read_start(
     return start, frozenset(implied)
 
 
-def _read_table(value: object, folder: Path, sheet: str, start: Start, version: int) -> Table:
+def _read_table(value: object, folder: Path, sheet: str, start: FirstLines, version: int) -> Table:
     """From a file's name, from the cells themselves, or as a saved run packs it."""
     if not isinstance(value, str) or "\0" in value:
         raise InputError(f"It must be a file's name or its cells, in quotes, not {quote(value)}.")

@@ -21,7 +21,7 @@ MOST_A_SIDE, MOST_ENTRIES = 16, 100
 
 
 @dataclass(frozen=True)
-class Grid:
+class AnswerGrid:
     """Each row and each column has a heading, which may be empty. A vector is one column."""
 
     rows: tuple[str, ...]
@@ -35,7 +35,7 @@ class Grid:
             )
 
     @classmethod
-    def around(cls, numbers: Array) -> "Grid":
+    def around(cls, numbers: Array) -> "AnswerGrid":
         return cls(*(("",) * side for side in numbers.shape))
 
     @property
@@ -103,8 +103,8 @@ def read_matrix(value: list[object], limit: float) -> Array:
     return np.array([[read_number(n, "Each entry", -limit, limit) for n in row] for row in rows])
 
 
-def read_grid(value: object) -> Grid:
+def read_grid(value: object) -> AnswerGrid:
     """Read the grid that a site's copy of a question has in place of its answer."""
     fields = check_keys(value, {"rows", "columns"})
     sides = [fields.get(key) for key in ("rows", "columns")]
-    return Grid(*(tuple(map(str, side)) if isinstance(side, list) else () for side in sides))
+    return AnswerGrid(*(tuple(map(str, side)) if isinstance(side, list) else () for side in sides))

@@ -22,7 +22,7 @@ from geoapp.course.files.keys import (
     read_text,
 )
 from geoapp.course.questions.grids import (
-    Grid,
+    AnswerGrid,
     as_written,
     grid_text,
     read_cell,
@@ -78,7 +78,7 @@ class Question:
     explain: str = ""
     choices: tuple[str, ...] = ()  # With none, it asks for a number, or for a grid of them.
     correct: str = ""
-    grid: Grid | None = None
+    grid: AnswerGrid | None = None
     answer: Array | None = None  # Always a matrix: one number is 1 × 1.
     quantity: str = ""
     place: Place = field(default_factory=Place)
@@ -266,16 +266,18 @@ def _read_answer(value: object) -> Array:
         return read_matrix(value, FAR)
 
 
-def _grid_for(fields: Mapping[str, Any], answer: Array | None, notation: Notation) -> Grid | None:
+def _grid_for(
+    fields: Mapping[str, Any], answer: Array | None, notation: Notation
+) -> AnswerGrid | None:
     """Return the grid that a question needs. That of a layer has the units' names as headings."""
     if "grid" in fields:
         return read_grid(fields["grid"])
     if answer is not None and isinstance(fields["answer"], list):
-        return Grid.around(answer)
+        return AnswerGrid.around(answer)
     if (name := fields.get("quantity")) is None or name in quantities(notation):
         return None
     layer, is_matrix, _ = layer_quantities(notation)[name]
-    return Grid(notation.units[layer], notation.units[layer - 1] if is_matrix else ("",))
+    return AnswerGrid(notation.units[layer], notation.units[layer - 1] if is_matrix else ("",))
 
 
 def _read_quantity(fields: Mapping[str, Any], start: Lesson, place: Place) -> str:

@@ -11,7 +11,7 @@ from functools import cache
 
 from geoapp.data.tables import cells as cell
 from geoapp.data.tables.cells import OTHER_MARK, SPACERS
-from geoapp.data.tables.formats.rows import Grid
+from geoapp.data.tables.formats.rows import RawTable
 from geoapp.data.tables.table import MAX_NUMBER, Column
 from geoapp.errors import quote
 
@@ -30,7 +30,7 @@ _DECIMAL = {
 class Cells:
     """A column as typed. It is surveyed first, and read once the table's decimal mark is known."""
 
-    def __init__(self, cells: list[str], lines: list[int], grid: Grid) -> None:
+    def __init__(self, cells: list[str], lines: list[int], grid: RawTable) -> None:
         self.cells, self.lines, self.grid = cells, lines, grid
         text = cell.plain("\n".join(map(str.strip, cells)))
         if text.count("\n") >= len(cells):

@@ -15,7 +15,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from geoapp.data.tables.cells import INVISIBLE
-from geoapp.data.tables.formats.outline import Outline, Start
+from geoapp.data.tables.formats.outline import FirstLines, Outline
 from geoapp.data.tables.table import MAX_BYTES, MAX_COLUMNS, MAX_NUMBER, MAX_ROWS, Column, Table
 from geoapp.errors import InputError
 from geoapp.slices import Slices, finish
@@ -122,8 +122,8 @@ def _outline(entry: Any, n_rows: int, n_columns: int) -> Outline:
     _require(all("".join(cells).strip() for _, cells in aside))
     _require(entry["place"] in ("Line", "Row") and isinstance(entry["separator"], str))
     return Outline(
-        Start(*_texts(entry["asked"], 2)), header_line, steps.cumsum(), aside, positions, width,
-        entry["place"], entry["separator"], _texts(entry["notes"], MAX_COLUMNS),
+        FirstLines(*_texts(entry["asked"], 2)), header_line, steps.cumsum(), aside, positions,
+        width, entry["place"], entry["separator"], _texts(entry["notes"], MAX_COLUMNS),
     )  # fmt: skip
 
 

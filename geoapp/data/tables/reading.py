@@ -8,10 +8,10 @@ import numpy as np
 from geoapp.data.decoding import decode
 from geoapp.data.tables.cells import tidy
 from geoapp.data.tables.columns import Cells
-from geoapp.data.tables.formats.header import Layout, find_layout
-from geoapp.data.tables.formats.outline import AUTOMATIC, Outline, Row, Start
+from geoapp.data.tables.formats.header import HeaderAndBody, find_layout
+from geoapp.data.tables.formats.outline import AUTOMATIC, FirstLines, Outline, Row
 from geoapp.data.tables.formats.records import ARFF, JSON, read_arff, read_json
-from geoapp.data.tables.formats.rows import Grid, collect
+from geoapp.data.tables.formats.rows import RawTable, collect
 from geoapp.data.tables.formats.separated import read_separated
 from geoapp.data.tables.formats.workbook import ZIP, read_workbook
 from geoapp.data.tables.packing import packing
@@ -30,11 +30,11 @@ def read_table(
 
     `header` and `first_row` are lines of the file, counted from 1. The header may be "none".
     """
-    return finish(reading(content, sheet, Start(str(header), str(first_row))))
+    return finish(reading(content, sheet, FirstLines(str(header), str(first_row))))
 
 
 def reading(
-    content: bytes | str, sheet: str = "", start: Start = AUTOMATIC, version_2: bool = False
+    content: bytes | str, sheet: str = "", start: FirstLines = AUTOMATIC, version_2: bool = False
 ) -> Slices[Table]:
     """With `version_2`, the rows and cells are those that the format's version 2 found."""
     rows_end = 0.9 if content[: len(ZIP)] == ZIP else 0.5  # Their share of the time.
@@ -42,7 +42,7 @@ def reading(
     return (yield from stretch(_read_rows(grid, start, version_2), rows_end, 1))
 
 
-def rereading(table: Table, start: Start) -> Slices[Table]:
+def rereading(table: Table, start: FirstLines) -> Slices[Table]:
     """The same cells under another header or first row. The file itself is not needed."""
     if not (outline := table.outline):
         raise InputError(
@@ -59,11 +59,11 @@ def rereading(table: Table, start: Start) -> Slices[Table]:
     lines = outline.lines.tolist()
     body = yield from stretch(collect(map(row, range(len(lines)), lines), lines[-1]), 0, 0.5)
     rows = sorted([*body, *outline.aside])
-    grid = Grid(rows, outline.place, outline.separator, notes=[*outline.notes])
+    grid = RawTable(rows, outline.place, outline.separator, notes=[*outline.notes])
     return (yield from stretch(_read_rows(grid, start), 0.5, 1))
 
 
-def _read_rows(grid: Grid, start: Start, version_2: bool = False) -> Slices[Table]:
+def _read_rows(grid: RawTable, start: FirstLines, version_2: bool = False) -> Slices[Table]:
     file_notes, layout = tuple(grid.notes), find_layout(grid, start, version_2)
     yield None
     lines = [line for line, _ in layout.body]
@@ -82,7 +82,7 @@ def _read_rows(grid: Grid, start: Start, version_2: bool = False) -> Slices[Tabl
     return table
 
 
-def _read_columns(grid: Grid, layout: Layout) -> Slices[tuple[Table, tuple[int, ...]]]:
+def _read_columns(grid: RawTable, layout: HeaderAndBody) -> Slices[tuple[Table, tuple[int, ...]]]:
     """Also the position in a row of each column that is not empty."""
     header, body, _ = layout
     lines, width, notes = [line for line, _ in body], len(header), grid.notes
@@ -114,7 +114,7 @@ def _read_columns(grid: Grid, layout: Layout) -> Slices[tuple[Table, tuple[int, 
     return Table(tuple(columns), len(lines), tuple(notes), tuple(headings)), tuple(positions)
 
 
-def _read_grid(content: bytes | str, sheet: str, version_2: bool) -> Slices[Grid]:
+def _read_grid(content: bytes | str, sheet: str, version_2: bool) -> Slices[RawTable]:
     raw = content.encode(errors="replace") if isinstance(content, str) else content
     if len(raw) > MAX_BYTES:
         limit = MAX_BYTES // 2**20

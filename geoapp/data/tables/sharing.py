@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
-from geoapp.data.tables.formats.outline import Start
+from geoapp.data.tables.formats.outline import FirstLines
 from geoapp.data.tables.formats.workbook import listing_sheets
 from geoapp.data.tables.gaps import with_gaps_named
 from geoapp.data.tables.kinds import kind_of
@@ -67,7 +67,7 @@ def read_shared(file: File, sheet: str, make_room: MakeRoom) -> Slices[Table]:
     return table.lent()
 
 
-def reread(table: Table, start: Start, make_room: MakeRoom) -> Slices[Table]:
+def reread(table: Table, start: FirstLines, make_room: MakeRoom) -> Slices[Table]:
     """The table from another header or first row. It waits its turn, as any reading does."""
 
     def read() -> Slices[Table]:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from geoapp.arrays import Array, frozen
-from geoapp.data.tables.formats.outline import AUTOMATIC, Outline, Start
+from geoapp.data.tables.formats.outline import AUTOMATIC, FirstLines, Outline
 from geoapp.errors import InputError, quote, suggest
 
 MAX_BYTES = 10 * 2**20
@@ -114,7 +114,7 @@ class Table:
         return tuple(column.name for column in self.columns)
 
     @property
-    def start(self) -> Start:
+    def start(self) -> FirstLines:
         """The header and first row that it was asked to be read with."""
         return self.outline.asked if self.outline else AUTOMATIC
 

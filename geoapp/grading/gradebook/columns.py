@@ -48,7 +48,7 @@ class Person(NamedTuple):
     is_late: bool = False
 
 
-class Column(NamedTuple):
+class GradeColumn(NamedTuple):
     place: int
     title: str
     most: str = ""  # The points that it is out of, as written.
@@ -59,7 +59,7 @@ class Column(NamedTuple):
 class Gradebook(NamedTuple):
     platform: str
     people: list[Person]
-    columns: list[Column]  # Those that hold marks.
+    columns: list[GradeColumn]  # Those that hold marks.
     # The columns that an import can do without. Stale cells in them would overwrite newer marks.
     other_data: frozenset[int] = frozenset()
     groups: frozenset[str] = frozenset()  # Texts that may be the names of Moodle's groups.
@@ -76,7 +76,7 @@ def read_gradebook(rows: Rows) -> Gradebook:
     return book._replace(columns=[_checked(column, book, rows) for column in book.columns])
 
 
-def _checked(column: Column, book: Gradebook, rows: Rows) -> Column:
+def _checked(column: GradeColumn, book: Gradebook, rows: Rows) -> GradeColumn:
     """Find a column's fault from its cells, since Canvas's headings do not say what it takes."""
     cells = [rows[person.row][column.place] for person in book.people]
     if column.fault:
@@ -126,7 +126,7 @@ def _canvas(rows: Rows) -> Gradebook | None:
     # Rows without an id hold the posting policy, and then the points possible.
     possible = [[""] * len(rows[0]), *(rows[each.row] for each in everyone if not each.id)][-1]
     columns = [
-        Column(c, match["title"], possible[c], fault=COMPUTED * (possible[c] == "(read only)"))
+        GradeColumn(c, match["title"], possible[c], fault=COMPUTED * (possible[c] == "(read only)"))
         for c, heading in enumerate(rows[0])
         if (match := CANVAS_COLUMN.fullmatch(heading))
     ]
@@ -144,7 +144,7 @@ def _brightspace(rows: Rows) -> Gradebook | None:
         if match := BRIGHTSPACE_COLUMN.fullmatch(heading):
             fault = _unless_points(match["form"], "Points Grade")
             fault = fault or _unless_points(match["kind"], "Numeric")
-            columns.append(Column(c, match["title"], match["most"] or "", fault=fault))
+            columns.append(GradeColumn(c, match["title"], match["most"] or "", fault=fault))
     people = _people(rows, ids[0], _name_columns(rows))
     return Gradebook(BRIGHTSPACE, people, columns, _other_data(rows))
 
@@ -158,7 +158,7 @@ def _blackboard(rows: Rows) -> Gradebook | None:
     columns = []
     for c, match in matches.items():
         fault = COMPUTED if match["computed"] else _unless_points(match["kind"], "Score")
-        columns.append(Column(c, match["title"], match["most"] or "", feedback, fault))
+        columns.append(GradeColumn(c, match["title"], match["most"] or "", feedback, fault))
     people = _people(rows, ids[0], _name_columns(rows))
     # The columns of that export come as a set.
     return Gradebook(BLACKBOARD, people, columns, frozenset() if feedback else _other_data(rows))
@@ -186,7 +186,7 @@ def _moodle(rows: Rows) -> Gradebook | None:
         most = (*body[0], "")[c + 1]
         is_scale = "\n" in most or bool(_find(rows, "scale"))
         fault = f"is a scale ({quote(most)}), which skips numbers. {USE_POINTS}" * is_scale
-        columns.append(Column(c, header[c], most, feedback, fault))
+        columns.append(GradeColumn(c, header[c], most, feedback, fault))
     people = [_participant(rows, r, id_, grades) for r, id_ in ids.items()]
     groups = {cell for row in body for cell in row[2:]} - {"", *(each.name for each in people)}
     return Gradebook(MOODLE, people, columns, groups=frozenset(groups))

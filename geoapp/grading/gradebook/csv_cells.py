@@ -17,7 +17,7 @@ QUOTED = r'"(?:[^"]|"")*+"'
 PREAMBLE = re.compile(r"\ufeff?(?:sep=.\r?\n)?")
 
 
-class Cells:
+class CsvCells:
     def __init__(self, content: bytes) -> None:
         text, self._encoding = _decode(content)
         body = PREAMBLE.sub("", text, count=1)

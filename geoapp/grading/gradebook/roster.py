@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from geoapp.data.spreadsheets import inert_cell
 from geoapp.errors import InputError, quote
-from geoapp.grading.gradebook.columns import Column, Person, read_gradebook
-from geoapp.grading.gradebook.csv_cells import Cells, number_in_cell
+from geoapp.grading.gradebook.columns import GradeColumn, Person, read_gradebook
+from geoapp.grading.gradebook.csv_cells import CsvCells, number_in_cell
 from geoapp.grading.gradebook.matching import Matches, label, match
 from geoapp.grading.gradebook.names import spellings
 from geoapp.grading.submissions.platforms import BRIGHTSPACE, MOODLE
@@ -30,20 +30,20 @@ class Roster:
 
     def __init__(self, content: bytes, column: str = "", title: str = "") -> None:
         """`column` is the instructor's choice of one, and `title` is the assignment's name."""
-        self._cells = Cells(content)
+        self._cells = CsvCells(content)
         self._book = read_gradebook(self._cells.rows)
         self._target = self._find_column(column, title)
         self.heading = self._cells.rows[0][self._target.place]
         if self._target.fault:
             raise InputError(f"The column {quote(self.heading, 100)} {self._target.fault}")
 
-    def _find_column(self, asked: str, title: str) -> Column:
+    def _find_column(self, asked: str, title: str) -> GradeColumn:
         header, book = self._cells.rows[0], self._book
         if book.platform and not book.columns:
             raise InputError(
                 f"It has no column for marks. Add one in {book.platform}, and export again."
             )
-        offered = book.columns or [Column(c, heading) for c, heading in enumerate(header)]
+        offered = book.columns or [GradeColumn(c, heading) for c, heading in enumerate(header)]
         if book.platform == MOODLE and not asked:  # A worksheet belongs to one assignment.
             return offered[0]
         fitting = [each for each in offered if asked and header[each.place] == asked.strip()]

@@ -30,7 +30,7 @@ class Tally(NamedTuple):
     answers: list[tuple[Marks, Result]]
 
 
-class Spread(NamedTuple):
+class Distribution(NamedTuple):
     mean: float
     median: float
     counts: list[int]  # Of totals, in equal bins from 0 to full marks.
@@ -53,8 +53,8 @@ def tally(marker: Marker, marks: Sequence[Marks]) -> Tally:
     return Tally(marker, len(marked), mean, rows, [each for each in given if each[1].cover.answer])
 
 
-def spread(assignment: Assignment, marks: Sequence[Marks]) -> Spread:
+def spread(assignment: Assignment, marks: Sequence[Marks]) -> Distribution:
     totals = [each.total for each in marks] or [0.0]
     shares = (np.array(totals) / (assignment.worth or 1)).round(9)
     counts = np.bincount((shares * BINS).astype(int).clip(max=BINS - 1), minlength=BINS)
-    return Spread(statistics.fmean(totals), statistics.median(totals), counts.tolist())
+    return Distribution(statistics.fmean(totals), statistics.median(totals), counts.tolist())

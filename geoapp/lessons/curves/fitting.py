@@ -40,7 +40,7 @@ def solved(network: Network, x: Array, t: Array) -> list[Layer]:
     return [*network.layers[:-1], Layer(weights[None, :-1], weights[-1:])]
 
 
-class Source(NamedTuple):
+class Sampler(NamedTuple):
     """Where samples come from: the same evenly spaced x each time, with new noise."""
 
     target: Curve
@@ -60,18 +60,18 @@ class Source(NamedTuple):
         return float(np.mean((fit - self.target(GRID)) ** 2) + self.noise**2) / 2
 
 
-class Spread(NamedTuple):
+class Refits(NamedTuple):
     fits: Array  # (n_samples, len(GRID))
     bias_squared: float
     variance: float
 
 
-def spread(network: Network, source: Source, seed: int) -> Spread:
+def spread(network: Network, source: Sampler, seed: int) -> Refits:
     """Solve this network's last layer for each of many fresh samples."""
     weights = least_squares(features(network, source.x), source.samples(seed, "fresh", SAMPLES).T)
     fits = (features(network, GRID) @ weights).T
     bias = fits.mean(axis=0) - source.target(GRID)
-    return Spread(fits, float(np.mean(bias**2)), float(fits.var(axis=0).mean()))
+    return Refits(fits, float(np.mean(bias**2)), float(fits.var(axis=0).mean()))
 
 
 def _hidden_units(activation: str, width: int, seed: int) -> Network:
@@ -79,7 +79,9 @@ def _hidden_units(activation: str, width: int, seed: int) -> Network:
     return architecture.network(starting_layers(seed, architecture.shapes, activation))
 
 
-def trials(source: Source, activation: str, width: int, seed: int) -> Iterator[tuple[float, float]]:
+def trials(
+    source: Sampler, activation: str, width: int, seed: int
+) -> Iterator[tuple[float, float]]:
     """The training and test loss on each of many fresh samples, each under new hidden units."""
     for k, t in enumerate(source.samples(seed, "fresh", SAMPLES)):
         network = _hidden_units(activation, width, seed + k)
@@ -89,7 +91,7 @@ def trials(source: Source, activation: str, width: int, seed: int) -> Iterator[t
         yield loss, source.test_loss(features(network, GRID) @ weights)
 
 
-def typical_seed(source: Source, data: Data, activation: str, width: int, median: float) -> int:
+def typical_seed(source: Sampler, data: Data, activation: str, width: int, median: float) -> int:
     """The seed whose units, solved for these points, give the test loss nearest to a median."""
 
     def distance(seed: int) -> float:

@@ -32,7 +32,7 @@ ABOVE_FLOOR = 0.01
 MAX_WIDTH = 64
 
 
-class Start(NamedTuple):
+class StartingWeights(NamedTuple):
     label: str
 
 
@@ -67,7 +67,7 @@ class CurveLesson(FullBatchLesson):
     noise = Number(0.1, bounds=(0, 1), label="Noise", doc="The points' spread around the target.")
     init = choice(
         "random",
-        {"random": Start("Random"), "solved": Start("Solved")},
+        {"random": StartingWeights("Random"), "solved": StartingWeights("Solved")},
         "Start",
         "Solved starts from the best last layer, and training then leaves the others alone.",
     )
@@ -82,9 +82,9 @@ class CurveLesson(FullBatchLesson):
         return self.activation in PIECEWISE
 
     @property
-    def source(self) -> fitting.Source:
+    def source(self) -> fitting.Sampler:
         target = self.paint if self.paint and self.paint.heights else TARGETS[self.dataset].curve
-        return fitting.Source(target, self.points, self.noise)
+        return fitting.Sampler(target, self.points, self.noise)
 
     # What a user can do to it ------------------------------------------------------------------
 

@@ -37,7 +37,7 @@ SMALL: dict[str, Any] = {"text_color": palette.MUTED, "text_font_size": "11px"}
 
 
 @study("network", "data")
-def fresh_fits(lesson: CurveLesson, view: View) -> Iterator[fitting.Spread]:
+def fresh_fits(lesson: CurveLesson, view: View) -> Iterator[fitting.Refits]:
     yield fitting.spread(lesson.network, lesson.source, lesson.data_seed)
 
 
@@ -99,7 +99,7 @@ SAMPLES = Picture(
 )
 
 
-class Sweep(NamedTuple):
+class WidthSweep(NamedTuple):
     points: int
     rows: Array  # Of width, and the median training and test loss.
 
@@ -111,7 +111,7 @@ def widths_for(points: int) -> list[int]:
 
 
 @study("data", "activation")
-def sweep(lesson: CurveLesson, view: View) -> Iterator[Sweep | None]:
+def sweep(lesson: CurveLesson, view: View) -> Iterator[WidthSweep | None]:
     source, activation, seed, rows = lesson.source, lesson.activation, lesson.data_seed, []
     for width in widths_for(source.points):
         losses = []
@@ -119,7 +119,7 @@ def sweep(lesson: CurveLesson, view: View) -> Iterator[Sweep | None]:
             losses.append(each)
             yield None
         rows.append((width, *np.median(losses, axis=0)))
-        yield Sweep(source.points, np.array(rows))
+        yield WidthSweep(source.points, np.array(rows))
 
 
 def open_width(lesson: CurveLesson, view: View, width: str) -> None:

@@ -11,7 +11,7 @@ Curve = Callable[[Array], Array]
 GRID = frozen(np.linspace(-1, 1, 201))  # Where curves are drawn, and where a fit is tested.
 
 
-class Target(NamedTuple):
+class TargetCurve(NamedTuple):
     label: str
     curve: Curve
 
@@ -22,10 +22,10 @@ def _through(*heights: float) -> Curve:
 
 
 TARGETS = {
-    "sine": Target("Sine", lambda x: np.sin(np.pi * x)),
-    "tent": Target("Tent", _through(0, 0, 1, 0, 0)),
-    "bump": Target("Bump", lambda x: (np.tanh(8 * (x + 0.4)) - np.tanh(8 * (x - 0.4))) / 2),
-    "ripples": Target("Ripples", lambda x: 0.7 * np.sin(3 * x + 1) + 0.4 * np.sin(9 * x)),
-    "zigzag": Target("Zigzag", _through(1, -1, 1, -1, 1, -1, 1, -1, 1)),
-    "step": Target("Step", lambda x: np.where(x < 0.105, -0.7, 0.7)),
+    "sine": TargetCurve("Sine", lambda x: np.sin(np.pi * x)),
+    "tent": TargetCurve("Tent", _through(0, 0, 1, 0, 0)),
+    "bump": TargetCurve("Bump", lambda x: (np.tanh(8 * (x + 0.4)) - np.tanh(8 * (x - 0.4))) / 2),
+    "ripples": TargetCurve("Ripples", lambda x: 0.7 * np.sin(3 * x + 1) + 0.4 * np.sin(9 * x)),
+    "zigzag": TargetCurve("Zigzag", _through(1, -1, 1, -1, 1, -1, 1, -1, 1)),
+    "step": TargetCurve("Step", lambda x: np.where(x < 0.105, -0.7, 0.7)),
 }

@@ -26,7 +26,7 @@ CORNERS = np.array(
 SIDES = np.array([1.0, -1, 1, -1, 1, -1, 1, -1])
 
 
-class Placement(NamedTuple):
+class InputPlacement(NamedTuple):
     """Where the line's inputs lie. The best fit is equally good for all; the way to it is not."""
 
     label: str
@@ -35,10 +35,10 @@ class Placement(NamedTuple):
 
 
 PLACEMENTS = {
-    "measured": Placement("As measured", LINE_X, 0.7),
-    "off_centre": Placement("Far off centre", LINE_X + 1, 0.3),
-    "centred": Placement("Centred", LINE_X - LINE_X.mean(), 0.7),
-    "standardised": Placement("Standardised", (LINE_X - LINE_X.mean()) / LINE_X.std(), 0.7),
+    "measured": InputPlacement("As measured", LINE_X, 0.7),
+    "off_centre": InputPlacement("Far off centre", LINE_X + 1, 0.3),
+    "centred": InputPlacement("Centred", LINE_X - LINE_X.mean(), 0.7),
+    "standardised": InputPlacement("Standardised", (LINE_X - LINE_X.mean()) / LINE_X.std(), 0.7),
 }
 
 

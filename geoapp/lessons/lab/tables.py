@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from geoapp.data.tables import MAX_BYTES, MAX_CLASSES, MAX_INPUTS, MAX_ROWS, Table
 from geoapp.data.tables.choosing import default_target
-from geoapp.data.tables.formats.outline import Start
+from geoapp.data.tables.formats.outline import FirstLines
 from geoapp.data.tables.gaps import has_word_gaps
 from geoapp.data.tables.kinds import kind_of, kind_with_gaps
 from geoapp.data.tables.sharing import File, read_shared, reread, sheets_to_choose
@@ -133,7 +133,7 @@ def table_start(page: Page, message: Message) -> Slices[None]:
     if not form.table:
         raise InputError("Load a table first.")
     line = page.lesson.setting(name).read(message.get("value"))
-    start = Start(line) if name == "header" else Start(form.table.start.header, line)
+    start = FirstLines(line) if name == "header" else FirstLines(form.table.start.header, line)
     table = yield from reread(form.table, start, page.make_room)
     _offer(page, Form(table, workbook=form.workbook))
 

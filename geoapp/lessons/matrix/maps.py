@@ -16,18 +16,18 @@ THIN = 1e-3  # Training only ever nears a singular matrix, so one this flat coun
 ROUNDING = 1e-12
 
 
-class Target(NamedTuple):
+class TargetMap(NamedTuple):
     label: str
     W: Array
 
 
 TARGETS = {
-    "rotation": Target("Rotation", np.array([[0.0, -1.0], [1.0, 0.0]])),
-    "shear": Target("Shear", np.array([[1.0, 1.0], [0.0, 1.0]])),
-    "stretch": Target("Stretch", np.array([[2.0, 0.0], [0.0, 0.5]])),
-    "projection": Target("Projection", np.array([[0.5, 0.5], [0.5, 0.5]])),
-    "reflection": Target("Reflection", np.array([[-1.0, 0.0], [0.0, 1.0]])),
-    "identity": Target("Identity", IDENTITY),
+    "rotation": TargetMap("Rotation", np.array([[0.0, -1.0], [1.0, 0.0]])),
+    "shear": TargetMap("Shear", np.array([[1.0, 1.0], [0.0, 1.0]])),
+    "stretch": TargetMap("Stretch", np.array([[2.0, 0.0], [0.0, 0.5]])),
+    "projection": TargetMap("Projection", np.array([[0.5, 0.5], [0.5, 0.5]])),
+    "reflection": TargetMap("Reflection", np.array([[-1.0, 0.0], [0.0, 1.0]])),
+    "identity": TargetMap("Identity", IDENTITY),
 }
 
 

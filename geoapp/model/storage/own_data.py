@@ -11,7 +11,7 @@ from geoapp.arrays import Array
 from geoapp.data.freehand import HIGHEST, KNOTS, Freehand
 from geoapp.data.paint import MAX_STROKES, Paint
 from geoapp.data.tables import pack_table, unpack_table
-from geoapp.data.tables.formats.outline import Start
+from geoapp.data.tables.formats.outline import FirstLines
 from geoapp.data.tables.packing import PREFIX
 from geoapp.data.tables.sharing import MakeRoom, unpack_shared
 from geoapp.errors import InputError, NoRoomError
@@ -46,10 +46,10 @@ def read_own(fields: Mapping[str, Any], kind: type[Lesson]) -> dict[str, Any]:
     return own
 
 
-def table_start(kind: type[Lesson], settings: Mapping[str, Any]) -> Start:
+def table_start(kind: type[Lesson], settings: Mapping[str, Any]) -> FirstLines:
     """The header and first row among these settings. A file may be unreadable without them."""
-    names = [name for name in Start._fields if name in settings]
-    return Start(**{name: kind.setting(name).read(settings[name]) for name in names})
+    names = [name for name in FirstLines._fields if name in settings]
+    return FirstLines(**{name: kind.setting(name).read(settings[name]) for name in names})
 
 
 def unpack_ahead(fields: object, make_room: MakeRoom) -> Slices[list[object]]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from geoapp.data.tables.formats.outline import Start
+from geoapp.data.tables.formats.outline import FirstLines
 from geoapp.data.tables.reading import reading
 from geoapp.data.tables.table import Table, counts_rows, name_columns
 from geoapp.errors import InputError
@@ -44,7 +44,7 @@ def implied_settings(
     return kind.older_defaults(version, given, own) if version < VERSION else {}
 
 
-def read_as(version: int, content: bytes | str, sheet: str, start: Start) -> Table:
+def read_as(version: int, content: bytes | str, sheet: str, start: FirstLines) -> Table:
     """The table that this version made of a file, for an exercise that names one."""
     table = finish(reading(content, sheet, start, version_2=version <= 2))
     return as_read_by(version, table)

@@ -7,7 +7,7 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.nn.activations import LINEAR, SOFTMAX, Activation
-from geoapp.nn.layers.kind import Backward, LayerKind, Passage, Source, Weights
+from geoapp.nn.layers.kind import Backward, ExportedCode, LayerKind, Passage, Weights
 from geoapp.nn.symbols import source_of
 
 
@@ -29,16 +29,16 @@ class Bend(LayerKind):
     def activation(self) -> Activation:
         return self.function.gated(np.array(self.on)) if self.on else self.function
 
-    def source(self) -> Source:
+    def source(self) -> ExportedCode:
         apply, gate = self.function.apply, [int(is_on) for is_on in self.on]
         if self.function is SOFTMAX:
             lines = "a = np.exp(a - a.max(1, keepdims=True))", "a = a / a.sum(1, keepdims=True)"
-            return Source(lines, "nn.Softmax(dim=-1)")
+            return ExportedCode(lines, "nn.Softmax(dim=-1)")
         line = f"a = {source_of(apply, 'np', 'a')}"
         module = f"Apply(lambda z: {source_of(apply, 'torch', 'z')})"
         if gate:
             switched = f"Apply(lambda z: ({source_of(apply, 'torch', 'z')}) * tensor({gate}))"
-            return Source((line, f"a = a * {gate}  # Some units are off."), switched)
+            return ExportedCode((line, f"a = a * {gate}  # Some units are off."), switched)
         if self.function is LINEAR:
-            return Source((), "")
-        return Source((line,), self.function.torch or module)
+            return ExportedCode((), "")
+        return ExportedCode((line,), self.function.torch or module)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from geoapp.arrays import Array
-from geoapp.nn.layers.kind import Backward, LayerKind, Passage, Shapes, Source
+from geoapp.nn.layers.kind import Backward, ExportedCode, LayerKind, Passage, Shapes
 from geoapp.nn.randomness import uniform
 
 
@@ -42,9 +42,11 @@ class Dense(LayerKind):
     def start(self, seed: int, k: int) -> Layer:
         return random_layer(seed, k, (self.n_out, self.n_in), self.n_in**-0.5, 0.1 * self.biased)
 
-    def source(self) -> Source:
+    def source(self) -> ExportedCode:
         module = f"nn.Linear({self.n_in}, {self.n_out}{'' if self.biased else ', bias=False'})"
-        return Source(("a = a @ {W}.T + {b}",), module, ("weight", "bias" if self.biased else None))
+        return ExportedCode(
+            ("a = a @ {W}.T + {b}",), module, ("weight", "bias" if self.biased else None)
+        )
 
 
 def random_layer(seed: int, k: int, shape: tuple[int, ...], W: float, b: float) -> Layer:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from geoapp.arrays import Array
-from geoapp.nn.layers.kind import Backward, LayerKind, Passage, Source, Training, Weights
+from geoapp.nn.layers.kind import Backward, ExportedCode, LayerKind, Passage, TrainingStep, Weights
 from geoapp.nn.randomness import uniform_in_step
 
 
@@ -19,9 +19,9 @@ class Dropout(LayerKind):
         gate = kept.astype(a.dtype) / (1 - self.rate)
         return a * gate, lambda by_output: (by_output * gate, ())
 
-    def kept(self, training: Training, layer: int, shape: tuple[int, ...]) -> Array:
+    def kept(self, training: TrainingStep, layer: int, shape: tuple[int, ...]) -> Array:
         """Mark the units of a layer that this step keeps, with a column for each point."""
         return uniform_in_step(training.seed, f"dropout {layer}", training.step, shape) >= self.rate
 
-    def source(self) -> Source:
-        return Source((), f"nn.Dropout({self.rate})")
+    def source(self) -> ExportedCode:
+        return ExportedCode((), f"nn.Dropout({self.rate})")

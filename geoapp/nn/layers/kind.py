@@ -13,7 +13,7 @@ Shapes = dict[str, tuple[int, ...]]
 Backward = Callable[[Array], tuple[Array, tuple[Array | None, ...]]]
 
 
-class Source(NamedTuple):
+class ExportedCode(NamedTuple):
     """How exported scripts write a layer. Their `a` has a row for each point."""
 
     numpy: tuple[str, ...]  # Lines that update `a`. They name a weight in braces, as {W}.
@@ -45,7 +45,7 @@ class LayerKind:
         """Return the output for the input `a`, and the rule that takes a derivative back."""
         raise NotImplementedError
 
-    def source(self) -> Source:
+    def source(self) -> ExportedCode:
         raise NotImplementedError
 
 
@@ -56,7 +56,7 @@ def unfolded(layers: Sequence[LayerKind]) -> Iterator[LayerKind]:
         yield from unfolded(layer.inside)
 
 
-class Training(NamedTuple):
+class TrainingStep(NamedTuple):
     """Which step of which run a batch belongs to. That decides all that is random in the step."""
 
     seed: Array
@@ -69,7 +69,7 @@ class Passage:
     The lists have an entry for each layer that has weights. Other layers are not counted.
     """
 
-    def __init__(self, weights: Sequence[Weights], training: Training | None = None) -> None:
+    def __init__(self, weights: Sequence[Weights], training: TrainingStep | None = None) -> None:
         self.weights, self.training = weights, training
         self.inputs: list[Array] = []
         self.outputs: list[Array] = []

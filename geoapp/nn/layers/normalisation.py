@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.nn.layers.kind import Backward, LayerKind, Passage, Shapes, Source, Weights
+from geoapp.nn.layers.kind import Backward, ExportedCode, LayerKind, Passage, Shapes, Weights
 
 UNITS, POINTS = -2, -1  # The two axes of a batch.
 EPSILON = 1e-5  # Added to a variance, which may be zero.
@@ -56,12 +56,12 @@ class LayerNorm(LayerKind):
     def start(self, seed: int, k: int) -> tuple[Array, ...]:
         return np.ones(self.n), np.zeros(self.n)
 
-    def source(self) -> Source:
+    def source(self) -> ExportedCode:
         lines = (
             f"a = (a - a.mean(1, keepdims=True)) / np.sqrt(a.var(1, keepdims=True) + {EPSILON})",
             "a = {gain} * a + {b}",
         )
-        return Source(lines, f"nn.LayerNorm({self.n})", ("weight", "bias"))
+        return ExportedCode(lines, f"nn.LayerNorm({self.n})", ("weight", "bias"))
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class BatchNorm(LayerKind):
     def start(self, seed: int, k: int) -> tuple[Array, ...]:
         return np.ones(self.n), np.zeros(self.n), np.zeros(self.n), np.ones(self.n)
 
-    def source(self) -> Source:
+    def source(self) -> ExportedCode:
         line = f"a = {{gain}} * (a - {{mean}}) / np.sqrt({{variance}} + {EPSILON}) + {{b}}"
         names = ("weight", "bias", "running_mean", "running_var")
-        return Source((line,), f"nn.BatchNorm1d({self.n})", names)
+        return ExportedCode((line,), f"nn.BatchNorm1d({self.n})", names)

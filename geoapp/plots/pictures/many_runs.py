@@ -13,7 +13,7 @@ from geoapp.plots import palette
 from geoapp.plots.marks import VARIES, Boxes, Columns, Dots, Drawn, Images, Labels, dots, drawing
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures import portraits
-from geoapp.plots.pictures.many_runs_layout import HEIGHT, LETTER, LINE, WIDTH, Sheet
+from geoapp.plots.pictures.many_runs_layout import HEIGHT, LETTER, LINE, WIDTH, RunsLayout
 from geoapp.plots.pictures.trend import sheet_of, trend
 from geoapp.plots.view import View
 from geoapp.plots.wording import counted, listed
@@ -81,7 +81,7 @@ def _losses(loss: float, test_loss: float) -> str:
     return f"loss {score_text('loss', loss)}{test}"
 
 
-def _seed_labels(survey: Survey, sheet: Sheet) -> Columns:
+def _seed_labels(survey: Survey, sheet: RunsLayout) -> Columns:
     """Beside each row, or every few if they are close. A long seed shows its last digits."""
     seeds = [str(s) if s < 10_000 else f"…{s % 1000:03}" for s in survey.sweep.groups[0].seeds]
     firsts = list(range(0, sheet.n, sheet.across * math.ceil(0.8 * LINE / sheet.pitch)))

@@ -21,7 +21,7 @@ FILL = 0.88  # A tile's share of the way from one to the next.
 
 
 @dataclass(frozen=True)
-class Sheet:
+class RunsLayout:
     labels: tuple[str, ...]  # Of the values. With none there is one column, and no chart.
     n: int  # Seeds in each column.
 

@@ -10,7 +10,7 @@ from geoapp.arrays import Array
 from geoapp.model.lesson import Lesson
 from geoapp.plots import palette, shapes
 from geoapp.plots.marks import Dots, Drawn, Labels, Paths, Segments, dots, drawing, paths
-from geoapp.plots.pictures.many_runs_layout import HEIGHT, LEFT, LINE, RIGHT, Sheet
+from geoapp.plots.pictures.many_runs_layout import HEIGHT, LEFT, LINE, RIGHT, RunsLayout
 from geoapp.plots.view import View
 
 TRAINING: dict[str, Any] = {"fill_color": palette.INK, "line_color": None}
@@ -18,18 +18,18 @@ TEST: dict[str, Any] = {"fill_color": palette.ACCENT, "line_color": None, "marke
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def sheet_of(survey: Survey) -> Sheet:
-    return Sheet(tuple(survey.sweep.labels), survey.sweep.n)
+def sheet_of(survey: Survey) -> RunsLayout:
+    return RunsLayout(tuple(survey.sweep.labels), survey.sweep.n)
 
 
-class Scale(NamedTuple):
+class LossAxis(NamedTuple):
     """From losses to heights between 0 and 1. Those beyond its ends are drawn at them."""
 
     ticks: Array
     is_log: bool
 
     @classmethod
-    def fitting(cls, losses: Array) -> "Scale":
+    def fitting(cls, losses: Array) -> "LossAxis":
         """For losses of shape (series, values, seeds), where a diverged run's are infinite."""
         finite = losses[np.isfinite(losses) & (losses > 0)]
         if not finite.size:
@@ -94,7 +94,7 @@ def trend(lesson: Lesson, view: View) -> Drawn:
         if not np.isnan(losses).all()
     }
     everything = np.array(list(series.values()))
-    scale, (bottom, top) = Scale.fitting(everything), sheet.chart
+    scale, (bottom, top) = LossAxis.fitting(everything), sheet.chart
 
     def placed(x: Array | float, losses: Array) -> Array:
         y = np.where(np.isfinite(losses), bottom + (top - bottom) * scale.heights(losses), np.nan)

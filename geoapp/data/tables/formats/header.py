@@ -5,8 +5,8 @@ from statistics import fmean, multimode
 from typing import NamedTuple
 
 from geoapp.data.tables.cells import is_number, is_word, tidy
-from geoapp.data.tables.formats.outline import NO_HEADER, Row, Start
-from geoapp.data.tables.formats.rows import SAMPLE, TOO_LONG, Grid
+from geoapp.data.tables.formats.outline import NO_HEADER, FirstLines, Row
+from geoapp.data.tables.formats.rows import SAMPLE, TOO_LONG, RawTable
 from geoapp.data.tables.table import MAX_COLUMNS, MAX_ROWS
 from geoapp.errors import InputError, quote
 
@@ -15,19 +15,21 @@ _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average):*", re.IG
 _UNIT = re.compile(r"[(\[].*[)\]]|[kcmµn]?[gmslLVAW]|[\w°µ]{1,3}/\w{1,3}|°[CF]?|min|h|[%$€£-]")
 
 
-class Layout(NamedTuple):
+class HeaderAndBody(NamedTuple):
     header: list[str]  # It may be blank.
     body: list[Row]
     header_line: int = 0  # It is 0 if no line of the grid is the header.
 
 
-def find_layout(grid: Grid, asked: Start, version_2: bool = False) -> Layout:
+def find_layout(grid: RawTable, asked: FirstLines, version_2: bool = False) -> HeaderAndBody:
     """What is neither header nor data goes into the grid's notes."""
     if not grid.rows:
         raise InputError("The table is empty. Give one row for each point.")
     if grid.header is not None and any(asked):
         raise InputError("JSON and ARFF name their own columns. Leave out header and first_row.")
-    found = Layout(grid.header, grid.rows) if grid.header else _search(grid, asked, version_2)
+    found = (
+        HeaderAndBody(grid.header, grid.rows) if grid.header else _search(grid, asked, version_2)
+    )
     header, body, _ = found
     if len(body) > MAX_ROWS:
         raise InputError(TOO_LONG)
@@ -48,7 +50,7 @@ def find_layout(grid: Grid, asked: Start, version_2: bool = False) -> Layout:
     return found
 
 
-def _search(grid: Grid, asked: Start, version_2: bool) -> Layout:
+def _search(grid: RawTable, asked: FirstLines, version_2: bool) -> HeaderAndBody:
     """Version 2 took any first row of words for a header, and a repeated header for data."""
     rows, place = grid.rows, grid.place.lower()
     sample = [cells[:MAX_COLUMNS] for _, cells in rows[:SAMPLE]]
@@ -78,19 +80,21 @@ def _search(grid: Grid, asked: Start, version_2: bool) -> Layout:
             grid.notes.append(f"Set aside {place}{span}, {where}: {shown}.")
     if at is None:
         grid.notes.append(f"There is no header: {place} {body[0][0]} was read as data.")
-        return Layout([""] * width, body)
+        return HeaderAndBody([""] * width, body)
     line, header = rows[at]
     if not version_2:
         body = _without_repeats(header, body, grid)
     if len(header) == width - 1 and _are_named(body, width):
-        return Layout(["", *header], body, line)
+        return HeaderAndBody(["", *header], body, line)
     header = header[:MAX_COLUMNS]
     while len(header) > width and not header[-1].strip():
         header = header[:-1]
-    return Layout(header, body, line)
+    return HeaderAndBody(header, body, line)
 
 
-def _overrule(grid: Grid, asked: Start, at: int | None, start: int) -> tuple[int | None, int]:
+def _overrule(
+    grid: RawTable, asked: FirstLines, at: int | None, start: int
+) -> tuple[int | None, int]:
     """The indices of the header and of the first row of data, once the user has had their say."""
     indices = {str(line): i for i, (line, _) in enumerate(grid.rows)} if any(asked) else {}
     for name, line in asked._asdict().items():
@@ -119,7 +123,7 @@ def _recurs(row: list[str], below: list[list[str]]) -> bool:
     return 2 * sum(again) > len(again) > 1
 
 
-def _without_repeats(header: list[str], body: list[Row], grid: Grid) -> list[Row]:
+def _without_repeats(header: list[str], body: list[Row], grid: RawTable) -> list[Row]:
     """Files that were joined, or printed in pages, have their header more than once."""
     lines = [line for line, cells in body if cells == header]
     if not lines or len(lines) == len(body) or not any(map(is_word, header)):

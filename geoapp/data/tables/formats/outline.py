@@ -10,21 +10,21 @@ NO_HEADER = "none"
 Row = tuple[int, list[str]]  # Its number, as an editor counts, and its cells.
 
 
-class Start(NamedTuple):
+class FirstLines(NamedTuple):
     """The user's choice of lines, each as its number in text. The reader finds an empty one."""
 
     header: str = ""  # It may also be NO_HEADER.
     first_row: str = ""
 
 
-AUTOMATIC = Start()
+AUTOMATIC = FirstLines()
 
 
 @dataclass(frozen=True, eq=False)
 class Outline:
     """What a table needs, besides its columns, to be read again from another start."""
 
-    asked: Start
+    asked: FirstLines
     header_line: int  # It is 0 if there is no header.
     lines: Array  # The line of each row of data.
     aside: tuple[Row, ...]  # Every line that is not data, the header included.

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from geoapp.data.tables.formats.rows import Grid, collect
+from geoapp.data.tables.formats.rows import RawTable, collect
 from geoapp.errors import InputError
 from geoapp.slices import Slices, finish
 
@@ -13,7 +13,7 @@ ARFF = re.compile(r"(?im)^[ \t]*+@(relation|attribute)\s")
 _TOKEN = re.compile(r"""'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)"|%.*|(\{|[^\s,{]+)""")
 
 
-def read_json(text: str) -> Slices[Grid]:
+def read_json(text: str) -> Slices[RawTable]:
     is_lines, line = re.match(r"\s*+\{.*\}[ \t]*+\n\s*+\{", text), 0
     found: Any = []
     try:
@@ -35,7 +35,7 @@ def read_json(text: str) -> Slices[Grid]:
     names = list(dict.fromkeys(name for record in found for name in record))
     finish(collect([(0, names)], 1))  # The limit on columns.
     rows = (["" if each.get(n) is None else str(each[n]) for n in names] for each in found)
-    return Grid((yield from collect(enumerate(rows, 1), len(found))), "Record", header=names)
+    return RawTable((yield from collect(enumerate(rows, 1), len(found))), "Record", header=names)
 
 
 def _is_records(found: object) -> bool:
@@ -55,7 +55,7 @@ def _from_pandas(found: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
     return list(records.values())
 
 
-def read_arff(text: str) -> Slices[Grid]:
+def read_arff(text: str) -> Slices[RawTable]:
     lines, names = enumerate(map(_tokens, text.split("\n")), 1), []
     for _, words in lines:
         if words and words[0].lower() == "@data":
@@ -67,7 +67,7 @@ def read_arff(text: str) -> Slices[Grid]:
         raise InputError("An ARFF file needs @attribute lines, then @data, and then its rows.")
     if sparse := next((line for line, cells in rows if cells[0] == "{"), 0):
         raise InputError(f"Line {sparse} is sparse ARFF. Save it in full, or as CSV.")
-    return Grid(rows, header=names)
+    return RawTable(rows, header=names)
 
 
 def _tokens(line: str) -> list[str]:

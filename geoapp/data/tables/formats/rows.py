@@ -17,7 +17,7 @@ MAX_TEXT = (
 
 
 @dataclass
-class Grid:
+class RawTable:
     rows: list[Row]
     place: str = "Line"  # What a row's number counts.
     separator: str = ""  # None in a format whose numbers always have a decimal point.

@@ -8,7 +8,7 @@ from itertools import islice
 
 from geoapp.data.tables.cells import is_number
 from geoapp.data.tables.formats.outline import Row
-from geoapp.data.tables.formats.rows import SAMPLE, Grid, collect
+from geoapp.data.tables.formats.rows import SAMPLE, RawTable, collect
 from geoapp.data.tables.table import MAX_COLUMNS
 from geoapp.errors import InputError
 from geoapp.slices import Slices
@@ -17,10 +17,10 @@ SEPARATORS = "\t;,|"  # The first wins a tie: a comma may be a decimal mark, but
 _LINE = re.compile(r".*\n|.+")
 
 
-def read_separated(text: str) -> Slices[Grid]:
+def read_separated(text: str) -> Slices[RawTable]:
     separator, gap = _find_separator(text)
     rows = _aligned_rows(text, gap) if gap else _rows(_lines(text), separator)
-    return Grid((yield from collect(rows, text.count("\n"))), separator=separator)
+    return RawTable((yield from collect(rows, text.count("\n"))), separator=separator)
 
 
 def _find_separator(text: str) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, cast
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from geoapp.data.tables.formats.outline import Row
-from geoapp.data.tables.formats.rows import SAMPLE, TOO_LONG, Grid, collect
+from geoapp.data.tables.formats.rows import SAMPLE, TOO_LONG, RawTable, collect
 from geoapp.data.tables.table import MAX_BYTES, MAX_ROWS
 from geoapp.errors import InputError, quote, suggest
 from geoapp.slices import Slices, T, finish
@@ -38,7 +38,7 @@ def listing_sheets(content: bytes) -> Slices[tuple[str, ...]]:
     return tuple((yield from _guarded(_open(content)))[0].sheets)
 
 
-def read_workbook(content: bytes, name: str, fills_merged: bool) -> Slices[Grid]:
+def read_workbook(content: bytes, name: str, fills_merged: bool) -> Slices[RawTable]:
     """The sheet of that name, or else the first with more than one column."""
     return _guarded(_read(content, name, fills_merged))
 
@@ -63,7 +63,7 @@ def _guarded(slices: Slices[T]) -> Slices[T]:
             yield share
 
 
-def _read(content: bytes, name: str, fills_merged: bool) -> Slices[Grid]:
+def _read(content: bytes, name: str, fills_merged: bool) -> Slices[RawTable]:
     book, parts = yield from _open(content)
     sheets = book.sheets
     if name and name not in sheets:
@@ -89,7 +89,7 @@ def _read(content: bytes, name: str, fills_merged: bool) -> Slices[Grid]:
                 notes.append("Formulas with no stored result are empty. Save it in Excel.")
             padded = ((n, cells + [""] * (width - len(cells))) for n, cells in kept)
             filled = _fill_merged(padded, xml if fills_merged else b"")
-            return Grid((yield from collect(filled, 1)), "Row", notes=notes)
+            return RawTable((yield from collect(filled, 1)), "Row", notes=notes)
     where = f"on sheet {quote(name)}" if name else "in the workbook"
     raise InputError(f"There is no table {where}. It needs two columns and two rows, or more.")
 

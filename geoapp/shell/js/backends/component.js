@@ -2,7 +2,7 @@
 import { watchConnection } from "geoapp/backends/connection.js";
 import { mountLive } from "geoapp/backends/live-app.js";
 import { Store } from "geoapp/page/store.js";
-import { Keeping } from "geoapp/work/autosave.js";
+import { Autosave } from "geoapp/work/autosave.js";
 
 /** @param {{ model: PanelModel, el: HTMLElement }} component */
 export async function render({ model, el }) {
@@ -20,7 +20,7 @@ export async function render({ model, el }) {
   if (scene.owns_page) {
     takeFramesOffSocket(receive);
     watchConnection(app, model.document, store, backend);
-    new Keeping(app, scene, store, backend).start();
+    new Autosave(app, scene, store, backend).start();
   } else {
     // JupyterLab cannot see the fields in a shadow root, and would take typed letters for commands.
     app.addEventListener("keydown", (event) => event.stopPropagation());

@@ -2,7 +2,7 @@
 // follows: data-text="epoch", or data-number="W1:3" for one entry of an array.
 import { findAll, focusedIn, rootOf } from "geoapp/page/dom.js";
 import { formatNumber } from "geoapp/page/numbers.js";
-import { Sight } from "geoapp/page/visibility.js";
+import { Visibility } from "geoapp/page/visibility.js";
 
 /** @typedef {{ element: Control, kind: string, key: string, index?: string, row: Element | null }} Binding */
 
@@ -100,7 +100,7 @@ export class Bindings {
     this.app = app;
     this.store = store;
     this.isHeld = isHeld;
-    this.sight = new Sight(store, () => {
+    this.visibility = new Visibility(store, () => {
       const late = [...this.#unseen];
       this.#unseen.clear();
       for (const binding of late) if (binding.element.isConnected) this.#apply(binding);
@@ -129,7 +129,7 @@ export class Bindings {
     }
     for (const binding of found) {
       this.#byKey.get(binding.key)?.push(binding);
-      if (binding.row) this.sight.follow(binding.row);
+      if (binding.row) this.visibility.follow(binding.row);
     }
     return found;
   }
@@ -149,7 +149,7 @@ export class Bindings {
   /** @param {Binding} binding */
   #apply(binding) {
     const { element, kind, key, index, row } = binding;
-    if (row && this.sight.canWait(row)) return void this.#unseen.add(binding);
+    if (row && this.visibility.canWait(row)) return void this.#unseen.add(binding);
     const whole = this.store.values[key];
     const value = index === undefined || whole === undefined ? whole : entryOf(whole, index);
     if (kind === "html" || value === undefined) return;

@@ -1,6 +1,6 @@
 // While a lesson trains, what has scrolled out of sight is not drawn.
 
-export class Sight {
+export class Visibility {
   /** `catchUp` is called when something comes back into sight, and when training stops.
    * @param {Store} store @param {() => void} catchUp */
   constructor(store, catchUp) {

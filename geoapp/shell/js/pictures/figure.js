@@ -1,6 +1,6 @@
 // One picture: an empty Bokeh figure that Python built, filled with the columns of each frame.
 
-import { Sight } from "geoapp/page/visibility.js";
+import { Visibility } from "geoapp/page/visibility.js";
 import { smoothImages } from "geoapp/pictures/images.js";
 import { Magnifier } from "geoapp/pictures/magnifier.js";
 import { refill, spareUnusedWork } from "geoapp/pictures/tuning.js";
@@ -31,8 +31,8 @@ export class Figure {
     for (const mark of Object.keys(spec.marks)) this.#columns[mark] = {};
     Object.assign(box, { figure: this }); // For tests and benchmarks.
     store.watch((frame) => this.#receive(frame));
-    this.sight = new Sight(store, () => this.view && this.#draw());
-    this.sight.follow(box);
+    this.visibility = new Visibility(store, () => this.view && this.#draw());
+    this.visibility.follow(box);
     // A figure that is never shown is never built.
     /** @type {Promise<void> | undefined} */
     let built;
@@ -142,7 +142,7 @@ export class Figure {
     if ("lit" in frame) {
       for (const [mark, { focus }] of Object.entries(this.spec.marks)) if (focus) this.#stale.add(mark);
     }
-    if (this.view && !this.sight.canWait(this.box)) this.#draw();
+    if (this.view && !this.visibility.canWait(this.box)) this.#draw();
   }
 
   #draw() {

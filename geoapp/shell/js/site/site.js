@@ -12,7 +12,7 @@ import { LoadingCard } from "geoapp/site/loading.js";
 import { keepOffline } from "geoapp/site/offline.js";
 import { sharedPython } from "geoapp/site/python.js";
 import { standIn } from "geoapp/site/stand-in.js";
-import { Keeping } from "geoapp/work/autosave.js";
+import { Autosave } from "geoapp/work/autosave.js";
 import { pushPlace, replacePlace } from "geoapp/work/tab-history.js";
 
 class Site {
@@ -141,11 +141,11 @@ class Site {
     const patient = /** @type {PatientBackend} */ (backend);
     standIn(app, store, patient, unpack(first), this.card);
     store.signal.addEventListener("abort", () => channel.port1.postMessage(null));
-    const keeping = new Keeping(app, scene, store, backend, (address) => this.go(address));
+    const autosave = new Autosave(app, scene, store, backend, (address) => this.go(address));
     const connect = () => {
       const { port1, port2 } = channel;
       port1.onmessage = ({ data }) => receive(data);
-      keeping.start();
+      autosave.start();
       this.#startPython().then((python) => python.open(slug, port2));
     };
     connect();

@@ -34,7 +34,7 @@ function slotOfEmbed() {
   return `${frames.indexOf(window)} ${location.search}${location.hash}`;
 }
 
-export class Keeping {
+export class Autosave {
   /** @type {Database | null} */
   #database = null; // Null where the browser allows none.
   #work = new Work(); // On the page.
@@ -80,7 +80,7 @@ export class Keeping {
       const { dataset, value } = targetOf(event);
       if (dataset.typed) this.#type(/** @type {Typed} */ (dataset.typed), value);
     });
-    app.addEventListener("click", (event) => this.#press(closest(event, "[data-keeping]")?.dataset.keeping));
+    app.addEventListener("click", (event) => this.#press(closest(event, "[data-autosave]")?.dataset.autosave));
     window.addEventListener("popstate", () => this.#travel(), { signal: store.signal });
 
     let knocking = 0;

@@ -19,10 +19,10 @@ async function storeNotes(database, notes) {
 }
 
 /** `now()` gives the database, if the browser allows one, and the exercise on show.
- * @param {import("geoapp/work/autosave.js").Keeping} keeping
+ * @param {import("geoapp/work/autosave.js").Autosave} autosave
  * @param {() => { database: Database | null, exercise?: string }} now */
-export function attachHandover(keeping, now) {
-  const { store, scene, browserTabs } = keeping;
+export function attachHandover(autosave, now) {
+  const { store, scene, browserTabs } = autosave;
   const refuse = (/** @type {string} */ notice) => store.apply({ notice, mood: "trouble" });
 
   /** Their records, or none where the browser refuses to store. @param {Note[]} notes */
@@ -36,7 +36,7 @@ export function attachHandover(keeping, now) {
   // A file that belongs to another lesson, or to an exercise.
   store.on("handover", async (note) => {
     const [record] = await keep([note]);
-    if (record) keeping.go(`${scene.links[record.lesson]}${record.address}#work=${record.id}`);
+    if (record) autosave.go(`${scene.links[record.lesson]}${record.address}#work=${record.id}`);
     else
       refuse(
         `That file belongs to “${note.about?.title || note.about?.lesson}”. Go there, and open it again.`,
@@ -52,11 +52,11 @@ export function attachHandover(keeping, now) {
     await database?.note("student", records[0].student).catch(() => {}); // Then it is asked for again.
     const own = records.find((each) => each.exercise === exercise);
     if (own) {
-      await keeping.show(own.id);
+      await autosave.show(own.id);
       store.apply({ opened: news });
     } else {
-      forNextPage("news", keeping.site).set(news);
-      keeping.go(scene.links[""]);
+      forNextPage("news", autosave.site).set(news);
+      autosave.go(scene.links[""]);
     }
   });
 }

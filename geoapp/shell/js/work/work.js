@@ -24,7 +24,7 @@ export class Work {
     return stored.id === this.source?.id && stored.time === this.source.time;
   }
 
-  /** Take in a note from `WorkSender` in keeping.py.
+  /** Take in a note from `WorkSender` in shell/work/autosave.py.
    * @param {Note} note */
   update(note) {
     const { put = {}, drop = [], about, student = this.record.student, answer = this.record.answer } = note;
