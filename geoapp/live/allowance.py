@@ -1,4 +1,4 @@
-"""Keeps one visitor from taking the others' time."""
+"""An allowance of working time, which keeps one visitor from taking the others' time."""
 
 from time import perf_counter
 
@@ -11,7 +11,7 @@ class Allowance:
         self._counted = perf_counter()
 
     def remains(self, rate: float) -> bool:
-        """Earn `rate` seconds for each second since the last call. Is there anything to spend?"""
+        """Earn `rate` seconds per second since the last call, and return whether any remain."""
         now = perf_counter()
         self._left = min(self._left + rate * (now - self._counted), self._most)
         self._counted = now

@@ -1,4 +1,4 @@
-"""Sends frames to one browser, no faster than it paints them."""
+"""The channel that sends frames to one browser, no faster than it paints them."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +11,10 @@ IN_FLIGHT = 2  # One frame being painted, and one on its way.
 
 
 class Channel:
-    """A hidden or stalled page acknowledges nothing, so nothing is drawn or queued for it."""
+    """A sender of frames that waits for the browser to acknowledge them.
+
+    A hidden or stalled page acknowledges nothing, so nothing is drawn or queued for it.
+    """
 
     def __init__(self, feed: Feed, send: Callable[[bytes], None]) -> None:
         self.feed = feed
@@ -31,7 +34,7 @@ class Channel:
         self.feed.close()
 
     def acknowledge(self) -> bool:
-        """Returns whether a frame may have been waiting for this."""
+        """Note that the browser took a frame, and return whether another may be waiting."""
         was_stalled, self._credit = not self._credit, min(self._credit + 1, IN_FLIGHT)
         return was_stalled
 
@@ -62,7 +65,7 @@ class Channel:
             self._transmit(frame)
 
     def send_now(self, **values: Any) -> None:
-        """An answer that a hidden tab needs too, and that asks for no painting."""
+        """Send values at once, outside the frames, so that even a hidden tab gets them."""
         self._transmit(values | {"needs_no_answer": True})
 
     def _transmit(self, frame: Frame) -> None:

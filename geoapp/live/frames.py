@@ -34,7 +34,7 @@ def readout(*parameters: str, rest: float = 0) -> Callable[[Callable[[Any, View]
 
 
 class Feed:
-    """Hands out the values that have changed since it was last asked.
+    """The source of a page's frames: the values that have changed since it was last asked.
 
     Each readout comes with the cards that need it, or with none if the whole page does. While none
     of its cards is on show, it costs nothing.
@@ -61,14 +61,14 @@ class Feed:
             owner.param.unwatch(watcher)
 
     def forget(self) -> None:
-        """Make the next frame a whole one."""
+        """Forget what was sent, so that the next frame holds every value."""
         self._stale = set(self.readouts)
         self._sent: Frame = {}
         self._due: dict[Readout, float] = {}
 
     @contextmanager
     def hurrying(self) -> Iterator[None]:
-        """What the block makes stale does not rest, since the next frame answers the user."""
+        """Update at once the readouts that go stale in the block, since a user is waiting."""
         earlier, self._stale = self._stale, set()
         try:
             yield
@@ -112,7 +112,7 @@ def _same(a: Any, b: Any) -> bool:
 
 
 def pack(frame: Frame) -> bytes:
-    """One binary message: the length of a JSON header, the header, then the arrays' bytes."""
+    """Return a frame as bytes: the length of a JSON header, the header, then the arrays' bytes."""
     values, arrays, chunks, offset = {}, {}, [], 0
     for key, value in frame.items():
         if isinstance(value, np.ndarray):

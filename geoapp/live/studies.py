@@ -1,4 +1,4 @@
-"""Keeps the studies of the cards on show up to date, as jobs of a page's ticker."""
+"""The scheduler that keeps the studies of the cards on show up to date, as a ticker's jobs."""
 
 from collections.abc import Collection, Mapping
 from time import monotonic
@@ -19,7 +19,7 @@ class Studies:
         self._began: dict[Study[Any], float] = {}
 
     def tend(self) -> None:
-        """Begin those that are out of date. While training moves on, each may finish first."""
+        """Start the studies that are out of date. During training, one under way finishes first."""
         lesson, view, now = self.lesson, self.view, monotonic()
         for each, cards in self.cards.items():
             name, last = f"study {id(each)}", view.findings.get(each, Finding((), None))

@@ -16,7 +16,7 @@ REPORT_EVERY = 0.25  # Seconds. A report also tells the browser that its connect
 
 @dataclass(eq=False)
 class Task:
-    """It changes the lesson only in its last slice, so that cancelling it loses nothing."""
+    """A long action. It changes the lesson only in its last slice, so cancelling loses nothing."""
 
     name: str
     label: str
@@ -26,7 +26,10 @@ class Task:
 
 
 class Tasks:
-    """One page's. `ended` hears of each that outlasted its action, with its mistake if any."""
+    """The long actions that one page has under way.
+
+    `ended` is called for each task that outlasted its action, with its error if it had one.
+    """
 
     # Seconds that a task may take before its action is answered. Most need no more.
     at_once = 0.02
@@ -44,7 +47,7 @@ class Tasks:
         return any(task.holds for task in self.under_way.values())
 
     def start(self, task: Task) -> None:
-        """In place of any other of that name."""
+        """Start a task, in place of any other of the same name."""
         self.cancel(task.name)
         deadline = monotonic() + self.at_once / (1 + len(self._all))
         for _ in task.slices:
@@ -88,7 +91,10 @@ class Tasks:
         self._report()
 
     def _report(self) -> None:
-        """Of the latest task. It goes outside the frames, of which a new page has had none."""
+        """Tell the browser how far the latest task has come.
+
+        The report goes outside the frames, since a new page has had none yet.
+        """
         self._reported, self._ticker.is_awaited = monotonic(), bool(self.under_way)
         task = next(reversed(self.under_way.values()), None)
         said = task and {"name": task.name, "label": task.label, "share": round(task.share, 3)}

@@ -27,7 +27,10 @@ AddPeriodicCallback = Callable[[Callable[[], None], int], Any]
 
 
 class Ticker:
-    """The callback exists only while there is work, so an idle or closed page costs nothing."""
+    """A timer that trains a lesson and runs its page's jobs between frames.
+
+    Its callback exists only while there is work, so an idle or closed page costs nothing.
+    """
 
     _busy: ClassVar[WeakSet["Ticker"]] = WeakSet()
     _drawing: ClassVar[float] = 0.0  # The seconds that a tick, anyone's, lately took for its frame.
@@ -55,7 +58,7 @@ class Ticker:
 
     @classmethod
     def crowd(cls) -> int:
-        """How many visitors this process is working for."""
+        """Return how many visitors this process is working for, and at least 1."""
         return max(len(cls._busy), 1)
 
     def start(self, name: str, job: Job) -> None:
@@ -92,7 +95,7 @@ class Ticker:
             self._busy.discard(self)
 
     def close(self) -> None:
-        """Training goes on only if another page shows the lesson."""
+        """Stop the timer and its jobs. Training goes on only if another page shows the lesson."""
         self.jobs.clear()
         self.stop()
         if not any(other.lesson is self.lesson for other in self._busy):
@@ -122,12 +125,15 @@ class Ticker:
         self.refresh()
 
     def _share(self, crowd: int) -> float:
-        """The seconds of work in one tick. They follow from what frames are measured to cost."""
+        """Return the seconds of work in one tick, which follow from the measured cost of frames."""
         turn = min(SMOOTH / crowd, LONGEST_TURN)
         return max(turn - self._drawing, TRAINING_TO_DRAWING * self._drawing)
 
     def _awaited_share(self) -> float:
-        """With an equal share, reading a table would take minutes in a class that trains."""
+        """Return the seconds in a tick for a job that a visitor is waiting for.
+
+        With only an equal share, reading a table would take minutes in a class that trains.
+        """
         if not self.is_awaited:
             return 0
         return min(self.waiting, AWAITED_TURN) / sum(
@@ -135,7 +141,11 @@ class Ticker:
         )
 
     def _is_the_trainer(self) -> bool:
-        """A notebook may show one lesson several times. If each trained it, speeds would add up."""
+        """Return whether this ticker is the one that trains its lesson.
+
+        A notebook may show one lesson several times. If each ticker trained it, their speeds would
+        add up.
+        """
         return next((other for other in self._busy if other.lesson is self.lesson), self) is self
 
     def _train(self, seconds: float) -> None:

@@ -10,15 +10,16 @@ GAP = np.full((1, 3), np.nan)
 
 
 def nodes(extent: Extent, n: int) -> Array:
-    """The points at which `contours` wants the heights: shape (n, n, 2), from edge to edge."""
+    """Return the points at which `contours` wants heights: shape (n, n, 2), from edge to edge."""
     left, right, bottom, top = extent
     return np.stack(np.meshgrid(np.linspace(left, right, n), np.linspace(bottom, top, n)), axis=-1)
 
 
 def contours(heights: Array, extent: Extent, levels: Array) -> Array:
-    """The lines of all levels as one path of (x, y, level), broken by NaN: shape (1, n, 3).
+    """Return all levels' lines as one path of (x, y, level), broken by NaN: shape (1, n, 3).
 
-    `heights[row, column]` has y rising with the row. Lines stop short of any that is not finite.
+    `heights[row, column]` has y rising with the row. Lines stop short of any height that is not
+    finite.
     """
     (left, right, bottom, top), (rows, columns) = extent, heights.shape
     places = np.array(
@@ -32,7 +33,7 @@ def contours(heights: Array, extent: Extent, levels: Array) -> Array:
 
 
 def loss_levels(heights: Array, count: int = 12) -> Array:
-    """Rising levels that put evenly spaced rings round the bottom of a bowl. None if it is flat.
+    """Return rising levels that put evenly spaced rings round a bowl, or none for flat ground.
 
     Even steps in the loss itself would leave the bottom bare, where training spends its time.
     """

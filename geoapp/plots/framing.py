@@ -1,4 +1,4 @@
-"""How far a picture of two outputs stands back, so that what it shows is all in view.
+"""The scale of a picture of two outputs, chosen so that all that it shows is in view.
 
 Its scale grows in steps, so the axes mostly hold still. During a drag they do not move at all,
 or the handle would run away from the pointer.
@@ -13,7 +13,10 @@ FRAMING = ("network", "zoom", "held_scale")  # What any drawing that asks for th
 
 
 def scale(lesson: Lesson, view: View, fitting: Callable[[], float]) -> float:
-    """How many times wider than usual the picture is. `fitting` gives the scale that shows all."""
+    """Return how many times wider than usual the picture is.
+
+    `fitting` gives the scale that shows everything.
+    """
     # Only a page says when a drag ends. Elsewhere, the next change does.
     if view.held_scale and view.held_scale[0] == lesson.undo_stack.gesture:
         return view.held_scale[1] / view.zoom

@@ -1,4 +1,4 @@
-"""What a tap or a drag does. Each is declared once, on its mark, and every host calls that."""
+"""What taps and drags do. Each handler is declared once, on its mark, and every host calls it."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple

@@ -29,7 +29,9 @@ BLINK = 0.045  # Seconds. Small things that change this often still seem to move
 
 
 class Mark:
-    """The keyword arguments not listed here are Bokeh styles.
+    """The base class of marks, each of which is one kind of shape with its style and behaviour.
+
+    The keyword arguments not listed here are Bokeh styles.
 
     A mark that can be tapped, dragged or brought into focus has a column `part`.
     """
@@ -93,7 +95,7 @@ def segments(start: Array, end: Array, **more: Any) -> Columns:
 
 
 def paths(points: Array, **more: Any) -> Columns:
-    """For paths and areas, from an array of shape (n_paths, n_points, 2)."""
+    """Return the columns of a `Paths` or `Areas` mark, for points of shape (n_paths, n, 2)."""
     return {"xs": points[..., 0], "ys": points[..., 1], **more}
 
 
@@ -109,7 +111,7 @@ class Drawing:
         return any(mark.focus for mark in self.marks.values())
 
     def in_focus(self, lesson: Lesson, view: View) -> Drawn:
-        """What it draws, less the rows that are there only while the selection lights them up."""
+        """Return the drawing's columns. A `focus` mark keeps only the rows that are lit up."""
         drawn = self.draw(lesson, view)
         lit = _lit(lesson.selection, lesson.sizes) if self.has_focus else ()
         return {n: _rows_of(c, lit) if self.marks[n].focus else c for n, c in drawn.items()}
@@ -135,7 +137,10 @@ def also_after(each: Drawing, *parameters: str) -> Drawing:
 
 
 def resting(each: Drawing, seconds: float = REST) -> Drawing:
-    """For what changes too little from frame to frame to be worth repainting in each."""
+    """Return the drawing with a pause between its updates while the lesson trains.
+
+    This suits what changes too little from frame to frame to be worth repainting in each.
+    """
     return replace(each, rest=seconds)
 
 
@@ -158,7 +163,7 @@ def whole_plane(lesson: Lesson, view: View) -> Extent:
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """All that a picture declares. `Picture` adds the way to a HoloViews object."""
+    """Everything that a picture declares. The subclass `Picture` can also show it in HoloViews."""
 
     name: str
     title: str  # Titles, keys and hints are Markdown with maths.
@@ -189,13 +194,16 @@ class Chart:
         return tuple({name: None for each in self.drawings for name in self.read_by(each)})
 
     def read_by(self, each: Drawing) -> tuple[str, ...]:
-        """With no live page, a study waits to be asked, so its drawings follow what it reads."""
+        """Return the names of the parameters after whose change a drawing must be drawn again.
+
+        They include those of its studies, since with no live page a study waits to be asked.
+        """
         studies = self.studies if "findings" in each.parameters else ()
         names = (*each.parameters, *(name for one in studies for name in one.parameters))
         return (*names, "selection", "exercise") if each.has_focus else names
 
     def drawn(self, lesson: Lesson, view: View) -> Drawn:
-        """The rows that are there just now, of each mark that has any."""
+        """Return the present columns of each mark that has any rows."""
         drawings = self.drawings if self.applies(lesson, view) else ()
         drawn = {name: c for each in drawings for name, c in each.in_focus(lesson, view).items()}
         return {

@@ -84,7 +84,7 @@ def unit_colours(sizes: tuple[int, ...]) -> list[str]:
 
 
 def unit_marks(radius: int, dot: int) -> dict[str, Mark]:
-    """What every diagram has on its units: the selection's ring, the bias dots and the targets."""
+    """Return the marks on every diagram's units: the selection's ring, bias dots and targets."""
     return {
         "rings": Boxes(
             focus=True,
@@ -100,7 +100,7 @@ def unit_marks(radius: int, dot: int) -> dict[str, Mark]:
 
 
 def unit_details(lesson: Lesson, where: Plan, corner: tuple[float, float]) -> Drawn:
-    """The columns of `unit_marks`. The bias dot sits at this share of a unit's half-size."""
+    """Return the columns of `unit_marks`. `corner` places the bias dot, in half-sizes of a unit."""
     names, (Z, A) = _unit_names(lesson.notation), lesson.trace()
     inputs, rest = slice(lesson.sizes[0]), slice(lesson.sizes[0], None)
     biases = lesson.network.theta[~lesson.architecture.is_weight]

@@ -1,4 +1,4 @@
-"""Every colour. The stylesheet gets these as variables, so text and pictures agree."""
+"""The app's colours. The stylesheet gets them as variables, so that text and pictures agree."""
 
 import numpy as np
 
@@ -52,7 +52,7 @@ NAMED = {
 
 
 def unit_colour(part: Part, sizes: tuple[int, ...]) -> str:
-    """Hidden units have colours of their own. Without any, the inputs and outputs get them."""
+    """Return a unit's colour. Inputs and outputs are grey, unless there are no hidden units."""
     if len(sizes) == 2:
         return UNITS[(part.layer * sizes[0] + part.unit) % len(UNITS)]
     if 0 < part.layer < len(sizes) - 1:
@@ -74,7 +74,7 @@ def class_marker(k: int) -> str:
 
 
 def ramp(*stops: str, n: int = 255) -> tuple[str, ...]:
-    """n colours that run evenly through stops of the form #rrggbb or #rrggbbaa."""
+    """Return n colours that run evenly through stops of the form #rrggbb or #rrggbbaa."""
     channels = np.array([list(bytes.fromhex(stop[1:])) for stop in stops]).T
     at = np.linspace(0, len(stops) - 1, n)
     mixed = np.array([np.interp(at, range(len(stops)), channel) for channel in channels])
@@ -82,7 +82,7 @@ def ramp(*stops: str, n: int = 255) -> tuple[str, ...]:
 
 
 def levels(values: Array) -> Array:
-    """Values from −1 to 1 as positions in a ramp."""
+    """Return the position in a colour ramp, from 0 to 254, of each value from −1 to 1."""
     return np.asarray(np.nan_to_num(values).clip(-1, 1) * 127 + 127.5).astype(np.uint8)
 
 

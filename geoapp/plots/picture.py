@@ -1,4 +1,4 @@
-"""A picture. It loads HoloViews only when asked to, since the browser edition has none."""
+"""The `Picture` class. It imports HoloViews only when needed: the browser edition has none."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ Requirement = Callable[[Lesson], bool]
 
 
 def perceptron(lesson: Lesson) -> bool:
-    """Whether the network is a plain chain of dense layers, as a diagram of units needs."""
+    """Return whether the network is a plain chain of dense layers, as a diagram of units needs."""
     return lesson.architecture.is_perceptron
 
 
@@ -24,7 +24,7 @@ class Picture(Chart):
     needs: Requirement | None = None  # Where the lesson lacks this, the picture is not offered.
 
     def view(self, lesson: Lesson, view: View | None = None) -> "hv.DynamicMap":
-        """This picture alone, as a HoloViews object that follows the lesson and edits it."""
+        """Return this picture alone, as a HoloViews object that follows the lesson and edits it."""
         from geoapp.plots.rendering.dynamic_map import dynamic_map  # noqa: PLC0415
 
         return dynamic_map(self, lesson, view or View(shown=frozenset({self.name})))

@@ -70,13 +70,13 @@ def inside(lesson: Lesson, drag: Drag) -> Array:
 
 
 def held(lesson: Lesson, points: Array) -> Array:
-    """The nearest places at which a handle is wholly in view."""
+    """Return the nearest point to each of these at which a handle is wholly in view."""
     return points.clip(*lines.room(lesson))
 
 
 @lru_cache(maxsize=256)
 def unit_columns(sizes: tuple[int, ...], layer: int) -> tuple[list[str], list[str]]:
-    """The names as parts, and the colours, of one layer's units."""
+    """Return the `part` strings and the colours of one layer's units."""
     parts = units(sizes, layer)
     return [str(part) for part in parts], [palette.unit_colour(part, sizes) for part in parts]
 
@@ -86,7 +86,7 @@ def axes(lesson: Lesson, view: View) -> tuple[str, ...]:
 
 
 def activations(lesson: Lesson, grid: Grid) -> list[Array]:
-    """Every layer's values at a grid's points, in float32: enough to draw, and much faster."""
+    """Return every layer's values at a grid's points, in float32, which is fast and fit to draw."""
     if lesson.sizes[0] > MANY_INPUTS and (straight := lesson.plane.linear_map()):
         inputs = grid.points @ straight[0].T + straight[1]
     else:
@@ -141,7 +141,7 @@ def samples(size: float) -> Drawing:
 
 
 def ring(**behaviour: Any) -> Dots:
-    """The look of the probe, and of its image in other pictures."""
+    """Return the ring-shaped mark that shows the probe, or its image in another picture."""
     return Dots(
         size=15, fill_color=palette.CARD, line_color=palette.INK, line_width=3.5, **behaviour
     )

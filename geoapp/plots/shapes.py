@@ -19,7 +19,7 @@ BREAK = np.full((1, 1, 2), np.nan)  # A gap in a path.
 
 
 def arrows(start: Array, end: Array, half_width: float) -> Array:
-    """Outlines of shape (n, 7, 2), whose tips lie exactly on `end`."""
+    """Return the outlines of arrows, of shape (n, 7, 2), whose tips lie exactly on `end`."""
     vector = end - start
     length = np.maximum(np.hypot(*vector.T), 1e-12)[:, None]
     ahead = vector / length * np.minimum(half_width, length / 10)  # A short arrow shrinks whole.
@@ -28,7 +28,10 @@ def arrows(start: Array, end: Array, half_width: float) -> Array:
 
 
 def level_lines(places: Array, heights: Array, levels: Iterable[float]) -> Iterator[Array | None]:
-    """For each level, its points broken by NaN, or None. `places` holds x and y for each height."""
+    """Yield each level's contour as points broken by NaN, or None if it has none.
+
+    `places` holds x and y for each height.
+    """
     x, y = places
     generator = contour_generator(x, y, heights, line_type=LineType.ChunkCombinedNan)
     for level in levels:
@@ -37,13 +40,17 @@ def level_lines(places: Array, heights: Array, levels: Iterable[float]) -> Itera
 
 
 def level_set(grid: Grid, values: Array, level: float) -> Array:
-    """Where values on a grid equal a level: one path of shape (1, n, 2), broken by NaN."""
+    """Return where values on a grid equal a level: one path of shape (1, n, 2), broken by NaN."""
     (points,) = level_lines(grid.mesh, values.reshape(grid.n, grid.n), [level])
     return BREAK if points is None else points[None]
 
 
 def boundary(grid: Grid, values: Array) -> Array:
-    """Where one value a point is zero, or where the largest of several gives way to another."""
+    """Return the decision boundary on a grid, as one path broken by NaN.
+
+    With one value for each point, it is where that is zero. With several, it is where the largest
+    gives way to another.
+    """
     if values.ndim == 1:
         return level_set(grid, values, 0)
     second, first = np.partition(values, -2, axis=1)[:, -2:].T
@@ -55,7 +62,7 @@ def boundary(grid: Grid, values: Array) -> Array:
 def clip(
     polygon: list[tuple[float, float]], u: float, v: float, b: float
 ) -> list[tuple[float, float]]:
-    """The part of a convex polygon where ux + vy + b ≥ 0."""
+    """Return the part of a convex polygon where ux + vy + b ≥ 0."""
     kept = []
     for (x0, y0), (x1, y1) in zip(polygon, polygon[1:] + polygon[:1], strict=True):
         here, there = u * x0 + v * y0 + b, u * x1 + v * y1 + b
@@ -68,7 +75,10 @@ def clip(
 
 
 def camera_matrix(camera: Array) -> Array:
-    """Rows: the screen's right, its up, and towards the viewer. The third axis points up."""
+    """Return the matrix whose rows point to the screen's right, to its top and to the viewer.
+
+    The scene's third axis points up.
+    """
     (cos_turn, cos_tilt), (sin_turn, sin_tilt) = np.cos(camera), np.sin(camera)
     return np.array(
         [
@@ -80,6 +90,6 @@ def camera_matrix(camera: Array) -> Array:
 
 
 def round_up(value: float, steps: tuple[float, ...] = (1, 2, 5, 10)) -> float:
-    """The least round number that is no smaller."""
+    """Return the least round number, one of `steps` times a power of ten, that is ≥ `value`."""
     power = 10.0 ** math.floor(math.log10(value))
     return next(step * power for step in steps if step * power >= value * (1 - 1e-12))

@@ -36,13 +36,13 @@ class Study(Generic[Result]):
     parameters: tuple[str, ...]  # Those of the lesson, or of the view, that it depends on.
 
     def found(self, lesson: Lesson, view: View) -> Result | None:
-        """The latest result, or None before there is any."""
+        """Return the study's latest result, or None before there is any."""
         if not view.works_in_slices:
             finish(self.complete(lesson, view))
         return self.latest(view)
 
     def complete(self, lesson: Lesson, view: View) -> Slices[None]:
-        """Does all the work that is needed, and shows only its last result."""
+        """Bring the study up to date in slices, and store only its last result."""
         if not self.is_current(lesson, view):
             subject, result = self.subject(lesson, view), None
             for each in self.work(lesson, view):
@@ -51,7 +51,7 @@ class Study(Generic[Result]):
             view.findings[self] = Finding(subject, result)
 
     def latest(self, view: View) -> Result | None:
-        """The same, however old. A study may build on it."""
+        """Return the stored result, however old, doing no work. A study may build on it."""
         result: Result | None = view.findings.get(self, Finding((), None)).result
         return result
 
@@ -59,7 +59,7 @@ class Study(Generic[Result]):
         return tuple(getattr(lesson if n in lesson.param else view, n) for n in self.parameters)
 
     def is_current(self, lesson: Lesson, view: View) -> bool:
-        """Whether the latest finding is about the lesson as it is now."""
+        """Return whether the latest finding is about the lesson as it is now."""
         before = view.findings[self].subject if self in view.findings else ()
         now = self.subject(lesson, view)
         return len(before) == len(now) and all(map(_same, before, now))

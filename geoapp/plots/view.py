@@ -18,7 +18,11 @@ class Finding(NamedTuple):
 
 
 class View(Looks):
-    """What is declared here stays on its page. The parameters of `Looks` travel."""
+    """The state of one page that shows a lesson.
+
+    What is declared here stays on its page, while the parameters inherited from `Looks` go into
+    links and files.
+    """
 
     cards: tuple[str, ...] | None = state(None, "The cards that were chosen, or None for them all.")
     tab: str = state("", "The card that is open among the tabs.")
@@ -57,19 +61,19 @@ class View(Looks):
 
     @property
     def lights_alone(self) -> bool:
-        """Whether the browser may light any part unasked: in a recording, or for a step's words."""
+        """Whether the browser lights parts without asking Python: in a recording, or on a step."""
         return not self.live or self.is_on_step
 
     @property
     def whole_exercise(self) -> Exercise | None:
-        """On a tour, `exercise` is only the present step."""
+        """The exercise with all its steps. On a tour, `exercise` is only the present step."""
         return self.tour.exercise if self.tour else self.exercise
 
     def anchor_for(self, lesson: Lesson) -> Array | None:
-        """The point near which the selected line's normal is drawn."""
+        """Return the point near which the selected line's normal is drawn, if one is set."""
         return self.anchor[1] if self.anchor and self.anchor[0] == lesson.selection else None
 
     def survey_of(self, lesson: Lesson) -> Survey | None:
-        """The survey, if it is on show and is still about these settings."""
+        """Return the survey of many runs, if it is on show and still about these settings."""
         survey = self.survey if "seeds" in self.shown else None
         return survey if survey and survey.is_about(lesson) else None

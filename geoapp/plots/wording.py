@@ -54,5 +54,8 @@ def at_probe(lesson: Lesson) -> str:
 
 
 def without_measurements(description: str) -> str:
-    """Leave the words and the counts, which a sighted student can also take from the picture."""
+    """Return the description with its measurements withheld.
+
+    The words and the counts stay, since a sighted student can also take those from the picture.
+    """
     return MEASUREMENT.sub("withheld", description)

@@ -20,7 +20,7 @@ from geoapp.plots.view import View
 
 
 def walk(plan_of: Callable[[tuple[int, ...]], Plan]) -> Drawing:
-    """While the arithmetic is open: the layer that it has reached, and each δ found so far."""
+    """Return a drawing of the layer that the Arithmetic card has reached, and each δ so far."""
 
     @drawing(
         "network",

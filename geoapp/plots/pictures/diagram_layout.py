@@ -16,7 +16,10 @@ ROOM = 5  # The most decimals that fit in a diagram.
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """Where everything is. Units are counted layer by layer, and edges as the matrices' entries."""
+    """The positions of a diagram's units and edges.
+
+    Units are counted layer by layer, and edges as the matrices' entries.
+    """
 
     sizes: tuple[int, ...]
     centres: Array
@@ -24,7 +27,7 @@ class Plan:
 
     @cached_property
     def ends(self) -> tuple[Array, Array]:
-        """Where each edge starts, and where it ends."""
+        """The points at which the edges start, and the points at which they end."""
         first, (layer, unit, source) = np.cumsum([0, *self.sizes]), weight_table(self.sizes)
         side = self.halves * [1, 0]
         return (self.centres + side)[first[layer - 1] + source], (self.centres - side)[
@@ -33,19 +36,23 @@ class Plan:
 
     @cached_property
     def boxes(self) -> Columns:
-        """In float32, as they travel, so that a frame sees at once that they are the same."""
+        """The units' boxes, as the columns of a `Boxes` mark.
+
+        They are in float32, as they are sent, so that a frame sees at once that they have not
+        changed.
+        """
         sides = np.hstack([self.centres - self.halves, self.centres + self.halves])
         return dict(zip(Boxes.geometry, sides.T.astype(np.float32), strict=True))
 
 
 @lru_cache(maxsize=16)
 def weight_table(sizes: tuple[int, ...]) -> Array:
-    """Three rows: each weight's layer, unit and source."""
+    """Return an array of three rows, which hold each weight's layer, unit and source."""
     return np.array([part[:3] for part in all_weights(sizes)]).T
 
 
 def for_tips(values: Array, decimals: int) -> Array | list[str]:
-    """A tip prints a number with three decimals. More than that must travel as text."""
+    """Return values for tooltips: as numbers, which show three decimals, or as text for more."""
     return values if decimals <= 3 else [printed(value, decimals) for value in values.tolist()]
 
 

@@ -29,7 +29,10 @@ FEW_EDGES = 200
 
 
 def _edges_to_draw(lesson: Lesson, weights: Array) -> Array:
-    """All of them, or in a large network each layer's strongest and those that are selected."""
+    """Return the edges to draw: all, or in a large network the strongest and the selected ones.
+
+    The strongest are chosen layer by layer, and the result holds their indices.
+    """
     if len(weights) <= MAX_EDGES:
         return np.arange(len(weights))
     layer, unit, source = weight_table(lesson.sizes)

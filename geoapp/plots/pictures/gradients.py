@@ -21,7 +21,7 @@ def power_of_ten(exponent: int) -> str:
 
 
 def _decades(sizes: Array) -> Array:
-    """The exponents of the grid's lines. They are few and far apart, so that they seldom move."""
+    """Return the exponents of the grid's lines, which are far apart so that they seldom move."""
     exponents = np.log10(np.append(sizes[sizes > 0], [1e-4, 1]))
     step = 2 * int(np.ceil(np.ptp(exponents) / 8))
     return step * np.arange(np.floor(exponents.min() / step), np.ceil(exponents.max() / step) + 1)
@@ -40,7 +40,11 @@ def _decades(sizes: Array) -> Array:
     zeros=Labels(text_color=palette.ACCENT, text_font_size="12px", y_offset=13),
 )
 def profile(lesson: Lesson, view: View) -> Drawn:
-    """A gradient of exactly 0 has no place on such a scale: it lies at the bottom, and says so."""
+    """Draw the gradient's size in each layer, now and at the start.
+
+    A gradient of exactly 0 has no place on a logarithmic scale, so it lies at the bottom, with a
+    label.
+    """
     networks = lesson.timeline.runs[0].progress.network, lesson.network
     both = np.array([gradient_sizes(lesson, network) for network in networks])
     decades, names = _decades(both), lesson.notation.matrices

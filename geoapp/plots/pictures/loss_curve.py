@@ -27,19 +27,19 @@ TOPS = (1, 1.5, 2, 3, 4, 6, 8, 10)
 
 
 def points(lesson: Lesson) -> Array:
-    """The recorded curve, and the point that training has reached."""
+    """Return the recorded curve, followed by the point that training has reached."""
     return np.vstack(
         [lesson.curve, [lesson.epoch, *(lesson.scores.get(n, 0) for n in lesson.curves)]]
     )
 
 
 def _has_second(lesson: Lesson) -> bool:
-    """Whether it records a test loss, or the like, beside the loss."""
+    """Return whether the lesson records a second score, such as the test loss, beside the loss."""
     return len(lesson.curves) > 1 and lesson.curves[1] in lesson.scores
 
 
 def others(lesson: Lesson, view: View) -> dict[str, Array]:
-    """The other curves on show, as rows of (epoch, loss, ...)."""
+    """Return the other curves on show by name, each as rows of (epoch, loss, ...)."""
     curves = {}
     if lesson.ahead:
         curves["ahead"] = lesson.ahead.runs[-1].curve
@@ -51,7 +51,7 @@ def others(lesson: Lesson, view: View) -> dict[str, Array]:
 
 
 def extent(lesson: Lesson, view: View) -> Extent:
-    """The axes move only when a curve would leave them, and then by a large step."""
+    """Return the axes' ranges, which take a large step whenever a curve would leave them."""
     curves = [points(lesson), *others(lesson, view).values()]
     highest, last = max(c[:, 1:].max() for c in curves), max(c[-1, 0] for c in curves)
     top = shapes.round_up(min(max(highest, 1e-6), 1e30), TOPS)

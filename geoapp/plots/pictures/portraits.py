@@ -39,7 +39,7 @@ STROKES: dict[str, Mark] = {
 
 
 def painted(lesson: Lesson, Y: Array) -> tuple[str, Array]:
-    """The mark that suits these outputs, and their levels on its scale."""
+    """Return the name of the image mark that suits these outputs, and their colour levels."""
     if lesson.has_classes and Y.shape[-1] > 2:
         hues = class_of(Y) % len(palette.CLASSES)
         return "classes", (palette.SHADES * (hues + 1) - 1).astype(np.uint8)
@@ -47,7 +47,7 @@ def painted(lesson: Lesson, Y: Array) -> tuple[str, Array]:
 
 
 def data_dots(lesson: Lesson, seen: Array, rows: Array | slice, size: float) -> Columns:
-    """Training points wherever they are seen, in the colours of their targets."""
+    """Return dots for training points at the positions `seen`, in the colours of their targets."""
     T = lesson.data.T[rows]
     if lesson.has_classes and T.shape[1] > 1:
         return plane.by_class(seen, T, size)
@@ -58,7 +58,7 @@ def data_dots(lesson: Lesson, seen: Array, rows: Array | slice, size: float) -> 
 
 
 def drawn_at(portraits: Iterable[tuple[Lesson, Portrait, Array]], side: float) -> Drawn:
-    """Each portrait in a square of this side, whose lower left corner comes with it."""
+    """Draw each portrait in a square of this side, at the lower left corner that comes with it."""
     images: dict[str, list[tuple[Array, Array]]] = {}
     strokes: dict[str, list[Array]] = {}
     for lesson, portrait, corner in portraits:
@@ -85,7 +85,7 @@ def drawn_at(portraits: Iterable[tuple[Lesson, Portrait, Array]], side: float) -
 
 
 def _cut(line: Array) -> Array:
-    """The parts of a line that are in the unit square, with a gap after each."""
+    """Return the parts of a line that are in the unit square, with a gap after each."""
     start, step = line[:-1], np.diff(line, axis=0)
     with np.errstate(all="ignore"):  # How far along each step it meets the square's four sides.
         meets = np.sort([-start / step, (1 - start) / step], axis=0)
@@ -114,7 +114,7 @@ def _cut(line: Array) -> Array:
     names=Labels(text_color=palette.INK, text_font_size="13px", text_font_style="bold"),
 )
 def pair(lesson: Lesson, view: View) -> Drawn:
-    """The pinned run on the left, and this one on the right, under the pinned boundary too."""
+    """Draw the pinned run on the left, and this run on the right with the pinned boundary too."""
     if view.pinned is None:
         return {}
     sides = [(view.pinned, _portrait(view.pinned), 0.0), (lesson, _portrait(lesson), 1.05)]

@@ -47,7 +47,7 @@ def _lit_rows(lesson: Lesson) -> list[Part]:
 
 
 def _half_planes(lesson: Lesson, found: lines.Lines) -> Drawn:
-    """Each row's shaded side, and its normal."""
+    """Draw the shaded side of each row's line, and its normal."""
     (parts, colours), span = unit_columns(lesson.sizes, 1), lesson.plane.grid.span
     # σ(z) = ½ + ½ tanh(z/2), so a sigmoid's steps lie twice as far apart.
     is_sigmoid = lesson.network.architecture.activations[0].label == "sigmoid"
@@ -77,7 +77,7 @@ def _half_planes(lesson: Lesson, found: lines.Lines) -> Drawn:
 
 
 def rows(alpha: float, shading: float = 0.04, *also: str) -> Drawing:
-    """Each row's line, and for the selected one its half-plane and its normal."""
+    """Return a drawing of each row's line, with the half-plane and normal of the selected one."""
 
     @drawing(
         "network",
@@ -139,7 +139,7 @@ def rows(alpha: float, shading: float = 0.04, *also: str) -> Drawing:
     trail=Segments(line_color=VARIES, line_alpha=VARIES, line_width=1.2),
 )
 def trail(lesson: Lesson, view: View) -> Drawn:
-    """Where the selected unit's line has been. Older lines are fainter."""
+    """Draw where the selected unit's line has been. Older lines are fainter."""
     lit = _lit_rows(lesson)
     if not (view.trail and lit) or (mapped := lesson.plane.linear_map()) is None:
         return {}

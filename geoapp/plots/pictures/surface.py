@@ -46,12 +46,12 @@ class Surface(NamedTuple):
 
     @property
     def is_flat(self) -> bool:
-        """Colours that were stretched over so small a range would make a hill of nothing."""
+        """Whether the heights differ so little that colouring them would show a false hill."""
         return bool(np.ptp(self.heights) < max(LEAST_RISE, LEAST_SHARE * self.heights.max()))
 
 
 def chosen_pair(lesson: Lesson, view: View) -> tuple[Part, ...]:
-    """The last two weights or biases that were selected. The network's first ones fill in."""
+    """Return the last two weights or biases selected, filled up with the network's first ones."""
     architecture = lesson.architecture
     first = [part for k in range(1, len(lesson.sizes)) for part in first_weights(architecture, k)]
     usable = [
@@ -65,7 +65,7 @@ def chosen_pair(lesson: Lesson, view: View) -> tuple[Part, ...]:
 
 
 def first_weights(architecture: Architecture, layer: int) -> list[Part]:
-    """Return the first two entries of each of a layer's arrays, which it may be too small for."""
+    """Return the first two entries of each of a layer's arrays, even of one that has fewer."""
     named = not architecture.is_dense(layer - 1)
     return [
         Part(layer, 0, column if len(shape) == 2 else None, name * named)
@@ -87,7 +87,7 @@ def path_of(lesson: Lesson, pair: tuple[Part, ...]) -> Array:
 
 
 def _window(path: Array, before: Extent | None) -> Extent:
-    """A square around the path. It holds still for as long as the path stays inside."""
+    """Return a square around the path, which holds still for as long as the path stays inside."""
     low, high = path.min(axis=0), path.max(axis=0)
     side = shapes.round_up(max(2 * (high - low).max(), LEAST_SIDE), (1, 2, 4, 10))
     if before and before[1] - before[0] <= 5 * side and (_inside(path, before) == path).all():
@@ -104,7 +104,10 @@ def _inside(points: Array, extent: Extent) -> Array:
 
 @study("network", "scores", "selection", "tapped")
 def heights(lesson: Lesson, view: View) -> Iterator[Surface | None]:
-    """A new window is shown roughly first. In an old one, that would only flicker."""
+    """Compute the loss over the two chosen weights, and yield it as a `Surface`.
+
+    A new window is shown roughly first. In an old one, that would only flicker.
+    """
     if len(pair := chosen_pair(lesson, view)) < 2 or not len(lesson.data.X):
         return
     last = heights.latest(view)
@@ -173,7 +176,10 @@ def move_weights(lesson: Lesson, view: View, drag: Drag) -> None:
     here=plane.ring(drag=move_weights, tip="({x}, {y})", reach=16),
 )
 def journey(lesson: Lesson, view: View) -> Drawn:
-    """The arrow gives only the direction: the gradient's length spans too many powers of ten."""
+    """Draw the path of the two weights, and an arrow that points downhill.
+
+    The arrow gives only the direction, since the gradient's length spans too many powers of ten.
+    """
     if not (surface := shown(lesson, view)):
         return {}
     path, side = path_of(lesson, surface.pair), surface.extent[1] - surface.extent[0]

@@ -41,7 +41,7 @@ NO_FIT = (), 1.0
 
 
 def chains(lesson: Lesson, points: Array) -> Array:
-    """For each point, the bias and then the sum after each further column's multiple.
+    """Return each point's chain: the bias, then the sum after each further column's multiple.
 
     The shape is (n_points, 1 + n_columns, 2), and the last joint of a chain is the output.
     """
@@ -51,12 +51,12 @@ def chains(lesson: Lesson, points: Array) -> Array:
 
 
 def chain(lesson: Lesson) -> Array:
-    """The probe's chain."""
+    """Return the probe's chain of partial sums, from the bias to the output."""
     return np.asarray(chains(lesson, lesson.probe[None])[0])
 
 
 def _fitting_scale(lesson: Lesson) -> float:
-    """The least scale with room for the probe's chain, and for that of every training point."""
+    """Return the least scale with room for the chains of the probe and of every training point."""
     subject, (known, found) = (lesson.network, lesson.data, lesson.probe), _FITS.get(lesson, NO_FIT)
     if known and all(map(operator.is_, known, subject)):
         return found
@@ -74,7 +74,7 @@ def scale(lesson: Lesson, view: View) -> float:
 
 
 def reach(lesson: Lesson, view: View) -> float:
-    """Half the side of the picture."""
+    """Return half the side of the picture, in the outputs' units."""
     return lesson.plane.output_reach * scale(lesson, view)
 
 
@@ -84,7 +84,7 @@ def extent(lesson: Lesson, view: View) -> Extent:
 
 
 def _room(lesson: Lesson, view: View) -> tuple[float, float]:
-    """The least and the greatest coordinate of a handle."""
+    """Return the least and the greatest coordinate that a handle may have."""
     (low, high, *_), rim = extent(lesson, view), RIM * reach(lesson, view)
     return low + rim, high - rim
 
@@ -97,7 +97,7 @@ def move_column(lesson: Lesson, view: View, drag: Drag) -> None:
 
 
 def handles(lesson: Lesson, view: View) -> Array:
-    """Where each column is held: at its tip, or where it leaves the picture."""
+    """Return where each column's handle is: at its tip, or where it leaves the picture."""
     tips, (low, high) = lesson.layers[-1].W.T, _room(lesson, view)
     excess = np.maximum(tips / low, tips / high).max(axis=1, keepdims=True)
     return np.asarray(tips / np.maximum(excess, 1))
@@ -111,7 +111,7 @@ def handle_columns(lesson: Lesson, view: View) -> Columns:
 
 @drawing(*FRAMED, beyond=Areas(fill_color=VARIES, line_color=None))
 def beyond(lesson: Lesson, view: View) -> Drawn:
-    """An arrowhead past the handle of each column that is too long for the picture."""
+    """Draw an arrowhead past the handle of each column that is too long for the picture."""
     held, (_, colours) = handles(lesson, view), last_units(lesson)
     rows = np.flatnonzero((held != lesson.layers[-1].W.T).any(axis=1))
     if not len(rows):
@@ -198,7 +198,7 @@ def describe_sum(lesson: Lesson, view: View) -> str:
     trails=Paths(focus=True, line_color=VARIES, line_width=2.5, line_dash=[2, 3]),
 )
 def trails(lesson: Lesson, view: View) -> Drawn:
-    """Where the tip of each column has been."""
+    """Draw where the tip of each column has been."""
     if not view.trail:
         return {}
     parts, colours = last_units(lesson)

@@ -1,1 +1,1 @@
-"""Turning a picture into HoloViews and Bokeh objects."""
+"""The code that turns a picture into HoloViews and Bokeh objects."""

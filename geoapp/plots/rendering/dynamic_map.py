@@ -36,7 +36,11 @@ def dynamic_map(picture: Chart, lesson: Lesson, view: View) -> hv.DynamicMap:
 
 
 def _follow(stream: hv.streams.Stream, owner: Lesson | View, names: list[str]) -> None:
-    """A lesson may outlive many sessions, so it must not keep their pictures alive."""
+    """Fire the stream whenever one of the owner's named parameters changes.
+
+    The stream is held weakly, since a lesson may outlive many sessions and must not keep their
+    pictures alive.
+    """
 
     def changed(*events: object) -> None:
         if (alive := reference()) is not None:
@@ -48,7 +52,10 @@ def _follow(stream: hv.streams.Stream, owner: Lesson | View, names: list[str]) -
 
 
 def _options(picture: Chart, lesson: Lesson, view: View) -> dict[str, Any]:
-    """HoloViews hands these on to an overlay, and the user's own replace them."""
+    """Return the picture's default HoloViews options.
+
+    HoloViews hands them on to an overlay, and the user's own replace them.
+    """
     options: dict[str, Any] = {"title": _plain(picture.title), "default_tools": [], "padding": 0}
     if picture.drag or any(mark.drag for mark in picture.marks.values()):
         options["active_tools"] = []  # A pan tool would take every drag, so it starts off.
@@ -61,5 +68,5 @@ def _options(picture: Chart, lesson: Lesson, view: View) -> dict[str, Any]:
 
 
 def _plain(title: str) -> str:
-    """Without a closing formula, since Bokeh needs MathJax to set one."""
+    """Return a title as plain text, less any closing formula, which would need MathJax."""
     return re.sub(r"[${}\\]", "", re.sub(r":\s*\$[^$]*\$$", "", title))

@@ -26,7 +26,7 @@ _rendering = Lock()  # HoloViews keeps its options in globals, and visitors may 
 
 
 def render_figure(picture: Chart) -> dict[str, Any]:
-    """As JSON. Each data source is named after its mark."""
+    """Return the picture's empty figure as Bokeh's JSON, with a data source named for each mark."""
     with _rendering:
         figure = hv.render(_overlay(picture), backend="bokeh")
         figure.update(sizing_mode="stretch_both", width=None, height=None)
@@ -35,7 +35,7 @@ def render_figure(picture: Chart) -> dict[str, Any]:
 
 
 def glyph_of(picture: Chart, name: str) -> Any:
-    """A new Bokeh glyph that looks as this mark does on a page."""
+    """Return a new Bokeh glyph that looks as the named mark does on a page."""
     glyph = _glyphs(picture)[name].clone()
     if isinstance(picture.marks[name], Images):  # A Bokeh model can be in one document only.
         glyph.color_mapper = glyph.color_mapper.clone()
@@ -71,7 +71,10 @@ def _element(name: str, mark: Mark, is_upper: bool) -> hv.Element:
 
 
 def _blank(mark: Mark) -> hv.Element:
-    """Two rows that draw nothing. HoloViews maps a style to a column only if its values differ."""
+    """Return a HoloViews element for the mark, with two rows that draw nothing.
+
+    It needs two, since HoloViews maps a style to a column only if its values differ.
+    """
     if isinstance(mark, Images):
         return hv.Image(np.zeros((2, 2)), bounds=(FAR, FAR, 2 * FAR, 2 * FAR))
     place = np.full((2, 3) if isinstance(mark, Paths | Areas) else 2, FAR)
@@ -89,7 +92,7 @@ def _blank(mark: Mark) -> hv.Element:
 
 
 def _bounded(*names: str) -> list[hv.Dimension]:
-    """Without a range, HoloViews would spend an eighth of its time finding one."""
+    """Return dimensions with fixed ranges. Finding them takes an eighth of HoloViews' time."""
     return [hv.Dimension(name, range=(0, 1)) for name in names]
 
 
@@ -124,7 +127,7 @@ def _fit_to_card(picture: Chart, plot: Any, element: hv.Overlay) -> None:
 
 
 def dress(figure: Any, picture: Chart) -> None:
-    """The look of a picture's frame and axes, wherever it is shown."""
+    """Style a Bokeh figure's frame and axes, so that a picture looks the same on every host."""
     figure.output_backend = "canvas"  # Without a GPU, WebGL is slower.
     figure.outline_line_color = palette.RULE if picture.axes and picture.square else None
     figure.grid.visible = False

@@ -21,7 +21,10 @@ RENDERED_BY = ("rendering/elements.py", "marks.py", "palette.py")
 
 @cache
 def empty_figure(picture: Chart) -> dict[str, Any]:
-    """The same for all visitors. Where nothing can be written, each process renders it anew."""
+    """Return the picture's empty figure, which all visitors share, from the disk if it is there.
+
+    Where nothing can be written, each process renders it anew.
+    """
     path, figure = FOLDER / f"{_fingerprint(picture)}.json", dict[str, Any]()
     with suppress(OSError, ValueError):
         figure = json.loads(path.read_bytes())
@@ -36,7 +39,7 @@ def empty_figure(picture: Chart) -> dict[str, Any]:
 
 
 def _fingerprint(picture: Chart) -> str:
-    """Of all that a figure follows from."""
+    """Return a hash of everything that the picture's empty figure depends on."""
     marks = [
         (name, [kind.__name__ for kind in type(mark).__mro__], mark.style, name in picture.upper)
         for name, mark in picture.marks.items()

@@ -1,4 +1,4 @@
-"""What lies under the pointer. A page asks the same of its hits.js, with no round trip."""
+"""Hit testing: what lies under the pointer. A page does the same in hits.js, without Python."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,10 @@ class Hit(NamedTuple):
 
 
 def hit_test(picture: Chart, drawn: Drawn, point: Array, scale: Array) -> Hit | None:
-    """The nearest row of the uppermost mark within reach. `scale` is pixels a unit, in x and y."""
+    """Return the nearest row of the uppermost mark within reach of the point, or None.
+
+    `scale` is the pixels in one unit of x and of y.
+    """
     for name, mark in reversed(picture.marks.items()):
         if (mark.tap or mark.drag or mark.tip) and name in drawn:
             distances = _distances(mark, drawn[name], point, scale)[::-1]  # The last wins a tie.
@@ -26,7 +29,7 @@ def hit_test(picture: Chart, drawn: Drawn, point: Array, scale: Array) -> Hit | 
 
 def _distances(mark: Mark, columns: Columns, point: Array, scale: Array) -> Array:
     def pixels(x: str, y: str) -> Array:
-        """From the pointer."""
+        """Return the offsets in pixels from the pointer to the points in two columns."""
         return (np.stack([columns[x], columns[y]], axis=-1) - point) * scale
 
     if isinstance(mark, Boxes):
@@ -43,7 +46,7 @@ def _distances(mark: Mark, columns: Columns, point: Array, scale: Array) -> Arra
 
 
 def _to_segments(start: Array, end: Array) -> Array:
-    """The distance from the origin to each."""
+    """Return the distance from the origin to each segment."""
     along = end - start
     squared = (along**2).sum(axis=-1)
     share = (-(start * along).sum(axis=-1) / np.where(squared, squared, 1)).clip(0, 1)

@@ -27,7 +27,7 @@ BACKGROUND = Hit("", "")
 
 
 class Pointer:
-    """The pointer over one rendering of a picture. `scale` is pixels a unit, in x and y."""
+    """The pointer over one rendering of a picture. `scale` is the pixels in a unit of x and y."""
 
     def __init__(self, picture: Chart, lesson: Lesson, view: View) -> None:
         self.picture, self.lesson, self.view = picture, lesson, view
@@ -51,7 +51,10 @@ class Pointer:
             select(lesson, view, "")
 
     def drag(self, number: object, start: Array, end: Array, scale: Array) -> None:
-        """The moves of one drag share a number. It keeps hold of what lay under its start."""
+        """Carry out one move of a drag, on whatever lay under the drag's start.
+
+        All moves of one drag have the same `number`.
+        """
         picture = self.picture
         if number != self._number:
             hit = self._under(start, scale)

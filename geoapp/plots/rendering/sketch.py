@@ -56,7 +56,10 @@ class SketchPlot(ElementPlot):  # type: ignore[misc]
         return figure
 
     def _plot_properties(self, key: Any, element: Sketch) -> dict[str, Any]:
-        """HoloViews sets these again at each change, and a new border lays out the whole page."""
+        """Return the figure's properties, with fixed borders.
+
+        HoloViews sets these again at each change, and a new border would lay out the whole page.
+        """
         near, far = BORDERS[bool(element.subject[0].axes)]
         sides = {"top": near, "right": near, "bottom": far, "left": far}
         borders = {f"min_border_{side}": pixels for side, pixels in sides.items()}
@@ -92,7 +95,10 @@ class SketchPlot(ElementPlot):  # type: ignore[misc]
         self._show_units(element)
 
     def _resize(self, element: Sketch) -> None:
-        """Set each side that the user left alone. As options, they would rule out `responsive`."""
+        """Give the figure its usual width and height, except for any that the user has chosen.
+
+        They are not set as options, since those would rule out `responsive`.
+        """
         chosen = self.lookup_options(element, "plot").options
         for side, pixels in element.usual_size().items():
             if side not in chosen and getattr(self.state, side) == self._size[side]:
@@ -107,7 +113,7 @@ class SketchPlot(ElementPlot):  # type: ignore[misc]
             self.state.extra_y_ranges["units"].update(start=bottom, end=top)
 
     def _data(self, name: str, element: Sketch) -> Columns:
-        """A mark's columns, as Bokeh takes them."""
+        """Return a mark's columns in the form that Bokeh takes."""
         mark, columns = element.subject[0].marks[name], element.data.get(name, {})
         data = {key: _column(mark, key, columns.get(key, ())) for key in mark.columns}
         if mark.tip and "hover" in self.handles:
@@ -137,7 +143,7 @@ def _tip(mark: Mark, row: Columns) -> str:
 
 
 def _unseen(mark: Mark) -> Any:
-    """A target for the hover tool."""
+    """Return an invisible glyph in the mark's shape, as a target for the hover tool."""
     clear: dict[str, Any] = {key: key for key in mark.geometry} | {"line_alpha": 0}
     if isinstance(mark, Segments | Paths):
         kind = Segment if isinstance(mark, Segments) else MultiLine
