@@ -46,7 +46,10 @@ def packed_size(frame: Frame) -> int:
 
 
 class Answers:
-    """The page must be at the last of the frames. `selects` is the part selected on opening."""
+    """A recorder of a page's answers to taps.
+
+    The page must be at the last of the frames. `selects` is the part that is selected on opening.
+    """
 
     def __init__(self, page: Page, frames: Sequence[Frame], share: float, selects: str) -> None:
         self.page, self.frames, self.share, self.selects = page, frames, share, selects
@@ -55,7 +58,7 @@ class Answers:
         self._looks = {name: getattr(page.view, name) for name in PLAIN_LOOKS}
 
     def record(self, show: Callable[[int, float], Iterator[Recorded]]) -> Iterator[Recorded]:
-        """Yields each answer. `show` puts a frame on the page, and takes the share that is done."""
+        """Yield each answer. `show` puts a frame on the page, and takes the share that is done."""
         final: dict[Alternative, Frame] = {}
         for choice in self._choices():
             try:
@@ -88,7 +91,7 @@ class Answers:
         ]
 
     def _groups(self, sizes: dict[Alternative, int]) -> Iterator[Group]:
-        """A group for each action, and for each combination of actions that there is room for."""
+        """Yield a group for each action, and for each combination of actions that has room."""
         if (opening := Alternative("select", self.selects)) in sizes:
             yield Group([(opening,)], self._affordable(sizes[opening]))
         actions = list(dict.fromkeys(choice.action for choice in sizes))
@@ -100,7 +103,7 @@ class Answers:
                     yield Group(list(product(*together)), frames)
 
     def _affordable(self, bytes_a_frame: float) -> set[int]:
-        """As many frames as there is room for, evenly from the last to the first."""
+        """Return the indices of as many frames as fit, spread evenly from the last to the first."""
         count = min(int(self.share * GROUP_BYTES / bytes_a_frame), len(self.frames))
         return {round(place) for place in np.linspace(self.last, 0, count).tolist()}
 
@@ -115,7 +118,7 @@ class Answers:
 
 
 def _timed(final: dict[Alternative, Frame]) -> list[Alternative]:
-    """The choices whose answers depend on the frame, or may depend on another choice."""
+    """Return the choices whose answers depend on the frame, or may depend on another choice."""
     timed = [choice for choice, answer in final.items() if answer.keys() - TIMELESS]
     actions = {choice.action for choice in timed}
     if len(actions) > 1:

@@ -28,7 +28,10 @@ from geoapp.shell.scene import page_markup
 
 
 def check_added_lessons(draws: bool) -> None:
-    """A command that draws nothing is spared loading HoloViews, which alone can judge a style."""
+    """Try each of an instructor's lessons, and raise InputError at the first mistake.
+
+    Styles are checked only if `draws` is true, since that means loading HoloViews.
+    """
     kinds = [lesson_named(slug) for slug in added()]
     for kind in kinds:
         lesson, layout = _tried(kind), layout_of(kind.slug)
@@ -117,7 +120,7 @@ def _check_names(kind: type[Lesson], layout: Layout) -> None:
 
 
 def _quoted_in_page(slug: str, name: str) -> SourceLine:
-    """Its last mention, since a mark above may have the same name."""
+    """Return where page.py last quotes a name, since a mark above may have the same name."""
     return place_of(slug, "page.py", f'"{name}"', f"'{name}'", "LAYOUT =")
 
 

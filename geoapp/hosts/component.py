@@ -34,7 +34,7 @@ class PageComponent(JSComponent):
                 model.document.callbacks.send_event(ESMEvent(model=model, data=frame))
 
     def _process_bokeh_event(self, doc: Document, event: Any) -> None:
-        """Panel's own, without marking the process as busy, which costs as much as a frame."""
+        """Handle an event as Panel does, but skip its busy mark, which costs as much as a frame."""
         with set_curdoc(doc):
             self._process_event(event)
 

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 def read_for_pages(path: Path) -> Exercise:
-    """An exercise, with the cards and marks that its steps name checked against its page."""
+    """Read an exercise, and check the cards and marks that its steps name against its page."""
     exercise = read_exercise(path)
     with at(path):
         check_steps(exercise, layout_of(exercise.lesson))
@@ -29,7 +29,10 @@ def read_for_pages(path: Path) -> Exercise:
 
 
 class ServedCourse:
-    """A mistake stops a server from starting. A later one leaves the last good version in use."""
+    """A server's exercises, which are read again when their files change.
+
+    A mistake stops the server from starting. A later one leaves the last good version in use.
+    """
 
     def __init__(self, folder: Path | None, only_own: bool = False) -> None:
         self.folder, self.only_own = folder, only_own
@@ -38,7 +41,7 @@ class ServedCourse:
         self._mistakes: dict[str, str] = {}
 
     def exercises(self) -> Mapping[str, Exercise]:
-        """The same object for as long as no file changes."""
+        """Return the exercises by name: the same object for as long as no file changes."""
         if (stamps := self._stamp_files()) != self._stamps:
             changed = {path for path, _ in stamps.items() ^ self._stamps.items()}
             self._stamps = stamps
@@ -83,7 +86,7 @@ class ServedCourse:
 
 
 def _for_visitors(mistake: str, path: Path) -> str:
-    """They have no business with the server's folders, nor with a line that holds an answer."""
+    """Return a mistake's message for visitors, without the server's folders or any answer."""
     with suppress(InputError):
         if ANSWERS.search(decode(read_file(path))[0]):
             return f"{path.name}: The server's log names the mistake, which may quote an answer."

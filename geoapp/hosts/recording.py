@@ -34,7 +34,7 @@ class Reel(NamedTuple):
 
 
 def tour_reels(page: Page, exercise: Exercise) -> Iterator[Reel | None]:
-    """The page is at each reel's step when that reel is yielded. None lets others have a turn."""
+    """Yield a tour's reels, each while the page is at its step, or None to give others a turn."""
     lesson, share = page.lesson, 1 / (len(exercise.steps) + 1)
     for k in range(len(exercise.steps) + 1):
         tour = Tour(exercise)
@@ -71,7 +71,7 @@ def _since(before: Moment, after: Moment) -> History:
 
 
 def record(page: Page, reels: Iterable[Reel | None]) -> Slices[dict[str, Any]]:
-    """Returns what player.js takes."""
+    """Record the reels' frames in slices, and return the recording that player.js plays."""
     packer, chunks, contents = zlib.compressobj(3), [], {}
     for reel in reels:
         if reel is None:
@@ -96,7 +96,7 @@ def record(page: Page, reels: Iterable[Reel | None]) -> Slices[dict[str, Any]]:
 
 
 def _unit_answers_size(page: Page) -> int:
-    """Estimates the bytes that a tap on each unit takes, since a lesson may draw a unit large."""
+    """Estimate the bytes that taps on all the units take, since a lesson may draw a unit large."""
     lesson, selection = page.lesson, page.lesson.selection
     lesson.selection = Part(1, 0)
     size = packed_size(page.channel.feed.changes())
@@ -105,7 +105,7 @@ def _unit_answers_size(page: Page) -> int:
 
 
 def _frames(page: Page, reel: Reel) -> Iterator[Recorded]:
-    """Yields the changes from run to run, without names, and then the answers to taps, with theirs.
+    """Yield the changes from run to run, unnamed, and then the answers to taps, with names.
 
     Each comes with the share of the reel that is done.
     """

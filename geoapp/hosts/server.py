@@ -1,4 +1,4 @@
-"""Fills each visitor's document, under `geoapp serve` or `panel serve`."""
+"""The pages that a server gives each visitor, under `geoapp serve` or `panel serve`."""
 
 import os
 from functools import cache
@@ -66,6 +66,6 @@ def serve_gallery() -> None:
 
 
 def _document() -> Document:
-    """The document of the visitor who has just arrived."""
+    """Return the Bokeh document of the visitor who has just arrived."""
     assert pn.state.curdoc is not None
     return pn.state.curdoc

@@ -32,14 +32,14 @@ def build_shell(kind: type[Lesson]) -> Shell:
 
 
 def snapshot(lesson: Lesson, view: View | None = None) -> bytes:
-    """The file for a lesson as it is now."""
+    """Return the HTML file of a snapshot of the lesson as it is now."""
     return finish(export(lesson, view or View()))
 
 
 def export(
     lesson: Lesson, view: View, shell_of: Callable[[type[Lesson]], Shell] = build_shell
 ) -> Slices[bytes]:
-    """The same, in slices. It works on a twin, so the lesson is free to go on meanwhile."""
+    """Make a snapshot in slices. It works on a twin, so the lesson is free to go on meanwhile."""
     twin = lesson.twin()
     twin.restore(lesson.run)
     twin.probe = lesson.probe

@@ -11,7 +11,7 @@ from geoapp.shell.page import Page
 
 
 def unattended_page(lesson: Lesson, host: Host, cards: Iterable[str] | None = None) -> Page:
-    """Nothing is sent and nothing ticks: ask its feed for the frames."""
+    """Return a page that sends nothing and never ticks. Its feed gives the frames when asked."""
     idle = SimpleNamespace(stop=lambda: None)
     layout = layout_of(lesson.slug)
     page = Page(lesson, layout, host, lambda frame: None, lambda tick, period: idle, cards)

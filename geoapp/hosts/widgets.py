@@ -13,7 +13,10 @@ WRAPPED_LABEL = "label { white-space: normal; }"
 
 
 class WrittenInput(pn.widgets.TextInput):
-    """Shows a value as a link has it, such as 4,2 or max. The lesson reads what is typed."""
+    """A text box that shows a value as a link has it, such as 4,2 or max.
+
+    The lesson reads what is typed.
+    """
 
     value: Any = param.Parameter(default="")
     value_input: Any = param.Parameter(default="")  # Panel 1.12 copies `value` into it.
@@ -35,7 +38,10 @@ class NamesChoice(pn.widgets.MultiSelect):
 
 
 class Explaining:
-    """When the lesson refuses an entry, Panel puts the old value back. This says why."""
+    """A mixin that says in a widget's label why the lesson refused an entry.
+
+    Panel alone would only put the old value back.
+    """
 
     label: str
     _problem = ""
@@ -51,7 +57,10 @@ class Explaining:
 
 
 def _explaining(widget: Any, **defaults: Any) -> type:
-    """Panel asks for a class, and gives it only the arguments that it knows of."""
+    """Return a subclass of the widget that explains refusals, and has these defaults.
+
+    Panel asks for a class, and gives it only the arguments that it knows of.
+    """
 
     def begin(self: Any, **params: Any) -> None:
         widget.__init__(self, **{"stylesheets": [WRAPPED_LABEL]} | defaults | params)
@@ -60,7 +69,10 @@ def _explaining(widget: Any, **defaults: Any) -> type:
 
 
 def _widget_for(setting: Any) -> type:
-    """A number with no slider gets a text box, since Bokeh's own box would read 1/2 as 12."""
+    """Return the widget class for a setting.
+
+    A number with no slider gets a text box, since Bokeh's own box would read 1/2 as 12.
+    """
     is_number = isinstance(setting, Number | Whole)
     if is_number and setting.step and setting.bounds[1] <= MOST_ON_A_SLIDER:
         return pn.widgets.IntSlider if isinstance(setting, Whole) else pn.widgets.FloatSlider

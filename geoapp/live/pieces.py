@@ -32,7 +32,7 @@ def in_pieces(message: bytes) -> Iterator[bytes]:
 
 @dataclass(eq=False)
 class _Piece:
-    """A string cannot be referred to weakly, and this can."""
+    """The text of one piece, wrapped because a plain string cannot be referred to weakly."""
 
     text: str
 

@@ -40,7 +40,7 @@ def action(
 
 
 def as_action(tap: OnTap) -> Action:
-    """A mark's tap, which a button can send too."""
+    """Return an action that does what a tap on a mark does, so that a button can send it too."""
     return Action(
         tap.__name__, lambda page, said: tap(page.lesson, page.view, said.get("value", ""))
     )

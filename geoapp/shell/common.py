@@ -1,4 +1,4 @@
-"""What a page reads and does whichever cards are on show."""
+"""The readouts and actions that every page has, whichever cards are on show."""
 
 import numpy as np
 
@@ -44,7 +44,10 @@ def undoing(lesson: Lesson, view: View) -> Frame:
 
 @action()
 def ping(page: Page, message: Message) -> None:
-    """The browser asks for a frame. It also sends this when a drag ends."""
+    """Release the picture's held scale.
+
+    The browser sends this to ask for a frame, and when a drag ends.
+    """
     page.view.held_scale = None
 
 

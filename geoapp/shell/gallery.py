@@ -24,7 +24,10 @@ def gallery(host: Host) -> str:
 
 @lru_cache(maxsize=2)
 def _gallery(host: Host, course: tuple[Exercise, ...]) -> str:
-    """Each lesson's own tour comes with the lesson. Any other is listed with the exercises."""
+    """Return the front page's HTML.
+
+    Each lesson's own tour is listed with the lesson, and any other with the exercises.
+    """
     tours = {e.lesson: e for e in course if e.is_lessons_tour}
     return markup.render(
         "gallery",
@@ -42,7 +45,7 @@ def _gallery(host: Host, course: tuple[Exercise, ...]) -> str:
 
 
 def _assignments(course: tuple[Exercise, ...]) -> list[dict[str, Any]]:
-    """One for the files of the instructor's folder itself, and one for each of its sub-folders."""
+    """Return an assignment for the instructor's folder itself, and one for each sub-folder."""
     by_folder: dict[str, list[Exercise]] = {}
     for exercise in course:
         if exercise.is_assigned:

@@ -23,7 +23,7 @@ class Host:
 
     @property
     def links(self) -> dict[str, str]:
-        """Relative addresses of the other pages, so that any path prefix works."""
+        """The other pages' addresses by slug. They are relative, so that any path prefix works."""
         if not (self.live and self.owns_page):
             return {}
         return {"": self.root or "./"} | {s: self.root + s + self.ending for s in lessons()}

@@ -19,7 +19,7 @@ HERE = Path(__file__).parent
 
 
 def _load(name: str) -> tuple[str, str, None] | None:
-    """A name such as rows:legend.html is in that lesson's folder."""
+    """Load a template for Jinja. A name such as rows:legend.html is in that lesson's folder."""
     slug, _, own = name.rpartition(":")
     path = file_of(slug, f"templates/{own}") if slug else HERE / "templates" / own
     return (path.read_text(encoding="utf-8"), str(path), None) if path and path.is_file() else None
@@ -41,7 +41,10 @@ templates.filters.update(phrase=phrase, prose=prose, as_text=as_text, log10=math
 
 
 def render(template: str, **values: Any) -> str:
-    """A template that begins with ./ is a lesson's own: that of the value `slug` or `lesson`."""
+    """Return a template, filled in with the values.
+
+    A name that begins with ./ is a template of the lesson that the value `slug` or `lesson` gives.
+    """
     slug = (values.get("slug") or values["lesson"].slug) if template.startswith("./") else ""
     return templates.get_template(template_name(template, slug)).render(values)
 
@@ -54,7 +57,7 @@ def read(name: str) -> str:
 
 
 def read_own(slug: str, name: str) -> str:
-    """A text that a lesson's folder may hold."""
+    """Return the text of a file in a lesson's folder, or "" if there is no such file."""
     return path.read_text(encoding="utf-8-sig") if (path := file_of(slug, name)) else ""
 
 

@@ -77,7 +77,7 @@ class Page:
         ]
 
     def close(self) -> None:
-        """The lesson is left with no trace of this page. Other pages may go on training it."""
+        """Close the page, leaving no trace of it on the lesson. Other pages may go on training."""
         if self._watchers:
             for owner, watcher in zip((self.lesson, self.view), self._watchers, strict=True):
                 owner.param.unwatch(watcher)
@@ -171,19 +171,22 @@ class Page:
         return b"".join(blocks)
 
     def make_room(self, more: int, things: Iterable[Held] = ()) -> None:
-        """On a server, raises NoRoomError unless these things and so many more bytes fit."""
+        """On a server, raise NoRoomError unless these things and `more` further bytes fit."""
 
     def take_stock(self) -> None:
-        """An action or a task has ended. A server counts what the page now holds."""
+        """On a server, count the memory that the page holds after an action or a task."""
 
     # To the browser ----------------------------------------------------------------------------
 
     def tell(self, notice: str, mood: str = "trouble") -> None:
-        """The mood is trouble, news, or the name of a button that the message offers."""
+        """Show a message. Its mood is "trouble", "news", or the name of a button that it offers."""
         self.channel.post(notice=notice, mood=mood, link="")
 
     def download(self, name: str, content: bytes, advice: str = "") -> None:
-        """The browser gives the advice, since only it can know whether the file was delivered."""
+        """Send a file for the browser to save.
+
+        The browser shows the advice, since only it can know whether the file was delivered.
+        """
         content_bytes = np.frombuffer(content, dtype=np.uint8)
         self.channel.post(download_name=name, download_advice=advice, download=content_bytes)
 
@@ -211,7 +214,7 @@ class Page:
         self._unanswered = None
 
     def _cancel(self, name: str) -> None:
-        """An action, whether it is under way, still arriving, or waiting its turn."""
+        """Cancel an action, whether it is under way, still arriving, or waiting its turn."""
         names = [name]
         if name not in self.tasks.under_way:
             self._pieces.drop()
@@ -227,7 +230,7 @@ class Page:
         self._go_on()
 
     def _add_piece(self, piece: Message) -> Message:
-        """The action that this piece completes, or none."""
+        """Take a piece of a long action, and return the action if that completes it."""
         number = {"handled": piece["number"]} if type(piece.get("number")) is int else {}
         try:
             whole = self._pieces.add(piece)

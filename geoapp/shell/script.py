@@ -1,4 +1,4 @@
-"""Hands the page's ES modules to a browser, unchanged and with no request of their own."""
+"""The page's ES modules, packed for a browser unchanged and with no request of their own."""
 
 from functools import cache
 from pathlib import Path
@@ -11,7 +11,7 @@ UNESCAPED = " !$()*+,/:;=?@[]^`{|}"
 
 
 def modules(entry: str) -> dict[str, str]:
-    """The source of a module and of all that it imports, by their paths."""
+    """Return the source of a module and of all that it imports, by their paths."""
     sources = {
         p.relative_to(FOLDER).as_posix(): p.read_text("utf-8") for p in sorted(FOLDER.rglob("*.js"))
     }
@@ -23,13 +23,16 @@ def modules(entry: str) -> dict[str, str]:
 
 @cache
 def import_map(entry: str) -> dict[Literal["imports", "scopes"], dict[str, str]]:
-    """Lets a page import "geoapp/ENTRY". A snapshot or a notebook has no server to ask for files,
-    so each module's address is a data: URL that holds its source."""
+    """Return the import map that lets a page import "geoapp/ENTRY".
+
+    A snapshot or a notebook has no server to ask for files, so each module's address is a data: URL
+    that holds its source.
+    """
     return {"imports": {f"geoapp/{n}": _data_url(n, text) for n, text in modules(entry).items()}}
 
 
 def standalone(entry: str) -> str:
-    """A worker has no import map, so its module names the data: URL of each that it imports."""
+    """Return a module's source with data: URLs in its imports, as a worker has no import map."""
     source = modules(entry)[entry]
     for name, address in import_map(entry)["imports"].items():
         source = source.replace(f'"{name}";', f'"{address}";')

@@ -20,7 +20,10 @@ UNIX = 3  # Only a zip that says it was made there has its files' modes read.
 
 
 def write_autograder(assignment: Assignment) -> bytes:
-    """It carries geoapp, which is on no package index, and the libraries that are pure Python."""
+    """Return the zip of an assignment's autograder.
+
+    It carries geoapp, which is on no package index, and the libraries that are pure Python.
+    """
     packages = read_geoapp()
     for library in LIBRARIES:
         packages |= read_installed(library)
@@ -42,7 +45,7 @@ def write_autograder(assignment: Assignment) -> bytes:
 
 
 def _whole(exercise: Exercise, path: Path) -> bytes:
-    """The exercise's file with its table in it, since that may lie outside the folder."""
+    """Return the exercise's file with its table inside, since that may lie outside the folder."""
     fields = parse(read_file(path)) | {"lesson": exercise.lesson}
     if "table" in fields:
         fields["table"] = write_own(exercise.start.own)["table"]

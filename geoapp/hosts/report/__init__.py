@@ -24,7 +24,7 @@ SIGN = '<meta name="generator" content="geoapp report">'
 
 
 def prepare(folder: Path) -> None:
-    """Catch a mistake before the marking, and not after it."""
+    """Check the report's folder now, so that a mistake shows before the marking and not after."""
     overview = folder / OVERVIEW
     try:
         if overview.exists() and SIGN.encode() not in overview.read_bytes():
@@ -35,7 +35,7 @@ def prepare(folder: Path) -> None:
 
 
 def write_report(folder: Path, assignment: Assignment, marks: Sequence[Marks]) -> Path:
-    """Gives the overview's path."""
+    """Write the students' pages and the overview into a folder, and return the overview's path."""
     pages = {each: f"{PAGES}/{_file_name(each.student)}" for each in marks}
     for each, page in pages.items():
         _write(folder / page, "student", assignment, marks=each)
@@ -68,12 +68,15 @@ def _write(path: Path, template: str, assignment: Assignment, **values: Any) -> 
 
 
 def _plain(text: str) -> str:
-    """A step's text without what only a live page can show: its pointers and its numbers."""
+    """Return a step's text without its pointers and live numbers, which need a live page."""
     return re.sub(r"\{\{.*?\}\}", "…", re.sub(r"\[(.*?)\]\((?:unit|edge|mark):.*?\)", r"\1", text))
 
 
 def _file_name(student: Student) -> str:
-    """Only letters and digits of the name. The hash keeps apart those who then look alike."""
+    """Return the file name of a student's page: the name's letters and digits, and a hash.
+
+    The hash keeps apart names that would otherwise look alike.
+    """
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", shown_name(student).lower()))
     digest = hashlib.sha256(student.key.encode(errors="backslashreplace")).hexdigest()
     return f"{'-'.join(words)[:50] or 'student'}-{digest[:10]}.html"

@@ -45,12 +45,12 @@ def portrait(lesson: Lesson) -> str:
 
 
 def _placed(unit: Array) -> list[list[float]]:
-    """From the unit square to SVG's coordinates, whose y points down."""
+    """Return points of the unit square in SVG's coordinates, whose y points down."""
     return (SIDE * (unit.clip(-100, 100) * [1, -1] + [0, 1])).round(1).tolist()
 
 
 def _path(line: Array) -> str:
-    """A row of NaN lifts the pen."""
+    """Return a line as the data of an SVG path. A row of NaN lifts the pen."""
     pens = ["M", *np.where(np.isnan(line).any(axis=1), "M", "L")]
     steps = zip(pens, _placed(line), pens[1:], strict=False)
     return "".join(f"{pen}{x:g} {y:g}" for pen, (x, y), after in steps if after == "L")
@@ -68,7 +68,7 @@ def _by_look(dots: list[tuple[list[float], str, str]], r: float) -> dict[str, st
 
 
 def _png(levels: Array, colours: tuple[str, ...]) -> str:
-    """A data URL of an image with a byte for each pixel."""
+    """Return a data URL of a PNG image, whose pixels are `levels` of these colours."""
     image, file = Image.fromarray(levels), BytesIO()
     image.putpalette(_as_bytes(colours), "RGBA")
     image.save(file, "PNG")

@@ -1,4 +1,4 @@
-"""What the overview counts."""
+"""The counts and averages that the instructor's overview shows."""
 
 import statistics
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Reads the settings that say where the server is, and who may connect to it."""
+"""Reading the settings that say where the server is, and who may connect to it."""
 
 import re
 from collections.abc import Iterable
@@ -25,7 +25,7 @@ def read_address(text: str) -> str:
 
 
 def read_prefix(text: str) -> str:
-    """`/geometry`, whichever of its slashes were typed; empty for the root."""
+    """Return a prefix such as `/geometry`, whichever slashes were typed, or "" for the root."""
     path = text.strip("/")
     if path and not all(SEGMENT.fullmatch(segment) for segment in path.split("/")):
         raise InputError(
@@ -36,7 +36,7 @@ def read_prefix(text: str) -> str:
 
 
 def read_origins(texts: Iterable[str]) -> list[str]:
-    """Each origin as Bokeh wants it, `host` or `host:port`. A text may list several."""
+    """Return each origin as Bokeh wants it, `host` or `host:port`. A text may list several."""
     return [_read_origin(word) for text in texts for word in text.replace(",", " ").split()]
 
 
@@ -56,6 +56,6 @@ def _read_origin(text: str) -> str:
 
 
 def home_url(address: str, port: int, prefix: str) -> str:
-    """Where a browser on this machine finds the gallery."""
+    """Return the address at which a browser on this machine finds the gallery."""
     host = "localhost" if address in ("0.0.0.0", "::") else address
     return f"http://[{host}]:{port}{prefix}/" if ":" in host else f"http://{host}:{port}{prefix}/"

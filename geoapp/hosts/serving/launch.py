@@ -89,7 +89,10 @@ def launch(
 
 
 def build_scenes() -> Iterator[None]:
-    """On a new machine it takes many seconds. An early visitor has just their lesson's built."""
+    """Build every lesson's scene ahead of its visitors, yielding between the pieces.
+
+    On a new machine this takes many seconds. An early visitor has just their own lesson's built.
+    """
     for slug, kind in lessons().items():
         with blaming(slug):
             for picture in layout_of(slug).pictures.values():
@@ -100,7 +103,7 @@ def build_scenes() -> Iterator[None]:
 
 
 async def _when_idle(server: Server, work: Iterator[object], pause: float) -> None:
-    """Do it piece by piece, while no page is open or loading."""
+    """Do the work piece by piece, while no page is open or loading."""
     for _ in work:
         await asyncio.sleep(pause)
         while server.get_sessions():
@@ -113,7 +116,7 @@ def _check_workers(workers: int) -> None:
 
 
 def _first_to_ask() -> Callable[[], bool]:
-    """A function that is true once among all the processes forked from this one."""
+    """Return a function that is true only once among all the processes forked from this one."""
     outlet, inlet = os.pipe()
     os.write(inlet, b"1")
     os.close(inlet)

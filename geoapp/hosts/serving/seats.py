@@ -24,7 +24,10 @@ BURST = 6.0  # Seconds of work that one visitor's actions may take in a row.
 
 
 class Room:
-    """Counts seats and bytes. Made before the workers fork, so each sees the others' counts."""
+    """A server's count of the seats and the bytes in use.
+
+    It is made before the workers fork, so that each sees the others' counts.
+    """
 
     def __init__(self, seats: int) -> None:
         self.seats = seats
@@ -61,7 +64,10 @@ class Room:
 
 
 class SeatedPage(PanelPage):
-    """A seat is taken when a page says hello, which a crawler's plain request never does."""
+    """A page that needs one of the server's seats.
+
+    It takes its seat when the browser says hello, which a crawler's plain request never does.
+    """
 
     def __init__(self, lesson: Lesson, host: Host, room: Room) -> None:
         super().__init__(lesson, host)

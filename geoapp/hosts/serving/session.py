@@ -10,7 +10,7 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 
 def _is_worth_logging(record: logging.LogRecord) -> bool:
-    """A tab that closes while a frame is on its way is no fault, though asyncio reports one."""
+    """Return False for asyncio's report of a tab that closed during a frame, which is no fault."""
     return not (record.exc_info and isinstance(record.exc_info[1], WebSocketClosedError))
 
 

@@ -1,4 +1,4 @@
-"""Gathers the Python that the browser runs, and packs it."""
+"""Gathering and packing the Python files that the browser runs."""
 
 import gzip
 import json
@@ -49,7 +49,7 @@ def read_npm_package(content: bytes) -> Files:
 
 
 def read_installed(name: str) -> Files:
-    """A library's files, less those compiled for this machine and those that name its paths."""
+    """Return a library's files, less those compiled for this machine or that name its paths."""
     paths = distribution(name).files
     if not paths:
         raise InputError(f"{name} was installed without a list of its files. Install it with pip.")
@@ -63,7 +63,7 @@ def read_installed(name: str) -> Files:
 
 
 def read_geoapp(*private: Path | None) -> Files:
-    """The package, with an instructor's lessons among its own.
+    """Return the files of the geoapp package, with an instructor's lessons among its own.
 
     The files of exercises hold their answers, so they are left out wherever they lie. So is all
     of a `private` folder that lies within a lesson's, since it may hold solutions and hand-ins.
@@ -92,7 +92,7 @@ def _read_folder(folder: Path, place: str, private: list[Path]) -> Files:
 
 
 def write_zip(files: Files) -> bytes:
-    """Sorted and undated, so that equal files give an equal archive. It is not compressed."""
+    """Return an uncompressed zip, sorted and undated so that equal files give equal bytes."""
     buffer = BytesIO()
     with ZipFile(buffer, "w") as archive:
         for name, content in sorted(files.items()):
@@ -101,7 +101,7 @@ def write_zip(files: Files) -> bytes:
 
 
 def write_bundle(files: Files) -> bytes:
-    """A line of JSON with the names and sizes, and then the contents, all in gzip.
+    """Return the files in gzip: a line of JSON with the names and sizes, then the contents.
 
     A browser inflates this as it arrives. A zip file would wait for Python, which is far slower.
     """

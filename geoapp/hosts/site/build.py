@@ -1,4 +1,4 @@
-"""Puts the site together. Bokeh and HoloViews do their part here, once, and not in the browser."""
+"""Building the site. Bokeh and HoloViews do their part here, once, and not in the browser."""
 
 from base64 import b64encode
 from collections.abc import Callable
@@ -42,7 +42,7 @@ class Assets:
         self.files: Files = {}
 
     def add(self, name: str, content: str | bytes) -> str:
-        """Returns its address, from the site's root."""
+        """Add a file, and return its address from the site's root."""
         content = content.encode() if isinstance(content, str) else content
         stem, suffix = name.split(".")
         address = f"assets/{stem}-{sha256(content).hexdigest()[:12]}.{suffix}"
@@ -135,14 +135,14 @@ def _lesson(kind: type[Lesson], host: Host, assets: Assets) -> dict[str, Any]:
 
 
 def _first_step(kind: type[Lesson], tour: str, host: Host) -> bytes:
-    """The frame that a newcomer to a tour would get from Python."""
+    """Return the packed frame that a newcomer to a tour would get from Python."""
     page = unattended_page(kind(), host)
     enter(page, Tour(host.course()[tour]), 0)
     return pack(page.channel.feed.changes())
 
 
 def _integrity(content: bytes) -> str:
-    """What `fetch` checks a file against."""
+    """Return the integrity hash that the browser's `fetch` checks a file against."""
     return f"sha256-{b64encode(sha256(content).digest()).decode()}"
 
 

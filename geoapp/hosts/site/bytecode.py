@@ -1,4 +1,4 @@
-"""Compiles the site's Python ahead of time, which more than halves a visitor's wait.
+"""Compiling the site's Python ahead of time, which more than halves a visitor's wait.
 
 Bytecode fits one version of Python. Unless that is the one running, Pyodide does it, in Node.js.
 """
@@ -36,7 +36,7 @@ writeFileSync("bytecode.zip", pyodide.FS.readFile("bytecode.zip"));
 def compiled(
     groups: dict[str, Files], pyodide: Files, cache: Path, note: Callable[[str], None]
 ) -> dict[str, Files]:
-    """The same groups of files, with a .pyc in place of each .py that could be compiled."""
+    """Return the groups of files, with a .pyc in place of each .py that could be compiled."""
     sources = {
         _key(group, name, content): content
         for group, files in groups.items()
@@ -63,7 +63,10 @@ def compiled(
 
 
 def _key(group: str, name: str, source: bytes) -> str:
-    """Python's library and numpy are made to run without their docstrings, which are large."""
+    """Return a source's key in the bytecode cache: its hash, optimisation level and name.
+
+    Python's library and numpy get the level that drops their docstrings, which are large.
+    """
     optimisation = 2 if group == "stdlib" or name.startswith("numpy/") else 0
     return f"{sha256(source).hexdigest()}/{optimisation}/{name}"
 

@@ -38,7 +38,7 @@ CACHE = user_cache_path("geoapp", appauthor=False)
 
 
 def obtain(pin: Pin, folder: Path, npm_registry: str | None, note: Callable[[str], None]) -> bytes:
-    """The pinned file from a folder. If it is not there, it is downloaded into it first."""
+    """Return a pinned file from a folder. If it is not there, it is downloaded into it first."""
     path = folder / pin.filename
     try:
         if path.exists():

@@ -1,4 +1,4 @@
-"""Writes a site into a folder that may also hold an earlier one, and the user's own files."""
+"""Writing a site into a folder that may also hold an earlier one, and the user's own files."""
 
 from collections.abc import Iterable
 from contextlib import suppress

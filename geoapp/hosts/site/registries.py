@@ -1,4 +1,4 @@
-"""Asks the package registries that the user's own pip and npm are set up for."""
+"""Downloads from the package registries that the user's own pip and npm are set up for."""
 
 import shutil
 import subprocess
@@ -28,7 +28,11 @@ def fetch_wheel(filename: str, folder: Path) -> None:
 
 
 def fetch_tarball(filename: str, folder: Path, registry: str | None) -> None:
-    """npm knows the user's registry, proxies and logins. Without it, the user names a registry."""
+    """Download a package of npm into a folder.
+
+    The npm program knows the user's registry, proxies and logins. Without it, the user names a
+    registry.
+    """
     name, version = filename.removesuffix(".tgz").split("-")
     if registry:
         _download(f"{registry.rstrip('/')}/{name}/-/{filename}", folder / filename)

@@ -26,7 +26,7 @@ if sys.platform == "emscripten":
 
 
 def shell_files(kind: type[Lesson]) -> Shell:
-    """Where the build puts each part of a lesson's snapshots, from the folder that holds geoapp."""
+    """Return the paths of a lesson's built snapshot shell, from the folder that holds geoapp."""
     return Shell("shells/bokeh.js", f"shells/{kind.slug}.json", "shells/notices.txt")
 
 

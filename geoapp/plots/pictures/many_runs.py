@@ -82,7 +82,10 @@ def _losses(loss: float, test_loss: float) -> str:
 
 
 def _seed_labels(survey: Survey, sheet: RunsLayout) -> Columns:
-    """Beside each row, or every few if they are close. A long seed shows its last digits."""
+    """Return a label of the seeds beside each row of tiles, or every few rows if they are close.
+
+    A long seed shows only its last digits.
+    """
     seeds = [str(s) if s < 10_000 else f"…{s % 1000:03}" for s in survey.sweep.groups[0].seeds]
     firsts = list(range(0, sheet.n, sheet.across * math.ceil(0.8 * LINE / sheet.pitch)))
     rows = [seeds[k : k + sheet.across] for k in firsts]

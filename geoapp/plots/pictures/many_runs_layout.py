@@ -1,4 +1,4 @@
-"""Where everything is in the picture of many runs: a column for each value, under a chart.
+"""The layout of the picture of many runs: a column of tiles for each value, under a chart.
 
 Its units are about pixels, at the smallest size that a page shows.
 """

@@ -84,7 +84,7 @@ def _number(value: float) -> str:
     keys=Labels(text_color=palette.MUTED, text_font_size="11px", text_align="left"),
 )
 def trend(lesson: Lesson, view: View) -> Drawn:
-    """Each seed is a faint dot, and their median a line. A diverged run counts as the worst."""
+    """Draw each seed's loss as a dot, and their median as a line. Diverged runs count as worst."""
     if (survey := view.survey_of(lesson)) is None or not survey.sweep.setting:
         return {}
     sheet, series = sheet_of(survey), {"training": survey.losses, "test": survey.test_losses}

@@ -43,7 +43,7 @@ def walk(lesson: Lesson, view: View) -> Frame:
 
 
 def _update_table(lesson: Lesson, view: View, formulas: Formulas) -> Frame:
-    """Each weight and bias of the stage's layer, before and after. The biases come last."""
+    """Return the table of the stage's weights, then its biases, before and after the update."""
     kind, k = stage_at(lesson, view.stage)
     if kind != "update" or formulas.example is None or formulas.step.after is None:
         return {"update_table": ""}

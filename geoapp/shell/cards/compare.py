@@ -57,7 +57,10 @@ def pin(page: Page, message: Message) -> None:
 
 @action("reset", "train", trains=True)
 def run_again(page: Page, message: Message) -> None:
-    """A new rate keeps the weights, so merely going on would only lengthen the pinned run."""
+    """Train again from the start.
+
+    A new rate keeps the weights, so merely going on would only lengthen the pinned run.
+    """
     page.lesson.restart()
     page.lesson.running = True
 

@@ -22,7 +22,7 @@ SYMBOL = re.compile(r"([A-Za-z])(⁽.⁾)?([₀-₉]*)")
 
 
 def row(*pieces: Markup | str | Iterable[Markup | str]) -> Markup:
-    """MathML from pieces of MathML. A plain string is an operator."""
+    """Join pieces of MathML into one row. A plain string is set as an operator."""
     flat = [p for piece in pieces for p in ([piece] if isinstance(piece, str) else piece)]
     operator = Markup('<mo stretchy="false">{}</mo>')
     return Markup("<mrow>{}</mrow>").format(
@@ -44,7 +44,10 @@ def squared(inside: Markup) -> Markup:
 
 
 class Formulas:
-    """Each formula is a list of sides, which the page joins with equals signs."""
+    """The formulas of one training step.
+
+    Each formula is a list of sides, which the page joins with equals signs.
+    """
 
     def __init__(self, lesson: Lesson) -> None:
         self.lesson = lesson
@@ -77,7 +80,7 @@ class Formulas:
         return row([p for value in values for p in (row("×"), self.number(value, True))][1:])
 
     def total(self, pairs: list[tuple[float, float]]) -> Markup:
-        """A sum of products. The later ones of a long sum are added up in one term."""
+        """Return a sum of products. The later products of a long sum are added up in one term."""
         shown = pairs if len(pairs) <= MOST_TERMS else pairs[: MOST_TERMS - 1]
         terms = [self.product(*pair) for pair in shown]
         if rest := pairs[len(shown) :]:
@@ -87,7 +90,7 @@ class Formulas:
         return row([piece for term in terms for piece in ("+", term)][1:])
 
     def symbol(self, part: Part) -> Markup:
-        """A unit's name, in its colour. A column's name is set as plain text."""
+        """Return a unit's name as MathML, in its colour. A column's name is set as plain text."""
         name = self.lesson.notation.name(part)
         element = Markup("<mtext>{}</mtext>").format(name[:24])
         if match := SYMBOL.fullmatch(name):
@@ -105,7 +108,7 @@ class Formulas:
         return letter("w", row(source, "→", self.symbol(Part(part.layer, part.unit))))
 
     def of_stage(self, stage: Stage) -> tuple[str, list[list[Markup]]]:
-        """A sentence, and the formulas of the stage's first units, or of the selected one."""
+        """Return a sentence on a stage, and the formulas of its first units or the selected one."""
         if self.example is None and stage.kind != "forward":
             return "", []
         every = units(self.lesson.sizes, stage.layer)
@@ -154,7 +157,7 @@ class Formulas:
         return sentence, [[letter("E"), sum_of_terms, self.number(found.terms.sum())]]
 
     def _blame(self, part: Part) -> Markup:
-        """δ for one unit, as the product or difference that gives it."""
+        """Return δ for one unit, written as the product or difference that gives it."""
         found, (layer, j, *_) = self.found, part
         slope = self.number(found.slopes[layer - 1][j], True)
         if layer < len(found.Z):
@@ -245,7 +248,7 @@ class Formulas:
         return " ".join(filter(None, sentences)), formulas
 
     def chain_rule(self) -> list[Markup]:
-        """For the selected weight: through the unit's sum, then from the sum to the weight."""
+        """Return the chain rule for the selected weight, which goes through its unit's sum."""
         part = self.lesson.selection
         if part is None or part.source is None or self.example is None:
             return []

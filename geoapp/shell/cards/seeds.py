@@ -1,4 +1,4 @@
-"""Many runs at once: was this one unlucky, and what difference does a setting make?"""
+"""The Many runs card, which shows whether a run was unlucky and what a setting changes."""
 
 from dataclasses import replace
 
@@ -41,7 +41,7 @@ def tally(lesson: Lesson, view: View) -> Frame:
 
 @readout(SETTINGS, "exercise")
 def variable(lesson: Lesson, view: View) -> Frame:
-    """The settings on offer. A table's columns are not, until there is a table."""
+    """Report which settings may be varied. A table's columns may not, until there is a table."""
     fixed = {*hidden_controls(lesson, view), *lesson.idle_settings()}
     fixed |= lesson.rules.locked if lesson.rules else set()
     fixed |= {name for name in lesson.private if not lesson.settings[name]}
@@ -61,7 +61,10 @@ def vary(page: Page, message: Message) -> None:
 
 @action(trains=True, doing="Setting up the runs", holds=True)
 def seeds(page: Page, message: Message) -> Slices[None]:
-    """Its inputs are the setting and its values, which may both be left out, and the epochs."""
+    """Start training many runs.
+
+    The message's inputs are the setting and its values, which may both be left out, and the epochs.
+    """
     fields = message.get("inputs")
     name, values, epochs = ["", "", "", *(fields if isinstance(fields, list) else ())][-3:]
     page.refuse_if_hidden(name := str(name))

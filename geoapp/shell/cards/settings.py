@@ -63,7 +63,7 @@ def _set(page: Page, name: str, value: object, gesture: object = None) -> None:
 
 
 def _keeps_edits(lesson: Lesson, name: str, value: object) -> bool:
-    """Whether hand-set, untrained weights are to stay, because only the data change under them."""
+    """Return whether hand-set, untrained weights should stay, because only the data change."""
     changes_data = name in lesson.shaping_data() and need_new_weights(lesson, {name: value})
     if not changes_data or lesson.run.time > 0 or not lesson.has_edits():
         return False

@@ -1,4 +1,4 @@
-"""Two looks at the ground that training walks on: its shape, and its steepness in each layer."""
+"""The Surface and Gradients cards: the loss's shape, and its steepness in each layer."""
 
 from collections.abc import Sequence
 
@@ -51,7 +51,7 @@ def gradient_verdict(lesson: Lesson, view: View) -> Frame:
 
 
 def _comparison(sizes: Array, names: Sequence[str]) -> str:
-    """The layers are compared with each other, and with the size that a useful gradient has."""
+    """Return words that compare the layers' gradients with each other and with a useful size."""
     first, last, low, high = sizes[0], sizes[-1], sizes.min(), sizes.max()
     extreme = "vanishingly small" if high < TINY else "huge" if low > HUGE else ""
     if high <= NOTICEABLE * low:
@@ -69,7 +69,7 @@ def _comparison(sizes: Array, names: Sequence[str]) -> str:
 
 
 def _rough(size: float) -> str:
-    """A size is given to one significant digit, such as 0.03 or 7e-9."""
+    """Return a size to one significant digit, such as 0.03 or 7e-9."""
     if 1e-3 <= size < 1e5:
         return f"{float(f'{size:.0e}'):,g}"
     return np.format_float_scientific(size, precision=0, trim="-", exp_digits=1)

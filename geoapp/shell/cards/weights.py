@@ -61,7 +61,11 @@ def numbers(lesson: Lesson, view: View) -> Frame:
 
 @readout("notation", "selection", "stage")
 def matrices(lesson: Lesson, view: View) -> Frame:
-    """While the arithmetic stands at an update, they have its digits, to be compared with it."""
+    """Report the markup of the matrices.
+
+    While the Arithmetic card stands at an update, they have as many digits as it has, so that the
+    two can be compared.
+    """
     digits = lesson.digits if stage_at(lesson, view.stage).kind == "update" else lesson.decimals
     layout = {"notation": lesson.notation, "sizes": lesson.sizes, "digits": digits}
     blocks = tuple(block for k in shown_layers(lesson, view) for block in shown_blocks(lesson, k))
@@ -75,7 +79,7 @@ def dials(lesson: Lesson, view: View) -> Frame:
 
 
 def _has_trail(lesson: Lesson, view: View) -> bool:
-    """Whether the page draws the selected unit's line or its column."""
+    """Return whether the page draws the selected unit's line or its column."""
     unit, plane = lesson.selection, lesson.plane
     if unit is None or not unit.is_unit or "plane" not in view.shown:
         return False

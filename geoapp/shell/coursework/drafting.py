@@ -1,4 +1,4 @@
-"""Picking cards: to show them alone, to embed them, or as a step of a new tour."""
+"""Actions on picked cards: showing them alone, or adding them as a step of a new tour."""
 
 from geoapp.course.files.drafts import note_step, write_tour
 from geoapp.live.frames import Frame, readout

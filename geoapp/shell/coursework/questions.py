@@ -16,7 +16,7 @@ from geoapp.shell.page import Page
 
 
 def sheet_of(view: View) -> list[dict[str, Any]]:
-    """What questions.html shows of each question at this step, or in this exercise."""
+    """Return what questions.html shows of each question at this step, or in this exercise."""
     if not (view.exercise and (whole := view.whole_exercise)):
         return []
     points = {part.question: part.points for part in parts_of(whole) if worth_text(whole)}
@@ -40,7 +40,7 @@ def sheet_of(view: View) -> list[dict[str, Any]]:
 
 
 def worth_text(exercise: Exercise) -> str:
-    """Empty unless its file speaks of points."""
+    """Return what an exercise is worth in words, or "" if its file gives no points."""
     given = [exercise.points, exercise.question_points or None]
     given += [step.points for step in exercise.steps]
     given += [goal.points for goal in Tour(exercise).goals()]
@@ -55,7 +55,7 @@ def points_text(points: float) -> str:
 
 
 def _given(question: Question, exercise: Exercise) -> str:
-    """An example's numbers, which the author cannot write down if the data varies."""
+    """Return the numbers of a question's example, which the author cannot give if data vary."""
     if question.place.example is None:
         return ""
     start = question.start(exercise)
@@ -87,7 +87,7 @@ def responses(lesson: Lesson, view: View) -> Frame:
 
 
 def _respond(question: Question, reply: str, exercise: Exercise) -> tuple[str, str]:
-    """A state, for the styles, and what to say."""
+    """Return the response to a reply: a state for the stylesheet, and the words to show."""
     if not reply:
         return "open", ""
     if fault := question.fault_in(reply):
@@ -101,7 +101,7 @@ def _respond(question: Question, reply: str, exercise: Exercise) -> tuple[str, s
 
 @action()
 def reply(page: Page, message: Message) -> None:
-    """Each keystroke is kept. The response waits until the student has finished typing."""
+    """Keep a reply at each keystroke. The response waits until the student has finished typing."""
     view, key, text = page.view, str(message.get("name")), str(message.get("value") or "")
     if not view.whole_exercise or key not in [each.key for each in all_of(view.whole_exercise)]:
         raise InputError(f"There is no question {quote(key)} here.")
@@ -112,7 +112,10 @@ def reply(page: Page, message: Message) -> None:
 
 
 def marked_replies(view: View) -> dict[str, str]:
-    """Those that outlast starting over, which is how a student sees the start again."""
+    """Return the replies to marked questions.
+
+    These outlast starting over, since that is how a student sees the start again.
+    """
     asked = all_of(view.whole_exercise) if view.whole_exercise else []
     return {q.key: view.replies[q.key] for q in asked if q.is_marked and q.key in view.replies}
 

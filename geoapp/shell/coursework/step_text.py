@@ -59,7 +59,7 @@ def live_names(text: str) -> tuple[str, ...]:
 
 
 def typeset(text: str, lesson: Lesson, marks: Mapping[str, str]) -> Markup:
-    """A word that points at a unit which the student has taken away is left plain."""
+    """Return a step's text as HTML. A word that points at a removed unit is left plain."""
     blocks, tag = _markdown.parse(text), "a"
     for token in _words(blocks):
         if token.type == "link_open":
@@ -102,7 +102,7 @@ def _colour_of(mark: Mark) -> str:
 
 
 def signs(text: str, lesson: Lesson) -> dict[str, int]:
-    """Of the weights that a text points at."""
+    """Return the sign, −1 or 1, of each weight that a text points at, by the weight's name."""
     parts = lesson.notation.parts
     names = (name for kind, name in targets(text) if kind == "edge" and name in parts)
     return {name: -1 if _value(lesson, parts[name]) < 0 else 1 for name in names}
@@ -110,7 +110,7 @@ def signs(text: str, lesson: Lesson) -> dict[str, int]:
 
 @lru_cache(maxsize=1024)
 def targets(text: str) -> tuple[tuple[str, str], ...]:
-    """The kind and the name of each thing that a text points at."""
+    """Return the kind and the name of each thing that a text points at."""
     return tuple(filter(None, map(_target, _words(_markdown.parse(text)))))
 
 
@@ -144,7 +144,7 @@ def _part_text(part: Part, is_bias: bool, lesson: Lesson) -> str:
 
 
 def _value(lesson: Lesson, part: Part) -> float:
-    """A weight, or a unit's activation at the probe."""
+    """Return a weight's value, or a unit's activation at the probe."""
     if part.is_unit:
         return float(lesson.trace().A[part.layer][0, part.unit])
     return lesson.value_of(part)
@@ -153,7 +153,7 @@ def _value(lesson: Lesson, part: Part) -> float:
 def check(
     text: str, kind: type[Lesson], notations: Iterable[Notation], marks: Iterable[str]
 ) -> None:
-    """Raises InputError for a name that none of these networks and pictures has."""
+    """Raise InputError if the text uses a name that none of these networks and pictures has."""
     notations = list(notations)
     units, edges = Phrase("{}", lambda p: p.is_unit), Phrase("{}", lambda p: not p.is_unit)
     known: dict[str, list[Collection[str]]] = {

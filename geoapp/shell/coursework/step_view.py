@@ -22,13 +22,13 @@ def bar_controls(layout: Layout) -> set[str]:
 
 
 def cards_at(step: Step, layout: Layout) -> tuple[str, ...]:
-    """A step that names a button gets the bar that holds it."""
+    """Return the names of a step's cards. A step that names a button gets the bar that holds it."""
     needs_bar = not bar_controls(layout).isdisjoint(step.controls)
     return layout.choose([*(step.cards or layout.usual), *["bar"] * needs_bar])
 
 
 def lead_at(step: Step, cards: Sequence[str]) -> str:
-    """The card to show where there is room for only one.
+    """Return the name of the step's card to show where there is room for only one.
 
     Unless the step names it, it is the one whose marks the words point at most, or the plane.
     """
@@ -38,13 +38,13 @@ def lead_at(step: Step, cards: Sequence[str]) -> str:
 
 
 def marks_at(step: Step, layout: Layout) -> dict[str, str]:
-    """Those that its text can point at, each with its colour."""
+    """Return the marks that a step's text can point at, each with its colour."""
     cards = cards_at(step, layout)
     return step_text.mark_colours(p for name, p in layout.pictures.items() if name in cards)
 
 
 def hidden_at(step: Step, layout: Layout, kind: type[Lesson]) -> set[str]:
-    """The controls that a step leaves out. Where it names none of a card's, the card has all."""
+    """Return the controls that a step hides. Where it names none of a card's, the card has all."""
     cards, named, on_bar = cards_at(step, layout), set(step.controls), bar_controls(layout)
     settings = kind.declared().keys() - on_bar
     hidden = (on_bar if named & on_bar or "bar" not in cards else {"speed"}) - named

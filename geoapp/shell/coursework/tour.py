@@ -27,7 +27,7 @@ PUT_BACK = "The question is about the step as it opened. Undo brings your change
 
 
 def enter(page: Page, tour: Tour, k: int) -> None:
-    """Show a step. Whoever calls this has noted the one that is being left."""
+    """Show step k of a tour. The caller must already have noted the step that is being left."""
     lesson, step, task, rules = page.lesson, tour.step_at(k), tour.task(k), page.lesson.rules
     moment = tour.opening(k)
     try:
@@ -74,7 +74,7 @@ def _tour(page: Page) -> Tour:
 
 @action(doing=TRAINING, holds=True)
 def go(page: Page, message: Message) -> Slices[None]:
-    """To a step by its name, or to the one after or before. At either end, nothing happens."""
+    """Go to a step by its name, or to the "next" one or "back". At either end, nothing happens."""
     tour, value = _tour(page), message.get("value")
     if value in ("next", "back"):
         value = tour.name_of(min(max(tour.here + (1 if value == "next" else -1), 0), tour.end))
@@ -84,7 +84,7 @@ def go(page: Page, message: Message) -> Slices[None]:
 
 @action(doing=TRAINING, holds=True)
 def predict(page: Page, message: Message) -> Slices[None]:
-    """The first answer stands. What it sets off is trained in view."""
+    """Record the answer to a prediction, and play its result. Only the first answer counts."""
     tour = _tour(page)
     if (prediction := tour.step.prediction) and tour.here not in tour.answers:
         last = len(prediction.choices) - 1
@@ -93,13 +93,16 @@ def predict(page: Page, message: Message) -> Slices[None]:
 
 @action(doing=TRAINING, holds=True)
 def show_result(page: Page, message: Message) -> Slices[None]:
-    """Plays a prediction's result again, or for the first time with no choice made."""
+    """Play a prediction's result again, or for the first time with no choice made."""
     tour = _tour(page)
     yield from _play_result(page, tour.answers.get(tour.here, NO_CHOICE))
 
 
 def _play_result(page: Page, answer: int) -> Slices[None]:
-    """The result starts from the step as the file has it. Undo leads back to the student's own."""
+    """Play a prediction's result, starting from the step as its file has it.
+
+    Undo leads back to the student's own changes.
+    """
     tour = _tour(page)
     k, prediction = tour.here, tour.step.prediction
     if not prediction:
@@ -140,7 +143,7 @@ def redo_step(page: Page, message: Message) -> None:
 
 
 def _show(page: Page, moment: Moment) -> None:
-    """Within a step, so Undo leads back."""
+    """Put the lesson in a moment of the present step, in such a way that Undo leads back."""
     *earlier, last = moment.work.history.runs
     page.lesson.restore(last, earlier)
     moment.look(page.lesson)
@@ -148,7 +151,7 @@ def _show(page: Page, moment: Moment) -> None:
 
 
 def _play_to(page: Page, epoch: int) -> None:
-    """Trains in view up to an epoch, and notes in the tour how that goes."""
+    """Train in view up to an epoch, and note in the tour how that goes."""
     tour, lesson = _tour(page), page.lesson
 
     def stopped(event: object) -> None:
@@ -162,13 +165,13 @@ def _play_to(page: Page, epoch: int) -> None:
 
 
 def _holds_result(lesson: Lesson, tour: Tour) -> bool:
-    """Whether the lesson is as the step's prediction leaves it, or there is no result yet."""
+    """Return whether the lesson is as the prediction leaves it, or there is no result yet."""
     result = tour.result(tour.here) if tour.here in tour.answers else None
     return not result or _holds(lesson, result)
 
 
 def _holds(lesson: Lesson, moment: Moment) -> bool:
-    """Whether the lesson has a moment's network and settings, wherever its probe is."""
+    """Return whether the lesson has a moment's network and settings, wherever its probe is."""
     return Moment(moment.work, {"probe": lesson.probe}).is_in(lesson)
 
 
@@ -211,7 +214,7 @@ def live_numbers(lesson: Lesson, view: View) -> Frame:
 
 @readout("tour", "step", "network", "running", SETTINGS)
 def reveal(lesson: Lesson, view: View) -> Frame:
-    """Whether a prediction's result is playing, interrupted, shown, or has been changed since."""
+    """Report whether a prediction's result is playing, interrupted, shown, or changed since."""
     if not (tour := view.tour):
         return {}
     return {"reveal": "shown" if _holds_result(lesson, tour) else tour.playback or "changed"}

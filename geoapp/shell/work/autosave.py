@@ -1,4 +1,4 @@
-"""Tells the browser what is new in a visitor's work, for it to keep. The server stores nothing."""
+"""Autosave: the notes of new work that the browser is sent to keep. The server stores nothing."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -25,7 +25,7 @@ Beginning = Literal["continued", "new", "untouched"]
 
 
 class WorkSender:
-    """Each note holds the parts to put and the parts to drop, since the note before."""
+    """The sender of autosave notes, each with the parts to put and to drop since the last one."""
 
     def __init__(self, lesson: Lesson, view: View) -> None:
         self.lesson, self.view = lesson, view
@@ -114,14 +114,14 @@ def kept_parts(lesson: Lesson, view: View) -> dict[str, KeptPart]:
 
 
 def whole_note(lesson: Lesson, view: View) -> Frame:
-    """For work that belongs on another page."""
+    """Return a note with every part of the work, for work that belongs on another page."""
     parts = kept_parts(lesson, view)
     put = {name: part.write() for name, part in parts.items()}
     return {"put": put, "about": about(lesson, view)}
 
 
 def place_of(view: View) -> dict[str, str]:
-    """The part of an address that says which page this is."""
+    """Return the fields of an address that say which exercise, step or cards the page shows."""
     if tour := view.tour:
         return {"exercise": tour.exercise.name, "step": tour.name_of(tour.here)}
     name = view.exercise.name if view.exercise else ""
@@ -135,7 +135,7 @@ def address_of(lesson: Lesson, view: View) -> str:
 
 
 def identity(identifier: str) -> dict[str, str]:
-    """The browser tells one variant's work from another's by the plain form."""
+    """Return an identifier as typed, and the plain form that tells variants' work apart."""
     return {"identifier": identifier.strip(), "variant": plain(identifier)}
 
 
@@ -146,7 +146,7 @@ def is_markable(view: View) -> bool:
 
 
 def about(lesson: Lesson, view: View) -> Frame:
-    """What the gallery's list says of a piece of work, and where it leads."""
+    """Return what the gallery's list says of a piece of work, and where that entry leads."""
     facts = ["-".join(map(str, lesson.sizes)), f"epoch {lesson.epoch:,}"]
     if "loss" in lesson.scores:
         facts.append(f"loss {score_text('loss', lesson.scores['loss'])}")

@@ -28,7 +28,7 @@ from geoapp.slices import Slices, stretch
 
 @action(doing="Opening your work", holds=True)
 def hello(page: Page, message: Message) -> Slices[None]:
-    """A page has opened, or gone back or forward. The browser offers work that it has kept.
+    """Set up a page that has opened, or gone back or forward, with any work the browser kept.
 
     If the user cancels this, the browser says hello again with `gives_up`, and the work waits.
     """
@@ -49,7 +49,7 @@ def hello(page: Page, message: Message) -> Slices[None]:
 
 @action()
 def identify(page: Page, message: Message) -> None:
-    """The browser remembers an identifier that will do, and says hello again with it."""
+    """Check a student's identifier. The browser remembers a valid one, and says hello again."""
     identifier = str(message.get("value") or "")
     try:
         check_identifier(identifier)
@@ -65,7 +65,7 @@ def _query(address: str) -> dict[str, str]:
 
 
 def _open(page: Page, hello: Message, query: dict[str, str], identifier: str) -> Slices[list[str]]:
-    """Kept work goes on, unless the address asks for other work. Returns what was wrong."""
+    """Continue kept work, unless the address asks for other work, and return any problems."""
     lesson, address, exercise = page.lesson, str(hello.get("address", "")), None
     problems: list[str] = []
     with _noting(problems):
@@ -165,7 +165,7 @@ def _go_to_place(page: Page, query: Mapping[str, str]) -> None:
 
 
 def _read_kept(page: Page, hello: Message) -> Slices[tuple[Work | None, Frame]]:
-    """The work, or why it cannot be had."""
+    """Return the work that the browser kept, or None and the reason why it cannot be read."""
     if hello.get("gives_up"):
         return None, {"refusal": "You cancelled that.", "can_wait": True}
     try:
@@ -180,7 +180,7 @@ def _refusal(error: InputError) -> Frame:
 
 
 def _continue(page: Page, work: Work) -> Frame:
-    """Go on with kept work, or say why not."""
+    """Continue kept work, and return the reason if that is not possible."""
     try:
         if exercise := page.view.whole_exercise:
             work = (matched := match_work(work, exercise)).work
@@ -230,7 +230,7 @@ def _report(page: Page, problems: list[str]) -> None:
 
 @action()
 def start_over(page: Page, message: Message) -> None:
-    """The run goes back to its start. What the student has written or answered for marks stays."""
+    """Take the run back to its start. What the student has written or answered for marks stays."""
     lesson, exercise = page.lesson, page.view.exercise
     with page.work_sender.replacing(started_over=True):
         if page.view.tour:

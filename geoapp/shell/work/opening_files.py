@@ -1,4 +1,4 @@
-"""Opens a file on a page: a saved run, a hand-in, or the bundle that Hand in all writes."""
+"""Opening a file on a page: a saved run, a hand-in, or the bundle that Hand in all writes."""
 
 from contextlib import suppress
 from typing import Any
@@ -25,7 +25,10 @@ from geoapp.slices import Slices
 
 @action(name="open", doing="Opening the file")
 def open_file(page: Page, message: Message) -> Slices[None]:
-    """A hand-in brings its name and answer. A run that belongs on another page goes there."""
+    """Open an uploaded run or hand-in.
+
+    A hand-in brings its name and answer. A run that belongs on another page goes there.
+    """
     try:
         fields = saved.load((yield from page.uploaded(message)))
         if isinstance(fields, dict) and fields.get("format") == BUNDLE:
@@ -55,7 +58,7 @@ def open_file(page: Page, message: Message) -> Slices[None]:
 
 
 def _open_bundle(page: Page, hand_ins: list[dict[str, Any]]) -> Slices[None]:
-    """Each hand-in in the file from Hand in all becomes kept work on its own exercise."""
+    """Turn each hand-in in the file from Hand in all into kept work on its own exercise."""
     if not page.host.links:
         raise InputError("It holds a whole assignment. Open it on the course’s site.")
     notes, faults = [], []
@@ -94,7 +97,7 @@ def _cover_today(page: Page, fields: Any) -> Cover:
 
 
 def _exercise_of(page: Page, cover: Cover) -> Exercise | None:
-    """The one that a hand-in would be opened in."""
+    """Return the exercise that a hand-in would be opened in, or None if there is none."""
     if own := page.view.whole_exercise:
         return own if own.name == cover.exercise else None
     return _exercise_in_course(page, cover) if page.host.links else None

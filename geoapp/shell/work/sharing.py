@@ -22,7 +22,10 @@ def copy_link(page: Page, message: Message) -> None:
 
 @action()
 def embed(page: Page, message: Message) -> None:
-    """The browser makes the <iframe> line, since only it knows the site's address."""
+    """Copy a link for embedding.
+
+    The browser makes the <iframe> line, since only it knows the site's address.
+    """
     cards = {} if page.view.tour else {"cards": ",".join(picked(page, message))}
     _copy(page, place_of(page.view) | cards, frame_title=page.layout.subtitle or page.layout.title)
 
@@ -40,7 +43,7 @@ def _copy(page: Page, place: dict[str, str], frame_title: str = "") -> None:
 
 
 def _carried(lesson: Lesson) -> str:
-    """What a copied link gives away."""
+    """Return the words that tell the user what a copied link gives away."""
     if lesson.own.get("table"):
         return (
             "It carries the settings, the weights and your whole table, unused columns too. "

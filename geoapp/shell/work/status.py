@@ -14,7 +14,10 @@ STANDING = "standing"
 
 
 def standing_parts(lesson: Lesson, view: View) -> dict[str, KeptPart]:
-    """Kept parts: what is missing, and each run of a hand-in that the other parts do not hold."""
+    """Return the extra parts that the browser keeps for an assigned exercise.
+
+    They hold what is still missing, and each run of a hand-in that the other parts do not hold.
+    """
     if not (exercise := view.whole_exercise) or not exercise.is_assigned:
         return {}
     tour, parts = Tour(exercise), dict[str, KeptPart]()

@@ -17,7 +17,7 @@ from geoapp.shell.page import Page
 
 
 def write_view(page: Page) -> dict[str, Any]:
-    """Returns only what differs from a new page."""
+    """Return the fields of the view for a link: only those that differ from a new page's."""
     lesson, view = page.lesson, page.view
     fields = {"tab": view.tab} | write_focus(lesson) | write_looks(view, lesson, PLAIN_LOOKS)
     usual: dict[str, Any] = {
