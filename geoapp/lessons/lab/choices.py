@@ -14,8 +14,8 @@ from geoapp.data.tables.reading import rereading
 from geoapp.errors import InputError
 from geoapp.slices import finish
 
-from .recipe import TABLE_RECIPE, Size, table_recipe
 from .sets import LAB_SETS
+from .tables.recipe import TABLE_RECIPE, Size, table_recipe
 
 if TYPE_CHECKING:
     from .lesson import LabLesson

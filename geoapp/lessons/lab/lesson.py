@@ -42,7 +42,7 @@ from geoapp.nn.network import Architecture, Layer, Network
 from geoapp.nn.optimizers import OPTIMIZERS
 from geoapp.nn.penalties import PENALTIES
 
-from . import choices, playground, scores, version_1, version_2
+from . import choices, playground, scores
 from .choices import (
     FIRST_SETS,
     HIDABLE,
@@ -55,12 +55,13 @@ from .choices import (
     Option,
 )
 from .data import UNEXPLAINED, LabData, from_set, from_table
-from .file_line import FileLine
 from .guide import LabGuide
 from .plane import LabPlane
-from .recipe import TABLE_RECIPE, Size, table_epochs, table_recipe
 from .sets import LAB_SETS, REACH
-from .statement import statement
+from .tables import version_1, version_2
+from .tables.file_line import FileLine
+from .tables.recipe import TABLE_RECIPE, Size, table_epochs, table_recipe
+from .tables.statement import statement
 
 # Visitors who share a table's cells share its points too, if their settings agree.
 _made: WeakValueDictionary[Hashable, LabData] = WeakValueDictionary()

@@ -10,7 +10,8 @@ from geoapp.shell.cards.bar import restart
 from geoapp.shell.cards.brushes import paintable
 from geoapp.shell.layout import USUAL_TABS, Button, Layout, Tabs
 
-from . import diagram, pictures, readouts, results, tables
+from . import diagram, pictures, readouts, results
+from .tables import form
 
 DIAGRAM = card_of(diagram.DIAGRAM, readouts=(readouts.diagram_captions, readouts.diagram_controls))
 PLANE = paintable(pictures.PLANE, readouts.plane_captions)
@@ -45,7 +46,7 @@ LAYOUT = Layout(
             "batch_size", "regularization", "regularization_rate", "optimizer", "loss", "init",
             "shuffle", "stop_epoch",
         ),
-        "Your table": replace(tables.TABLE, readouts=(tables.preview,)),
+        "Your table": replace(form.TABLE, readouts=(form.preview,)),
         "Playground link": Card("playground", template="./playground"),
     },
     buttons=(Button("Same start", restart, "Reset, but to the weights that this run began with"),),

@@ -21,7 +21,7 @@ from geoapp.shell.markup import render, render_once
 
 from .data import Points
 from .lesson import LabLesson
-from .predictions import predictions
+from .tables.predictions import predictions
 
 MOST_DOTS, MOST_ROWS = 600, 40
 TINTS = 4  # As in the stylesheet.

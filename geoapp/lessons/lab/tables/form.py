@@ -19,7 +19,7 @@ from geoapp.shell.markup import render
 from geoapp.shell.page import Page
 from geoapp.slices import Slices, stretch
 
-from .lesson import LabLesson
+from ..lesson import LabLesson
 
 FIRST_ROWS = 5
 MOST_ABOVE = 100  # Lines above the data that are offered as the header.

@@ -10,7 +10,7 @@ from geoapp.shell.card import Message, action
 from geoapp.shell.page import Page
 from geoapp.slices import Slices
 
-from .lesson import LabLesson
+from ..lesson import LabLesson
 
 CELLS_AT_ONCE = 2000
 

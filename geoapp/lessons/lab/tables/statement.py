@@ -5,7 +5,7 @@ from collections import defaultdict
 from geoapp.data.tables import Table
 from geoapp.data.tables.choosing import listed
 
-from .data import Source
+from ..data import Source
 
 MOST_NAMED = 12
 
