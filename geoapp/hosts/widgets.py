@@ -26,7 +26,7 @@ class WrittenInput(pn.widgets.TextInput):
         return super()._process_param_change(params | written)
 
     def _process_event(self, event: Any) -> None:
-        """After Enter, Panel 1.12 shows what was typed, and not the value that came of it."""
+        """After Enter, show the resulting value. Panel 1.12 would show the text as typed."""
         try:
             super()._process_event(event)
         finally:

@@ -57,7 +57,7 @@ def _path(line: Array) -> str:
 
 
 def _by_look(dots: list[tuple[list[float], str, str]], r: float) -> dict[str, str]:
-    """A path for each colour. The second class has triangles, as in the lessons."""
+    """Return an SVG path for the dots of each colour. The second class has triangles."""
     disc = f"m{-r} 0a{r} {r} 0 1 0 {2 * r} 0a{r} {r} 0 1 0 {-2 * r} 0z"
     triangle = f"m0 {-1.3 * r:g}l{1.2 * r:g} {2.1 * r:g}h{-2.4 * r:g}z"
     paths: dict[str, str] = {}

@@ -124,7 +124,7 @@ def _page(slug: str, plan: dict[str, Any]) -> bytes:
 
 
 def _lesson(kind: type[Lesson], host: Host, assets: Assets) -> dict[str, Any]:
-    """A lesson's scene, and a first frame to look at while Python loads."""
+    """Return a lesson's entry in the site's plan, with a frame to show while Python loads."""
     slug, page = kind.slug, unattended_page(kind(**layout_of(kind.slug).opens_with), host)
     return {
         "title": f"{page.layout.title} · {TITLE}",
@@ -147,7 +147,7 @@ def _integrity(content: bytes) -> str:
 
 
 def _python(pyodide: Files, groups: dict[str, Files], assets: Assets) -> dict[str, Any]:
-    """What worker.js needs to know."""
+    """Add Python and its packages to the assets, and return what worker.js needs to know."""
     groups["stdlib"] = {"stdlib.zip": archives.write_zip(groups["stdlib"])}
     groups["snapshots"] = {
         name: text.encode()

@@ -16,7 +16,7 @@ from .guide import BackpropGuide
 
 
 class BackpropLesson(Lesson):
-    """One example and fixed starting weights, so that every digit can be checked by hand."""
+    """A lesson with one example and fixed starting weights, whose digits can be checked by hand."""
 
     order = 8
     guide = BackpropGuide

@@ -76,7 +76,7 @@ def lane(legs: list[tuple[float, float]], y: float) -> Columns:
     ways=small(palette.MUTED),
 )
 def flow(lesson: Lesson, view: View) -> Drawn:
-    """Arrows for how far the signal has gone and the δs have come back, and the edges in use."""
+    """Draw how far the signal has gone and the δs have come back, and the edges in use."""
     if not (so_far := walked(lesson, view)):
         return {}
     # The loss carries the signal on to the targets, from where the first δs come.
@@ -112,7 +112,7 @@ def flow(lesson: Lesson, view: View) -> Drawn:
     updated=small(palette.ACCENT, "bold"),
 )  # fmt: skip
 def weights(lesson: Lesson, view: View) -> Drawn:
-    """Each weight on a tag, which hides the edge behind it, and under it any new value."""
+    """Draw each weight on a tag, which hides the edge behind it, and under it any new value."""
     is_weight, (starts, ends) = lesson.network.architecture.is_weight, PLAN.ends
     values = lesson.network.theta[is_weight]
     layers = [layer for kind, layer in walked(lesson, view) if kind == "update"]
@@ -149,7 +149,7 @@ def weights(lesson: Lesson, view: View) -> Drawn:
     deltas=small(palette.ACCENT, "bold"),
 )
 def workings(lesson: Lesson, view: View) -> Drawn:
-    """Beside each unit, what the stages so far have found."""
+    """Draw beside each unit the numbers that the stages so far have found."""
     so_far = walked(lesson, view)
     near, far = (PLACES + OUTWARDS * away for away in (0.105, 0.105 + LINE))
     drawn = {}
@@ -177,7 +177,7 @@ def workings(lesson: Lesson, view: View) -> Drawn:
     names=Labels(text_color=palette.INK, text_font_size="14px"),
 )
 def labels(lesson: Lesson, view: View) -> Drawn:
-    """Each unit's name, and the targets while the input is the example's."""
+    """Draw each unit's name, and the targets while the input is the example's."""
     names, places = [*chain(*lesson.notation.units)], PLACES - 0.09 * OUTWARDS
     if chosen_example(lesson) is None:
         return {"names": dots(places[:6], text=names)}

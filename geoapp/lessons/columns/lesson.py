@@ -23,7 +23,10 @@ DISTANCE = 0.005
 
 
 def clusters(seed: int) -> Data:
-    """Two clusters in ℝ³. With no bias, only linearly independent centres can reach e₁ and e₂."""
+    """Return two clusters in ℝ³.
+
+    With no bias, only linearly independent centres can reach e₁ and e₂.
+    """
     centres = np.array([[[1.5, 0.3, 0.6]], [[0.3, 1.5, -0.6]]])
     return two_classes(*(centres + 0.35 * normal(seed, "clusters", 2, 30, 3)))
 
@@ -38,7 +41,7 @@ class ColumnPlane(Plane):
 
 
 class ColumnLesson(FullBatchLesson):
-    """Send two clusters in ℝ³ to e₁ and e₂ with one 2 × 3 matrix."""
+    """A lesson that sends two clusters in ℝ³ to e₁ and e₂ with one 2 × 3 matrix."""
 
     order = 2
     exercises = ("add-columns", "drop-the-rank")
@@ -51,7 +54,7 @@ class ColumnLesson(FullBatchLesson):
 
     @property
     def solution(self) -> Array:
-        """W = TX⁺, with the points as the columns of X, as the text writes them."""
+        """The least-squares matrix W = TX⁺, with the points as columns of X, as in the text."""
         return least_squares(self.data)
 
     def solve(self) -> None:

@@ -51,7 +51,7 @@ BESIDE = np.array([[-0.6, 0.8], [-0.8, -0.6]])  # Turns a row vector to its left
     ),
 )  # fmt: skip
 def span(lesson: Lesson, view: View) -> Drawn:
-    """The sums Σ xᵢw⁽ⁱ⁾ with every |xᵢ| ≤ 1: a patch of the column space, as flat as it is."""
+    """Draw the sums Σ xᵢw⁽ⁱ⁾ with every |xᵢ| ≤ 1, which make a patch of the column space."""
     columns = lesson.layers[-1].W.T
     sides = 2 * np.concatenate([columns, -columns])
     corners = np.cumsum(sides[np.argsort(np.arctan2(sides[:, 1], sides[:, 0]))], axis=0)

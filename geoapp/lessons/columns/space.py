@@ -62,7 +62,7 @@ def axes(lesson: Lesson, view: View) -> Drawn:
     ),
 )  # fmt: skip
 def points(lesson: Lesson, view: View) -> Drawn:
-    """Nearer points are larger and drawn last, and each has a stem to the floor."""
+    """Draw the points, each with a stem to the floor. Nearer ones are larger and drawn last."""
     nearness = lesson.data.X @ shapes.camera_matrix(view.camera)[2]
     order = nearness.argsort()
     X, classes = lesson.data.X[order], lesson.data.T[order].argmax(axis=1)
@@ -90,7 +90,7 @@ def points(lesson: Lesson, view: View) -> Drawn:
     probe_name=plane.probe.marks["probe_name"],
 )
 def probe(lesson: Lesson, view: View) -> Drawn:
-    """x = Σ xᵢeᵢ, head to tail: the walk that the output plane repeats with the columns."""
+    """Draw x = Σ xᵢeᵢ head to tail: the walk that the output plane repeats with the columns."""
     joints = project(view, np.tri(4, 3, -1) * lesson.probe)
     _, colours = plane.unit_columns(lesson.sizes, 0)
     return {

@@ -49,18 +49,18 @@ OVER_CURVES: dict[str, Any] = {
 
 
 def near(y: Array) -> Array:
-    """A canvas is slow to draw a line that runs for miles beyond it."""
+    """Return heights clipped to ±50, since a canvas is slow to draw lines far beyond its edge."""
     return y.clip(-50, 50)
 
 
 def hidden_units(lesson: CurveLesson, layer: int) -> tuple[list[str], list[str]]:
-    """The parts of a layer, and their colours."""
+    """Return the `part` strings and the colours of one layer's units."""
     parts = [Part(layer, unit) for unit in range(lesson.sizes[layer])]
     return list(map(str, parts)), [palette.unit_colour(part, lesson.sizes) for part in parts]
 
 
 def where_drawn(lesson: CurveLesson) -> Array:
-    """The x at which the curves are computed. Straight pieces need only their ends."""
+    """Return the x at which the curves are computed. Straight pieces need only their ends."""
     if lesson.is_piecewise and (knots := pieces(lesson.network)[-2].knots)[-1] == 1:
         return knots
     return GRID
@@ -189,7 +189,10 @@ def handles(lesson: CurveLesson, view: View) -> Drawn:
 
 
 def _drawn_in(kinks: Array, tips: Array) -> Array:
-    """A tip that is out of view comes back along its ramp. At the edge, it stands by its kink."""
+    """Return the tips, with any that is out of view brought back along its ramp.
+
+    Where the kink is itself at the edge, the tip stands beside it.
+    """
     arms = tips - kinks
     room = (CORNER - np.sign(arms) * kinks) / np.maximum(np.abs(arms), 1e-12)
     share = room.min(axis=1, keepdims=True)
@@ -203,7 +206,7 @@ def _drawn_in(kinks: Array, tips: Array) -> Array:
     probe=Dots(size=9, fill_color=palette.CARD, line_color=palette.INK, line_width=2.5),
 )
 def probe(lesson: CurveLesson, view: View) -> Drawn:
-    """The input that the diagram follows, and its output."""
+    """Draw the input that the diagram follows, at the height of its output."""
     if "network" not in view.shown and "arithmetic" not in view.shown:
         return {}
     return {"probe": {"x": lesson.probe, "y": near(lesson.trace().A[-1][0])}}

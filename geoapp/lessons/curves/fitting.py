@@ -23,17 +23,17 @@ CUTOFFS = (1e-14, 1e-12, 1e-10, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-2, 1)
 
 
 def features(network: Network, x: Array) -> Array:
-    """H: a row for each x, with the last hidden layer's values and a 1 for the bias."""
+    """Return H, whose row for each x holds the last hidden layer's values and a 1 for the bias."""
     return np.column_stack([network.forward(x[:, None]).A[-2], np.ones(len(x))])
 
 
 def least_squares(H: Array, t: Array, cutoff: float = CUTOFFS[0]) -> Array:
-    """H⁺t: the smallest of the weights that fit best. Each column of t is a sample of its own."""
+    """Return H⁺t, the smallest of the weights that fit best. Each column of t is one sample."""
     return np.asarray(np.linalg.pinv(H, cutoff) @ t)
 
 
 def solved(network: Network, x: Array, t: Array) -> list[Layer]:
-    """The same hidden layers, under the best last layer for these points."""
+    """Return the network's hidden layers, followed by the best last layer for these points."""
     H = features(network, x)
     tries = (least_squares(H, t, cutoff) for cutoff in CUTOFFS)
     weights = next(each for each in tries if np.abs(each).max() <= MAX_WEIGHT)
@@ -41,7 +41,7 @@ def solved(network: Network, x: Array, t: Array) -> list[Layer]:
 
 
 class Sampler(NamedTuple):
-    """Where samples come from: the same evenly spaced x each time, with new noise."""
+    """A source of samples, which have the same evenly spaced x each time, with new noise."""
 
     target: Curve
     points: int
@@ -52,11 +52,11 @@ class Sampler(NamedTuple):
         return np.linspace(-1, 1, self.points)
 
     def samples(self, seed: int, purpose: str, n: int) -> Array:
-        """The targets of n samples, a row each."""
+        """Return the targets of n samples, one sample in each row."""
         return self.target(self.x) + self.noise * normal(seed, purpose, n, self.points)
 
     def test_loss(self, fit: Array) -> float:
-        """The mean of ½(f − t)² over endless new points, given f on the grid."""
+        """Return the mean of ½(f − t)² over endless new points, given f on the grid."""
         return float(np.mean((fit - self.target(GRID)) ** 2) + self.noise**2) / 2
 
 
@@ -82,7 +82,7 @@ def _hidden_units(activation: str, width: int, seed: int) -> Network:
 def trials(
     source: Sampler, activation: str, width: int, seed: int
 ) -> Iterator[tuple[float, float]]:
-    """The training and test loss on each of many fresh samples, each under new hidden units."""
+    """Yield the training and test loss on each of many fresh samples, with new hidden units."""
     for k, t in enumerate(source.samples(seed, "fresh", SAMPLES)):
         network = _hidden_units(activation, width, seed + k)
         H = features(network, source.x)
@@ -92,7 +92,7 @@ def trials(
 
 
 def typical_seed(source: Sampler, data: Data, activation: str, width: int, median: float) -> int:
-    """The seed whose units, solved for these points, give the test loss nearest to a median."""
+    """Return the seed whose units, solved for these points, give the test loss nearest `median`."""
 
     def distance(seed: int) -> float:
         network = _hidden_units(activation, width, seed)

@@ -41,7 +41,7 @@ def count_pieces(lesson: Any) -> float:
 
 
 class CurveLesson(FullBatchLesson):
-    """Fit a curve to noisy points, with one input and one output."""
+    """A lesson that fits a curve to noisy points, with one input and one output."""
 
     order = 3
     exercises = ("three-ramps", "fold-a-zigzag", "past-the-peak")
@@ -114,13 +114,19 @@ class CurveLesson(FullBatchLesson):
     # What it declares --------------------------------------------------------------------------
 
     def follow(self, given: dict[str, Any]) -> dict[str, Any]:
-        """What was drawn belongs to its target, and waits there."""
+        """Return the given changes, plus any drawing that was made on a newly chosen target.
+
+        A drawing belongs to its target, and waits there while another is chosen.
+        """
         if (dataset := given.get("dataset", self.dataset)) == self.dataset:
             return given
         return {"paint": self.own_aside(dataset, "paint")} | given
 
     def has_edits(self) -> bool:
-        """Solving the seed's own units sets nothing by hand: one press would do it again."""
+        """Return whether any weight was set by hand.
+
+        Solving the seed's own units does not count, since one press would do it again.
+        """
         if not super().has_edits():
             return False
         usual = starting_network(self)

@@ -1,4 +1,4 @@
-"""With ReLU the output is made of straight pieces. They are found exactly, layer by layer."""
+"""The straight pieces that a ReLU network's output is made of, found exactly, layer by layer."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,7 +15,7 @@ SAME_PLACE, SAME_SLOPE = 1e-7, 1e-7
 
 @dataclass(frozen=True, eq=False)
 class Pieces:
-    """What a layer's units do. Between two knots, every one of them is straight."""
+    """The straight pieces of one layer. Between two knots, every one of its units is straight."""
 
     knots: Array  # From −1 to 1, or only part of the way if there are more than MOST.
 
@@ -29,7 +29,7 @@ class Pieces:
 
 @lru_cache(maxsize=4)
 def pieces(network: Network) -> list[Pieces]:
-    """For each hidden layer, and then for the output."""
+    """Return the straight pieces of each hidden layer, and then those of the output."""
     knots = np.array([-1.0, 1.0])
     for k in range(len(network.layers) - 1):
         # This layer's sums are straight between the knots so far, and each bends where it is 0.
@@ -44,7 +44,10 @@ def pieces(network: Network) -> list[Pieces]:
 
 
 def _bending(knots: Array, values: Array) -> Array:
-    """A kink does not show if its unit has no weight, or if those that it feeds are off."""
+    """Return the two ends, and the knots at which the values really bend.
+
+    A kink does not show if its unit has no weight, or if those that it feeds are off.
+    """
     slopes = np.diff(values, axis=0) / np.diff(knots)[:, None]
     bends = np.abs(np.diff(slopes, axis=0)).max(axis=1) > SAME_SLOPE * max(np.abs(slopes).max(), 1)
     return knots[np.concatenate([[True], bends, [True]])]

@@ -34,7 +34,7 @@ MOST_TILES = 9
 
 
 def groups(n: int) -> tuple[Array, Array]:
-    """The first unit of each tile, and the one after its last. A bump's pair stays together."""
+    """Return each tile's first unit, and the one after its last. A bump's pair stays together."""
     size = 1 if n <= MOST_TILES else 2 * math.ceil(n / MOST_TILES / 2)
     starts = np.arange(0, n, size)
     return starts, np.minimum(starts + size, n)
@@ -143,7 +143,7 @@ SUM = Picture(
     rows=Labels(text_color=palette.INK, text_align="left", y_offset=-7, **OVER_CURVES),
 )
 def layers(lesson: CurveLesson, view: View) -> Drawn:
-    """A row for each layer, from the top, each scaled to fit. Row k lies between −k − 1 and −k."""
+    """Draw a row for each layer, from the top, scaled to fit. Row k lies between −k − 1 and −k."""
     found = pieces(lesson.network) if lesson.is_piecewise else []
     x = np.unique(np.concatenate([[1], *(each.knots for each in found)])) if found else COARSE
     rows, colours, names = [], [], []

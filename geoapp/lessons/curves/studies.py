@@ -105,7 +105,10 @@ class WidthSweep(NamedTuple):
 
 
 def widths_for(points: int) -> list[int]:
-    """They are closest around the peak, where the last layer has one weight for each point."""
+    """Return the widths to try.
+
+    They are closest around the peak, where the last layer has one weight for each point.
+    """
     around = (points + k for k in (-3, -2, -1, 0, 2))
     return sorted({*WIDTHS, *(width for width in around if 1 <= width <= MAX_WIDTH)})
 
@@ -149,7 +152,7 @@ def _height(loss: Array) -> Array:
     widths=Labels(y_offset=12, **SMALL),
 )
 def scales(lesson: CurveLesson, view: View) -> Drawn:
-    """Both are logarithmic."""
+    """Draw the axes of width and of loss, which are both logarithmic."""
     (low, high), doublings, now = DECADES, np.arange(7.0), np.log2(lesson.hidden[-1:])
     levels = np.arange(low, high + 1.0, 2)
     left, right = np.full(len(levels), -0.1), np.full(len(levels), 6.1)

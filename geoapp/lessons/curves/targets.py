@@ -17,7 +17,7 @@ class TargetCurve(NamedTuple):
 
 
 def _through(*heights: float) -> Curve:
-    """Straight lines between evenly spaced heights."""
+    """Return the curve made of straight lines between evenly spaced heights."""
     return lambda x: np.interp(x, np.linspace(-1, 1, len(heights)), heights)
 
 

@@ -30,7 +30,10 @@ def scattered(seed: int, width: int, activation: str) -> Layer:
 
 
 def starting_layers(seed: int, shapes: tuple[tuple[int, ...], ...], activation: str) -> list[Layer]:
-    """Later hidden layers keep the size of what goes in, and the output starts small."""
+    """Return the starting weights.
+
+    Later hidden layers keep the size of what goes in, and the output starts small.
+    """
     (width, _), *middle, last = shapes
     return [
         scattered(seed, width, activation),
@@ -40,7 +43,7 @@ def starting_layers(seed: int, shapes: tuple[tuple[int, ...], ...], activation: 
 
 
 def _slopes(network: Network) -> Array:
-    """A flat unit counts as a very gentle one, so that it can still be taken hold of."""
+    """Return each first-layer unit's w. A flat unit gets a tiny one, so that it can be dragged."""
     w = network.layers[0].W[:, 0]
     return np.where(np.abs(w) < 1e-9, 1e-9, w)
 
@@ -55,7 +58,7 @@ def shares(network: Network, x: Array) -> Array:
 
 
 def arms(network: Network, activation: str) -> tuple[Array, Array]:
-    """With one hidden layer: each unit's kink, and its tip, a point on its ramp or shoulder."""
+    """Return each unit's kink, and its tip on its ramp or shoulder, for one hidden layer."""
     z, v = ARM * steepness(activation), network.layers[-1].W[0]
     low, high = network.architecture.hidden.apply(np.array([0, z]))
     c = kinks(network)
@@ -63,14 +66,17 @@ def arms(network: Network, activation: str) -> tuple[Array, Array]:
 
 
 def with_kink(network: Network, unit: int, x: float) -> tuple[Layer, ...]:
-    """Slide a unit sideways."""
+    """Return the layers with one unit slid sideways, so that its kink is at x."""
     layers = network.copy().layers
     layers[0].b[unit] = np.clip(-layers[0].W[unit, 0] * np.clip(x, -1, 1), -MAX_WEIGHT, MAX_WEIGHT)
     return layers
 
 
 def with_tip(network: Network, activation: str, unit: int, tip: Array) -> tuple[Layer, ...]:
-    """Keep a unit's kink, and put its tip here. Past the kink, it turns to face the other way."""
+    """Return the layers with one unit's tip moved and its kink kept.
+
+    If the tip passes the kink, the unit turns to face the other way.
+    """
     first, last = layers = network.copy().layers
     c, z = kinks(network)[unit].clip(-1, 1), ARM * steepness(activation)
     w = z / np.copysign(max(abs(tip[0] - c), SHORTEST_ARM), tip[0] - c)
@@ -80,14 +86,14 @@ def with_tip(network: Network, activation: str, unit: int, tip: Array) -> tuple[
 
 
 def _strongest(network: Network) -> tuple[Array, Array]:
-    """Where each unit of the last hidden layer is furthest from 0, and its value there."""
+    """Return where each unit of the last hidden layer is furthest from 0, and its value there."""
     H = network.forward(GRID[:, None]).A[-2]
     rows = np.abs(H).argmax(axis=0)
     return GRID[rows], H[rows, np.arange(len(rows))]
 
 
 def peaks(network: Network) -> Array:
-    """A deep unit has no one ramp. Its tip is where it adds the most."""
+    """Return each last hidden unit's tip, at the x where it adds most: a deep unit has no ramp."""
     x, h = _strongest(network)
     return np.column_stack([x, h * network.layers[-1].W[0]])
 
@@ -101,7 +107,10 @@ def with_peak(network: Network, unit: int, height: float) -> tuple[Layer, ...]:
 
 
 def bumps(heights: Array, activation: str) -> list[Layer]:
-    """Bumps of these heights, side by side across [−1, 1]. Each is a step up and a step down."""
+    """Return layers that make bumps of these heights, side by side across [−1, 1].
+
+    Each bump is a step up and a step down.
+    """
     edges = np.linspace(-1, 1, len(heights) + 1)
     w = 2.5 * steepness(activation) * len(heights)
     edges[[0, -1]] *= 1 + 0.05 / len(heights) ** 0.5  # The end points lie on top of their bumps.

@@ -101,7 +101,7 @@ def factors(lesson: DescentLesson, view: View) -> Drawn:
 
 
 def _growth(lesson: DescentLesson) -> str:
-    """What a step does to the error. Past the limit, it says why nothing may be seen to happen."""
+    """Say what a step does to the error and, past the limit, why nothing may seem to happen."""
     assert lesson.bottom is not None
     values, directions = lesson.landscape.curvatures(lesson.bottom)
     each = error_factor(np.array(lesson.learning_rate), values, lesson.beta)

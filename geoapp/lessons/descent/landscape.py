@@ -74,14 +74,14 @@ def ground(lesson: DescentLesson, view: View) -> Drawn:
 
 
 def half_planes(normals: Array, reach: float) -> Array:
-    """For each normal n, a rectangle that covers all in view with n·w ≥ 0: shape (n, 4, 2)."""
+    """Return for each normal n a rectangle over all in view with n·w ≥ 0: shape (n, 4, 2)."""
     ahead = reach * normals / np.hypot(*normals.T)[:, None]
     along = ahead[:, ::-1] * [-1, 1]
     return np.stack([along, -along, ahead - along, ahead + along], axis=1)
 
 
 def next_mistake(lesson: DescentLesson) -> Array:
-    """The rows that the perceptron's next correction is for."""
+    """Return the rows of the data that the perceptron's next correction is for."""
     if lesson.problem != "perceptron" or (idle := lesson.idle_steps()) is None:
         return np.empty(0, int)
     rows = lesson.batches()[idle]
@@ -96,7 +96,10 @@ def next_mistake(lesson: DescentLesson) -> Array:
     wedge_name=Labels(text_color=INK, **NAME),
 )
 def constraints(lesson: DescentLesson, view: View) -> Drawn:
-    """A point is right when t·x·w > 0, which is half of the plane of weights."""
+    """Draw, for each point, the half of the plane of weights that gets it wrong.
+
+    A point is right when t·x·w > 0, so the wedge that is left gets them all right.
+    """
     if lesson.problem != "perceptron":
         return {}
     normals, reach = lesson.data.X * lesson.data.T, lesson.task.side / 2
@@ -180,7 +183,7 @@ def racing(lesson: DescentLesson, view: View) -> Drawn:
 
 
 def _apart(lanes: Array, gap: float) -> Array:
-    """For each lane, a spot beside it that is as far as can be from the other lanes and spots."""
+    """Return a spot beside each lane, as far as can be from the other lanes and spots."""
     flat = lanes @ [1 / NAME_ASPECT, 1j]  # Squeezed, so that a name takes up a round patch.
     lines = np.concatenate([flat[:, :-1] + share * np.diff(flat) for share in (0, 0.3, 0.7)], 1)
     spots: list[complex] = []
@@ -195,7 +198,7 @@ def _apart(lanes: Array, gap: float) -> Array:
 
 
 def _beside(lesson: DescentLesson, ends: dict[str, Array]) -> list[Columns]:
-    """The arrows' names, on opposite sides of them. A short arrow has none."""
+    """Return labels for the arrows, on opposite sides of them. A short arrow has none."""
     found, side = [], lesson.task.side
     for sign, share, (name, end) in zip((1, -1), (0.85, 0.5), ends.items(), strict=True):
         along = lesson.task.in_view(end) - lesson.place

@@ -45,7 +45,11 @@ def recipe_of(settings: Mapping[str, Any]) -> Recipe:
 
 
 def steps_needed(lesson: "DescentLesson") -> float:
-    """From the start of seed 1, so that dragging the weights to the bottom does not help."""
+    """Return how many steps the present recipe needs to reach the bottom and stay there.
+
+    They are counted from the start of seed 1, so that dragging the weights to the bottom does not
+    help.
+    """
     if lesson.bottom is None:
         return np.nan
     return _steps_needed(lesson.task, lesson.landscape, lesson.make_recipe(), lesson.floor)
@@ -65,7 +69,7 @@ class SignedPlane(Plane):
 
 
 class DescentLesson(Lesson):
-    """Walk down the loss of a model that has two numbers."""
+    """A lesson that walks down the loss of a model that has two numbers."""
 
     order = 6
     exercises = ("tune-the-rate", "run-the-valley", "find-the-wedge")
@@ -135,7 +139,7 @@ class DescentLesson(Lesson):
 
     @property
     def place(self) -> Array:
-        """The two numbers."""
+        """The model's two numbers, which are its place on the landscape."""
         return self.network.theta[:2]
 
     @property
@@ -148,7 +152,7 @@ class DescentLesson(Lesson):
 
     @property
     def beta(self) -> float:
-        """Plain descent is momentum that keeps nothing."""
+        """The share β of its last step that momentum keeps, or 0 for the other optimisers."""
         return float(self.momentum) if self.optimizer == "momentum" else 0.0
 
     @property
@@ -156,7 +160,10 @@ class DescentLesson(Lesson):
         return bool(self.batch_size < len(self.data.X))
 
     def stable_rate(self) -> float | None:
-        """At the bottom. Adam has no such limit, and small batches have no sharp one."""
+        """Return the highest stable learning rate at the bottom, or None if there is no such limit.
+
+        Adam has none, and small batches have no sharp one.
+        """
         if self.bottom is None or self.optimizer == "adam" or self.has_small_batches:
             return None
         return slopes.stable_rate(float(self.landscape.curvatures(self.bottom)[0][1]), self.beta)
@@ -164,7 +171,7 @@ class DescentLesson(Lesson):
     # Where it has been, and where it is going ---------------------------------------------------
 
     def path(self) -> Array:
-        """Several pictures ask for it in each frame."""
+        """Return the places visited so far. They are cached, as several pictures ask each frame."""
         if self._path is None or self._path[0] is not self._run:
             self._path = self._run, routes.path_through(self.timeline.runs, recipe_of)
         return self._path[1]
@@ -173,7 +180,7 @@ class DescentLesson(Lesson):
         return routes.route(self._run.progress, self.make_recipe(), self.data).places(steps)
 
     def racers(self) -> dict[str, routes.Route]:
-        """Each optimiser from this run's start, under the present settings."""
+        """Return each optimiser's route from this run's start, under the present settings."""
         start, settings = self.timeline.runs[0].progress, self.settings
         return {
             name: routes.route(start, recipe_of(settings | {"optimizer": name}), self.data)
@@ -181,7 +188,7 @@ class DescentLesson(Lesson):
         }
 
     def batches(self) -> list[Array]:
-        """The rows of the next batches, for an epoch's worth of steps."""
+        """Return the rows of the next batches, for an epoch's worth of steps."""
         progress, recipe, n = self._run.progress, self.make_recipe(), len(self.data.X)
         size, found = recipe.batch_size, []
         for epoch, first in ((progress.epoch, progress.position), (progress.epoch + 1, 0)):
@@ -190,13 +197,13 @@ class DescentLesson(Lesson):
         return found[: -(-n // size)]
 
     def idle_steps(self) -> int | None:
-        """How many steps will pass before one moves the weights. None if an epoch's would not."""
+        """Return how many steps will pass before one moves the weights, or None if none would."""
         steps = len(self.batches()) if self.problem == "perceptron" else 1
         moved = np.flatnonzero((self.way_ahead(steps) != self.place).any(axis=1))
         return int(moved[0]) - 1 if len(moved) else None
 
     def mistakes(self) -> int | None:
-        """How many the perceptron's rule has corrected. None for any other way of training.
+        """Return how many mistakes the perceptron's rule has corrected, or None for other training.
 
         A run that was opened from a file or a link holds too little of its past to count them.
         """
@@ -270,7 +277,10 @@ class DescentLesson(Lesson):
         )
 
     def status_of(self, network: Network) -> Status:
-        """Only the perceptron comes to an end. The other losses can always fall a little more."""
+        """Return "solved" once the perceptron has every point right, and otherwise "paused".
+
+        The other losses can always fall a little more, so their training never ends.
+        """
         is_over = self.problem == "perceptron" and self.criterion().is_met(self.scores_of(network))
         return "solved" if is_over else "paused"
 

@@ -48,7 +48,10 @@ def in_view(lesson: DescentLesson, points: Array) -> Array:
 
 
 def grips(lesson: DescentLesson) -> Array:
-    """On the graph: at x = 0 and x = 1, or where the wave rises through 0 and at its crest."""
+    """Return the two handles' places on the model's graph.
+
+    They are at x = 0 and x = 1, or on the wave where it rises through 0 and at its crest.
+    """
     w, b = lesson.place
     x = (np.array([0, np.pi / 2]) - b) / (w or 1e-9) if lesson.problem == "wave" else np.arange(2.0)
     x = in_view(lesson, np.column_stack([x, x]))[:, :1]
@@ -56,7 +59,7 @@ def grips(lesson: DescentLesson) -> Array:
 
 
 def _sum_for(lesson: DescentLesson, y: float) -> float:
-    """The wx + b that gives this output."""
+    """Return the sum wx + b that gives this output."""
     if lesson.problem != "neuron":
         return y
     y = np.clip(y, 1e-4, 1 - 1e-4)

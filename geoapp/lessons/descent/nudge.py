@@ -43,7 +43,7 @@ def slopes(lesson: DescentLesson) -> Slopes:
 
 
 def extent(lesson: DescentLesson, view: View) -> Extent:
-    """The curve passes through the middle, so the axes can hold still."""
+    """Return the axes' ranges. They can hold still, since the curve passes through the middle."""
     rise = float(np.ptp(terrain(lesson).heights)) / 4
     return -REACH, REACH, -rise, rise
 

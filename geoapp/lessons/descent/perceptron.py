@@ -13,7 +13,9 @@ from .routes import RecipeOf, route
 
 
 def widest_margin(signed: Array) -> float:
-    """The best boundary through the origin clears every point by γ. Each row is a point's t·x.
+    """Return the margin γ by which the best boundary through the origin clears every point.
+
+    Each row of `signed` is a point's t·x.
 
     γ is the distance from the origin to the hull of the rows, which is nearest on one of its edges.
     """
@@ -30,13 +32,13 @@ MISTAKE_BOUND = (RADIUS / MARGIN) ** 2  # It holds for a start at w = 0.
 
 
 def follows_the_rule(run: Run) -> bool:
-    """The perceptron's rule is plain descent on one point at a time."""
+    """Return whether a run uses the perceptron's rule: plain descent on one point at a time."""
     names = "problem", "optimizer", "batch_size"
     return tuple(run.settings[name] for name in names) == ("perceptron", "sgd", 1)
 
 
 def count_mistakes(runs: Sequence[Run], recipe_of: RecipeOf) -> int:
-    """The rule moves the weights once for each mistake, so its steps are replayed and counted."""
+    """Count the mistakes by replaying the steps, since the rule moves the weights once for each."""
     count = 0
     for before, after in pairwise(runs):
         if before.status != "solved":

@@ -62,7 +62,7 @@ class Problem:
         return self.extent[1] - self.extent[0]
 
     def in_view(self, theta: Array) -> Array:
-        """The nearest place at which a handle can be seen whole."""
+        """Return the nearest place to `theta` at which a handle can be seen whole."""
         low, high = self.corners
         return theta.clip(low + self.side / 50, high - self.side / 50)
 
@@ -98,7 +98,10 @@ def data_of(problem: str, placement: str) -> Data:
 
 @cache
 def bottom_of(problem: str, placement: str) -> Array | None:
-    """The best weights. The neuron's loss falls for ever, and the perceptron's has a flat floor."""
+    """Return the best weights, or None for a problem that has no single best.
+
+    The neuron's loss falls for ever, and the perceptron's has a flat floor.
+    """
     if problem == "line":
         return np.polyfit(PLACEMENTS[placement].x, LINE_T, 1)
     return np.array(WAVE) if problem == "wave" else None

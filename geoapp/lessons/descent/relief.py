@@ -36,7 +36,7 @@ def camera(view: View) -> Array:
 
 
 def lifted(lesson: DescentLesson, places: Array) -> Array:
-    """Onto the surface, in a box from −1 to 1. What is beyond the box is NaN."""
+    """Return places lifted onto the surface, in a box from −1 to 1. Those beyond it are NaN."""
     flat = 2 * (places - lesson.task.corners[0]) / lesson.task.side - 1
     up = LOWEST + TALL * terrain(lesson).share(lesson.landscape.height(places))
     inside = (np.abs(flat) <= 1 + 1e-9).all(axis=-1, keepdims=True)
@@ -44,7 +44,10 @@ def lifted(lesson: DescentLesson, places: Array) -> Array:
 
 
 def draped(lesson: DescentLesson, view: View, trails: Array) -> Array:
-    """Each step as a few pieces, so that a long one lies on the surface and does not cut it."""
+    """Return trails as they appear on the screen, lying on the surface.
+
+    Each step is cut into a few pieces, so that a long one does not pass through the surface.
+    """
     if 1 < trails.shape[1] <= 100:
         shares = np.linspace(0, 1, 6, endpoint=False)[:, None]
         pieces = trails[:, :-1, None] + shares * np.diff(trails, axis=1)[:, :, None]
@@ -53,7 +56,7 @@ def draped(lesson: DescentLesson, view: View, trails: Array) -> Array:
 
 
 def move_start(lesson: DescentLesson, view: View, drag: Drag) -> None:
-    """To the place under the pointer. Where the surface overlaps itself, to the nearer one."""
+    """Move the start to the place under the pointer, or to the nearer of two that overlap."""
     places = terrain(lesson).places.reshape(-1, 2)
     miss = np.hypot(*(lifted(lesson, places) @ camera(view)[:2].T - drag.point).T)
     moved = np.hypot(*(places - lesson.task.in_view(lesson.place)).T) / lesson.task.side
@@ -68,7 +71,7 @@ def move_start(lesson: DescentLesson, view: View, drag: Drag) -> None:
     names=Labels(text_color=MUTED, text_font_size="13px", text_font_style="bold"),
 )
 def surface(lesson: DescentLesson, view: View) -> Drawn:
-    """The furthest patches are painted first."""
+    """Draw the loss as a mesh of patches, the furthest first."""
     land, matrix = terrain(lesson), camera(view)
     grid = lifted(lesson, land.places[::EVERY, ::EVERY])
     patches = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)

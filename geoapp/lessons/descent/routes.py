@@ -24,7 +24,7 @@ RecipeOf = Callable[[Mapping[str, Any]], Recipe]  # Gives the recipe that some s
 
 
 class Route:
-    """Where one recipe leads from one start. It is only worked out as far as it is asked for."""
+    """The places that one recipe leads through from one start, worked out only as far as asked."""
 
     def __init__(self, start: Progress, recipe: Recipe, data: Data) -> None:
         self.recipe, self.data = recipe, data
@@ -33,18 +33,18 @@ class Route:
         self.known = start.network.theta[None, :2]  # The start, and the place after each step.
 
     def places(self, steps: int) -> Array:
-        """The start and so many steps. There are fewer if it diverges."""
+        """Return the start and the place after each of so many steps, or fewer if it diverges."""
         steps = min(steps, MOST_STEPS)
         while self._last and len(self.known) <= steps:
             self._go_on(self._last, steps + 1 - len(self.known))
         return self.known[: steps + 1]
 
     def diverges_within(self, steps: int) -> bool:
-        """Whether one of so many steps is already known to leave the range of sound weights."""
+        """Return whether one of so many steps is already known to diverge."""
         return self._last is None and len(self.known) <= min(steps, MOST_STEPS)
 
     def _go_on(self, last: Progress, steps: int) -> None:
-        """Where no batch is cut short, many epochs can be laid end to end, which is faster."""
+        """Take more steps. Where no batch is cut short, epochs are laid end to end for speed."""
         recipe, X, T, size = self.recipe, self.data.X, self.data.T, self.recipe.batch_size
         epochs = 1 if len(X) % size or last.position % size else _batches(steps * size, len(X))
         rows = np.concatenate([epoch_order(recipe, last.epoch + k, len(X)) for k in range(epochs)])
@@ -56,7 +56,7 @@ class Route:
         self._last = after if is_sound[-1] else None
 
     def steps_to(self, progress: Progress) -> int:
-        """How many steps it takes to visit as many points as that run has."""
+        """Return how many steps it takes to visit as many points as that run has."""
         (epoch, position), n, size = self._from, len(self.data.X), self.recipe.batch_size
         if progress.epoch == epoch:
             return _batches(progress.position - position, size)
@@ -72,7 +72,10 @@ _routes: WeakKeyDictionary[Progress, dict[tuple[Recipe, Data], Route]] = WeakKey
 
 
 def route(start: Progress, recipe: Recipe, data: Data) -> Route:
-    """One that is kept for as long as its start is. Another optimiser sets out from rest."""
+    """Return the route of a recipe from a start, cached for as long as that start exists.
+
+    An optimiser other than the start's own sets out from rest.
+    """
     known = _routes.setdefault(start, {})
     if (recipe, data) not in known:
         if len(known) >= MOST_ROUTES:
@@ -84,7 +87,7 @@ def route(start: Progress, recipe: Recipe, data: Data) -> Route:
 
 
 def path_through(runs: Sequence[Run], recipe_of: RecipeOf) -> Array:
-    """Every run's place, with the first MOST_STEPS steps between them filled in.
+    """Return every run's place, with the first MOST_STEPS steps between them filled in.
 
     A new leg begins wherever the weights were edited or the recipe was changed.
     """

@@ -13,7 +13,10 @@ APART = 1e-4  # The distance over which a change of slope is measured.
 
 
 def network_at(architecture: Architecture, place: Array) -> Network:
-    """A place is (w, b), or (w₁, w₂) with no bias. Shape (..., 2) gives a stack of networks."""
+    """Return the network at a place: (w, b), or (w₁, w₂) with no bias.
+
+    Places of shape (..., 2) give a stack of networks.
+    """
     zero_bias = np.zeros((*place.shape[:-1], 0 if architecture.biased else 1))
     return Network(architecture, np.concatenate([place, zero_bias], axis=-1))
 
@@ -27,7 +30,7 @@ class Landscape(NamedTuple):
         return network_at(self.architecture, place).loss(self.data.X, self.data.T, self.loss)
 
     def pulls(self, place: Array) -> Array:
-        """The gradient of each point's own loss, by backpropagation: shape (..., n_points, 2)."""
+        """Return the gradient of each point's own loss, by backprop: shape (..., n_points, 2)."""
         X, T = self.data.X[:, None], self.data.T[:, None]
         each = network_at(self.architecture, np.repeat(place[..., None, :], len(X), axis=-2))
         return each.backward(X, T, self.loss).by_theta[..., :2]
@@ -36,19 +39,19 @@ class Landscape(NamedTuple):
         return np.asarray(self.pulls(place).mean(axis=-2))
 
     def curvatures(self, place: Array) -> tuple[Array, Array]:
-        """The Hessian's eigenvalues, the gentle one first, and their directions as rows."""
+        """Return the Hessian's eigenvalues, the gentle one first, and their directions as rows."""
         ahead, behind = self.gradient(place + APART * np.array([np.eye(2), -np.eye(2)]))
         values, directions = np.linalg.eigh((ahead - behind) / (2 * APART))
         return values, directions.T
 
 
 def stable_rate(steepest: float, beta: float) -> float:
-    """On a bowl, descent converges at any lower rate and diverges at any higher one."""
+    """Return the rate below which descent on a bowl converges, and above which it diverges."""
     return (2 + 2 * beta) / steepest
 
 
 def error_factor(rate: Array, curvature: Array, beta: float) -> Array:
-    """What a step multiplies the error by, in the long run, along one direction of a bowl.
+    """Return what a step multiplies the error by, in the long run, along one axis of a bowl.
 
     The error follows e′ = (1 + β − rate·λ)e − β·e_before, and so goes as its larger root.
     """

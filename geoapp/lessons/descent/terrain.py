@@ -40,16 +40,16 @@ class Terrain(NamedTuple):
     lines: Array  # As `contours` gives them.
 
     def share(self, heights: Array) -> Array:
-        """0 at the lowest point in view, and 1 at the highest."""
+        """Return heights scaled to be 0 at the lowest point in view, and 1 at the highest."""
         return np.asarray((heights - self.heights.min()) / np.ptp(self.heights))
 
     def tone(self, heights: Array) -> Array:
-        """From 0 to 1 in even steps from one contour to the next."""
+        """Return heights scaled from 0 to 1, in even steps from one contour to the next."""
         return np.asarray(np.interp(heights, self.levels, np.linspace(0, 1, len(self.levels))))
 
 
 def describe_walk(lesson: DescentLesson, view: View) -> str:
-    """The map and the relief show the same walk, so they share their description."""
+    """Describe the walk for screen readers. The map and the relief share this description."""
     start, here = lesson.timeline.runs[0].progress.network.theta[:2], lesson.place
     sentences = [
         f"The weights {listed(lesson.task.names)} began at {point(start)} and are at {point(here)},"
@@ -85,14 +85,20 @@ def steps_ahead(lesson: DescentLesson) -> int:
 
 
 def steps_due(lesson: DescentLesson, racer: Route) -> int:
-    """Racers keep pace with the lesson's own run. If that stops by itself, they finish alone."""
+    """Return how many steps a racer should have taken to keep pace with the lesson's own run.
+
+    If that run stops by itself, the racers finish alone.
+    """
     has_stopped = lesson.status == "diverged" or (lesson.status == "solved" and lesson.epoch > 0)
     return MOST_STEPS if has_stopped else racer.steps_to(lesson.run.progress)
 
 
 @study(*TRAIL)
 def catching_up(lesson: DescentLesson, view: View) -> Iterator[int]:
-    """Late in a run, new settings leave the racers hundreds of steps to take again."""
+    """Work out the racers' routes a few steps at a time.
+
+    Late in a run, new settings leave the racers hundreds of steps to take again.
+    """
     for each in lesson.racers().values() if lesson.race else ():
         last = min(steps_due(lesson, each) + AHEAD, MOST_STEPS)
         for steps in range(len(each.known) + AHEAD, last + AHEAD, AHEAD):
@@ -100,7 +106,7 @@ def catching_up(lesson: DescentLesson, view: View) -> Iterator[int]:
 
 
 def race(lesson: DescentLesson, view: View, more: int = 0) -> Array:
-    """Each racer's places so far, and for so many more steps: shape (3, n, 2).
+    """Return each racer's places so far, and for `more` further steps: shape (3, n, 2).
 
     One that has diverged stays where it last was.
     """
@@ -114,7 +120,7 @@ def race(lesson: DescentLesson, view: View, more: int = 0) -> Array:
 
 
 def have_diverged(lesson: DescentLesson) -> Array:
-    """Marks the racers that have diverged by now."""
+    """Return, for each racer, whether it has diverged by now."""
     racers = lesson.racers().values()
     return np.array([each.diverges_within(steps_due(lesson, each)) for each in racers])
 

@@ -12,7 +12,10 @@ from geoapp.data.expressions import TruthTable, all_rows
 
 @lru_cache(maxsize=256)
 def units_enough(table: TruthTable) -> int:
-    """For the first hidden layer; later ones only pass the answer on. Fewer may do."""
+    """Return a width of the first hidden layer that is sure to be enough for a truth table.
+
+    Fewer units may do. Later layers only pass the answer on.
+    """
     if isinstance(verdict(table), Separable):
         return 1
     names, cube = essence(table)
@@ -21,7 +24,10 @@ def units_enough(table: TruthTable) -> int:
 
 
 def _terms(rows: Array, is_true: Array) -> int:
-    """An OR of ANDs, with a unit for each AND. Each drops as many of its letters as it can."""
+    """Return the units needed for an OR of ANDs, with one for each AND.
+
+    Each AND drops as many of its letters as it can.
+    """
     left, n_terms = is_true.copy(), 0
     while left.any():
         agrees, kept = rows == rows[left.argmax()], np.ones(rows.shape[1], bool)
@@ -34,7 +40,10 @@ def _terms(rows: Array, is_true: Array) -> int:
 
 
 def _steps(rows: Array, is_true: Array) -> int:
-    """If a count of inputs decides, as in parity: a unit for each count where the answer flips."""
+    """Return the units needed if a count of the inputs decides the answer, as in parity.
+
+    It takes one unit for each count at which the answer flips.
+    """
     fewest = len(rows)
     for origin in rows[: len(rows) // 2]:  # Which inputs are counted when they are false.
         counts = (rows != origin).sum(axis=1)

@@ -31,7 +31,7 @@ MEAN_SQUARE = Loss(
 
 
 class Spread(NamedTuple):
-    """Weights start at U(−1, 1) · √(gain / (n_in + n_out))."""
+    """A scale for the starting weights, which are U(−1, 1) · √(gain / (n_in + n_out))."""
 
     label: str
     gain: float
@@ -44,7 +44,7 @@ class LogicPlane(Plane):
     grid = Grid(-0.3, 1.3, 48)
 
     def portrait_inputs(self, n: int) -> Array:
-        """With no plane, the rows of the truth table make a mosaic."""
+        """Return a portrait's inputs. With no plane, the truth table's rows make a mosaic."""
         if self.exists:
             return super().portrait_inputs(n)
         rows, across = self.lesson.train_points, 2 ** (self.lesson.sizes[0] // 2)
@@ -53,7 +53,7 @@ class LogicPlane(Plane):
 
 
 class LogicLesson(Lesson):
-    """Learn the boolean function that an expression describes."""
+    """A lesson that learns the boolean function that an expression describes."""
 
     order = 7
     exercises = ("and-by-hand", "xor-needs-a-layer", "rescue-a-stuck-net")
@@ -122,7 +122,7 @@ class LogicLesson(Lesson):
         return {name: float(score) for name, score in self.measure_stack(network).items()}
 
     def measure_stack(self, networks: Network) -> dict[str, Array]:
-        """The scores of one network, or of each in a stack."""
+        """Return the scores of one network, or of each in a stack."""
         (Z, A), T = networks.forward(self.data.X), self.data.T
         return {
             "loss": MEAN_SQUARE.mean(Z[-1], A[-1], T, networks.architecture.output),

@@ -35,14 +35,14 @@ HEIGHTS = np.linspace(0, 1, 13)
 
 
 def place(view: View, points: Array) -> Array:
-    """Where inputs appear: as they are on the square, and through the camera on the cube."""
+    """Return where inputs appear: as they are on the square, or through the camera on the cube."""
     if points.shape[-1] == 2:
         return points
     return (points - 0.5) @ shapes.camera_matrix(view.camera)[:2].T
 
 
 def edges_of(n: int) -> Array:
-    """The pairs of corners that differ in one input; shape (n_edges, 2, n)."""
+    """Return the pairs of corners that differ in one input: shape (n_edges, 2, n)."""
     return np.array([(a, b) for a, b in combinations(all_rows(n), 2) if (a != b).sum() == 1])
 
 
@@ -104,7 +104,7 @@ def corners(lesson: LogicLesson, view: View) -> Drawn:
 
 @drawing("camera", "notation", names=Labels(text_color=palette.INK, text_font_size="15px"))
 def cube_axes(lesson: LogicLesson, view: View) -> Drawn:
-    """Each input's name stands beside the corner where it alone is 1."""
+    """Draw each input's name beside the corner where it alone is 1."""
     seen = place(view, np.eye(3))
     beside = seen + 0.15 * seen / np.maximum(np.hypot(*seen.T), 1e-6)[:, None]
     return {"names": dots(beside, text=lesson.notation.units[0])}
@@ -114,7 +114,7 @@ def cube_axes(lesson: LogicLesson, view: View) -> Drawn:
     "network", "camera", surface=Paths(line_color=palette.INK, line_width=1.4, line_alpha=0.65)
 )
 def surface(lesson: LogicLesson, view: View) -> Drawn:
-    """The boundary o = ½, traced on level slices of the cube."""
+    """Draw the boundary o = ½, traced on level slices of the cube."""
     pieces = []
     for height in HEIGHTS:
         inputs = np.column_stack([SLICE.points, np.full(SLICE.n**2, height)])
@@ -124,7 +124,7 @@ def surface(lesson: LogicLesson, view: View) -> Drawn:
 
 
 def cut(w: Array, b: float) -> Array:
-    """The polygon in which w·x + b = 0 meets the cube, as six corners in order, or none."""
+    """Return the polygon in which w·x + b = 0 meets the cube, as six corners in order, or none."""
     start, end = (EDGES[3] @ w + b).T
     crossed = (start > 0) != (end > 0)
     if not crossed.any():

@@ -20,7 +20,7 @@ def number(value: float, negligible: float = 0) -> str:
 
 
 def _flat_stretch(W: Array) -> float:
-    """The stretch that counts as none. A matrix of rank 2 has no such stretch."""
+    """Return the largest stretch that is written as zero. For a matrix of rank 2, that is 0."""
     return 0.0 if maps.rank(W) == 2 else maps.THIN * min(float(maps.singular_values(W)[0]), 1)
 
 
@@ -29,24 +29,24 @@ def determinant(W: Array) -> str:
 
 
 def stretches(W: Array, values: Array) -> list[str]:
-    """Singular values or real eigenvalues of W."""
+    """Return singular values or real eigenvalues of W as text."""
     return [number(value, _flat_stretch(W)) for value in values]
 
 
 def direction(vector: Array) -> str:
-    """The multiple of a unit vector that starts with 1, as one would work it out by hand."""
+    """Return a direction as text, scaled to start with 1, as one would work it out by hand."""
     x, y = vector.round(9)
     return f"(1, {vector[1] / vector[0] if y else 0:.3g})".replace("-", "−") if x else "(0, 1)"
 
 
 def conjugates(value: complex) -> str:
-    """A complex number, whose imaginary part takes the upper sign, and its conjugate."""
+    """Return a complex number and its conjugate as a ± bi, where the upper sign is the number's."""
     real = number(value.real, maps.ROUNDING * abs(value))
     return f"{real} {'±' if value.imag > 0 else '∓'} {number(abs(value.imag))}i"
 
 
 def eigen(W: Array) -> tuple[str, str]:
-    """All of the eigenvalues, and their eigenvectors in the same order."""
+    """Return W's eigenvalues as one text, and their eigenvectors in the same order as another."""
     values, vectors = maps.eigen(W)
     if not len(values):
         value, z = maps.complex_eigen(W)

@@ -30,7 +30,7 @@ class Window(NamedTuple):
 
     @property
     def reach(self) -> float:
-        """Half its side."""
+        """Half the window's side."""
         return REACH * self.scale
 
     @property
@@ -39,7 +39,7 @@ class Window(NamedTuple):
 
     @property
     def room(self) -> float:
-        """Handles and names keep within this."""
+        """The distance from the origin, along each axis, within which handles and names stay."""
         return self.reach - 0.2 * self.scale
 
     @property
@@ -48,12 +48,12 @@ class Window(NamedTuple):
         return np.array([[0, -self.room]])
 
     def held(self, points: Array) -> Array:
-        """Each point, or the place where the way to it from the origin leaves the room."""
+        """Return the points, with any that is beyond `room` pulled in towards the origin."""
         excess = np.abs(points).max(axis=-1, keepdims=True) / self.room
         return np.asarray(points / np.maximum(excess, 1))
 
     def beside(self, points: Array, gap: Array, half_width: float = 0.6) -> Array:
-        """Places for words at this gap from the points, or the nearest places where they fit."""
+        """Return places for words at this gap from the points, or the nearest where they fit."""
         limit = np.array([self.reach - half_width * self.scale, self.room])
         return np.asarray(points + gap * self.scale).clip(-limit, limit)
 
@@ -62,12 +62,12 @@ INPUTS = Window(1)
 
 
 def outputs(lesson: MatrixLesson, view: View) -> Window:
-    """The output plane's window. It is that of the input plane, unless the image needs more."""
+    """Return the output plane's window: that of the input plane, unless the image needs more."""
     return Window(framing.scale(lesson, view, lambda: _fitting_scale(lesson)))
 
 
 def _fitting_scale(lesson: MatrixLesson) -> float:
-    """The least scale with room for the columns, the square and what is measured."""
+    """Return the least scale with room for the columns, the square and what is measured."""
     network = maps.morphed(lesson.network, lesson.blend)
     (W, b), is_round = network.layers[-1], lesson.overlay in ("ellipse", "eigen")
     figure = np.vstack([CORNERS, *CIRCLE]) if is_round and lesson.is_straight else np.array(CORNERS)
@@ -77,13 +77,13 @@ def _fitting_scale(lesson: MatrixLesson) -> float:
 
 
 def grid_lines(places: Array, length: float, points: int) -> Array:
-    """An upright and a level line at each place; shape (n_lines, points, 2)."""
+    """Return a vertical and a horizontal line at each place: shape (n_lines, points, 2)."""
     upright = np.stack(np.meshgrid(places, np.linspace(-length, length, points), indexing="ij"), -1)
     return np.concatenate([upright, upright[..., ::-1]])
 
 
 def outline(corners: list[tuple[float, float]], points: int) -> Array:
-    """A closed path of shape (1, n, 2), with so many points to a side that it can bend."""
+    """Return a closed path of shape (1, n, 2), with `points` to a side so that it can bend."""
     start = np.array(corners)[:, None]
     along = start + (np.roll(start, -1, axis=0) - start) * np.arange(points)[:, None] / points
     return np.concatenate([along.reshape(-1, 2), start[0]])[None]
@@ -106,7 +106,7 @@ def moved(network: Network, figure: Array) -> Array:
 
 
 def directions(vectors: Array) -> Array:
-    """Of length 1. Where row i has no direction, it gets that of axis i."""
+    """Return the rows scaled to length 1. If row i is zero, it gets the direction of axis i."""
     lengths = np.hypot(*vectors.T)[:, None]
     return np.where(lengths > 1e-12, vectors / np.maximum(lengths, 1e-12), np.eye(len(vectors), 2))
 

@@ -41,7 +41,7 @@ class MatrixGuide(Guide):
         return bool(is_held and settings["activation"] == "linear")
 
     def _held_layer_loses_too_much(self) -> bool:
-        """The target needs every direction that it does not itself send to zero."""
+        """Return whether the held W₁ sends to zero a direction that the target needs."""
         if not self._trains_one_matrix_of_two():
             return False
         W, wanted = self.lesson.layers[0].W, TARGETS[self.lesson.settings["target"]].W

@@ -70,7 +70,10 @@ def move_origin(lesson: MatrixLesson, view: View, drag: Drag) -> None:
 
 
 def turn_row(lesson: MatrixLesson, view: View, drag: Drag) -> None:
-    """The line w·x = 1 is nearest the origin at p = w/|w|², and so w = p/|p|²."""
+    """Set a row w so that its line w·x = 1 is nearest the origin at the pointer p.
+
+    That point is p = w/|w|², and so w = p/|p|².
+    """
     point = drag.point.clip(-FARTHEST, FARTHEST)
     _set_row(lesson, drag, directions(point[None])[0] / max(np.hypot(*point), NEAREST))
 
@@ -100,7 +103,7 @@ def _set_row(lesson: MatrixLesson, drag: Drag, w: Array, snaps: bool = True) -> 
     tips=grip(move_column, COLUMN_TIP, tap=select),
 )  # fmt: skip
 def columns(lesson: MatrixLesson, view: View) -> Drawn:
-    """Those of the last matrix, drawn from its bias."""
+    """Draw the last matrix's columns, as arrows that start at its bias."""
     network, (parts, colours) = morphed(lesson.network, lesson.blend), last_units(lesson)
     (W, b), notation, window = network.layers[-1], lesson.notation, outputs(lesson, view)
     held, tints = window.held(b + W.T), {"fill_color": colours, "line_color": colours}
@@ -129,14 +132,14 @@ def _images(matrix: str) -> list[str]:
 
 
 def _beside(window: Window, tips: Array, W: Array) -> Array:
-    """Places for the columns' names: past their tips, and away from each other."""
+    """Return places for the columns' names: past their tips, and away from each other."""
     ahead = directions(W.T)
     aside = ahead @ LEFT * np.array([[-1], [1]]) * (1 if np.linalg.det(W) > -1e-9 else -1)
     return window.beside(tips, (0.22 * ahead + 0.27 * aside) * [1.4, 1], 0.35)
 
 
 def _feet(W: Array) -> Array:
-    """Where each row's line is nearest the origin. That of a zero row is far out of sight."""
+    """Return where each row's line is nearest the origin. A zero row's is far out of sight."""
     return np.asarray(directions(W) / np.maximum(np.hypot(*W.T), 0.05)[:, None])
 
 
@@ -203,7 +206,7 @@ def column_trails(lesson: MatrixLesson, view: View) -> Drawn:
 def _trails(
     lesson: MatrixLesson, view: View, layer: int, places: Callable[[Sequence[Layer]], Array]
 ) -> Drawn:
-    """Where the handles of a layer's units have been."""
+    """Draw where the handles of a layer's units have been."""
     if not view.trail:
         return {}
     parts, colours = unit_columns(lesson.sizes, layer)
@@ -216,7 +219,7 @@ def _trails(
     level=Segments(focus=True, line_color=VARIES, line_width=2.2),
 )  # fmt: skip
 def levels_after(lesson: MatrixLesson, view: View) -> Drawn:
-    """Where the selected row's line lands."""
+    """Draw where the selected row's line lands in the output plane."""
     if lesson.second_layer or lesson.blend < 1:
         return {}
     parts, colours = unit_columns(lesson.sizes, 1)

@@ -46,7 +46,7 @@ OVERLAYS = {
 
 
 def first_miss(lesson: Lesson, input: tuple[float, ...], output: tuple[float, ...]) -> float:
-    """‖W₁ input + b₁ − output‖."""
+    """Return how far the first layer misses an output: ‖W₁ input + b₁ − output‖."""
     W, b = lesson.layers[0]
     return math.dist(W @ input + b, output)
 
@@ -56,7 +56,7 @@ class MatrixPlane(Plane):
 
 
 class MatrixLesson(FullBatchLesson):
-    """Move the plane with a 2 × 2 matrix, by hand or by learning it from pairs of points."""
+    """A lesson that moves the plane with a 2 × 2 matrix, set by hand or learnt from points."""
 
     order = 1
     exercises = ("flip-and-double", "lose-a-direction", "undo-a-matrix")
@@ -111,7 +111,7 @@ class MatrixLesson(FullBatchLesson):
 
     @property
     def matrix(self) -> Array:
-        """W, or with two layers W₂W₁."""
+        """The whole network's matrix: W, or with two layers W₂W₁."""
         return maps.product(self.network).W
 
     @property
@@ -123,7 +123,7 @@ class MatrixLesson(FullBatchLesson):
         return bool(self.hold_first and self.second_layer)
 
     def make_data(self) -> Data:
-        """Evenly spaced at radius √2, the points have the covariance I.
+        """Return points evenly spaced at radius √2, so with covariance I, and their target images.
 
         The gradient is then W less the target, so plain descent goes there in a straight line.
         """
@@ -142,7 +142,10 @@ class MatrixLesson(FullBatchLesson):
         return Notation((numbered("x", 2), numbered("y", 2)), ("W",), biases=("b",) * self.bias)
 
     def make_layers(self, architecture: Architecture) -> list[Layer]:
-        """Round numbers, whose determinant is always positive: a reflection has to change it."""
+        """Return starting weights that are round numbers, with a positive determinant.
+
+        Learning a reflection therefore has to change its sign.
+        """
         spread = uniform(self.seed, "W0", 2, 2, low=-1, high=1) * [[0.4, 0.6], [0.6, 0.4]]
         W = (spread + np.array([[1.6, 0.3], [0.1, 1.1]])).round(1) + 0.0
         first = Layer(W, FIRST_BIAS * self.bias + 0.0)
@@ -175,11 +178,14 @@ class MatrixLesson(FullBatchLesson):
         return {name for name, is_idle in idle.items() if is_idle}
 
     def needed_locks(self, kinds_of_goal: Collection[str]) -> frozenset[str]:
-        """A new activation keeps the weights, and so would hide the epochs that made them."""
+        """Return the usual locks, and the activation's.
+
+        A new activation keeps the weights, and so would hide the epochs that made them.
+        """
         return super().needed_locks(kinds_of_goal) | {"activation"}
 
     def change(self, gesture: object = None, /, **values: Any) -> None:
-        """A part that is switched on or off starts a new run, from the matrix that is there."""
+        """Apply changes. Switching one of PARTS starts a new run from the present matrix."""
         if "layers" not in values and values.keys() & set(PARTS):
             given = {n: self.setting(n).read(v) for n, v in values.items() if n in self.declared()}
             parts = {name: given.pop(name, getattr(self, name)) for name in PARTS}
@@ -190,7 +196,7 @@ class MatrixLesson(FullBatchLesson):
         super().change(gesture, **values)
 
     def reset(self, gesture: object = None, /, **settings: Any) -> None:
-        """The activation's control would draw a new seed, and lose the student's matrix."""
+        """Reset, unless only the activation changes: a new seed would lose the student's matrix."""
         if settings.keys() == {"activation"}:
             self.change(gesture, **settings)
         else:

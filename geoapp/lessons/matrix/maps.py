@@ -32,7 +32,7 @@ TARGETS = {
 
 
 def product(network: Network) -> Layer:
-    """The one layer that does what all of them do, if no activation comes between."""
+    """Return the one layer that does what all the layers do, if no activation comes between."""
     W, b = network.layers[0]
     for later in network.layers[1:]:
         W, b = later.W @ W, later.W @ b + later.b
@@ -40,18 +40,18 @@ def product(network: Network) -> Layer:
 
 
 def determinant(W: Array) -> float:
-    """The signed area of the unit square's image."""
+    """Return the determinant: the signed area of the unit square's image."""
     (a, b), (c, d) = W.tolist()
     return float(a * d - b * c) + 0.0  # Turns −0 into 0.
 
 
 def singular_values(W: Array) -> Array:
-    """The half-axes of the unit circle's image, the longer first."""
+    """Return the singular values: the half-axes of the unit circle's image, the longer first."""
     return np.linalg.svd(W, compute_uv=False)
 
 
 def rank(W: Array) -> int:
-    """A half-axis counts as none if it is short, and also short beside the other."""
+    """Return W's rank. A half-axis counts as none if it is short, and short beside the other."""
     longer, shorter = singular_values(W)
     if shorter > max(THIN * min(longer, 1), ROUNDING * longer):
         return 2
@@ -59,12 +59,12 @@ def rank(W: Array) -> int:
 
 
 def is_scaling(W: Array) -> bool:
-    """Whether W is a multiple of the identity, which keeps every direction."""
+    """Return whether W is a multiple of the identity, which keeps every direction."""
     return bool(np.abs(W - W[0, 0] * IDENTITY).max() <= ROUNDING * np.abs(W).max())
 
 
 def eigen(W: Array) -> tuple[Array, Array]:
-    """The real λ, larger first, and a row of unit length for each, with Wv = λv.
+    """Return the real eigenvalues λ, larger first, and for each a unit row v with Wv = λv.
 
     A rotation has none and a shear has one, which rounding would make a general solver miss.
     """
@@ -81,7 +81,7 @@ def eigen(W: Array) -> tuple[Array, Array]:
 
 
 def complex_eigen(W: Array) -> tuple[complex, complex]:
-    """For a matrix with no real λ: one λ, and the z of its eigenvector (1, z).
+    """Return one complex λ of a matrix with no real one, and the z of its eigenvector (1, z).
 
     The other pair are their conjugates.
     """
@@ -91,7 +91,7 @@ def complex_eigen(W: Array) -> tuple[complex, complex]:
 
 
 def morphed(network: Network, blend: float) -> Network:
-    """Part of the way from the identity (0) to the network (1).
+    """Return a network that is part of the way from the identity (0) to this one (1).
 
     Each layer, and each activation that bends, takes its turn.
     """

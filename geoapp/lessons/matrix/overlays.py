@@ -42,7 +42,7 @@ Measurement = Callable[[Array, Side], Drawn]  # Takes the whole matrix, and wher
 
 
 def _upper(vectors: Array) -> Array:
-    """Of v and −v, the one that points up and right. A solver may give either."""
+    """Return whichever of v and −v points up and right, since a solver may give either."""
     return np.where(vectors @ [[1.0], [0.7]] < 0, -vectors, vectors)
 
 
@@ -76,7 +76,7 @@ def ellipse(W: Array, side: Side) -> Drawn:
 
 
 def eigen(W: Array, side: Side) -> Drawn:
-    """The lines that stay. After, each is named by its λ and by a vector along it."""
+    """Draw the lines that W keeps. In the output plane, each is named by its λ and a vector."""
     (values, vectors), window = maps.eigen(W), side.window
     stretches = [f"λ = {text}" for text in digits.stretches(W, values)]
     if maps.is_scaling(W) or not len(values):

@@ -111,7 +111,7 @@ def target(lesson: MatrixLesson, view: View) -> Drawn:
 
 
 def _shows_pairs(lesson: MatrixLesson) -> bool:
-    """They would only puzzle someone who has not yet pressed Train."""
+    """Return whether to draw the training pairs, which would only puzzle a user before Train."""
     return bool(lesson.show_target and lesson.epoch)
 
 
@@ -196,7 +196,7 @@ AFTER = Picture(
 
 
 def _determinants(lesson: MatrixLesson) -> Array:
-    """Rows of (epoch, determinant)."""
+    """Return the determinant over the run, as rows of (epoch, determinant)."""
     runs = lesson.timeline.spread(48)
     return np.array([(r.time, maps.determinant(maps.product(r.progress.network).W)) for r in runs])
 

@@ -11,17 +11,17 @@ LANE, ALL_LANES, LONG = 0.115, 0.7, 0.12
 
 
 def _needs(arrows: Array) -> Array:
-    """The share of a lane that each arrow needs."""
+    """Return the share of a lane that each arrow needs."""
     return np.minimum(np.hypot(arrows[..., 0], arrows[..., 1]) / LONG, 1)
 
 
 def lane_width(joints: Array, reach: float) -> float:
-    """The width of a lane for one chain, as a share of the reach."""
+    """Return the width of a lane for one chain, as a share of the reach."""
     return float(min(LANE, ALL_LANES / max(_needs(np.diff(joints, axis=0) / reach).sum(), 1)))
 
 
 def in_lanes(columns: Array, joints: Array, reach: float) -> tuple[Array, Array]:
-    """The tails and heads of the arrows of chains, each of shape (..., 1 + n_units, 2).
+    """Return the tails and heads of the chains' arrows, each of shape (..., 1 + n_units, 2).
 
     As the columns line up, the arrows move apart into a staircase that leads down to the output.
     Nothing jumps, since all of this is continuous.

@@ -24,7 +24,7 @@ from .sets import TWO_CLASS_SETS
 class MixedPlane(Plane):
     @property
     def output_reach(self) -> float:
-        """Harder data need longer columns."""
+        """Half the side of the output plane, which grows for data that need longer columns."""
         usual = super().output_reach
         return {"blobs": 1.8, "spirals": 4.2}.get(self.lesson.settings["dataset"], usual)
 
@@ -36,7 +36,7 @@ class MixedPlane(Plane):
 
 
 class MixedLesson(FullBatchLesson):
-    """Send two classes in the plane to e₁ and e₂."""
+    """A lesson that sends two classes in the plane to e₁ and e₂."""
 
     order = 5
     guide = MixedGuide

@@ -53,7 +53,7 @@ from .lanes import LANE, LONG, in_lanes, lane_width
     ),
 )  # fmt: skip
 def cell(lesson: Lesson, view: View) -> Drawn:
-    """The points that lie on the same side of every line as the probe."""
+    """Draw the cell of points that lie on the same side of every line as the probe."""
     (W, b), low, high = lesson.layers[0], lesson.plane.grid.low, lesson.plane.grid.high
     sides = np.where(W @ lesson.probe + b >= 0, 1, -1)
     polygon = [(low, low), (high, low), (high, high), (low, high)]
@@ -71,7 +71,7 @@ def cell(lesson: Lesson, view: View) -> Drawn:
     hop_names=Labels(text_color=VARIES, text_font_size="12px", text_font_style="bold"),
 )
 def stepping_sum(lesson: Lesson, view: View) -> Drawn:
-    """The bias and each column's multiple. Every arrow has its true length and direction."""
+    """Draw the bias and each column's multiple, as arrows of their true length and direction."""
     (parts, colours), joints, size = last_units(lesson), chain(lesson), reach(lesson, view)
     parts, colours = ["", *parts], [palette.NEUTRAL, *colours]
     (tails, heads), width = in_lanes(lesson.layers[-1].W.T, joints, size), lane_width(joints, size)

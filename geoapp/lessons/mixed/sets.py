@@ -1,4 +1,4 @@
-"""Two classes in the plane."""
+"""The mixed lesson's data sets, each of two classes in the plane."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -21,14 +21,14 @@ class Density:
 
     @cached_property
     def ratio(self) -> Array:
-        """p/u at each point of the grid. Both integrate to 1, so its mean is 1."""
+        """The ratio p/u at each point of the grid. Both integrate to 1, so its mean is 1."""
         squared = ((PLANE.points[:, None] - self.centres) ** 2).sum(axis=-1)
         p = np.exp(-squared / (2 * self.sigma**2)).sum(axis=1)
         return frozen(p / p.mean())
 
     @cached_property
     def best(self) -> Array:
-        """f* = p / (p + u) on the grid: the chance that a point found there is a positive."""
+        """The best output f* = p / (p + u) on the grid: the chance that a point is a positive."""
         return frozen(self.ratio / (self.ratio + 1))
 
     @cached_property
@@ -36,11 +36,11 @@ class Density:
         return self.expected_loss(self.best)
 
     def expected_loss(self, f: Array) -> float:
-        """∫ ½p · ½(f − 1)² + ½u · ½f², for f given on the grid."""
+        """Return the expected loss ∫ ½p · ½(f − 1)² + ½u · ½f², for f given on the grid."""
         return float((self.ratio * (f - 1) ** 2 + f**2).mean() / 4)
 
     def sample(self, seed: int, n_each: int = 300) -> Data:
-        """Positives (t = 1) from p, then as many negatives (t = 0) from u."""
+        """Return positives (t = 1) drawn from p, then as many negatives (t = 0) from u."""
         n_drawn = 2 * n_each  # A few fall outside the plane and are passed over.
         chosen = uniform(seed, "component", n_drawn, high=len(self.centres)).astype(int)
         drawn = self.centres[chosen] + self.sigma * normal(seed, "positives", n_drawn, 2)

@@ -25,7 +25,7 @@ ABOVE_FLOOR = 0.02  # About a quarter of the gap at the start.
 
 
 class RowLesson(FullBatchLesson):
-    """Tell the points of a density p from uniform ones."""
+    """A lesson that tells the points of a density p from uniform ones."""
 
     order = 4
     exercises = ("half-plane", "enclose-a-blob")
@@ -73,7 +73,10 @@ class RowLesson(FullBatchLesson):
         return np.array([1.5, 1.0])
 
     def criterion(self) -> Criterion:
-        """The classes overlap, so no network gets every point right."""
+        """Return the goal, an expected loss near the best.
+
+        The classes overlap, so no network gets every point right.
+        """
         return Criterion(
             f"expected loss within {ABOVE_FLOOR} of the best possible",
             Bound("expected_loss", below=self.density.floor + ABOVE_FLOOR),

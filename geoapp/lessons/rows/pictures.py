@@ -48,7 +48,10 @@ def best(lesson: RowLesson, view: View) -> Drawn:
     probe=Dots(focus=True, size=11, fill_color=palette.CARD, line_color=palette.INK, line_width=3),
 )
 def profiles(lesson: RowLesson, view: View) -> Drawn:
-    """At distance s from the origin along wⱼ, hⱼ = tanh(|wⱼ|s + bⱼ), wherever one is across it."""
+    """Draw each unit's output at distance s from the origin along wⱼ: hⱼ = tanh(|wⱼ|s + bⱼ).
+
+    It is the same everywhere on a line across wⱼ.
+    """
     (W, b), activate = lesson.layers[0], lesson.network.architecture.hidden.apply
     parts, colours = plane.unit_columns(lesson.sizes, 1)
     steepness = np.maximum(np.hypot(*W.T), 1e-12)

@@ -50,7 +50,7 @@ class WorkSender:
         outdated: bool = False,
         **more: Any,
     ) -> None:
-        """From now on, the lesson is another piece of work. The browser has `parts` already."""
+        """Treat the lesson as other work from now on. The browser has `parts` of it already."""
         present = {} if outdated else kept_parts(self.lesson, self.view)
         if parts and ASKED in present and parts.get(ASKED) != present[ASKED].identity:
             present = {}  # The exercise has changed, so any part may now have another name.
@@ -61,7 +61,7 @@ class WorkSender:
 
     @contextmanager
     def replacing(self, **more: Any) -> Iterator[None]:
-        """The work so far stays as it is, and what the block makes of the lesson is new work."""
+        """Keep the work so far, and treat what the block makes of the lesson as new work."""
         self.catch_up()
         yield
         if self._sent is not None:
@@ -129,7 +129,7 @@ def place_of(view: View) -> dict[str, str]:
 
 
 def address_of(lesson: Lesson, view: View) -> str:
-    """A tour's step has its settings in its file."""
+    """Return the query of the page's address. A tour's omits the settings, which its file has."""
     settings = {name: v for name, v in lesson.settings.items() if name not in lesson.private}
     return write_query({} if view.tour else settings, **place_of(view))
 
@@ -140,7 +140,7 @@ def identity(identifier: str) -> dict[str, str]:
 
 
 def is_markable(view: View) -> bool:
-    """Whether the page is on an exercise that may be marked, so that one piece of work counts."""
+    """Return whether the page is on an exercise that may be marked, so that one attempt counts."""
     exercise = view.whole_exercise
     return bool(exercise and (exercise.is_assigned or not exercise.is_lessons_tour))
 
