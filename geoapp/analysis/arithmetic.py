@@ -33,7 +33,7 @@ def stage_at(lesson: Lesson, place: int) -> Stage:
 
 
 def chosen_example(lesson: Lesson) -> int | None:
-    """The training point that the probe is on. Anywhere else it has no target, so no loss."""
+    """Return the index of the training point that the probe is on, or None if there is none."""
     return example_at(lesson, lesson.probe)
 
 
@@ -48,7 +48,7 @@ def nearest_example(lesson: Lesson) -> int:
 
 
 class Passes(NamedTuple):
-    """One example forwards and back. Entry k of a list belongs to layer k, as in a `Trace`."""
+    """One example's forward and backward pass. Entry k of a list belongs to layer k."""
 
     Z: list[Array]
     A: list[Array]
@@ -81,7 +81,7 @@ class Update(NamedTuple):
 
 
 def update(lesson: Lesson, k: int) -> Update:
-    """The step that the batch with example k would take from the present weights."""
+    """Return the step that the batch with example k would take from the present weights."""
     progress, recipe, X, T = lesson.run.progress, lesson.make_recipe(), lesson.data.X, lesson.data.T
     order = epoch_order(recipe, progress.epoch, len(X))
     place = int(np.flatnonzero(order == k)[0])

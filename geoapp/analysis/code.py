@@ -160,7 +160,7 @@ def _rows(lesson: Lesson) -> str:
 
 
 def _example(lesson: Lesson) -> list[float | str]:
-    """The probe, with the category that it is nearest to for each column of words."""
+    """Return the probe as a row of cells, with the nearest category for a column of words."""
     rest: list[float] = lesson.probe.tolist()
     cells: list[float | str] = []
     for coding in lesson.conversions().codings:
@@ -179,14 +179,14 @@ def _block(head: str, *lines: str) -> str:
 
 
 def _scales(lesson: Lesson) -> dict[str, Scale]:
-    """Those that change anything."""
+    """Return the scales of the inputs and the target, leaving out any that changes nothing."""
     encoding, target_scale, *_ = lesson.conversions()
     scales = {"INPUT": encoding.scale if encoding else None, "TARGET": target_scale}
     return {n: s for n, s in scales.items() if s and (s.centre.any() or (s.spread != 1).any())}
 
 
 def _encoding(lesson: Lesson, module: str) -> list[str]:
-    """The lines that take `a` from the user's units to the network's inputs."""
+    """Return the lines that take `a` from the user's units to the network's inputs."""
     lines = ["a = (a - INPUT_MEAN) / INPUT_STD"] if "INPUT" in _scales(lesson) else []
     encoding = lesson.conversions().encoding
     if encoding and (features := encoding.features) and features != PLAIN:
@@ -217,7 +217,7 @@ def _constants(lesson: Lesson, array: str) -> str:
 
 
 def _literal(values: Array, array: str) -> str:
-    """With every digit, so that the script gives the very same outputs."""
+    """Return an array as source code with every digit, so the script gives the same outputs."""
     if values.ndim == 1:
         return f"{array}({values.tolist()})"
     return f"{array}([\n" + "".join(f"    {row},\n" for row in values.tolist()) + "])"

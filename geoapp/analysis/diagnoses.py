@@ -1,4 +1,4 @@
-"""When training stalls or fails: one sentence on what was measured, and a fix to try.
+"""Diagnoses of stalled or failed training: a sentence on what was measured, and a fix to try.
 
 A flat curve alone is no fault, since XOR passes through one and noisy data end in one. So a stall
 is told early only if a cause can be measured, and otherwise once it has outlasted healthy ones.
@@ -68,7 +68,7 @@ def diagnose(lesson: Lesson) -> Diagnosis | None:
 
 
 def explain_failure(lesson: Lesson) -> Diagnosis | None:
-    """A run that was marked as unsolved always gets an answer, even if no fault can be named."""
+    """Diagnose a run that was marked as unsolved, even if no fault can be named."""
     if (found := diagnose(lesson)) or lesson.criterion().is_met(lesson.scores):
         return found
     guide, loss = guide_of(lesson), lesson.scores["loss"]
@@ -93,7 +93,7 @@ def explain_failure(lesson: Lesson) -> Diagnosis | None:
 
 
 def _stuck(guide: Guide, curve: Array, recent: Array) -> Diagnosis | None:
-    """A stall with no plain cause, once it has lasted longer than those of healthy runs."""
+    """Diagnose a stall with no plain cause, once it has outlasted those of healthy runs."""
     lesson, waited = guide.lesson, guide.lesson.epoch - curve[0, 0]
     if waited < guide.patience or not guide.could_do_better():
         return None
@@ -106,7 +106,7 @@ def _stuck(guide: Guide, curve: Array, recent: Array) -> Diagnosis | None:
 
 
 def _hindrance(guide: Guide, recent: Array) -> tuple[str, str] | None:
-    """What holds the run back, if that is known. While something does, no minimum is claimed."""
+    """Return a kind and a sentence for what holds the run back, or None if nothing is known to."""
     lesson, settings = guide.lesson, guide.lesson.settings
     if _is_crawling(lesson):
         return "slow", _slow(recent, _low_rate(lesson))
@@ -171,7 +171,7 @@ def _low_rate(lesson: Lesson) -> str:
 
 
 def _enough(guide: Guide, remedy: Remedy) -> Remedy:
-    """Mending one fault is no cure if the network is too small as well."""
+    """Return the remedy, or a stronger one if the inputs need scaling or the network is small."""
     return guide.rescale() or (remedy if guide.is_roomy() else guide.sure_start())
 
 
@@ -199,7 +199,10 @@ def _bouncing(guide: Guide, recent: Array) -> Diagnosis | None:
 
 
 def _overshooting(guide: Guide) -> Diagnosis | None:
-    """At a high rate, any hopping counts. Adam always hops a little, so it needs such a rate."""
+    """Diagnose steps that hop across a valley.
+
+    Adam always hops a little, so it is judged only at a high rate, where even a slight hop counts.
+    """
     lesson = guide.lesson
     is_high = remedies.rate_is_high(lesson)
     if not is_high and lesson.make_recipe().optimizer is OPTIMIZERS["adam"]:
@@ -215,7 +218,10 @@ def _overshooting(guide: Guide) -> Diagnosis | None:
 
 
 def _too_much_penalty(guide: Guide) -> Diagnosis | None:
-    """Comes first, since units that the penalty has emptied also look identical or dead."""
+    """Diagnose a penalty that has emptied a layer.
+
+    This comes before the other checks, since emptied units also look identical or dead.
+    """
     lesson = guide.lesson
     if not lesson.make_recipe().penalty:
         return None

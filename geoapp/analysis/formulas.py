@@ -1,4 +1,4 @@
-"""From a truth table back to a short expression.
+"""Finding a short boolean expression for a truth table.
 
 A function of n variables is held as a cube of shape (2, …, 2), with an axis for each variable.
 """
@@ -31,13 +31,16 @@ class Formula(NamedTuple):
 
 
 def essence(table: TruthTable) -> tuple[str, Array]:
-    """The variables that make a difference, and the cube over those alone."""
+    """Return the variables that affect a table's output, and the cube over those alone."""
     cube = np.frombuffer(table.outputs.encode(), np.uint8) == ord("1")
     return _without_idle(table.variables, cube.reshape((2,) * len(table.variables)))
 
 
 def short_expression(names: str, cube: Array) -> str | None:
-    """For what `essence` returns. Of `!A || !B` and `!(A && B)`, the one with fewer signs."""
+    """Return a short expression for what `essence` returns, or None if none is found.
+
+    Of `!A || !B` and `!(A && B)`, it takes the one with fewer signs.
+    """
     if not names:
         return "true" if cube else "false"
     plain = _formula(names, cube)
@@ -72,7 +75,7 @@ def _formula(names: str, cube: Array) -> Formula | None:
 
 
 def _peel(name: str, if_false: Array, if_true: Array) -> tuple[str, str, Array] | None:
-    """(letter, operator, g), if the function is that letter joined to a g of the others."""
+    """Return (letter, operator, g) if the function is that letter joined to a g of the others."""
     for letter, unless, given in ((name, if_false, if_true), (f"!{name}", if_true, if_false)):
         if not unless.any():
             return letter, "&&", given
@@ -87,7 +90,7 @@ def _bits(values: Array) -> int:
 
 @cache
 def _shortest(n: int) -> dict[int, Formula]:
-    """Each function of n variables that a few letters can write, found in order of length."""
+    """Map each function of n variables that a few letters can write to its shortest formula."""
     columns = dict(zip(FIRST_LETTERS, all_rows(n).T, strict=False))
     found = {_bits(column): Formula(name) for name, column in columns.items()}
     found |= {_bits(1 - column): Formula(f"!{name}") for name, column in columns.items()}

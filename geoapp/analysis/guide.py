@@ -13,7 +13,7 @@ NOISE_MARGIN = 0.05  # By which a network must trail the nearest neighbours, on 
 
 
 class Need(NamedTuple):
-    """Hidden units for a built-in set, as `benchmarks/diagnoses.py --sizes` finds them."""
+    """The hidden units that a built-in set needs, by `benchmarks/diagnoses.py --sizes`."""
 
     too_few: int  # With no more than this in all, no seed solves it.
     enough: int  # With this many in the first layer, some do.
@@ -22,7 +22,7 @@ class Need(NamedTuple):
 
 
 class Guide:
-    """Made for one look at one lesson."""
+    """A lesson's answers to what the diagnoses ask. A new guide is made for each diagnosis."""
 
     patience: ClassVar[int] = 400  # Epochs, by which a healthy run has left its plateaus.
     plateau_patience: ClassVar[int] = 400  # The same, if it has learned nothing or still moves.
@@ -35,17 +35,17 @@ class Guide:
         return None
 
     def usual_settings(self) -> dict[str, Any]:
-        """These values take the place of the defaults, where the data at hand need others."""
+        """Return the values to count as usual in place of the defaults, for the data at hand."""
         return {}
 
     # What is wrong. Each text is a clause, or None if there is no ground for it. ----------------
 
     def proof(self) -> str | None:
-        """Why no weights at all meet the goal."""
+        """Return a clause on why no weights at all can meet the goal, or None."""
         return None
 
     def shortage(self) -> str | None:
-        """Why the network seems too small."""
+        """Return a clause on why the network seems too small, or None."""
         need, widths = self.need(), symptoms.widths(self.lesson.network)
         if need and need.encloses and max(widths, default=0) < 3:
             return "it takes 3 lines to enclose a region, and no layer has 3 units"
@@ -54,16 +54,16 @@ class Guide:
         return None
 
     def assurance(self) -> str | None:
-        """Why the run only needs more time or longer steps."""
+        """Return a clause on why the run only needs more time or longer steps, or None."""
         return None
 
     def is_large_enough(self) -> bool:
-        """Whether other weights for this very network are known to meet the goal."""
+        """Return whether other weights for this very network are known to meet the goal."""
         need, widths = self.need(), symptoms.widths(self.lesson.network)
         return bool(need and widths and widths[0] >= need.enough)
 
     def settled_on(self) -> str:
-        """What the units of the first hidden layer do."""
+        """Return a clause on the cuts that the first hidden layer's units have settled on."""
         n = symptoms.widths(self.lesson.network)[0]
         different = symptoms.different_units(symptoms.sampled_trace(self.lesson))
         if different == n:
@@ -72,26 +72,26 @@ class Guide:
         return f"the {units(n)} of layer 1 settled on {cuts} through the data"
 
     def rests_on_the_way(self) -> bool:
-        """Whether healthy runs of this network stop on later plateaus too."""
+        """Return whether healthy runs of this network pause on later plateaus too."""
         return False
 
     def could_do_better(self) -> bool:
-        """False where noise may be all that keeps a run from its goal."""
+        """Return whether the run could do better, which it cannot if only noise holds it back."""
         return True
 
     def unseen_loss(self) -> tuple[str, Remedy] | None:
-        """The name of the curve that shows overfitting, and the cure."""
+        """Return the name of the curve that shows overfitting and its remedy, or None."""
         return None
 
     # What mends it ------------------------------------------------------------------------------
 
     def is_roomy(self) -> bool:
-        """Whether this network needs no more units to succeed from nearly any seed."""
+        """Return whether this network has enough units to succeed from nearly any seed."""
         need, widths = self.need(), symptoms.widths(self.lesson.network)
         return need is None or widths[0] >= need.ample
 
     def sure_settings(self) -> dict[str, Any]:
-        """Under which nearly every seed meets the goal."""
+        """Return settings under which nearly every seed meets the goal."""
         lesson, need = self.lesson, self.need()
         names = [name for name in ("optimizer", "learning_rate") if name in lesson.settings]
         size = {"hidden": (need.ample,)} if need and not self.is_roomy() else {}
@@ -101,7 +101,7 @@ class Guide:
         return remedies.start_with(self.lesson, self.sure_settings())
 
     def rescale(self) -> Remedy | None:
-        """For inputs that are far larger than the starting weights expect."""
+        """Return a remedy if the inputs are far larger than the starting weights expect."""
         return None
 
 
@@ -114,7 +114,7 @@ def units(n: int) -> str:
 
 
 def within_reach(neighbours: float, goal: float) -> float:
-    """The score that a good network should get, given that of the nearest neighbours."""
+    """Return the score that a good network should get, given that of the nearest neighbours."""
     return goal if neighbours >= goal else neighbours - NOISE_MARGIN
 
 
@@ -124,7 +124,7 @@ def neighbours_accuracy(data: Data) -> float:
 
 
 def line_proof(lesson: Lesson, reachable: Callable[[], float]) -> str | None:
-    """For a network whose boundaries are straight, where curved ones would do better."""
+    """Return a clause that proves the network's straight boundaries too weak, or None."""
     why = symptoms.why_straight(lesson.network)
     if why is None or lesson.data.X.shape[1] > 2:
         return None

@@ -14,7 +14,9 @@ def stop_names(lesson: Lesson) -> list[str]:
 
 
 def embed(lesson: Lesson, points: Array, n_data: int, morph: float, camera: Array) -> Array:
-    """Points in the user's units, `morph` of the way from input to output, within ±1.
+    """Return where the points are drawn, `morph` of the way from input to output.
+
+    The points are given in the user's units, and the training points come out within ±1.
 
     The first `n_data` are training points, which alone decide the projection and the scale.
     `camera` is the 2 × 3 matrix through which a layer of three units is seen.
@@ -40,7 +42,7 @@ def embed(lesson: Lesson, points: Array, n_data: int, morph: float, camera: Arra
 
 
 def _guide(sums: Array, height: Array) -> Array:
-    """Two coordinates that a projection should keep: the verdict and, for two classes, height."""
+    """Return two coordinates for a projection to keep: the verdict, and height for two classes."""
     k = sums.shape[1]
     if k > 2:
         return sums @ polar(1, np.arange(k) / k)
@@ -48,7 +50,7 @@ def _guide(sums: Array, height: Array) -> Array:
 
 
 def _steady_axes(values: Array, guide: Array) -> Array:
-    """Two axes at right angles, along which the values best predict the guide.
+    """Return two axes at right angles, along which the values best predict the guide.
 
     They change smoothly with the weights. Principal components would flip and swap.
     """
@@ -60,6 +62,6 @@ def _steady_axes(values: Array, guide: Array) -> Array:
 
 
 def _fit(values: Array, n_data: int) -> Array:
-    """Moved, and scaled alike on each axis, so that the training points just fit."""
+    """Shift the values, and scale all axes alike, so that the training points just fit in ±1."""
     low, high = values[:n_data].min(axis=0), values[:n_data].max(axis=0)
     return (values - (low + high) / 2) / max((high - low).max() / 2, 1e-9)

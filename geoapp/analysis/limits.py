@@ -1,4 +1,4 @@
-"""What the data allow, whatever the training: to straight boundaries, and to any network."""
+"""The best scores that the data allow to straight boundaries and to any network."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -17,7 +17,7 @@ NEIGHBOURS = 3
 
 
 def remembered(measure: Callable[[Data], float]) -> Callable[[Data], float]:
-    """Once for each set of data, and without keeping a large table alive."""
+    """Cache a measure for each set of data, without keeping a large table alive."""
     known: WeakKeyDictionary[Data, float] = WeakKeyDictionary()
 
     @wraps(measure)
@@ -31,7 +31,7 @@ def remembered(measure: Callable[[Data], float]) -> Callable[[Data], float]:
 
 @remembered
 def most_right_by_lines(data: Data) -> float:
-    """A ceiling on the accuracy of boundaries that are straight, for one or two inputs.
+    """Return a ceiling on the accuracy of straight boundaries, for one or two inputs.
 
     The points that are right in any two classes lie on either side of one line, so that pair's
     fewest errors are made at least. Errors among a sample are errors among all the points too.
@@ -46,7 +46,10 @@ def most_right_by_lines(data: Data) -> float:
 
 
 def fewest_errors(X: Array, signs: Array) -> int:
-    """No line makes fewer. Any line can slide until it meets a point, so turn one about each."""
+    """Return a number of errors that no line can beat on these two classes.
+
+    Any line can slide until it meets a point, so it is enough to turn one about each point.
+    """
     x, y = np.pad(X, ((0, 0), (0, 2 - X.shape[1]))).T
     dx, dy = x - x[:, None], y - y[:, None]
     side = np.where(dy == 0, np.sign(dx), np.sign(dy))  # 0 at the pivot, which counts as right.
@@ -59,7 +62,7 @@ def fewest_errors(X: Array, signs: Array) -> int:
 
 @remembered
 def most_explained_by_planes(data: Data) -> float:
-    """The share of the variance that least squares explains, which no linear network beats."""
+    """Return the share of variance that least squares explains, which no linear network beats."""
     rows = sample(len(data.X))
     X, T = Scale.standard(data.X[rows]).apply(data.X[rows]), data.T[rows]
     X = np.column_stack([X, np.ones(len(X))])
@@ -71,7 +74,7 @@ def explained(Y: Array, T: Array) -> float:
 
 
 def neighbours_score(X: Array, T: Array, is_classes: bool) -> float:
-    """How well each point's nearest neighbours predict it: an accuracy, or the variance explained.
+    """Return how well nearest neighbours predict the targets: accuracy, or variance explained.
 
     That needs no network, and is low where noise decides the targets.
     """

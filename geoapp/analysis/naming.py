@@ -16,7 +16,7 @@ MAX_LENGTH = 40  # Characters: just enough for the NAND of eight inputs.
 
 
 def unit_names(lesson: Lesson) -> list[tuple[Part, str | None]]:
-    """Each hidden unit with its name, or with None while it is too undecided to have one."""
+    """Return each hidden unit with its name, or with None while it is too undecided for one."""
     variables, names = "".join(lesson.notation.inputs), []
     for layer, H in enumerate(lesson.network.forward(lesson.data.X).A[1:-1], start=1):
         undecided = (np.abs(H - 0.5) < DOUBT).mean(axis=0) > DOUBTFUL_SHARE
@@ -29,7 +29,7 @@ def unit_names(lesson: Lesson) -> list[tuple[Part, str | None]]:
 
 @lru_cache(maxsize=4096)
 def name_of(table: TruthTable) -> str:
-    """An expression if a short one is found, and otherwise a description."""
+    """Name a truth table by a short expression if one is found, or else by a description."""
     names, cube = essence(table)
     expression = short_expression(names, cube)
     if expression and len(expression) <= MAX_LENGTH:
@@ -40,7 +40,7 @@ def name_of(table: TruthTable) -> str:
 
 
 def _as_vote(names: str, cube: Array) -> str | None:
-    """A unit whose weights are all of one size counts votes: "at least 3 of A, !B, C, D, E"."""
+    """Describe a function as a vote, such as "at least 3 of A, !B, C, D", or return None."""
     rows, is_true = all_rows(len(names)), cube.ravel()
     in_favour = rows[is_true].mean(axis=0) > 0.5
     votes = (rows == in_favour).sum(axis=1)

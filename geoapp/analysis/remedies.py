@@ -17,7 +17,7 @@ def change(button: str, **settings: Any) -> Remedy:
 
 
 def start_again(button: str, **settings: Any) -> Remedy:
-    """For a setting that would let the run go on, when the weights are past saving."""
+    """Return a remedy that changes settings and restarts, for weights that are past saving."""
 
     def fix(lesson: Lesson) -> None:
         lesson.change(**settings)
@@ -44,7 +44,7 @@ PHRASES = {
 
 
 def start_with(lesson: Lesson, settings: Mapping[str, Any], *more: str) -> Remedy:
-    """New weights under these settings. The button names each one that changes, and `more`."""
+    """Return a remedy of new weights under these settings, naming each change and `more`."""
     changed = {name: value for name, value in settings.items() if value != lesson.settings[name]}
     phrases = [*(_phrase(lesson, name, value) for name, value in changed.items()), *more]
     if not phrases:
@@ -67,7 +67,7 @@ def listed(phrases: list[str]) -> str:
 
 
 def lower_rate(lesson: Lesson, afresh: bool) -> Remedy:
-    """The lesson's usual rate if the present one is well above it, and otherwise a tenth."""
+    """Return a remedy that lowers the rate: to the usual if it is high, or else to a tenth."""
     if "learning_rate" not in lesson.settings:
         return NEW_SEED
     declared, settings = lesson.param["learning_rate"], lesson.settings
@@ -88,7 +88,7 @@ def leaky_relu(lesson: Lesson) -> Remedy:
 
 
 def usual(lesson: Lesson, name: str) -> Any:
-    """A setting's usual value is its default, unless the lesson's guide knows a better one."""
+    """Return a setting's usual value: its default, unless the lesson's guide knows better."""
     known = lesson.guide(lesson).usual_settings() if lesson.guide else {}
     return known.get(name, lesson.param[name].default)
 

@@ -1,4 +1,4 @@
-"""Impossible, or unlucky? The same lesson from many seeds, each run exactly as it goes alone."""
+"""Training one lesson from many seeds, to tell an impossible task from an unlucky start."""
 
 from collections.abc import Generator
 from dataclasses import replace
@@ -31,7 +31,10 @@ PAST_BYTES = 8_000_000  # For the earlier epochs of all runs together.
 
 
 class Seeds:
-    """Run k starts from the lesson's seed + k at epoch 0, and trains for at most `epochs`."""
+    """Runs of one lesson from consecutive seeds, each exactly as it would go alone.
+
+    Run k starts from the lesson's seed + k at epoch 0, and trains for at most `epochs`.
+    """
 
     def __init__(self, lesson: Lesson, n: int, epochs: int, past_bytes: int = PAST_BYTES) -> None:
         lesson.check_training()
@@ -65,11 +68,11 @@ class Seeds:
 
     @property
     def has_begun(self) -> bool:
-        """Whether the starts have been measured."""
+        """Whether the runs' starting networks have been measured."""
         return len(self._curve) > 0
 
     def work(self) -> Generator[None, None, None]:
-        """Train, yielding every few milliseconds. After it is closed, a new one goes on."""
+        """Train, yielding every few milliseconds. A new call goes on where a closed one stopped."""
         deadline = perf_counter() + SLICE
         for _ in self._training:
             if perf_counter() > deadline:
@@ -77,7 +80,7 @@ class Seeds:
                 deadline = perf_counter() + SLICE
 
     def curves(self) -> tuple[Array, Array]:
-        """Epochs (m,) and losses (m, n). Both are empty until the starts have been measured."""
+        """Return epochs (m,) and losses (m, n), which are empty until the starts are measured."""
         curve = self._curve
         if self.done:
             curve = extend_curve(curve, self.epoch, self._scores.ravel().tolist())
@@ -87,27 +90,27 @@ class Seeds:
         return [self._stack.network(k) for k in range(self.n)]
 
     def solved(self) -> Array:
-        """Which runs met the `criterion` when they were last measured."""
+        """Return a mask of the runs that met the `criterion` when they were last measured."""
         return self._meets_goal & ~self._diverged
 
     def diverged(self) -> Array:
         return self._diverged.copy()
 
     def losses(self) -> Array:
-        """As last measured."""
+        """Return each run's loss, as last measured."""
         return self._scores[:, 0].copy()
 
     def test_losses(self) -> Array:
-        """The same, or NaN if the lesson's scores have no `test_loss`."""
+        """Return each run's last measured test loss, or NaN if the lesson has none."""
         return self._test_losses.copy()
 
     def path(self, k: int) -> Array:
-        """A row for each θ that is remembered of run k, ending with the latest."""
+        """Return a row for each θ that is remembered of run k, ending with the latest."""
         earlier = [stacked.network.theta[row] for stacked, row in self._past_of(k)]
         return np.array([*earlier, self._stack.theta[k]])
 
     def finished(self) -> Array:
-        """Which runs have stopped for good. The others have not failed yet."""
+        """Return a mask of the runs that have stopped for good. The others may yet succeed."""
         return np.array([self.done or k in self._ended for k in range(self.n)])
 
     def run(self, k: int) -> Run:
@@ -117,11 +120,11 @@ class Seeds:
         return replace(run, status="diverged") if self._diverged[k] else run
 
     def index_of(self, run: Run) -> int | None:
-        """Which k gave this very run. None if `run` did not give it, or if it has changed since."""
+        """Return the k for which `run(k)` gave this run, or None if it did not or the run changed."""
         return self.seeds.index(run.settings["seed"]) if run.progress in self._handed_out else None
 
     def earlier_runs(self, k: int) -> list[Run]:
-        """Those that led to `run(k)`, to rewind to."""
+        """Return the remembered runs that led to `run(k)`, to rewind to."""
         return [self._run_at(k, stacked.of(row)) for stacked, row in self._past_of(k)]
 
     def _past_of(self, k: int) -> list[tuple[Progress, int]]:
@@ -158,7 +161,7 @@ class Seeds:
         return frozen(self._curve[:, [0, *range(1 + k * width, 1 + (k + 1) * width)]])
 
     def _train(self) -> Generator[None, None, None]:
-        """`Lesson.train` for all the runs that are still going, an epoch at a time."""
+        """Train all the runs that are still going an epoch at a time, as `Lesson.train` would."""
         going = np.arange(self.n)
         yield from self._measure(going)
         self._record()

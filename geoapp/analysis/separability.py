@@ -1,4 +1,4 @@
-"""Can one unit compute a boolean function? Either small weights that do, or a proof that none do.
+"""Whether one unit can compute a boolean function: weights that do, or a proof that none do.
 
 If true rows p, q and false rows r, s have p + q = r + s, then w·x + b summed over the first pair
 equals its sum over the second, so it cannot be positive on one and negative on the other. Up to
@@ -22,7 +22,7 @@ STEPS_A_ROW = 4  # The least work that the perceptron does.
 
 @dataclass(frozen=True)
 class Separable:
-    """On inputs of 0 and 1, w·x + b is above 0 on every true row and below 0 on every false one."""
+    """Weights for which, on inputs of 0 and 1, w·x + b is > 0 on true rows and < 0 on false."""
 
     weights: tuple[int, ...]
     bias: int
@@ -30,7 +30,7 @@ class Separable:
 
 @dataclass(frozen=True)
 class Inseparable:
-    """The inputs of these two true rows add up to those of these two false rows."""
+    """A proof that no weights exist: two true rows whose inputs add up to two false rows'."""
 
     true_rows: tuple[int, int]
     false_rows: tuple[int, int]
@@ -74,7 +74,7 @@ def _equal_sums(X: Array, is_true: Array) -> Inseparable | None:
 
 
 def _perceptron(X: Array, is_true: Array) -> Array:
-    """Weights that separate. Inputs of ±1, and always mending the worst row, make it quick."""
+    """Return weights that separate the rows, found by always mending the worst row."""
     signed = np.column_stack([2 * X - 1, np.ones(len(X))]) * np.where(is_true, 1, -1)[:, None]
     w = signed.sum(axis=0)  # Each input's agreement with the output: a good first guess.
     steps = 0

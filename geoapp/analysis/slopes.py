@@ -20,19 +20,19 @@ def _points(lesson: Lesson) -> tuple[Array, Array]:
 
 
 def gradient(lesson: Lesson, network: Network, loss: Loss) -> Array:
-    """Of the mean loss, in the order of θ."""
+    """Return the gradient of the mean loss, in the order of θ."""
     with np.errstate(all="ignore"):
         return np.nan_to_num(network.backward(*_points(lesson), loss).by_theta)
 
 
 def gradient_sizes(lesson: Lesson, network: Network) -> Array:
-    """The root mean square over each layer's weights, so that wide and narrow ones compare."""
+    """Return the root mean square of each layer's gradient, so wide and narrow ones compare."""
     layers = network.architecture.split(gradient(lesson, network, lesson.make_recipe().loss))
     return np.array([np.hypot.reduce(W.ravel()) / np.sqrt(W.size) for W, *_ in layers])
 
 
 def losses_with(lesson: Lesson, places: list[int], values: Array) -> Iterator[Array]:
-    """The loss with these entries of θ set to each row of values, a few rows at a time."""
+    """Yield the loss with these entries of θ set to each row of values, a few rows at a time."""
     network, loss, (X, T) = lesson.network, lesson.shown_loss(), _points(lesson)
     numbers_each = len(X) * sum(lesson.sizes) + network.theta.size
 

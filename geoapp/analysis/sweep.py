@@ -1,4 +1,4 @@
-"""What difference does one setting make? Many seeds for each of its values, or for none."""
+"""Sweeps, which show the effect of one setting by training many seeds for each of its values."""
 
 from collections.abc import Callable, Generator, Iterable
 from functools import partial
@@ -18,14 +18,14 @@ MAX_DATA_BYTES = 200_000_000  # Each value may make its own version of a large t
 
 
 def split_values(text: str) -> list[str]:
-    """Commas belong to values such as 4,4. An empty value is one too: no hidden layer, say."""
+    """Split a sweep's values at semicolons. A value may hold commas, as 4,4 does, or be empty."""
     if len(text) > MAX_TEXT:
         raise InputError(f"The values are too long: the limit is {MAX_TEXT:,} characters.")
     return [each.strip() for each in text.split(";")]
 
 
 def varied(lesson: Lesson, setting: str, value: object) -> Lesson:
-    """A new lesson with one setting changed, if the exercise and the host allow that."""
+    """Return a new lesson with one setting changed, if the exercise and the host allow that."""
     twin = lesson.twin()
     twin.guard = lesson.guard
     twin.change(**{setting: value})
@@ -33,7 +33,9 @@ def varied(lesson: Lesson, setting: str, value: object) -> Lesson:
 
 
 class Sweep:
-    """`groups` has the `Seeds` of each value. With no setting it has one, of the lesson as it is.
+    """Runs from many seeds for each value of one setting.
+
+    `groups` has the `Seeds` of each value. With no setting it has one, of the lesson as it is.
 
     Runs are counted through the seeds of the first value, then those of the second, and so on.
     """
@@ -82,12 +84,12 @@ class Sweep:
 
     @property
     def epoch(self) -> int:
-        """Every run has finished this epoch, or stopped before it."""
+        """The epoch that every run has finished, unless it stopped earlier."""
         going = [group.epoch for group in self.groups if not group.done]
         return min(going) if going else max(group.epoch for group in self.groups)
 
     def work(self) -> Generator[None, None, None]:
-        """As `Seeds.work`. The value that is behind goes next, so a sweep cut short is fair."""
+        """Train in slices. The value that is behind goes next, so a sweep cut short is fair."""
         while going := [group for group in self.groups if not group.done]:
             next(min(going, key=lambda group: (group.has_begun, group.epoch)).work(), None)
             yield
@@ -108,7 +110,7 @@ class Sweep:
         return self.groups[group], which
 
     def _lessons(self, lesson_with: Callable[[Any], Lesson]) -> Slices[list[Lesson]]:
-        """The limits are checked as each is made, so that a refusal comes before the cost."""
+        """Make a lesson for each value, checking the limits as it goes so as to refuse early."""
         lessons: list[Lesson] = []
         for value in self.values:
             yield len(lessons) / len(self.values)

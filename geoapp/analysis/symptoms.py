@@ -33,7 +33,7 @@ ALIKE = 0.95  # Units whose outputs are so closely correlated do one job.
 
 
 class Units(NamedTuple):
-    """So many units of one layer, which is counted from 1."""
+    """A count of units: `n` out of `of`, in a layer that is counted from 1."""
 
     layer: int
     n: int
@@ -41,7 +41,7 @@ class Units(NamedTuple):
 
 
 def steady_curve(lesson: Lesson) -> Array:
-    """The curve since a setting last changed. What came before says nothing about these ones."""
+    """Return the part of the curve since a setting last changed."""
     now, runs, curve = lesson.settings, lesson.timeline.runs, lesson.curve
     names = now.keys() - lesson.with_role("display")
     for before, after in reversed(list(pairwise(runs))):
@@ -53,34 +53,34 @@ def steady_curve(lesson: Lesson) -> Array:
 
 
 def later_half(curve: Array) -> Array | None:
-    """Or None, if the curve is too short to show a trend."""
+    """Return the later half of a curve, or None if it is too short to show a trend."""
     if len(curve) < MIN_POINTS or curve[-1, 0] - curve[0, 0] < MIN_EPOCHS:
         return None
     return curve[len(curve) // 2 :]
 
 
 def has_stalled(losses: Array) -> bool:
-    """Whether the losses hardly fall, or by no more than their own jitter explains."""
+    """Return whether the losses hardly fall, or by no more than their own jitter explains."""
     earlier, later = np.array_split(losses, 2)
     standard_error = np.diff(losses).std() / math.sqrt(len(later))  # Of the two means' difference.
     return bool(earlier.mean() - later.mean() <= max(HEADWAY * earlier.mean(), 3 * standard_error))
 
 
 def fall(losses: Array) -> float:
-    """The share by which the later half of the losses lies below the earlier."""
+    """Return the share by which the later half of the losses lies below the earlier."""
     earlier, later = (float(half.mean()) for half in np.array_split(losses, 2))
     return 1 - later / earlier if earlier else 0.0
 
 
 def is_blank(lesson: Lesson) -> bool:
-    """Whether the network does hardly better than one that gives the mean for every point."""
+    """Return whether the network does hardly better than giving the mean for every point."""
     rows = sample(len(lesson.data.X), SAMPLE)
     Y, T = lesson.network(lesson.data.X[rows]), lesson.data.T[rows]
     return bool(((Y - T) ** 2).mean() > 0.9 * T.var(axis=0).mean())
 
 
 def bounces(losses: Array, first_loss: float) -> bool:
-    """Whether the loss goes up and down, by amounts that matter beside it, now and at first."""
+    """Return whether the loss goes up and down by much, beside both its present and first size."""
     changes = np.diff(losses)
     upper_quartile = np.sort(np.abs(changes))[3 * len(changes) // 4]
     is_large = upper_quartile > max(BOUNCE * np.median(losses), BOUNCE_OF_FIRST * first_loss)
@@ -88,7 +88,7 @@ def bounces(losses: Array, first_loss: float) -> bool:
 
 
 def gain_between_steps(lesson: Lesson) -> float:
-    """The share by which the loss amid the next few steps lies below the loss where they land.
+    """Return the share by which the loss amid the next steps lies below that where they land.
 
     Full-batch descent can hop between the walls of a valley at a steady loss, so that the curve
     shows no bounce. The mean of its places is then on the valley's floor.
@@ -106,7 +106,7 @@ def gain_between_steps(lesson: Lesson) -> float:
 
 
 def turning_point(curve: Array, first_loss: float) -> Array | None:
-    """The row where the loss on unseen points was lowest, if the two losses have since parted."""
+    """Return the curve's row where the unseen loss was lowest, if the losses have since parted."""
     smooth = np.median(sliding_window_view(curve, 5, axis=0), axis=-1)  # Luck makes single dips.
     _, seen_then, unseen_then = best = smooth[smooth[:, 2].argmin()]
     late = np.sort(curve[-max(5, len(curve) // 10) :], axis=0)
@@ -122,7 +122,7 @@ def sampled_trace(lesson: Lesson) -> Trace:
 
 
 def dead_units(network: Network, trace: Trace) -> Units | None:
-    """Units that give 0 and have no slope, on every point."""
+    """Count the units that give 0 with no slope on every point, in the worst such layer."""
     return _worst_layer(network, _marked(network, trace, _dead))
 
 
@@ -152,7 +152,7 @@ def output_is_saturated(network: Network, trace: Trace) -> bool:
 
 
 def _saturated(activation: Activation, Z: Array, A: Array) -> Array:
-    """Marks the units that are on the flat ends of an S-shaped activation on nearly every point."""
+    """Mark the units that are on the flat ends of an S-shaped activation on nearly every point."""
     z = np.array([[-10.0, 0.0], [0.0, 0.0], [10.0, 0.0]])  # A softmax needs a second unit.
     left, middle, right = np.broadcast_to(activation.slope(z, activation.apply(z)), z.shape)[:, 0]
     if max(abs(float(left)), abs(float(right))) >= FLAT * middle:
@@ -161,13 +161,13 @@ def _saturated(activation: Activation, Z: Array, A: Array) -> Array:
 
 
 def emptied_layer(network: Network) -> int | None:
-    """The first layer, counted from 1, whose weights are all next to zero."""
+    """Return the first layer, counted from 1, whose weights are all next to zero, or None."""
     empty = (k for k, (W, *_) in enumerate(network.layers, start=1) if np.abs(W).max() < TINY)
     return next(empty, None)
 
 
 def identical_units(network: Network) -> Units | None:
-    """Units whose weights in and out equal another's. They get equal updates, so stay equal."""
+    """Count the units with the same weights in and out, which equal updates keep the same."""
     marked = []
     for k, (W, b) in enumerate(network.layers[:-1] if network.architecture.is_perceptron else ()):
         wiring = np.column_stack([W, b, network.layers[k + 1].W.T])
@@ -178,7 +178,7 @@ def identical_units(network: Network) -> Units | None:
 
 
 def different_units(trace: Trace) -> int:
-    """In the first hidden layer, leaving out those that are constant or that copy another."""
+    """Count the first hidden layer's units that are neither constant nor a copy of another."""
     H = trace.A[1][:, trace.A[1].std(axis=0) > TINY]
     H = (H - H.mean(axis=0)) / H.std(axis=0)
     copies = np.tril(np.abs(H.T @ H) / len(H) > ALIKE, -1).any(axis=1)
@@ -186,18 +186,18 @@ def different_units(trace: Trace) -> int:
 
 
 def widths(network: Network) -> list[int]:
-    """The units that are on, in each hidden layer."""
+    """Return the number of units that are on, in each hidden layer."""
     return [int(_is_on(network, k).sum()) for k in range(len(network.layers) - 1)]
 
 
 def only_rises(network: Network) -> bool:
-    """Whether the hidden activation never falls, so that a unit parts the plane just once."""
+    """Return whether the hidden activation never falls, so a unit parts the plane just once."""
     rising = ("tanh", "sigmoid", "relu", "leaky_relu", "linear")
     return any(network.architecture.hidden is ACTIVATIONS[name] for name in rising)
 
 
 def why_linear(network: Network) -> str | None:
-    """What makes the output's sums linear in the inputs, whatever the weights."""
+    """Return a phrase on why the output's sums are linear for any weights, or None."""
     if not network.architecture.is_perceptron:
         return None
     if len(network.layers) == 1:
@@ -208,7 +208,7 @@ def why_linear(network: Network) -> str | None:
 
 
 def why_straight(network: Network) -> str | None:
-    """What makes the boundary between any two classes straight, whatever the weights."""
+    """Return a phrase on why every boundary between classes must be straight, or None."""
     is_thin = network.architecture.is_perceptron and set(widths(network)) == {1}
     is_chain = is_thin and only_rises(network)
     return why_linear(network) or ("with one unit a layer" if is_chain else None)
@@ -220,7 +220,7 @@ def _is_on(network: Network, k: int) -> Array:
 
 
 def _worst_layer(network: Network, marked: list[Array]) -> Units | None:
-    """The layer with the largest share of marked units, if that is at least half."""
+    """Count the marked units of the layer with the largest share, if that is at least half."""
     layers = [
         Units(k + 1, int(marks[on].sum()), int(on.sum()))
         for k, marks in enumerate(marked)

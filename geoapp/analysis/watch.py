@@ -9,7 +9,7 @@ HOLD = 4.0  # Seconds for which a diagnosis outlasts its evidence while training
 
 
 class Watch:
-    """Near a threshold the evidence comes and goes between frames, and the sentence must not."""
+    """A page's diagnosis, held steady while the evidence comes and goes between frames."""
 
     def __init__(self) -> None:
         self.shown: Diagnosis | None = None
@@ -18,7 +18,7 @@ class Watch:
         self._epoch = 0
 
     def look(self, lesson: Lesson, is_one_of_many: bool = False) -> Diagnosis | None:
-        """A run that was opened from Many runs has been judged there, and is owed a reason."""
+        """Return the diagnosis to show. An unsolved run opened from Many runs always gets one."""
         examine = explain_failure if is_one_of_many and not lesson.running else diagnose
         found = None if lesson.rules else examine(lesson)  # It would give the answer away.
         subject = lesson.settings | lesson.own

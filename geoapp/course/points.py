@@ -43,7 +43,11 @@ def parts_of(exercise: Exercise) -> tuple[ScoredPart, ...]:
 
 
 def _with_given_points(exercise: Exercise) -> list[tuple[float | None, ScoredPart]]:
-    """Goals without points count together, so that "few units" earns nothing without "accurate"."""
+    """List each part with the points that the file gives it, or None if it gives none.
+
+    A step's goals without points make one part, so that "few units" earns nothing without
+    "accurate".
+    """
     tour, first = Tour(exercise), 0
     goals = tour.goals()
     given: list[tuple[float | None, ScoredPart]] = []
@@ -72,7 +76,7 @@ def name_of(question: Question) -> str:
 
 
 def has_points(exercise: Exercise) -> bool:
-    """Whether a mark says more than passed or failed."""
+    """Return whether the exercise's mark says more than passed or failed."""
     parts = parts_of(exercise)
     is_graded = len(parts) > 1 or any(part.points != 1 or part.question for part in parts)
     return is_graded or bool(exercise.question_points)

@@ -1,4 +1,4 @@
-"""From a file's bytes to its text, for tables and exercises alike."""
+"""Decoding a file's bytes into text, for tables and exercises alike."""
 
 import math
 
@@ -10,7 +10,7 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
 
 
 def decode(content: bytes) -> tuple[str, str]:
-    """The text, with \\n between its lines, and the name of its encoding."""
+    """Return a file's text, with \\n between its lines, and the name of its encoding."""
     from charset_normalizer import from_bytes  # noqa: PLC0415 (most runs read no file)
 
     # Digits and symbols are unlike prose, so no reading is too untidy, and sound UTF-8 is UTF-8.

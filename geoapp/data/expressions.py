@@ -1,4 +1,4 @@
-"""Boolean expressions as programmers, logicians and engineers write them, as truth tables."""
+"""Truth tables from boolean expressions, as programmers, logicians and engineers write them."""
 
 import re
 from dataclasses import dataclass
@@ -63,7 +63,7 @@ GRAMMAR = f"""
 
 
 def all_rows(n: int) -> Array:
-    """The 2ⁿ rows of n inputs in counting order, the first input most significant."""
+    """Return the 2ⁿ rows of n inputs in counting order, the first input most significant."""
     return (np.arange(2**n)[:, None] >> np.arange(n)[::-1]) & 1
 
 
@@ -72,7 +72,7 @@ _COLUMNS = all_rows(MAX_VARIABLES).T.astype(bool)
 
 @lark.v_args(inline=True)
 class _Evaluate(lark.Transformer[lark.Token, Array]):
-    """Gives each part of an expression its value on every row of eight inputs, as it is parsed."""
+    """An evaluator that gives each parsed part its value on every row of eight inputs."""
 
     either = staticmethod(np.logical_or)
     both = staticmethod(np.logical_and)
@@ -119,7 +119,7 @@ class TruthTable:
 
 @lru_cache(maxsize=256)
 def truth_table(expression: str) -> TruthTable:
-    """Raises InputError, pointing at the place, if the expression cannot be read."""
+    """Return an expression's truth table, or raise an InputError that points at the mistake."""
     _refuse_if_huge(expression)
     tokens = read_tokens(expression)
     variables = _variables(tokens)
@@ -135,7 +135,7 @@ def truth_table(expression: str) -> TruthTable:
 
 
 def _variables(tokens: list[Token]) -> str:
-    """Each as it is first written, but in capitals if none comes after H."""
+    """Return the variables in order, as first written, or in capitals if none comes after H."""
     letters = {t.text.upper(): t.text for t in reversed(tokens) if t.kind == "LETTER"}
     names = "".join(letters[capital] for capital in sorted(letters))
     if len(names) > MAX_VARIABLES:
@@ -147,7 +147,7 @@ def _variables(tokens: list[Token]) -> str:
 
 
 def _parse(tokens: list[Token], variables: str) -> InteractiveParser:
-    """A parser that has read these tokens, and waits for more."""
+    """Return a parser that has read these tokens, and waits for more."""
     parser = _grammar().parse_interactive("")
     for kind, text, place in tokens:
         value = variables.upper().index(text.upper()) if kind == "LETTER" else text
@@ -164,7 +164,7 @@ def _refuse_if_huge(expression: str) -> None:
 
 
 def _explain(expression: str, tokens: list[Token], place: int) -> str:
-    """What was expected and what was found, over the text with a caret under the place."""
+    """Return a message on what was expected and found, with a caret under the mistake."""
     before = [token for token in tokens if token.place < place]
     accepted = _parse(before, _variables(before)).accepts()
     if "LETTER" in accepted:

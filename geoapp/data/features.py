@@ -1,4 +1,4 @@
-"""From a point in the user's units to the network's inputs, and to its place in the picture."""
+"""Converting points in the user's units into a network's inputs, by scales and features."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ PLAIN = ("x", "y")
 
 
 class Scale(NamedTuple):
-    """u ↦ (u − centre) / spread, for each column."""
+    """The scaling u ↦ (u − centre) / spread, for each column."""
 
     centre: Array
     spread: Array
@@ -39,14 +39,14 @@ class Scale(NamedTuple):
 
     @classmethod
     def standard(cls, values: Array) -> "Scale":
-        """To mean 0 and standard deviation 1. A constant column is only moved."""
+        """Return the scale to mean 0 and standard deviation 1. A constant column only moves."""
         spread = values.std(axis=0)
         varies = (np.ptp(values, axis=0) > 0) & (spread > 1e-30)
         return cls(values.mean(axis=0), np.where(varies, spread, 1.0))
 
     @classmethod
     def fitting(cls, values: Array, reach: float) -> "Scale":
-        """So that the values just fill [−reach, reach]."""
+        """Return the scale under which the values just fill [−reach, reach]."""
         low, high = values.min(axis=0), values.max(axis=0)
         return cls((low + high) / 2, np.where(high - low > 1e-30, high - low, 2.0) / (2 * reach))
 
@@ -59,7 +59,7 @@ class Scale(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Encoding:
-    """Scale the inputs. If there are exactly two, then take features of them."""
+    """A map from points to a network's inputs: a scale, then any features of two inputs."""
 
     scale: Scale
     features: tuple[str, ...] | None
@@ -76,7 +76,7 @@ class Encoding:
 
 
 class Coding(NamedTuple):
-    """How a table's column goes in: as a number, or as a 0 or 1 for each of its categories."""
+    """The way a column becomes inputs: as a number, or as a 0 or 1 for each category."""
 
     column: str
     labels: tuple[str, ...] = ()
@@ -84,7 +84,7 @@ class Coding(NamedTuple):
 
     @property
     def coded(self) -> range:
-        """The labels that have a unit. Of two, the second says it all."""
+        """The indices of the labels that have a unit. Of two labels, only the second does."""
         return range(len(self.labels) == 2, len(self.labels))
 
     @property
@@ -97,7 +97,7 @@ class Coding(NamedTuple):
 
 
 class Conversions(NamedTuple):
-    """What lies between the user's units and a network, at either end."""
+    """The conversions between the user's units and a network's inputs and outputs."""
 
     encoding: Encoding | None = None
     target_scale: Scale | None = None

@@ -29,12 +29,12 @@ class Freehand:
         return replace(self, heights=tuple(heights.round(3).tolist()))
 
     def move(self, homes: Array, row: int, to: Array) -> "Freehand":
-        """Move one of the points, which began at these x."""
+        """Return a copy with the point `row` moved. `homes` holds the x where each point began."""
         others = (move for move in self.moved if _nearest(homes, move[0]) != row)
         return replace(self, moved=(*others, (round(float(homes[row]), 4), *_inside(to))))
 
     def placed(self, x: Array, y: Array) -> Array:
-        """These points, as rows of (x, y), after the moves."""
+        """Return these points as rows of (x, y), with the user's moves applied."""
         points = np.column_stack([x, y])
         for home, *place in self.moved:
             points[_nearest(x, home)] = place

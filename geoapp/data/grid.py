@@ -31,12 +31,12 @@ class Grid:
 
     @cached_property
     def mesh(self) -> Array:
-        """Shape (2, n, n): x, and then y, at each row and column."""
+        """The x and then the y of each row and column, with shape (2, n, n)."""
         return frozen(np.array(np.meshgrid(self.ticks, self.ticks)))
 
     @cached_property
     def points(self) -> Array:
-        """Shape (n², 2), so that `values.reshape(n, n)[row, column]` has y rising with the row."""
+        """The centres, of shape (n², 2). In `values.reshape(n, n)`, y rises with the row."""
         return frozen(np.stack(tuple(self.mesh), axis=-1).reshape(-1, 2))
 
 

@@ -36,7 +36,7 @@ _TERM = re.compile(
 
 
 class AmbiguousNumberError(InputError):
-    """The comma in a text such as 7,850 could mark either the thousands or the decimals."""
+    """The error for a text such as 7,850, whose comma could mark thousands or decimals."""
 
 
 def plain_signs(text: str) -> str:

@@ -27,15 +27,15 @@ class Paint:
             raise InputError(f"A painted point's class must be from 0 to {MAX_CLASSES - 1}.")
 
     def added_of(self, n_classes: int) -> Array:
-        """Points of a further class wait until the data have that class again."""
+        """Return the painted points of the first `n_classes` classes. The others stay hidden."""
         return self.added[self.added[:, 2] < n_classes]
 
     def spares(self, points: Array, span: float) -> Array:
-        """Which of the data set's own points have not been erased."""
+        """Return a mask of the data set's own points that have not been erased."""
         return ~(_near(points, self.erased, ERASER * span) | self.blank)
 
     def trains(self, n_classes: int, seed: int, fraction: float) -> Array:
-        """Which of `added_of` are training points. On a blank canvas, the others test them.
+        """Return a mask of the training points in `added_of`. Only a blank canvas has test ones.
 
         A point's place decides, so that none changes sides when another is painted or erased.
         """

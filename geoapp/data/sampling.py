@@ -11,7 +11,7 @@ SAMPLE = 2000  # Rows that a score looks at while there is a frame to draw.
 
 @lru_cache(maxsize=32)
 def sample(n: int, most: int = SAMPLE) -> Array | slice:
-    """At most so many of n rows, each once. The golden ratio falls in with no pattern."""
+    """Pick at most `most` of n rows, each once, by the golden ratio so as to follow no pattern."""
     if n <= most:
         return slice(None)
     phases = np.arange(n) * 0.6180339887498949 % 1

@@ -19,10 +19,10 @@ def as_csv(rows: Iterable[Iterable[str]]) -> str:
 
 
 def inert_cell(text: str) -> str:
-    """For a table's cell, where a negative number must stay a number."""
+    """Return a cell's text made safe as by `inert`, but leave a negative number a number."""
     return text if NUMBER.fullmatch(text) else inert(text)
 
 
 def inert(text: str) -> str:
-    """An apostrophe goes wherever a formula could begin."""
+    """Return the text with an apostrophe wherever a spreadsheet could begin a formula."""
     return FORMULA.sub(r"\1'", UNPRINTABLE.sub(" ", text.replace("\r\n", "\n")).strip())

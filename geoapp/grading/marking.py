@@ -51,7 +51,7 @@ class Result:
 
     @property
     def reason(self) -> str:
-        """Why it did not pass."""
+        """The reason that the hand-in did not pass, or "" if it did."""
         lists = {"Not met": self.missed, "Not right": self.wrong}
         return self.fault or " ".join(f"{k}: {'; '.join(v)}." for k, v in lists.items() if v)
 
@@ -61,7 +61,7 @@ class Result:
 
 
 class Marker:
-    """Marks the hand-ins of one exercise, and works out only once what they all share."""
+    """The marker of one exercise's hand-ins, which works out only once what they all share."""
 
     def __init__(self, exercise: Exercise, draw: Draw | None = None) -> None:
         self.exercise, self._draw = exercise, draw
@@ -72,7 +72,7 @@ class Marker:
         self._lesson, self._spare = exercise.begin(), exercise.begin() if exercise.steps else None
 
     def mark(self, file: str, fields: Any) -> Result:
-        """Never fails, so that no student's file can stop the marking of the others."""
+        """Mark one hand-in. This never raises, so no file can stop the marking of the others."""
         mark = Result(file, read_cover(fields), is_damaged=True)
         try:
             self._fill_in(mark, fields)
@@ -144,7 +144,7 @@ def _mark_file(marker: Marker, found: Found) -> Result:
 
 
 def fields_of(found: Found) -> tuple[Any, str]:
-    """A file's JSON, or why it has none."""
+    """Return a file's parsed JSON and "", or else None and why it could not be read."""
     try:
         return (None, found.fault) if found.fault else (saved.load(found.content), "")
     except InputError as error:
@@ -152,7 +152,7 @@ def fields_of(found: Found) -> tuple[Any, str]:
 
 
 def _notes(exercise: Exercise, cover: Cover, run: Run) -> list[str]:
-    """What an instructor would want to know, but fails nobody."""
+    """List what an instructor would want to know about a hand-in, though it costs no points."""
     name, start = cover.exercise, exercise.start.progress.network.theta
     notes = {
         f"It was handed in for {quote(name)}.": name and name.rpartition("/")[2] != exercise.name,

@@ -19,7 +19,7 @@ SEEDS = ("seed", "data_seed")
 
 
 class RunReader:
-    """It reads what `saved.read_fields` does, and is quick for runs that are like `start`."""
+    """A reader that does what `saved.read_fields` does, but quickly for runs like `start`."""
 
     def __init__(self, start: Run) -> None:
         self._start = start
@@ -47,7 +47,11 @@ class RunReader:
 
 @lru_cache(maxsize=64)
 def _start_with(heading: str) -> Lesson:
-    """Seeds are what students' settings most often differ in, and no other setting follows them."""
+    """Return the starting lesson for a run's heading (as JSON), with a cache.
+
+    Runs that differ only in their seeds share most of the work, since no other setting follows a
+    seed.
+    """
     fields = json.loads(heading)
     settings = fields["settings"] if isinstance(fields["settings"], dict) else {}
     if not (seeds := {name: settings.pop(name) for name in SEEDS if name in settings}):

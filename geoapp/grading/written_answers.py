@@ -25,7 +25,7 @@ OUTDATED = "was "  # It stands before points that were given for an answer that 
 
 
 class Script(NamedTuple):
-    """What one student wrote, and how their row is known."""
+    """One student's written answers, with the key, name and id that identify their row."""
 
     key: str
     name: str
@@ -129,10 +129,10 @@ class TypedSheet:
 
 
 class EarlierSheet:
-    """The file with the instructor's points. It also keeps the output from overwriting any."""
+    """The file with the instructor's typed points, guarded against being overwritten."""
 
     def __init__(self, written: Path | None, output: Path, is_sheet: bool) -> None:
-        """`is_sheet` says that the output is a sheet of marks, which can keep what it holds."""
+        """Read `written`, or else the existing output if `is_sheet` says it holds marks."""
         self._path = written or output
         self._is_rewritten = is_sheet and self._path.resolve() == output.resolve()
         self.sheet = TypedSheet()

@@ -1,1 +1,1 @@
-"""What trains many runs side by side, and gathers their results."""
+"""Training many runs side by side, and gathering their results."""

@@ -13,7 +13,7 @@ SCORES = ("loss", "test_loss", "accuracy", "test_accuracy")
 
 
 def sweep_report(sweep: Sweep) -> dict[str, Any]:
-    """Each of `runs` is the report that its value and seed give alone."""
+    """Return a sweep's report, whose `runs` are the reports that each run would give alone."""
     lesson, runs = type(sweep.groups[0].lesson)(), []
     for k in range(len(sweep)):
         lesson.restore(sweep.run(k))
@@ -25,7 +25,7 @@ def sweep_report(sweep: Sweep) -> dict[str, Any]:
 
 
 def sweep_summary(sweep: Sweep) -> str:
-    """A row for each value. A diverged run counts as the worst in each median."""
+    """Return a table with a row for each value. A diverged run counts as worst in a median."""
     if not sweep.setting:
         return _seeds_summary(sweep.groups[0])
     runs, n = sweep_report(sweep)["runs"], sweep.n

@@ -16,13 +16,13 @@ AT_ONCE = 100_000  # Numbers that one uninterrupted piece of work may compute: a
 
 
 def groups(runs: Array, numbers_each: int) -> list[Array]:
-    """These runs in groups that are small enough to handle at once, down to one run each."""
+    """Split the runs into groups that are small enough to handle at once, of at least one run."""
     size = max(1, AT_ONCE // numbers_each)
     return [runs[start : start + size] for start in range(0, len(runs), size)]
 
 
 class Stack:
-    """Row k of each array belongs to run k, as it was at the end of its last sound epoch."""
+    """Runs that train side by side. Row k of each array is run k after its last sound epoch."""
 
     def __init__(self, starts: list[Network], seeds: list[int], recipe: Recipe, data: Data) -> None:
         self.architecture = starts[0].architecture
@@ -33,11 +33,11 @@ class Stack:
         self._seeds, self._recipe, self._data = np.array(seeds), recipe, data
 
     def network(self, runs: int | Array) -> Network:
-        """One run's network, or several as a stack. Later training leaves it alone."""
+        """Return a copy of one run's network, or of several runs' networks as a stack."""
         return Network(self.architecture, frozen(self.theta.take(runs, axis=0)))
 
     def progress(self, runs: int | Array) -> Progress:
-        """Of one run, or of several that have come equally far."""
+        """Return the progress of one run, or of several that have come equally far."""
         first = runs if isinstance(runs, int) else runs[0]
         steps, epoch = int(self.steps[first]), int(self.epochs[first])
         pruned = None if self.pruned is None or not epoch else self.pruned.take(runs, axis=0)

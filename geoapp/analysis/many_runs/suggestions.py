@@ -26,7 +26,7 @@ STEPS = [float(f"{digit}e{power}") for power in range(-6, 10) for digit in (1, 2
 
 
 def suggested(lesson: Lesson, name: str) -> str:
-    """As a sweep reads them. Any that the lesson would refuse just now are left out."""
+    """Return values to try for a setting, as a sweep reads them, without any that are refused."""
     setting, own = lesson.setting(name), lesson.sweeps.get(name)
     usable: list[str] = []
     for value in split_values(own) if own else _candidates(setting, lesson.settings[name]):

@@ -18,7 +18,7 @@ EVERY = 0.4  # Seconds between reports.
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """Its arrays have a row for each value, and a column for each seed."""
+    """A sweep's results so far, in arrays with a row for each value and a column for each seed."""
 
     sweep: Sweep
     subjects: list[dict[str, Any]]  # Of the lesson that asked, and then of each value.
@@ -36,14 +36,14 @@ class Survey:
         return subject(lesson, self.sweep.setting) in self.subjects
 
     def group_of(self, lesson: Lesson) -> int | None:
-        """Which of the values the lesson has now."""
+        """Return the index of the swept value that the lesson has now, or None."""
         if not self.sweep.setting:
             return 0
         value, values = lesson.settings[self.sweep.setting], self.sweep.values
         return values.index(value) if value in values else None
 
     def opened(self, lesson: Lesson) -> int | None:
-        """The run that the lesson holds, just as it was opened: not trained on, nor edited."""
+        """Return the index of the run that the lesson holds, or None if it was trained or edited."""
         for k, group in enumerate(self.sweep.groups):
             if (which := group.index_of(lesson.run)) is not None:
                 return k * self.sweep.n + which
@@ -61,7 +61,7 @@ class Survey:
 
 
 def subject(lesson: Lesson, varied: str) -> dict[str, Any]:
-    """What a sweep holds still."""
+    """Return the settings and data that stay the same throughout a sweep."""
     ignored = {"seed", varied, *lesson.with_role("display")}
     return {name: v for name, v in (lesson.settings | lesson.own).items() if name not in ignored}
 
@@ -69,7 +69,7 @@ def subject(lesson: Lesson, varied: str) -> dict[str, Any]:
 def conduct(
     lesson: Lesson, sweep: Sweep, show: Callable[[Survey], None]
 ) -> Generator[None, None, None]:
-    """Train the runs, and now and then give `show` what they have come to."""
+    """Train the runs, and now and then call `show` with a survey of their results."""
     groups, pixels = sweep.groups, 24 if len(sweep) > 40 else 40
     # Other settings may follow the one that is varied, so each value has a subject of its own.
     subjects = [subject(each, sweep.setting) for each in (lesson, *(g.lesson for g in groups))]

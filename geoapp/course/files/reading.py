@@ -1,4 +1,4 @@
-"""From a TOML file to its fields, and from fields to an exercise."""
+"""Reading an exercise from a TOML file, or from the fields that such a file holds."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -51,7 +51,7 @@ def read_exercise(path: Path | str) -> Exercise:
 
 
 def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exercise:
-    """A table that the fields name is looked for in `folder`."""
+    """Build an exercise from a file's fields. A table that they name is sought in `folder`."""
     read = partial(read_key, fields)
     check_keys(fields, KEYS)
     if "lesson" not in fields:
@@ -117,7 +117,7 @@ def _keep_answers_hidden(
 def _read_start(
     kind: type[Lesson], fields: Mapping[str, Any], folder: Path
 ) -> tuple[Lesson, frozenset[str]]:
-    """The lesson, and the settings that it has from an older version's defaults."""
+    """Return the starting lesson, and the names of the settings that older defaults gave it."""
     version = read_version(fields.get("version", 1), "exercise")
     for key in ("table", "paint"):
         if key in fields and key not in kind.own_data:
@@ -142,7 +142,7 @@ def _read_start(
 
 
 def _read_table(value: object, folder: Path, sheet: str, start: FirstLines, version: int) -> Table:
-    """From a file's name, from the cells themselves, or as a saved run packs it."""
+    """Read a table given as a file's name, as its cells, or packed as in a saved run."""
     if not isinstance(value, str) or "\0" in value:
         raise InputError(f"It must be a file's name or its cells, in quotes, not {quote(value)}.")
     if value.startswith(PREFIX):

@@ -80,12 +80,12 @@ def cells_of(reply: str) -> list[list[str]]:
 
 
 def grid_text(numbers: Array) -> str:
-    """Write numbers as a reply would have them."""
+    """Write a matrix in the form of a reply, such as [1, 2; 3, 4]."""
     return as_written([list(map(number_text, row)) for row in numbers.tolist()])
 
 
 def as_written(answer: object) -> str:
-    """Write an `answer` as a reply would have it, with each number as its author typed it."""
+    """Write an `answer` in the form of a reply, with each number as its author typed it."""
     if not isinstance(answer, list):
         return str(answer)
     return f"[{'; '.join(', '.join(map(str, row)) for row in _rows_of(answer))}]"

@@ -87,13 +87,13 @@ class Question:
 
     @property
     def name(self) -> str:
-        """For a sentence: “question 2”, or “question 1 of step 3”."""
+        """The question's name in a sentence: “question 2”, or “question 1 of step 3”."""
         number = self.key.rpartition(".")[2]
         return f"question {number}" + ("" if self.step is None else f" of step {self.step + 1}")
 
     @property
     def public_fields(self) -> Mapping[str, Any]:
-        """Enough to ask a marked question, and nothing to answer it with."""
+        """The fields that students may see, which leave out a marked question's answer."""
         if not self.is_marked:
             return self.fields
         public = {key: value for key, value in self.fields.items() if key not in SECRET}
@@ -103,7 +103,7 @@ class Question:
 
     @property
     def is_worked_out(self) -> bool:
-        """Whether its answer comes from the network, which a public copy knows too."""
+        """Whether the answer is computed from the network. A public copy can tell this too."""
         return bool(self.quantity) or self.fields.get("withheld") == "quantity"
 
     @property
@@ -113,7 +113,7 @@ class Question:
         return [n for n in exact if not math.isclose(float(f"{n:.9g}"), n, rel_tol=ROUNDING)]
 
     def as_read(self, reply: str) -> str:
-        """Write out the numbers that a reply without a fault is taken for."""
+        """Return the numbers that a valid reply is read as, written out as text."""
         return self._text_of(self._numbers_in(reply))
 
     def _numbers_in(self, reply: str) -> Array:
@@ -123,7 +123,7 @@ class Question:
         return grid_text(numbers) if self.grid else number_text(numbers.item())
 
     def fault_in(self, reply: str) -> str:
-        """Why a reply is no answer at all. This gives nothing away."""
+        """Return why a reply cannot be judged, or "" if it can. This gives no answer away."""
         if not reply.strip():
             return "It has no reply."
         if self.choices:
@@ -137,7 +137,7 @@ class Question:
         return ""
 
     def judge(self, reply: str, exercise: Exercise, version: int = VERSION) -> Verdict:
-        """Judge a reply by the whole exercise, in the student's own variant.
+        """Judge a reply. `exercise` is the whole exercise, in the student's own variant.
 
         `version` is that of the hand-in, which keeps the mark that its own version gave it.
         """
@@ -187,7 +187,7 @@ def _value(question: Question, exercise: Exercise) -> Array:
 
 
 def all_of(exercise: Exercise) -> list[Question]:
-    """In the order that a student meets them: those of the steps, and then its own."""
+    """List the questions as a student meets them: the steps' first, then the exercise's own."""
     return [*(each for step in exercise.steps for each in step.questions), *exercise.questions]
 
 
@@ -196,7 +196,7 @@ def unanswered(exercise: Exercise, replies: Mapping[str, str]) -> list[Question]
 
 
 def tolerance_notes(exercises: Iterable[Exercise]) -> list[str]:
-    """Tell the author of each question that marks a rounded answer wrong, unless they chose so."""
+    """Return a warning for each question that lacks a tolerance and so fails a rounded reply."""
     return [
         f"In the exercise {quote(exercise.name)}, {each.name} has no tolerance, so a rounded "
         f"reply such as {each.endless_numbers[0]:.4g} is marked wrong. Give it a line such as "

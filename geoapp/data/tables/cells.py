@@ -35,7 +35,7 @@ NUMBER = re.compile(
 
 
 def plain(text: str) -> str:
-    """With typographic digits, signs and spaces replaced by those on a keyboard."""
+    """Return the text with a keyboard's digits, signs and spaces for typographic ones."""
     return text if text.isascii() else text.translate(_PLAIN)
 
 
@@ -44,7 +44,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_missing(cell: str) -> bool:
-    """Whether the cell, in a column of numbers, says that there is no value."""
+    """Return whether the cell, in a column of numbers, says that there is no value."""
     return plain(cell.strip()).lower() in NO_NUMBER
 
 
@@ -53,5 +53,5 @@ def is_word(cell: str) -> bool:
 
 
 def tidy(cell: str) -> str:
-    """A name or label on one line, spelled one way whichever system stored its accents."""
+    """Return a name or label on one line, with its accents in one Unicode form."""
     return INVISIBLE.sub("", " ".join(unicodedata.normalize("NFC", cell).split())).strip()

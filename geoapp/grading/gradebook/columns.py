@@ -91,7 +91,7 @@ def _other_data(rows: Rows) -> frozenset[int]:
 
 
 def _unless_points(kind: str | None, points: str) -> str:
-    """Word the fault of a column whose heading names a kind other than the one for points."""
+    """Return the fault of a column whose heading names a kind other than points, or else ""."""
     return (
         f"is of the kind {quote(kind)}, not points. {USE_POINTS}" if kind and kind != points else ""
     )
@@ -165,7 +165,10 @@ def _blackboard(rows: Rows) -> Gradebook | None:
 
 
 def _moodle(rows: Rows) -> Gradebook | None:
-    """Its headings are in the teacher's language, but their order is always the same."""
+    """Read Moodle's grading worksheet, or return None if the rows are not one.
+
+    Its headings are in the teacher's language, but their order is always the same.
+    """
     header, body = rows[0], [row for row in rows[1:] if any(row)]
     modified = [c for c, heading in enumerate(header) if heading.endswith((")", "）"))]
     ids = {r: m[1] for r, row in enumerate(rows) if r and (m := PARTICIPANT.fullmatch(row[0]))}

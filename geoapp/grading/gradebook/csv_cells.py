@@ -66,7 +66,7 @@ def _plain(cell: str) -> str:
 
 
 def _decode(content: bytes) -> tuple[str, str]:
-    """The text with its byte-order mark, and an encoding that gives the same bytes back."""
+    """Return the text with its byte-order mark, and an encoding that gives the same bytes back."""
     if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise InputError("It is a workbook or a zip. Save or export it as CSV.")
     if content.startswith((codecs.BOM_UTF16_BE, b"\0")):

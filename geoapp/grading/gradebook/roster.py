@@ -29,7 +29,7 @@ class Roster:
     """A gradebook's export, and the column in it that is to take an assignment's marks."""
 
     def __init__(self, content: bytes, column: str = "", title: str = "") -> None:
-        """`column` is the instructor's choice of one, and `title` is the assignment's name."""
+        """Read the export, and find the marks' column by `column` or the assignment's `title`."""
         self._cells = CsvCells(content)
         self._book = read_gradebook(self._cells.rows)
         self._target = self._find_column(column, title)
@@ -59,7 +59,7 @@ class Roster:
         raise InputError(f"{problem}. Name one with --column: {choices}.")
 
     def identify(self, students: Sequence[Student]) -> Matches:
-        """Find the students' rows, and give each student the name and standing in their row."""
+        """Find the students' rows, and copy each row's name and status to its student."""
         matches = match(self._book, students)
         if not matches.pairs:
             raise InputError(
@@ -125,7 +125,7 @@ class Roster:
         return Filled(content, [*matches.unmatched, *skipped], said)
 
     def _why_closed(self, person: Person, total: float) -> str:
-        """Say why the platform would not take this mark, or return nothing if it would."""
+        """Return why the platform would not take this mark, or "" if it would."""
         most = number_in_cell(self._target.most)
         if person.is_locked:
             return "the grade is locked. Unlock it in the gradebook, and export again"

@@ -43,7 +43,10 @@ class AnswerKey:
         return said
 
     def _best_guess(self, question: Question, answers: Sequence[str]) -> tuple[str, int]:
-        """Try the commonest answers, rounded less and less. Of equal guesses the roundest wins."""
+        """Return the rounded answer that is right for the most variants, and for how many.
+
+        Of equally good guesses, the roundest wins.
+        """
         guesses = dict.fromkeys(
             guess
             for decimals in (0, 1, 2, 3, 9)

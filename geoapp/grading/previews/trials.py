@@ -1,4 +1,4 @@
-"""Trying an exercise's variants as a student would who only presses Train."""
+"""Trying an exercise's variants like a student who only presses Train."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Trial(NamedTuple):
 def trial(
     exercise: Exercise, identifier: str, changes: Mapping[str, object], epochs: int | None
 ) -> Trial:
-    """A step that has a solution is trained from that."""
+    """Train one variant, from each step's solution if any, and return the goals that it met."""
     tour = Tour(variant(exercise, identifier))
     at_start, reached, is_passed = list[bool](), list[bool](), True
     for k in range(tour.end + 1):
@@ -39,7 +39,7 @@ def trial(
 
 
 def _train(task: Exercise, lesson: Lesson, epochs: int | None) -> list[list[bool]]:
-    """Which goals were met at each look, until all of them are."""
+    """Train until all goals are met or the epochs run out, and list those met at each look."""
     total = (lesson.usual_epochs() if epochs is None else epochs) if task.training else 0
     last, looks = lesson.epoch + total, [_met(task, lesson)]
     while lesson.epoch < last and not all(looks[-1]) and lesson.status != "diverged":

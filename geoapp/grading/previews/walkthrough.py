@@ -65,7 +65,7 @@ def result_at(tour: Tour, k: int) -> StepResult:
 
 
 def open_step(tour: Tour, k: int) -> Lesson:
-    """Return a lesson as a step opens, which holds to that step's locks."""
+    """Return a lesson in the state in which step k opens, under that step's locks."""
     lesson = _holding(tour.opening(k))
     lesson.rules = tour.task(k)
     return lesson

@@ -44,7 +44,7 @@ class Sender(NamedTuple):
 
 
 def senders(paths: Collection[str], read: Callable[[str], bytes]) -> dict[str, Sender]:
-    """The sender of each path that has one. Some paths can be understood only beside the others."""
+    """Return the sender of each path that has one. Some paths make sense only beside others."""
     found: dict[str, Sender] = {}
     attempts: dict[str, re.Match[str]] = {}
     for path in paths:
@@ -92,7 +92,7 @@ def _brightspace(part: str) -> Sender | None:
 
 
 def _moment(text: str) -> tuple[int, ...]:
-    """From "Mar 4, 2026 907 PM" or "4 March 2026 2107". Empty for another language's date."""
+    """Parse "Mar 4, 2026 907 PM" or "4 March 2026 2107" for sorting. Other languages give ()."""
     match = DATE.match(text.lower())
     if not match or match[2] not in MONTHS:
         return ()
@@ -104,9 +104,10 @@ def _moment(text: str) -> tuple[int, ...]:
 def _blackboard(
     attempts: dict[str, re.Match[str]], read: Callable[[str], bytes]
 ) -> dict[str, Sender]:
-    """A stem is TITLE_USERNAME, and both may hold underscores. The receipt tells them apart.
+    """Return the sender of each of Blackboard's paths, with the help of its receipts.
 
-    It also lists the attempt's files, whose names Blackboard sometimes replaces.
+    A stem is TITLE_USERNAME, and both may hold underscores. The receipt tells them apart. It also
+    lists the attempt's files, whose names Blackboard sometimes replaces.
     """
     receipts = {
         path: read(path).decode("utf-8-sig", "replace")

@@ -39,7 +39,7 @@ ONLY_CLUTTER = "It is an empty folder or a hidden file."
 
 @dataclass
 class Budget:
-    """How much more may be unpacked."""
+    """The number of entries and of bytes that may still be unpacked."""
 
     entries: int
     size: int
@@ -54,7 +54,7 @@ class Budget:
 def gather(
     paths: Iterable[Path], leave_out: Callable[[str], None], exercise: str = ""
 ) -> Iterator[Found]:
-    """One at a time, since a class's tables need not fit in memory together.
+    """Yield the hand-ins under these paths one at a time, since all may not fit in memory.
 
     A submission with no hand-in comes last, with its fault. Given an `exercise`, a bundle yields
     only its hand-in for that one.
@@ -97,7 +97,7 @@ def gather(
 
 
 def _is_incidental(stray: Found) -> bool:
-    """Worth a word only if nothing else came from its student."""
+    """Return whether a stray file is worth reporting only if its student sent nothing else."""
     return stray.fault == ONLY_CLUTTER or bool(stray.sender and stray.sender.fault)
 
 
@@ -117,7 +117,7 @@ def _in_paths(named: list[Path]) -> Iterator[Found]:
 
 
 def _files_in(path: Path) -> list[Path]:
-    """And the empty folders, since one may be all that there is of a student."""
+    """List the files under a path, and empty folders, which may be a student's only trace."""
 
     def refuse(error: OSError) -> NoReturn:
         raise InputError(f"Cannot read the folder {error.filename}: {error.strerror}.")
@@ -140,7 +140,7 @@ def _read(path: Path) -> bytes:
 
 
 def _is_zip(found: Found) -> bool:
-    """By its content, where a student has given it the wrong ending."""
+    """Return whether a file is a zip, going by its content where its ending is wrong."""
     name = found.name.lower()
     if found.content.startswith(HEADER):
         return name.endswith(SUFFIXES) or bool(found.sender and _hand_ins_shown(found.content))
@@ -179,9 +179,10 @@ def _in_zip(
     outer: Budget | None = None,
     of_class: bool = False,
 ) -> Iterator[Found]:
-    """Students zip their own files, so a zip inside the platform's is opened too, but no deeper.
+    """Yield the files in a zip and in the zips that students put inside it, but no deeper.
 
-    Damage to a class's zip is no student's: a platform packs even a damaged upload faithfully.
+    Damage to a class's zip raises an InputError. It is no student's fault, since a platform packs
+    even a damaged upload faithfully.
     """
     with ExitStack() as stack:
         try:

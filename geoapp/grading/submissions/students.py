@@ -1,4 +1,4 @@
-"""Sorting a class's files by student, each one's oldest first."""
+"""Grouping a class's files by student, with each student's oldest file first."""
 
 import json
 import re
@@ -35,7 +35,7 @@ class Student:
 
 
 class Paper(NamedTuple):
-    """A file, with what it says of itself."""
+    """An uploaded file, with the name, identifier, exercise and time that are written in it."""
 
     found: Found
     typed: str
@@ -82,7 +82,7 @@ def _read(found: Found) -> Paper:
 
 
 def _labels(content: bytes) -> dict[str, Any]:
-    """A file that was cut short still has the name, which stands near its start."""
+    """Return a file's fields or, if it was cut short, the labels that stand near its start."""
     with suppress(InputError):
         return fields if isinstance(fields := saved.load(content), dict) else {}
     labels: dict[str, Any] = {}
@@ -93,7 +93,10 @@ def _labels(content: bytes) -> dict[str, Any]:
 
 
 def _mistaken_for_canvas(groups: dict[str, list[Paper]]) -> list[str]:
-    """A class may name its files week_1_NUMBER_NAME.json, which reads as Canvas's student 1."""
+    """Return the keys of the groups whose file names only look like Canvas's.
+
+    A class may name its files week_1_NUMBER_NAME.json, which reads as Canvas's student 1.
+    """
     names = {
         key: {s.name for p in papers if (s := p.found.sender) and s.platform == CANVAS}
         for key, papers in groups.items()
@@ -110,7 +113,7 @@ def _mistaken_for_canvas(groups: dict[str, list[Paper]]) -> list[str]:
 
 
 def _by_typed_name(papers: Sequence[Paper]) -> dict[str, list[Paper]]:
-    """One name is one student, unless folders or identifiers show two."""
+    """Group files by the typed name, unless folders or identifiers show two students with it."""
     homes = _own_folders(papers)
     namesakes: dict[str, list[Paper]] = defaultdict(list)
     for paper in papers:
@@ -132,7 +135,7 @@ def _by_typed_name(papers: Sequence[Paper]) -> dict[str, list[Paper]]:
 
 
 def _join_strays(groups: dict[str, list[Paper]]) -> dict[str, list[Paper]]:
-    """Files outside any student's folder go to the folder of that name, if there is only one."""
+    """Add loose files to the folder of the student with their name, if there is only one."""
     housed = defaultdict(list)
     for key in groups:
         name, _, place = key.partition(" /")
@@ -145,7 +148,7 @@ def _join_strays(groups: dict[str, list[Paper]]) -> dict[str, list[Paper]]:
 
 
 def _own_folders(papers: Sequence[Paper]) -> dict[str, str]:
-    """Each folder that is one student's, with the name in it, if most students have a folder."""
+    """Map each student's own folder to the name typed in it, if most students have a folder."""
     names: dict[str, set[str]] = defaultdict(set)
     sizes: Counter[str] = Counter()
     for paper in papers:
@@ -190,7 +193,7 @@ def other_names(typed: Iterable[str], senders: Sequence[str]) -> list[str]:
 
 
 def _doubts(papers: Sequence[Paper]) -> list[str]:
-    """About the last two files for each exercise, where they differ."""
+    """Return notes on any doubt about which of two files for an exercise should count."""
     tries = defaultdict(list)
     for paper in papers:
         tries[paper.exercise].append(paper)
@@ -213,5 +216,5 @@ def _doubts(papers: Sequence[Paper]) -> list[str]:
 
 
 def _naturally(text: str) -> list[str]:
-    """Sorts 9 before 10, and "week1" before "week1 (2)"."""
+    """Return a key that sorts 9 before 10, and "week1" before "week1 (2)"."""
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", text.lower())]

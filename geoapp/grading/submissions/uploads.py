@@ -24,7 +24,7 @@ class Found(NamedTuple):
 
     @property
     def folders(self) -> list[str]:
-        """Those that hold it, outermost first. A zip is one too."""
+        """The folders and zips that hold the file, outermost first."""
         return [self.name[: slash.start()] for slash in re.finditer("(?<!^)/", self.name)]
 
     def mentions(self, word: str) -> bool:
@@ -32,14 +32,14 @@ class Found(NamedTuple):
 
     @property
     def is_stray(self) -> bool:
-        """A .json file is a hand-in however damaged, and so is a saved run under any name."""
+        """Whether the file is no hand-in. A damaged .json file is one, as is any saved run."""
         if self.sender and self.sender.fault:
             return True
         is_named = self.name.lower().endswith(SUFFIXES)
         return not (is_named or self.mentions(saved.FORMAT) or self.mentions(BUNDLE))
 
     def refused(self, fault: str = "") -> "Found":
-        """Without its content, and with the reason that it is no hand-in."""
+        """Return a copy without its content, and with the reason that it is no hand-in."""
         if OTHER_ARCHIVE.search(self.name):
             usual = "It is an archive, but not a zip. Unpack it, and mark it again."
         else:
@@ -49,7 +49,7 @@ class Found(NamedTuple):
 
 
 def unbundle(found: Found, exercise: str = "") -> list[Found]:
-    """A bundle's hand-ins, or only those for `exercise`. Any other file comes back as it is."""
+    """Return a bundle's hand-ins, or only those for `exercise`. Other files come back whole."""
     if found.fault or not found.mentions(BUNDLE):
         return [found]
     try:

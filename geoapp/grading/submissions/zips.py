@@ -30,9 +30,10 @@ def open_zip(source: Path | BytesIO) -> ZipFile:
 
 
 def _is_whole(entries: list[ZipInfo], file: IO[bytes]) -> bool:
-    """In a zip that was cut short, `zipfile` may find the end of a zip inside, and list that one.
+    """Return whether `zipfile` has listed the zip's own entries, and all of them.
 
-    And where one length in the directory is wrong, it may stop listing without a word.
+    In a zip that was cut short, it may find the end of a zip inside, and list that one. And where
+    one length in the directory is wrong, it may stop listing without a word.
     """
     file.seek(0)
     if file.read(len(HEADER)) == HEADER and all(entry.header_offset for entry in entries):
@@ -43,7 +44,7 @@ def _is_whole(entries: list[ZipInfo], file: IO[bytes]) -> bool:
 
 
 def first_names(start: bytes) -> list[str]:
-    """The names in the headers among a zip's first bytes, which outlast a lost directory."""
+    """Return the entry names in a zip's first bytes, which survive the loss of its directory."""
     return [
         start[header.end() : header.end() + int.from_bytes(header[1], "little")].decode("cp437")
         for header in re.finditer(HEADER + rb".{22}(.[\0\1])..", start, re.DOTALL)
