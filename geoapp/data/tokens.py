@@ -51,7 +51,7 @@ class Token(NamedTuple):
 
 
 def read_tokens(expression: str) -> list[Token]:
-    """With the signs that products leave out: AB gives the tokens of A * B."""
+    """Split an expression into tokens, adding the signs that products omit: AB gives A * B."""
     written = _without_v_for_or(list(_written(expression)))
     tokens = written[:1]
     for left, right in pairwise(written):
@@ -62,7 +62,7 @@ def read_tokens(expression: str) -> list[Token]:
 
 
 def meant_keyword(word: str) -> str | None:
-    """The keyword that this is a slip for: jumbled, or with a letter more, fewer or wrong."""
+    """Return the keyword that a word is a slip for (jumbled, or a letter off), or None."""
     word = word.lower()
     jumbled = [key for key in KEYWORDS if sorted(key) == sorted(word)]
     return next(iter(jumbled or [key for key in KEYWORDS if _one_apart(word, key)]), None)
@@ -77,7 +77,9 @@ def _written(expression: str) -> Iterator[Token]:
 
 
 def _is_product(word: str) -> bool:
-    """True of AB, CAB and xyz, but not of ADN, ture, porq, rain or Cin.
+    """Return whether a word is a product of variables, as AB, CAB and xyz are.
+
+    ADN, ture, porq, rain and Cin are not.
 
     A doubtful word is refused, since a wrong guess would train on another function in silence.
     """
@@ -101,14 +103,14 @@ def _one_apart(word: str, keyword: str) -> bool:
 
 
 def _are_factors(left: Token, right: Token) -> bool:
-    """Factors touch, so that no word between two spaces is ever taken for some."""
+    """Return whether two tokens are multiplied. Apart from brackets, factors must touch."""
     touch = left.end == right.place or (left.kind, right.kind) == ("_CLOSE", "_OPEN")
     is_word = right.text.lower() == "not"
     return touch and left.kind in ENDS_FACTOR and right.kind in BEGINS_FACTOR and not is_word
 
 
 def _without_v_for_or(tokens: list[Token]) -> list[Token]:
-    """People type v for ∨. Between two terms it is an input only in the company of u or w."""
+    """Mark a v between two terms as a mistake for ∨, unless u or w shows it to be a variable."""
     if not any(token.text.lower() in ("u", "w") for token in tokens):
         for k, (left, token, right) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False)):
             if token.text in "vV" and left.kind in ENDS_FACTOR and right.kind in BEGINS_FACTOR:

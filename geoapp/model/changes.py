@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def need_new_weights(lesson: Lesson, values: Mapping[str, Any]) -> bool:
-    """Whether these settings and data define another run than the lesson's."""
+    """Return whether these settings and data would make the lesson start from new weights."""
     return any(
         lesson.meaning(name, value) != lesson.meaning(name, getattr(lesson, name))
         for name, value in values.items()
@@ -32,7 +32,7 @@ def starting_network(lesson: Lesson) -> Network:
 
 
 def _starting_layers(lesson: Lesson, architecture: Architecture) -> Sequence[Layer]:
-    """An exercise's own weights, for as long as the settings are those that they go with."""
+    """Return the starting layers: an exercise's own while its settings hold, or else new ones."""
     start = lesson.rules and lesson.rules.start
     if start and start.time == 0 and not need_new_weights(lesson, start.settings):
         given = start.progress.network
@@ -42,7 +42,7 @@ def _starting_layers(lesson: Lesson, architecture: Architecture) -> Sequence[Lay
 
 
 def first_run(lesson: Lesson) -> Run:
-    """Epoch 0, for the settings, data and network that the lesson has."""
+    """Return the run at epoch 0, for the settings, data and network that the lesson has."""
     progress = Progress.fresh(lesson.network, lesson.make_recipe().optimizer)
     curve = lesson.curve_to(progress, np.empty((0, 1 + len(lesson.curves))))
     status = lesson.status_of(lesson.network)
@@ -50,7 +50,7 @@ def first_run(lesson: Lesson) -> Run:
 
 
 def steered(run: Run, after: Lesson) -> Run:
-    """A run so far, going on under another lesson's settings."""
+    """Return the run with its progress kept, going on under the settings of `after`."""
     network = Network(after.network.architecture, run.progress.network.theta)
     progress = within(replace(run.progress, network=network), len(after.data.X))
     if after.settings.get("optimizer") != run.settings.get("optimizer"):
@@ -67,7 +67,7 @@ def steered(run: Run, after: Lesson) -> Run:
 
 
 def with_layers(lesson: Lesson, run: Run, layers: object, at_rest: bool = False) -> Run:
-    """`at_rest` drops the optimiser's momentum, which belongs to the old weights."""
+    """Return the run with other weights. `at_rest` also drops the optimiser's momentum."""
     network = read_layers(layers, run.progress.network.architecture)
     progress = replace(run.progress, network=network)
     if at_rest:
@@ -83,7 +83,7 @@ def with_layers(lesson: Lesson, run: Run, layers: object, at_rest: bool = False)
 
 
 def as_seen_now(lesson: Lesson, run: Run) -> Run:
-    """Another run of the lesson's history, with the points and display settings of the present."""
+    """Return a run from the lesson's history, with the present points and display settings."""
     looks = {
         name: value
         for name, value in lesson.settings.items()
@@ -95,5 +95,5 @@ def as_seen_now(lesson: Lesson, run: Run) -> Run:
 
 
 def within(progress: Progress, n_points: int) -> Progress:
-    """Points may have been erased from under an epoch that is under way."""
+    """Return the progress with its place in the epoch kept in range, as points may be erased."""
     return replace(progress, position=min(progress.position, max(n_points - 1, 0)))

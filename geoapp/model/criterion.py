@@ -1,4 +1,4 @@
-"""When a run counts as a success. Stopping, many seeds, diagnoses and new exercises ask this."""
+"""The criteria of a run's success, which stopping, many seeds, diagnoses and exercises use."""
 
 import math
 from collections.abc import Mapping
@@ -18,7 +18,7 @@ class Criterion:
         self.phrase, self.bounds = phrase, bounds
 
     def is_met(self, scores: Mapping[str, Any]) -> Any:
-        """For one network's scores or, if each is an array, for every network of a stack."""
+        """Return whether scores meet every bound. A stack's arrays give an answer for each run."""
         met = True
         for name, at_least, below in self.bounds:
             met = met & (at_least <= scores[name]) & (scores[name] < below)

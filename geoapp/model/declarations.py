@@ -72,7 +72,7 @@ class Declarations(param.Parameterized):
         raise NotImplementedError("It needs a method make_recipe.")
 
     def make_layers(self, architecture: Architecture) -> list[Layer]:
-        """The starting weights for this seed."""
+        """Return the starting weights for this seed."""
         return architecture.start(self.seed)
 
     def make_notation(self) -> Notation:
@@ -82,11 +82,11 @@ class Declarations(param.Parameterized):
         return self.data.X[0]
 
     def measure(self, network: Network) -> dict[str, float]:
-        """The scores to show, among them "loss"."""
+        """Return the scores to show for a network, among them "loss"."""
         return {"loss": float(network.loss(self.data.X, self.data.T, self.shown_loss()))}
 
     def shown_loss(self) -> Loss:
-        """The one that the page calls the loss. It is usually the one that training descends."""
+        """Return the loss that the page shows. It is usually the one that training descends."""
         return self.make_recipe().loss
 
     # The same for each network of a stack, in a lesson whose epochs are too short to loop over.
@@ -96,43 +96,43 @@ class Declarations(param.Parameterized):
         return SMALL_LOSS
 
     def facts(self) -> dict[str, Any]:
-        """What this lesson adds to a report."""
+        """Return the fields that this lesson adds to a report."""
         return {}
 
     def notes(self) -> tuple[str, ...]:
-        """What the user should be told about the data."""
+        """Return what the user should be told about the data."""
         return ()
 
     def follow(self, given: dict[str, Any]) -> dict[str, Any]:
-        """The values given, and those that have to change with them."""
+        """Return the given changes of settings, together with any that must go with them."""
         return given
 
     def idle_settings(self) -> set[str]:
-        """Those that would do nothing just now, and get no control."""
+        """Return the settings that would do nothing just now, and so get no control."""
         return set()
 
     def needed_locks(self, kinds_of_goal: Collection[str]) -> frozenset[str]:
-        """Whatever would let a student move an exercise's goals instead of meeting them."""
+        """Return the settings to lock, lest a student move the goals instead of meeting them."""
         return self.shaping_data()
 
     @classmethod
     def translate_link(cls, link: SplitResult) -> tuple[dict[str, Any], list[str]] | None:
-        """The settings in another tool's link, and notes on them, if this lesson reads it."""
+        """Return the settings in another tool's link and notes on them, or None if unknown."""
         return None
 
     def usual_recipe(self, table: Table) -> dict[str, Any]:
-        """The changes that suit a table which takes the place of built-in data."""
+        """Return the changes of settings that suit a table in place of the built-in data."""
         return {}
 
     def usual_epochs(self) -> int:
-        """How long to train when nobody says."""
+        """Return the number of epochs to train for when none is given."""
         return self.default_epochs
 
     @classmethod
     def older_defaults(
         cls, version: int, given: Mapping[str, Any], own: Mapping[str, Any]
     ) -> dict[str, Any]:
-        """What an older version of the format meant by leaving a setting out, if that differs."""
+        """Return what an older version of the format meant by leaving settings out."""
         return {}
 
     @property
@@ -141,19 +141,19 @@ class Declarations(param.Parameterized):
         return self.data.X
 
     def encode(self, points: Array) -> Array:
-        """The network's inputs for points in the user's units, such as the probe."""
+        """Return the network's inputs for points in the user's units, such as the probe."""
         return points
 
     def conversions(self) -> Conversions:
-        """What `encode` does and what the outputs mean, for exported code to do the same."""
+        """Describe what `encode` does and what the outputs mean, for exported code."""
         return Conversions()
 
     def input_space(self) -> object:
-        """While this stays the same, the probe keeps its meaning."""
+        """Return a value that identifies the inputs. When it changes, the probe is reset."""
         return self.notation.units[0]
 
     def estimates_scores(self) -> bool:
-        """Whether `measure` looks at a sample only."""
+        """Return whether `measure` looks at only a sample of the points."""
         return False
 
     def refine_scores(self) -> Generator[None, None, None]:
@@ -199,7 +199,7 @@ class Declarations(param.Parameterized):
     @classmethod
     @cache
     def declared(cls) -> dict[str, Setting]:
-        """The settings by name: the lesson's own first, then those that all lessons have."""
+        """Return the settings by name: the lesson's own first, then those of all lessons."""
         names = [name for base in cls.__mro__ for name in vars(base) if name in cls.param]
         return {name: kind for name in names if isinstance(kind := cls.param[name], Setting)}
 
@@ -212,13 +212,13 @@ class Declarations(param.Parameterized):
 
     @classmethod
     def meaning(cls, name: str, value: Any) -> object:
-        """What counts of a setting's value. The user's own data count as they are."""
+        """Return the form of a value in which it is compared. The user's data stay as they are."""
         return value if name in cls.own_data else cls.setting(name).meaning(value)
 
     @classmethod
     @cache
     def shaping_data(cls) -> frozenset[str]:
-        """The data are made again when one of these changes."""
+        """Return the names of the parameters whose change makes the data again."""
         return cls.with_role("data").union(cls.own_data)
 
     @property

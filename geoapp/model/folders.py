@@ -31,7 +31,7 @@ class SourceLine(NamedTuple):
 
 
 def folders() -> dict[str, Path]:
-    """Each lesson's folder, by its name. Finding them runs none of their code."""
+    """Return each lesson's folder, by its name. Finding them runs none of their code."""
     return _folders_with(os.environ.get(VARIABLE, ""))
 
 
@@ -70,7 +70,7 @@ def _own_folders(parent: Path) -> list[Path]:
 
 
 def added() -> list[str]:
-    """The names of the instructor's lessons."""
+    """Return the names of the instructor's lessons."""
     return [name for name, folder in folders().items() if folder.parent != SHIPPED]
 
 
@@ -81,7 +81,7 @@ def lesson_named(slug: object) -> type[Lesson]:
 
 
 def lessons() -> dict[str, type[Lesson]]:
-    """In teaching order."""
+    """Return every lesson's class by its name, in teaching order."""
     kinds = sorted(map(_lesson_in, folders()), key=lambda kind: (kind.order, kind.slug))
     return {kind.slug: kind for kind in kinds}
 
@@ -102,7 +102,7 @@ def _lesson_in(slug: str) -> type[Lesson]:
 
 
 def has_module(slug: str, name: str) -> bool:
-    """The browser edition may have its bytecode in its place."""
+    """Return whether a lesson has this module, as source or (in a browser) as bytecode."""
     return bool(file_of(slug, f"{name}.py") or file_of(slug, f"{name}.pyc"))
 
 
@@ -112,13 +112,13 @@ def module_of(slug: str, name: str) -> ModuleType:
 
 
 def file_of(slug: str, name: str) -> Path | None:
-    """One of the files that a lesson's folder may hold. A class from a notebook has no folder."""
+    """Return the path of a file in a lesson's folder, or None if the file or folder is missing."""
     path = folders()[slug] / name if slug in folders() else None
     return path if path and path.exists() else None
 
 
 def place_of(slug: str, name: str, *words: str) -> SourceLine:
-    """The last line of a lesson's file that has the first word, or failing that the next word."""
+    """Find the last line of a lesson's file that has the first word, or else the next word."""
     path = folders()[slug] / name
     lines = path.read_text(encoding="utf-8", errors="replace").split("\n") if path.exists() else []
     found = (k for word in words for k in range(len(lines), 0, -1) if word in lines[k - 1])
@@ -150,7 +150,7 @@ def _defined_at(thing: object) -> list[SourceLine]:
 
 
 def _passed_by(error: Exception) -> list[SourceLine]:
-    """From the outermost call inwards. Jinja puts a template's lines into the traceback too."""
+    """Return the files and lines that an error passed through, outermost first."""
     frames = traceback.extract_tb(error.__traceback__)
     places = [SourceLine(frame.filename, frame.lineno or 1) for frame in frames]
     if isinstance(error, SyntaxError):  # Its file never ran.

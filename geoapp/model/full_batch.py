@@ -28,12 +28,12 @@ def optimizer_choice(default: str) -> Any:
 
 
 def accuracy(Y: Array, T: Array) -> float:
-    """The share of points put in the right class."""
+    """Return the share of points that are put in the right class."""
     return float((class_of(Y) == class_of(T)).mean())
 
 
 class FullBatchLesson(Lesson):
-    """Descends the mean of ½‖f − t‖² on all points at once, so an epoch is one step."""
+    """A lesson that descends the mean of ½‖f − t‖² on all points, so an epoch is one step."""
 
     learning_rate = Number(
         0.06, bounds=(1e-4, 10), label="Learning rate", doc="The size of each step downhill."

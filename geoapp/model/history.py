@@ -37,7 +37,7 @@ HELP = {
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """All that is needed to go on."""
+    """A network's state in training, with all that is needed to go on from there."""
 
     lesson: str
     settings: Mapping[str, Any]
@@ -53,11 +53,14 @@ class Run:
 
     @cached_property
     def time(self) -> float:
-        """In epochs, with the share of one that is under way."""
+        """The epochs trained so far, including the share of one that is under way."""
         return self.progress.epoch + self.progress.position / max(len(self.data.X), 1)
 
     def in_training(self, display: Set[str]) -> "Run":
-        """With its settings noted. Two values of one are enough: no lock allows both."""
+        """Return the run with its settings noted in `trained_under`, for locks to check.
+
+        Two values of a setting are enough, since no lock allows both.
+        """
         noted = {
             name: tuple(dict.fromkeys((*self.trained_under.get(name, ()), value)))[:2]
             for name, value in self.settings.items()
@@ -67,7 +70,7 @@ class Run:
 
 
 def stride(epoch: int, most: int) -> int:
-    """The least power of two that leaves at most `most` of its multiples up to this epoch."""
+    """Return the least power of two with at most `most` of its multiples up to this epoch."""
     return 1 << (max(epoch - 1, 0) // most).bit_length()
 
 
@@ -80,7 +83,7 @@ def is_due(epoch: int, most: int) -> bool:
 
 
 def extend_curve(curve: Array, epoch: int, losses: Iterable[float]) -> Array:
-    """The curve up to a new last point, thinned evenly as it grows."""
+    """Return the curve with a new last point, thinned evenly as it grows."""
     step, last = stride(epoch, CURVE_POINTS), int(curve[-1, 0]) if len(curve) else epoch
     if last >= epoch or last % step or stride(last, CURVE_POINTS) != step:
         keep = curve[:, 0] % step == 0
@@ -109,7 +112,7 @@ class History:
         return History((*earlier[:1], *kept, run), step)
 
     def spread(self, most: int) -> list[Run]:
-        """At most so many of the runs, evenly from the first to the last."""
+        """Return at most `most` of the runs, spread evenly from the first to the last."""
         places = np.linspace(len(self.runs) - 1, 0, min(most, len(self.runs)))[::-1]
         return [self.runs[round(place)] for place in places.tolist()]
 
@@ -122,7 +125,7 @@ class Held(Protocol):
 
 
 def held_by(runs: Iterable[Run]) -> set[Held]:
-    """These runs' tables and data."""
+    """Return the tables and data that these runs keep in memory."""
     held = set[Held]()
     for run in runs:
         held |= {run.data, table.held} if (table := run.own.get("table")) else {run.data}
@@ -130,13 +133,13 @@ def held_by(runs: Iterable[Run]) -> set[Held]:
 
 
 def held_bytes(runs: Iterable[Run]) -> int:
-    """What they share is counted once."""
+    """Return the bytes of these runs' tables and data, counting what they share once."""
     return sum(thing.nbytes for thing in held_by(runs))
 
 
 @dataclass
 class UndoStack:
-    """Each entry is a history whose last run is the state to return to."""
+    """The steps to undo and redo. Each is a history whose last run is the state to return to."""
 
     past: list[History] = field(default_factory=list)
     future: list[History] = field(default_factory=list)
@@ -151,7 +154,7 @@ class UndoStack:
         self.gesture = gesture
 
     def _make_room(self) -> None:
-        """Steps mostly share their earlier epochs, so few visitors ever come near these limits."""
+        """Thin the oldest steps' histories, and then drop steps, to keep within the memory limits."""
         for k, history in enumerate(self.past[:-1]):
             if len(history.runs) > FEW_RUNS:
                 if self._history_bytes() <= UNDO_HISTORY_BYTES:

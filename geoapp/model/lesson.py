@@ -1,4 +1,4 @@
-"""A lesson at work: the one way to change it. declarations.py has the rest."""
+"""The `Lesson` class, and the one way to change it. declarations.py has its other half."""
 
 import math
 import secrets
@@ -32,7 +32,7 @@ UNCHANGED = object()
 
 
 class Rules(Protocol):
-    """What an exercise holds a lesson to."""
+    """The start, locks and hidden controls that an exercise imposes on a lesson."""
 
     @property
     def start(self) -> Run: ...
@@ -76,7 +76,7 @@ class Lesson(Declarations):
 
     @classmethod
     def holding(cls, run: Run, earlier: Sequence[Run] = ()) -> Self:
-        """A new lesson with this run in it."""
+        """Return a new lesson with this run in it."""
         lesson = cls()
         lesson.restore(run, earlier)
         return lesson
@@ -104,7 +104,7 @@ class Lesson(Declarations):
         return self._history.extend(self.run)
 
     def trace(self) -> Trace:
-        """The forward pass of the probe, as a page may show it."""
+        """Return the probe's forward pass, with NaN for values that an exercise hides."""
         Z, (inputs, *A) = self.network.forward(self.encode(self.probe[None]))
         return Trace([*map(self.shown, Z)], [inputs, *map(self.shown, A)])
 
@@ -114,14 +114,14 @@ class Lesson(Declarations):
         return np.full_like(values, np.nan) if is_hidden else values
 
     def value_of(self, part: object) -> float:
-        """What `edit` sets: one weight, the bias of one unit, or the value of one input."""
+        """Return the number that `edit` sets: a weight, a unit's bias, or an input's value."""
         found = self._editable(part)
         if found.layer == 0:
             return float(self.probe[found.unit])
         return float(self.network.theta[found.place_in(self.architecture)])
 
     def scores_of(self, network: Network) -> dict[str, float]:
-        """The stop rule, the curve and the page often ask about the same weights in turn."""
+        """Return a network's scores. The last are cached, since several callers ask in turn."""
         if self._measured[0] is not network:
             scores = self.measure(network) if len(self.data.X) else {}
             self._measured = network, {name: float(value) for name, value in scores.items()}
@@ -139,7 +139,7 @@ class Lesson(Declarations):
         return self.aside[dataset].own[name] if dataset in self.aside else None
 
     def has_edits(self) -> bool:
-        """Whether weights were set by hand, so that the settings would not bring this run back."""
+        """Return whether weights were set by hand, so the settings would not give this run."""
         first = self._history.runs[0]
         if self._run.edited_after_start or first.time > 0:  # A file does not say how it began.
             return self._run.edited_after_start
@@ -292,7 +292,7 @@ class Lesson(Declarations):
                 pass
 
     def train_in_slices(self, epochs: int) -> Slices[None]:
-        """As `train`, but the lesson changes only in the last slice, unless it has moved on."""
+        """Train in slices, changing the lesson only in the last. Stop if it changes meanwhile."""
         self.check_training()
         training, first = Training(self, self._history), self.run.time
         last, run = min(self.epoch + epochs, MAX_EPOCHS), self._run
@@ -306,7 +306,7 @@ class Lesson(Declarations):
     # Behind the one way in ---------------------------------------------------------------------
 
     def twin(self, **changed: Any) -> Self:
-        """A new lesson at epoch 0 with these changes, which are tried on it first."""
+        """Return a new lesson at epoch 0 like this one, but with these settings changed."""
         twin = type(self).__new__(type(self))
         plain = [n for n in self.param if self._is_plain(n) and not type(self).param[n].readonly]
         param.Parameterized.__init__(twin, **{name: getattr(self, name) for name in plain})
@@ -323,7 +323,10 @@ class Lesson(Declarations):
                     super().__setattr__(name, value)
 
     def goes_through_change(self, name: str, value: object) -> bool:
-        """A subclass's plain parameters do not. Nor does `param.trigger`, which changes nothing."""
+        """Return whether assigning this value must go through `change`.
+
+        A subclass's plain parameters do not. Nor does `param.trigger`, which changes nothing.
+        """
         is_ours = name in type(self).param and not self._is_plain(name)
         return is_ours and value is not getattr(self, name)
 
@@ -335,7 +338,7 @@ class Lesson(Declarations):
         return name in cls.param and not isinstance(cls.param[name], Setting | State)
 
     def _editable(self, part: object) -> Part:
-        """Layer 0 is the probe here, from which the network's inputs may only be made."""
+        """Read a part that can be edited. Layer 0 means the probe here, not the encoded inputs."""
         found = parse_part(part)
         if found.layer or not found.is_unit:
             return read_part(found, self.architecture)
@@ -349,7 +352,7 @@ class Lesson(Declarations):
         return value
 
     def _read_focus(self, name: str, value: object) -> object:
-        """A value that is no part of a run, and no step to undo."""
+        """Check and return a value that is no part of a run, such as the probe or selection."""
         match self.known_parameter(name):
             case "running":
                 return bool(value)

@@ -26,7 +26,7 @@ MOST_ZOOM = 16
 
 
 class Look(State):
-    """A parameter of a view that `write` turns into plain JSON or TOML, and `read` turns back."""
+    """A view's parameter, with the functions that write it as plain data and read it back."""
 
     __slots__ = ("read", "write")
     read: Conversion
@@ -59,7 +59,7 @@ def read_selection(name: object, lesson: Lesson) -> Part | None:
 
 
 def _write_parts(parts: tuple[Part, ...], lesson: Lesson) -> list[str]:
-    """Parts that the network has lost since they were tapped are left out."""
+    """Return the parts' typed names, leaving out any that the network has since lost."""
     return [lesson.notation.typed(part) for part in parts if part.is_in(lesson.architecture)]
 
 
@@ -90,7 +90,7 @@ def _read_pinned(text: object, lesson: Lesson) -> Lesson | None:
 
 
 def _write_pinned(pinned: Lesson | None, lesson: Lesson) -> str:
-    """A run on another table cannot go along, since a tour has only one."""
+    """Pack the pinned run, or return "" if it is on another table, since a tour has only one."""
     if pinned and pinned.own.get("table") is lesson.own.get("table"):
         return pack_history(History((pinned.run,)))
     return ""
@@ -147,13 +147,13 @@ def write_looks(
 
 
 def write_focus(lesson: Lesson) -> dict[str, Any]:
-    """The selection and the probe belong to the lesson, and travel beside the looks."""
+    """Return the lesson's selection and probe as fields, to be written beside the looks."""
     names = _write_parts((lesson.selection,) if lesson.selection else (), lesson)
     return {"selection": "".join(names), "probe": lesson.probe.tolist()}
 
 
 def check_looks(fields: Mapping[str, Any], lesson: Lesson) -> dict[str, Any]:
-    """Returns the looks among these fields as they were written, or raises InputError."""
+    """Return the looks among these fields as they were written, or raise an InputError."""
     written = {name: fields[name] for name in LOOKS if name in fields}
     for name, value in written.items():
         with at(name):
@@ -162,7 +162,7 @@ def check_looks(fields: Mapping[str, Any], lesson: Lesson) -> dict[str, Any]:
 
 
 def looks_or_defaults(written: Mapping[str, Any], lesson: Lesson) -> dict[str, Any]:
-    """Returns values for a view, with the default for any that is left out or does not fit."""
+    """Return a view's values, with the default for any look that is left out or does not fit."""
     values = {name: LOOKS[name].default for name in PLAIN_LOOKS}
     for name in written.keys() & LOOKS.keys():
         with suppress(InputError):  # A student's own network may lack the unit.

@@ -31,7 +31,7 @@ def nonzero_weights(lesson: Lesson) -> float:
 
 
 def rank_ratio(lesson: Lesson, layer: int) -> float:
-    """σ_min / σ_max: how far W is from a matrix of lower rank, as a share of its own size.
+    """Return σ_min / σ_max: how far W is from a matrix of lower rank, as a share of its size.
 
     Shrinking W does not change it, and a W of zeros has none.
     """
@@ -42,7 +42,7 @@ def rank_ratio(lesson: Lesson, layer: int) -> float:
 
 
 def miss(lesson: Lesson, input: tuple[float, ...], output: tuple[float, ...]) -> float:
-    """‖f(input) − output‖."""
+    """Return ‖f(input) − output‖, the distance by which the network misses an output."""
     return math.dist(lesson.network(lesson.encode(np.array([input])))[0], output)
 
 

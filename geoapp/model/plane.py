@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Plane:
-    """This one is for a lesson whose two inputs, if it has two, are drawn as they are."""
+    """The usual plane, in which a lesson's two inputs, if it has two, are drawn as they are."""
 
     grid: ClassVar[Grid] = PLANE  # The part of the plane that is drawn.
 
@@ -30,11 +30,11 @@ class Plane:
 
     @property
     def output_reach(self) -> float:
-        """Half the side of a picture of two outputs, while all that it shows fits in."""
+        """The half-width of a picture of two outputs, unless what it shows needs more room."""
         return 2.1
 
     def drawn_sums(self, joints: Array, reach: float) -> Array:
-        """The points that such a picture needs in view, to draw sums that pass these joints."""
+        """Return the points that a picture of outputs must show, for sums through these joints."""
         return joints
 
     @property
@@ -42,27 +42,27 @@ class Plane:
         return self.lesson.train_points[:0]
 
     def lift(self, points: Array) -> Array:
-        """From points of the drawn plane to the user's units."""
+        """Convert points of the drawn plane to the user's units."""
         return points
 
     def project(self, points: Array) -> Array:
-        """From the user's units to the drawn plane."""
+        """Convert points in the user's units to the drawn plane."""
         return points
 
     def linear_map(self) -> tuple[Array, Array] | None:
-        """(A, c) if the point p of the plane has the inputs Ap + c. Rows are then lines."""
+        """Return (A, c) if the plane's point p has the inputs Ap + c, or else None."""
         return np.eye(2), np.zeros(2)
 
     def limits(self, index: int) -> tuple[float, float]:
-        """The range of one of the probe's coordinates."""
+        """Return the range of one of the probe's coordinates."""
         return self.lesson.input_range
 
     def leaning(self, Y: Array) -> Array:
-        """How far outputs lean to the first class (+1) or the second (−1). The boundary is at 0."""
+        """Return how far outputs lean to the first class (+1) or the second (−1), 0 if neither."""
         return 2 * Y[..., 0] - 1 if Y.shape[-1] == 1 else Y[..., 0] - Y[..., 1]
 
     def brushes(self) -> dict[int, str]:
-        """The classes that can be painted, with their names, in the order of their colours."""
+        """Return the names of the classes that can be painted, in the order of their colours."""
         return {}
 
     def another_class(self) -> dict[str, Any]:
@@ -70,7 +70,7 @@ class Plane:
         return {}
 
     def portrait(self, network: Network, path: Array, n: int) -> Portrait:
-        """A small picture of a run, about n pixels a side. `path` has a row for each θ so far."""
+        """Return a picture of a run, about n pixels a side. `path` has a row for each θ so far."""
         lesson, sizes = self.lesson, network.architecture.sizes
         shape = len(lesson.probe), sizes[0], sizes[-1]
         if shape == (1, 1, 1):
@@ -81,7 +81,7 @@ class Plane:
         return Portrait(outputs=network(self.portrait_inputs(n)))
 
     def portrait_inputs(self, n: int) -> Array:
-        """The network's inputs at each pixel of a small n × n picture of what it does."""
+        """Return the network's inputs at each pixel of a small n × n picture of the plane."""
         if self.exists:
             return self.lesson.encode(self.lift(Grid(self.grid.low, self.grid.high, n).points))
         pixels, n_inputs = Grid(*self.lesson.input_range, n).points, self.lesson.sizes[0]

@@ -25,7 +25,7 @@ LETTER = (
 
 
 class Portrait(NamedTuple):
-    """Any of these, one over another. Whatever leaves the extent is cut off."""
+    """A small picture's outputs, guides, points and lines, drawn together within its extent."""
 
     extent: tuple[float, float, float, float] = (0, 1, 0, 1)  # Left, right, bottom, top.
     outputs: Array | None = None  # (n², outputs), in a `Grid`'s order, coloured as the plane is.
@@ -35,7 +35,7 @@ class Portrait(NamedTuple):
 
 
 def fitted_curve(lesson: Lesson, network: Network, n: int) -> Portrait:
-    """The one output against the one input, over the training points."""
+    """Return a portrait of the one output against the one input, over the training points."""
     points = np.hstack([lesson.data.X, lesson.data.T])
     low, high = (points.min(axis=0), points.max(axis=0)) if len(points) else np.zeros((2, 2))
     margin = np.where(high > low, (high - low) * [0.06, 0.25], 1)
@@ -47,7 +47,7 @@ def fitted_curve(lesson: Lesson, network: Network, n: int) -> Portrait:
 
 
 def moved_grid(lesson: Lesson, network: Network, n: int) -> Portrait:
-    """Where two outputs take a grid over [−1, 1]², and a letter on it."""
+    """Return a portrait of where the network takes a grid over [−1, 1]², and a letter on it."""
 
     def image(strokes: Array) -> Array:
         along = np.linspace(strokes[:, 0], strokes[:, 1], n // 2, axis=1)  # They may bend.

@@ -8,7 +8,7 @@ from geoapp.model.lesson import Lesson
 
 
 def report(lesson: Lesson) -> dict[str, Any]:
-    """The object that `geoapp train --json` prints."""
+    """Return the object that `geoapp train --json` prints."""
     return {
         "lesson": lesson.slug,
         "settings": lesson.settings,
@@ -22,7 +22,7 @@ def report(lesson: Lesson) -> dict[str, Any]:
 
 
 def amount_text(value: float) -> str:
-    """A number in the user's own units, where 53,700 reads better than 5.4e+04."""
+    """Format a number in the user's own units, where 53,700 reads better than 5.4e+04."""
     return (f"{value:,.0f}" if 1000 <= abs(value) < 1e10 else f"{value:z.4g}").replace("-", "−")
 
 
@@ -39,7 +39,7 @@ def score_text(name: str, value: float, digits: int = 4) -> str:
 
 
 def status_text(lesson: Lesson) -> str:
-    """Why training stopped by itself, if it did, or what a rewind has changed."""
+    """Return a message on why training has stopped by itself or what a rewind changed, or ""."""
     if not len(lesson.data.X):
         return "The canvas is blank. Pick a brush, and paint some points."
     if lesson.ahead and (back := _changes_of_rewind(lesson, lesson.ahead)):
@@ -57,7 +57,7 @@ def status_text(lesson: Lesson) -> str:
 
 
 def _changes_of_rewind(lesson: Lesson, whole: History) -> str:
-    """Settings go back with the weights. Painted points stay, so that a rewind never loses them."""
+    """Say which settings a rewind took back, and whether points painted later have stayed."""
     latest = whole.runs[-1]
     recorded = min(whole.runs, key=lambda run: abs(run.progress.epoch - lesson.epoch))
     remarks = [

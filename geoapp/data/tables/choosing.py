@@ -1,4 +1,4 @@
-"""Which column is the target, which are the inputs, and which rows can be used."""
+"""Choosing a table's target, its inputs, and the rows that can be used."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -53,7 +53,9 @@ def choose(
     names_gaps: bool = True,
     keeps_rows: bool = False,
 ) -> Chosen:
-    """Empty `inputs` or `target` stand for the defaults. Raises InputError if unusable.
+    """Choose a table's target, inputs and usable rows, or raise an InputError.
+
+    Empty `inputs` or `target` stand for the defaults.
 
     Unless their gaps are to be filled, rows with a missing input are left out. With `names_gaps`,
     gaps among an input's words are categories instead of being filled. With `keeps_rows`, gaps
@@ -109,7 +111,7 @@ def listed(names: Sequence[str], most: int = 5) -> str:
 
 
 def default_target(table: Table, judge: Judge = kind_of) -> Column:
-    """A column that is named like a target, or else the last that could be one."""
+    """Return the column that is named like a target, or else the last that could be one."""
     able = [c for c in table.columns if not _why_no_target(c, judge)]
     for name in TARGET_NAMES:
         for column in reversed(able):
@@ -124,14 +126,14 @@ def _is_named(column: Column, name: str) -> bool:
 
 
 def _why_no_target(column: Column, judge: Judge = kind_of) -> str:
-    """The reason why a column is not the target by default, or nothing if it could be."""
+    """Return why a column cannot be the default target, or "" if it can."""
     if judge(column).usable and len(column.labels) > MAX_CLASSES:
         return f"it has {len(column.labels)} classes, and the limit is {MAX_CLASSES}"
     return judge(column).reason
 
 
 def _passed_over(others: list[Column]) -> list[str]:
-    """A note on each column that is named like a target and could not be taken for one."""
+    """Return a note on each column that is named like a target but could not be one."""
     notes = []
     for column in others:
         if any(_is_named(column, n) for n in TARGET_NAMES) and (why := _why_no_target(column)):
@@ -146,7 +148,7 @@ def _passed_over(others: list[Column]) -> list[str]:
 def default_inputs(
     others: list[Column], judge: Judge, names_gaps: bool = False
 ) -> tuple[list[Column], dict[str, str]]:
-    """Every usable column that there is room for, and the reason for each of the rest."""
+    """Return every usable column that there is room for, and why each other is left out."""
     reasons = {c.name: judge(c).reason for c in others if not judge(c).usable}
     sources = [column for column in others if column.name not in reasons]
     while len(unit_names([*map(with_gaps_named, sources)] if names_gaps else sources)) > MAX_INPUTS:
@@ -193,7 +195,7 @@ def _refuse_too_many(sources: list[Column]) -> None:
 
 
 def _complete_rows(sources: list[Column], goal: Column) -> tuple[Array, list[str]]:
-    """Which rows have a value in all of these columns, and a note on the rest."""
+    """Return a mask of the rows with a value in all of these columns, and a note on the rest."""
     columns = [*sources, goal]
     gaps = np.array([np.isnan(column.values) for column in columns])
     complete = np.asarray(~gaps.any(axis=0))
@@ -211,7 +213,7 @@ def _complete_rows(sources: list[Column], goal: Column) -> tuple[Array, list[str
 
 
 def _gaps_in(columns: list[Column], most: int = 5) -> str:
-    """The gaps of these columns as they are spelt, such as “NA” in “region”."""
+    """Describe how these columns' gaps are spelt, as in: “NA” in “region”."""
     named = [f"{listed(spellings(c), 3)} in {quote(c.name)}" for c in columns[:most]]
     return "; ".join(named) + f"; and those in {len(columns) - most} more" * (len(columns) > most)
 
@@ -221,7 +223,11 @@ def _how_to_keep(goal: Column) -> str:
 
 
 def _look_like_labels(y: Array) -> bool:
-    """A few whole numbers that recur or are the usual codes, or more that are evenly shared."""
+    """Return whether numeric targets look like codes for classes.
+
+    They do if they are a few whole numbers that recur or are the usual codes, or more that are
+    evenly shared.
+    """
     distinct, counts = np.unique(y, return_counts=True)
     if len(distinct) > MAX_CLASSES or np.any(distinct != np.round(distinct)):
         return False

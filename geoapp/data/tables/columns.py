@@ -1,4 +1,4 @@
-"""From a column's cells to numbers or labels.
+"""Reading a column's cells as numbers or as labels.
 
 A table can hold millions of cells, so a column is handled as one string, a cell to a line. With
 every digit turned to 0 it has only a few distinct *shapes*, such as "-0.00", and those are judged.
@@ -50,13 +50,13 @@ class Cells:
         self.grouping = [m for m in ",." if re.search(rf"0[{m}]000[.,]0", "\n".join(numbers))]
 
     def read(self, name: str, usual: str, is_proven: bool) -> Column:
-        """`usual` is the table's decimal mark, which its cells may prove."""
+        """Return the column. `usual` is the table's decimal mark, which its cells may prove."""
         column = self._read(name, usual, is_proven)
         former = column.former and self._with_typed(column.former)
         return replace(self._with_typed(column), former=former)
 
     def _with_typed(self, column: Column) -> Column:
-        """The column also keeps the cells that its values would not bring back as they were."""
+        """Return the column with the cells that its values would not spell as they were typed."""
         typed = list(map(str.strip, self.cells))
         if column.labels:
             spelt = list(map(cache(column.spell), column.cells.split(",")))
@@ -101,7 +101,7 @@ class Cells:
         return Column(name, False, classes, cells=cells)
 
     def _numbers(self, name: str, mark: str, grouped: bool = False) -> Column:
-        """Or else labels, with a fault that names the first unusable cell."""
+        """Read the cells as numbers, or else as labels with a fault that names the first bad cell."""
 
         def faulty(row: int, complaint: str) -> Column:
             place = f"{self.grid.place} {self.lines[row]}, column {quote(name)}"

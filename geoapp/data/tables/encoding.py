@@ -1,4 +1,4 @@
-"""From columns to the numbers that go into a network: a unit for each category, and no gaps."""
+"""Encoding columns as a network's inputs, with a unit for each category and no gaps."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ def unit_names(columns: Sequence[Column]) -> tuple[str, ...]:
 
 
 def learn_codings(columns: Sequence[Column], rows: Array) -> tuple[Coding, ...]:
-    """A gap is filled with the median of these rows, or with their commonest category.
+    """Return the columns' codings, which fill gaps with these rows' median or commonest label.
 
     Where a column's gaps are a category, a gap in a new case is of that category too.
     """
@@ -36,7 +36,7 @@ def encode(columns: Sequence[Column], codings: Sequence[Coding], rows: Array) ->
 
 
 def most_telling(columns: Sequence[Column], rows: Array, T: Array) -> tuple[str, ...]:
-    """The unit that explains most of T by least squares, and the one that adds most to it.
+    """Name the input that explains most of T by least squares, and the one that adds most to it.
 
     Two categories would put all the points on four spots, so a number goes with one if it can.
     """

@@ -15,7 +15,7 @@ _named: WeakKeyDictionary[Column, Column] = WeakKeyDictionary()
 
 
 def spellings(column: Column) -> list[str]:
-    """The ways in which the column's gaps are written."""
+    """Return the ways in which the column's gaps are written."""
     rows = np.flatnonzero(np.isnan(column.values)).tolist()
     typed = set(map(column.typed.__getitem__, rows)) if column.typed else {""}
     return sorted({tidy(cell) or EMPTY for cell in typed})
@@ -26,7 +26,7 @@ def has_word_gaps(column: Column) -> bool:
 
 
 def with_gaps_named(column: Column) -> Column:
-    """A column of words in which each spelling of a gap has become a label like the others."""
+    """Return a column of words in which each spelling of a gap has become a label."""
     if not has_word_gaps(column):
         return column
     if column not in _named:

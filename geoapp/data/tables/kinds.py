@@ -46,13 +46,13 @@ def kind_of(column: Column) -> Kind:
 
 
 def kind_with_gaps(column: Column) -> Kind:
-    """The kind where gaps among words are categories, so that a tick or nothing is two values."""
+    """Return a column's kind if gaps count as categories, so a tick or nothing is two values."""
     kind = kind_of(column)
     return Kind("category") if kind.name == "constant" and has_word_gaps(column) else kind
 
 
 def words_of(name: str) -> list[str]:
-    """“PassengerId” and “passenger_id” are the same two words."""
+    """Split a name into words, the same two for “PassengerId” and “passenger_id”."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
@@ -68,7 +68,7 @@ def _judge(column: Column) -> Kind:
 
 
 def _is_graded(column: Column, given: Array) -> bool:
-    """A few values such as 1, 2 and 3+. A typo is told from those by standing alone."""
+    """Return whether a column holds grades such as 1, 2 and 3+. Unlike a typo, 3+ recurs."""
     if not 0 < len(column.labels) <= min(MAX_CLASSES, len(given) / 3):
         return False
     counts = np.bincount(given.astype(int), minlength=len(column.labels))

@@ -63,13 +63,13 @@ def _write_column(column: Column) -> dict[str, object]:
 
 
 def _write_outline(outline: Outline) -> dict[str, object]:
-    """Of the rows' lines, only those are written that do not follow the one before."""
+    """Return an outline as JSON's fields, listing only the lines where the numbering jumps."""
     jumps = np.flatnonzero(np.diff(outline.lines, prepend=-1) != 1)
     return vars(outline) | {"lines": np.column_stack([jumps, outline.lines[jumps]]).tolist()}
 
 
 def unpack_table(text: str) -> Table:
-    """Raises InputError if the text is damaged, or holds more than a table may."""
+    """Return the table in a packed text, or raise an InputError if it is damaged or too large."""
     if isinstance(text, str) and (table := UNPACKED.get(text)):
         return table.lent(headings=())
     return finish(unpacking(text))
@@ -128,7 +128,7 @@ def _outline(entry: Any, n_rows: int, n_columns: int) -> Outline:
 
 
 def _cells(items: Any) -> list[str]:
-    """Cells as they were typed. Encoding them fails on anything but sound text."""
+    """Return a list of cells as they were typed, after checking that all are valid text."""
     _require(isinstance(items, list))
     "".join(items).encode()
     return list(items)

@@ -26,7 +26,7 @@ _NOT_TEXT = re.compile(rb"\A\s*(%PDF|\{\\rtf|<\?xml|(?i:<!doctype|<html))|[\x01-
 def read_table(
     content: bytes | str, sheet: str = "", header: int | str = "", first_row: int | str = ""
 ) -> Table:
-    """Raises InputError, naming the place, if the content is not a table.
+    """Read a table from a file's content, or raise an InputError that names the place at fault.
 
     `header` and `first_row` are lines of the file, counted from 1. The header may be "none".
     """
@@ -36,14 +36,14 @@ def read_table(
 def reading(
     content: bytes | str, sheet: str = "", start: FirstLines = AUTOMATIC, version_2: bool = False
 ) -> Slices[Table]:
-    """With `version_2`, the rows and cells are those that the format's version 2 found."""
+    """Read a table in slices. With `version_2`, find the rows and cells that version 2 found."""
     rows_end = 0.9 if content[: len(ZIP)] == ZIP else 0.5  # Their share of the time.
     grid = yield from stretch(_read_grid(content, sheet, version_2), 0, rows_end)
     return (yield from stretch(_read_rows(grid, start, version_2), rows_end, 1))
 
 
 def rereading(table: Table, start: FirstLines) -> Slices[Table]:
-    """The same cells under another header or first row. The file itself is not needed."""
+    """Read a table's cells again with another header or first row, without its file."""
     if not (outline := table.outline):
         raise InputError(
             "header and first_row cannot be changed for this table. JSON and ARFF name their own "
@@ -83,7 +83,7 @@ def _read_rows(grid: RawTable, start: FirstLines, version_2: bool = False) -> Sl
 
 
 def _read_columns(grid: RawTable, layout: HeaderAndBody) -> Slices[tuple[Table, tuple[int, ...]]]:
-    """Also the position in a row of each column that is not empty."""
+    """Return the table of the columns that are not empty, and their positions in a row."""
     header, body, _ = layout
     lines, width, notes = [line for line, _ in body], len(header), grid.notes
     # Slicing one flat list is several times quicker than visiting every row for every column.

@@ -1,4 +1,4 @@
-"""Reading for a class: however many visitors bring one large table, it is read and held once.
+"""Sharing tables, so that a large one is read and held once however many visitors bring it.
 
 A table is found only by the whole of its file or packed text, so nobody gets what they did not
 bring. Each visitor gets a `Table` of their own, around the same cells.
@@ -47,7 +47,7 @@ class File:
 
 
 def sheets_to_choose(file: File) -> Slices[tuple[str, ...]]:
-    """None, unless it is a workbook with several."""
+    """Return the names of a workbook's sheets if it has several, or else ()."""
     if file.sheets is None and (file.key, "") not in _read:
         file.sheets = yield from _line.take(file.key, listing_sheets(file.content))
     return file.sheets if file.sheets and file.sheets[1:] else ()
@@ -68,7 +68,7 @@ def read_shared(file: File, sheet: str, make_room: MakeRoom) -> Slices[Table]:
 
 
 def reread(table: Table, start: FirstLines, make_room: MakeRoom) -> Slices[Table]:
-    """The table from another header or first row. It waits its turn, as any reading does."""
+    """Read a table again with another header or first row, in turn with other readings."""
 
     def read() -> Slices[Table]:
         make_room(table.nbytes)
@@ -80,7 +80,10 @@ def reread(table: Table, start: FirstLines, make_room: MakeRoom) -> Slices[Table
 
 
 def unpack_shared(text: str, make_room: MakeRoom) -> Slices[Table | None]:
-    """For as long as the result is held, `unpack_table` has no work to do on this text."""
+    """Unpack a large table in slices, or return None for a small one.
+
+    For as long as the result is held, `unpack_table` has no work to do on this text.
+    """
 
     def unpack() -> Slices[Table]:
         make_room(GROWTH * len(text))
@@ -94,7 +97,7 @@ def unpack_shared(text: str, make_room: MakeRoom) -> Slices[Table | None]:
 
 
 def _prepare(table: Table) -> Slices[None]:
-    """What a lesson and its page would otherwise work out in one go."""
+    """Fill a table's caches in slices, so that a lesson and its page need not do so in one go."""
     for k, column in enumerate(table.columns):
         if kind_of(column).usable:
             with_gaps_named(column)

@@ -1,4 +1,4 @@
-"""Which rows train, and which are kept for the test."""
+"""Splitting a table's rows into those that train and those that are kept for the test."""
 
 import math
 from collections.abc import Sequence
@@ -13,14 +13,17 @@ FEW_GROUPS = 10
 
 
 def split_at_random(n: int, seed: int, fraction: float) -> Array:
-    """True for each row that trains."""
+    """Return a mask that is True for the random share of n rows that train."""
     trains = np.zeros(n, bool)
     trains[uniform(seed, "split", n).argsort()[: _share(n, fraction)]] = True
     return trains
 
 
 def split_fairly(groups: Array, classes: Array, seed: int, fraction: float) -> Array:
-    """As many rows as whole groups allow, with each class in its share and none left untrained."""
+    """Return a mask of the training rows that keeps groups whole and classes in proportion.
+
+    Every class gets at least one group to train on.
+    """
     _, first, group_of, sizes = np.unique(
         groups, return_index=True, return_inverse=True, return_counts=True
     )
@@ -37,7 +40,7 @@ def split_fairly(groups: Array, classes: Array, seed: int, fraction: float) -> A
 
 
 def copies(columns: Sequence[Array]) -> Array:
-    """A number for each row, shared by rows with the same inputs, unless those repeat by nature."""
+    """Return a group for each row, shared by rows with equal inputs unless repeats are natural."""
     n = len(columns[0])
     hashes = np.zeros(n, np.uint64)
     for values in columns:
@@ -49,7 +52,7 @@ def copies(columns: Sequence[Array]) -> Array:
 
 
 def _must_repeat(columns: Sequence[Array]) -> bool:
-    """Whether there are so few combinations that new rows would repeat the old ones too."""
+    """Return whether there are so few combinations that new rows would repeat old ones too."""
     combinations = 1
     for values in columns:
         combinations *= (count := len(np.unique(values)))

@@ -23,7 +23,7 @@ def suspicions(table: Table, chosen: Chosen) -> tuple[str, ...]:
 
 
 def _give_aways(chosen: Chosen) -> list[str]:
-    """An only input is meant to decide the target, so it takes two for one to be suspect."""
+    """Return a note on inputs that give the target away. A table's only input is meant to."""
     some = sample(len(chosen.rows))
     rows, y = chosen.rows[some], chosen.y[some]
     names = [c.name for c in chosen.columns if _decides(c, rows, y, bool(chosen.classes))]
@@ -37,7 +37,7 @@ def _give_aways(chosen: Chosen) -> list[str]:
 
 
 def _decides(column: Column, rows: Array, y: Array, is_class: bool) -> bool:
-    """Whether the target follows from this column: by looking it up, or by a line or thresholds."""
+    """Return whether the target follows from this column, by lookup, a line or thresholds."""
     is_given = ~np.isnan(column.values[rows])
     x, y = column.values[rows][is_given], y[is_given]
     if len(x) < max(2 * ENOUGH_ROWS, len(rows) / 2) or not (np.ptp(x) and np.ptp(y)):
@@ -58,7 +58,7 @@ def _decides(column: Column, rows: Array, y: Array, is_class: bool) -> bool:
 
 
 def _is_a_line(x: Array, y: Array) -> bool:
-    """The extremes do not count, since one far row makes any two columns look like a line."""
+    """Return whether y is a line in x, ignoring y's extremes, since one far row can fake one."""
     inner = (y.min() < y) & (y < y.max())
     if inner.sum() < ENOUGH_ROWS or not (np.ptp(x[inner]) and np.ptp(y[inner])):
         return False
@@ -66,7 +66,7 @@ def _is_a_line(x: Array, y: Array) -> bool:
 
 
 def _lone_classes(table: Table, chosen: Chosen) -> list[str]:
-    """A class of one row at either end is likely a part of the header, or a footnote."""
+    """Return a note on a class of one row at either end, which may be a header or a footnote."""
     if not chosen.classes:
         return []
     codes = chosen.y.astype(int)
@@ -105,7 +105,7 @@ def _far_values(table: Table, chosen: Chosen) -> list[str]:
 
 
 def _far_ends(values: Array) -> list[float]:
-    """The least and the greatest value, where they are far from all that lie between."""
+    """Return the least and the greatest value, if they are far from all that lie between."""
     if len(np.unique(values[sample(len(values))])) < FEW_VALUES:
         return []
     low, high = values.min(), values.max()

@@ -21,7 +21,7 @@ MAX_NUMBER = 1e15  # Sums of squares stay far from overflow, and whole numbers s
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Numbers or, if there are `labels`, indices into them.
+    """A table's column, whose values are numbers or, if there are `labels`, indices into them.
 
     Numbers with a fault among them are kept as labels, so that they can still be shown. Version 1
     kept no cells for those, nor for more than 8 labels: such a column has a fault and no values.
@@ -44,18 +44,18 @@ class Column:
 
     @cached_property
     def values(self) -> Array:
-        """NaN where missing."""
+        """Each row's number or label index, with NaN where it is missing."""
         cells = [] if self.fault and not self.cells else self.cells.split(",")
         return frozen(np.array([float(cell or "nan") for cell in cells]))
 
     @cached_property
     def _commas(self) -> Array:
-        """Row k's cell lies between the commas k and k + 1, counting one at either end."""
+        """The commas' places in `cells`, with one more at each end. Row k follows comma k."""
         characters = np.frombuffer(f",{self.cells},".encode(), np.uint8)
         return np.flatnonzero(characters == ord(",")).astype(np.int32)
 
     def text(self, row: int) -> str:
-        """A cell as the user typed it, without the spaces around it."""
+        """Return a cell as the user typed it, without the spaces around it."""
         if self.typed and self.typed[row]:
             return self.typed[row]
         if not self.values.size:
@@ -63,14 +63,14 @@ class Column:
         return self.spell(self.cells[self._commas[row] : self._commas[row + 1] - 1])
 
     def spell(self, cell: str) -> str:
-        """The usual way to type one of `cells`."""
+        """Return one of `cells` as it is usually typed: a label, or a number with its mark."""
         if self.labels and cell:
             return self.labels[int(float(cell))]
         return cell.replace(".", self.mark)
 
 
 def name_columns(headings: Sequence[str]) -> list[str]:
-    """A different name for each column."""
+    """Return a different name for each column, numbering blank and repeated headings."""
     names: list[str] = []
     for number, heading in enumerate(headings, 1):
         name = stem = heading or f"column {number}"
@@ -83,7 +83,7 @@ def name_columns(headings: Sequence[str]) -> list[str]:
 
 
 def counts_rows(values: Array) -> bool:
-    """Whether the values go 0, 1, 2, … or 1, 2, 3, …"""
+    """Return whether the values go 0, 1, 2, … or 1, 2, 3, …"""
     return len(values) > 1 and values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))
 
 
@@ -104,7 +104,7 @@ class Table:
         return self._lender or self
 
     def lent(self, headings: tuple[str, ...] | None = None) -> "Table":
-        """Another table of the same cells. To a lesson it is a new one, and it costs nothing."""
+        """Return a table that shares these cells, but that a lesson takes for a new one."""
         table = replace(self, headings=self.headings if headings is None else headings)
         object.__setattr__(table, "_lender", self.held)
         return table
@@ -119,14 +119,14 @@ class Table:
         return self.outline.asked if self.outline else AUTOMATIC
 
     def place(self, row: int) -> str:
-        """Where a user finds this row of data, such as "line 12"."""
+        """Return where a user finds this row of data, such as "line 12"."""
         if self.outline:
             return f"{self.outline.place.lower()} {self.outline.lines[row]}"
         return f"row {row + 1}"
 
     @cached_property
     def nbytes(self) -> int:
-        """Roughly the memory held, with room for the packed text, which is below the cells'."""
+        """The rough number of bytes that the table holds, with room for its packed text."""
         texts = sum(len(c.cells) + sum(len(t) + 25 for t in c.labels) for c in self.columns)
         texts += sum(4 * len(c.typed) + sum(len(t) + 25 for t in {*c.typed}) for c in self.columns)
         for _, cells in self.outline.aside if self.outline else ():
@@ -140,5 +140,5 @@ class Table:
         return self.columns[self.names.index(name)]
 
     def is_numeric(self, name: str) -> bool:
-        """True also of numbers with a typo among them: choosing that column reports the typo."""
+        """Return whether a column holds numbers, even with a typo, which choosing it reports."""
         return self.column(name).numeric

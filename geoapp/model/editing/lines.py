@@ -29,13 +29,13 @@ class Lines(NamedTuple):
 
 
 def room(lesson: Lesson) -> tuple[float, float]:
-    """The least and the greatest coordinate of a handle in the plane."""
+    """Return the least and the greatest coordinate that a handle may have in the plane."""
     grid = lesson.plane.grid
     return grid.low + RIM * grid.span, grid.high - RIM * grid.span
 
 
 def plane_rows(lesson: Lesson) -> Layer | None:
-    """The first layer as a function of the drawn plane, unless curved features come between."""
+    """Return the first layer as a function of the drawn plane, or None with curved features."""
     if (mapped := lesson.plane.linear_map()) is None:
         return None
     (W, b), (A, c) = lesson.layers[0], mapped
@@ -49,7 +49,10 @@ def _straight_rows(lesson: Lesson) -> Layer:
 
 
 def lines(lesson: Lesson, anchor: Array | None = None, rows: Layer | None = None) -> Lines:
-    """Weights vary a hundredfold, so an arrow grows with |w| but levels off inside the picture."""
+    """Return the line of each unit in the first layer, with the arrow that shows its weights.
+
+    Weights vary a hundredfold, so an arrow grows with |w| but levels off inside the picture.
+    """
     (W, b), span = rows or _straight_rows(lesson), lesson.plane.grid.span
     anchor = lesson.plane.grid.centre if anchor is None else anchor
     steepness = np.maximum(np.hypot(*W.T), 1e-12)
@@ -69,7 +72,7 @@ def lines(lesson: Lesson, anchor: Array | None = None, rows: Layer | None = None
 
 
 def _stretch_in_view(points: Array, along: Array, low: float, high: float) -> tuple[Array, Array]:
-    """The first and last t that put point + t·along in a square. If none does, first > last."""
+    """Return the first and last t that put point + t·along in a square, or else first > last."""
     slope = np.where(np.abs(along) < 1e-9, 1e-9, along)
     one, other = (low - 1e-9 - points) / slope, (high + 1e-9 - points) / slope
     return np.minimum(one, other).max(axis=-1), np.maximum(one, other).min(axis=-1)
@@ -102,7 +105,7 @@ def _set_row(lesson: Lesson, unit: int, w: Array, through: Array, gesture: objec
 def move_column(
     lesson: Lesson, column: int, tip: Array, snap: float = SNAP, gesture: object = None
 ) -> None:
-    """Set one column of the last matrix. No hand could put it exactly in line, so it snaps."""
+    """Set a column of the last matrix, snapping it to another column's line if one is near."""
     layers = lesson.network.copy().layers
     W = layers[-1].W
     W[:, column] = snapped(tip, np.delete(W, column, axis=1).T, snap)
@@ -110,7 +113,7 @@ def move_column(
 
 
 def snapped(point: Array, vectors: Array, reach: float) -> Array:
-    """The nearest multiple of any of the vectors, if one is within reach. Otherwise the point."""
+    """Return the nearest multiple of any of the vectors if it is in reach, or else the point."""
     multiples = [(v @ point) / (v @ v) * v for v in vectors if v @ v > 0]
     near = [each for each in multiples if math.dist(each, point) <= reach]
     return min(near, key=lambda each: math.dist(each, point), default=point)

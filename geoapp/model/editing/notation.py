@@ -24,12 +24,12 @@ def superscript(number: int) -> str:
 
 
 def numbered(letter: str, count: int) -> tuple[str, ...]:
-    """x₁, x₂, …"""
+    """Return `count` numbered names, such as x₁, x₂, …"""
     return tuple(letter + subscript(k + 1) for k in range(count))
 
 
 def hidden_names(hidden: tuple[int, ...]) -> list[tuple[str, ...]]:
-    """h₁, h₂, … with the layer as a superscript when there are several."""
+    """Return the hidden units' names, h₁, h₂, …, with the layer as a superscript if several."""
     deep = len(hidden) > 1
     return [numbered("h" + superscript(k + 1) * deep, n) for k, n in enumerate(hidden)]
 
@@ -107,7 +107,7 @@ class Notation:
 
 
 class Phrase(NamedTuple):
-    """A phrase such as "sum {}", the parts that it can be said of, and what it then stands for."""
+    """A pattern such as "sum {}", a test of which parts fit it, and its meaning for a part."""
 
     pattern: str
     suits: Callable[[Part], bool]
@@ -115,7 +115,7 @@ class Phrase(NamedTuple):
 
 
 class PartNames(Mapping[str, Value]):
-    """Phrases with a part's typed name in them, each worked out when it is looked up.
+    """A mapping from phrases with a part's typed name, each worked out when it is looked up.
 
     The `others` are phrases that name no part.
     """

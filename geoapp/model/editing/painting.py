@@ -7,7 +7,7 @@ from geoapp.model.lesson import Lesson
 
 
 def paint_at(lesson: Lesson, brush: int | str, point: Array, gesture: object = None) -> None:
-    """The brush is a class, or "erase". The weights stay, and training goes on."""
+    """Paint a class at a point, or erase if the brush is "erase". Training goes on unchanged."""
     plane = lesson.plane
     if not plane.brushes() or (brush != "erase" and brush not in plane.brushes()):
         raise InputError("These data cannot be painted with that brush.")

@@ -45,7 +45,7 @@ class Part(NamedTuple):
         return self.has_number_in(architecture)
 
     def has_number_in(self, architecture: Architecture) -> bool:
-        """Whether this is a weight or a bias of such a network."""
+        """Return whether this part is a weight or a bias of such a network."""
         k = self.layer - 1
         if not 0 <= k < len(architecture.weighted) or architecture.is_dense(k) == bool(self.name):
             return False
@@ -90,24 +90,24 @@ def all_units(sizes: tuple[int, ...]) -> list[Part]:
 
 
 def incoming(sizes: tuple[int, ...], part: Part) -> list[Part]:
-    """A unit's row of weights."""
+    """Return the weights into a unit, which are its row of the matrix."""
     n_sources = sizes[part.layer - 1] if part.layer else 0
     return [Part(part.layer, part.unit, source) for source in range(n_sources)]
 
 
 def outgoing(sizes: tuple[int, ...], part: Part) -> list[Part]:
-    """A unit's column of weights."""
+    """Return the weights out of a unit, which are its column of the next matrix."""
     n_targets = sizes[part.layer + 1] if part.layer + 1 < len(sizes) else 0
     return [Part(part.layer + 1, unit, part.unit) for unit in range(n_targets)]
 
 
 def all_weights(sizes: tuple[int, ...]) -> list[Part]:
-    """In the order of the matrices' entries, layer by layer and row by row."""
+    """Return every weight, layer by layer and row by row."""
     return [weight for unit in all_units(sizes) for weight in incoming(sizes, unit)]
 
 
 def lit_by(part: Part | None, sizes: tuple[int, ...]) -> list[Part]:
-    """What a selection lights up: a unit with its row and column, a weight with its two ends."""
+    """Return what a selection lights up: a unit and its weights, or a weight and its two ends."""
     if part is None:
         return []
     if part.name:

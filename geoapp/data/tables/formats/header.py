@@ -1,4 +1,4 @@
-"""Which rows are the title, the header, the data and the footer."""
+"""Finding which rows are the title, the header, the data and the footer."""
 
 import re
 from statistics import fmean, multimode
@@ -22,7 +22,7 @@ class HeaderAndBody(NamedTuple):
 
 
 def find_layout(grid: RawTable, asked: FirstLines, version_2: bool = False) -> HeaderAndBody:
-    """What is neither header nor data goes into the grid's notes."""
+    """Find the header and the rows of data. Any other rows are reported in the grid's notes."""
     if not grid.rows:
         raise InputError("The table is empty. Give one row for each point.")
     if grid.header is not None and any(asked):
@@ -51,7 +51,11 @@ def find_layout(grid: RawTable, asked: FirstLines, version_2: bool = False) -> H
 
 
 def _search(grid: RawTable, asked: FirstLines, version_2: bool) -> HeaderAndBody:
-    """Version 2 took any first row of words for a header, and a repeated header for data."""
+    """Find the header and the data in a grid whose format does not say where they are.
+
+    With `version_2`, any first row of words is a header and a repeated header is data, as they were
+    in that version.
+    """
     rows, place = grid.rows, grid.place.lower()
     sample = [cells[:MAX_COLUMNS] for _, cells in rows[:SAMPLE]]
     if not (widths := [len(cells) for cells in sample if len(cells) > 1]):
@@ -95,7 +99,7 @@ def _search(grid: RawTable, asked: FirstLines, version_2: bool) -> HeaderAndBody
 def _overrule(
     grid: RawTable, asked: FirstLines, at: int | None, start: int
 ) -> tuple[int | None, int]:
-    """The indices of the header and of the first row of data, once the user has had their say."""
+    """Return the indices of the header and first data row, with the user's choices applied."""
     indices = {str(line): i for i, (line, _) in enumerate(grid.rows)} if any(asked) else {}
     for name, line in asked._asdict().items():
         if line and line not in indices and (name, line) != ("header", NO_HEADER):
@@ -117,14 +121,14 @@ def _overrule(
 
 
 def _recurs(row: list[str], below: list[list[str]]) -> bool:
-    """Whether most of a row's words come again further down their columns, as names would not."""
+    """Return whether most of a row's words recur in their columns, as names would not."""
     seen = {pair for cells in below if cells != row for pair in enumerate(cells)}
     again = [is_word(cell) and (j, cell) in seen for j, cell in enumerate(row) if cell.strip()]
     return 2 * sum(again) > len(again) > 1
 
 
 def _without_repeats(header: list[str], body: list[Row], grid: RawTable) -> list[Row]:
-    """Files that were joined, or printed in pages, have their header more than once."""
+    """Return the body without repeats of the header, which joined or paged files have."""
     lines = [line for line, cells in body if cells == header]
     if not lines or len(lines) == len(body) or not any(map(is_word, header)):
         return body
@@ -138,7 +142,7 @@ def _filled(cells: list[str]) -> list[str]:
 
 
 def _find_header(sample: list[list[str]], width: int) -> tuple[int | None, int]:
-    """The index of the header, if there is one, and of the first row of data.
+    """Return the index of the header, or None, and that of the first row of data.
 
     The lower half of the sample shows what data look like. The header stands above the first
     complete row of that kind, and has words where the data have numbers.
@@ -183,13 +187,16 @@ def _find_header(sample: list[list[str]], width: int) -> tuple[int | None, int]:
 
 
 def _is_remark(cells: list[str], width: int) -> bool:
-    """Whether a row outside the data is a title or a footnote."""
+    """Return whether a row outside the data is a title or a footnote."""
     given = _filled(cells)
     return (len(given) == 1 or len(cells) < width) and is_word(given[0])
 
 
 def _is_footer(rows: list[Row], width: int) -> bool:
-    """Of the last of these rows. "average" is a class, and no total, if it occurs in the others."""
+    """Return whether the last row is a total or a footnote.
+
+    A word such as "average" is a class, and no total, if it occurs in the other rows.
+    """
     last = rows[-1][1]
     word = next(filter(str.strip, last))
     if _TOTAL.fullmatch(word.strip()) and not any(word in cells for _, cells in rows[:-1]):
@@ -198,14 +205,14 @@ def _is_footer(rows: list[Row], width: int) -> bool:
 
 
 def _are_named(body: list[Row], width: int) -> bool:
-    """Whether rows begin with a name or a count, above which R and pandas may write no cell."""
+    """Return whether rows begin with a name or count, for which R and pandas omit a heading."""
     names = [cells[0].strip() for _, cells in body if _filled(cells[width - 1 :])]
     counts = ([str(n + first) for n in range(len(body))] for first in (0, 1))
     return names in counts or (len(set(names)) == len(body) and all(map(is_word, names)))
 
 
 def _are_names(row: list[str], below: list[list[str]]) -> bool:
-    """Whether the row names columns by year, or by 0, 1, 2, … as pandas does."""
+    """Return whether the row names columns by year, or by 0, 1, 2, … as pandas does."""
     places = [j for j, cell in enumerate(row) if is_number(cell)]
     numbers = [row[j].strip() for j in places]
     if len(numbers) < 2 or not re.fullmatch(r"0|(19|20)\d\d", numbers[0]) or not below:

@@ -22,7 +22,7 @@ AUTOMATIC = FirstLines()
 
 @dataclass(frozen=True, eq=False)
 class Outline:
-    """What a table needs, besides its columns, to be read again from another start."""
+    """What a table needs, besides its columns, to be read with another header or first row."""
 
     asked: FirstLines
     header_line: int  # It is 0 if there is no header.

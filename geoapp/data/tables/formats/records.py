@@ -43,7 +43,7 @@ def _is_records(found: object) -> bool:
 
 
 def _from_pandas(found: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
-    """pandas writes each column as an object of numbered rows, or with orient="index" each row."""
+    """Turn pandas' JSON, an object of columns or (with orient="index") rows, into records."""
     inner = dict.fromkeys(key for each in found.values() for key in each)
     if all(map(str.isdecimal, found)) and not all(map(str.isdecimal, inner)):
         return list(found.values())

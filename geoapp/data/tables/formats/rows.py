@@ -26,7 +26,7 @@ class RawTable:
 
 
 def collect(rows: Iterable[Row], about: int) -> Slices[list[Row]]:
-    """Those that are not blank. It stops as soon as a limit is passed.
+    """Collect the rows that are not blank, raising an InputError as soon as a limit is passed.
 
     `about` is roughly the number of the last row.
     """

@@ -24,7 +24,7 @@ def read_separated(text: str) -> Slices[RawTable]:
 
 
 def _find_separator(text: str) -> tuple[str, str]:
-    """If it is a space, also the pattern of the gaps between the columns."""
+    """Return the separator and, if it is a space, the pattern of the gaps between columns."""
     start = text[:100_000]
     separator = max(SEPARATORS, key=lambda each: _merit(_sample(start, each)))
     usual = _sample(start, separator)
@@ -45,13 +45,13 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _tabbed(text: str, gap: str) -> Iterator[str]:
-    """Lines with a tab for each gap, and without the # that numpy puts before a header."""
+    """Yield lines with a tab for each gap, and without the # that numpy puts before a header."""
     gaps = re.compile(gap)
     return (gaps.sub("\t", line.strip().removeprefix("# ")) + "\n" for line in _lines(text))
 
 
 def _aligned_rows(text: str, gap: str) -> Iterator[Row]:
-    """A gap within a quoted cell becomes a space again."""
+    """Yield the rows of text that is aligned with spaces. A quoted cell keeps its spaces."""
     for line, cells in _rows(_tabbed(text, gap), "\t"):
         yield line, [cell.replace("\t", " ") for cell in cells]
 
@@ -66,19 +66,19 @@ def _sample(text: str, separator: str) -> list[list[str]]:
 
 
 def _merit(sample: list[list[str]]) -> tuple[int, int]:
-    """How many digits are left in whole, readable numbers, and how many rows are split."""
+    """Score a separator by the characters that it leaves in numbers, and the rows it splits."""
     split = [cells for cells in sample if len(cells) > 1]
     return sum(len(c.strip()) for cells in split for c in cells if is_number(c)), len(split)
 
 
 def _is_even(sample: list[list[str]]) -> bool:
-    """The first row may be a header with no cell above the rows' names."""
+    """Return whether all rows have one width of 2 or more. A header may be one cell short."""
     widths = {len(cells) for cells in sample[1:]}
     return len(widths) == 1 and min(widths) > 1 and min(widths) - len(sample[0]) in (0, 1)
 
 
 def _is_better(spaced: list[list[str]], usual: list[list[str]]) -> bool:
-    """Whether the supposed separators are only decimal commas, or tabs that align."""
+    """Return whether spaces split better, as when the commas are decimal or tabs only align."""
     if any(re.search(r"[;|]|,\D|\D,|,$", cell) for cells in spaced for cell in cells):
         return False
     return _merit(spaced)[0] > _merit(usual)[0] and len(spaced[0]) == len(spaced[1])

@@ -20,11 +20,11 @@ class Sheet(ReadOnlyWorksheet):  # type: ignore[misc]
         return str(self._worksheet_path)
 
     def _get_size(self) -> None:
-        """A stated size may be false, and where there is none, the whole sheet would be parsed."""
+        """Do nothing: a stated size may be false, and finding one parses the whole sheet."""
 
 
 class Book(ExcelReader):  # type: ignore[misc]
-    """Its sheets can be listed at once, and read after `read_words`."""
+    """A workbook whose sheets can be listed at once, and read after `read_words`."""
 
     def __init__(self, content: bytes) -> None:
         super().__init__(BytesIO(content), read_only=True, data_only=True, keep_links=False)
@@ -32,7 +32,7 @@ class Book(ExcelReader):  # type: ignore[misc]
         self.read()
 
     def read_strings(self) -> None:
-        """Left to `read_words`."""
+        """Do nothing, since `read_words` reads the strings in slices."""
 
     def read_worksheets(self) -> None:
         for sheet, link in sorted(self.parser.find_sheets(), key=lambda s: s[0].state != "visible"):
@@ -43,7 +43,7 @@ class Book(ExcelReader):  # type: ignore[misc]
         self.parser.assign_names = lambda: None  # Named ranges, which look for the usual sheets.
 
     def read_words(self) -> Slices[None]:
-        """A workbook lists each text once, and its cells point into that list."""
+        """Read, in slices, the workbook's shared list of texts, into which its cells point."""
         if part := self.package.find(SHARED_STRINGS):
             for _, node in iterparse(self.archive.open(part.PartName[1:])):
                 if node.tag == f"{{{SHEET_MAIN_NS}}}si":

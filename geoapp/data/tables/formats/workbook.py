@@ -1,4 +1,4 @@
-"""Excel's workbooks, through openpyxl."""
+"""Reading Excel's workbooks, through openpyxl."""
 
 import re
 import warnings
@@ -28,7 +28,7 @@ _UNCALCULATED = re.compile(rb'><f>(?<!t="str"><f>)[^<]*+</f>(<v ?/>|<v></v>)?</c
 
 
 def sheet_names(content: bytes | str) -> tuple[str, ...]:
-    """Empty unless the content is a workbook."""
+    """Return the names of a workbook's sheets, or () if the content is no workbook."""
     return () if isinstance(content, str) else finish(listing_sheets(content))
 
 
@@ -39,12 +39,15 @@ def listing_sheets(content: bytes) -> Slices[tuple[str, ...]]:
 
 
 def read_workbook(content: bytes, name: str, fills_merged: bool) -> Slices[RawTable]:
-    """The sheet of that name, or else the first with more than one column."""
+    """Read the sheet of that name, or else the first with more than one column."""
     return _guarded(_read(content, name, fills_merged))
 
 
 def _guarded(slices: Slices[T]) -> Slices[T]:
-    """Warnings are filtered a slice at a time, since other work goes on between two."""
+    """Run a workbook's slices with the library's warnings muted and its errors made clear.
+
+    Warnings are filtered a slice at a time, since other work goes on between two.
+    """
     with closing(slices):
         while True:
             try:
@@ -101,14 +104,14 @@ def _text(value: object) -> str:
 
 
 def _last_filled_row(xml: bytes) -> int | None:
-    """Its number, if the sheet is whole and gives it. Any rows below it hold nothing but styles."""
+    """Return the number of a sheet's last row with a value, or None if the XML does not say."""
     last_value = max(xml.rfind(b"</v>"), xml.rfind(b"</is>"), 0)
     found = _ROW_NUMBER.match(xml, max(xml.rfind(b"<row", 0, last_value), 0))
     return int(found[1]) if found and b"</worksheet>" in xml[-100:] else None
 
 
 def _fill_merged(rows: Iterator[Row], xml: bytes) -> Iterator[Row]:
-    """A workbook stores a merged cell's value in its top row only. The rows below get it too."""
+    """Copy each merged cell's value, which is stored in its top row only, to the rows below."""
     from openpyxl.utils import column_index_from_string  # noqa: PLC0415 (as in `_open`)
 
     starting: dict[int, dict[int, int]] = {}  # By top row and column, the bottom row.
@@ -127,7 +130,7 @@ def _fill_merged(rows: Iterator[Row], xml: bytes) -> Iterator[Row]:
 
 
 def _open(content: bytes) -> Slices[tuple["Book", dict[str, bytes]]]:
-    """Also the files in its archive."""
+    """Open a workbook, and return it with the files in its archive."""
     from geoapp.data.tables.formats.sheets import Book  # noqa: PLC0415 (slow to import, and seldom needed)
 
     parts = yield from _unpack(ZipFile(BytesIO(content)))
