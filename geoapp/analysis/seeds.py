@@ -120,7 +120,7 @@ class Seeds:
         return replace(run, status="diverged") if self._diverged[k] else run
 
     def index_of(self, run: Run) -> int | None:
-        """Return the k for which `run(k)` gave this run, or None if it did not or the run changed."""
+        """Return the k for which `run(k)` gave this very run, or None if there is none."""
         return self.seeds.index(run.settings["seed"]) if run.progress in self._handed_out else None
 
     def earlier_runs(self, k: int) -> list[Run]:

@@ -154,7 +154,7 @@ class UndoStack:
         self.gesture = gesture
 
     def _make_room(self) -> None:
-        """Thin the oldest steps' histories, and then drop steps, to keep within the memory limits."""
+        """Thin the oldest steps' histories, and then drop steps, to stay within the limits."""
         for k, history in enumerate(self.past[:-1]):
             if len(history.runs) > FEW_RUNS:
                 if self._history_bytes() <= UNDO_HISTORY_BYTES:

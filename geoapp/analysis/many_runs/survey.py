@@ -43,7 +43,7 @@ class Survey:
         return values.index(value) if value in values else None
 
     def opened(self, lesson: Lesson) -> int | None:
-        """Return the index of the run that the lesson holds, or None if it was trained or edited."""
+        """Return the index of the run that the lesson holds unchanged, or None."""
         for k, group in enumerate(self.sweep.groups):
             if (which := group.index_of(lesson.run)) is not None:
                 return k * self.sweep.n + which

@@ -101,7 +101,7 @@ class Cells:
         return Column(name, False, classes, cells=cells)
 
     def _numbers(self, name: str, mark: str, grouped: bool = False) -> Column:
-        """Read the cells as numbers, or else as labels with a fault that names the first bad cell."""
+        """Read the cells as numbers, or else as labels with a fault naming the first bad cell."""
 
         def faulty(row: int, complaint: str) -> Column:
             place = f"{self.grid.place} {self.lines[row]}, column {quote(name)}"
