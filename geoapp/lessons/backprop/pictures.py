@@ -50,7 +50,7 @@ def written(places: Array, values: Array, before: str = "", decimals: int = ROOM
 
 
 def walked(lesson: Lesson, view: View) -> list[Stage]:
-    """The stages so far, ending with the present one. Past the output, they need a target."""
+    """Return the stages up to and with the present one. Those past the output need a target."""
     if "arithmetic" not in view.shown and not view.stage:
         return []
     so_far = stages(lesson)[: view.stage + 1]

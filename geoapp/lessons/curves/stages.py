@@ -109,7 +109,7 @@ def running_sum(lesson: CurveLesson, view: View) -> Drawn:
 
 
 def _cut_off(ys: Array) -> Array:
-    """A curve that leaves its frame ends at the edge, and must not seem to run along it."""
+    """Return heights with NaN beyond the frame, so that no curve seems to run along its edge."""
     is_in = np.pad(np.abs(ys) <= TOP, ((0, 0), (1, 1)))
     return np.where(is_in[:, :-2] | is_in[:, 1:-1] | is_in[:, 2:], ys, np.nan)
 

@@ -23,7 +23,7 @@ def steepness(activation: str) -> float:
 
 
 def scattered(seed: int, width: int, activation: str) -> Layer:
-    """Units that face either way, with their kinks anywhere in [−1, 1], from left to right."""
+    """Return a layer of units that face either way, with kinks across [−1, 1] in rising order."""
     kinks = np.sort(uniform(seed, "kinks", width, low=-1))
     w = np.where(uniform(seed, "facing", width) < 0.5, -1.0, 1.0) * steepness(activation)
     return Layer(w[:, None], -w * kinks)
@@ -53,7 +53,7 @@ def kinks(network: Network) -> Array:
 
 
 def shares(network: Network, x: Array) -> Array:
-    """What each unit of the last hidden layer adds to the output; shape (n_units, len(x))."""
+    """Return what each last hidden unit adds to the output: shape (n_units, len(x))."""
     return (network.forward(x[:, None]).A[-2] * network.layers[-1].W).T
 
 

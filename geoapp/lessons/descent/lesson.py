@@ -244,7 +244,7 @@ class DescentLesson(Lesson):
         return Notation((("x",), ("y",)), matrices=("w",), biases=("b",))
 
     def make_layers(self, architecture: Architecture) -> list[Layer]:
-        """Seed 1 is the problem's usual start. Any other is somewhere in the picture."""
+        """Return the usual starting weights for seed 1, or else any within the picture."""
         low, high = self.task.corners
         anywhere = low + (high - low) * uniform(self.seed, "start", 2, low=0.1, high=0.9)
         place = np.array(self.task.start, float) if self.seed == 1 else anywhere

@@ -8,7 +8,7 @@ from . import maps
 
 
 def number(value: float, negligible: float = 0) -> str:
-    """Two decimals, or two significant digits if that is more and the value is not negligible."""
+    """Return a value to two decimals, or two significant digits if small but not negligible."""
     size = abs(value)
     if size <= negligible or 0.1 <= size < 1e4:
         text = f"{value:z.2f}"

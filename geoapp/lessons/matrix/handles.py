@@ -43,7 +43,7 @@ def grip(drag: OnDrag, tip: str, **more: Any) -> Dots:
 
 
 def _rounded(vector: Array, snap: float = SNAP) -> Array:
-    """The nearest vector of whole and half numbers, if it is within reach."""
+    """Return the vector, snapped to whole and half numbers if it is within `snap` of them."""
     nearest = (2 * vector).round() / 2 + 0.0
     return nearest if np.hypot(*(nearest - vector)) <= snap else vector
 
@@ -150,7 +150,7 @@ def _feet(W: Array) -> Array:
     lines=Segments(line_color=VARIES, line_width=2.4, tap=select, drag=slide_row),
 )
 def row_lines(lesson: MatrixLesson, view: View) -> Drawn:
-    """Each row w of the first matrix as the line w·x = 1, and if selected its other levels."""
+    """Draw each row w of the first matrix as the line w·x = 1, and more levels if selected."""
     if not lesson.show_rows:
         return {}
     feet, (parts, colours) = _feet(lesson.layers[0].W), unit_columns(lesson.sizes, 1)

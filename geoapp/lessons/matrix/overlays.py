@@ -99,7 +99,7 @@ def eigen(W: Array, side: Side) -> Drawn:
 
 
 def collapse(W: Array, side: Side) -> Drawn:
-    """Before, the direction that is lost. After, the line that survives."""
+    """Draw the lost direction in the input plane, or the surviving line in the output plane."""
     (U, (longer, shorter), axes), top = np.linalg.svd(W), -side.window.foot
     if shorter > NEARLY_FLAT * longer:
         return {}
