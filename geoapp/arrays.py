@@ -8,6 +8,6 @@ Array = NDArray[Any]
 
 
 def frozen(array: Array) -> Array:
-    """Forbid edits in place, which would notify nobody and rewrite history."""
+    """Make an array read-only and return it, since an edit in place would notify nobody."""
     array.flags.writeable = False
     return array

@@ -18,7 +18,7 @@ class NoRoomError(InputError):
 
 @contextmanager
 def at(place: object) -> Iterator[None]:
-    """Say where a problem is: in which file, or under which key."""
+    """Prefix any InputError raised inside with its place, such as a file or a key."""
     try:
         yield
     except InputError as error:
@@ -26,13 +26,13 @@ def at(place: object) -> Iterator[None]:
 
 
 def quote(value: object, limit: int = 40) -> str:
-    """A user's value as it appears in a message: quoted, printable and short."""
+    """Return a user's value as it appears in a message: quoted, printable and short."""
     text = "".join(c if c.isprintable() else " " for c in str(value)[: limit + 1])
     return f"“{text[:limit]}…”" if len(text) > limit else f"“{text}”"
 
 
 def suggest(wrong: object, known: Iterable[str]) -> str:
-    """The sentence that follows an unknown name: the nearest known one, or all of them."""
+    """Return a sentence that suggests the known name nearest a wrong one, or lists them."""
     names = list(islice(known, MOST_COMPARED))
     nearest = get_close_matches(str(wrong)[:100], names, n=1)
     listed = ", ".join(names[:MOST_LISTED]) + (", …" if names[MOST_LISTED:] else ".")

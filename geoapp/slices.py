@@ -16,7 +16,7 @@ HEAD_START = 0.1  # Seconds of its own work that a job does before it waits in a
 
 
 def finish(slices: Slices[T]) -> T:
-    """All of it, now."""
+    """Run all the slices now, and return the result."""
     while True:
         try:
             next(slices)
@@ -25,7 +25,7 @@ def finish(slices: Slices[T]) -> T:
 
 
 def stretch(slices: Slices[T], start: float, end: float) -> Slices[T]:
-    """As one stretch of a longer piece of work, which it takes from one share to another."""
+    """Run slices as part of a longer job, scaling their shares to lie from `start` to `end`."""
     with closing(slices):
         while True:
             try:
@@ -36,7 +36,7 @@ def stretch(slices: Slices[T], start: float, end: float) -> Slices[T]:
 
 
 class Joint(Generic[T]):
-    """Work that is done once, by whichever of those who want it has a turn."""
+    """Shared work that is done once, a slice at a time, by whoever is waiting for it."""
 
     def __init__(self, slices: Slices[T]) -> None:
         self.slices = slices

@@ -42,7 +42,7 @@ def _stop(number: int, frame: FrameType | None) -> NoReturn:
 
 
 def _drop_unwritten() -> None:
-    """Python would try a full disk or a closed pipe again as it exits, and complain."""
+    """Discard output that cannot be written, lest Python try again at exit and complain."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()

@@ -21,7 +21,7 @@ WRITE_FAULTS = (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 @contextmanager
 def faults_explained() -> Iterator[None]:
-    """A full disk, a closed pipe or a forbidden folder is no bug, and needs no traceback."""
+    """Turn a full disk, a closed pipe or a forbidden folder into a message, not a traceback."""
     try:
         yield
     except OSError as error:
@@ -33,7 +33,7 @@ def faults_explained() -> Iterator[None]:
 
 
 class Commands(click.Group):
-    """Explains faults before click sees them, since it would pass over a closed pipe in silence."""
+    """A group that explains faults before click, which would ignore a closed pipe, sees them."""
 
     @faults_explained()
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

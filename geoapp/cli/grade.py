@@ -1,4 +1,4 @@
-"""`geoapp grade`."""
+"""The command `geoapp grade`, which marks hand-ins."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""What several commands share."""
+"""The options and helpers that several commands share."""
 
 import os
 from collections.abc import Callable
@@ -33,7 +33,7 @@ lessons_option = click.option(
 
 
 def run_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The options that say which run to start from, and how long to train it."""
+    """Add the options that say which run to start from, and how long to train it."""
     options = [
         click.argument("lesson", required=False),
         lessons_option,

@@ -58,7 +58,7 @@ def run_epochs(lesson: Lesson, total: int) -> None:
 def trained_sweep(
     varied: str | None, n: int, epochs: int | None, settings: Sequence[str], **start: Any
 ) -> Sweep:
-    """`varied` is NAME=V1;V2. Each value starts as it would after one more --set."""
+    """Train a sweep over `varied`, NAME=V1;V2. Each value starts as after one more --set."""
     name, equals, values = (part.strip() for part in (varied or "").partition("="))
     if varied is not None and not (name and equals):
         raise InputError(f'--sweep takes "NAME=V1;V2;V3", not {quote(varied)}.')
@@ -111,7 +111,7 @@ def exercise_at(origin: str | None) -> "Exercise | None":
 
 @contextmanager
 def _watched(epochs: int) -> Iterator[tuple[Any, list[int]]]:
-    """A progress bar, and a list that each Ctrl+C adds to."""
+    """Yield a progress bar, and a list that each Ctrl+C adds to."""
     from tqdm import tqdm  # noqa: PLC0415
 
     interrupts: list[int] = []

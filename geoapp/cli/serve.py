@@ -1,4 +1,4 @@
-"""`geoapp serve`."""
+"""The command `geoapp serve`, which runs the web server."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,7 +12,7 @@ from geoapp.hosts.serving import addresses
 
 
 def serve_option(name: str, *others: str, **details: Any) -> Callable[[Callable[..., None]], Any]:
-    """An option that the environment can also give: --port is GEOAPP_PORT, or else `others`."""
+    """Return an option that the environment can also give, as GEOAPP_PORT or one of `others`."""
     variable = "GEOAPP_" + name.removeprefix("--").replace("-", "_").upper()
     envvar = [variable, *others] if others else variable
     return click.option(name, envvar=envvar, show_envvar=True, show_default=True, **details)

@@ -26,7 +26,10 @@ def start_lesson(
     note: Note,
     sheet: str = "",
 ) -> Lesson:
-    """`settings` holds texts of the form NAME=VALUE. An exercise gives a lesson as the origin."""
+    """Return the lesson that a command's options describe.
+
+    `settings` holds texts of the form NAME=VALUE. An exercise gives a lesson as the origin.
+    """
     if isinstance(origin, Lesson):
         started, slug = origin, origin.slug
         if lesson not in (None, slug):

@@ -55,7 +55,7 @@ def check_tour(
 
 
 def _print_all(exercise: Exercise, as_json: bool) -> None:
-    """Text is printed step by step, since a long tour trains for minutes."""
+    """Print every step's result. Text comes step by step, as a long tour trains for minutes."""
     tour = Tour(exercise)
     results = (walkthrough.result_at(tour, k) for k in range(tour.end + exercise.has_task))
     if as_json:

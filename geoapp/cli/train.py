@@ -1,4 +1,4 @@
-"""`geoapp train`."""
+"""The command `geoapp train`, which trains a lesson without a browser."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`geoapp variants`."""
+"""The command `geoapp variants`, which tries students' variants of an exercise."""
 
 from pathlib import Path
 from typing import Any

@@ -10,7 +10,7 @@ from geoapp.course.tour import Tour
 
 @dataclass(frozen=True)
 class ScoredPart:
-    """It is earned whole or not at all."""
+    """A share of an exercise's points, which is earned whole or not at all."""
 
     label: str
     points: float

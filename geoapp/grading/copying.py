@@ -26,14 +26,14 @@ COMPARED_DECIMALS = 9  # Another machine may have drawn a weight, so its last di
 
 
 class Fingerprint(NamedTuple):
-    """What is personal in one hand-in."""
+    """The parts of a hand-in that should be unique to its student."""
 
     variant: tuple[int, ...]  # The settings that were drawn for its identifier.
     dragged: tuple[float, ...]
 
 
 def fingerprint(exercise: Exercise, runs: Iterable[Run]) -> Fingerprint:
-    """Find what is personal in a hand-in's runs. `exercise` is the student's own variant."""
+    """Find a hand-in's variant and dragged weights. `exercise` is the student's own variant."""
     return Fingerprint(
         tuple(exercise.start.settings[name] for name in sorted(exercise.vary)),
         tuple(weight for run in runs if not run.time for weight in _dragged(exercise, run)),

@@ -44,7 +44,7 @@ def describe_range(low: float, high: float, whole: bool = False) -> str:
 
 
 def as_text(value: object) -> str:
-    """A setting's value as it is written in a link or after `--set`."""
+    """Return a setting's value as it is written in a link or after `--set`."""
     if isinstance(value, tuple):
         line = io.StringIO()
         csv.writer(line).writerow(value)  # A column's name may hold a comma.
@@ -55,7 +55,7 @@ def as_text(value: object) -> str:
 
 
 class Setting:
-    """What every kind of setting adds to its param class.
+    """A mixin for param's classes that lets a setting read, describe and compare its values.
 
     Its `role` says what a change to it does to the run:
 
@@ -81,20 +81,20 @@ class Setting:
         return (self.metadata or {}).get("role")
 
     def read(self, value: object) -> Any:
-        """The value in its proper type. Raises InputError if there is no such value."""
+        """Return the value in its proper type, or raise an InputError if it is not allowed."""
         raise NotImplementedError
 
     def allowed(self) -> str:
-        """The values that it takes, in words."""
+        """Describe, in words, the values that the setting takes."""
         raise NotImplementedError
 
     def shown(self, value: Any) -> str:
-        """A value in the words of its control. Links and files have keys instead."""
+        """Return a value in the words of its control. Links and files have keys instead."""
         text = ", ".join(map(str, value)) if isinstance(value, tuple) else as_text(value)
         return text or "none"
 
     def meaning(self, value: Any) -> object:
-        """Two values with one meaning are the same to a run, and to an exercise's lock."""
+        """Return the form in which runs and locks compare a value, whatever its spelling."""
         return value
 
     def refusal(self, value: object) -> InputError:
@@ -136,7 +136,7 @@ class Switch(Setting, param.Boolean[Any]):
 
 
 class Choice(Setting, param.Selector[Any]):
-    """One key of a table whose entries have labels."""
+    """A setting whose value is one key of a table of labelled entries."""
 
     def read(self, value: object) -> str:
         key = str(value).strip().lower().replace("-", "_")
@@ -160,7 +160,7 @@ def choice(
 
 
 class Speed(Setting, param.Parameter[Any]):
-    """Epochs a second, or "max"."""
+    """A setting for the speed of training: a number of epochs a second, or "max"."""
 
     LIMITS = (0.1, 100_000)
 
@@ -179,7 +179,7 @@ class Speed(Setting, param.Parameter[Any]):
 
 
 class Widths(Setting, param.Parameter[Any]):
-    """The number of units in each hidden layer: (4, 2), or "4,2", or 4, or "" for none."""
+    """A setting for the units in each hidden layer: (4, 2), or "4,2", or 4, or "" for none."""
 
     __slots__ = ("depths", "widths")
 
@@ -218,7 +218,7 @@ class Text(Setting, param.String[Any]):
 
 
 class Names(Setting, param.Parameter[Any]):
-    """Some names, each once: ("x", "y") or "x,y". Known ones are put in their usual order."""
+    """A setting for distinct names, as ("x", "y") or "x,y". Known ones keep their usual order."""
 
     __slots__ = ("known", "labels")
 

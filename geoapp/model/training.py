@@ -17,7 +17,7 @@ EPOCH_GRACE = 0.02  # Seconds past its deadline that training may take to finish
 
 
 class Training:
-    """It holds how far it has come, so that an interruption loses no epoch."""
+    """A stretch of training, which holds its progress so that an interruption loses no epoch."""
 
     def __init__(self, lesson: Lesson, history: History) -> None:
         self.lesson, self.history, self.recipe = lesson, history, lesson.make_recipe()

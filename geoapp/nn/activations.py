@@ -10,7 +10,7 @@ from geoapp.arrays import Array
 
 @dataclass(frozen=True)
 class Activation:
-    """a = apply(z), and da/dz = slope(z, a), which may use whichever is cheaper."""
+    """An activation a = apply(z), with da/dz = slope(z, a), which may use either z or a."""
 
     label: str
     apply: Callable[[Array], Array]
@@ -21,11 +21,11 @@ class Activation:
     torch: str = ""  # PyTorch's module for it, if there is one.
 
     def pull_back(self, z: Array, a: Array, by_a: Array) -> Array:
-        """The chain rule: from a derivative by a to the derivative by z."""
+        """Turn a derivative by a into the derivative by z, by the chain rule."""
         return by_a * self.slope(z, a)
 
     def gated(self, gate: Array) -> "Activation":
-        """The same, with the units whose gate is 0 switched off."""
+        """Return this activation with the units whose gate is 0 switched off."""
         return replace(
             self, apply=lambda z: self.apply(z) * gate, slope=lambda z, a: self.slope(z, a) * gate
         )
@@ -33,7 +33,7 @@ class Activation:
 
 class Softmax(Activation):
     def pull_back(self, z: Array, a: Array, by_a: Array) -> Array:
-        """Raising one sum lowers all the other outputs, so the slope alone is not enough."""
+        """Turn a derivative by a into one by z. Each sum moves all the outputs, not just one."""
         return a * (by_a - (a * by_a).sum(axis=-1, keepdims=True))
 
 
@@ -54,7 +54,7 @@ def log_softmax(z: Array) -> Array:
 
 
 def gelu_gate(z: Array) -> Array:
-    """GELU is z·Φ(z). This is Hendrycks and Gimpel's tanh approximation of Φ."""
+    """Return Hendrycks and Gimpel's tanh approximation of Φ(z). GELU is z·Φ(z)."""
     return sigmoid(GELU_SCALE * (z + GELU_CUBE * z * z * z))
 
 

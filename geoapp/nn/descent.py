@@ -24,7 +24,7 @@ MAX_WEIGHT = 1e6  # Past this, training has diverged. Below it, every figure sta
 
 @dataclass(frozen=True)
 class Recipe:
-    """How a network is trained."""
+    """The choices that decide how a network is trained: its loss, optimiser, rate and so on."""
 
     loss: Loss
     optimizer: Optimizer
@@ -44,7 +44,7 @@ class Recipe:
 
 @dataclass(frozen=True, eq=False)
 class Progress:
-    """How far training has come."""
+    """A network in training, with its optimiser's memory and its place in the epochs."""
 
     network: Network
     moments: Array  # The optimiser's running averages; shape (n_moments, *θ.shape).

@@ -18,7 +18,7 @@ class Loss:
     delta: Callable[[Array, Array, Array, Activation], Array]  # ∂(Σ terms)/∂Z
 
     def mean(self, Z: Array, Y: Array, T: Array, output: Activation) -> Array:
-        """The number that training descends: summed over outputs, averaged over points."""
+        """Return the loss that training descends: summed over outputs, averaged over points."""
         return np.asarray(self.terms(Z, Y, T, output).sum(axis=(-2, -1)) / T.shape[-2])
 
 

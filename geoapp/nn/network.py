@@ -89,7 +89,7 @@ class Architecture:
         return all(isinstance(layer, Dense | Bend | Dropout) for layer in self.chain)
 
     def is_dense(self, k: int) -> bool:
-        """Whether each weight of layer k joins one of its inputs to one of its units."""
+        """Return whether each weight of layer k joins one of its inputs to one of its units."""
         return isinstance(self.weighted[k], Dense)
 
     @cached_property
@@ -129,7 +129,7 @@ class Architecture:
 
     @cached_property
     def is_weight(self) -> Array:
-        """Marks the entries of θ that lie in a matrix. Penalties leave the others alone."""
+        """A mask of the entries of θ that lie in a matrix. Penalties leave the others alone."""
         marks = np.zeros(self.n_weights, bool)
         for weights in self.split(marks):
             for array in weights:
@@ -172,7 +172,7 @@ def _named(*names: str) -> Any:
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """All weights and biases lie in one vector θ, so that one subtraction updates them all."""
+    """An architecture with its weights, all in one vector θ so that one subtraction moves them."""
 
     architecture: Architecture
     theta: Array

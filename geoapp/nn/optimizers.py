@@ -11,7 +11,7 @@ from geoapp.arrays import Array
 
 @dataclass(frozen=True)
 class Optimizer:
-    """θ ← θ − rate · direction(gradient, moments, step), with steps counted from 1.
+    """A rule for the step θ ← θ − rate · direction(gradient, moments, step), from step 1.
 
     `moments` holds the running averages, one row each, which `direction` updates in place.
     """
@@ -22,7 +22,7 @@ class Optimizer:
 
 
 def momentum(gradient: Array, moments: Array, step: Array, beta: float = 0.9) -> Array:
-    """A heavy ball: the last direction, faded a little, plus the gradient."""
+    """Return a heavy ball's direction: the last one, faded a little, plus the gradient."""
     velocity = moments[0]
     velocity *= beta
     velocity += gradient
@@ -30,7 +30,7 @@ def momentum(gradient: Array, moments: Array, step: Array, beta: float = 0.9) ->
 
 
 def adam(gradient: Array, moments: Array, step: Array) -> Array:
-    """The gradient's running mean over its running size (Kingma and Ba, 2015)."""
+    """Return the gradient's running mean over its running size (Kingma and Ba, 2015)."""
     mean, square = moments
     mean += 0.1 * (gradient - mean)
     square += 0.001 * (gradient * gradient - square)
@@ -47,5 +47,5 @@ OPTIMIZERS = {
 
 @lru_cache(maxsize=256)  # So that two recipes with one β are equal.
 def with_momentum(beta: float) -> Optimizer:
-    """Momentum that keeps this share of its last direction."""
+    """Return the momentum optimiser that keeps the share `beta` of its last direction."""
     return replace(OPTIMIZERS["momentum"], direction=partial(momentum, beta=beta))

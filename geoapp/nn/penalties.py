@@ -16,7 +16,7 @@ class Penalty:
     prunes: bool  # A weight that the penalty pushes across zero stops there, and stays.
 
     def add_to(self, step: Array, theta: Array, rates: Array, pruned: Array) -> Array:
-        """The optimiser's step followed by a plain one on the penalty. Updates `pruned`."""
+        """Return the optimiser's step plus a plain step on the penalty, and update `pruned`."""
         shrink = rates * self.slope(theta)
         if not self.prunes:
             return step + shrink

@@ -19,7 +19,7 @@ GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 def mix(x: Array) -> Array:
-    """SplitMix64's finaliser (Steele, Lea and Flood, 2014), on an array of uint64."""
+    """Scramble an array of uint64 with SplitMix64's finaliser (Steele, Lea and Flood, 2014)."""
     x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9
     x = (x ^ (x >> 27)) * 0x94D049BB133111EB
     return x ^ (x >> 31)
@@ -43,13 +43,13 @@ def _fractions(hashes: Array) -> Array:
 
 
 def uniform(seed: int, purpose: str, *shape: int, low: float = 0.0, high: float = 1.0) -> Array:
-    """Numbers from U(low, high). Different purposes give independent numbers."""
+    """Return numbers from U(low, high). Different purposes give independent numbers."""
     fractions = _fractions(_hashes(seed, purpose, 0, math.prod(shape)))
     return low + (high - low) * fractions.reshape(shape)
 
 
 def uniform_at(seed: int, purpose: str, points: Array) -> Array:
-    """A number from U(0, 1) for each point of the plane, whichever others come with it."""
+    """Return a number from U(0, 1) for each point of the plane, whatever the other points are."""
     across, up = (points + 0.0).view(np.uint64).T
     return _fractions(mix(mix(_origin(seed, purpose) + across) + up))
 
@@ -62,7 +62,7 @@ def uniform_in_step(seeds: Array, purpose: str, step: Array, shape: tuple[int, .
 
 
 def normal(seed: int, purpose: str, *shape: int) -> Array:
-    """Numbers from N(0, 1), by the Box–Muller transform."""
+    """Return numbers from N(0, 1), by the Box–Muller transform."""
     radius = np.sqrt(-2 * np.log1p(-uniform(seed, f"{purpose} radius", *shape)))
     return np.asarray(radius * np.cos(2 * np.pi * uniform(seed, f"{purpose} angle", *shape)))
 

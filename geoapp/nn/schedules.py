@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Schedule:
-    """`share` gives the share of the rate that is left after so many of the schedule's periods."""
+    """A schedule, whose `share` is the share of the rate left after a number of periods."""
 
     label: str
     share: Callable[[float], float]

@@ -24,7 +24,7 @@ RENAMED = {"torch.maximum": "torch.clamp_min", "torch.minimum": "torch.clamp_max
 
 
 class Symbol(NDArrayOperatorsMixin):
-    """Stands in for an array. numpy hands it each operation, which it writes down."""
+    """A stand-in for an array, which writes down each operation that numpy hands it."""
 
     def __init__(self, node: ast.expr, module: str) -> None:
         self.node, self.module = node, module
@@ -49,5 +49,8 @@ class Symbol(NDArrayOperatorsMixin):
 
 
 def source_of(formula: Callable[..., Any], module: str, *arguments: str) -> str:
-    """For example, `lambda z: np.maximum(z, 0)` with "np" and "z" gives "np.maximum(z, 0.0)"."""
+    """Return a formula's source text, with these names for its module and its arguments.
+
+    For example, `lambda z: np.maximum(z, 0)` with "np" and "z" gives "np.maximum(z, 0.0)".
+    """
     return ast.unparse(formula(*(Symbol(ast.Name(name), module) for name in arguments)).node)

@@ -22,7 +22,7 @@ MOST_A_SIDE, MOST_ENTRIES = 16, 100
 
 @dataclass(frozen=True)
 class AnswerGrid:
-    """Each row and each column has a heading, which may be empty. A vector is one column."""
+    """The headings, possibly empty, of a grid's rows and columns. A vector is one column."""
 
     rows: tuple[str, ...]
     columns: tuple[str, ...] = ("",)
@@ -47,7 +47,7 @@ class AnswerGrid:
         return f"{len(self.rows)} × {len(self.columns)}"
 
     def cell_name(self, row: int, column: int) -> str:
-        """For a sentence, as in “row 2, column 1”. The arguments count from 0."""
+        """Name a cell in words, as in “row 2, column 1”. The arguments count from 0."""
         if 1 in self.shape:
             return f"entry {row + column + 1}"
         return f"row {row + 1}, column {column + 1}"

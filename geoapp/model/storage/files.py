@@ -9,13 +9,13 @@ from geoapp.model.storage.saved import MAX_FILE_BYTES
 
 
 def check_writable(path: Path) -> None:
-    """Catch the usual mistake before a long run, and not after it."""
+    """Raise an InputError if the file's folder is missing, so that a long run is not wasted."""
     if not path.parent.is_dir():
         raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
 
 
 def read_file(path: Path) -> bytes:
-    """At most one byte past the limit, which is enough for a reader to refuse it."""
+    """Read a file up to one byte past the size limit, which is enough to refuse it."""
     try:
         with path.open("rb") as file:
             return file.read(MAX_FILE_BYTES + 1)
@@ -24,7 +24,7 @@ def read_file(path: Path) -> bytes:
 
 
 def write_file(path: Path, content: bytes) -> None:
-    """Write beside the file and then swap, so that a failure leaves the old one whole."""
+    """Write a file beside its target and then swap, so that a failure leaves the old one whole."""
     try:
         if path.exists() and not path.is_file():  # Such as /dev/stdout, which is not to be swapped.
             path.write_bytes(content)

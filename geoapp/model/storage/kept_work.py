@@ -46,7 +46,7 @@ class Work:
         )
 
     def put_into(self, lesson: Lesson) -> None:
-        """Raises InputError, and changes nothing, if the lesson refuses the run."""
+        """Put the work into a lesson. If that refuses it, raise InputError and change nothing."""
         *earlier, last = self.history.runs
         lesson.restore(last, earlier)
         lesson.undo_stack.clear()
@@ -94,9 +94,9 @@ def _past_parts(run: Run) -> dict[str, KeptPart]:
 
 
 def _own_parts(run: Run) -> tuple[dict[str, str], dict[str, KeptPart]]:
-    """A table or painted points are parts of their own, which several runs may share.
+    """Return the part name for each kind of a run's own data, and those parts.
 
-    This returns their names by kind, and the parts.
+    A table or painted points are parts of their own, which several runs may share.
     """
     own = {kind: _own_name(kind, value) for kind, value in run.own.items() if value}
     return own, {part: KeptPart(part, partial(_write_own, kind, run)) for kind, part in own.items()}
@@ -117,9 +117,10 @@ def _own_name(kind: str, value: object) -> str:
 
 
 def _write_past(run: Run, own: Mapping[str, str]) -> object:
-    """Only the settings that steer a run, and its painted points, can differ along its history.
+    """Return an earlier run's fields: its progress, steering settings and own data.
 
-    Its weights and moments go as bytes: in digits, they would cost more than training them did.
+    Nothing else can differ along a history. The weights and moments go as bytes: in digits, they
+    would cost more than training them did.
     """
     names = lesson_named(run.lesson).with_role("steering")
     steering = {name: value for name, value in run.settings.items() if name in names}
@@ -131,7 +132,7 @@ def read_work(parts: object, **own: object) -> Work:
 
 
 def reading_work(parts: object, **own: object) -> Slices[Work]:
-    """`own` holds data that the parts were written without."""
+    """Read kept work from its parts, in slices. `own` holds data that the parts leave out."""
     if not isinstance(parts, dict) or len(parts) > MOST_PARTS:
         raise InputError("It is damaged.")
     return _Reader(parts, own).work()
@@ -182,7 +183,7 @@ class _Reader:
         return {key: self._own[str(names[key])] for key in names.keys() & kind.own_data.keys()}
 
     def _numbered(self, group: str) -> list[Any]:
-        """The parts group/0, group/1 and so on, in order."""
+        """Return the parts group/0, group/1 and so on, in order."""
         epochs = [n.removeprefix(f"{group}/") for n in self.parts if n.startswith(f"{group}/")]
         return [self.parts[f"{group}/{e}"] for e in sorted(epochs, key=lambda e: (len(e), e))]
 

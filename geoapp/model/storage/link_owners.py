@@ -1,4 +1,4 @@
-"""Whose link this is: a lesson's, another tool's that a lesson reads, or a stranger's."""
+"""Telling whether a link is a lesson's, another tool's that a lesson reads, or neither."""
 
 from urllib.parse import SplitResult, parse_qsl
 
@@ -11,7 +11,7 @@ NO_SETTINGS = "That link holds no settings. Copy all of it, with the part after 
 
 
 def lesson_of(link: SplitResult) -> str | None:
-    """The name of the lesson that the link leads to, if it says."""
+    """Return the name of the lesson that a link leads to, or None if it does not say."""
     if readers := [slug for slug, kind in lessons().items() if kind.translate_link(link)]:
         return readers[0]
     page = link.path.removesuffix("index.html").rstrip("/").rpartition("/")[2]
@@ -19,7 +19,7 @@ def lesson_of(link: SplitResult) -> str | None:
 
 
 def check_sets_up(link: SplitResult, kind: type[Lesson]) -> None:
-    """Raises InputError unless the link sets up this lesson. Any other would only reset it."""
+    """Raise an InputError unless the link sets up this lesson. Any other would only reset it."""
     slug = lesson_of(link)
     if slug not in (None, kind.slug):
         raise InputError(f"That link is for the {slug} lesson, and this is the {kind.slug} lesson.")

@@ -35,13 +35,13 @@ class Link(NamedTuple):
 
 
 def write_query(settings: Mapping[str, Any], **place: str) -> str:
-    """Every setting is written, so that a link outlives a change of defaults."""
+    """Return a link's query with every setting, so that it outlives a change of defaults."""
     pairs = {key: value for key, value in place.items() if value}
     return "?" + urlencode(pairs | {n: as_text(value) for n, value in settings.items()}, safe=",")
 
 
 def write_link(run: Run, exercise: str = "", view: object = None, **place: str) -> str | None:
-    """The end of a link that carries the weights, or None if they do not fit."""
+    """Return a link's query and fragment with the run's weights, or None if they do not fit."""
     # All that it was trained under goes with the weights, since anyone can retype the query.
     noted: dict[str, Any] = {"trained_under": run.trained_under} if run.trained_under else {}
     noted |= {} if view is None else {"view": view}  # Its probe may be a row of the user's table.
@@ -70,7 +70,7 @@ def split_names(text: str) -> list[str]:
 
 
 def read_link(link: str, begin: Callable[[], Lesson]) -> Link:
-    """`begin` makes the lesson that the link changes: a new one, or one in an exercise."""
+    """Read a link, applying it to the lesson that `begin` makes: a new one, or an exercise's."""
     parts, start = split(link), begin()
     kind = type(start)
     if translated := kind.translate_link(parts):
@@ -101,7 +101,7 @@ def read_link(link: str, begin: Callable[[], Lesson]) -> Link:
 def apply_usable(
     begin: Callable[[], Lesson], values: Mapping[str, Any], own: Mapping[str, Any]
 ) -> tuple[Lesson, list[str]]:
-    """A lesson with those settings that can be used, and what was wrong with the others."""
+    """Return a lesson with the settings that can be used, and what was wrong with the others."""
     lesson, problems = begin(), []
     with suppress(InputError):
         lesson.change(**{lesson.setting(name).name: values[name] for name in values}, **own)

@@ -47,13 +47,13 @@ def read_own(fields: Mapping[str, Any], kind: type[Lesson]) -> dict[str, Any]:
 
 
 def table_start(kind: type[Lesson], settings: Mapping[str, Any]) -> FirstLines:
-    """The header and first row among these settings. A file may be unreadable without them."""
+    """Return the header and first row in these settings, which a table may need to be read."""
     names = [name for name in FirstLines._fields if name in settings]
     return FirstLines(**{name: kind.setting(name).read(settings[name]) for name in names})
 
 
 def unpack_ahead(fields: object, make_room: MakeRoom) -> Slices[list[object]]:
-    """The tables in a file's fields or in kept work. While these are held, reading it is quick."""
+    """Unpack the tables in a file or kept work, so that reading it is quick while they are held."""
     texts, tables = list(dict.fromkeys(_packed_tables(fields))), list[object]()
     for k, text in enumerate(texts):
         span = k / len(texts), (k + 1) / len(texts)
@@ -67,7 +67,7 @@ def unpack_ahead(fields: object, make_room: MakeRoom) -> Slices[list[object]]:
 
 
 def _packed_tables(fields: object, depth: int = 3) -> Iterator[str]:
-    """The deepest are those of a hand-in's steps."""
+    """Yield the packed tables in the fields, looking as deep as a hand-in's steps."""
     if isinstance(fields, str) and fields.startswith(PREFIX):
         yield fields
     elif isinstance(fields, dict) and depth:

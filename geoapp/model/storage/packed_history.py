@@ -1,7 +1,7 @@
 """A run with its curve and its earlier epochs, as one line of text for a tour's file.
 
-The text holds the parts of kept work (kept.py) as JSON, deflated and in base64. It holds no table,
-since all the steps of a tour share the one in its file.
+The text holds the parts of kept work (kept_work.py) as JSON, deflated and in base64. It holds no
+table, since all the steps of a tour share the one in its file.
 """
 
 import base64
@@ -25,7 +25,7 @@ def pack_history(history: History) -> str:
 
 
 def unpack_history(text: object, lesson: Lesson) -> History:
-    """The lesson supplies the table."""
+    """Read a history that `pack_history` wrote, taking its table from the lesson."""
     try:
         packed = base64.b64decode(str(text))
         parts = saved.load(zlib.decompressobj().decompress(packed, saved.MAX_FILE_BYTES))

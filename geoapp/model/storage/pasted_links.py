@@ -24,7 +24,7 @@ RUN_LENGTHS = string.ascii_uppercase + string.ascii_lowercase + string.digits + 
 
 
 def clean(text: str) -> str:
-    """A link that nothing has happened to comes back as it is."""
+    """Return a pasted link without the wrapping and quoting that other programs added."""
     link = re.sub(r"[\t\r\n]", "", text.strip())
     for _ in range(MAX_WRAPPINGS):
         link = AMPERSAND.sub("&", re.sub(r"\\(?=[_&#])", "", _trim(link)))
@@ -36,7 +36,7 @@ def clean(text: str) -> str:
 
 
 def _trim(text: str) -> str:
-    """Without the sentence, brackets or quotes around it."""
+    """Return a link without the sentence, brackets or quotes around it."""
     if found := MARKDOWN.match(text):
         text = found[1]
     if text[:1] + text[-1:] in ("''", "‘’", "``"):
@@ -62,7 +62,7 @@ def _trim_expression(text: str) -> str:
 
 
 def _unwrap(link: str) -> str | None:
-    """The link that this one redirects to, if it is a redirect."""
+    """Return the link that this one redirects to, or None if it is no redirect."""
     if found := PROOFPOINT_3.match(link):
         return _fill_stars(found[1], found[2])
     if found := PROOFPOINT_2.match(link):
@@ -74,7 +74,10 @@ def _unwrap(link: str) -> str | None:
 
 
 def _fill_stars(link: str, packed: str) -> str | None:
-    """Each * stands for the next packed character, **A for the next two, **B for three."""
+    """Put back the characters that Proofpoint replaced with stars in a link.
+
+    Each * stands for the next packed character, **A for the next two, **B for three.
+    """
     try:
         signs = iter(base64.urlsafe_b64decode(packed + "==").decode(errors="replace"))
     except ValueError:
@@ -88,6 +91,6 @@ def _fill_stars(link: str, packed: str) -> str | None:
 
 
 def _restore_hash(link: str) -> str:
-    """Some programs quote the #, and some all that follows it too."""
+    """Undo the quoting of a link's #, and of all after it where that was quoted too."""
     address, hash_sign, fragment = (link if "#" in link else HASH.sub("#", link, 1)).partition("#")
     return address + hash_sign + (fragment if "=" in fragment else unquote(fragment))

@@ -26,7 +26,7 @@ FINITE = np.finfo(float).max
 
 
 def write_progress(run: Run) -> dict[str, Any]:
-    """The fields that training changes."""
+    """Return the fields of a saved run that training changes."""
     progress = run.progress
     return {
         "epoch": progress.epoch,
@@ -41,7 +41,7 @@ def write_progress(run: Run) -> dict[str, Any]:
 
 
 def write_compact_progress(run: Run) -> dict[str, Any]:
-    """The same, with the weights and moments as bytes, which are shorter and quicker to write."""
+    """Return what `write_progress` does, but with the weights and moments as compact bytes."""
     progress = run.progress
     numbers = np.vstack([progress.network.theta, progress.moments], dtype="<f8")
     fields = write_progress(run) | {"steps": progress.steps}
@@ -50,7 +50,7 @@ def write_compact_progress(run: Run) -> dict[str, Any]:
 
 
 def _expand(fields: Mapping[str, Any], architecture: Architecture) -> dict[str, object]:
-    """The fields of `write_compact_progress`, as those of `write_progress`."""
+    """Convert the fields of `write_compact_progress` into those of `write_progress`."""
     try:
         numbers = np.frombuffer(base64.b64decode(fields["numbers"]), "<f8")
         theta, *moments = numbers.reshape(-1, architecture.n_weights)
@@ -61,7 +61,7 @@ def _expand(fields: Mapping[str, Any], architecture: Architecture) -> dict[str, 
 
 
 def _other_settings(run: Run) -> dict[str, tuple[Any, ...]]:
-    """A reader takes it that a run was trained under its own settings, unless it is told more."""
+    """Return the `trained_under` entries that differ from the settings, which imply the rest."""
     return {n: values for n, values in run.trained_under.items() if values != (run.settings[n],)}
 
 
@@ -88,7 +88,7 @@ def check_size(size: float) -> None:
 
 
 def load(content: str | bytes) -> Any:
-    """JSON, in any encoding that JSON allows."""
+    """Parse JSON in any encoding that it allows, or raise an InputError."""
     check_size(len(content))
     try:
         return json.loads(content)
@@ -108,7 +108,7 @@ def read_fields(fields: Any) -> Run:
 
 
 def read_start(fields: Any, **own: object) -> Lesson:
-    """A new lesson with a saved run's settings and data. `own` holds data already unpacked."""
+    """Return a new lesson with a saved run's settings and data. `own` is data already unpacked."""
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise InputError(f'This is not a saved run: it has no "format": "{FORMAT}".')
     version = read_version(fields.get("version"), "file")
@@ -121,7 +121,7 @@ def read_start(fields: Any, **own: object) -> Lesson:
 
 
 def read_progress(fields: Mapping[str, Any], start: Lesson) -> Run:
-    """The run that these fields describe, given a new lesson with the right settings."""
+    """Return the run that these fields describe, given a new lesson with the right settings."""
     fresh = start.run.progress
     if "numbers" in fields and "layers" not in fields:
         fields = _expand(fields, fresh.network.architecture)

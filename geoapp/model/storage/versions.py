@@ -40,18 +40,22 @@ def read_version(value: object, what: str) -> int:
 def implied_settings(
     version: int, kind: type[Lesson], given: Mapping[str, Any], own: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """Those that work of this version leaves unsaid, and that today's defaults would get wrong."""
+    """Return the settings that work of this version omits and today's defaults would get wrong."""
     return kind.older_defaults(version, given, own) if version < VERSION else {}
 
 
 def read_as(version: int, content: bytes | str, sheet: str, start: FirstLines) -> Table:
-    """The table that this version made of a file, for an exercise that names one."""
+    """Read a table's file as this version of the format did, for an exercise that names it."""
     table = finish(reading(content, sheet, start, version_2=version <= 2))
     return as_read_by(version, table)
 
 
 def as_read_by(version: int, table: Table) -> Table:
-    """Version 1 read 1.544 as a fraction, and took off row numbers before it named the columns."""
+    """Return the table as this version read it.
+
+    Only version 1 differs: it read 1.544 as a fraction, and took off row numbers before it named
+    the columns.
+    """
     if version == 1 and any(column.former for column in table.columns):
         table = replace(table, columns=tuple(c.former or c for c in table.columns))
     if version > 1 or len(table.columns) <= 2 or not _starts_with_row_numbers(table):

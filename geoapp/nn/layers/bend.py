@@ -20,7 +20,7 @@ class Bend(LayerKind):
         a = self.activation.apply(z.mT).mT  # An activation takes a row for each point.
 
         def backward(by_a: Array) -> tuple[Array, tuple[()]]:
-            """δ = φ′(z) · ∂E/∂a."""
+            """Return δ = φ′(z) · ∂E/∂a."""
             return self.activation.pull_back(z.mT, a.mT, by_a.mT).mT, ()
 
         return a, backward

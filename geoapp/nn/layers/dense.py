@@ -27,7 +27,10 @@ class Dense(LayerKind):
         z = W @ a + b[..., None]
 
         def backward(delta: Array) -> tuple[Array, tuple[Array, Array | None]]:
-            """With δ = ∂E/∂z: ∂E/∂a = Wᵀδ, ∂E/∂W = δaᵀ and ∂E/∂b = δ, summed over the points."""
+            """Given δ = ∂E/∂z, return ∂E/∂a = Wᵀδ, ∂E/∂W = δaᵀ and ∂E/∂b = δ.
+
+            The last two are summed over the points.
+            """
             return W.mT @ delta, (delta @ a.mT, delta.sum(axis=-1) if self.biased else None)
 
         return z, backward

@@ -57,7 +57,7 @@ def unfolded(layers: Sequence[LayerKind]) -> Iterator[LayerKind]:
 
 
 class TrainingStep(NamedTuple):
-    """Which step of which run a batch belongs to. That decides all that is random in the step."""
+    """The seed and the step's number, which decide all that is random in a training step."""
 
     seed: Array
     step: Array

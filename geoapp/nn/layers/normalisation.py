@@ -30,7 +30,7 @@ def standardise(a: Array, axis: int) -> tuple[Array, Array, Array, Callable[[Arr
     unit = centred / spread
 
     def backward(by_unit: Array) -> Array:
-        """Shifting or stretching all of a leaves â as it is, so those two parts are taken out."""
+        """Turn a derivative by â into one by a, less the shift and stretch that â ignores."""
         return (by_unit - mean(by_unit) - unit * mean(by_unit * unit)) / spread
 
     return unit, centre, variance, backward
@@ -66,7 +66,7 @@ class LayerNorm(LayerKind):
 
 @dataclass(frozen=True)
 class BatchNorm(LayerKind):
-    """Outside training there may be no batch, so running averages stand in for μ and σ²."""
+    """Batch normalisation. Outside training, running averages stand in for μ and σ²."""
 
     n: int
 

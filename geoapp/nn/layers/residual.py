@@ -14,7 +14,7 @@ class Residual(LayerKind):
         change, go_back = passage.through(self.inside, a)
 
         def backward(by_output: Array) -> tuple[Array, tuple[()]]:
-            """The derivative comes back by both paths, and along the first it is unchanged."""
+            """Return the sum of the derivatives along both paths, the direct one and through f."""
             return by_output + go_back(by_output), ()
 
         return a + change, backward

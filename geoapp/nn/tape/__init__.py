@@ -19,7 +19,7 @@ from geoapp.nn.tape.shortcuts import shortened
 
 
 class Tape:
-    """`play()` does what `step(*arrays)` does to those arrays, with whatever they hold by then."""
+    """A recorded step: `play()` does what `step(*arrays)` would to the arrays as they are then."""
 
     def __init__(self, step: Callable[..., None], arrays: Sequence[Array]) -> None:
         self.nbytes = sum(array.nbytes for array in arrays)

@@ -44,7 +44,7 @@ class Recording:
 
 
 class StandIn(NDArrayOperatorsMixin):
-    """It behaves as its array does, and notes whatever is computed from it."""
+    """A stand-in that behaves as its array does, and notes whatever is computed from it."""
 
     def __init__(self, array: Array, recording: Recording) -> None:
         self._array, self._recording = array, recording
@@ -77,7 +77,7 @@ class StandIn(NDArrayOperatorsMixin):
         return spread
 
     def sum(self, axis: Any = None, keepdims: bool = False) -> Any:
-        """A sum along a short axis is much faster as a product with a vector of ones."""
+        """Return the sum, as a product with ones where it can, which is faster on a short axis."""
         if axis not in (-1, -2) or self._array.ndim < 2 or self._array.dtype.kind != "f":
             return self._call(np.ndarray.sum, self, axis=axis, keepdims=keepdims)
         ones = np.ones(self._array.shape[axis], self._array.dtype)

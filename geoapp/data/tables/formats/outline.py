@@ -11,7 +11,7 @@ Row = tuple[int, list[str]]  # Its number, as an editor counts, and its cells.
 
 
 class FirstLines(NamedTuple):
-    """The user's choice of lines, each as its number in text. The reader finds an empty one."""
+    """The line numbers that the user chose for the header and first row, or "" to find them."""
 
     header: str = ""  # It may also be NO_HEADER.
     first_row: str = ""

@@ -51,7 +51,7 @@ def _tabbed(text: str, gap: str) -> Iterator[str]:
 
 
 def _aligned_rows(text: str, gap: str) -> Iterator[Row]:
-    """Yield the rows of text that is aligned with spaces. A quoted cell keeps its spaces."""
+    """Yield the rows of text aligned with spaces. A gap in a quoted cell becomes one space."""
     for line, cells in _rows(_tabbed(text, gap), "\t"):
         yield line, [cell.replace("\t", " ") for cell in cells]
 
