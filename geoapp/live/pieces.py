@@ -38,7 +38,7 @@ class _Piece:
 
 
 class Reassembler:
-    """Puts together the one long action that a page may have under way.
+    """A collector of the pieces of the one long action that a page may have under way.
 
     If `turn_in` is not 0, the browser waits so many seconds and then asks, with an empty piece.
     """
@@ -54,7 +54,7 @@ class Reassembler:
         self._length, self._received, self._heard = 0, 0, 0.0
 
     def add(self, piece: Mapping[str, Any]) -> str | None:
-        """The whole text, once it is there and has its turn."""
+        """Take a piece, and return the whole text once that has arrived and has its turn."""
         text, at, length = (piece.get(key) for key in ("text", "at", "of"))
         if at == 0 and (self._received or length != self._length):
             self.drop()

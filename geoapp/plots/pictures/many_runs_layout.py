@@ -35,12 +35,12 @@ class RunsLayout:
 
     @cached_property
     def label_lines(self) -> int:
-        """Long labels take turns on two lines."""
+        """The number of lines for the values' labels: two, used in turn, if any label is long."""
         return 1 + any(len(label) * LETTER > self.column for label in self.labels)
 
     @cached_property
     def across(self) -> int:
-        """The tiles in a row of one column: as many as makes them large and the rows full."""
+        """The number of tiles in a row of one column, chosen for large tiles and full rows."""
         places = {k: k * math.ceil(self.n / k) for k in range(1, self.n + 1)}
         return max(places, key=lambda k: self._pitch_with(k) / places[k] ** 2)
 
@@ -50,17 +50,17 @@ class RunsLayout:
 
     @cached_property
     def top(self) -> float:
-        """Of the tiles."""
+        """The height at which the top row of tiles ends."""
         return LINE + self.pitch * math.ceil(self.n / self.across) if self.labels else HEIGHT - 2
 
     @cached_property
     def chart(self) -> tuple[float, float]:
-        """Its bottom and top."""
+        """The heights of the chart's bottom and top."""
         return self.top + LINE * self.label_lines + 6, HEIGHT - LINE - 10
 
     @cached_property
     def centres(self) -> Array:
-        """Of each run's tile."""
+        """The centre of each run's tile: shape (n_runs, 2)."""
         row, place = np.divmod(np.arange(self.n), self.across)
         x = self.middles[:, None] + self.pitch * (place - (self.across - 1) / 2)
         y = np.broadcast_to(self.top - self.pitch * (row + 0.5), x.shape)

@@ -23,7 +23,7 @@ def sheet_of(survey: Survey) -> RunsLayout:
 
 
 class LossAxis(NamedTuple):
-    """From losses to heights between 0 and 1. Those beyond its ends are drawn at them."""
+    """A scale that maps losses to heights from 0 to 1. Losses beyond its ends are drawn at them."""
 
     ticks: Array
     is_log: bool
