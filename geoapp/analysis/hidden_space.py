@@ -16,10 +16,9 @@ def stop_names(lesson: Lesson) -> list[str]:
 def embed(lesson: Lesson, points: Array, n_data: int, morph: float, camera: Array) -> Array:
     """Return where the points are drawn, `morph` of the way from input to output.
 
-    The points are given in the user's units, and the training points come out within ±1.
-
-    The first `n_data` are training points, which alone decide the projection and the scale.
-    `camera` is the 2 × 3 matrix through which a layer of three units is seen.
+    The points are given in the user's units. The first `n_data` are training points, which alone
+    decide the projection and are scaled to lie within ±1. `camera` is the 2 × 3 matrix through
+    which a layer of three units is seen.
     """
     Z, A = lesson.network.forward(lesson.encode(points))
     drawn = lesson.plane.project(points)

@@ -35,9 +35,8 @@ def varied(lesson: Lesson, setting: str, value: object) -> Lesson:
 class Sweep:
     """Runs from many seeds for each value of one setting.
 
-    `groups` has the `Seeds` of each value. With no setting it has one, of the lesson as it is.
-
-    Runs are counted through the seeds of the first value, then those of the second, and so on.
+    `groups` has the `Seeds` of each value. With no setting it has one, of the lesson as it is. Runs
+    are counted through the seeds of the first value, then those of the second, and so on.
     """
 
     def __init__(

@@ -159,9 +159,8 @@ class Tour:
     def values(self, at_end: Lesson, spare: Lesson | None = None) -> list[float]:
         """Return the value of each of `goals`, measured as its step was left.
 
-        A broken lock raises an InputError.
-
-        The steps are measured in `spare`, which saves building a lesson.
+        A broken lock raises an InputError. The steps are measured in `spare`, which saves building
+        a lesson.
         """
         at_end.train(0)  # Makes the scores on a large table exact.
         values = []

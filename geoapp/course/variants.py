@@ -94,9 +94,8 @@ class Someone(Protocol):
 def whose(cover: Cover, student: Someone, sharers: Sequence[str] = ()) -> str:
     """Return a note if a hand-in's identifier seems to be someone else's, or else "".
 
-    `sharers` names others who gave this identifier.
-
-    A number or a user name says nothing by itself, since a platform's ids are seldom a school's.
+    `sharers` names others who gave this identifier. A number or a user name says nothing by itself,
+    since a platform's ids are seldom a school's.
     """
     said = f"It was made for the identifier {quote(cover.identifier)}"
     if not (words := _words(cover.identifier)):

@@ -404,7 +404,7 @@ class Lesson(Declarations):
         )  # fmt: skip
 
     def _set_aside(self, next_dataset: object) -> None:
-        """A table or painted points wait for the user to come back to their data set."""
+        """Set the user's table or painted points aside until they return to this data set."""
         if (dataset := self.settings.get("dataset")) != next_dataset:
             aside = {name: run for name, run in self.aside.items() if name != next_dataset}
             self.publish(aside=aside | ({str(dataset): self.run} if any(self.own.values()) else {}))
