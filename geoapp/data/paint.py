@@ -1,6 +1,9 @@
 """Points that the user has painted onto a data set, and the places where they have erased."""
 
+import base64
+import zlib
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +28,16 @@ class Paint:
             raise InputError(f"A data set takes at most {MAX_STROKES:,} painted points.")
         if not np.isin(self.added[:, 2], range(MAX_CLASSES)).all():
             raise InputError(f"A painted point's class must be from 0 to {MAX_CLASSES - 1}.")
+
+    def to_fields(self) -> dict[str, Any]:
+        """Return what a saved run holds under "paint"."""
+        fields = {"added": pack_rows(self.added), "erased": pack_rows(self.erased)}
+        return fields | ({"blank": True} if self.blank else {})
+
+    @classmethod
+    def from_fields(cls, fields: Any) -> "Paint":
+        added, erased = unpack_rows(fields["added"], 3), unpack_rows(fields["erased"], 2)
+        return cls(added, erased, blank=fields.get("blank") is True)
 
     def added_of(self, n_classes: int) -> Array:
         """Return the painted points of the first `n_classes` classes. The others stay hidden."""
@@ -61,6 +74,20 @@ class Paint:
         if self.blank or np.isin(left @ [1, 1j], added[:, :2] @ [1, 1j]).all():
             return Paint(added, blank=True)
         return Paint(added, np.vstack([self.erased, centres]))
+
+
+def pack_rows(rows: Array) -> str:
+    return base64.b64encode(zlib.compress(rows.astype("<f8").tobytes())).decode()
+
+
+def unpack_rows(text: str, width: int, limit: float = 100) -> Array:
+    """Undo `pack_rows`, or raise a ValueError for too many rows or a number beyond the limit."""
+    unpacker = zlib.decompressobj()
+    raw = unpacker.decompress(base64.b64decode(text), 8 * width * MAX_STROKES + 1)
+    rows = np.frombuffer(raw, "<f8").reshape(-1, width)
+    if not (unpacker.eof and (np.abs(rows) <= limit).all()):
+        raise ValueError
+    return rows
 
 
 def _near(points: Array, centres: Array, radius: float) -> Array:

@@ -7,11 +7,11 @@ from pytest import approx
 
 from geoapp.analysis.diagnoses import diagnose
 from geoapp.course.catalogue import shipped
-from geoapp.data.freehand import Freehand
 from geoapp.errors import InputError
 from geoapp.hosts.courses import read_for_pages
 from geoapp.lessons.curves import fitting, units
 from geoapp.lessons.curves.fit import CORNER, FIT, PEN
+from geoapp.lessons.curves.freehand import Freehand
 from geoapp.lessons.curves.lesson import CurveLesson
 from geoapp.lessons.curves.page import LAYOUT
 from geoapp.lessons.curves.pieces import MOST, pieces

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.freehand import HIGHEST
+from geoapp.lessons.curves.freehand import HIGHEST
 from geoapp.model.editing.parts import Part
 from geoapp.plots import palette
 from geoapp.plots.gestures import Drag, select

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.freehand import KNOTS, Freehand
 from geoapp.data.points import Data
+from geoapp.lessons.curves.freehand import KNOTS, Freehand
 from geoapp.model.changes import starting_network
 from geoapp.model.criterion import Bound, Criterion
 from geoapp.model.declarations import MAX_SEED

@@ -1,21 +1,14 @@
 """The user's own data as fields of a saved run: a table, painted points or a drawn curve."""
 
-import base64
 import zlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import numpy as np
-
-from geoapp.arrays import Array
-from geoapp.data.freehand import HIGHEST, KNOTS, Freehand
-from geoapp.data.paint import MAX_STROKES, Paint
 from geoapp.data.tables import pack_table, unpack_table
 from geoapp.data.tables.formats.outline import FirstLines
 from geoapp.data.tables.packing import PREFIX
 from geoapp.data.tables.sharing import MakeRoom, unpack_shared
 from geoapp.errors import InputError, NoRoomError
-from geoapp.model.editing.weights import read_array
 from geoapp.model.lesson import Lesson
 from geoapp.slices import Slices, stretch
 
@@ -24,12 +17,8 @@ def write_own(own: Mapping[str, Any]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     if table := own.get("table"):
         fields["table"] = pack_table(table)
-    match own.get("paint"):
-        case Paint(added, erased, blank):
-            fields["paint"] = {"added": _pack(added), "erased": _pack(erased)}
-            fields["paint"] |= {"blank": True} if blank else {}
-        case Freehand(heights, moved):
-            fields["paint"] = {"heights": _pack(np.array(heights)), "moved": _pack(np.array(moved))}
+    if paint := own.get("paint"):
+        fields["paint"] = paint.to_fields()
     return fields
 
 
@@ -38,9 +27,9 @@ def read_own(fields: Mapping[str, Any], kind: type[Lesson]) -> dict[str, Any]:
     if "table" in kind.own_data and fields.get("table") is not None:
         own["table"] = unpack_table(str(fields["table"]))
     if "paint" in kind.own_data and (paint := fields.get("paint")) is not None:
-        read = _read_freehand if kind.own_data["paint"] is Freehand else _read_paint
+        paint_kind: Any = kind.own_data["paint"]
         try:
-            own["paint"] = read(paint)
+            own["paint"] = paint_kind.from_fields(paint)
         except (KeyError, TypeError, ValueError, zlib.error):
             raise InputError("The painted points are damaged.") from None
     return own
@@ -73,28 +62,3 @@ def _packed_tables(fields: object, depth: int = 3) -> Iterator[str]:
     elif isinstance(fields, dict) and depth:
         for value in fields.values():
             yield from _packed_tables(value, depth - 1)
-
-
-def _read_paint(fields: Any) -> Paint:
-    added, erased = _unpack(fields["added"], 3), _unpack(fields["erased"], 2)
-    return Paint(added, erased, blank=fields.get("blank") is True)
-
-
-def _read_freehand(fields: Any) -> Freehand:
-    heights, moved = _unpack(fields["heights"], 1, HIGHEST), _unpack(fields["moved"], 3, HIGHEST)
-    if len(heights) not in (0, len(KNOTS)):
-        raise ValueError
-    return Freehand(tuple(heights[:, 0].tolist()), tuple(map(tuple, moved.tolist())))
-
-
-def _pack(rows: Array) -> str:
-    return base64.b64encode(zlib.compress(rows.astype("<f8").tobytes())).decode()
-
-
-def _unpack(text: str, width: int, limit: float = 100) -> Array:
-    unpacker = zlib.decompressobj()
-    raw = unpacker.decompress(base64.b64decode(text), 8 * width * MAX_STROKES + 1)
-    if not unpacker.eof:
-        raise ValueError
-    rows = np.frombuffer(raw, "<f8").reshape(-1, width)
-    return read_array(rows, "The painted points", rows.shape, limit)

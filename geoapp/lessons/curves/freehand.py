@@ -1,10 +1,12 @@
 """A target curve that the user has drawn over [−1, 1], and the points that they have moved."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from geoapp.arrays import Array, frozen
+from geoapp.data.paint import pack_rows, unpack_rows
 
 KNOTS = frozen(np.linspace(-1, 1, 101))  # A drawn curve is straight between these.
 HIGHEST = 1.5
@@ -19,6 +21,19 @@ class Freehand:
 
     def __call__(self, x: Array) -> Array:
         return np.asarray(np.interp(x, KNOTS, self.heights))
+
+    def to_fields(self) -> dict[str, Any]:
+        """Return what a saved run holds under "paint"."""
+        heights, moved = np.array(self.heights), np.array(self.moved)
+        return {"heights": pack_rows(heights), "moved": pack_rows(moved)}
+
+    @classmethod
+    def from_fields(cls, fields: Any) -> "Freehand":
+        heights = unpack_rows(fields["heights"], 1, HIGHEST)
+        moved = unpack_rows(fields["moved"], 3, HIGHEST)
+        if len(heights) not in (0, len(KNOTS)):
+            raise ValueError
+        return cls(tuple(heights[:, 0].tolist()), tuple(map(tuple, moved.tolist())))
 
     def stroke(self, start: Array, end: Array, before: Array) -> "Freehand":
         """Draw a straight stretch into the curve whose heights at the knots were `before`."""
