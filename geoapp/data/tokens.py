@@ -79,9 +79,8 @@ def _written(expression: str) -> Iterator[Token]:
 def _is_product(word: str) -> bool:
     """Return whether a word is a product of variables, as AB, CAB and xyz are.
 
-    ADN, ture, porq, rain and Cin are not.
-
-    A doubtful word is refused, since a wrong guess would train on another function in silence.
+    ADN, ture, porq, rain and Cin are not. A doubtful word is refused, since a wrong guess would
+    train on another function in silence.
     """
     if not (word.isascii() and word.isalpha()):
         return False
