@@ -15,8 +15,8 @@ class Data:
     T: Array  # (n_points, n_outputs): the targets.
 
     def __post_init__(self) -> None:
-        frozen(self.X)
-        frozen(self.T)
+        for name in ("X", "T"):  # A batch is picked fast only from rows that lie one after another.
+            object.__setattr__(self, name, frozen(np.ascontiguousarray(getattr(self, name))))
 
     @property
     def nbytes(self) -> int:

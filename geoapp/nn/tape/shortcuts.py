@@ -117,9 +117,13 @@ class Placement:
             return type(value)(map(self.moved, value))
         if not isinstance(value, np.ndarray) or memory_of(value) not in self.homes:
             return value
-        offset = value.ctypes.data - owner_of(value).ctypes.data
+        offset = _address(value) - _address(owner_of(value))
         home = self.homes[memory_of(value)]
         return np.ndarray(value.shape, value.dtype, home.data, offset, value.strides)
+
+
+def _address(array: Array) -> int:
+    return array.__array_interface__["data"][0]
 
 
 def _layout(array: Array) -> list[tuple[int, int]]:
