@@ -138,7 +138,7 @@ def _read_setup(fields: Mapping[str, Any], lesson: Lesson, trains: bool) -> Setu
     focus: dict[str, Any] = {}
     setup = Setup(
         read_key(fields, "settings", check_keys, {}, lesson.declared()),
-        read_key(fields, "weights", read_weights, None),
+        read_key(fields, "weights", read_weights, None, lesson),
         read_key(fields, "restart", read_switch, False),
         epochs,
         focus,
@@ -157,10 +157,11 @@ def _read_setup(fields: Mapping[str, Any], lesson: Lesson, trains: bool) -> Setu
     return setup
 
 
-def read_weights(layers: object) -> object:
+def read_weights(layers: object, lesson: Lesson) -> object:
     """Check the keys of each layer's weights, and return them. The lesson reads the numbers."""
+    names = dict.fromkeys(name for kind in lesson.architecture.weighted for name in kind.shapes)
     for layer in layers if isinstance(layers, list) else ():
-        check_keys(layer, ("W", "b"))
+        check_keys(layer, names)
     return layers
 
 

@@ -83,7 +83,14 @@ def prepared_step(
             seed=np.zeros(theta.shape[:-1], np.uint64),
         )
         found = Tape(lambda *arrays: step(architecture, rule, Workspace(*arrays)), now), now
-        while len(_tapes) >= MOST_TAPES or sum(t.nbytes for t, _ in _tapes.values()) > TAPES_BYTES:
-            del _tapes[next(iter(_tapes))]
+        _forget_old_tapes()
     _tapes[key] = found
     return found[0].play, found[1]
+
+
+def _forget_old_tapes() -> None:
+    total = 0
+    for k, (key, (tape, _)) in enumerate(reversed(list(_tapes.items()))):
+        total += tape.nbytes
+        if k >= MOST_TAPES or total > TAPES_BYTES:
+            _tapes.pop(key, None)

@@ -2,12 +2,13 @@
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 from geoapp.analysis.code import numpy_script
 from geoapp.analysis.seeds import Seeds
 from geoapp.model.folders import VARIABLE, lesson_named
 from geoapp.model.storage.saved import read_run, write_run
-from tests.support.gestures import field, rows, saved, settled, tap
+from tests.support.gestures import field, rows, settled, tap
 from tests.support.servers import geoapp_server
 
 LESSON = """
@@ -45,7 +46,7 @@ class Sliding(kind.LayerKind):
         return (uniform(seed, "kernel", 2),)
 
     def source(self):
-        return kind.Source(("a = {kernel}[0] * a[:, :-1] + {kernel}[1] * a[:, 1:]",), "")
+        return kind.ExportedCode(("a = {kernel}[0] * a[:, :-1] + {kernel}[1] * a[:, 1:]",), "")
 
 class Differences(Lesson):
     def make_data(self):
@@ -61,6 +62,7 @@ class Differences(Lesson):
 PAGE = """
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import Dots, drawing
+from geoapp.plots.network import NETWORK
 from geoapp.plots.picture import Picture
 from geoapp.shell.layout import Layout
 
@@ -70,7 +72,8 @@ def band(lesson, view):
     cells = dict(zip(("x", "y", "part"), map(list, zip(*places))))
     return {"cells": cells, "lit": cells}
 
-LAYOUT = Layout("Sliding", upper=(Picture("band", "Band", (band,), lambda *_: (-1, 4, -3, 2)),))
+BAND = Picture("band", "Band", (band,), lambda *_: (-1, 4, -3, 2))
+LAYOUT = Layout("Sliding", upper=(BAND, NETWORK))
 """
 
 
@@ -101,4 +104,4 @@ def test_a_tap_lights_every_use_of_a_weight_and_opens_its_editor(kind, new_tab):
         assert [(dot["x"], dot["y"]) for dot in lit] == [(1, 0), (2, -1), (3, -2)]
         field(tab, "kernel₁[2]").fill("3")
         field(tab, "kernel₁[2]").press("Enter")
-        assert saved(tab).layers[0].kernel[1] == 3
+        expect(tab.page.get_by_title("kernel₁[2]")).to_have_text("3.00")

@@ -137,7 +137,7 @@ def _read_start(
         start = kind(**{**given, **implied}, **own)
     if "weights" in fields:
         with at("[[weights]]"):
-            start.layers = read_weights(fields["weights"])
+            start.layers = read_weights(fields["weights"], start)
     return start, frozenset(implied)
 
 
