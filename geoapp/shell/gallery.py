@@ -12,7 +12,7 @@ from geoapp.model.storage.saved import MAX_FILE_BYTES
 from geoapp.shell import markup
 from geoapp.shell.coursework.questions import points_text
 from geoapp.shell.host import Host
-from geoapp.shell.layout import layout_of
+from geoapp.shell.layout import COURSE_PARTS, layouts_by_part
 from geoapp.shell.script import import_map
 
 TITLE = "Neural Geometry"
@@ -29,10 +29,13 @@ def _gallery(host: Host, course: tuple[Exercise, ...]) -> str:
     Each lesson's own tour is listed with the lesson, and any other with the exercises.
     """
     tours = {e.lesson: e for e in course if e.is_lessons_tour}
+    parts = layouts_by_part()
     return markup.render(
         "gallery",
         title=TITLE,
-        layouts={slug: layout_of(slug) for slug in lessons()},
+        course_parts=parts,
+        mottoes=COURSE_PARTS,
+        layouts={slug: layout for part in parts.values() for slug, layout in part.items()},
         links=host.links,
         tours=tours,
         exercises=[each for each in course if not (each.is_assigned or each.is_lessons_tour)],

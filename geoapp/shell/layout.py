@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from geoapp.errors import InputError, quote, suggest
 from geoapp.live.frames import Readout
 from geoapp.live.pictures import readouts_of
-from geoapp.model.folders import folders, has_module, module_of
+from geoapp.model.folders import folders, has_module, lessons, module_of
 from geoapp.model.lesson import Lesson
 from geoapp.model.storage.links import split_names
 from geoapp.plots.network import NETWORK
@@ -37,10 +37,15 @@ from geoapp.shell.work import opening, opening_files, sharing
 
 
 class Tabs:
-    """Cards that share one place, where one of them is open at a time."""
+    """Cards that share one place, where one of them is open at a time.
 
-    def __init__(self, *cards: Card) -> None:
-        self.cards = cards
+    Any further cards of `spare` have no tab until they are opened from the Cards menu.
+    """
+
+    def __init__(self, *cards: Card, spare: "Tabs | None" = None) -> None:
+        names = {card.name for card in cards}
+        self.spare = tuple(c for c in spare.cards if c.name not in names) if spare else ()
+        self.cards: tuple[Card, ...] = (*cards, *self.spare)
 
     def without(self, *cards: Card) -> "Tabs":
         return Tabs(*(card for card in self.cards if card not in cards))
@@ -61,6 +66,12 @@ EVERYWHERE = (
     *SETTINGS.readouts,
 )
 Place = Card | Picture | Tabs
+COURSE_PARTS = {
+    "Geometry": "A row is a line, and a side of it. A column is an arrow to add.",
+    "Learning": "Errors move the rows, and blame comes back along the columns.",
+    "Images": "A row is a template. A column is a picture to add.",
+    "Language": "A row is a key. A column is a letter’s embedding.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +88,7 @@ class Layout:
     buttons: tuple[Button, ...] = ()  # More for the bar.
     # Settings for a page whose address names none. Links and exercises start from the defaults.
     opens_with: Mapping[str, object] = field(default_factory=dict)
+    part: str = ""  # Its heading in the Lessons menu and the gallery, such as "Geometry".
 
     @cached_property
     def rows(self) -> list[list[Card | Tabs]]:
@@ -92,6 +104,10 @@ class Layout:
     @cached_property
     def tabs(self) -> tuple[Card, ...]:
         return next((p.cards for row in self.rows for p in row if isinstance(p, Tabs)), ())
+
+    @cached_property
+    def spare_tabs(self) -> tuple[Card, ...]:
+        return next((p.spare for row in self.rows for p in row if isinstance(p, Tabs)), ())
 
     @cached_property
     def pictures(self) -> dict[str, Picture]:
@@ -175,3 +191,13 @@ def layout_of(slug: str) -> Layout:
     if not isinstance(layout, Layout):
         raise InputError(f"{folders()[slug] / 'page.py'}: It must define LAYOUT = Layout(...).")
     return layout
+
+
+def layouts_by_part() -> dict[str, dict[str, Layout]]:
+    """Return the lessons' layouts under their parts of the course. Those with none come last."""
+    layouts = {slug: layout_of(slug) for slug in lessons()}
+    named = (layout.part for layout in layouts.values() if layout.part)
+    parts: dict[str, dict[str, Layout]] = {part: {} for part in (*COURSE_PARTS, *named)}
+    for slug, layout in layouts.items():
+        parts.setdefault(layout.part or "More lessons", {})[slug] = layout
+    return {part: members for part, members in parts.items() if members}

@@ -4,7 +4,6 @@ import json
 from functools import cache
 from typing import Any
 
-from geoapp.model.folders import lessons
 from geoapp.model.lesson import Lesson
 from geoapp.model.storage.saved import MAX_FILE_BYTES
 from geoapp.plots import palette
@@ -12,7 +11,7 @@ from geoapp.plots.marks import Mark
 from geoapp.plots.picture import Picture
 from geoapp.shell import markup
 from geoapp.shell.host import Host
-from geoapp.shell.layout import layout_of
+from geoapp.shell.layout import layout_of, layouts_by_part
 
 STYLES = (
     "base",
@@ -53,11 +52,11 @@ def scene(kind: type[Lesson], host: Host) -> str:
 
 
 def page_markup(kind: type[Lesson], host: Host) -> str:
-    titles = {slug: layout_of(slug).title for slug in lessons()} if host.links else {}
+    parts = layouts_by_part() if host.links else {}
     text = markup.read_own(kind.slug, "text.md")
     values = {"kind": kind, "layout": layout_of(kind.slug), "host": host}
     values["has_tour"] = f"{kind.slug}-tour" in host.course()
-    return markup.render("page", titles=titles, text=text, **values)
+    return markup.render("page", course_parts=parts, text=text, **values)
 
 
 def _picture(picture: Picture) -> dict[str, Any]:

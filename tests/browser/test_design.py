@@ -95,7 +95,7 @@ def test_an_open_tab_is_whole_and_leaves_every_card_on_screen(visit, slug):
     for card in LAYOUTS[slug].tabs:
         if card.name == "results":  # Only a table brings it.
             continue
-        tab.page.locator(f"#tab-{card.name}").click()
+        tab.open_tab(card.name)
         if card.name == "compare":
             tab.button("Pin this run").click()
         resize(settled(tab), PHONE)
@@ -178,11 +178,3 @@ def test_a_trained_run_survives_a_reload_and_replays_from_disk(slug, visit, new_
     expect(saved.shown("loss")).to_have_text(loss)
     mark = ("plane", "heat") if slug == "lab" else ("network", "values")
     assert saved.drawn(*mark) == tab.drawn(*mark)
-
-
-def test_a_laptop_shows_every_lesson_in_the_header(visit):
-    tab = visit("descent")
-    for width in (1280, 1366, 1420, 1440, 1536, 1660):
-        tab.page.set_viewport_size({"width": width, "height": 900})
-        for link in tab.page.get_by_role("navigation", name="Lessons").get_by_role("link").all():
-            expect(link).to_be_in_viewport(ratio=0.98)

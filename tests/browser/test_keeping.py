@@ -83,13 +83,13 @@ def test_a_solved_exercise_and_its_answer_outlast_the_browser(browser, server, t
 
 def test_back_forward_and_other_lessons_lose_nothing(visit):
     tab = visit("lab")
-    tab.page.get_by_role("link", name="Lab", exact=True).click()  # A second place in the history.
+    tab.lesson_link("Lab").click()  # A second place in the history.
     tab.ready().button("Paint +1").click()
     tab.drag("plane", (4.5, 5), (5.5, 5))
     enter(tab, "Learning rate", 0.1)
     step(tab, 3)
     work = state(saved(tab))
-    tab.page.get_by_role("link", name="Rows", exact=True).click()
+    tab.lesson_link("Rows").click()
     step(tab.ready(), 2)
     tab.page.go_back()
     assert state(saved(tab.ready())) == work

@@ -16,22 +16,22 @@ from tests.support.lessons import as_it_opens, trained, weights
 def test_each_tab_of_a_lesson_does_its_job(visit, slug):
     tab = visit(slug)
     step(tab)
-    tab.button("Arithmetic").click()
+    tab.open_tab("arithmetic")
     tab.button("Next").click()
     expect(tab.shown("stage")).to_contain_text("2/")
 
     if slug != "columns":
-        tab.button("Hidden space").click()
+        tab.open_tab("hidden_space")
         tab.button("Show the output").click()
         expect(tab.page.get_by_text("At the output.")).to_be_visible()
 
-    tab.button("Compare").click()
+    tab.open_tab("compare")
     tab.button("Pin this run").click()
     enter(tab, "Seed", 7)
     expect(tab.shown("differences").get_by_role("row", name="Seed 1 7")).to_be_visible()
     assert tab.drawn("loss", "pinned")["xs"]
 
-    tab.button("Many runs").click()
+    tab.open_tab("seeds")
     field(tab, "Seeds").fill("3")
     enter(tab, "Epochs", 4)
     tab.button("Run them all").click()
@@ -40,7 +40,7 @@ def test_each_tab_of_a_lesson_does_its_job(visit, slug):
     opened = saved(tab)
     assert weights(opened) == weights(trained(as_it_opens(slug, seed=9), 4))
 
-    tab.button("Code").click()
+    tab.open_tab("code")
     script = runpy.run_path(str(downloaded(tab, tab.button("Download for numpy")).path()))
     expected = opened.network(opened.encode(opened.train_points))
     assert np.allclose(np.reshape(script["predict"](opened.train_points), expected.shape), expected)
@@ -48,7 +48,7 @@ def test_each_tab_of_a_lesson_does_its_job(visit, slug):
 
 def test_cancelled_seeds_stay_on_show_and_can_be_opened(visit):
     tab = visit("lab")
-    tab.button("Many runs").click()
+    tab.open_tab("seeds")
     field(tab, "Epochs").fill("1000000")
     tab.button("Run them all").click()
     tab.button("Cancel").click()

@@ -21,7 +21,7 @@ from tests.support.lessons import trained
 
 
 def walk_to_the_last_update(tab):
-    tab.button("Arithmetic").click()
+    tab.open_tab("arithmetic")
     while settled(tab).button("Next").is_enabled():
         tab.button("Next").click()
 
@@ -50,7 +50,7 @@ def test_the_arithmetic_follows_an_input_that_is_edited_before_or_after_it_opens
     for value in (0.3, 0.8):
         box.fill(str(value))
         box.press("Enter")
-        settled(tab).button("Arithmetic").click()
+        settled(tab).open_tab("arithmetic")
         lesson.edit("0:0", value)
         assert first_activation(tab) == pytest.approx(lesson.trace().A[1][0, 0], abs=1e-4)
         expect(box).to_have_value(str(value))

@@ -107,6 +107,7 @@ def test_subscripts_are_small_and_an_enlarged_card_is_large(visit):
 def test_a_link_is_copied_where_the_clipboard_refuses(visit):
     window = visit("descent")
     window.run("navigator.clipboard.writeText = () => Promise.reject(new Error('No gesture.'))")
+    window.click(".sharing > summary")
     window.click("[data-do=copy_link]")
     window.expect(NOTICE, "Copy this link")
     window.click(".offer.copy")

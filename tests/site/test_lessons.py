@@ -85,7 +85,7 @@ def test_many_seeds_run_between_frames_and_every_tab_opens(lesson_tab):
     tab.button("Run them all").click()
     expect(tab.shown("survey")).to_have_text(re.compile(r"^0 of 5 solved"))
     for each in LAYOUTS["logic"].tabs:
-        tab.button(each.title).click()
+        tab.open_tab(each.name)
         expect(tab.page.locator(f".tab.{each.name}")).to_be_visible()
 
 

@@ -86,6 +86,8 @@ class SiteTab(Tab):
     def switch(self, slug):
         """Go to a lesson by its link in the header, or in the gallery."""
         leaving = self.page.locator(".app").element_handle()
+        if self.page.locator(".course-map").count():
+            self.menu("Lessons")
         self.page.locator(f"a[href$='{slug}/']").click()
         leaving.wait_for_element_state("hidden")
         return self.ready()

@@ -17,6 +17,11 @@ COUNT_ACTIONS = r"""{
   };
 }"""
 
+MENU_OF = {
+    **dict.fromkeys(("Copy link", "Embed"), "Share"),
+    **dict.fromkeys(("Save", "Open", "Export", "Make an exercise from this"), "File"),
+}
+
 
 class Tab:
     """Notes every console error, and every request that leaves the page's own origin."""
@@ -49,8 +54,32 @@ class Tab:
         expect(self.page.locator("[data-picture]:not([data-painted]):visible")).to_have_count(0)
         return self
 
+    def menu(self, name):
+        """Open one of the header's menus, unless it is open, and return it."""
+        summary = self.page.locator(".top summary:visible", has_text=name)
+        menu = summary.locator("..")
+        if menu.get_attribute("open") is None:
+            summary.click()
+        return menu
+
     def button(self, name):
+        """Return the button of this name. If it is in a menu of the header, open that first."""
+        if name in MENU_OF:
+            self.menu(MENU_OF[name])
         return self.page.get_by_role("button", name=name, exact=True)
+
+    def open_tab(self, card):
+        """Open a card's tab: by its own button or, where that is not on show, under Cards."""
+        button = self.page.locator(f"#tab-{card}")
+        button.wait_for(state="attached")
+        if not button.is_visible() and "spare" in button.get_attribute("class"):
+            self.menu("Cards").locator(f"button[data-value={card}]").click()
+        else:
+            button.click()
+        expect(button).to_have_attribute("aria-pressed", "true")
+
+    def lesson_link(self, title):
+        return self.menu("Lessons").get_by_role("link", name=title, exact=True)
 
     def shown(self, test_id):
         return self.page.get_by_test_id(test_id)

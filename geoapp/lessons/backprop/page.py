@@ -10,6 +10,7 @@ LAYOUT = Layout(
     "Backprop",
     "One step, digit by digit",
     "A network small enough to check by hand: every sum, δ and update of one training step.",
+    part="Learning",
     upper=(DIAGRAM, Tabs(ARITHMETIC, SURFACE, GRADIENTS, CODE)),
     lower=(EDITOR, MATRICES, loss_curve(r"Error: $E = \sum ½(t - o)^2$")),
     settings=("learning_rate", "train_biases"),

@@ -11,9 +11,9 @@ from geoapp.plots.network import GLOW, NETWORK, WEIGHT_SIGNS
 from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action, card_of
-from geoapp.shell.cards import EDITOR, HIDDEN_SPACE
+from geoapp.shell.cards import ARITHMETIC, EDITOR, HIDDEN_SPACE, MATRICES, SURFACE
 from geoapp.shell.cards.weights import numbers
-from geoapp.shell.layout import USUAL_TABS, Button, Layout
+from geoapp.shell.layout import USUAL_TABS, Button, Layout, Tabs
 from geoapp.shell.page import Page
 
 from .lesson import ColumnLesson
@@ -52,12 +52,14 @@ POINTS = card_of(
     SPACE, recorded=lambda lesson: [("test", k) for k in range(len(lesson.train_points))]
 )
 
+TABS = Tabs(MATRICES, ARITHMETIC, SURFACE, spare=USUAL_TABS.without(HIDDEN_SPACE))
 LAYOUT = Layout(
     "Columns",
     "Vectors that add",
     "Each column is where one input goes. The output is their multiples, laid head to tail.",
+    part="Geometry",
     upper=(OUTPUT, INPUTS, POINTS, DIAGRAM),
-    lower=(EDITOR, USUAL_TABS.without(HIDDEN_SPACE), loss_curve("Loss: $L/n$")),
+    lower=(EDITOR, TABS, loss_curve("Loss: $L/n$")),
     settings=("learning_rate", "optimizer", "seed"),
     scores={"loss": "Loss", "accuracy": "Accuracy", "distance": "Gap to $TX^+$"},
     buttons=(Button("Solve exactly", solve, "Jump to W = TX⁺"),),

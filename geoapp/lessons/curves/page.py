@@ -6,7 +6,7 @@ from geoapp.plots.network import NETWORK
 from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action, card_of
-from geoapp.shell.cards import EDITOR, HIDDEN_SPACE, MATRICES
+from geoapp.shell.cards import COMPARE, EDITOR, HIDDEN_SPACE, MATRICES
 from geoapp.shell.layout import USUAL_TABS, Button, Layout, Tabs
 from geoapp.shell.markup import render
 from geoapp.shell.page import Page
@@ -55,8 +55,9 @@ def bumps(page: Page, message: Message) -> None:
 
 
 PLANE = card_of(FIT, readouts=(tools,), actions=(pen, wipe))
-OTHERS = USUAL_TABS.without(MATRICES, HIDDEN_SPACE).cards
-TABS = Tabs(MATRICES, card_of(SAMPLES), card_of(BY_WIDTH), *OTHERS)
+TABS = Tabs(
+    MATRICES, card_of(SAMPLES), card_of(BY_WIDTH), COMPARE, spare=USUAL_TABS.without(HIDDEN_SPACE)
+)
 LOSS = loss_curve(
     r"Loss: mean of $½(f - t)^2$",
     Key("line", "ink", "training"),
@@ -68,6 +69,7 @@ LAYOUT = Layout(
     "Curves",
     "One input, one output",
     "Each unit is a ramp or a step. Add up enough of them, and they draw any curve.",
+    part="Geometry",
     upper=(PLANE, SUM, FOLDS, NETWORK),
     lower=(EDITOR, TABS, LOSS),
     settings=("dataset", "hidden", "activation", "points", "noise", "init"),

@@ -14,7 +14,7 @@ from geoapp.plots.network import NETWORK
 from geoapp.plots.pictures.loss_curve import TOPS, loss_curve
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action, card_of
-from geoapp.shell.cards import EDITOR, HIDDEN_SPACE
+from geoapp.shell.cards import ARITHMETIC, COMPARE, EDITOR, HIDDEN_SPACE, MATRICES
 from geoapp.shell.cards.bar import restart
 from geoapp.shell.layout import USUAL_TABS, Button, Layout, Tabs
 from geoapp.shell.page import Page
@@ -103,11 +103,13 @@ def update(page: Page, message: Message) -> None:
 
 
 LOSS = loss_curve()
+SPARE = USUAL_TABS.without(HIDDEN_SPACE)
 
 LAYOUT = Layout(
     "Descent",
     "The way down",
     "A model with two numbers, so that all of its loss can be seen, and each step across it.",
+    part="Learning",
     upper=(
         card_of(LANDSCAPE, readouts=(landscape_words,)),
         card_of(MODEL, readouts=(model_words,)),
@@ -116,7 +118,7 @@ LAYOUT = Layout(
     ),
     lower=(
         EDITOR,
-        Tabs(CURVATURE, NUDGING, *USUAL_TABS.without(HIDDEN_SPACE).cards),
+        Tabs(CURVATURE, NUDGING, MATRICES, ARITHMETIC, COMPARE, spare=SPARE),
         replace(
             LOSS, drawings=(*LOSS.drawings, resting(racers)), extent=loss_extent,
             studies=(catching_up,),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from geoapp.plots.marks import Key
 from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.shell.card import Card, card_of
-from geoapp.shell.cards import EDITOR, MATRICES
+from geoapp.shell.cards import CODE, COMPARE, EDITOR, GRADIENTS, HIDDEN_SPACE, MATRICES, SEEDS
 from geoapp.shell.cards.bar import restart
 from geoapp.shell.cards.brushes import paintable
 from geoapp.shell.layout import USUAL_TABS, Button, Layout, Tabs
@@ -18,13 +18,17 @@ PLANE = paintable(pictures.PLANE, readouts.plane_captions)
 PLANE = replace(PLANE, actions=(*PLANE.actions, readouts.plot))
 WEIGHTS = replace(MATRICES, template="./weights", readouts=(*MATRICES.readouts, results.confusion))
 LOSS = loss_curve("Loss", Key("line", "ink", "training"), Key("dashed", "accent", "test"))
+TABS = Tabs(
+    WEIGHTS, results.RESULTS, HIDDEN_SPACE, GRADIENTS, SEEDS, COMPARE, CODE, spare=USUAL_TABS
+)
 
 LAYOUT = Layout(
     "Lab",
     "Build your own",
     "Deep networks, many classes and your own tables. Playground's links open here too.",
+    part="Learning",
     upper=(PLANE, DIAGRAM),
-    lower=(EDITOR, Tabs(WEIGHTS, results.RESULTS, *USUAL_TABS.cards[1:]), LOSS),
+    lower=(EDITOR, TABS, LOSS),
     settings=("dataset", "activation", "learning_rate", "seed"),
     scores={
         "loss": "Loss",

@@ -12,7 +12,7 @@ from geoapp.plots.network import NETWORK
 from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action, as_action, card_of
-from geoapp.shell.cards import EDITOR, MATRICES
+from geoapp.shell.cards import ARITHMETIC, EDITOR, HIDDEN_SPACE, MATRICES, SEEDS
 from geoapp.shell.layout import USUAL_TABS, Layout, Tabs
 from geoapp.shell.markup import render
 from geoapp.shell.page import Page
@@ -91,10 +91,11 @@ LAYOUT = Layout(
     "Logic",
     "Learning a boolean function",
     "Type an expression and watch a network learn it. AND takes one line; XOR takes two.",
+    part="Learning",
     upper=(PLANE, CUBE, TRUTH, NETWORK),
     lower=(
         EDITOR,
-        Tabs(MATRICES, WHY, *USUAL_TABS.cards[1:]),
+        Tabs(MATRICES, WHY, ARITHMETIC, HIDDEN_SPACE, SEEDS, spare=USUAL_TABS),
         loss_curve("Loss: mean of $(t - o)^2$"),
     ),
     settings=("expression", "hidden", "learning_rate", "seed"),

@@ -8,7 +8,7 @@ from geoapp.plots.network import GLOW, NETWORK, WEIGHT_SIGNS
 from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.plots.view import View
 from geoapp.shell.card import card_of
-from geoapp.shell.cards import EDITOR, HIDDEN_SPACE, MATRICES
+from geoapp.shell.cards import ARITHMETIC, EDITOR, HIDDEN_SPACE, MATRICES
 from geoapp.shell.layout import USUAL_TABS, Layout, Tabs
 
 from . import digits, maps
@@ -57,7 +57,8 @@ LAYOUT = Layout(
     "Matrix",
     "What a layer does to the plane",
     "Four numbers turn, stretch, shear, flip or flatten the plane. Drag them, or let them learn.",
+    part="Geometry",
     upper=(AFTER, card_of(BEFORE, readouts=(hint,)), DIAGRAM, DETERMINANT),
-    lower=(EDITOR, Tabs(WEIGHTS, *USUAL_TABS.without(MATRICES, HIDDEN_SPACE).cards), loss_curve()),
+    lower=(EDITOR, Tabs(WEIGHTS, ARITHMETIC, spare=USUAL_TABS.without(HIDDEN_SPACE)), loss_curve()),
     settings=("blend", "overlay", "bias", "activation", "second_layer", "hold_first", "target"),
 )

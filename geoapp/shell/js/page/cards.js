@@ -48,6 +48,7 @@ export function attachCards(app, store) {
     stage.hidden = !staged.length;
     for (const button of findAll(app, ".strip [data-do=tab]")) {
       button.ariaPressed = String(button.dataset.value === tab);
+      if (button.dataset.value === tab) button.classList.remove("spare"); // Once opened, it stays.
     }
     fit();
   }
@@ -78,13 +79,6 @@ export function attachCards(app, store) {
   });
   new ResizeObserver(fit).observe(stage);
   attachPicker(app, store);
-  // On a narrow screen the list of lessons scrolls, and this one may lie beyond its edge.
-  for (const here of findAll(app, "nav [aria-current]")) {
-    const list = find(app, "nav");
-    new ResizeObserver(
-      () => (list.scrollLeft = here.offsetLeft - list.offsetLeft - list.offsetWidth / 2),
-    ).observe(list);
-  }
 }
 
 /** @param {HTMLElement} card */
@@ -129,6 +123,11 @@ function attachPicker(app, store) {
   store.on("drafted", () => {
     for (const words of findAll(app, "#step-words", HTMLTextAreaElement)) words.value = "";
   });
+  for (const button of findAll(app, ".spare-tabs button")) {
+    // On a phone the tabs are far below. The menu must close first, since that moves the focus.
+    const showTabs = () => find(app, ".card.tabs").scrollIntoView({ block: "nearest" });
+    button.addEventListener("click", () => requestAnimationFrame(showTabs));
+  }
   app.querySelector("[data-to-text]")?.addEventListener("click", () => {
     const text = find(app, "[data-card=text]");
     text.scrollIntoView({ behavior: matchMedia("(prefers-reduced-motion)").matches ? "auto" : "smooth" });

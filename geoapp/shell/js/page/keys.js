@@ -14,6 +14,8 @@ export function attachKeys(app, listenOn, backend, store) {
   app.addEventListener("pointerdown", (event) => {
     const target = targetOf(event);
     clicked = target.closest("button, summary, select, input") ?? target.closest("label")?.control;
+    // A menu that closes hands the focus to its own button, which then counts as clicked.
+    clicked = target.closest("[data-close-menu]")?.closest("details")?.querySelector("summary") ?? clicked;
   });
 
   /** @param {KeyboardEvent} event */
