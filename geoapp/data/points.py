@@ -29,12 +29,12 @@ def class_of(Y: Array, middle: float = 0.5) -> Array:
 
 
 def two_classes(first: Array, second: Array) -> Data:
-    """The first points get the target e₁, and the second e₂."""
+    """Return data in which the first points have the target e₁, and the second e₂."""
     T = np.repeat(np.eye(2), [len(first), len(second)], axis=0)
     return Data(np.concatenate([first, second]), T)
 
 
 def polar(radius: Array | float, turns: Array) -> Array:
-    """Points in the plane from radii, and angles in whole turns."""
+    """Return points in the plane from radii, and angles in whole turns."""
     angle = 2 * np.pi * turns
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])

@@ -1,4 +1,4 @@
-"""Weights as lists of numbers, on their way into a lesson and out of it."""
+"""Reading and writing a network's weights as plain lists of numbers."""
 
 from collections.abc import Mapping
 
@@ -14,7 +14,7 @@ FAR = 1e18  # Beyond any table's numbers.
 
 
 def read_array(value: object, what: str, shape: tuple[int, ...], limit: float) -> Array:
-    """An array of exactly this shape, with every entry a number within ±limit."""
+    """Read an array of exactly this shape, with every entry a number within ±limit."""
     wanted = f"{' × '.join(map(str, shape))} numbers"
     try:
         array = np.array(value)

@@ -30,7 +30,7 @@ def _needed(calls: list[Call], arrays: Sequence[Array]) -> list[Call]:
 
 
 class Placement:
-    """An array that one call writes whole can lie anywhere, and some places save calls."""
+    """A plan for where arrays lie in memory, chosen so that copies and calls can be saved."""
 
     def __init__(self, calls: list[Call], arrays: Sequence[Array]) -> None:
         writes = Counter(map(memory_of, (*arrays, *(each.result for each in calls))))
@@ -42,12 +42,12 @@ class Placement:
         self.packs: dict[tuple[int, ...], Array] = {}
 
     def is_free(self, value: Any) -> bool:
-        """Whether this is the whole of an array that may be moved."""
+        """Return whether this is the whole of an array that may be moved."""
         is_made = isinstance(value, np.ndarray) and memory_of(value) in self.makers
         return is_made and value.size == owner_of(value).size and value.flags.forc
 
     def saves_copy(self, call: Call, blanks: set[int]) -> bool:
-        """If this call only copies a result into a blank, have the result be made there instead."""
+        """Move a result to the blank that this call copies it into, and return whether it could."""
         place, value = call.result, call.arguments[-1]
         is_copy = (
             call.function is setitem and call.arguments[1] is ... and memory_of(place) in blanks
@@ -60,7 +60,7 @@ class Placement:
         return True
 
     def merged(self, calls: list[Call]) -> list[Call]:
-        """Make like calls one, on arrays laid end to end, as when all layers find their slopes."""
+        """Merge like calls into one on arrays laid end to end, such as all the layers' slopes."""
         alike: dict[Hashable, list[Call]] = defaultdict(list)
         for each in calls:
             alike[self._likeness(each)].append(each)
