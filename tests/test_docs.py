@@ -16,7 +16,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 NOT_OURS = re.compile(
     r"""[/~#]|"?\d+/\d|\./|\.venv|\.github|(mine|public|assets)/|.*(index\.html|://|[A-Z…])"""
 )
-OUTCOMES = {"running.md": 'assert lesson.status == "solved"'}
+OUTCOMES = {"programmers.md": 'assert lesson.status == "solved"'}
 
 
 def read(path):
