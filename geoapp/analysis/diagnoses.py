@@ -110,11 +110,16 @@ def _hindrance(guide: Guide, recent: Array) -> tuple[str, str] | None:
     lesson, settings = guide.lesson, guide.lesson.settings
     if _is_crawling(lesson):
         return "slow", _slow(recent, _low_rate(lesson))
+    recipe = lesson.make_recipe()
+    if (rate := recipe.rate_in(lesson.epoch)) < recipe.learning_rate / 4:
+        return "slow", _slow(recent, f"the schedule has brought the rate down to {rate:.2g}")
+    if settings.get("dropout") and len(lesson.layers) > 1:
+        return "penalty", _stalled(lesson, "dropout keeps the weights from settling")
     if frozen := list(settings.get("frozen", ())):
         which = f"layers {remedies.listed(frozen)} are" if frozen[1:] else f"layer {frozen[0]} is"
         return "frozen", _stalled(lesson, f"{which} frozen, so only the rest can learn")
-    if lesson.make_recipe().penalty:
-        finding = f"a penalty at rate {lesson.make_recipe().penalty_rate:g} holds the weights back"
+    if recipe.penalty:
+        finding = f"a penalty at rate {recipe.penalty_rate:g} holds the weights back"
         return "penalty", _stalled(lesson, finding)
     if shortage := guide.shortage():
         return "small", _stalled(lesson, f"the network is probably too small: {shortage}")
@@ -178,8 +183,8 @@ def _enough(guide: Guide, remedy: Remedy) -> Remedy:
 def _diverged(guide: Guide) -> Diagnosis:
     lesson = guide.lesson
     sentence = (
-        f"At rate {lesson.make_recipe().learning_rate:g}, a weight grew past {MAX_WEIGHT:,.0f} "
-        f"in epoch {lesson.epoch + 1:,}."
+        f"At rate {lesson.make_recipe().rate_in(lesson.epoch):g}, a weight grew past "
+        f"{MAX_WEIGHT:,.0f} in epoch {lesson.epoch + 1:,}."
     )
     return Diagnosis("rate", sentence, *_enough(guide, remedies.lower_rate(lesson, afresh=True)))
 

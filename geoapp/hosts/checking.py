@@ -73,7 +73,11 @@ def _tried(kind: type[Lesson]) -> Lesson:
             _check_data(lesson)
         if len(lesson.data.X):
             lesson.train(1)
-            for name in ("loss", *kind.curves, *(each.score for each in lesson.criterion().bounds)):
+            for name in (
+                "loss",
+                *lesson.curves,
+                *(each.score for each in lesson.criterion().bounds),
+            ):
                 if name not in lesson.scores:
                     raise InputError(f"Its method measure gives no score {quote(name)}.")
     return lesson

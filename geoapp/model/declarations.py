@@ -47,6 +47,8 @@ class Declarations(param.Parameterized):
     decimals: ClassVar[int] = 2  # Of the weights and activations, outside the arithmetic.
     own_data: ClassVar[dict[str, type]] = {}  # Parameters that hold the user's data, or None.
     hidable: ClassVar[tuple[str, ...]] = ()  # Further controls that an exercise may hide.
+    # An exercise locks these settings unless it names them, since its author may not know of them.
+    opt_in: ClassVar[frozenset[str]] = frozenset()
     sweeps: ClassVar[Mapping[str, str]] = {}  # Values to offer for a setting, as "1; 2; 4,4".
 
     # What has one of these names steers the run, unless it declares another role.

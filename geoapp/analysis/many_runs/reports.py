@@ -9,7 +9,14 @@ from geoapp.analysis.sweep import Sweep
 from geoapp.model import reports
 from geoapp.model.settings import as_text
 
-SCORES = ("loss", "test_loss", "accuracy", "test_accuracy")
+SCORES = (
+    "loss",
+    "validation_loss",
+    "test_loss",
+    "accuracy",
+    "validation_accuracy",
+    "test_accuracy",
+)
 
 
 def sweep_report(sweep: Sweep) -> dict[str, Any]:

@@ -84,7 +84,9 @@ def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exerci
         lesson=kind.slug,
         **texts,
         hints=read("hints", read_texts, []),
-        locked=locked | lesson.needed_locks(kinds),
+        locked=locked
+        | lesson.needed_locks(kinds)
+        | kind.opt_in.difference(fields.get("settings", ())),
         hide=hide,
         offered_help=frozenset(offered | ({SHOW_ME, EARLIER_STEP} if steps else set())),
         training=training,

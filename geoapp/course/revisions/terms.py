@@ -73,7 +73,9 @@ def _terms_of(exercise: Exercise) -> Mapping[str, str]:
 def _terms(exercise: Exercise) -> Iterator[tuple[str, object]]:
     start = digest_of_run(exercise.start), sorted(exercise.vary)
     yield "the starting weights or settings", start
-    yield "the locks", (sorted(exercise.locked), exercise.training)
+    # An opt-in setting counts when it is free, so a release that adds one changes no exercise.
+    locks = exercise.locked ^ lesson_named(exercise.lesson).opt_in
+    yield "the locks", (sorted(locks), exercise.training)
     of_steps = sorted(step.points for step in exercise.steps if step.points is not None)
     yield (
         "the points",

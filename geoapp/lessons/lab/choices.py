@@ -59,7 +59,8 @@ STARTS = {
 
 RECIPE = (
     "features", "init", "frozen", "off", "learning_rate", "batch_size", "regularization",
-    "regularization_rate", "optimizer", "shuffle", "train_fraction", "hide",
+    "regularization_rate", "optimizer", "shuffle", "train_fraction", "hide", "dropout", "schedule",
+    "schedule_period", "validation_fraction",
 )  # fmt: skip
 HIDABLE = (
     "train", "step", "reset", "layers", "text", "dataset", "problem", "noise", "train_fraction",
@@ -122,7 +123,7 @@ def _follow_recipe(
     With other columns of the same table, only the penalty's rate follows.
     """
     source, was_plain = lesson.data.source, lesson.optimizer == "sgd"
-    had = Size(len(source.train.y) + len(source.test.y), len(source.names), len(source.classes))
+    had = Size(sum(len(part.y) for part in source.parts), len(source.names), len(source.classes))
     before = [table_recipe(had, plain) for plain in {False, was_plain} if lesson.table]
     plain = given.get("optimizer", None if is_new else lesson.optimizer) == "sgd"
     after, values = table_recipe(size, plain) if size else {}, {}

@@ -1,8 +1,8 @@
-"""The lab's data: a built-in set or a table, split in two, scaled and turned into features."""
+"""The lab's data: a built-in set or a table, split, scaled and turned into features."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -39,8 +39,25 @@ class Points(NamedTuple):
         return Points(np.vstack([self.inputs, more.inputs]), np.append(self.y, more.y))
 
 
+class Shares(NamedTuple):
+    """How the points are split. Validation points come out of the training share.
+
+    A smaller share always picks some of a larger one's points, so the test points stay the same.
+    """
+
+    train: float
+    validation: float
+
+    def split(self, pick: Callable[[float], Array]) -> tuple[Array, Array, Array]:
+        """Mark the training, validation and test points, given a way to mark a share of all."""
+        known = pick(self.train)
+        trains = pick(self.train * (1 - self.validation)) if self.validation else known
+        return trains, known & ~trains, ~known
+
+
 class Source(NamedTuple):
     train: Points
+    validation: Points
     test: Points
     names: tuple[str, ...]
     classes: tuple[str, ...]  # Empty for regression.
@@ -49,52 +66,63 @@ class Source(NamedTuple):
     notes: tuple[str, ...] = ()
     codings: tuple[Coding, ...] = ()  # One for each column that goes in.
     train_rows: Array = np.empty(0, int)  # Indices into the table.
+    validation_rows: Array = np.empty(0, int)
     test_rows: Array = np.empty(0, int)
     left_out: Mapping[str, str] = MappingProxyType({})  # Columns, each with its reason.
     filled: Mapping[str, int] = MappingProxyType({})  # The gaps in each column that has any.
     columns: tuple[Column, ...] = ()  # Those that go in, with their gaps named if they are to be.
     suspicions: tuple[str, ...] = ()  # Notes on what makes the scores suspect.
 
+    @property
+    def parts(self) -> tuple[Points, Points, Points]:
+        return self.train, self.validation, self.test
+
 
 def from_set(
-    kind: LabSet, seed: int, noise: float, n_classes: int, fraction: float, paint: Paint | None
+    kind: LabSet, seed: int, noise: float, n_classes: int, shares: Shares, paint: Paint | None
 ) -> Source:
     inputs, y = kind.sample(seed, noise / 100, n_classes)
     mixed = Points(inputs, y.astype(float)).rows(uniform(seed, "mix", len(y)).argsort())
-    trains = split_at_random(len(y), seed, fraction)
-    train, test = mixed.rows(trains), mixed.rows(~trains)
+    parts = [mixed.rows(rows) for rows in shares.split(partial(split_at_random, len(y), seed))]
     classes = tuple("ABCDEFGH"[:n_classes]) if kind.many_classes else ("−1", "+1")
     if paint:
-        train, test = (p.rows(paint.spares(p.inputs, 2 * REACH)) for p in (train, test))
-        added, trains = paint.added_of(len(classes)), paint.trains(len(classes), seed, fraction)
+        added = paint.added_of(len(classes))
         values = 2 * added[:, 2] - 1 if kind.problem == "regression" else added[:, 2]
         painted = Points(added[:, :2], values)
-        train, test = train.join(painted.rows(trains)), test.join(painted.rows(~trains))
-    return Source(train, test, ("x₁", "x₂"), () if kind.problem == "regression" else classes)
+        sides = shares.split(partial(paint.trains, len(classes), seed))
+        parts = [
+            part.rows(paint.spares(part.inputs, 2 * REACH)).join(painted.rows(rows))
+            for part, rows in zip(parts, sides, strict=True)
+        ]
+    train, validation, test = parts
+    classes = () if kind.problem == "regression" else classes
+    return Source(train, validation, test, ("x₁", "x₂"), classes)
 
 
-def from_table(table: Table, chosen: Chosen, seed: int, fraction: float, fair: bool) -> Source:
+def from_table(table: Table, chosen: Chosen, seed: int, shares: Shares, fair: bool) -> Source:
     columns, rows, notes = chosen.columns, chosen.rows, table.notes + chosen.notes
     cells = [column.values[rows] for column in columns]
     if fair:
         groups = copies(cells)
         classes = chosen.y if chosen.classes else np.zeros(len(rows))
-        trains = split_fairly(groups, classes, seed, fraction)
+        sides = shares.split(partial(split_fairly, groups, classes, seed))
         if repeats := len(rows) - len(np.unique(groups)):
             notes += (
                 f"Rows that repeat another's inputs ({repeats:,}) stay on its side of the split.",
             )
     else:
-        trains = split_at_random(len(rows), seed, fraction)
+        sides = shares.split(partial(split_at_random, len(rows), seed))
+    trains, validates, tests = sides
     codings = learn_codings(columns, rows[trains])
-    train, test = (
-        Points(encode(columns, codings, rows[w]), chosen.y[w]) for w in (trains, ~trains)
+    train, validation, test = (
+        Points(encode(columns, codings, rows[side]), chosen.y[side]) for side in sides
     )
     gaps = (int(np.isnan(values).sum()) for values in cells)
     filled = {name: count for name, count in zip(chosen.inputs, gaps, strict=True) if count}
     return Source(
-        train, test, unit_names(columns), chosen.classes, chosen.target, notes, codings,
-        rows[trains], rows[~trains], chosen.left_out, filled, columns, suspicions(table, chosen),
+        train, validation, test, unit_names(columns), chosen.classes, chosen.target, notes, codings,
+        rows[trains], rows[validates], rows[tests], chosen.left_out, filled, columns,
+        suspicions(table, chosen),
     )  # fmt: skip
 
 
@@ -102,6 +130,7 @@ def from_table(table: Table, chosen: Chosen, seed: int, fraction: float, fair: b
 class LabData(Data):
     """X and T are the training points, as the network sees them."""
 
+    validation: Data
     test: Data
     source: Source
     encoding: Encoding
@@ -128,12 +157,18 @@ class LabData(Data):
                 return np.eye(len(source.classes))[y.astype(int)]
             return 2 * y[:, None] - 1 if source.classes else target_scale.apply(y[:, None])
 
-        train, test = (Data(encoding(p.inputs), targets(p.y)) for p in (source.train, source.test))
-        return cls(train.X, train.T, test, source, encoding, target_scale)
+        train, validation, test = (Data(encoding(p.inputs), targets(p.y)) for p in source.parts)
+        return cls(train.X, train.T, validation, test, source, encoding, target_scale)
+
+    @property
+    def parts(self) -> dict[str, Data]:
+        """The training, validation and test points, under the prefix that their scores have."""
+        return {"": self, "validation_": self.validation, "test_": self.test}
 
     @property
     def nbytes(self) -> int:
-        return 2 * (super().nbytes + self.test.nbytes)  # The source is about as large.
+        own = super().nbytes + self.validation.nbytes + self.test.nbytes
+        return 2 * own  # The source is about as large.
 
     @property
     def judged(self) -> Data:
@@ -154,7 +189,7 @@ class LabData(Data):
     @cached_property
     def variances(self) -> dict[str, float]:
         """Of the targets, under the prefix that each part's scores have."""
-        parts = {"": self.T, "test_": self.test.T}
+        parts = {prefix: part.T for prefix, part in self.parts.items()}
         return {prefix: float(T.var()) for prefix, T in parts.items() if len(T) and np.ptp(T)}
 
     @cached_property
@@ -172,13 +207,11 @@ class LabData(Data):
         """From the user's units to the picture's plane, which a table is made to fill."""
         if not self.source.target:
             return Scale.none(2)
-        return Scale.fitting(
-            np.vstack([self.source.train.inputs, self.source.test.inputs]), 0.92 * REACH
-        )
+        return Scale.fitting(np.vstack([part.inputs for part in self.source.parts]), 0.92 * REACH)
 
     @cached_property
     def to_colour(self) -> Scale:
         """From an output to the colour scale, which runs from −1 to 1."""
         if self.source.classes or not self.source.target:
             return Scale.none(1)
-        return Scale.fitting(np.vstack([self.T, self.test.T]), 1)
+        return Scale.fitting(np.vstack([part.T for part in self.parts.values()]), 1)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from geoapp.analysis.arithmetic import dropout_gates, shown_example
 from geoapp.arrays import Array
 from geoapp.data.grid import Grid
 from geoapp.plots import network, palette, plane
@@ -17,9 +18,11 @@ from geoapp.plots.marks import (
     Images,
     Key,
     Labels,
+    Segments,
     dots,
     drawing,
     resting,
+    segments,
 )
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures.arithmetic_overlay import walk
@@ -173,11 +176,42 @@ def details(lesson: LabLesson, view: View) -> Drawn:
     return drawn if tiling(lesson.sizes).side > ROOMY else drawn | {"biases": {"x": []}}
 
 
+@drawing(
+    "network",
+    "data",
+    "probe",
+    "batch_size",
+    "shuffle",
+    dropped=Boxes(fill_color=palette.CARD, fill_alpha=0.8, line_color=None),
+    crosses=Segments(line_color=palette.INK, line_width=1.5),
+)
+def dropped(lesson: LabLesson, view: View) -> Drawn:
+    """Cross out the units that the next step drops for one of its points."""
+    if not (lesson.dropout and len(lesson.data.X)):
+        return {}
+    where = plan(lesson.sizes)
+    units = np.flatnonzero(np.concatenate(dropout_gates(lesson, shown_example(lesson))) == 0)
+    centres, halves = where.centres[units], 0.6 * where.halves[units]
+    arms = np.vstack([halves, halves * [1, -1]])
+    middles = np.vstack([centres, centres])
+    return {
+        "dropped": {side: column[units] for side, column in where.boxes.items()},
+        "crosses": segments(middles - arms, middles + arms),
+    }
+
+
 DIAGRAM = Picture(
     "network",
     "Network",
-    (resting(edges(plan)), resting(tiles, BLINK), frames, resting(details), walk(plan)),
-    upper=(*tiles.marks, *frames.marks, *details.marks, "deltas"),
+    (
+        resting(edges(plan)),
+        resting(tiles, BLINK),
+        frames,
+        resting(dropped, BLINK),
+        resting(details),
+        walk(plan),
+    ),
+    upper=(*tiles.marks, *frames.marks, *dropped.marks, *details.marks, "deltas"),
     extent=lambda lesson, view: (*sides(lesson), 0, 1),
     square=False,
     captioned=True,

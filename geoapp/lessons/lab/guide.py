@@ -89,7 +89,8 @@ class LabGuide(Guide):
 
     def unseen_loss(self) -> tuple[str, Remedy] | None:
         lesson = self.lesson
-        if len(lesson.data.test.X) < self.MIN_TEST_POINTS:
+        score = lesson.curves[1]
+        if len(lesson.data.parts[score.removesuffix("loss")].X) < self.MIN_TEST_POINTS:
             return None
         # Momentum and Adam lengthen the gradient's step, but not the penalty's.
         rate = self.MILD_PENALTY * (1 if lesson.optimizer == "sgd" else 10)
@@ -103,7 +104,7 @@ class LabGuide(Guide):
             remedy = remedies.change(
                 f"Raise the penalty rate to {rate:g}", regularization_rate=rate
             )
-        return "test loss", remedy
+        return score.replace("_", " "), remedy
 
     def is_roomy(self) -> bool:
         need, hidden = self.need(), self.lesson.hidden
@@ -132,6 +133,10 @@ class LabGuide(Guide):
             settings["batch_size"] = 10
         if lesson.make_recipe().penalty:
             settings["regularization_rate"] = 0.0
+        if lesson.dropout:
+            settings["dropout"] = 0.0
+        if lesson.schedule != "constant":
+            settings["schedule"] = "constant"
         return (
             settings | {"frozen": (), "off": ()} | ({"standardize": True} if lesson.table else {})
         )

@@ -37,10 +37,12 @@ from geoapp.model.settings import (
 from geoapp.nn.activations import ACTIVATIONS, LINEAR, SOFTMAX, TANH
 from geoapp.nn.descent import Recipe
 from geoapp.nn.layers.dense import random_layer
+from geoapp.nn.layers.dropout import Dropout
 from geoapp.nn.losses import CROSS_ENTROPY, LOSSES, SQUARED, Loss
 from geoapp.nn.network import Architecture, Layer, Network
 from geoapp.nn.optimizers import OPTIMIZERS
 from geoapp.nn.penalties import PENALTIES
+from geoapp.nn.schedules import SCHEDULES
 
 from . import choices, playground, scores
 from .choices import (
@@ -54,7 +56,7 @@ from .choices import (
     TABLE_COLUMNS,
     Option,
 )
-from .data import UNEXPLAINED, LabData, from_set, from_table
+from .data import UNEXPLAINED, LabData, Shares, from_set, from_table
 from .guide import LabGuide
 from .plane import LabPlane
 from .sets import LAB_SETS, REACH
@@ -78,12 +80,17 @@ class LabLesson(Lesson):
     )
     guide = LabGuide
     plane_kind = LabPlane
-    curves = ("loss", "test_loss")
     measures = COMMON | scores.MEASURES
     input_range = (-REACH, REACH)
     own_data: ClassVar = {"table": Table, "paint": Paint}
     hidable = (*FEATURES, "results")
-    sweeps: ClassVar = {"hidden": "1; 2; 3; 5; 20; 50", "frozen": "; 1; 2", "off": "; 1.1; 1.1,1.2"}
+    opt_in = frozenset({"dropout", "schedule", "schedule_period", "validation_fraction"})
+    sweeps: ClassVar = {
+        "hidden": "1; 2; 3; 5; 20; 50",
+        "frozen": "; 1; 2",
+        "off": "; 1.1; 1.1,1.2",
+        "dropout": "0; 0.1; 0.2; 0.3; 0.5",
+    }
     # An address ends up in histories and servers' logs, and it never carries a table.
     private = frozenset({*TABLE_COLUMNS, *PREPARING})
 
@@ -106,6 +113,14 @@ class LabLesson(Lesson):
         step=0.01,
         label="Training share",
         doc="The other points are the test set.",
+    )
+    validation_fraction = Number(
+        0.0,
+        bounds=(0, 0.9),
+        step=0.05,
+        label="Validation share",
+        doc="The part of the training share that is held back, to choose settings by.",
+        role="data",
     )
     data_seed = Whole(
         1, bounds=(0, MAX_SEED), label="Data seed", doc="Picks the points, and the split."
@@ -187,6 +202,16 @@ class LabLesson(Lesson):
     learning_rate = Number(
         0.03, bounds=(1e-5, 10), label="Learning rate", doc="The size of each step downhill."
     )
+    schedule = choice(
+        "constant", SCHEDULES, "Schedule", "How the learning rate shrinks.", role="steering"
+    )
+    schedule_period = Whole(
+        100,
+        bounds=(1, MAX_EPOCHS),
+        label="Period",
+        doc="The epochs in which the schedule halves the rate, or after which it restarts.",
+        role="steering",
+    )
     batch_size = Whole(10, bounds=(1, MAX_ROWS), label="Batch", doc="The points in each update.")
     regularization = choice(
         "none",
@@ -200,6 +225,14 @@ class LabLesson(Lesson):
         bounds=(0, 10),
         label="Penalty rate",
         doc="How much the penalty counts.",
+        role="steering",
+    )
+    dropout = Number(
+        0.0,
+        bounds=(0, 0.9),
+        step=0.05,
+        label="Dropout",
+        doc="The chance that training silences a hidden unit, for each point of each step.",
         role="steering",
     )
     optimizer = optimizer_choice("sgd")
@@ -267,15 +300,17 @@ class LabLesson(Lesson):
         return implied
 
     def idle_settings(self) -> set[str]:
+        idle = {"schedule_period"} if self.schedule == "constant" else set()
+        idle |= set() if self.hidden else {"dropout"}
         if kind := LAB_SETS.get(self.dataset):
             # A built-in set has its confusion matrix beside the weights, and needs no tab.
-            return {"results", *PREPARING} | (set() if kind.many_classes else {"classes"})
+            return {"results", *PREPARING, *idle} | (set() if kind.many_classes else {"classes"})
         is_idle = {
             "scale_target": not (self.standardize and self.problem == "regression"),
             "word_gaps": self.gaps == "drop",
             "target_gaps": self.problem == "regression",
         }
-        return {"classes", "noise", *(name for name in is_idle if is_idle[name])}
+        return {"classes", "noise", *idle, *(name for name in is_idle if is_idle[name])}
 
     def needed_locks(self, kinds_of_goal: Collection[str]) -> frozenset[str]:
         locks = self.shaping_data() - {"features", "standardize"}  # These leave the points alone.
@@ -300,13 +335,13 @@ class LabLesson(Lesson):
         return _made.get(key) or _made.setdefault(key, self._build_data())
 
     def _build_data(self) -> LabData:
-        seed, fraction = self.data_seed, self.train_fraction
+        seed, shares = self.data_seed, Shares(self.train_fraction, self.validation_fraction)
         if self.table:
             chosen = choices.choose_with(self.table, self.settings)
-            source = from_table(self.table, chosen, seed, fraction, self.split == "fair")
+            source = from_table(self.table, chosen, seed, shares, self.split == "fair")
         else:
             kind = LAB_SETS[self.dataset]
-            source = from_set(kind, seed, self.noise, self.classes, fraction, self.paint)
+            source = from_set(kind, seed, self.noise, self.classes, shares, self.paint)
         return LabData.build(source, self.features, self.standardize, self.scale_target == "always")
 
     def make_architecture(self) -> Architecture:
@@ -317,8 +352,9 @@ class LabLesson(Lesson):
             layer, _, unit = name.partition(".")
             k = read_whole(layer, "The layer of a unit in off", 1, len(self.hidden)) - 1
             off.append((k, read_whole(unit, "A unit in off", 1, self.hidden[k]) - 1))
-        sizes = (n_in, *self.hidden, n_out)
-        return Architecture(sizes, ACTIVATIONS[self.activation], output, off=tuple(off))
+        dropout = [Dropout(self.dropout)] if self.dropout else []
+        layers = (n_in, *(each for width in self.hidden for each in (width, *dropout)), n_out)
+        return Architecture(layers, ACTIVATIONS[self.activation], output, off=tuple(off))
 
     def make_notation(self) -> Notation:
         source, features = self.data.source, self.data.encoding.features
@@ -349,6 +385,9 @@ class LabLesson(Lesson):
             PENALTIES.get(self.regularization) if self.regularization_rate else None,
             self.regularization_rate,
             self._fixed() if self.frozen or self.off else None,
+            self.seed,
+            SCHEDULES[self.schedule],
+            self.schedule_period,
         )
 
     def _loss(self) -> Loss:
@@ -401,6 +440,11 @@ class LabLesson(Lesson):
 
     # Scores ------------------------------------------------------------------------------------
 
+    @property
+    def curves(self) -> tuple[str, ...]:  # type: ignore[override]
+        """The second curve is the one to tune by, so validation points replace the test points."""
+        return "loss", "validation_loss" if len(self.data.validation.X) else "test_loss"
+
     def measure(self, network: Network) -> dict[str, float]:
         found = scores.sampled(network, self._loss(), self.data)
         if penalty := PENALTIES.get(self.regularization):
@@ -409,7 +453,7 @@ class LabLesson(Lesson):
         return found
 
     def estimates_scores(self) -> bool:
-        return max(len(self.data.X), len(self.data.test.X)) > SAMPLE
+        return any(len(part.X) > SAMPLE for part in self.data.parts.values())
 
     def refine_scores(self) -> Generator[None, None, None]:
         network = self.network
@@ -450,6 +494,10 @@ class LabLesson(Lesson):
             "n_test": len(data.test.X),
             "classes": source.classes,
         }
+        if self.validation_fraction:
+            facts["n_validation"] = len(data.validation.X)
+        if self.schedule != "constant":
+            facts["current_learning_rate"] = self.make_recipe().rate_in(self.epoch)
         if self.table:
             facts |= {"left_out": dict(source.left_out), "filled": dict(source.filled)}
             facts |= {"input_names": source.names}

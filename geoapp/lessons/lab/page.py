@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from geoapp.plots.marks import Key
 from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.shell.card import Card, card_of
 from geoapp.shell.cards import CODE, COMPARE, EDITOR, GRADIENTS, HIDDEN_SPACE, MATRICES, SEEDS
@@ -17,10 +16,10 @@ DIAGRAM = card_of(diagram.DIAGRAM, readouts=(readouts.diagram_captions, readouts
 PLANE = paintable(pictures.PLANE, readouts.plane_captions)
 PLANE = replace(PLANE, actions=(*PLANE.actions, readouts.plot))
 WEIGHTS = replace(MATRICES, template="./weights", readouts=(*MATRICES.readouts, results.confusion))
-LOSS = loss_curve("Loss", Key("line", "ink", "training"), Key("dashed", "accent", "test"))
 TABS = Tabs(
     WEIGHTS, results.RESULTS, HIDDEN_SPACE, GRADIENTS, SEEDS, COMPARE, CODE, spare=USUAL_TABS
 )
+LOSS = card_of(loss_curve("Loss", *readouts.LOSS_KEYS), readouts=(readouts.loss_captions,))
 
 LAYOUT = Layout(
     "Lab",
@@ -32,9 +31,11 @@ LAYOUT = Layout(
     settings=("dataset", "activation", "learning_rate", "seed"),
     scores={
         "loss": "Loss",
+        "validation_loss": "Validation loss",
         "test_loss": "Test loss",
         "penalty": "Penalty",
         "accuracy": "Accuracy",
+        "validation_accuracy": "Validation accuracy",
         "test_accuracy": "Test accuracy",
         "baseline_accuracy": "Baseline",
         "test_r2": "Test R²",
@@ -43,12 +44,12 @@ LAYOUT = Layout(
     },
     menus={
         "Points": (
-            "problem", "classes", "noise", "train_fraction", "split", "gaps", "standardize",
-            "scale_target", "data_seed", "show_test", "discretize",
+            "problem", "classes", "noise", "train_fraction", "validation_fraction", "split", "gaps",
+            "standardize", "scale_target", "data_seed", "show_test", "discretize",
         ),
         "Training": (
-            "batch_size", "regularization", "regularization_rate", "optimizer", "loss", "init",
-            "shuffle", "stop_epoch",
+            "batch_size", "regularization", "regularization_rate", "dropout", "optimizer",
+            "schedule", "schedule_period", "loss", "init", "shuffle", "stop_epoch",
         ),
         "Your table": replace(form.TABLE, readouts=(form.preview,)),
         "Playground link": Card("playground", template="./playground"),

@@ -118,6 +118,7 @@ def _dots(lesson: LabLesson, points: Points, data: Data) -> Columns:
     "show_test",
     "brush",
     samples=plane.class_dots(line_color=VARIES),
+    validations=plane.class_dots(line_color=palette.ACCENT, line_width=2),
     tests=plane.class_dots(line_color=palette.INK, line_width=1.2),
 )
 def samples(lesson: LabLesson, view: View) -> Drawn:
@@ -127,6 +128,8 @@ def samples(lesson: LabLesson, view: View) -> Drawn:
     outline = palette.CARD if data.source.classes else palette.MUTED
     drawn = {"samples": dots | {"line_color": [outline] * len(dots["x"])}}
     if shows_test_points(lesson, view):
+        if len(data.validation.X):
+            drawn["validations"] = _dots(lesson, data.source.validation, data.validation)
         drawn["tests"] = _dots(lesson, data.source.test, data.test)
     return drawn
 
@@ -171,7 +174,7 @@ def describe_plane(lesson: LabLesson, view: View) -> str:
         shading = f"the prediction runs {_span(lesson.data.target_scale.undo(Y))}"
     scores = listed(
         f"the {name.replace('_', ' ')} is {score_text(name, lesson.scores[name])}"
-        for name in ("accuracy", "test_accuracy")
+        for name in ("accuracy", "validation_accuracy", "test_accuracy")
         if np.isfinite(lesson.scores.get(name, np.nan))
     )
     over = listed(source.names[k] for k in drawn_inputs(lesson))

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from geoapp.analysis.arithmetic import shown_example
 from geoapp.data.features import FEATURES
-from geoapp.live.frames import Frame, readout
+from geoapp.live.frames import SETTINGS, Frame, readout
 from geoapp.model.reports import amount_text
 from geoapp.model.settings import read_whole
+from geoapp.plots.marks import BLINK, REST, Key
 from geoapp.plots.pictures.edges import MAX_EDGES
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action
@@ -18,6 +20,7 @@ from .lesson import LabLesson
 from .plane import drawn_inputs
 
 MOST_HELD = 3  # Inputs whose values the plane's caption lists.
+LOSS_KEYS = (Key("line", "ink", "training"), Key("dashed", "accent", "test"))
 
 
 def _plane_caption(lesson: LabLesson) -> str:
@@ -76,13 +79,26 @@ def plot(page: Page, message: Message) -> None:
     page.lesson.change(plot=drawn)
 
 
-@readout("notation", "data")
+@readout("data", "epoch", SETTINGS, rest=REST)
+def loss_captions(lesson: LabLesson, view: View) -> Frame:
+    """Name the points that the second curve is of, and give the rate that a schedule has reached."""
+    rate = lesson.make_recipe().rate_in(lesson.epoch)
+    return {
+        "legend/loss": render("./curves", second=lesson.curves[1].removesuffix("_loss")),
+        "tools/loss": "" if lesson.schedule == "constant" else render("./rate", rate=rate),
+    }
+
+
+@readout("notation", "data", "network", "probe", "batch_size", "shuffle", rest=BLINK)
 def diagram_captions(lesson: LabLesson, view: View) -> Frame:
     crowded = lesson.network.architecture.is_weight.sum() > MAX_EDGES
+    caption = "Only each layer's strongest edges are drawn." if crowded else ""
+    if lesson.dropout and lesson.hidden and len(lesson.data.X):
+        caption += f" × is dropped in the next step on point {shown_example(lesson) + 1:,}."
     left, right = diagram.sides(lesson)
     return {
         "aspect/network": round(right - left),
-        "caption/network": "Only each layer's strongest edges are drawn." if crowded else "",
+        "caption/network": caption.strip(),
     }
 
 

@@ -30,6 +30,8 @@ MEASURES = {
     "units_on": Measure("Hidden units that are on", units_on, "count"),
     "test_accuracy": Measure("Test accuracy", score("test_accuracy"), "share"),
     "test_loss": Measure("Test loss", score("test_loss"), "loss"),
+    "validation_accuracy": Measure("Validation accuracy", score("validation_accuracy"), "share"),
+    "validation_loss": Measure("Validation loss", score("validation_loss"), "loss"),
     "gap": Measure("Test loss minus training loss", gap, "loss"),
 }
 
@@ -70,7 +72,7 @@ def exactly(network: Network, loss: Loss, data: LabData) -> Iterator[Exact | Non
 
 
 def _parts(data: LabData) -> list[tuple[str, Data]]:
-    return [(prefix, part) for prefix, part in (("", data), ("test_", data.test)) if len(part.X)]
+    return [(prefix, part) for prefix, part in data.parts.items() if len(part.X)]
 
 
 def _score(network: Network, loss: Loss, data: LabData, X: Array, T: Array) -> dict[str, float]:

@@ -11,8 +11,10 @@ from geoapp.shell.page import Page
 
 SCORES = {
     "loss": "Loss",
+    "validation_loss": "Validation loss",
     "test_loss": "Test loss",
     "accuracy": "Accuracy",
+    "validation_accuracy": "Validation accuracy",
     "test_accuracy": "Test accuracy",
     "test_r2": "Test R²",
     "test_error": "Test error",

@@ -12,6 +12,7 @@ from geoapp.analysis.arithmetic import Passes, Stage, Update, backward_pass, cho
 from geoapp.model.editing.parts import Part, incoming, lit_by, outgoing, units
 from geoapp.model.lesson import Lesson
 from geoapp.nn.activations import Softmax
+from geoapp.nn.layers.dropout import Dropout
 from geoapp.nn.losses import PERCEPTRON, SQUARED
 from geoapp.nn.optimizers import OPTIMIZERS
 from geoapp.plots.palette import unit_colour
@@ -53,6 +54,7 @@ class Formulas:
         self.lesson = lesson
         self.recipe = lesson.make_recipe()
         self.example = chosen_example(lesson)
+        self.has_dropout = any(isinstance(each, Dropout) for each in lesson.architecture.chain)
 
     # These two are only for a probe that is an example.
 
@@ -123,18 +125,33 @@ class Formulas:
         k, architecture = shown[0].layer - 1, self.lesson.architecture
         (W, b), name, formulas = self.lesson.layers[k], architecture.activations[k].label, []
         Z, A = ([rows[0] for rows in each] for each in self.lesson.trace())  # As in the diagram.
+        if self.example is not None and self.has_dropout:  # Training sees other values than that.
+            Z, A = ([*map(self.lesson.shown, each)] for each in (self.found.Z, self.found.A))
         for part in shown:
             z, j = letter("z", self.symbol(part)), part.unit
             bias = ["+", self.number(b[j], True)] * architecture.biased
             weighted = row(self.total(list(zip(W[j], A[k], strict=True))), *bias)
             inside = letter("z") if name == "softmax" else z
-            applied = row(letter("σ" if name == "sigmoid" else name), "(", inside, ")")
+            applied = row(
+                letter("σ" if name == "sigmoid" else name), "(", inside, ")", *self._gate(part)
+            )
             off = [letter("off")] if (k, j) in architecture.off else [applied]
             formulas += [
                 [z, weighted, self.number(Z[k][j])],
                 [self.symbol(part), *off, self.number(A[k + 1][j])],
             ]
-        return "Each unit weighs its inputs, adds them up, and applies its activation.", formulas
+        sentence = "Each unit weighs its inputs, adds them up, and applies its activation."
+        if self._gate(shown[0]):
+            sentence += (
+                " In training, dropout then multiplies it by 0, or by 1/(1 − p) if it stays."
+            )
+        return sentence, formulas
+
+    def _gate(self, part: Part) -> list[Markup | str]:
+        """Return the factor by which dropout multiplies a unit for this example, if there is one."""
+        if self.example is None or not self.has_dropout or part.layer == len(self.found.Z):
+            return []
+        return ["×", self.number(self.found.gates[part.layer][part.unit])]
 
     def _loss(self, shown: list[Part]) -> tuple[str, list[list[Markup]]]:
         found = self.found
@@ -163,7 +180,7 @@ class Formulas:
         if layer < len(found.Z):
             W, deltas = self.lesson.layers[layer].W, found.deltas[layer]
             pairs = [(W[w.unit, j], deltas[w.unit]) for w in outgoing(self.lesson.sizes, part)]
-            return row("(", self.total(pairs), ")", "×", slope)
+            return row("(", self.total(pairs), ")", "×", slope, *self._gate(part))
         Y, T = found.A[-1], found.target
         if self.recipe.loss is PERCEPTRON:
             is_mistake = bool(found.deltas[-1][j])
@@ -180,6 +197,7 @@ class Formulas:
     def _back(self, shown: list[Part]) -> tuple[str, list[list[Markup]]]:
         if shown[0].layer < len(self.found.Z):
             how = "the next layer's δ, brought back through the weights, times the unit's slope"
+            how += " and its factor from dropout" * self.has_dropout
         elif self.recipe.loss is PERCEPTRON:
             how = "minus the target after a mistake, and otherwise zero"
         elif self.recipe.loss is not SQUARED:
@@ -220,7 +238,7 @@ class Formulas:
                 for layers in (lesson.layers, step.after.layers, step.gradient)
             )
             change = (
-                self.product(recipe.learning_rate, mean)
+                self.product(recipe.rate_in(lesson.epoch), mean)
                 if is_plain
                 else self.number(old - new, True)
             )

@@ -29,6 +29,7 @@ def predictions(page: Page, message: Message) -> Slices[None]:
         yield 0.1 * len(said) / table.n_rows
     uses = np.full(table.n_rows, "", object)
     uses[source.train_rows], uses[source.test_rows] = "training", "test"
+    uses[source.validation_rows] = "validation"
     names = name_columns([*table.names, f"predicted {source.target}", "used for"])
     lines, at_once = [as_csv([map(inert_cell, names)])], max(CELLS_AT_ONCE // len(names), 1)
     for start in range(0, table.n_rows, at_once):

@@ -14,9 +14,11 @@ def statement(table: Table, source: Source) -> list[str]:
     columns, classes = [coding.column for coding in source.codings], source.classes
     problem = f"classification, {len(classes)} classes" if classes else "regression"
     encoded = f", which make {len(source.names)} inputs" * (len(source.names) != len(columns))
+    held = len(source.validation.y)
+    validation = f", {held:,} for validation" * bool(held)
     lines = [
         f"Predicting “{source.target}” ({problem}), with {len(source.train.y):,} rows for "
-        f"training and {len(source.test.y):,} for testing.",
+        f"training{validation} and {len(source.test.y):,} for testing.",
         f"Inputs: {listed(columns, MOST_NAMED)}{encoded}.",
         *_doubt_about_header(table),
         *source.suspicions,
