@@ -75,7 +75,9 @@ def stride(epoch: int, most: int) -> int:
 
 
 def most_runs(progress: Progress) -> int:
-    return max(16, min(HISTORY_RUNS, HISTORY_BYTES // progress.nbytes))
+    fitting = HISTORY_BYTES // progress.nbytes
+    fewest = min(16, 8 * HISTORY_BYTES // progress.nbytes)  # Only the largest go below 16.
+    return max(2, fewest, min(HISTORY_RUNS, fitting))
 
 
 def is_due(epoch: int, most: int) -> bool:

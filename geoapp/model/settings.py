@@ -18,6 +18,7 @@ from geoapp.data.numerals import EXAMPLES, number_in, plain_signs
 from geoapp.errors import InputError, at, quote, suggest
 
 MAX_TEXT = 20_000
+MAX_NAMES = 120_000  # Characters, which is room for the names of all a table's inputs.
 Role = Literal["data", "network", "steering", "display"]
 
 
@@ -234,7 +235,7 @@ class Names(Setting, param.Parameter[Any]):
 
     def read(self, value: object) -> tuple[str, ...]:
         items: Any = value if isinstance(value, list | tuple) else [value]
-        if len(str(value)) > MAX_TEXT or not all(isinstance(i, str | int | float) for i in items):
+        if len(str(value)) > MAX_NAMES or not all(isinstance(i, str | int | float) for i in items):
             raise self.refusal(value)
         if isinstance(value, str):
             items = next(csv.reader([" ".join(value.splitlines())], skipinitialspace=True), [])

@@ -97,6 +97,6 @@ templates.globals.update(
     template_name=template_name,
     colour=palette.unit_colour,
     classes=palette.CLASSES,
-    markers=palette.MARKERS,
+    marker=palette.class_marker,
     stylesheet=stylesheet,
 )

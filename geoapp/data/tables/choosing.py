@@ -9,7 +9,7 @@ from geoapp.arrays import Array, frozen
 from geoapp.data.tables.encoding import most_telling, unit_names
 from geoapp.data.tables.gaps import has_word_gaps, spellings, with_gaps_named
 from geoapp.data.tables.kinds import Kind, kind_of, kind_with_gaps, words_of
-from geoapp.data.tables.table import MAX_CLASSES, MAX_INPUTS, MAX_NAME, Column, Table, counts_rows
+from geoapp.data.tables.table import MAX_CELLS, MAX_CLASSES, MAX_INPUTS, MAX_NAME, Column, Table, counts_rows
 from geoapp.errors import InputError, quote, suggest
 
 PROBLEMS = ("auto", "classification", "regression")
@@ -66,7 +66,9 @@ def choose(
     goal = table.column(target) if target else default_target(table)
     names_gaps = names_gaps and fills
     others = [column for column in table.columns if column is not goal]
-    usual, reasons = default_inputs(others, kind_with_gaps if names_gaps else kind_of, names_gaps)
+    judge = kind_with_gaps if names_gaps else kind_of
+    most = min(MAX_INPUTS, MAX_CELLS // max(table.n_rows, 1))
+    usual, reasons = default_inputs(others, judge, names_gaps, most)
     sources = [*map(table.column, inputs)] or usual
     _refuse_unusable(sources, goal, reasons)
     left_out = {
@@ -80,7 +82,7 @@ def choose(
             "category instead, set word_gaps=fill."
         )
         sources = [*map(with_gaps_named, sources)]
-    _refuse_too_many(sources)
+    _refuse_too_many(sources, most)
     goal = with_gaps_named(goal) if keeps_rows else goal
     complete, lost = _complete_rows([] if fills else sources, goal)
     notes += lost
@@ -146,18 +148,18 @@ def _passed_over(others: list[Column]) -> list[str]:
 
 
 def default_inputs(
-    others: list[Column], judge: Judge, names_gaps: bool = False
+    others: list[Column], judge: Judge, names_gaps: bool = False, most: int = MAX_INPUTS
 ) -> tuple[list[Column], dict[str, str]]:
     """Return every usable column that there is room for, and why each other is left out."""
     reasons = {c.name: judge(c).reason for c in others if not judge(c).usable}
     sources = [column for column in others if column.name not in reasons]
-    while len(unit_names([*map(with_gaps_named, sources)] if names_gaps else sources)) > MAX_INPUTS:
+    while len(unit_names([*map(with_gaps_named, sources)] if names_gaps else sources)) > most:
         widest = max(sources, key=lambda column: len(column.labels))
         if len(widest.labels) <= 2:
             break
         sources.remove(widest)
         reasons[widest.name] = (
-            f"its {len(widest.labels)} categories would pass the limit of {MAX_INPUTS} inputs"
+            f"its {len(widest.labels)} categories would pass the limit of {most:,} inputs"
         )
     # With nothing else to go by, x = 1, 2, 3, … is meant as the input.
     last_resort = [c for c in others if judge(c).name in ("identifier", "constant")]
@@ -186,10 +188,11 @@ def _refuse_unusable(sources: list[Column], goal: Column, reasons: Mapping[str, 
             )
 
 
-def _refuse_too_many(sources: list[Column]) -> None:
-    if (count := len(unit_names(sources))) > MAX_INPUTS:
+def _refuse_too_many(sources: list[Column], most: int) -> None:
+    if (count := len(unit_names(sources))) > most:
+        why = " for so many rows" * (most < MAX_INPUTS)
         raise InputError(
-            f"These columns make {count} inputs, and the limit is {MAX_INPUTS}. "
+            f"These columns make {count:,} inputs, and the limit is {most:,}{why}. "
             "Choose which columns to use."
         )
 

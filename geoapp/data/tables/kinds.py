@@ -8,9 +8,10 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.data.tables.gaps import has_word_gaps
-from geoapp.data.tables.table import MAX_CLASSES, MAX_NAME, Column, counts_rows
+from geoapp.data.tables.table import MAX_NAME, Column, counts_rows
 
 MAX_CATEGORIES = 64
+MAX_GRADES = 16
 ENOUGH_ROWS = 10  # In fewer, a column may count the rows or never repeat by chance.
 COUNTS_UP = "it counts up by one in each row"
 
@@ -69,7 +70,7 @@ def _judge(column: Column) -> Kind:
 
 def _is_graded(column: Column, given: Array) -> bool:
     """Return whether a column holds grades such as 1, 2 and 3+. Unlike a typo, 3+ recurs."""
-    if not 0 < len(column.labels) <= min(MAX_CLASSES, len(given) / 3):
+    if not 0 < len(column.labels) <= min(MAX_GRADES, len(given) / 3):
         return False
     counts = np.bincount(given.astype(int), minlength=len(column.labels))
     odd = [n for label, n in zip(column.labels, counts, strict=True) if not label.isdecimal()]

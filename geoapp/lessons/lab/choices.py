@@ -20,7 +20,8 @@ from .tables.recipe import TABLE_RECIPE, Size, table_recipe
 if TYPE_CHECKING:
     from .lesson import LabLesson
 
-MAX_LAYERS = 8
+MAX_LAYERS, MAX_UNITS = 8, 256
+MAX_WEIGHTS = 300_000  # With the biases. That is room for 1024-256-64, and it fits a saved run.
 TABLE = "table"
 TABLE_COLUMNS = {"inputs": (), "target": "", "plot": (), "header": "", "first_row": ""}
 DERIVED = {"dataset", "problem", *TABLE_COLUMNS}  # `follow` has the last word on these.

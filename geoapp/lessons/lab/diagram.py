@@ -36,6 +36,7 @@ from .sets import REACH
 TOP, BOTTOM, MARGIN = 0.985, 0.015, 0.22
 MOST_ROWS = 12  # A wider hidden layer is folded into several files.
 MOST_NAMED = 16  # So are more inputs than this, which leaves no room for their names.
+MOST_OUTPUTS = 32  # The same for outputs.
 SHORT, LONG = 6, 20  # Characters: in a name that fits the margin, and in one that fits at all.
 ROOMY = 0.075  # Smaller thumbnails are coarser, and leave out the bias dots.
 PITCH = 4 / 3  # From one thumbnail to the next, in sides.
@@ -59,7 +60,8 @@ class Tiling(NamedTuple):
 
 @lru_cache(maxsize=32)
 def tiling(sizes: tuple[int, ...]) -> Tiling:
-    most = (MOST_NAMED, *[MOST_ROWS] * (len(sizes) - 2), MOST_NAMED)
+    tall = round(0.9 * math.sqrt(sum(sizes)))  # Very many units fill the height before the width.
+    most = (max(MOST_NAMED, tall), *[max(MOST_ROWS, tall)] * (len(sizes) - 2), MOST_OUTPUTS)
     n_files = [math.ceil(n / rows) for n, rows in zip(sizes, most, strict=True)]
     heights = [math.ceil(n / k) for n, k in zip(sizes, n_files, strict=True)]
     width = 2 if len(sizes) <= 5 else 3 if len(sizes) <= 7 else 4
@@ -158,7 +160,8 @@ def frames(lesson: LabLesson, view: View) -> Drawn:
     }
     if sizes[0] <= MOST_NAMED:  # Otherwise hovering gives them.
         drawn["input_names"] = _beside(where.centres[: sizes[0]], -side / 2 - 0.015, names[0])
-    drawn["output_names"] = _beside(where.centres[-sizes[-1] :], side / 2 + 0.015, names[-1])
+    if sizes[-1] <= MOST_OUTPUTS:
+        drawn["output_names"] = _beside(where.centres[-sizes[-1] :], side / 2 + 0.015, names[-1])
     return drawn
 
 
@@ -167,6 +170,7 @@ def _beside(centres: Array, shift: float, names: tuple[str, ...]) -> dict[str, o
     head, tail = LONG // 2, (LONG - 1) // 2
     short = [name if len(name) <= LONG else f"{name[:head]}…{name[-tail:]}" for name in names]
     size = "15px" if max(map(len, short)) <= SHORT and len(names) <= 8 else "11px"
+    size = size if len(names) <= MOST_NAMED else "9px"
     return dots(centres + np.array([shift, 0]), text=short, text_font_size=[size] * len(short))
 
 

@@ -76,6 +76,7 @@ class LabLesson(Lesson):
         "depth-for-features",
         "overfit",
         "regularise",
+        "tune-on-validation",
         "small-spiral",
     )
     guide = LabGuide
@@ -180,7 +181,7 @@ class LabLesson(Lesson):
     hidden = Widths(
         (4, 2),
         depths=(0, MAX_LAYERS),
-        widths=(1, 64),
+        widths=(1, choices.MAX_UNITS),
         label="Units per layer",
         doc="The units in each layer.",
     )
@@ -354,7 +355,14 @@ class LabLesson(Lesson):
             off.append((k, read_whole(unit, "A unit in off", 1, self.hidden[k]) - 1))
         dropout = [Dropout(self.dropout)] if self.dropout else []
         layers = (n_in, *(each for width in self.hidden for each in (width, *dropout)), n_out)
-        return Architecture(layers, ACTIVATIONS[self.activation], output, off=tuple(off))
+        architecture = Architecture(layers, ACTIVATIONS[self.activation], output, off=tuple(off))
+        if architecture.n_weights > choices.MAX_WEIGHTS:
+            raise InputError(
+                f"A {'-'.join(map(str, architecture.sizes))} network has "
+                f"{architecture.n_weights:,} weights and biases, and the limit is "
+                f"{choices.MAX_WEIGHTS:,}. Use fewer units or layers."
+            )
+        return architecture
 
     def make_notation(self) -> Notation:
         source, features = self.data.source, self.data.encoding.features

@@ -87,7 +87,8 @@ def surface(lesson: LabLesson, view: View) -> Drawn:
     if Y.shape[1] > 1 and not part:
         second, first = np.partition(Y, -2, axis=1)[:, -2:].T
         sureness = np.full(len(Y), 0.7) if lesson.discretize else first - second
-        levels = palette.SHADES * class_of(Y) + (sureness * (palette.SHADES - 1)).astype(int)
+        hues = class_of(Y) % len(palette.CLASSES)
+        levels = palette.SHADES * hues + (sureness * (palette.SHADES - 1)).astype(int)
         image = levels.astype(np.uint8).reshape(1, grid.n, grid.n)
         return drawn | {"regions": plane.heat(grid, sureness) | {"image": image}}
     layer, unit, *_ = part or Part(len(layers) - 1, 0)

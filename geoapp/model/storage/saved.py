@@ -21,32 +21,39 @@ from geoapp.nn.descent import Progress
 from geoapp.nn.network import Architecture, Network
 
 FORMAT = "geoapp-run"
-MAX_FILE_BYTES = 12_000_000
+MAX_FILE_BYTES = 24_000_000  # The largest table, and the largest network with Adam's moments.
+MOST_AS_TEXT = 50_000  # Weights that a file lists as decimal numbers.
 FINITE = np.finfo(float).max
 
 
 def write_progress(run: Run) -> dict[str, Any]:
-    """Return the fields of a saved run that training changes."""
+    """Return the fields that training changes. A large network's weights are written as bytes."""
+    progress = run.progress
+    if progress.network.theta.size > MOST_AS_TEXT:
+        return write_compact_progress(run)
+    optimizer = {"steps": progress.steps, "moments": progress.moments.tolist()}
+    return _write_place(run) | {"layers": write_layers(progress.network), "optimizer": optimizer}
+
+
+def write_compact_progress(run: Run) -> dict[str, Any]:
+    """Return those fields with the weights and moments as bytes, which is shorter and quicker."""
+    progress = run.progress
+    numbers = np.vstack([progress.network.theta, progress.moments], dtype="<f8")
+    text = base64.b64encode(numbers.tobytes()).decode()
+    return _write_place(run) | {"steps": progress.steps, "numbers": text}
+
+
+def _write_place(run: Run) -> dict[str, Any]:
+    """Return the fields that say how far a run has come, and how it got there."""
     progress = run.progress
     return {
         "epoch": progress.epoch,
         "position": progress.position,
         "status": run.status,
-        "layers": write_layers(progress.network),
-        "optimizer": {"steps": progress.steps, "moments": progress.moments.tolist()},
         **({} if progress.pruned is None else {"pruned": np.flatnonzero(progress.pruned).tolist()}),
         **({"trained_under": other} if (other := _other_settings(run)) else {}),
         **({"helped_by": sorted(run.helped_by)} if run.helped_by else {}),
     }
-
-
-def write_compact_progress(run: Run) -> dict[str, Any]:
-    """Return what `write_progress` does, but with the weights and moments as compact bytes."""
-    progress = run.progress
-    numbers = np.vstack([progress.network.theta, progress.moments], dtype="<f8")
-    fields = write_progress(run) | {"steps": progress.steps}
-    del fields["layers"], fields["optimizer"]
-    return fields | {"numbers": base64.b64encode(numbers.tobytes()).decode()}
 
 
 def _expand(fields: Mapping[str, Any], architecture: Architecture) -> dict[str, object]:

@@ -11,7 +11,7 @@ from geoapp.plots.picture import perceptron
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action
 from geoapp.shell.cards.formulas import Formulas
-from geoapp.shell.cards.weights import shown_blocks
+from geoapp.shell.cards.weights import entries_on_show, shown_blocks
 from geoapp.shell.markup import render, render_once
 from geoapp.shell.page import Page
 
@@ -49,10 +49,11 @@ def _update_table(lesson: Lesson, view: View, formulas: Formulas) -> Frame:
         return {"update_table": ""}
     (block,) = shown_blocks(lesson, k)
     layout = {"notation": lesson.notation, "sizes": lesson.sizes, "digits": lesson.digits}
+    before, after = (np.column_stack(n.layers[k - 1]) for n in (lesson, formulas.step.after))
     return {
         "update_table": render_once("update_table", k=k, block=block[-2:], **layout),
-        "before_update": np.column_stack(lesson.layers[k - 1]),
-        "after_update": np.column_stack(formulas.step.after.layers[k - 1]),
+        "before_update": entries_on_show(lesson, k, before),
+        "after_update": entries_on_show(lesson, k, after),
         "paused": not lesson.running,
     }
 

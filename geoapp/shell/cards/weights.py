@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from geoapp.analysis.arithmetic import stage_at
+from geoapp.arrays import Array
 from geoapp.live.frames import SETTINGS, Frame, readout
 from geoapp.model.editing.parts import Part
 from geoapp.model.lesson import Lesson
@@ -51,12 +52,26 @@ def shown_blocks(lesson: Lesson, layer: int) -> Iterator[Block]:
 def numbers(lesson: Lesson, view: View) -> Frame:
     """Return each layer k's arrays, as Wk or bk, and its zk and ak. A snapshot needs them all."""
     Z, A = lesson.trace()
-    frame = {"probe": lesson.probe, "a0": A[0]}
+    frame: Frame = {"probe": lesson.probe, "a0": A[0]}
     for k, weights in enumerate(lesson.layers, start=1):
         frame |= {f"z{k}": Z[k - 1], f"a{k}": A[k]}
         if not view.live or k in shown_layers(lesson, view):
             frame |= {f"{name}{k}": array for name, array in weights._asdict().items()}
+            if view.live and lesson.notation.is_dense(k) and weights.W.size > WHOLE:
+                frame[f"W{k}"] = entries_on_show(lesson, k, weights.W)
     return frame
+
+
+def entries_on_show(lesson: Lesson, k: int, W: Array) -> dict[str, float]:
+    """Return the entries of a large matrix that the page shows, by their place in it.
+
+    They are those of the block on show and of the selected row, in W's shape or with b beside it.
+    """
+    (block,), chosen, width = shown_blocks(lesson, k), lesson.selection, W.shape[1]
+    places = [row * width + column for row in block.rows for column in (*block.columns, width - 1)]
+    if chosen and chosen.layer == k and chosen.is_unit:
+        places += range(chosen.unit * width, (chosen.unit + 1) * width)
+    return dict(zip(map(str, places), W.flat[places].tolist(), strict=True))
 
 
 @readout("notation", "selection", "stage")

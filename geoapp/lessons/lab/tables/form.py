@@ -24,7 +24,7 @@ from ..lesson import LabLesson
 FIRST_ROWS = 5
 MOST_ABOVE = 100  # Lines above the data that are offered as the header.
 LIMITS = (
-    f"Up to {MAX_ROWS:,} rows, {MAX_INPUTS} inputs, {MAX_CLASSES} classes and "
+    f"Up to {MAX_ROWS:,} rows, {MAX_INPUTS:,} inputs, {MAX_CLASSES} classes and "
     f"{MAX_BYTES // 2**20} MB. The server does not store your table."
 )
 
