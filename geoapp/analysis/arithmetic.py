@@ -62,7 +62,11 @@ class Passes(NamedTuple):
 
 
 def backward_pass(lesson: Lesson, k: int) -> Passes:
-    network, loss, gates = lesson.network.copy(), lesson.make_recipe().loss, dropout_gates(lesson, k)
+    network, loss, gates = (
+        lesson.network.copy(),
+        lesson.make_recipe().loss,
+        dropout_gates(lesson, k),
+    )
     architecture, X, T = network.architecture, lesson.data.X[k : k + 1], lesson.data.T[k : k + 1]
     # For one example, dropout does the same as scaling each column of weights by its unit's gate.
     _scale_columns(network.layers, gates)

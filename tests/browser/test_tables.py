@@ -101,9 +101,9 @@ def test_roles_change_with_one_click_and_a_point_leads_to_its_row_and_the_downlo
 def test_a_table_too_wide_for_its_defaults_waits_and_sixteen_classes_list_their_rows(visit):
     tab, random = visit("lab"), np.random.default_rng(0)
     open_menu(tab, "Your table")
-    cells = [(*random.normal(size=129).round(2), f"kind {k % 16:02}") for k in range(160)]
-    upload(tab, table([*(f"m{k}" for k in range(129)), "label"], cells))
-    expect(tab.shown("trouble")).to_contain_text("the limit is 128")
+    cells = [(*random.normal(size=1025).round(2), f"kind {k % 16:02}") for k in range(160)]
+    upload(tab, table([*(f"m{k}" for k in range(1025)), "label"], cells))
+    expect(tab.shown("trouble")).to_contain_text("the limit is 1,024")
     role(tab, "m100", "Left out").click()
     expect(tab.shown("trouble")).to_be_hidden()
     expect(role(tab, "m100", "Input")).to_be_in_viewport()

@@ -82,6 +82,7 @@ SOLUTIONS = {
     "depth-for-features": train(200, hidden=3),
     "overfit": train(1000, hidden=(8, 8)),
     "regularise": train(1000, regularization="l2", regularization_rate=0.1),
+    "tune-on-validation": train(1000, dropout=0.6),
     "small-spiral": train(
         100, features=tuple(FEATURES), hidden=6, optimizer="adam", learning_rate=0.01
     ),
@@ -133,7 +134,9 @@ def test_erasing_columns_is_no_way_to_drop_the_rank(course, kept):
 @pytest.mark.parametrize("name", sorted(SOLUTIONS.keys() - {"and-by-hand", "fold-a-zigzag"}))
 def test_pressing_train_is_not_enough(course, name):
     lesson = course[name].begin()
-    lesson.train(1000 if lesson.slug == "logic" or name == "regularise" else 200)
+    lesson.train(
+        1000 if lesson.slug == "logic" or name in ("regularise", "tune-on-validation") else 200
+    )
     assert not passes(course[name], lesson)
 
 

@@ -134,7 +134,7 @@ def test_a_class_whose_rows_were_all_left_out_is_gone():
 @pytest.mark.parametrize(
     ("labels", "problem", "message"),
     [
-        ("abcdefghijklmnopq", "auto", "limit is 16 classes. Merge some"),
+        ([f"c{k}" for k in range(65)], "auto", "limit is 64 classes. Merge some"),
         (range(17), "classification", "17 different values"),
         ("aa", "auto", "nothing to tell apart"),
         ("ab", "regression", "Regression needs numbers"),
@@ -163,5 +163,5 @@ def test_an_unusable_choice_is_explained(inputs, target, message):
 def test_a_wide_table_needs_its_inputs_chosen():
     table = read_table("\n".join(",".join([x] * (MAX_INPUTS + 2)) for x in ("0.5", "1.5")))
     assert len(choose(table, table.names[:MAX_INPUTS], "", "auto").inputs) == MAX_INPUTS
-    with pytest.raises(InputError, match="limit is 128"):
+    with pytest.raises(InputError, match="limit is 1,024"):
         choose(table, (), "", "auto")

@@ -303,7 +303,7 @@ def test_the_limit_on_rows_does_not_count_the_title_or_header():
         (b"1", MAX_BYTES + 1, "10 MB"),
         ("é", MAX_BYTES // 2 + 1, "10 MB"),
         ("1,2\n", 2 * MAX_ROWS, "100,000 rows"),
-        ("1,", 300, "limit is 256"),
+        ("1,", 2100, "limit is 2000"),
         ("\n", 500_000, "blank"),
     ],
 )

@@ -140,7 +140,7 @@ def test_another_kind_of_zip_is_named():
         (BOOK, "About", "no table on sheet “About”"),
         (BOOK[:-100], "", "damaged"),
         (edited(workbook(data=ROWS), lambda xml: xml[:-200]), "", "damaged"),
-        (workbook(data=[range(300)] * 2), "", "limit is 256"),
+        (workbook(data=[range(2100)] * 2), "", "limit is 2000"),
         (b"x,y\n1,2\n", "First", "not an .xlsx workbook"),
     ],
     ids=["misspelled", "no table", "cut short", "broken sheet", "wide", "text"],

@@ -9,7 +9,15 @@ from geoapp.arrays import Array, frozen
 from geoapp.data.tables.encoding import most_telling, unit_names
 from geoapp.data.tables.gaps import has_word_gaps, spellings, with_gaps_named
 from geoapp.data.tables.kinds import Kind, kind_of, kind_with_gaps, words_of
-from geoapp.data.tables.table import MAX_CELLS, MAX_CLASSES, MAX_INPUTS, MAX_NAME, Column, Table, counts_rows
+from geoapp.data.tables.table import (
+    MAX_CELLS,
+    MAX_CLASSES,
+    MAX_INPUTS,
+    MAX_NAME,
+    Column,
+    Table,
+    counts_rows,
+)
 from geoapp.errors import InputError, quote, suggest
 
 PROBLEMS = ("auto", "classification", "regression")
@@ -114,7 +122,7 @@ def listed(names: Sequence[str], most: int = 5) -> str:
 
 def default_target(table: Table, judge: Judge = kind_of) -> Column:
     """Return the column that is named like a target, or else the last that could be one."""
-    able = [c for c in table.columns if not _why_no_target(c, judge)]
+    able = [c for c in table.columns if not judge(c).reason]
     for name in TARGET_NAMES:
         for column in reversed(able):
             if _is_named(column, name):
@@ -127,18 +135,11 @@ def _is_named(column: Column, name: str) -> bool:
     return words_of(column.name) in ([name], [f"{name}s"], ["class", name], [name, "class"])
 
 
-def _why_no_target(column: Column, judge: Judge = kind_of) -> str:
-    """Return why a column cannot be the default target, or "" if it can."""
-    if judge(column).usable and len(column.labels) > MAX_CLASSES:
-        return f"it has {len(column.labels)} classes, and the limit is {MAX_CLASSES}"
-    return judge(column).reason
-
-
 def _passed_over(others: list[Column]) -> list[str]:
     """Return a note on each column that is named like a target but could not be one."""
     notes = []
     for column in others:
-        if any(_is_named(column, n) for n in TARGET_NAMES) and (why := _why_no_target(column)):
+        if any(_is_named(column, n) for n in TARGET_NAMES) and (why := kind_of(column).reason):
             advice = ""
             if kind_with_gaps(column) != kind_of(column):
                 advice = " To predict it, make it the target and set target_gaps=keep."

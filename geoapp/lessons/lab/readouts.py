@@ -81,11 +81,12 @@ def plot(page: Page, message: Message) -> None:
 
 @readout("data", "epoch", SETTINGS, rest=REST)
 def loss_captions(lesson: LabLesson, view: View) -> Frame:
-    """Name the points that the second curve is of, and give the rate that a schedule has reached."""
-    rate = lesson.make_recipe().rate_in(lesson.epoch)
+    """Name the second curve's points, and give the rate that a schedule has reached."""
+    rate, second = lesson.make_recipe().rate_in(lesson.epoch), lesson.curves[1]
+    is_steady = lesson.schedule == "constant"
     return {
-        "legend/loss": render("./curves", second=lesson.curves[1].removesuffix("_loss")),
-        "tools/loss": "" if lesson.schedule == "constant" else render("./rate", rate=rate),
+        "legend/loss": render("./curves", lesson=lesson, second=second.removesuffix("_loss")),
+        "tools/loss": "" if is_steady else render("./rate", lesson=lesson, rate=rate),
     }
 
 

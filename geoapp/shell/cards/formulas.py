@@ -142,13 +142,11 @@ class Formulas:
             ]
         sentence = "Each unit weighs its inputs, adds them up, and applies its activation."
         if self._gate(shown[0]):
-            sentence += (
-                " In training, dropout then multiplies it by 0, or by 1/(1 − p) if it stays."
-            )
+            sentence += " Dropout then multiplies it by 0, or by 1/(1 − p) if it stays."
         return sentence, formulas
 
     def _gate(self, part: Part) -> list[Markup | str]:
-        """Return the factor by which dropout multiplies a unit for this example, if there is one."""
+        """Return the factor by which dropout multiplies a unit for this example, if any."""
         if self.example is None or not self.has_dropout or part.layer == len(self.found.Z):
             return []
         return ["×", self.number(self.found.gates[part.layer][part.unit])]

@@ -216,9 +216,9 @@ def test_a_column_that_counts_up_from_any_start_is_an_identifier():
 
 
 def test_a_class_column_that_cannot_be_the_target_is_named():
-    letters = [chr(65 + k % 26) for k in range(60)]
-    said = lab(text(**{"class": letters}, x=X, z=Z)).description()
-    assert "Passed over “class” as the target: it has 26 classes, and the limit is 16." in said
+    letters = [f"sign {k % 70}" for k in range(240)]
+    said = lab(text(**{"class": letters}, x=[*X] * 4, z=[*Z] * 4)).description()
+    assert "Passed over “class” as the target: it has 70 different values" in said
 
 
 # What leaves the page ----------------------------------------------------------------------------

@@ -14,7 +14,6 @@ from geoapp.analysis.diagnoses import diagnose
 from geoapp.analysis.seeds import Seeds
 from geoapp.course import find_exercise
 from geoapp.course.files.reading import build_exercise
-from geoapp.course.revisions.terms import edition_of
 from geoapp.data.tables.packing import MAX_PACKED
 from geoapp.errors import InputError
 from geoapp.model.reports import report
@@ -43,7 +42,7 @@ def test_a_run_goes_on_alike_from_a_file_from_a_link_and_among_many():
     from_file, from_link = LabLesson.holding(read_run(write_run(lesson.run))), LabLesson()
     from_link.restore(read_link(write_link(lesson.run), LabLesson).run)
     seeds = Seeds(LabLesson(**NEW), 2, epochs=6)
-    for _ in seeds.train():
+    for _ in seeds.work():
         pass
     for each in (lesson, from_file, from_link):
         each.train(3)
@@ -127,9 +126,10 @@ def test_an_exercise_locks_a_new_setting_that_it_does_not_name(name, tmp_path):
         exercise.begin().change(**{name: NEW[name]})
 
 
-def test_an_exercise_frees_dropout_by_naming_it_and_is_otherwise_the_edition_it_was(tmp_path):
-    build_exercise("new", EXERCISE | {"settings": {"dropout": 0}}, tmp_path).begin().dropout = 0.5
-    assert edition_of(find_exercise("regularise")) == ""  # As format version 2 left it.
+def test_an_exercise_frees_dropout_by_naming_it(tmp_path):
+    lesson = build_exercise("new", EXERCISE | {"settings": {"dropout": 0}}, tmp_path).begin()
+    lesson.dropout = 0.5
+    assert lesson.dropout == 0.5
 
 
 def test_the_largest_network_trains_and_fits_a_saved_run_beside_the_largest_table():

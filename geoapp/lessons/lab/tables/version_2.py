@@ -17,8 +17,13 @@ MOST_INPUTS, MOST_CLASSES = 128, 16
 def choices(table: Table, given: Mapping[str, Any]) -> dict[str, Any]:
     """The target and inputs, where `given` leaves them open."""
     goal = table.column(given["target"]) if given.get("target") else default_target(table, _target)
-    sources, _ = default_inputs([c for c in table.columns if c is not goal], _kind, most=MOST_INPUTS)
-    found: dict[str, Any] = {"target": goal.name, "inputs": tuple(column.name for column in sources)}
+    sources, _ = default_inputs(
+        [c for c in table.columns if c is not goal], _kind, most=MOST_INPUTS
+    )
+    found: dict[str, Any] = {
+        "target": goal.name,
+        "inputs": tuple(column.name for column in sources),
+    }
     if not goal.labels and len(np.unique(goal.values[~np.isnan(goal.values)])) > MOST_CLASSES:
         found["problem"] = "regression"
     return {name: value for name, value in found.items() if not given.get(name)}
