@@ -115,12 +115,12 @@ class Layout:
 
     @cached_property
     def usual(self) -> tuple[str, ...]:
-        """The cards of an embed or a step that names none."""
+        """The names of the cards that an embed or a step shows if it names none."""
         return "plane" if "plane" in self.cards else next(iter(self.pictures), "text"), "bar"
 
     @cached_property
     def readouts(self) -> dict[Readout, Collection[str]]:
-        """Each with the cards that need it, as a `Feed` takes them."""
+        """Every readout of the page with the cards that need it, as a `Feed` takes them."""
         needed: dict[Readout, list[str]] = {}
         for name, card in self._parts():
             for each in (*card.readouts, *(readouts_of(card.picture) if card.picture else ())):
@@ -129,7 +129,7 @@ class Layout:
 
     @cached_property
     def studies(self) -> dict[Study[Any], list[str]]:
-        """Each with the cards that need it."""
+        """Every study of the page, with the names of the cards that need it."""
         needed: dict[Study[Any], list[str]] = {}
         for name, card in self._parts():
             for each in (*card.studies, *(card.picture.studies if card.picture else ())):
@@ -138,7 +138,7 @@ class Layout:
 
     @cached_property
     def actions(self) -> dict[str, tuple[Action, str]]:
-        """By name, each with the card that it belongs to, if it belongs to one."""
+        """Every action of the page by name, with the name of its card, or "" if it has none."""
         taps = (mark.tap for picture in self.pictures.values() for mark in picture.marks.values())
         loose = [*map(as_action, filter(None, taps)), *(button.action for button in self.buttons)]
         loose += [*common.ACTIONS, *opening.ACTIONS, *opening_files.ACTIONS, *sharing.ACTIONS]
@@ -151,7 +151,7 @@ class Layout:
         return {name: card.needs(lesson) for name, card in self.cards.items() if card.needs}
 
     def offered(self, lesson: Lesson) -> list[str]:
-        """Return the names of the cards that the lesson has all that is needed for."""
+        """Return the names of the cards whose needs the lesson meets."""
         met = self.needs_met(lesson)
         return [name for name in self.cards if met.get(name, True)]
 
@@ -160,7 +160,7 @@ class Layout:
         return {"More": rest} if self.menus is None else self.menus
 
     def choose(self, names: Iterable[object]) -> tuple[str, ...]:
-        """These cards, once each."""
+        """Return these names of cards, once each. An unknown name raises InputError."""
         chosen: list[str] = []
         for name in map(str, names):
             if name not in self.cards:
@@ -177,14 +177,14 @@ class Layout:
         return chosen
 
     def _parts(self) -> list[tuple[str, Card]]:
-        """Each card under its name. One inside a menu is part of the settings."""
+        """Return each card with its name. A card inside a menu goes by the Settings card's name."""
         inside = [menu for menu in (self.menus or {}).values() if isinstance(menu, Card)]
         return [*self.cards.items(), *((SETTINGS.name, card) for card in inside)]
 
 
 @cache
 def layout_of(slug: str) -> Layout:
-    """A folder with no page.py gets the usual cards."""
+    """Return the layout of a lesson's page. A folder with no page.py gets the usual cards."""
     if not has_module(slug, "page"):
         return Layout(slug.replace("-", " ").replace("_", " ").capitalize())
     layout = getattr(module_of(slug, "page"), "LAYOUT", None)

@@ -38,7 +38,7 @@ HANDLES = {
 
 @readout(*TRAIL, rest=REST)
 def model_words(lesson: DescentLesson, view: View) -> Frame:
-    """There is room for one line, so the count of mistakes takes the place of the hint."""
+    """Report the model's hint, or the count of mistakes instead, as there is room for one line."""
     if count := lesson.mistakes():
         return {"caption/model": tally(count), "hint/model": ""}
     return {"caption/model": "", "hint/model": HANDLES[lesson.problem] * view.live}
@@ -72,7 +72,7 @@ def landscape_words(lesson: DescentLesson, view: View) -> Frame:
 
 
 def _race_curves(lesson: DescentLesson, view: View) -> tuple[Array, Array]:
-    """The epoch at each step of the race, and each racer's loss there."""
+    """Return the epoch at each step of the race, and each racer's loss there."""
     losses = lesson.landscape.height(race(lesson, view))
     return lesson.timeline.runs[0].time + np.arange(losses.shape[1]) / len(lesson.batches()), losses
 
@@ -87,7 +87,7 @@ def racers(lesson: DescentLesson, view: View) -> Drawn:
 
 
 def loss_extent(lesson: DescentLesson, view: View) -> Extent:
-    """Once the lesson's own optimiser has diverged, the axes fit the racers that went on."""
+    """Return the loss curve's ranges, which fit the other racers once this run has diverged."""
     if lesson.race and lesson.status == "diverged":
         epochs, losses = _race_curves(lesson, view)
         if len(others := losses[~have_diverged(lesson)]):

@@ -42,7 +42,7 @@ TARGET_SCALES = {"always": Option("Always"), "large": Option("Only if large")}
 
 
 class Start(NamedTuple):
-    """Weights start at U(±reach(n_out, n_in)), and every bias at the same value."""
+    """A way to start the weights: from U(±reach(n_out, n_in)), with every bias at one value."""
 
     label: str
     reach: Callable[[int, int], float]
@@ -71,7 +71,7 @@ HIDABLE = (
 
 
 def choose_with(table: Table, settings: Mapping[str, Any]) -> Chosen:
-    """The columns and rows of a table that the lab's settings pick."""
+    """Return the columns and rows of a table that the lab's settings pick."""
     return choose(
         table,
         settings["inputs"],
@@ -109,7 +109,7 @@ def follow(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
 
 
 def _follow_start(table: Table | None, given: dict[str, Any]) -> dict[str, Any]:
-    """Another header or first row makes a new table of the same cells."""
+    """Return the changes, with the table read again if its header or first row has changed."""
     if not table or given.get("dataset", TABLE) != TABLE:
         return given
     start = table.start._replace(**{n: given[n] for n in table.start._fields if n in given})
@@ -119,7 +119,9 @@ def _follow_start(table: Table | None, given: dict[str, Any]) -> dict[str, Any]:
 def _follow_recipe(
     lesson: LabLesson, given: dict[str, Any], size: Size | None, is_new: bool
 ) -> dict[str, Any]:
-    """A setting takes the new data's recipe, unless the user has moved it from the last one's.
+    """Return the training settings that change to the new data's recipe.
+
+    Those that the user has moved from the last data's recipe stay as they are.
 
     With other columns of the same table, only the penalty's rate follows.
     """
@@ -136,7 +138,10 @@ def _follow_recipe(
 
 
 def _follow_set(lesson: LabLesson, given: dict[str, Any]) -> dict[str, Any]:
-    """A built-in set has its own kind of problem, so choosing either one chooses the other."""
+    """Return the changes, with the built-in set and the problem matched to each other.
+
+    Each set has its own kind of problem, so choosing either one chooses the other.
+    """
     wanted = [name for name in TABLE_COLUMNS if given.get(name)]
     if given.get("dataset") == TABLE or wanted:
         name = wanted[0] if wanted else "dataset=table"

@@ -128,7 +128,7 @@ def from_table(table: Table, chosen: Chosen, seed: int, shares: Shares, fair: bo
 
 @dataclass(frozen=True, eq=False)
 class LabData(Data):
-    """X and T are the training points, as the network sees them."""
+    """The lab's data, whose X and T are the training points as the network sees them."""
 
     validation: Data
     test: Data
@@ -140,7 +140,10 @@ class LabData(Data):
     def build(
         cls, source: Source, features: tuple[str, ...], standardize: bool, any_target: bool
     ) -> "LabData":
-        """With `any_target`, a table's target is standardised even if it is not large."""
+        """Return a source's points, scaled and encoded for the network.
+
+        With `any_target`, a table's target is standardised even if it is not large.
+        """
         inputs, y = source.train
         n = len(source.names)
         scale = Scale.standard(inputs) if standardize and len(y) else Scale.none(n)
@@ -183,12 +186,12 @@ class LabData(Data):
 
     @cached_property
     def loss_of_mean(self) -> float:
-        """That of a network which answers every point with the mean of the targets."""
+        """The loss of a network that answers every point with the mean of the targets."""
         return 0.5 * float(self.T[sample(len(self.T))].var())
 
     @cached_property
     def variances(self) -> dict[str, float]:
-        """Of the targets, under the prefix that each part's scores have."""
+        """The variance of the training and the test targets, by their scores' prefix."""
         parts = {prefix: part.T for prefix, part in self.parts.items()}
         return {prefix: float(T.var()) for prefix, T in parts.items() if len(T) and np.ptp(T)}
 
@@ -204,14 +207,14 @@ class LabData(Data):
 
     @cached_property
     def to_picture(self) -> Scale:
-        """From the user's units to the picture's plane, which a table is made to fill."""
+        """The scale from the user's units to the picture's plane, which a table fills."""
         if not self.source.target:
             return Scale.none(2)
         return Scale.fitting(np.vstack([part.inputs for part in self.source.parts]), 0.92 * REACH)
 
     @cached_property
     def to_colour(self) -> Scale:
-        """From an output to the colour scale, which runs from −1 to 1."""
+        """The scale from an output to the colours' range, which runs from −1 to 1."""
         if self.source.classes or not self.source.target:
             return Scale.none(1)
         return Scale.fitting(np.vstack([part.T for part in self.parts.values()]), 1)

@@ -45,7 +45,7 @@ COARSE, FINE = (Grid(-REACH, REACH, n) for n in (12, 24))
 
 
 def shades(lesson: LabLesson, layer: int, values: Array) -> Array:
-    """A layer's values from −1 to 1. A unit that goes beyond is scaled to fit."""
+    """Return a layer's values in the range −1 to 1. A unit that goes beyond is scaled to fit."""
     if layer == len(lesson.sizes) - 1:
         return lesson.data.to_colour.apply(values)
     return values / np.maximum(np.abs(values).max(axis=0), 1)
@@ -90,7 +90,7 @@ def tiling(sizes: tuple[int, ...]) -> Tiling:
 
 
 def sides(lesson: LabLesson) -> tuple[float, float]:
-    """The diagram's left and right. A table's long names get more room on both sides."""
+    """Return the diagram's left and right. A table's long names get more room on both sides."""
     inputs, *_, outputs = lesson.notation.units
     names = (*outputs, *(inputs if len(inputs) <= MOST_NAMED else ()))
     more = 0.5 if lesson.table and max(map(len, names)) > SHORT else 0
@@ -110,7 +110,7 @@ def plan(sizes: tuple[int, ...]) -> Plan:
 
 @drawing("network", "data", "probe", "plot", tiles=Images(cmap=palette.THUMBNAILS))
 def tiles(lesson: LabLesson, view: View) -> Drawn:
-    """One image holds a whole file of thumbnails, since each image costs the browser time."""
+    """Draw the units' thumbnails, one image for each column, as images cost the browser time."""
     _, side, files, _ = tiling(lesson.sizes)
     grid = FINE if side > ROOMY else COARSE
     size, height = grid.n, max(len(units) for _, units, _, _ in files)
@@ -166,7 +166,10 @@ def frames(lesson: LabLesson, view: View) -> Drawn:
 
 
 def _beside(centres: Array, shift: float, names: tuple[str, ...]) -> dict[str, object]:
-    """A long name loses its middle, since those of one column's categories differ at the end."""
+    """Return labels for units, shifted to one side of their centres.
+
+    A long name loses its middle, since those of one column's categories differ at the end.
+    """
     head, tail = LONG // 2, (LONG - 1) // 2
     short = [name if len(name) <= LONG else f"{name[:head]}…{name[-tail:]}" for name in names]
     size = "15px" if max(map(len, short)) <= SHORT and len(names) <= 8 else "11px"

@@ -151,7 +151,10 @@ class LabGuide(Guide):
         return remedies.change("Standardise the table", standardize=True)
 
     def _is_hard(self) -> bool:
-        """Or unknown, as a table is."""
+        """Return whether the data need a wide network.
+
+        Data whose need is unknown, such as a table, count as hard.
+        """
         need = self.need()
         return need is None or need.ample >= self.WIDE["hidden"][0]
 

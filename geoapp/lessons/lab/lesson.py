@@ -280,7 +280,10 @@ class LabLesson(Lesson):
         return {n: usual[n] for n in defaults if getattr(self, n) not in (defaults[n], usual[n])}
 
     def usual_epochs(self) -> int:
-        """Work of version 1 has a random split, and goes on for as long as it always did."""
+        """Return the usual length of a run, which is shorter for a large table with a fair split.
+
+        Work of version 1 has a random split, and goes on for as long as it always did.
+        """
         usual, is_capped = self.default_epochs, self.table and self.split == "fair"
         return table_epochs(len(self.data.X), usual) if is_capped else usual
 
@@ -402,7 +405,7 @@ class LabLesson(Lesson):
         return LOSSES.get(self.loss) or (CROSS_ENTROPY if self.data.T.shape[1] > 1 else SQUARED)
 
     def _fixed(self) -> Array:
-        """Marks the frozen layers, and the rows and columns of the units that are off."""
+        """Return a mask of θ: frozen layers, and the rows and columns of units that are off."""
         fixed = np.zeros(self.network.theta.shape, bool)
         layers = self.network.architecture.split(fixed)
         for number in self.frozen:
@@ -432,11 +435,11 @@ class LabLesson(Lesson):
         )
 
     def predict_table(self) -> Array:
-        """For every row, even one with no target: an index into the classes, or a value."""
+        """Return each row's prediction, even with no target: a class's index, or a value."""
         return np.concatenate(list(self.predict_rows()))
 
     def predict_rows(self) -> Iterator[Array]:
-        """The same, some rows at a time, by the weights and settings of this moment."""
+        """Yield the predictions some rows at a time, by this moment's weights and settings."""
         if not self.table:
             raise InputError("There is no table. Load one under “Your table”.")
         columns, data, network = self.data.source.columns, self.data, self.network
@@ -474,7 +477,7 @@ class LabLesson(Lesson):
             yield
 
     def confusion(self) -> Array:
-        """Counts by true class (rows) and predicted class. They are sampled as the scores are."""
+        """Return counts by true class (rows) and predicted class, sampled as the scores are."""
         if self.estimates_scores() and not self.estimated and self._exact_confusion is not None:
             return self._exact_confusion
         return scores.sampled_confusion(self.network, self.data)
@@ -491,7 +494,7 @@ class LabLesson(Lesson):
         return tuple(statement(self.table, self.data.source)) if self.table else ()
 
     def description(self) -> str:
-        """A table's target, problem and inputs, and what was left out or filled in."""
+        """Describe a table's target, problem and inputs, and what was left out or filled in."""
         return "\n".join(self.notes())
 
     def facts(self) -> dict[str, Any]:

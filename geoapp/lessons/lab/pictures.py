@@ -39,25 +39,29 @@ MOST_LINES = 8
 
 
 def enlarged(lesson: LabLesson) -> Part | None:
-    """The selected unit, if the plane shows it in place of the output."""
+    """Return the selected unit if the plane shows it in place of the output, or else None."""
     part = lesson.selection
     is_the_output = part == Part(len(lesson.sizes) - 1, 0) and lesson.sizes[-1] == 1
     return part if part and part.source is None and not is_the_output else None
 
 
 def shows_test_points(lesson: LabLesson, view: View) -> bool:
-    """Nobody can erase a point that is not shown, and a painted one must not vanish."""
+    """Return whether the test points are drawn.
+
+    Besides on request, they are while erasing and on a blank canvas: nobody can erase a point that
+    is not shown, and a painted one must not vanish.
+    """
     is_blank = bool(lesson.paint and lesson.paint.blank)
     return lesson.show_test or is_blank or plane.brush_in_hand(lesson, view) == "erase"
 
 
 def is_curve(lesson: LabLesson) -> bool:
-    """With one input and a number to predict, the second axis shows that number."""
+    """Return whether the picture is a curve, with one input across and the target's value up."""
     return len(drawn_inputs(lesson)) == 1 and not lesson.data.source.classes
 
 
 def _grid(lesson: LabLesson) -> Grid:
-    """A large network is drawn more coarsely."""
+    """Return the grid on which the plane is drawn, which is coarser for a large network."""
     return lesson.plane.grid if sum(lesson.sizes) <= 64 else replace(lesson.plane.grid, n=48)
 
 
@@ -136,7 +140,10 @@ def samples(lesson: LabLesson, view: View) -> Drawn:
 
 
 def unit_lines(lesson: LabLesson, view: View) -> Drawn:
-    """A table's wide first layer would bury the points, so only the selected unit has a line."""
+    """Draw the first layer's lines.
+
+    A table's wide first layer would bury the points, so there only the selected unit has a line.
+    """
     drawn = LINES.draw(lesson, view)
     if lesson.table and lesson.sizes[1] > MOST_LINES:
         return {name: rows for name, rows in drawn.items() if LINES.marks[name].focus}

@@ -65,7 +65,10 @@ class LabPlane(Plane):
         return {} if self.lesson.table else self.lesson.data.legend
 
     def another_class(self) -> dict[str, Any]:
-        """A blank canvas moves to a set of many classes, and its points keep their colours."""
+        """Return the changes that add a class to a blank canvas, or none if it can have no more.
+
+        The canvas moves to a set of many classes, and its points keep their colours.
+        """
         lesson, paint, colours = self.lesson, self.lesson.paint, list(self.brushes())
         is_full = len(colours) >= lesson.param["classes"].bounds[1]
         if not (paint and paint.blank and colours) or lesson.problem == "regression" or is_full:

@@ -40,7 +40,9 @@ HOME = re.compile(r"(^|playground\.tensorflow\.org|/lab)/?(index\.html)?$")
 
 
 def is_playground(link: SplitResult) -> bool:
-    """By its keys, since courses host copies of Playground under their own names.
+    """Return whether a link is one of Playground's.
+
+    Its keys decide, since courses host copies of Playground under their own names.
 
     Other sites have an x or a seed too, so away from Playground and the lab those are too little.
     """
@@ -52,7 +54,7 @@ def is_playground(link: SplitResult) -> bool:
 
 
 def translate(fragment: str) -> tuple[dict[str, Any], list[str]]:
-    """The settings, still unchecked, and notes on what had to change."""
+    """Return the lab's settings for a link, still unchecked, and notes on what had to change."""
     every = dict(parse_qsl(fragment, keep_blank_values=True))
     given = {key: value for key, value in every.items() if value}  # Empty means the default.
     notes = []

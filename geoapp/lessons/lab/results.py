@@ -29,7 +29,7 @@ TOUCHING = 0.012  # Of the picture's side. Dots this near hide one another, so a
 
 
 def judged(lesson: LabLesson) -> tuple[str, Points, Array]:
-    """Which points are judged, those points, and their rows in the table."""
+    """Return "test" or "training" for the points that are judged, those points, and their rows."""
     source = lesson.data.source
     if len(source.test.y):
         return "test", source.test, source.test_rows
@@ -37,7 +37,7 @@ def judged(lesson: LabLesson) -> tuple[str, Points, Array]:
 
 
 def pick(lesson: LabLesson, view: View, part: str) -> None:
-    """A cell of the confusion matrix by its place, or a dot by its place among the dots."""
+    """Pick a cell of the confusion matrix by its place, or a dot by its place among the dots."""
     last = _places(lesson) - 1
     view.picked = (lesson.data, read_whole(part, "The place", 0, last)) if part != "" else None
 
@@ -85,7 +85,7 @@ def _in_cell(lesson: LabLesson, cell: int) -> tuple[str, Array, list[str]]:
 
 
 def _pairs(lesson: LabLesson) -> tuple[Array, Array]:
-    """The judged points that are drawn, and the actual and predicted value of each."""
+    """Return the indices of the judged points drawn, and their actual and predicted values."""
     data = lesson.data
     among = np.arange(len(data.judged.X))[sample(len(data.judged.X), MOST_DOTS)]
     predicted = data.target_scale.undo(lesson.network(data.judged.X[among]))
@@ -93,7 +93,7 @@ def _pairs(lesson: LabLesson) -> tuple[Array, Array]:
 
 
 def units(lesson: LabLesson) -> Extent:
-    """The range of the targets, on both axes. It does not move with the predictions."""
+    """Return the targets' range, for both axes. It does not move with the predictions."""
     y = judged(lesson)[1].y
     low, high = (float(y.min()), float(y.max())) if len(y) else (0, 0)
     margin = 0.1 * (high - low) or 1
@@ -101,7 +101,7 @@ def units(lesson: LabLesson) -> Extent:
 
 
 def _placed(lesson: LabLesson, pairs: Array) -> Array:
-    """From 0 to 1. A prediction beyond the picture stays at its edge."""
+    """Return the pairs' places from 0 to 1. A prediction beyond the picture stays at its edge."""
     low, high, _, _ = units(lesson)
     return np.asarray((pairs - low) / (high - low)).clip(0.01, 0.99)
 

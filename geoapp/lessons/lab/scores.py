@@ -56,7 +56,7 @@ def sampled_confusion(network: Network, data: LabData) -> Array:
 
 
 def exactly(network: Network, loss: Loss, data: LabData) -> Iterator[Exact | None]:
-    """Yields None after each slice, and at last the result."""
+    """Score every point in slices, yielding None after each slice and at last the result."""
     means: dict[str, float] = {}
     counts = []
     for prefix, part in _parts(data):
@@ -86,7 +86,7 @@ def _score(network: Network, loss: Loss, data: LabData, X: Array, T: Array) -> d
 
 
 def _completed(means: dict[str, float], data: LabData) -> dict[str, float]:
-    """A table's scores, with those that are no means over its rows."""
+    """Return the scores, adding for a table those that are not means over its rows."""
     if not data.source.target:
         return means
     found = {name: value for name, value in means.items() if not name.endswith("squares")}

@@ -29,7 +29,7 @@ def _box(seed: int, purpose: str, n: int, reach: float) -> Array:
 
 
 def _dealt(k: int) -> tuple[Array, Array]:
-    """Each point's class, dealt in turn, and how far from 0 to 1 it comes within its class."""
+    """Return each point's class, dealt in turn, and its place from 0 to 1 within that class."""
     places, classes = np.divmod(np.arange(N_LABELLED), k)
     return classes, places / (places[-1] + 1)
 
@@ -77,7 +77,7 @@ def _surface(height: Callable[[Array], Array]) -> Sampler:
 
 
 def _cones(points: Array) -> Array:
-    """Six cones of radius 2, which do not overlap."""
+    """Return the heights at these points of six cones of radius 2, which do not overlap."""
     tips = np.array([(x, y) for y in (2.5, -2.5) for x in (-4, 0, 4)])
     heights = np.maximum(1 - np.linalg.norm(points[:, None] - tips, axis=-1) / 2, 0)
     return heights @ np.array([1, -1, 1, -1, 1, -1])

@@ -64,7 +64,7 @@ def why(lesson: LogicLesson, view: View) -> Frame:
 
 @readout("data", "shown")
 def proof(lesson: LogicLesson, view: View) -> Frame:
-    """Marks, in the truth table, the four rows that no single unit can tell apart."""
+    """Mark, in the truth table, the four rows that no single unit can tell apart."""
     marked = np.zeros(len(lesson.train_points), np.uint8)
     if "why" in view.shown and isinstance(found := verdict(lesson.table), Inseparable):
         marked[[*found.true_rows, *found.false_rows]] = 1

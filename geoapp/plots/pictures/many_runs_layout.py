@@ -71,7 +71,10 @@ class RunsLayout:
         return FILL * self.pitch
 
     def value_labels(self) -> list[tuple[float, float, str]]:
-        """Where there is no room for them all, short ones are thinned out and long ones cut."""
+        """Return each value's label as (x, y, text).
+
+        Where there is no room for them all, short ones are thinned out and long ones are cut.
+        """
         lines, longest = self.label_lines, max(map(len, self.labels))
         every = math.ceil(min(longest + 1, 6) * LETTER / (lines * self.column))
         labels = []

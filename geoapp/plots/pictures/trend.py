@@ -30,7 +30,7 @@ class LossAxis(NamedTuple):
 
     @classmethod
     def fitting(cls, losses: Array) -> "LossAxis":
-        """For losses of shape (series, values, seeds), where a diverged run's are infinite."""
+        """Return an axis for losses of shape (series, values, seeds), infinite if diverged."""
         finite = losses[np.isfinite(losses) & (losses > 0)]
         if not finite.size:
             return cls(np.array([0.0, 1.0]), False)

@@ -8,7 +8,10 @@ LAST_LINE = 10**7
 
 
 class FileLine(Text):
-    """A line's number as text, or "" to leave it to the reader. A header may also be "none"."""
+    """A setting that holds a line's number as text, or "" to leave it to the reader.
+
+    A header may also be "none".
+    """
 
     def read(self, value: object) -> str:
         word = str(value).strip().lower()

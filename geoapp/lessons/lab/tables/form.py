@@ -36,7 +36,7 @@ class Workbook(NamedTuple):
 
 
 class Form(NamedTuple):
-    """What the form shows. The view holds one that says more than the lesson can."""
+    """The contents of the table form. The view holds one when it says more than the lesson can."""
 
     table: Table | None = None
     target: str = ""
@@ -47,7 +47,7 @@ class Form(NamedTuple):
 
     @property
     def held(self) -> set[Held]:
-        """What a server counts against its limit."""
+        """The table and workbook that a server counts against its memory limit."""
         things = (self.table and self.table.held, self.workbook and self.workbook.file)
         return {thing for thing in things if thing}
 
@@ -61,7 +61,7 @@ def form_of(lesson: LabLesson, view: View) -> Form:
 
 
 def _remarks(lesson: LabLesson, form: Form) -> dict[str, str]:
-    """What there is to say of each column: why it is left out, or how many gaps were filled."""
+    """Return a remark by column: why it is left out, or how many gaps were filled."""
     if form.trouble or not form.table:
         return {}
     source = lesson.data.source
@@ -70,7 +70,7 @@ def _remarks(lesson: LabLesson, form: Form) -> dict[str, str]:
 
 
 def _first_lines(table: Table | None) -> dict[int, str]:
-    """The start of each line that is offered as the header or the first row, by its number."""
+    """Return the start of each line that is offered as the header or first row, by its number."""
     if not (table and (outline := table.outline)):
         return {}
     lines = dict([row for row in outline.aside if row[0] < outline.lines[0]][:MOST_ABOVE])
@@ -140,7 +140,10 @@ def table_start(page: Page, message: Message) -> Slices[None]:
 
 @action()
 def target_gaps(page: Page, message: Message) -> None:
-    """This goes through the form, where a target of ticks and blanks waits until it is set."""
+    """Set what becomes of rows with no target.
+
+    This goes through the form, where a target of ticks and blanks waits until it is set.
+    """
     value = page.lesson.setting("target_gaps").read(message.get("value"))
     _offer(page, _form(page)._replace(target_gaps=value, trouble=""))
 
@@ -165,13 +168,13 @@ def role(page: Page, message: Message) -> None:
 
 @action()
 def no_inputs(page: Page, message: Message) -> None:
-    """The quick way to a few columns of a wide table."""
+    """Leave out every input, which is the quick way to choose a few columns of a wide table."""
     _offer(page, _form(page)._replace(inputs=(), trouble=""))
 
 
 @action()
 def drop_form(page: Page, message: Message) -> None:
-    """Back to the table in use, if there is one."""
+    """Discard the form's choices, and go back to the table in use if there is one."""
     held = _form(page)
     is_in_use = held.table and held.table is page.lesson.own["table"]
     page.view.form = held._replace(trouble="") if is_in_use else None
@@ -193,7 +196,10 @@ def _read_sheet(page: Page, workbook: Workbook) -> Slices[Form]:
 
 
 def _offer(page: Page, form: Form) -> None:
-    """Choices that cannot be used wait in the form, where the next click may mend them."""
+    """Use the form's choices, or keep them in the form if they cannot be used.
+
+    There the next click may mend them.
+    """
     page.make_room(0, form.held)
     if table := form.table:
         try:
@@ -210,7 +216,7 @@ def _offer(page: Page, form: Form) -> None:
 
 
 def _use(page: Page, table: Table, form: Form) -> None:
-    """With no target, the columns get their default roles."""
+    """Give the lesson a table and the form's choices, or default roles if there is no target."""
     lesson, usual = page.lesson, page.lesson.usual_recipe(table)
     if form.target and not form.inputs:
         raise InputError("Make at least one column an input.")

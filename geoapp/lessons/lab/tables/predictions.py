@@ -17,7 +17,7 @@ CELLS_AT_ONCE = 2000
 
 @action(doing="Writing the predictions")
 def predictions(page: Page, message: Message) -> Slices[None]:
-    """It keeps to the weights that it was asked for with."""
+    """Download the table with a prediction for each row, by the weights at the time of asking."""
     lesson = page.lesson
     assert isinstance(lesson, LabLesson)
     if not (table := lesson.table):
@@ -41,5 +41,8 @@ def predictions(page: Page, message: Message) -> Slices[None]:
 
 
 def _harmless(cell: str) -> str:
-    """A number in any spelling, such as -1,5 or +3%, cannot run as a formula. Nor can a dash."""
+    """Return a cell in a form that a spreadsheet cannot run as a formula.
+
+    A number in any spelling, such as -1,5 or +3%, cannot run and is left as it is. So is a dash.
+    """
     return cell if is_number(cell) or is_missing(cell) else inert_cell(cell)

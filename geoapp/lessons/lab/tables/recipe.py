@@ -24,7 +24,9 @@ class Size(NamedTuple):
 
 
 def table_recipe(size: Size, plain: bool = False) -> dict[str, Any]:
-    """With momentum and an L2 penalty the weights settle, so training on does little harm.
+    """Return the settings with which to train on a table of this size.
+
+    With momentum and an L2 penalty the weights settle, so training on does little harm.
 
     The penalty grows with the inputs, which are chances to fit noise, and fades as rows are added.
     Many classes need less of it: each has only its share of the rows to hold its own weights up.

@@ -40,7 +40,10 @@ def statement(table: Table, source: Source) -> list[str]:
 
 
 def _doubt_about_header(table: Table) -> list[str]:
-    """There is none if the user chose, or if the first line has words above columns of numbers."""
+    """Return a note on which line was taken as the header, if that is in doubt.
+
+    There is none if the user chose, or if the first line has words above columns of numbers.
+    """
     if not (outline := table.outline) or any(outline.asked):
         return []
     above = [line for line, _ in outline.aside if line < outline.lines[0]]

@@ -13,7 +13,7 @@ MOST_CLASSES = 8
 
 
 def choices(table: Table, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The target, inputs, problem and drawn inputs, where `given` leaves them open."""
+    """Return version 1's target, inputs, problem and drawn inputs, where `given` has none."""
     goal = table.column(given["target"]) if given.get("target") else table.columns[-1]
     sources = [*map(table.column, given.get("inputs", ()))] or _inputs(table, goal)
     found = {"target": goal.name, "inputs": tuple(column.name for column in sources)}
@@ -25,7 +25,7 @@ def choices(table: Table, given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _inputs(table: Table, goal: Column) -> list[Column]:
-    """The numeric columns before the target; or after it, if the table starts with its target."""
+    """Return the numeric columns before the target, or those after it if there are none before."""
     place, first = table.columns.index(goal), table.columns[0]
     sources = [column for column in table.columns[:place] if column.numeric]
     sources = sources or [column for column in table.columns[place + 1 :] if column.numeric]

@@ -15,7 +15,7 @@ MOST_INPUTS, MOST_CLASSES = 128, 16
 
 
 def choices(table: Table, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The target and inputs, where `given` leaves them open."""
+    """Return version 2's target and inputs, where `given` leaves them open."""
     goal = table.column(given["target"]) if given.get("target") else default_target(table, _target)
     sources, _ = default_inputs(
         [c for c in table.columns if c is not goal], _kind, most=MOST_INPUTS
@@ -35,5 +35,8 @@ def _target(column: Column) -> Kind:
 
 
 def _kind(column: Column) -> Kind:
-    """A count was an identifier only if it started from 0 or 1, or was named like one."""
+    """Return a column's kind as version 2 judged it.
+
+    A count was an identifier only if it started from 0 or 1, or was named like one.
+    """
     return Kind("number") if kind_of(column).reason == COUNTS_UP else kind_of(column)
