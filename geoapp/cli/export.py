@@ -122,8 +122,8 @@ def gradescope(folder: Path, output: Path) -> None:
     Example:
       geoapp export gradescope week1 -o autograder.zip
     """
+    from geoapp.course.judging import tolerance_notes  # noqa: PLC0415
     from geoapp.course.points import as_mark  # noqa: PLC0415
-    from geoapp.course.questions.question import tolerance_notes  # noqa: PLC0415
     from geoapp.grading.assignment import Assignment  # noqa: PLC0415
     from geoapp.hosts.autograder import write_autograder  # noqa: PLC0415
 

@@ -17,7 +17,7 @@ from geoapp.course.files.older_defaults import differences
 from geoapp.course.files.reading import build_exercise, read_exercise
 from geoapp.course.files.writing import exercise_fields
 from geoapp.course.goals import unmet
-from geoapp.course.questions.question import tolerance_notes
+from geoapp.course.judging import tolerance_notes
 from geoapp.course.tour import Tour
 from geoapp.course.variants import is_same_for_all
 from geoapp.errors import InputError, quote, suggest

@@ -1,5 +1,6 @@
 """An exercise, and the check that a run respects its locks."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -49,6 +50,14 @@ class Exercise:
     @property
     def is_lessons_tour(self) -> bool:
         return bool(self.steps) and self.name == f"{self.lesson}-tour"
+
+    @property
+    def all_questions(self) -> list[Question]:
+        """The steps' questions and then the exercise's own, in the order a student meets them."""
+        return [*(each for step in self.steps for each in step.questions), *self.questions]
+
+    def unanswered(self, replies: Mapping[str, str]) -> list[Question]:
+        return [q for q in self.all_questions if q.is_marked and q.fault_in(replies.get(q.key, ""))]
 
     @cached_property
     def first_moment(self) -> Moment:

@@ -7,7 +7,6 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from geoapp.course.exercise import Exercise
-from geoapp.course.questions.question import all_of
 from geoapp.course.questions.replies import read_replies
 from geoapp.course.revisions.records import (
     ASKED,
@@ -69,7 +68,7 @@ def write_hand_in(
     """Return a hand-in's JSON. The goals need not be met, but the locks must hold."""
     if task := (tour or Tour(exercise)).task(len(exercise.steps)):
         task.check(run)
-    asked = {each.key: replies[each.key] for each in all_of(exercise) if each.key in replies}
+    asked = {each.key: replies[each.key] for each in exercise.all_questions if each.key in replies}
     made = datetime.now(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
     identifier = identifier or exercise.identifier
     cover = Cover(exercise.name, student.strip(), answer.strip(), asked, identifier, made)

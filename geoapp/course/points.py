@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from geoapp.course.exercise import Exercise
-from geoapp.course.questions import question
 from geoapp.course.questions.question import Question
 from geoapp.course.tour import Tour
 
@@ -68,7 +67,7 @@ def _with_given_points(exercise: Exercise) -> list[tuple[float | None, ScoredPar
 
 
 def marked_questions(exercise: Exercise) -> list[Question]:
-    return [question for question in question.all_of(exercise) if question.is_marked]
+    return [question for question in exercise.all_questions if question.is_marked]
 
 
 def name_of(question: Question) -> str:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from geoapp.course.catalogue import find_exercise, shipped
 from geoapp.course.exercise import Exercise
+from geoapp.course.judging import tolerance_notes
 from geoapp.course.points import as_mark
-from geoapp.course.questions.question import tolerance_notes
 from geoapp.course.tour import Tour
 from geoapp.errors import InputError, at, quote
 from geoapp.grading.assignment import Assignment, Marks, other_folder, shown_name, some_of

@@ -10,8 +10,8 @@ import numpy as np
 from geoapp.course.exercise import Exercise
 from geoapp.course.goals import unmet
 from geoapp.course.hand_ins import Cover, match_hand_in, read_cover
+from geoapp.course.judging import Verdict, judge
 from geoapp.course.points import ScoredPart, marked_questions, name_of, parts_of, worth_of
-from geoapp.course.questions.question import Verdict
 from geoapp.course.tour import Tour
 from geoapp.course.variants import variant, whose
 from geoapp.errors import InputError, quote
@@ -104,7 +104,7 @@ class Marker:
         values = tuple(tour.values(lesson, self._spare))
         replies, version = mark.cover.replies, read_version(fields["version"], "file")
         verdicts = {
-            question.key: question.judge(replies.get(question.key, ""), exercise, version)
+            question.key: judge(question, replies.get(question.key, ""), exercise, version)
             for question in self.questions
         }
         mark.values, mark.missed, mark.verdicts = values, unmet(self.goals, values), verdicts

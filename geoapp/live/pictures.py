@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from geoapp.course.questions.question import all_of
 from geoapp.live.frames import Frame, Readout
 from geoapp.model.lesson import Lesson
 from geoapp.plots.marks import Chart, Drawing
@@ -34,7 +33,7 @@ def _description(picture: Chart, lesson: Lesson, view: View) -> Frame:
     if not (picture.describe and picture.applies(lesson, view)):
         return {}
     words, exercise = picture.describe(lesson, view), view.whole_exercise
-    if exercise and any(each.is_marked and not each.choices for each in all_of(exercise)):
+    if exercise and any(each.is_marked and not each.choices for each in exercise.all_questions):
         words = f"{without_measurements(words)} A marked question may ask for these numbers."
     elif lesson.rules and "values" in lesson.rules.hide:
         words = without_measurements(words)

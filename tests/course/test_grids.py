@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from geoapp.course import pack_course, unpack_course, write_hand_in
+from geoapp.course.judging import judge
 from geoapp.course.variants import variant
 from geoapp.errors import InputError
 from geoapp.grading.assignment import Assignment
@@ -40,7 +41,7 @@ def typed(numbers):
 )
 def test_each_entry_is_read_and_judged_as_a_number_is(read, reply, is_right, note):
     exercise = read(asking('answer = [[1, "1/2"], [-3, 0.25]]\ntolerance = 0.01'))
-    verdict = exercise.questions[0].judge(reply, exercise)
+    verdict = judge(exercise.questions[0], reply, exercise)
     assert verdict[:2] == (is_right, "[1, 0.5; −3, 0.25]")
     assert verdict.note.startswith(note)
     assert bool(verdict.note) == bool(note)
@@ -75,7 +76,7 @@ def test_a_layers_quantities_are_those_of_mazurs_worked_example(read):
     }
     exercise = read(asking(*(f'quantity = "{name}"\ntolerance = 1e-6' for name in published)))
     for question, numbers in zip(exercise.questions, published.values(), strict=True):
-        assert question.judge(typed(numbers), exercise).is_right, question.quantity
+        assert judge(question, typed(numbers), exercise).is_right, question.quantity
     assert {"values", "arithmetic"} <= exercise.hide
 
 
@@ -96,7 +97,7 @@ def test_each_variant_has_its_own_vector_in_the_key_and_on_gradescope(read, tmp_
     W, b = ann.start.progress.network.layers[0]
     reply = typed(W @ [2, -1] + b)
     [listed] = AnswerKey(exercise, ["Ann"]).answers["Ann"]
-    assert ann.questions[0].judge(listed, ann).is_right
+    assert judge(ann.questions[0], listed, ann).is_right
     for own, points in ((ann, 1), (bo, 0)):
         submit(tmp_path, write_hand_in(own, own.start, "Ann", "", replies={"1": reply}))
         found = results(Assignment(tmp_path), tmp_path)

@@ -10,8 +10,8 @@ from geoapp.analysis.arithmetic import backward_pass
 from geoapp.course import pack_course, unpack_course
 from geoapp.course.catalogue import review
 from geoapp.course.hand_ins import read_cover, write_hand_in
+from geoapp.course.judging import judge
 from geoapp.course.questions.quantities import Place, quantities, work_out
-from geoapp.course.questions.question import all_of
 from geoapp.course.variants import variant
 from geoapp.data.numerals import number_in
 from geoapp.errors import InputError
@@ -27,7 +27,7 @@ def asking(keys, lesson="backprop", top=""):
 
 
 def expected(exercise):
-    return number_in(all_of(exercise)[-1].judge("", exercise).expected)
+    return number_in(judge(exercise.all_questions[-1], "", exercise).expected)
 
 
 @pytest.fixture
@@ -102,7 +102,7 @@ def test_a_steps_quantity_is_of_the_step_as_it_opens(read):
 def test_a_tolerance_includes_its_ends(read):
     exercise = read(asking('answer="3/10"\ntolerance=0.1'))
     replies = "0.2", "0,4", "0.4001", "−0.3", "", "a third"
-    verdicts = [exercise.questions[0].judge(reply, exercise) for reply in replies]
+    verdicts = [judge(exercise.questions[0], reply, exercise) for reply in replies]
     assert [each.is_right for each in verdicts] == [True, True, False, False, False, False]
     assert verdicts[-1].note == "“a third” is not a number."
 
@@ -133,12 +133,12 @@ def test_a_packed_course_asks_everything_and_can_judge_only_practice(read):
     packed = pack_course({"quiz": read(QUIZ), "tour": read(TOUR)})
     assert [secret for secret in (*SECRETS, '"It shrinks"}') if secret in packed] == []
     quiz, tour = unpack_course(packed).values()
-    assert [each.key for each in all_of(tour)] == ["step 1.1", "step 1.2", "step 2.1"]
+    assert [each.key for each in tour.all_questions] == ["step 1.1", "step 1.2", "step 2.1"]
     practice, _, choice, _ = quiz.questions
     assert (choice.choices, choice.correct) == (("It grows", "It shrinks", "Nothing"), "")
-    assert practice.judge("0,593", quiz).is_right
+    assert judge(practice, "0,593", quiz).is_right
     with pytest.raises(InputError, match="lacks the answer to question 3"):
-        choice.judge("It shrinks", quiz)
+        judge(choice, "It shrinks", quiz)
 
 
 def test_damaged_replies_are_left_out():
@@ -191,7 +191,7 @@ def test_the_author_is_told_that_a_rounded_reply_would_be_wrong(read, keys, is_t
     review([exercise], notes.append)
     assert ["such as 0.3333 is marked wrong" in note for note in notes] == [True] * is_told
     question = exercise.questions[0]
-    assert question.judge(question.judge("", exercise).expected, exercise).is_right
+    assert judge(question, judge(question, "", exercise).expected, exercise).is_right
 
 
 @pytest.mark.parametrize(

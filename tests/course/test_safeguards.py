@@ -57,7 +57,7 @@ def arrive(exercise):
 def test_a_marked_activation_is_printed_nowhere(clock, read, slug):
     plain = lesson_named(slug)()
     output = next(
-        n for n, part in plain.notation.parts.items() if part == (len(plain.layers), 0, None)
+        n for n, part in plain.notation.parts.items() if part[:3] == (len(plain.layers), 0, None)
     )
     visitor = arrive(read(asking(slug, output)))
     lesson = visitor.lesson

@@ -17,10 +17,10 @@ from geoapp.course.files.keys import (
     read_text,
     read_texts,
 )
-from geoapp.course.files.safeguards import guarded, lifted_locks
+from geoapp.course.files.safeguards import conflicts, guarded, hidden_for, lifted_locks
 from geoapp.course.files.toml import parse
 from geoapp.course.goals import read_goals
-from geoapp.course.questions.giveaways import VALUES, WORKED_OUT, conflicts, giveaways, hidden_for
+from geoapp.course.questions.giveaways import VALUES, WORKED_OUT, giveaways
 from geoapp.course.questions.question import read_questions
 from geoapp.course.steps import Step, read_hide, read_steps, read_weights
 from geoapp.data.tables import Table, unpack_table

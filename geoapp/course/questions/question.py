@@ -1,13 +1,10 @@
 """Questions that mark themselves. docs/questions.md describes their keys."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +20,6 @@ from geoapp.course.files.keys import (
 )
 from geoapp.course.questions.grids import (
     AnswerGrid,
-    as_written,
     grid_text,
     read_cell,
     read_grid,
@@ -36,17 +32,11 @@ from geoapp.course.questions.quantities import (
     read_place,
     work_out_all,
 )
-from geoapp.course.questions.replies import MAX_CHOICE, as_version_2_read, number_text
+from geoapp.course.questions.replies import MAX_CHOICE, number_text
 from geoapp.errors import InputError, at, quote, suggest
 from geoapp.model.editing.notation import Notation
-from geoapp.model.folders import lesson_named
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import read_number
-from geoapp.model.storage.versions import VERSION
-
-if TYPE_CHECKING:
-    from geoapp.course.exercise import Exercise
-    from geoapp.course.moments import Moment
 
 MOST_QUESTIONS = 30
 FAR = 1e15
@@ -60,12 +50,6 @@ KINDS = {
     "withheld": ("choices", "tolerance", "input", "example", "grid"),  # See `public_fields`.
 }
 SECRET = ("correct", "answer", "quantity", "explain")
-
-
-class Verdict(NamedTuple):
-    is_right: bool
-    expected: str
-    note: str = ""  # Why the reply could not be compared with that, or how much of it is right.
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,12 +98,12 @@ class Question:
 
     def as_read(self, reply: str) -> str:
         """Return the numbers that a valid reply is read as, written out as text."""
-        return self._text_of(self._numbers_in(reply))
+        return self.text_of(self.numbers_in(reply))
 
-    def _numbers_in(self, reply: str) -> Array:
+    def numbers_in(self, reply: str) -> Array:
         return self.grid.read(reply) if self.grid else np.array([[read_cell(reply)]])
 
-    def _text_of(self, numbers: Array) -> str:
+    def text_of(self, numbers: Array) -> str:
         return grid_text(numbers) if self.grid else number_text(numbers.item())
 
     def fault_in(self, reply: str) -> str:
@@ -131,80 +115,10 @@ class Question:
                 "" if reply.strip() in self.choices else f"{quote(reply)} is none of the choices."
             )
         try:
-            self._numbers_in(reply)
+            self.numbers_in(reply)
         except InputError as error:
             return str(error)
         return ""
-
-    def judge(self, reply: str, exercise: Exercise, version: int = VERSION) -> Verdict:
-        """Judge a reply. `exercise` is the whole exercise, in the student's own variant.
-
-        `version` is that of the hand-in, which keeps the mark that its own version gave it.
-        """
-        if "withheld" in self.fields:
-            raise InputError(f"This copy of the exercise lacks the answer to {self.name}.")
-        if self.choices:
-            return Verdict(reply.strip() == self.correct, self.correct, self.fault_in(reply))
-        wanted = _value(self, exercise) if self.answer is None else self.answer
-        # Of an answer such as 1/3, no rounded form would be right.
-        expected = (
-            as_written(self.fields["answer"]) if self.endless_numbers else self._text_of(wanted)
-        )
-        if version <= 2 and reply.strip():
-            if (noted := as_version_2_read(reply)) is None:
-                return Verdict(False, expected, f"{quote(reply)} was not taken as a number.")
-            reply = noted
-        if fault := self.fault_in(reply):
-            return Verdict(False, expected, fault)
-        is_near = abs(self._numbers_in(reply) - wanted) <= self.tolerance + ROUNDING * abs(wanted)
-        is_partly_right = is_near.any() and not is_near.all()
-        note = f"Entries right: {is_near.sum()} of {is_near.size}." if is_partly_right else ""
-        return Verdict(bool(is_near.all()), expected, note)
-
-    def start(self, exercise: Exercise) -> Lesson:
-        """Return a lesson that holds the question's moment. Callers share it."""
-        return _lesson_at(self.moment(exercise))
-
-    def moment(self, exercise: Exercise) -> Moment:
-        """Return the state in which its step or its exercise opens, with nothing changed."""
-        from geoapp.course.tour import Tour  # noqa: PLC0415 (a tour is made of questions)
-
-        k = len(exercise.steps) if self.step is None else self.step
-        return Tour(exercise).opening(k) if exercise.steps else exercise.first_moment
-
-
-@lru_cache(maxsize=8)
-def _lesson_at(moment: Moment) -> Lesson:
-    lesson = lesson_named(moment.run.lesson)()
-    moment.put_into(lesson)
-    return lesson
-
-
-@lru_cache(maxsize=4 * MOST_QUESTIONS)
-def _value(question: Question, exercise: Exercise) -> Array:
-    with at(question.name.capitalize()):
-        return work_out_all(question.quantity, question.start(exercise), question.place)
-
-
-def all_of(exercise: Exercise) -> list[Question]:
-    """List the questions as a student meets them: the steps' first, then the exercise's own."""
-    return [*(each for step in exercise.steps for each in step.questions), *exercise.questions]
-
-
-def unanswered(exercise: Exercise, replies: Mapping[str, str]) -> list[Question]:
-    return [q for q in all_of(exercise) if q.is_marked and q.fault_in(replies.get(q.key, ""))]
-
-
-def tolerance_notes(exercises: Iterable[Exercise]) -> list[str]:
-    """Return a warning for each question that lacks a tolerance and so fails a rounded reply."""
-    return [
-        f"In the exercise {quote(exercise.name)}, {each.name} has no tolerance, so a rounded "
-        f"reply such as {each.endless_numbers[0]:.4g} is marked wrong. Give it a line such as "
-        "tolerance = 0.001, or tolerance = 0 if only the exact value will do."
-        for exercise in exercises
-        for each in all_of(exercise)
-        if each.endless_numbers and "tolerance" not in each.fields
-    ]
 
 
 def read_questions(entries: object, start: Lesson, step: int | None = None) -> tuple[Question, ...]:

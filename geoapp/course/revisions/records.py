@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 
 from geoapp.course.exercise import Exercise
 from geoapp.course.goals import write_goal
-from geoapp.course.questions.question import Question, all_of
+from geoapp.course.judging import moment_of
+from geoapp.course.questions.question import Question
 from geoapp.course.questions.replies import MOST_REPLIES
 from geoapp.course.revisions.terms import digest, digest_of_run, edition_of, setups_of, terms_of
 from geoapp.course.steps import Step
@@ -68,13 +69,13 @@ NOTHING_REMOVED = Removed()
 
 @lru_cache(maxsize=16)
 def record_of(exercise: Exercise) -> Record:
-    tour, asks = Tour(exercise), Counter(question.ask for question in all_of(exercise))
+    tour, asks = Tour(exercise), Counter(question.ask for question in exercise.all_questions)
     return Record(
         exercise.title,
         edition_of(exercise),
         terms_of(exercise),
         {tour.name_of(k): _shown_step(step, asks) for k, step in enumerate(exercise.steps)},
-        {question.key: _shown_question(question, exercise) for question in all_of(exercise)},
+        {question.key: _shown_question(question, exercise) for question in exercise.all_questions},
     )
 
 
@@ -88,7 +89,7 @@ def _shown_step(step: Step, asks: Counter[str]) -> ShownStep:
 def _shown_question(question: Question, exercise: Exercise) -> ShownQuestion:
     step, given = END if question.step is None else str(question.step + 1), ""
     if question.is_marked and question.is_worked_out:
-        given = digest(digest_of_run(question.moment(exercise).run), asdict(question.place))
+        given = digest(digest_of_run(moment_of(question, exercise).run), asdict(question.place))
     return ShownQuestion(step, question.ask[:MAX_TEXT], question.choices, given)
 
 

@@ -12,7 +12,6 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from geoapp.course.exercise import Exercise
-from geoapp.course.questions.question import all_of
 from geoapp.course.questions.replies import read_replies
 from geoapp.course.revisions.pairing import ALIKE, choice_now, has_other_numbers, pair, shared_words
 from geoapp.course.revisions.records import (
@@ -222,7 +221,7 @@ def _carry_replies(
     """Return the replies under today's keys, and a remark on each choice that was reworded."""
     old_keys = {new: old for old, new in keys.items() if old in replies}
     carried, remarks = {}, []
-    for question in (each for each in all_of(exercise) if each.key in old_keys):
+    for question in (each for each in exercise.all_questions if each.key in old_keys):
         old = old_keys[question.key]
         carried[question.key] = choice_now(replies[old], asked[old].choices, question.choices)
         if question.is_marked and (now := carried[question.key]) != replies[old]:

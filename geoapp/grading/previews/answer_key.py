@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from geoapp.course.exercise import Exercise
-from geoapp.course.questions.question import Question, all_of
+from geoapp.course.judging import judge
+from geoapp.course.questions.question import Question
 from geoapp.course.variants import variant
 from geoapp.data.spreadsheets import as_csv, inert, inert_cell
 from geoapp.errors import quote
@@ -21,12 +22,12 @@ class AnswerKey:
 
     def __init__(self, exercise: Exercise, identifiers: Iterable[str]) -> None:
         self.exercise = exercise
-        self.questions = [each for each in all_of(exercise) if each.is_marked]
+        self.questions = [each for each in exercise.all_questions if each.is_marked]
         self._variants: list[Exercise] = []
         self.answers: dict[str, list[str]] = {}  # By identifier, in the order of the questions.
         for identifier in dict.fromkeys(identifiers) if self.questions else ():
             self._variants.append(own := variant(exercise, identifier))
-            self.answers[identifier] = [each.judge("", own).expected for each in self.questions]
+            self.answers[identifier] = [judge(each, "", own).expected for each in self.questions]
 
     def warnings(self) -> list[str]:
         """Name each question whose answer should vary, and that one reply gets right for many."""
@@ -56,7 +57,7 @@ class AnswerKey:
         )
         right = Counter(dict.fromkeys(guesses, 0))
         for own in self._variants:
-            right.update(guess for guess in guesses if question.judge(guess, own).is_right)
+            right.update(guess for guess in guesses if judge(question, guess, own).is_right)
         return right.most_common(1)[0]
 
 

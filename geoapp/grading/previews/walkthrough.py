@@ -4,6 +4,7 @@ import math
 from typing import Any, NamedTuple
 
 from geoapp.course.goals import Goal
+from geoapp.course.judging import judge
 from geoapp.course.moments import Moment
 from geoapp.course.tour import Tour
 from geoapp.model import reports
@@ -47,7 +48,7 @@ class StepResult(NamedTuple):
 
     def _answers(self) -> list[tuple[str, str, bool]]:
         return [
-            (each.name, each.judge("", self.tour.exercise).expected, each.is_marked)
+            (each.name, judge(each, "", self.tour.exercise).expected, each.is_marked)
             for each in self.tour.step_at(self.k).questions
         ]
 

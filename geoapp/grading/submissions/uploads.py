@@ -4,12 +4,11 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from geoapp.errors import InputError, quote
+from geoapp.course.bundles import BUNDLE, hand_ins_in
+from geoapp.errors import InputError
 from geoapp.grading.submissions.platforms import Sender
 from geoapp.model.storage import saved
 
-BUNDLE, BUNDLE_VERSION = "geoapp-assignment", 1
-MOST_IN_BUNDLE = 200
 LABELS = ("student", "identifier", "exercise", "made")
 SUFFIXES = (".json", ".zip")
 OTHER_ARCHIVE = re.compile(r"(?i)\.(tar|tgz|gz|bz2|xz|zst|rar|7z)$")
@@ -70,19 +69,3 @@ def unbundle(found: Found, exercise: str = "") -> list[Found]:
         content = json.dumps(whole, separators=(",", ":")).encode()
         inside.append(found._replace(content=content, labels=labels))
     return inside
-
-
-def hand_ins_in(fields: dict[str, Any], exercise: str = "") -> list[dict[str, Any]]:
-    if (version := fields.get("version")) != BUNDLE_VERSION:
-        raise InputError(f"This geoapp cannot read a bundle of version {quote(version)}.")
-    listed = fields.get("hand_ins")
-    if not isinstance(listed, list) or len(listed) > MOST_IN_BUNDLE:
-        raise InputError("The bundle is damaged.")
-    # Whatever is no hand-in stays as an empty one, which marking then refuses with a reason.
-    hand_ins = [each if isinstance(each, dict) else {} for each in listed]
-    names = [str(each.get("exercise")).rpartition("/")[2] for each in hand_ins]  # As in week3/xor.
-    wanted = [each for each, name in zip(hand_ins, names, strict=True) if exercise in ("", name)]
-    if not wanted:
-        which = f" for {quote(exercise)}" if exercise else ""
-        raise InputError(f"The bundle holds no hand-in{which}.")
-    return wanted

@@ -1,8 +1,6 @@
 """What the diagnoses know of this lesson: its proofs, and what mends a stuck run."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from geoapp.analysis.guide import (
     Guide,
@@ -13,12 +11,8 @@ from geoapp.analysis.guide import (
 )
 from geoapp.model.criterion import ACCURACY
 
-if TYPE_CHECKING:
-    from .lesson import MixedLesson
-
 
 class MixedGuide(Guide):
-    lesson: MixedLesson
     NEEDS: ClassVar = {
         "blobs": Need(0, 1, 1),
         "moons": Need(1, 2, 8),
@@ -28,7 +22,7 @@ class MixedGuide(Guide):
     }
 
     def need(self) -> Need | None:
-        return None if self.lesson.paint else self.NEEDS[self.lesson.dataset]
+        return None if self.lesson.own["paint"] else self.NEEDS[self.lesson.settings["dataset"]]
 
     def proof(self) -> str | None:
         return line_proof(self.lesson, self._reachable)
@@ -37,7 +31,7 @@ class MixedGuide(Guide):
         return self.lesson.scores["accuracy"] < self._reachable()
 
     def sure_settings(self) -> dict[str, Any]:
-        return ({"hidden": (32,)} if self.lesson.paint else {}) | super().sure_settings()
+        return ({"hidden": (32,)} if self.lesson.own["paint"] else {}) | super().sure_settings()
 
     def _reachable(self) -> float:
         return within_reach(neighbours_accuracy(self.lesson.data), ACCURACY)

@@ -1,8 +1,6 @@
 """What the diagnoses know of this lesson: its proofs, and what mends a stuck run."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from geoapp.analysis import remedies
 from geoapp.analysis.guide import (
@@ -11,12 +9,8 @@ from geoapp.analysis.guide import (
 )
 from geoapp.analysis.remedies import Remedy
 
-if TYPE_CHECKING:
-    from .lesson import RowLesson
-
 
 class RowGuide(Guide):
-    lesson: RowLesson
     NEEDS: ClassVar = {
         "blob": Need(2, 3, 6, encloses=True),
         "two_blobs": Need(2, 3, 12),
@@ -26,7 +20,7 @@ class RowGuide(Guide):
     }
 
     def need(self) -> Need:
-        return self.NEEDS[self.lesson.dataset]
+        return self.NEEDS[self.lesson.settings["dataset"]]
 
     def could_do_better(self) -> bool:
         """A network that fits its points better than the true rule does is not stuck."""
@@ -35,7 +29,7 @@ class RowGuide(Guide):
     def unseen_loss(self) -> tuple[str, Remedy] | None:
         """A smaller network has less room for the luck of the sample."""
         n = self.need().ample
-        if self.lesson.hidden[0] <= max(n, self.lesson.param["hidden"].default[0]):
+        if self.lesson.settings["hidden"][0] <= max(n, self.lesson.param["hidden"].default[0]):
             return None
         return "expected loss", remedies.start_with(
             self.lesson, self.sure_settings() | {"hidden": (n,)}
@@ -43,5 +37,5 @@ class RowGuide(Guide):
 
     def sure_settings(self) -> dict[str, Any]:
         # At the usual rate, that many units begin to fit the sample's noise before the end.
-        gentler = {"learning_rate": 0.04} if self.lesson.dataset == "spiral" else {}
+        gentler = {"learning_rate": 0.04} if self.lesson.settings["dataset"] == "spiral" else {}
         return super().sure_settings() | gentler | {"regularization_rate": 0.0}

@@ -2,7 +2,6 @@
 
 from geoapp.course import MAX_ANSWER, MAX_STUDENT, Tour, write_hand_in
 from geoapp.course.goals import unmet
-from geoapp.course.questions.question import unanswered
 from geoapp.errors import InputError
 from geoapp.live.frames import Frame, readout
 from geoapp.model.history import SHOW_ME
@@ -55,7 +54,7 @@ def hand_in(page: Page, message: Message) -> None:
     tour = page.view.tour or Tour(exercise)
     missing = {
         "Not met yet": unmet(tour.goals(), tour.values(page.lesson)),
-        "Not answered yet": [each.name for each in unanswered(exercise, page.view.replies)],
+        "Not answered yet": [each.name for each in exercise.unanswered(page.view.replies)],
     }
     lines = [f"{what}: {'; '.join(which)}." for what, which in missing.items() if which]
     if lines and not message.get("sure"):

@@ -3,8 +3,9 @@
 from typing import Any
 
 from geoapp.course import Exercise, Tour
+from geoapp.course.judging import judge, lesson_for
 from geoapp.course.points import parts_of, worth_of
-from geoapp.course.questions.question import Question, all_of
+from geoapp.course.questions.question import Question
 from geoapp.course.questions.replies import MAX_NUMBER, MAX_REPLY, NO_NUMBER, number_text
 from geoapp.data.numerals import EXAMPLES
 from geoapp.errors import InputError, quote
@@ -44,7 +45,7 @@ def worth_text(exercise: Exercise) -> str:
     given = [exercise.points, exercise.question_points or None]
     given += [step.points for step in exercise.steps]
     given += [goal.points for goal in Tour(exercise).goals()]
-    given += [question.points for question in all_of(exercise)]
+    given += [question.points for question in exercise.all_questions]
     if all(points is None for points in given):
         return ""
     return points_text(worth_of(exercise))
@@ -58,7 +59,7 @@ def _given(question: Question, exercise: Exercise) -> str:
     """Return the numbers of a question's example, which the author cannot give if data vary."""
     if question.place.example is None:
         return ""
-    start = question.start(exercise)
+    start = lesson_for(question, exercise)
     point, target = (
         ", ".join(number_text(round(number, 6)) for number in numbers)
         for numbers in (question.place.point(start), start.data.T[question.place.example])
@@ -67,7 +68,7 @@ def _given(question: Question, exercise: Exercise) -> str:
 
 
 def _expected(question: Question, exercise: Exercise) -> str:
-    return question.judge("", exercise).expected
+    return judge(question, "", exercise).expected
 
 
 @readout("exercise", "step", "replies", "typing")
@@ -94,7 +95,7 @@ def _respond(question: Question, reply: str, exercise: Exercise) -> tuple[str, s
         return "faulty", f"{fault} {EXAMPLES}" if fault.endswith(NO_NUMBER) else fault
     if question.is_marked:  # The student sees how the reply was read.
         return "noted", "Noted." if question.choices else f"Noted as {question.as_read(reply)}."
-    if (verdict := question.judge(reply, exercise)).is_right:
+    if (verdict := judge(question, reply, exercise)).is_right:
         return "right", "Right."
     return "wrong", "Not quite." if question.choices else f"Not quite: it is {verdict.expected}."
 
@@ -103,7 +104,9 @@ def _respond(question: Question, reply: str, exercise: Exercise) -> tuple[str, s
 def reply(page: Page, message: Message) -> None:
     """Keep a reply at each keystroke. The response waits until the student has finished typing."""
     view, key, text = page.view, str(message.get("name")), str(message.get("value") or "")
-    if not view.whole_exercise or key not in [each.key for each in all_of(view.whole_exercise)]:
+    if not view.whole_exercise or key not in [
+        each.key for each in view.whole_exercise.all_questions
+    ]:
         raise InputError(f"There is no question {quote(key)} here.")
     if len(text) > MAX_REPLY:
         raise InputError(f"A reply can have {MAX_REPLY:,} characters.")
@@ -116,7 +119,7 @@ def marked_replies(view: View) -> dict[str, str]:
 
     These outlast starting over, since that is how a student sees the start again.
     """
-    asked = all_of(view.whole_exercise) if view.whole_exercise else []
+    asked = view.whole_exercise.all_questions if view.whole_exercise else []
     return {q.key: view.replies[q.key] for q in asked if q.is_marked and q.key in view.replies}
 
 

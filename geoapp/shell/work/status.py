@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from geoapp.course import Tour
 from geoapp.course.goals import unmet
-from geoapp.course.questions.question import unanswered
 from geoapp.errors import InputError
 from geoapp.model.lesson import Lesson
 from geoapp.model.storage.kept_work import KeptPart, run_parts
@@ -41,7 +40,7 @@ def standing_parts(lesson: Lesson, view: View) -> dict[str, KeptPart]:
         missed = [str(error)]
     standing = {
         "unmet": missed,
-        "unanswered": [each.name for each in unanswered(exercise, view.replies)],
+        "unanswered": [each.name for each in exercise.unanswered(view.replies)],
         "predictions": tour.predictions(),
     }
     return parts | {STANDING: KeptPart(standing, standing.copy)}
