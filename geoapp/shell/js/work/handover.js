@@ -18,18 +18,16 @@ async function storeNotes(database, notes) {
   return records;
 }
 
-/** `now()` gives the database, if the browser allows one, and the exercise on show.
- * @param {import("geoapp/work/autosave.js").Autosave} autosave
- * @param {() => { database: Database | null, exercise?: string }} now */
-export function attachHandover(autosave, now) {
-  const { store, scene, browserTabs } = autosave;
+/** @param {import("geoapp/work/autosave.js").Autosave} autosave */
+export function attachHandover(autosave) {
+  const { store, scene, writer } = autosave;
   const refuse = (/** @type {string} */ notice) => store.apply({ notice, mood: "trouble" });
 
   /** Their records, or none where the browser refuses to store. @param {Note[]} notes */
   async function keep(notes) {
-    const { database } = now();
+    const { database } = writer;
     const records = database ? await storeNotes(database, notes).catch(() => []) : [];
-    browserTabs.tell({ chose: true });
+    writer.browserTabs.tell({ chose: true });
     return records;
   }
 
@@ -48,11 +46,11 @@ export function attachHandover(autosave, now) {
     const records = await keep(notes);
     if (!records.length)
       return refuse("This browser refuses to keep work, so it cannot hold that file’s exercises.");
-    const { database, exercise } = now();
-    await database?.note("student", records[0].student).catch(() => {}); // Then it is asked for again.
+    const { exercise } = writer.work.record;
+    await writer.database?.note("student", records[0].student).catch(() => {}); // Then it is asked for again.
     const own = records.find((each) => each.exercise === exercise);
     if (own) {
-      await autosave.show(own.id);
+      await autosave.opener.show(own.id);
       store.apply({ opened: news });
     } else {
       forNextPage("news", autosave.site).set(news);

@@ -60,7 +60,7 @@ export class Work {
     return [`${exercise || lesson}-epoch-${fields.epoch}.json`, JSON.stringify(fields)];
   }
 
-  /** The fields that hand_ins.py writes. The parts under "handing" are from standing.py.
+  /** The fields that hand_ins.py writes. The parts under "handing" are from shell/work/status.py.
    * @returns {Record<string, unknown>} */
   toHandIn() {
     const { exercise, student, answer, identifier } = this.record;
