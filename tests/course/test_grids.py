@@ -12,7 +12,7 @@ from geoapp.errors import InputError
 from geoapp.grading.assignment import Assignment
 from geoapp.grading.gradescope import results
 from geoapp.grading.previews.answer_key import AnswerKey
-from tests.course.test_gradescope import submit, total
+from tests.grading.test_gradescope import submit, total
 
 HEAD = 'version = 3\ntitle = "T"\nlesson = "{}"\nprompt = "P"\ntraining = false\n{}\n'
 

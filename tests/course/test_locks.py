@@ -8,8 +8,8 @@ from geoapp.data.tables import read_table
 from geoapp.errors import InputError
 from geoapp.model.storage.links import read_link, write_link
 from geoapp.model.storage.saved import read_run, write_run
-from tests.course.samples import XOR, cells, toml
 from tests.support.lessons import state, train_one_batch, trained, weights
+from tests.support.sample_exercises import XOR, cells, toml
 
 UNITS = 'measure = "units"\nat_most = 3'
 

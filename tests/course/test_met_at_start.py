@@ -5,7 +5,7 @@ import pytest
 from geoapp.course.catalogue import review
 from geoapp.errors import InputError
 from geoapp.hosts.site import build
-from tests.course.samples import XOR, toml
+from tests.support.sample_exercises import XOR, toml
 from tests.support.servers import geoapp_server, wait_until
 
 MET = toml("logic", goal='measure = "units"\nat_most = 4')

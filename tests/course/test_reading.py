@@ -3,7 +3,7 @@ import pytest
 from geoapp.course import find_exercise, load_course
 from geoapp.course.files.writing import exercise_fields
 from geoapp.errors import InputError
-from tests.course.samples import XOR, cells, toml
+from tests.support.sample_exercises import XOR, cells, toml
 
 
 def test_a_few_lines_make_an_exercise(read):

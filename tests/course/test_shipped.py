@@ -10,8 +10,8 @@ from geoapp.lessons.curves import units
 from geoapp.model.editing.lines import lines, move_column, move_line, move_normal
 from geoapp.model.folders import SHIPPED
 from geoapp.shell.typeset import prose
-from tests.course.samples import passes
 from tests.support.lessons import LESSONS
+from tests.support.sample_exercises import passes
 
 EXERCISES = [name for name in shipped() if not name.endswith("-tour")]
 BLOB = np.array([0.4, 0.3])

@@ -19,8 +19,8 @@ from geoapp.data.paint import Paint
 from geoapp.data.tables import read_table
 from geoapp.errors import InputError
 from geoapp.model.storage.saved import read_run, write_run
-from tests.course.samples import XOR, cells, passes, toml
 from tests.support.lessons import LESSONS, state, trained, weights
+from tests.support.sample_exercises import XOR, cells, passes, toml
 
 
 @pytest.mark.parametrize("slug", LESSONS)

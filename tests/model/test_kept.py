@@ -7,8 +7,8 @@ from geoapp import InputError, LabLesson, MixedLesson, read_table
 from geoapp.model.editing.painting import clear_canvas, paint_at
 from geoapp.model.storage.kept_work import read_work
 from geoapp.plots.view import View
-from tests.course.samples import cells
 from tests.support.lessons import LESSONS, state, trained, weights
+from tests.support.sample_exercises import cells
 from tests.support.visitors import kept
 
 

@@ -10,7 +10,7 @@ from geoapp.course import load_course, pack_course, unpack_course, write_hand_in
 from geoapp.grading.assignment import Assignment
 from geoapp.grading.gradescope import results
 from geoapp.hosts.courses import ServedCourse
-from tests.course.test_gradescope import submit, total
+from tests.grading.test_gradescope import submit, total
 from tests.support.assignment import bundle
 from tests.support.term import QUIZ, write_term
 

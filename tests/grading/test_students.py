@@ -7,8 +7,8 @@ import pytest
 from geoapp.grading.submissions.platforms import senders
 from geoapp.grading.submissions.search import MAX_ENTRIES, MAX_UNPACKED, Budget, gather
 from geoapp.grading.submissions.students import by_student
-from tests.course.samples import XOR, XOR_LAYERS, hand_in
 from tests.support.classes import bundle, zipped
+from tests.support.sample_exercises import XOR, XOR_LAYERS, hand_in
 
 ATTEMPT = "attempt_2026-03-04-21-07-55"
 

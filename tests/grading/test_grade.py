@@ -15,9 +15,9 @@ from geoapp.grading.marking import mark_all
 from geoapp.grading.submissions import search
 from geoapp.grading.submissions.search import Found
 from geoapp.model.storage.saved import MAX_FILE_BYTES, write_run
-from tests.course.samples import XOR, XOR_LAYERS, cells, hand_in, toml
 from tests.support.classes import zipped
 from tests.support.lessons import trained
+from tests.support.sample_exercises import XOR, XOR_LAYERS, cells, hand_in, toml
 
 ACCURACY = "Accuracy at least 100%"
 

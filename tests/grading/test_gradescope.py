@@ -15,9 +15,9 @@ import pytest
 from geoapp.course import read_exercise, write_hand_in
 from geoapp.grading.assignment import Assignment
 from geoapp.grading.gradescope import results
-from tests.course.samples import cells, toml
 from tests.support.assignment import NAMES, SAMPLE, bundle, full_marks, work
 from tests.support.folders import EXAMPLE
+from tests.support.sample_exercises import cells, toml
 from tests.support.servers import ROOT
 
 
