@@ -13,7 +13,10 @@ class CurveGuide(Guide):
     patience = plateau_patience = 1000
 
     def could_do_better(self) -> bool:
-        """A fit that is nearly as close to its points as the target is, is not stuck."""
+        """Return whether the loss is above the goal, which is a little over what noise allows.
+
+        A fit that is nearly as close to its points as the target is, is not stuck.
+        """
         return bool(self.lesson.criterion().bounds[0].below < self.lesson.scores["loss"])
 
     def shortage(self) -> str | None:

@@ -27,7 +27,10 @@ class RowGuide(Guide):
         return self.lesson.scores["loss"] >= self.lesson.scores["floor"]
 
     def unseen_loss(self) -> tuple[str, Remedy] | None:
-        """A smaller network has less room for the luck of the sample."""
+        """Return the expected loss's name and a smaller network to try, if this one is large.
+
+        A smaller network has less room to fit the luck of the sample.
+        """
         n = self.need().ample
         if self.lesson.settings["hidden"][0] <= max(n, self.lesson.param["hidden"].default[0]):
             return None
