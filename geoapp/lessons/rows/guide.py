@@ -23,7 +23,7 @@ class RowGuide(Guide):
         return self.NEEDS[self.lesson.settings["dataset"]]
 
     def could_do_better(self) -> bool:
-        """A network that fits its points better than the true rule does is not stuck."""
+        """Return False, as not stuck, if the network fits its points better than the true rule."""
         return self.lesson.scores["loss"] >= self.lesson.scores["floor"]
 
     def unseen_loss(self) -> tuple[str, Remedy] | None:
