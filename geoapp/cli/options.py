@@ -19,7 +19,7 @@ def note(text: str) -> None:
 
 def _add_lessons(context: click.Context, option: click.Parameter, folder: Path | None) -> None:
     if folder:
-        from geoapp.hosts.checking import check_added_lessons  # noqa: PLC0415
+        from geoapp.hosts.lesson_checks import check_added_lessons  # noqa: PLC0415
 
         os.environ[folders.VARIABLE] = str(folder)
         check_added_lessons(draws=context.command.name not in ("train", "variants", "grade"))

@@ -8,7 +8,7 @@ from geoapp.analysis.arithmetic import stages
 from geoapp.analysis.diagnoses import diagnose
 from geoapp.course import read_exercise, write_exercise
 from geoapp.course.questions.quantities import Place, work_out
-from geoapp.hosts.checking import check_added_lessons
+from geoapp.hosts.lesson_checks import check_added_lessons
 from geoapp.hosts.snapshot import snapshot
 from geoapp.model.folders import VARIABLE, lesson_named
 from geoapp.model.storage.links import read_link, write_link

@@ -11,7 +11,7 @@ from geoapp.course.catalogue import find_exercise
 from geoapp.errors import InputError
 from geoapp.model.editing.parts import all_weights
 from geoapp.nn.network import Network
-from geoapp.shell.cards.formulas import Formulas
+from geoapp.shell.cards.arithmetic_formulas import Formulas
 from tests.support.lessons import LESSONS, state
 
 VARIED = [

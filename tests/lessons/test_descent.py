@@ -20,7 +20,7 @@ from geoapp.model.reports import report
 from geoapp.model.storage.kept_work import Work, read_work, write_work
 from geoapp.model.storage.saved import dump, load
 from geoapp.plots.view import View
-from geoapp.shell.cards.formulas import Formulas
+from geoapp.shell.cards.arithmetic_formulas import Formulas
 from tests.support.lessons import LAYOUTS, trained
 
 PICTURES = LAYOUTS["descent"].pictures

@@ -31,6 +31,7 @@ from geoapp.shell.scene import scene
 from geoapp.shell.script import import_map, modules, standalone
 
 NOTICES = "notices.txt"
+NOT_FOR_PAGES = ("geoapp/grading/", "geoapp/cli/")
 SERVICE_WORKER = "geoapp-offline.js"  # At the root, since it serves only what lies below it.
 LATER = ("workbooks", "snapshots")  # Python starts without these.
 
@@ -90,6 +91,7 @@ def build_site(
     for name in archives.WORKBOOK_LIBRARIES:
         workbooks |= archives.read_installed(name)
     own = archives.read_geoapp(exercises, folder, packages) | {COURSE: packed.encode()}
+    own = {name: content for name, content in own.items() if not name.startswith(NOT_FOR_PAGES)}
     runtime = archives.read_npm_package(pyodide)
     stdlib = archives.read_zip(runtime["python_stdlib.zip"])
     groups = {"stdlib": stdlib, "libraries": libraries, "geoapp": own, "workbooks": workbooks}

@@ -10,7 +10,7 @@ from geoapp.model.settings import read_whole
 from geoapp.plots.picture import perceptron
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action
-from geoapp.shell.cards.formulas import Formulas
+from geoapp.shell.cards.arithmetic_formulas import Formulas
 from geoapp.shell.cards.weights import entries_on_show, shown_blocks
 from geoapp.shell.markup import render, render_once
 from geoapp.shell.page import Page

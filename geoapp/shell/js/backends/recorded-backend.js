@@ -1,5 +1,5 @@
 // Answers a snapshot's actions from recorded frames, and from the recorded answers to its taps.
-// hosts/answers.py says how the answers are named.
+// hosts/snapshot/answers.py says how the answers are named.
 
 const FRAME_MS = 90;
 /** @type {Record<string, number>} */

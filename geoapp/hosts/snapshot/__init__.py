@@ -5,7 +5,7 @@ from functools import cache, partial
 from importlib.metadata import distribution
 from typing import Any, NamedTuple
 
-from geoapp.hosts.recording import Reel, record, tour_reels
+from geoapp.hosts.snapshot.recording import Reel, record, tour_reels
 from geoapp.hosts.unattended import unattended_page
 from geoapp.model.lesson import Lesson
 from geoapp.model.looks import PLAIN_LOOKS

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from geoapp.course import Exercise, Tour
 from geoapp.course.moments import Moment
 from geoapp.course.tour import NO_CHOICE
-from geoapp.hosts.answers import Answers, Recorded, packed_size
+from geoapp.hosts.snapshot.answers import Answers, Recorded, packed_size
 from geoapp.live.frames import Frame, pack
 from geoapp.model.editing.parts import Part
 from geoapp.model.history import History, Run
