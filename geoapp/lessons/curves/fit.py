@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.lessons.curves.freehand import HIGHEST
 from geoapp.model.editing.parts import Part
 from geoapp.plots import palette
 from geoapp.plots.gestures import Drag, select
@@ -26,6 +25,7 @@ from geoapp.plots.view import View
 from geoapp.plots.wording import counted, listed, number
 
 from . import units
+from .freehand import HIGHEST
 from .lesson import CurveLesson
 from .pieces import pieces
 from .targets import GRID

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-FIRST_LETTERS = "ABCDEFGH"
+from geoapp.data.truth_tables import FIRST_LETTERS
+
 KEYWORDS = ("and", "or", "not", "xor", "nand", "nor", "xnor", "true", "false")
 
 # The first that matches wins, so a sign comes before any that it begins with.
