@@ -15,8 +15,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.features import timed
-from geoapp.course import read_exercise, write_hand_in
 from geoapp.course.catalogue import shipped
+from geoapp.course.files.reading import read_exercise
+from geoapp.course.hand_ins import write_hand_in
 from tests.support.classes import MadeUpClass, bundle, zipped
 from tests.support.lessons import trained
 

@@ -9,7 +9,7 @@ import sys
 from threadpoolctl import threadpool_limits
 
 from benchmarks.features import command, timed
-from geoapp.course import load_course
+from geoapp.course.catalogue import load_course
 from geoapp.hosts.snapshot import build_shell, snapshot
 from geoapp.hosts.unattended import unattended_page
 from geoapp.shell.host import Host

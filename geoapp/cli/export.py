@@ -40,7 +40,7 @@ def snapshot(output: Path, cards: str | None, **options: Any) -> None:
       geoapp export snapshot rows --cards plane,loss -o plane.html
       geoapp export snapshot --from rows-tour -o tour.html
     """
-    from geoapp.course import Tour  # noqa: PLC0415
+    from geoapp.course.tour import Tour  # noqa: PLC0415
     from geoapp.hosts.snapshot import snapshot  # noqa: PLC0415
     from geoapp.plots.view import View  # noqa: PLC0415
     from geoapp.shell.coursework.step_view import check_steps  # noqa: PLC0415

@@ -18,7 +18,7 @@ from geoapp.model.lesson import MAX_EPOCHS, Lesson
 from geoapp.model.settings import as_text
 
 if TYPE_CHECKING:
-    from geoapp.course import Exercise
+    from geoapp.course.exercise import Exercise
 
 SLICE = 0.1  # Seconds of training between looks at the progress bar and at Ctrl+C.
 

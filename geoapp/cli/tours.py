@@ -9,7 +9,9 @@ import click
 from geoapp.cli.options import note
 from geoapp.cli.progress import run_epochs
 from geoapp.cli.starting import start_lesson
-from geoapp.course import Exercise, Tour, catalogue
+from geoapp.course import catalogue
+from geoapp.course.exercise import Exercise
+from geoapp.course.tour import Tour
 from geoapp.errors import InputError, at
 from geoapp.grading.previews import walkthrough
 from geoapp.model import reports

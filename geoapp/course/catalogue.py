@@ -226,7 +226,3 @@ class PackedCourse(Mapping[str, Exercise]):
 
     def __len__(self) -> int:
         return len(self._fields)
-
-
-def unpack_course(text: str) -> Mapping[str, Exercise]:
-    return PackedCourse(text)

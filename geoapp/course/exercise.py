@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from geoapp.course.goals import Goal, unmet
+from geoapp.course.goals import Goal
 from geoapp.course.moments import Moment
 from geoapp.course.questions.question import Question
 from geoapp.course.steps import Step
@@ -72,9 +72,6 @@ class Exercise:
         lesson.undo_stack.clear()
         lesson.rules = self
         return lesson
-
-    def unmet_goals(self, lesson: Lesson) -> list[str]:
-        return unmet(self.goals, [goal.value(lesson) for goal in self.goals])
 
     def check(self, run: Run) -> None:
         """Raise an InputError that names the lock, if the run breaks one."""

@@ -47,13 +47,6 @@ class Cover(NamedTuple):
     made: str = ""  # In ISO 8601, by a clock that the student may have set.
 
 
-class HandIn(NamedTuple):
-    exercise: str
-    student: str
-    answer: str
-    run: Run
-
-
 def write_hand_in(
     exercise: Exercise,
     run: Run,
@@ -109,11 +102,6 @@ def match_hand_in(
     notes = {key: fields.get(key) for key in (ASKED, "replies")}
     notes["tour"] = {"step": END, "changed": True, "answers": answered}
     return match_work(Work(History((run,)), steps=runs, notes=notes), exercise, to_mark=to_mark)
-
-
-def read_hand_in(content: str | bytes) -> HandIn:
-    cover = read_cover(saved.load(content))
-    return HandIn(cover.exercise, cover.student, cover.answer, saved.read_run(content))
 
 
 def read_cover(fields: object) -> Cover:

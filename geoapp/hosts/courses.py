@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from geoapp.course import Exercise, load_course, read_exercise
-from geoapp.course.catalogue import course_files, placed, sub_folders
+from geoapp.course.catalogue import course_files, load_course, placed, sub_folders
+from geoapp.course.exercise import Exercise
+from geoapp.course.files.reading import read_exercise
 from geoapp.data.decoding import decode
 from geoapp.errors import InputError, at
 from geoapp.model.storage.files import read_file

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 from geoapp.analysis.many_runs.survey import Survey
 from geoapp.analysis.watch import Watch
 from geoapp.arrays import Array
-from geoapp.course import Exercise, Tour
+from geoapp.course.exercise import Exercise
 from geoapp.course.revisions.records import NOTHING_REMOVED, Removed
+from geoapp.course.tour import Tour
 from geoapp.model.lesson import Lesson
 from geoapp.model.looks import Looks
 from geoapp.model.parameters import state

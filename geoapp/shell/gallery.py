@@ -4,9 +4,11 @@ import json
 from functools import lru_cache
 from typing import Any
 
-from geoapp.course import MAX_STUDENT, Exercise, Tour
+from geoapp.course.exercise import Exercise
+from geoapp.course.hand_ins import MAX_STUDENT
 from geoapp.course.points import marked_questions, worth_of
 from geoapp.course.revisions.terms import describe_edition
+from geoapp.course.tour import Tour
 from geoapp.model.folders import file_of, lessons
 from geoapp.model.storage.saved import MAX_FILE_BYTES
 from geoapp.shell import markup

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from geoapp.course import Exercise
+from geoapp.course.exercise import Exercise
 from geoapp.model.folders import lessons
 from geoapp.model.lesson import Lesson
 from geoapp.plots.view import View

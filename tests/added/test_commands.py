@@ -8,7 +8,8 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from geoapp import LogicLesson
-from geoapp.course import find_exercise, write_hand_in
+from geoapp.course.catalogue import find_exercise
+from geoapp.course.hand_ins import write_hand_in
 from geoapp.model.folders import VARIABLE, lesson_named
 from tests.support.folders import NAME, copy_example, geoapp
 from tests.support.lessons import state, trained

@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 import geoapp
 from geoapp.analysis.arithmetic import stages
 from geoapp.analysis.diagnoses import diagnose
-from geoapp.course import read_exercise, write_exercise
+from geoapp.course.files.reading import read_exercise
+from geoapp.course.files.writing import write_exercise
 from geoapp.course.questions.quantities import Place, work_out
 from geoapp.hosts.lesson_checks import check_added_lessons
 from geoapp.hosts.snapshot import snapshot

@@ -5,7 +5,7 @@ import pytest
 
 from geoapp import ColumnLesson, InputError, LabLesson, LogicLesson, MixedLesson, RowLesson
 from geoapp.analysis.seeds import Seeds
-from geoapp.course import find_exercise
+from geoapp.course.catalogue import find_exercise
 from geoapp.model.declarations import MAX_SEED
 from geoapp.nn.step import prepared_step
 from tests.support.lessons import LESSONS, state, trained

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from geoapp.course import read_exercise
+from geoapp.course.files.reading import read_exercise
 from geoapp.course.variants import draw
 from geoapp.grading.marking import mark_all
 from geoapp.grading.submissions.search import gather

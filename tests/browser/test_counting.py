@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from geoapp.course import read_exercise
+from geoapp.course.files.reading import read_exercise
 from geoapp.model.storage.links import write_link
 from tests.support import chromium
 from tests.support.gestures import downloaded, field, open_file, settled, step

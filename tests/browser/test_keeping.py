@@ -8,9 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from geoapp import LabLesson, MixedLesson
-from geoapp.course import read_hand_in
 from geoapp.model.storage.links import write_link
-from geoapp.model.storage.saved import write_run
+from geoapp.model.storage.saved import read_run, write_run
 from tests.support import chromium
 from tests.support.gestures import (
     downloaded,
@@ -237,8 +236,9 @@ def test_an_answer_typed_with_the_server_down_is_kept_and_work_against_a_new_loc
         with outage(tab):
             expect(tab.shown("refusal")).to_contain_text("learning_rate is locked")
         expect(tab.page.locator("#answer")).to_have_value("Because.")
-        hand_in = read_hand_in(downloaded(tab, tab.button("Download it")).path().read_bytes())
-        assert (hand_in.answer, json.loads(write_run(hand_in.run))) == ("Because.", work)
+        hand_in = downloaded(tab, tab.button("Download it")).path().read_bytes()
+        assert json.loads(hand_in)["answer"] == "Because."
+        assert json.loads(write_run(read_run(hand_in))) == work
         step(tab, 5)
         expect(to_gallery(tab)).to_contain_text(["epoch 5", "epoch 2"])
 

@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from geoapp.course import read_exercise
+from geoapp.course.files.reading import read_exercise
 from geoapp.grading.marking import Marker
 from tests.support.gestures import settled
 from tests.support.servers import geoapp_server

@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from geoapp.cli.command import geoapp
-from geoapp.course import load_course, pack_course, unpack_course
+from geoapp.course.catalogue import PackedCourse, load_course, pack_course
 from geoapp.course.variants import draw
 from geoapp.errors import InputError
 from geoapp.model.folders import lesson_named
@@ -47,7 +47,7 @@ def test_it_trains_a_classs_own_variants_with_the_setting_that_students_are_to_f
 
 
 def test_the_shipped_exercises_can_be_left_out_and_a_site_knows_the_assignment(folder):
-    course = unpack_course(pack_course(load_course(folder, only_own=True)))
+    course = PackedCourse(pack_course(load_course(folder, only_own=True)))
     assert {name: each.is_assigned for name, each in course.items()} == {"xor": True}
     with pytest.raises(InputError, match="--exercises names no folder"):
         load_course(only_own=True)

@@ -1,6 +1,7 @@
 import pytest
 
-from geoapp.course import load_course, read_exercise
+from geoapp.course.catalogue import load_course
+from geoapp.course.files.reading import read_exercise
 from tests.cli.test_commands import geoapp  # noqa: F401 (a fixture)
 
 

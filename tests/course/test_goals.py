@@ -3,7 +3,7 @@ import math
 import pytest
 
 from geoapp import ColumnLesson, LabLesson, LogicLesson
-from geoapp.course import Goal
+from geoapp.course.goals import Goal
 from tests.support.lessons import trained
 
 

@@ -5,7 +5,8 @@ import json
 import numpy as np
 import pytest
 
-from geoapp.course import pack_course, unpack_course, write_hand_in
+from geoapp.course.catalogue import PackedCourse, pack_course
+from geoapp.course.hand_ins import write_hand_in
 from geoapp.course.judging import judge
 from geoapp.course.variants import variant
 from geoapp.errors import InputError
@@ -84,7 +85,7 @@ def test_a_site_has_the_grid_and_not_the_answer(read):
     exercise = read(asking("answer = [7654, 8765]", 'quantity = "gradient W2"\ntolerance = 0.1'))
     packed = pack_course({"week1": exercise})
     assert not any(secret in packed for secret in ("7654", "8765", "gradient W2"))
-    vector, matrix = unpack_course(packed)["week1"].questions
+    vector, matrix = PackedCourse(packed)["week1"].questions
     assert vector.grid.shape == (2, 1)
     assert (matrix.grid.rows, matrix.grid.columns) == (("o₁", "o₂"), ("h₁", "h₂"))
     assert vector.fault_in("[1; ]") == "Entry 2 is still empty."

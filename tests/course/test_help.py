@@ -5,8 +5,8 @@ import json
 import pytest
 
 from geoapp.analysis.separability import apply_weights
-from geoapp.course import write_hand_in
 from geoapp.course.catalogue import placed
+from geoapp.course.hand_ins import write_hand_in
 from geoapp.errors import InputError
 from geoapp.grading.marking import Marker
 from geoapp.model.folders import lesson_named

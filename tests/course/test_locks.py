@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from geoapp import LabLesson, LogicLesson, MixedLesson
-from geoapp.course import find_exercise
+from geoapp.course.catalogue import find_exercise
 from geoapp.data.paint import Paint
 from geoapp.data.tables import read_table
 from geoapp.errors import InputError

@@ -7,8 +7,7 @@ from pytest import approx
 
 from geoapp import RowLesson
 from geoapp.analysis.arithmetic import backward_pass
-from geoapp.course import pack_course, unpack_course
-from geoapp.course.catalogue import review
+from geoapp.course.catalogue import PackedCourse, pack_course, review
 from geoapp.course.hand_ins import read_cover, write_hand_in
 from geoapp.course.judging import judge
 from geoapp.course.questions.quantities import Place, quantities, work_out
@@ -132,7 +131,7 @@ def test_a_mistake_is_named_with_its_place(read, keys, message):
 def test_a_packed_course_asks_everything_and_can_judge_only_practice(read):
     packed = pack_course({"quiz": read(QUIZ), "tour": read(TOUR)})
     assert [secret for secret in (*SECRETS, '"It shrinks"}') if secret in packed] == []
-    quiz, tour = unpack_course(packed).values()
+    quiz, tour = PackedCourse(packed).values()
     assert [each.key for each in tour.all_questions] == ["step 1.1", "step 1.2", "step 2.1"]
     practice, _, choice, _ = quiz.questions
     assert (choice.choices, choice.correct) == (("It grows", "It shrinks", "Nothing"), "")
@@ -155,7 +154,7 @@ def test_a_marked_quantity_hides_the_cards_that_work_it_out_on_the_site_too(read
     keys = 'quantity="delta o1"\ntolerance=1\n'
     assert not read(asking(keys + "practice=true")).hide
     marked = read(asking(keys))
-    on_site = unpack_course(pack_course({"marked": marked}))["marked"]
+    on_site = PackedCourse(pack_course({"marked": marked}))["marked"]
     assert marked.hide == on_site.hide >= {"arithmetic", "gradients"}
     step = '[[steps]]\ntext="S"\ncards=["network", "gradients"]\n[[steps.questions]]'
     assert read(asking(keys).replace("[[questions]]", step)).hide == {"arithmetic"}

@@ -1,6 +1,6 @@
 import pytest
 
-from geoapp.course import find_exercise, load_course
+from geoapp.course.catalogue import find_exercise, load_course
 from geoapp.course.files.writing import exercise_fields
 from geoapp.errors import InputError
 from tests.support.sample_exercises import XOR, cells, toml

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from geoapp.course import pack_course, unpack_course
+from geoapp.course.catalogue import PackedCourse, pack_course
 from geoapp.course.files.reading import build_exercise
 from geoapp.course.revisions.pairing import choice_now
 from geoapp.course.revisions.terms import terms_of
@@ -191,7 +191,7 @@ def test_a_damaged_record_earns_nothing_and_stops_nothing(key, junk):
 @pytest.mark.parametrize("text", [*map(text_of, NAMES), QUIZ, TOUR, TABLE], ids=range(8))
 def test_terms_are_the_same_on_a_site_and_for_every_student(text):
     exercise = built(text)
-    on_site = unpack_course(pack_course({"quiz": exercise}))["quiz"]
+    on_site = PackedCourse(pack_course({"quiz": exercise}))["quiz"]
     assert terms_of(variant(on_site, "s1")) == terms_of(exercise)
 
 

@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from geoapp.course import pack_course, unpack_course
-from geoapp.course.catalogue import review
+from geoapp.course.catalogue import PackedCourse, pack_course, review
 from geoapp.course.tour import Tour
 from geoapp.errors import InputError
 from geoapp.model.folders import lesson_named
@@ -38,7 +37,7 @@ def test_a_step_that_lifts_a_lock_is_refused_or_in_an_older_file_noted(read, lin
     older, notes = read("version = 2" + LOCKED + line), []
     review([older], notes.append)
     assert "is under locked or vary" in notes[0]
-    assert unpack_course(pack_course({"older": older}))["older"].steps
+    assert PackedCourse(pack_course({"older": older}))["older"].steps
 
 
 def asking(slug, quantity, more=""):
@@ -48,7 +47,7 @@ def asking(slug, quantity, more=""):
 
 def arrive(exercise):
     """On an exported site, which knows the least about the question."""
-    course = unpack_course(pack_course({"quiz": exercise}))
+    course = PackedCourse(pack_course({"quiz": exercise}))
     address = f"/{exercise.lesson}?exercise=quiz"
     return Visitor(lesson_named(exercise.lesson)(), Host(course=lambda: course), address=address)
 
@@ -101,7 +100,7 @@ def test_a_tour_hides_values_at_each_step_with_the_questions_weights(read):
             { text = "Other weights.", epochs = 50 },
         ]
     """)
-    for each in tour, unpack_course(pack_course({"tour": tour}))["tour"]:
+    for each in tour, PackedCourse(pack_course({"tour": tour}))["tour"]:
         assert ["values" in Tour(each).task(k).hide for k in range(3)] == [True, True, False]
 
 

@@ -5,15 +5,15 @@ from collections import Counter
 
 import pytest
 
-from geoapp.course import Tour
 from geoapp.course.catalogue import shipped
+from geoapp.course.tour import Tour
 from geoapp.hosts.courses import read_for_pages
 from geoapp.hosts.unattended import unattended_page
 from geoapp.model.folders import lesson_named
 from geoapp.shell.coursework.step_view import cards_at
 from geoapp.shell.coursework.tour import enter
 from geoapp.shell.host import Host
-from tests.support.lessons import LAYOUTS, LESSONS
+from tests.support.lessons import LAYOUTS, LESSONS, unmet_goals
 
 
 @pytest.fixture(scope="module", params=list(LESSONS))
@@ -49,10 +49,10 @@ def test_no_goal_is_met_on_arrival_and_show_me_meets_each(tour):
     for k, step in enumerate(tour.exercise.steps):
         if step.goals:
             assert step.hint, step.title
-            assert tour.task(k).unmet_goals(kind.holding(tour.opening(k).run)), step.title
+            assert unmet_goals(tour.task(k), kind.holding(tour.opening(k).run)), step.title
             solved = tour.task(k).begin()
             solved.restore(tour.ending(k).run)
-            assert not tour.task(k).unmet_goals(solved), step.title
+            assert not unmet_goals(tour.task(k), solved), step.title
 
 
 def test_no_two_readouts_write_the_same_key(tour):

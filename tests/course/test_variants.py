@@ -6,8 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from geoapp.course import pack_course, unpack_course
-from geoapp.course.catalogue import review
+from geoapp.course.catalogue import PackedCourse, pack_course, review
 from geoapp.course.files.reading import build_exercise
 from geoapp.course.hand_ins import Cover
 from geoapp.course.variants import draw, variant, whose
@@ -47,7 +46,7 @@ def test_a_variant_starts_where_its_settings_would_and_locks_them():
     assert np.array_equal(own.start.data.X, plain.data.X)
     with pytest.raises(InputError, match="seed is locked"):
         own.check(variant(varied, "bob").start)
-    on_site = variant(unpack_course(pack_course({"varied": varied}))["varied"], "ada")
+    on_site = variant(PackedCourse(pack_course({"varied": varied}))["varied"], "ada")
     assert np.array_equal(on_site.start.progress.network.theta, plain.network.theta)
 
 

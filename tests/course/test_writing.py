@@ -5,16 +5,9 @@ import numpy as np
 import pytest
 
 from geoapp import LabLesson, LogicLesson, MixedLesson
-from geoapp.course import (
-    MAX_ANSWER,
-    MAX_STUDENT,
-    pack_course,
-    read_hand_in,
-    unpack_course,
-    write_exercise,
-    write_hand_in,
-)
-from geoapp.course.files.writing import exercise_fields
+from geoapp.course.catalogue import PackedCourse, pack_course
+from geoapp.course.files.writing import exercise_fields, write_exercise
+from geoapp.course.hand_ins import MAX_ANSWER, MAX_STUDENT, read_cover, write_hand_in
 from geoapp.data.paint import Paint
 from geoapp.data.tables import read_table
 from geoapp.errors import InputError
@@ -75,7 +68,7 @@ def test_a_packed_course_needs_no_files(course, read, tmp_path):
     (tmp_path / "t.csv").write_text(cells(), encoding="utf-8")
     whole = course | {"week1": read(toml("lab", 'table = "t.csv"'))}
     (tmp_path / "t.csv").unlink()
-    unpacked = unpack_course(pack_course(whole))
+    unpacked = PackedCourse(pack_course(whole))
     assert list(unpacked) == list(whole)
     for name, exercise in whole.items():
         assert exercise_fields(unpacked[name]) == exercise_fields(exercise)
@@ -87,9 +80,8 @@ def test_a_hand_in_keeps_what_was_typed_and_opens_as_a_saved_run(read):
     exercise = read(XOR)
     run = trained(exercise.begin(), 5).run
     text = write_hand_in(exercise, run, " Étudiant A ", "OR,\nthen “AND”")
-    *typed, again = read_hand_in(text)
-    assert typed == ["week1", "Étudiant A", "OR,\nthen “AND”"]
-    assert write_run(again) == write_run(read_run(text)) == write_run(run)
+    assert list(read_cover(json.loads(text))[:3]) == ["week1", "Étudiant A", "OR,\nthen “AND”"]
+    assert write_run(read_run(text)) == write_run(run)
 
 
 @pytest.mark.parametrize(
@@ -109,4 +101,4 @@ def test_a_student_is_told_before_anything_is_cut(read, student, answer, message
 
 def test_texts_that_were_edited_into_a_file_are_cut_or_dropped():
     fields = json.loads(write_run(LogicLesson().run)) | {"student": [1], "answer": "a" * 40_000}
-    assert read_hand_in(json.dumps(fields))[:3] == ("", "", "a" * MAX_ANSWER)
+    assert read_cover(fields)[:3] == ("", "", "a" * MAX_ANSWER)

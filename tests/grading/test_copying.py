@@ -3,8 +3,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from geoapp.course import Tour, write_hand_in
 from geoapp.course.files.reading import build_exercise
+from geoapp.course.hand_ins import write_hand_in
+from geoapp.course.tour import Tour
 from geoapp.course.variants import variant
 from geoapp.grading import copying
 from geoapp.grading.marking import mark_all

@@ -12,7 +12,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from geoapp.course import read_exercise, write_hand_in
+from geoapp.course.files.reading import read_exercise
+from geoapp.course.hand_ins import write_hand_in
 from geoapp.grading.assignment import Assignment
 from geoapp.grading.gradescope import results
 from tests.support.assignment import NAMES, SAMPLE, bundle, full_marks, work

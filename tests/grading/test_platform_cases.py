@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from geoapp.course import read_exercise, write_hand_in
+from geoapp.course.files.reading import read_exercise
+from geoapp.course.hand_ins import write_hand_in
 from tests.support.classes import zipped
 
 EXERCISE = """\

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from geoapp.course import load_course, pack_course, unpack_course, write_hand_in
+from geoapp.course.catalogue import PackedCourse, load_course, pack_course
+from geoapp.course.hand_ins import write_hand_in
 from geoapp.grading.assignment import Assignment
 from geoapp.grading.gradescope import results
 from geoapp.hosts.courses import ServedCourse
@@ -41,7 +42,7 @@ def test_weeks_are_in_their_natural_order_and_other_folders_are_left_alone(term)
         (term / name).write_text("not an exercise")
     (term / "quiz.toml").write_text(QUIZ.format(week=0))
     course = load_course(term, only_own=True)
-    for each in (course, unpack_course(pack_course(course))):
+    for each in (course, PackedCourse(pack_course(course))):
         assert list(each) == ["quiz", "week1/quiz", "week2/quiz", "week10/quiz"]
         assert all(e.is_assigned and e.name == name for name, e in each.items())
     assert list(Assignment(term).markers) == ["quiz"]

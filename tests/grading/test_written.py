@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from geoapp.course import read_exercise, write_hand_in
+from geoapp.course.files.reading import read_exercise
+from geoapp.course.hand_ins import write_hand_in
 
 EXERCISE = """\
 title = "Slope"

@@ -21,7 +21,7 @@ from geoapp.model.storage.kept_work import Work, read_work, write_work
 from geoapp.model.storage.saved import dump, load
 from geoapp.plots.view import View
 from geoapp.shell.cards.arithmetic_formulas import Formulas
-from tests.support.lessons import LAYOUTS, trained
+from tests.support.lessons import LAYOUTS, trained, unmet_goals
 
 PICTURES = LAYOUTS["descent"].pictures
 
@@ -351,7 +351,7 @@ def test_dragging_to_the_bottom_meets_no_exercise(name):
     exercise = read_for_pages(shipped()[name])
     lesson = exercise.begin()
     lesson.start_at(lesson.bottom)
-    assert len(exercise.unmet_goals(lesson)) == 1
+    assert len(unmet_goals(exercise, lesson)) == 1
 
 
 def test_plain_descent_needs_80_steps_in_the_narrow_valley():

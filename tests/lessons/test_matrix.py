@@ -15,6 +15,7 @@ from geoapp.lessons.matrix.lesson import OVERLAYS, MatrixLesson
 from geoapp.lessons.matrix.pictures import AFTER, BEFORE, DETERMINANT
 from geoapp.model.reports import report
 from geoapp.plots.view import View
+from tests.support.lessons import unmet_goals
 from tests.support.visitors import whole_frame
 
 RANDOM = np.random.default_rng(0).normal(size=(30, 2, 2))
@@ -199,7 +200,7 @@ def test_a_matrix_is_not_undone_by_changing_it():
     exercise = load_course()["undo-a-matrix"]
     lesson = exercise.begin()
     lesson.layers = [{"W": np.eye(2)}] * 2
-    assert len(exercise.unmet_goals(lesson)) == 2
+    assert len(unmet_goals(exercise, lesson)) == 2
 
 
 def test_a_run_that_diverges_stops_with_finite_pictures_and_facts():

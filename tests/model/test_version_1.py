@@ -12,9 +12,9 @@ import numpy as np
 import pytest
 
 from geoapp import InputError, LabLesson, read_table
-from geoapp.course import write_exercise
-from geoapp.course.catalogue import pack_course, review, shipped, unpack_course
+from geoapp.course.catalogue import PackedCourse, pack_course, review, shipped
 from geoapp.course.files.reading import read_exercise
+from geoapp.course.files.writing import write_exercise
 from geoapp.grading.marking import mark_all
 from geoapp.grading.submissions.search import Found
 from geoapp.model.storage.kept_work import read_work
@@ -31,7 +31,7 @@ def opened(name):
     if name.endswith(".toml"):
         return read_exercise(HERE / name).start
     if name == "course.json":
-        return unpack_course(text)["named"].start
+        return PackedCourse(text)["named"].start
     if name == "link.txt":
         link = read_link(text, LabLesson)
         assert link.has_weights and not link.problems
@@ -74,7 +74,7 @@ def test_a_run_that_leaves_settings_out_gets_the_old_defaults():
 
 
 def test_an_old_exercise_is_the_same_after_packing_for_the_browser_edition():
-    course = unpack_course(pack_course({"bare": read_exercise(HERE / "bare.toml")}))
+    course = PackedCourse(pack_course({"bare": read_exercise(HERE / "bare.toml")}))
     assert_goes_on_as_released(course["bare"].start, "bare.toml")
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from geoapp import LabLesson, read_table
-from geoapp.course.catalogue import pack_course, review, unpack_course
+from geoapp.course.catalogue import PackedCourse, pack_course, review
 from geoapp.course.files.reading import read_exercise
 from geoapp.grading.marking import mark_all
 from geoapp.grading.submissions.search import Found
@@ -48,7 +48,7 @@ def test_old_work_reaches_the_same_weights_even_once_it_has_been_saved_again(nam
 
 @pytest.mark.parametrize("name", ["sales.toml", "words.toml", "merged.toml"])
 def test_an_old_exercise_is_the_same_after_packing_for_the_browser_edition(name):
-    course = unpack_course(pack_course({"old": read_exercise(HERE / name)}))
+    course = PackedCourse(pack_course({"old": read_exercise(HERE / name)}))
     assert_goes_on_as_released(course["old"].start, name)
 
 

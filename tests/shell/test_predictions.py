@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from geoapp import RowLesson
-from geoapp.course import Tour
 from geoapp.course.catalogue import shipped
+from geoapp.course.tour import Tour
 from geoapp.hosts.courses import read_for_pages
 from geoapp.model.folders import lesson_named
 from geoapp.shell.host import Host

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from geoapp.course import pack_course, unpack_course
+from geoapp.course.catalogue import PackedCourse, pack_course
 from geoapp.course.files.reading import build_exercise
 from geoapp.hosts.courses import ServedCourse
 from geoapp.hosts.site.archives import read_geoapp
@@ -23,7 +23,7 @@ HIDDEN = (*SECRETS, "0.038098")  # The δ that the quiz asks for.
 def arrive(clock):
     def visitor(text=QUIZ, kept=None, is_packed=False):
         exercise = build_exercise("quiz", tomllib.loads(text), Path())
-        course = unpack_course(pack_course({"quiz": exercise})) if is_packed else {"quiz": exercise}
+        course = PackedCourse(pack_course({"quiz": exercise})) if is_packed else {"quiz": exercise}
         lesson, host = lesson_named(exercise.lesson)(), Host(course=lambda: course)
         return Visitor(lesson, host, address="/?exercise=quiz", kept=kept)
 

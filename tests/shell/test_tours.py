@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from geoapp import LabLesson, RowLesson
-from geoapp.course import pack_course, unpack_course
+from geoapp.course.catalogue import PackedCourse, pack_course
 from geoapp.course.tour import Tour
 from geoapp.errors import InputError
 from geoapp.grading.grade import grade
@@ -218,7 +218,7 @@ def test_a_served_folder_is_read_again_and_a_mistake_leaves_the_last_good_versio
 
 
 def test_the_browser_edition_gets_the_same_steps(tmp_path):
-    tour = Tour(unpack_course(pack_course({"fence": sample_tour(tmp_path)}))["fence"])
+    tour = Tour(PackedCourse(pack_course({"fence": sample_tour(tmp_path)}))["fence"])
     assert np.array_equal(tour.opening(3).run.progress.network.theta, three_lines(120))
 
 

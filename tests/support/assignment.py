@@ -5,7 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from geoapp.course import Tour, read_exercise, write_hand_in
+from geoapp.course.files.reading import read_exercise
+from geoapp.course.hand_ins import write_hand_in
+from geoapp.course.tour import Tour
 from geoapp.course.variants import variant
 from tests.support.servers import ROOT
 

@@ -12,7 +12,8 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from geoapp.course import read_exercise, write_hand_in
+from geoapp.course.files.reading import read_exercise
+from geoapp.course.hand_ins import write_hand_in
 
 PLATFORMS = ("Canvas", "Moodle", "Blackboard", "Brightspace")
 # Layers whose last sum is 1 or more away from 0, on the right side, in every row.

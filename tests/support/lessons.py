@@ -34,3 +34,7 @@ def train_one_batch(lesson):
 def as_it_opens(slug, **settings):
     """The lesson of a page whose address names no settings."""
     return LESSONS[slug](**{**LAYOUTS[slug].opens_with, **settings})
+
+
+def unmet_goals(exercise, lesson):
+    return [goal for goal in exercise.goals if not goal.is_met(goal.value(lesson))]

@@ -2,7 +2,7 @@
 
 import json
 
-from geoapp.course import write_hand_in
+from geoapp.course.hand_ins import write_hand_in
 
 XOR = """\
 title = "XOR with two units"

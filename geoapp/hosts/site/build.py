@@ -7,8 +7,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from geoapp.course import Tour, load_course, pack_course, unpack_course
-from geoapp.course.catalogue import review
+from geoapp.course.catalogue import PackedCourse, load_course, pack_course, review
+from geoapp.course.tour import Tour
 from geoapp.hosts.courses import read_for_pages
 from geoapp.hosts.site import archives
 from geoapp.hosts.site.archives import Files
@@ -70,7 +70,7 @@ def build_site(
 
     note("Drawing the lessons")
     packed = pack_course(course)
-    host, public = replace(SITE, course=lambda: course), unpack_course(packed)
+    host, public = replace(SITE, course=lambda: course), PackedCourse(packed)
     pages = {slug: _lesson(kind, host, assets) for slug, kind in lessons().items()}
     visitors_host = replace(SITE, course=lambda: public)  # It has no answers to put in a frame.
     for name, exercise in course.items():

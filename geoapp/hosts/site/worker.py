@@ -7,7 +7,8 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 from pathlib import Path
 
-from geoapp.course import Exercise, unpack_course
+from geoapp.course.catalogue import PackedCourse
+from geoapp.course.exercise import Exercise
 from geoapp.hosts.snapshot import Shell, export
 from geoapp.live.ticker import AddPeriodicCallback
 from geoapp.model.folders import lesson_named
@@ -36,7 +37,7 @@ def built_shell(kind: type[Lesson]) -> Shell:
 
 @cache
 def built_course() -> Mapping[str, Exercise]:
-    return unpack_course((PACKAGES / COURSE).read_text(encoding="utf-8"))
+    return PackedCourse((PACKAGES / COURSE).read_text(encoding="utf-8"))
 
 
 SITE = Host(

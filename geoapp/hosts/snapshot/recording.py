@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
-from geoapp.course import Exercise, Tour
+from geoapp.course.exercise import Exercise
 from geoapp.course.moments import Moment
-from geoapp.course.tour import NO_CHOICE
+from geoapp.course.tour import NO_CHOICE, Tour
 from geoapp.hosts.snapshot.answers import Answers, Recorded, packed_size
 from geoapp.live.frames import Frame, pack
 from geoapp.model.editing.parts import Part

@@ -1,7 +1,8 @@
 """An exercise on a page: its prompt, its goals as they are met, and handing it in."""
 
-from geoapp.course import MAX_ANSWER, MAX_STUDENT, Tour, write_hand_in
 from geoapp.course.goals import unmet
+from geoapp.course.hand_ins import MAX_ANSWER, MAX_STUDENT, write_hand_in
+from geoapp.course.tour import Tour
 from geoapp.errors import InputError
 from geoapp.live.frames import Frame, readout
 from geoapp.model.history import SHOW_ME

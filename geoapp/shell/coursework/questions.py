@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from geoapp.course import Exercise, Tour
+from geoapp.course.exercise import Exercise
 from geoapp.course.judging import judge, lesson_for
 from geoapp.course.points import parts_of, worth_of
 from geoapp.course.questions.question import Question
 from geoapp.course.questions.replies import MAX_NUMBER, MAX_REPLY, NO_NUMBER, number_text
+from geoapp.course.tour import Tour
 from geoapp.data.numerals import EXAMPLES
 from geoapp.errors import InputError, quote
 from geoapp.live.frames import Frame, readout

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from geoapp.course import Exercise
+from geoapp.course.exercise import Exercise
 from geoapp.course.files.keys import read_name
 from geoapp.course.steps import Step
 from geoapp.errors import at

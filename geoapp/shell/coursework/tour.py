@@ -4,9 +4,10 @@ from dataclasses import replace
 from functools import partial
 from itertools import dropwhile
 
-from geoapp.course import MAX_ANSWER, MAX_STUDENT, Exercise, Tour
+from geoapp.course.exercise import Exercise
+from geoapp.course.hand_ins import MAX_ANSWER, MAX_STUDENT
 from geoapp.course.moments import Moment
-from geoapp.course.tour import NO_CHOICE
+from geoapp.course.tour import NO_CHOICE, Tour
 from geoapp.errors import InputError, NoRoomError
 from geoapp.live.frames import SETTINGS, Frame, readout
 from geoapp.model.history import SHOW_ME

@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from urllib.parse import parse_qsl
 
-from geoapp.course import Exercise, Tour
+from geoapp.course.exercise import Exercise
 from geoapp.course.files.drafts import read_draft
 from geoapp.course.revisions.records import NOTHING_REMOVED
 from geoapp.course.revisions.terms import describe_edition
 from geoapp.course.revisions.updates import Matched, match_work
+from geoapp.course.tour import Tour
 from geoapp.course.variants import check_identifier, plain, variant
 from geoapp.errors import InputError, NoRoomError, quote
 from geoapp.live.frames import Frame

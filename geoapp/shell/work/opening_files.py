@@ -3,10 +3,11 @@
 from contextlib import suppress
 from typing import Any
 
-from geoapp.course import Exercise, Tour
 from geoapp.course.bundles import BUNDLE, hand_ins_in
+from geoapp.course.exercise import Exercise
 from geoapp.course.hand_ins import Cover, match_hand_in, read_cover
 from geoapp.course.revisions.records import ASKED, exercise_for, read_record
+from geoapp.course.tour import Tour
 from geoapp.course.variants import plain, variant
 from geoapp.errors import InputError, quote
 from geoapp.live.frames import Frame

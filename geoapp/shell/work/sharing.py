@@ -1,6 +1,6 @@
 """The ways out of a page: a link, a file, a snapshot and a new exercise."""
 
-from geoapp.course import write_exercise
+from geoapp.course.files.writing import write_exercise
 from geoapp.model.lesson import Lesson
 from geoapp.model.storage import links, saved
 from geoapp.shell.card import Message, action

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from geoapp.course import Tour
 from geoapp.course.goals import unmet
+from geoapp.course.tour import Tour
 from geoapp.errors import InputError
 from geoapp.model.lesson import Lesson
 from geoapp.model.storage.kept_work import KeptPart, run_parts

@@ -12,7 +12,7 @@ from geoapp.analysis.arithmetic import Stage, backward_pass, dropout_gates, take
 from geoapp.analysis.code import numpy_script
 from geoapp.analysis.diagnoses import diagnose
 from geoapp.analysis.seeds import Seeds
-from geoapp.course import find_exercise
+from geoapp.course.catalogue import find_exercise
 from geoapp.course.files.reading import build_exercise
 from geoapp.data.tables.packing import MAX_PACKED
 from geoapp.errors import InputError
