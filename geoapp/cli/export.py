@@ -1,4 +1,4 @@
-"""`geoapp export`."""
+"""The command `geoapp export`, which writes snapshots, sites and autograders."""
 
 import re
 import shlex
@@ -105,7 +105,7 @@ def site(
 
 
 def quoted(path: Path, platform: str = sys.platform) -> str:
-    """As one word of a command. Windows's cmd takes single quotes for part of the name."""
+    """Quote a path as one word of a command. Windows's cmd does not know single quotes."""
     if platform != "win32":
         return shlex.quote(str(path))
     return str(path) if re.fullmatch(r"[\w.:/\\-]+", str(path)) else f'"{path}"'

@@ -111,9 +111,8 @@ class Exercise:
     def _cells(self, own: object) -> object:
         """Return a table's or painted points' contents, in a form that a lock can compare.
 
-        A table from a file is another object, even if its cells are the same.
-
-        Only the columns in use count: version 1 saved neither row numbers nor free text.
+        Equal tables may be different objects. Only the columns in use count, since version 1 saved
+        neither row numbers nor free text.
         """
         match own:
             case Table():
