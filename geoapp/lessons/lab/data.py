@@ -191,7 +191,7 @@ class LabData(Data):
 
     @cached_property
     def variances(self) -> dict[str, float]:
-        """The variance of the training and the test targets, by their scores' prefix."""
+        """The variance of the targets in each part of the data, by its scores' prefix."""
         parts = {prefix: part.T for prefix, part in self.parts.items()}
         return {prefix: float(T.var()) for prefix, T in parts.items() if len(T) and np.ptp(T)}
 

@@ -453,7 +453,7 @@ class LabLesson(Lesson):
 
     @property
     def curves(self) -> tuple[str, ...]:  # type: ignore[override]
-        """The second curve is the one to tune by, so validation points replace the test points."""
+        """The scores to plot. The second is for tuning, so it is the validation loss, if any."""
         return "loss", "validation_loss" if len(self.data.validation.X) else "test_loss"
 
     def measure(self, network: Network) -> dict[str, float]:

@@ -48,7 +48,7 @@ def enlarged(lesson: LabLesson) -> Part | None:
 def shows_test_points(lesson: LabLesson, view: View) -> bool:
     """Return whether the test points are drawn.
 
-    Besides on request, they are while erasing and on a blank canvas: nobody can erase a point that
+    They are always drawn while erasing and on a blank canvas, since nobody can erase a point that
     is not shown, and a painted one must not vanish.
     """
     is_blank = bool(lesson.paint and lesson.paint.blank)
