@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from geoapp.analysis.formulas import essence, short_expression
+from geoapp.analysis.boolean_formulas import essence, short_expression
 from geoapp.arrays import Array
 from geoapp.data.truth_tables import TruthTable, all_rows
 from geoapp.model.editing.parts import Part
