@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from geoapp import LabLesson
 from geoapp.hosts.snapshot import snapshot
+from geoapp.nn.descent import epoch_order
 from tests.support.gestures import (
     field,
     open_menu,
@@ -115,3 +116,20 @@ def test_a_snapshot_of_the_lab_rewinds_and_shows_a_unit_large(new_tab, tmp_path)
     assert tab.drawn("plane", "heat") != output
     field(tab, "Time").press("Home")
     expect(tab.shown("epoch")).to_have_text("0")
+
+
+def test_the_crossed_out_units_are_those_that_the_next_step_leaves_alone(visit):
+    tab = visit("lab?hidden=8&batch_size=1&schedule=step&schedule_period=1&validation_fraction=0.2")
+    open_menu(tab, "Training")
+    tab.page.get_by_role("spinbutton", name="Dropout").fill("0.5")
+    tab.page.keyboard.press("Enter")
+    expect(tab.page.locator(".card.network")).to_contain_text("is dropped in the next step")
+    tops = settled(tab).drawn("network", "frames")["top"][2:10]
+    crossed = np.isin(tops, tab.drawn("network", "dropped")["top"])
+    lesson = saved(tab)
+    before = lesson.layers[1].W[0]
+    lesson.train(1, batch=epoch_order(lesson.make_recipe(), 0, 200)[:1])
+    assert 0 < crossed.sum() < 8 and np.array_equal(crossed, lesson.layers[1].W[0] == before)
+    step(tab)
+    expect(tab.shown("rate")).to_have_text("0.015")
+    expect(tab.page.locator(".card.loss .legend")).to_contain_text("validation")

@@ -39,6 +39,7 @@ MOST_NAMED = 16  # So are more inputs than this, which leaves no room for their 
 MOST_OUTPUTS = 32  # The same for outputs.
 SHORT, LONG = 6, 20  # Characters: in a name that fits the margin, and in one that fits at all.
 ROOMY = 0.075  # Smaller thumbnails are coarser, and leave out the bias dots.
+TINY = 0.04  # Around smaller ones, a frame of the usual width would hide the picture.
 PITCH = 4 / 3  # From one thumbnail to the next, in sides.
 
 COARSE, FINE = (Grid(-REACH, REACH, n) for n in (12, 24))
@@ -155,7 +156,7 @@ def frames(lesson: LabLesson, view: View) -> Drawn:
         | {
             "fill_alpha": off,
             "line_color": network.unit_colours(sizes),
-            "line_width": np.full(len(off), 2.5 if side > ROOMY else 1.5),
+            "line_width": np.full(len(off), 2.5 if side > ROOMY else 1.5 if side > TINY else 0.6),
         }
     }
     if sizes[0] <= MOST_NAMED:  # Otherwise hovering gives them.
