@@ -184,6 +184,8 @@ class Chart:
     studies: tuple[Study[Any], ...] = ()  # Long work whose findings it draws.
     # Says what it now shows, for screen readers. Without this, they have only its title.
     describe: Callable[[Any, View], str] | None = None
+    # Whether epochs run across. The other axis is then logarithmic while its bottom is above zero.
+    over_epochs: bool = False
 
     @cached_property
     def marks(self) -> dict[str, Mark]:

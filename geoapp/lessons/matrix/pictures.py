@@ -239,6 +239,7 @@ DETERMINANT = Picture(
     _course_extent,
     axes=lambda lesson, view: ("epoch", ""),
     square=False,
+    over_epochs=True,
     hint="Drag to rewind.",
     drag=rewind,
     # It has a story to tell only where training must bring it to zero, or past.

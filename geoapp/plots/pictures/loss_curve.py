@@ -24,6 +24,9 @@ from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
 
 TOPS = (1, 1.5, 2, 3, 4, 6, 8, 10)
+NEGLIGIBLE = 1e-12  # A smaller loss is zero but for rounding, and no axis reaches down to it.
+WIDE = 20  # Losses that differ by more than this factor get a logarithmic axis.
+DECADES = (2, 3, 4, 6, 9, 12, 50)  # The powers of ten that such an axis may span.
 
 
 def points(lesson: Lesson) -> Array:
@@ -50,12 +53,30 @@ def others(lesson: Lesson, view: View) -> dict[str, Array]:
     return curves
 
 
+def loss_range(losses: Array) -> tuple[float, float]:
+    """Return the bottom and top of an axis for these losses. A bottom above zero is logarithmic."""
+    losses = np.minimum(losses[losses > NEGLIGIBLE], 1e30)
+    if not losses.size:
+        return 0, 1.04
+    lowest, highest = losses.min(), losses.max()
+    if highest < WIDE * lowest and 1e-3 < highest < 1e4:  # Beyond those, plain numbers are long.
+        return 0, 1.04 * shapes.round_up(highest, TOPS)
+    power = shapes.round_up(highest, (1, 10))
+    bottom = next(power / 10.0**n for n in DECADES if power / 10.0**n <= lowest)
+    return 0.8 * max(bottom, NEGLIGIBLE), 1.25 * power
+
+
+def _off_zero(losses: Array) -> Array:
+    """Return the losses with each zero made tiny, since a logarithmic axis would leave a gap."""
+    return np.where(losses == 0, 1e-30, losses)
+
+
 def extent(lesson: Lesson, view: View) -> Extent:
     """Return the axes' ranges, which take a large step whenever a curve would leave them."""
     curves = [points(lesson), *others(lesson, view).values()]
-    highest, last = max(c[:, 1:].max() for c in curves), max(c[-1, 0] for c in curves)
-    top = shapes.round_up(min(max(highest, 1e-6), 1e30), TOPS)
-    return (0, shapes.round_up(max(last, 10, lesson.default_epochs / 10)), 0, 1.04 * top)
+    last = max(10, lesson.default_epochs / 10, *(curve[-1, 0] for curve in curves))
+    losses = np.hstack([lesson.scores.get("floor", 0), *(curve[:, 1:].ravel() for curve in curves)])
+    return (0, shapes.round_up(last), *loss_range(losses))
 
 
 @drawing(
@@ -64,14 +85,18 @@ def extent(lesson: Lesson, view: View) -> Extent:
     "pinned",
     "survey",
     "network",
+    "curve",
+    "scores",
     band=Areas(fill_color=palette.TWO, fill_alpha=0.2, line_color=None),
     median=Paths(line_color=palette.TWO, line_width=2),
     pinned=Paths(line_color=palette.CLASSES[2], line_width=2.5),
     pinned_second=Paths(line_color=palette.CLASSES[2], line_width=2, line_dash=[7, 3]),
     ahead=Paths(line_color=palette.MUTED, line_alpha=0.5, line_width=2),
+    floor=Segments(line_color=palette.MUTED, line_width=1.5, line_dash=[2, 3]),
+    now=Dots(size=7, fill_color=palette.INK, line_color=None),
 )
 def companions(lesson: Lesson, view: View) -> Drawn:
-    curves = others(lesson, view)
+    curves = {name: _off_zero(curve) for name, curve in others(lesson, view).items()}
     drawn = {name: paths(curve[None, :, :2]) for name, curve in curves.items()}
     if "pinned" in curves and view.pinned and _has_second(view.pinned):
         drawn["pinned_second"] = paths(curves["pinned"][None, :, 0:3:2])
@@ -79,28 +104,27 @@ def companions(lesson: Lesson, view: View) -> Drawn:
         drawn["median"] = drawn["band"]
         edges = [np.vstack([band[:, [0, k]], band[::-1, [0, k + 1]]]) for k in (2, 4)]
         drawn["band"] = paths(np.array(edges))
+    _, right, bottom, _ = extent(lesson, view)
+    now = points(lesson)[-1:]
+    drawn["now"] = {"x": now[:, 0], "y": np.maximum(now[:, 1], bottom)}
+    if floor := lesson.scores.get("floor"):
+        drawn["floor"] = {"x0": [0], "x1": [right], "y0": [floor], "y1": [floor]}
     return drawn
 
 
 @drawing(
     "curve",
     "scores",
-    floor=Segments(line_color=palette.MUTED, line_width=1.5, line_dash=[2, 3]),
     second=Paths(line_color=palette.ACCENT, line_width=2, line_dash=[7, 3]),
     loss=Paths(line_color=palette.INK, line_width=2, line_join="round"),
-    now=Dots(size=7, fill_color=palette.INK, line_color=None),
 )
 def losses(lesson: Lesson, view: View) -> Drawn:
     epochs, *series = points(lesson).T
-    drawn: Drawn = {
-        name: {"xs": epochs[None], "ys": values[None]}
+    return {
+        name: {"xs": epochs[None], "ys": _off_zero(values)[None]}
         for name, score, values in zip(("loss", "second"), lesson.curves, series, strict=False)
         if score in lesson.scores
     }
-    drawn["now"] = {"x": epochs[-1:], "y": series[0][-1:]}
-    if floor := lesson.scores.get("floor"):
-        drawn["floor"] = {"x0": [0], "x1": [extent(lesson, view)[1]], "y0": [floor], "y1": [floor]}
-    return drawn
 
 
 def rewind(lesson: Lesson, view: View, drag: Drag) -> None:
@@ -136,6 +160,7 @@ def loss_curve(title: str = "Loss", *legend: Key) -> Picture:
         extent,
         axes=lambda lesson, view: ("epoch", ""),
         square=False,
+        over_epochs=True,
         legend=legend,
         hint="Drag to rewind",
         drag=rewind,

@@ -7,9 +7,9 @@ from typing import Any
 import holoviews as hv
 import holoviews.plotting.bokeh
 import numpy as np
+from bokeh import models
 from bokeh.core.properties import field, value
 from bokeh.embed import json_item
-from bokeh.models import Range1d
 
 from geoapp.plots import palette
 from geoapp.plots.marks import Areas, Chart, Images, Labels, Mark, Paths
@@ -18,6 +18,8 @@ from geoapp.plots.marks import Areas, Chart, Images, Labels, Mark, Paths
 AXIS_ROOM, MARGIN = 24, 6
 ELEMENTS = {"Dots": hv.Points, "Labels": hv.Labels, "Segments": hv.Segments, "Boxes": hv.Rectangles}
 BLANKS = {"text": ["", ""], "marker": ["circle", "square"], "text_font_size": ["9px", "10px"]}
+TICKS: dict[str, Any] = {"desired_num_ticks": 4, "num_minor_ticks": 0}
+PLAIN_NUMBERS: dict[str, Any] = {"power_limit_high": 8, "power_limit_low": -5}  # Not 4.000e-3.
 FAR = 1e4  # Outside every picture.
 # Styles that HoloViews lacks, or takes only by name. They are set on its glyph.
 GLYPH_ONLY = {"border_radius", "x_offset", "y_offset", "line_dash"}
@@ -121,6 +123,9 @@ def _fit_to_card(picture: Chart, plot: Any, element: hv.Overlay) -> None:
         min_border_bottom=AXIS_ROOM if picture.axes else 0,
         min_border_left=(AXIS_ROOM if picture.square else 36) if picture.axes else 0,
     )
+    if picture.over_epochs:  # The page writes "epoch" left of the ticks, and picks a scale.
+        figure.update(min_border_left=48, min_border_right=16)
+        figure.tags = [scale_models(is_log=False), scale_models(is_log=True)]
     figure.tools = []  # Each element brings its own, whatever the overlay asks for.
     figure.axis.axis_label = None  # The page writes them.
     figure.axis.level = "overlay"  # The upper canvas is seldom painted again.
@@ -132,21 +137,34 @@ def dress(figure: Any, picture: Chart) -> None:
     figure.outline_line_color = palette.RULE if picture.axes and picture.square else None
     figure.grid.visible = False
     if picture.units:
-        figure.extra_x_ranges = {"units": Range1d(start=0, end=1)}
-        figure.extra_y_ranges = {"units": Range1d(start=0, end=1)}
+        figure.extra_x_ranges = {"units": models.Range1d(start=0, end=1)}
+        figure.extra_y_ranges = {"units": models.Range1d(start=0, end=1)}
         figure.xaxis.x_range_name = figure.yaxis.y_range_name = "units"
-        for axis in figure.axis:  # A price reads better as 400000 than as 4.000e+5.
-            axis.formatter.update(power_limit_high=8, power_limit_low=-5)
     if not picture.square and picture.axes:
-        figure.ygrid.update(visible=True, grid_line_color=palette.RULE)
+        figure.ygrid.update(visible=True, grid_line_color=palette.RULE, ticker=None)
     for axis in figure.axis:
-        axis.ticker.update(desired_num_ticks=4, num_minor_ticks=0)
+        axis.ticker.update(**TICKS)
+        if isinstance(axis.formatter, models.BasicTickFormatter):  # A user may have chosen another.
+            axis.formatter.update(**PLAIN_NUMBERS)
         axis.update(
             axis_line_color=None,
             major_tick_line_color=None,
             major_tick_out=0,
             major_label_standoff=4,
+            major_label_policy=models.NoOverlap(min_distance=10),
             major_label_text_color=palette.MUTED,
             major_label_text_font=palette.FONT,
             major_label_text_font_size="11px",
         )
+    if picture.over_epochs:
+        figure.xaxis.ticker.desired_num_ticks = 3
+        figure.xaxis.formatter = models.NumeralTickFormatter(format="0[.]0a")  # 20k, not 20000.
+
+
+def scale_models(*, is_log: bool) -> list[Any]:
+    """Return a new scale, ticker and tick formatter for a linear or a logarithmic axis."""
+    if is_log:
+        powers = models.LogTickFormatter(min_exponent=4)
+        return [models.LogScale(), models.LogTicker(**TICKS), powers]
+    plain = models.BasicTickFormatter(**PLAIN_NUMBERS)
+    return [models.LinearScale(), models.BasicTicker(**TICKS), plain]

@@ -45,7 +45,7 @@ def _fingerprint(picture: Chart) -> str:
         for name, mark in picture.marks.items()
         if mark.drawn
     ]
-    frame = bool(picture.axes), picture.square, bool(picture.units)
+    frame = bool(picture.axes), picture.square, bool(picture.units), picture.over_epochs
     text = json.dumps([_renderer(), marks, frame], default=_as_text)
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 

@@ -9,13 +9,13 @@ from typing import Any
 import holoviews as hv
 import numpy as np
 import param
-from bokeh.models import ColumnDataSource, Quad, Scatter, Segment
+from bokeh.models import ColumnDataSource, LogScale, Quad, Scatter, Segment
 from bokeh.models.glyphs import MultiLine
 from holoviews.core import Element2D
 from holoviews.plotting.bokeh.element import ElementPlot
 
 from geoapp.plots.marks import Areas, Boxes, Columns, Mark, Paths, Segments
-from geoapp.plots.rendering.elements import dress, glyph_of
+from geoapp.plots.rendering.elements import dress, glyph_of, scale_models
 from geoapp.plots.rendering.pointer import Pointer, listen
 
 # Pixels around the frame, with axes and without. The first is for the title and the toolbar.
@@ -51,6 +51,7 @@ class SketchPlot(ElementPlot):  # type: ignore[misc]
         self._size = {"width": ElementPlot.width, "height": ElementPlot.height}
         self._resize(self.current_frame)
         self._show_units(self.current_frame)
+        self._choose_scale(self.current_frame)
         figure.toolbar.logo = None
         listen(figure, Pointer(*self.current_frame.subject))
         return figure
@@ -93,6 +94,7 @@ class SketchPlot(ElementPlot):  # type: ignore[misc]
             self.state.y_range.update(start=bottom, end=top, reset_start=bottom, reset_end=top)
         self._resize(element)
         self._show_units(element)
+        self._choose_scale(element)
 
     def _resize(self, element: Sketch) -> None:
         """Give the figure its usual width and height, except for any that the user has chosen.
@@ -111,6 +113,13 @@ class SketchPlot(ElementPlot):  # type: ignore[misc]
             left, right, bottom, top = picture.units(lesson)
             self.state.extra_x_ranges["units"].update(start=left, end=right)
             self.state.extra_y_ranges["units"].update(start=bottom, end=top)
+
+    def _choose_scale(self, element: Sketch) -> None:
+        figure, is_log = self.state, element.extents[1] > 0
+        if element.subject[0].over_epochs and is_log != isinstance(figure.y_scale, LogScale):
+            axis = figure.yaxis
+            figure.y_scale, axis.ticker, axis.formatter = scale_models(is_log=is_log)
+            figure.ygrid.ticker = None  # The grid then follows the axis.
 
     def _data(self, name: str, element: Sketch) -> Columns:
         """Return a mark's columns in the form that Bokeh takes."""

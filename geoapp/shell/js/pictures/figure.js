@@ -157,6 +157,12 @@ export class Figure {
     const [left, right, bottom, top, ...units] = /** @type {number[]} */ (
       this.store.values[`${this.name}/extent`]
     );
+    // A curve over the epochs comes with a linear and a logarithmic scale.
+    const [y_scale, ticker, formatter] = this.view.model.tags[Number(bottom > 0)] ?? [];
+    if (y_scale) {
+      this.view.model.setv({ y_scale });
+      this.view.model.left[0].setv({ ticker, formatter });
+    }
     this.view.model.x_range.setv({ start: left, end: right });
     this.view.model.y_range.setv({ start: bottom, end: top });
     this.view.frame.x_ranges.get("units")?.setv({ start: units[0], end: units[1] });
