@@ -17,7 +17,7 @@ import sys
 from pathlib import Path
 import geoapp
 from geoapp.cli.command import geoapp as command
-from geoapp.course import load_course
+from geoapp.course.catalogue import load_course
 from geoapp.hosts.unattended import unattended_page
 from geoapp.model.folders import lessons
 from geoapp.shell.gallery import gallery
