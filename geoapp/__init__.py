@@ -1,7 +1,10 @@
 """Neural Geometry: see what a neural network is doing while it learns."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from geoapp.model import before_listing
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -65,6 +68,15 @@ __all__ = [
     "read_table",
     "show",
 ]
+
+
+def _register_widgets() -> None:
+    """Tell Panel which widgets suit the settings, if the user has imported it by now."""
+    if "panel.param" in sys.modules:
+        import geoapp.hosts.widgets  # noqa: F401, PLC0415
+
+
+before_listing.append(_register_widgets)
 
 
 def cards(lesson: "Lesson") -> list[str]:

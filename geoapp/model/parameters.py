@@ -1,12 +1,12 @@
 """How a lesson's parameters differ from param's own: they change together, or not at all."""
 
-import sys
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any
 
 import param
 from param.parameterized import Parameters, Undefined
+
+from geoapp.model import before_listing
 
 
 class State(param.Parameter[Any]):
@@ -50,12 +50,9 @@ class LessonParameters(Parameters):
             super()._update_deps(*args, **more)
 
     def objects(self, instance: Any = True) -> dict[str, Any]:
-        """`pn.Param` asks for these before it picks its widgets, so Panel is told of ours here.
-
-        A lesson never loads Panel itself, and the user may import the two in either order.
-        """
-        if "panel.param" in sys.modules and "geoapp.hosts.widgets" not in sys.modules:
-            import_module("geoapp.hosts.widgets")
+        """Return the parameters by name, once the hooks in `before_listing` have run."""
+        for hook in before_listing:
+            hook()
         return super().objects(instance)
 
 
