@@ -1,10 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
 SEATS ?= 100
-QUICK = $(addprefix tests/,nn data model lessons plots live shell)
+QUICK = tests/nn tests/live tests/model tests/data/test_expressions.py tests/shell/test_page.py
 BIN = $(VENV)/bin
+LOCKED = .venv-locked
+IMAGE_PYTHON = $(shell sed -n 's/^ARG BASE=python:\([0-9.]*\).*/\1/p' Dockerfile)
 
-.PHONY: run test quick test-container test-engines lock lint benchmark classroom
+.PHONY: run test quick test-locked image-python test-container test-engines lock lint benchmark classroom
 
 run: $(VENV)/installed
 	$(BIN)/geoapp serve $(ARGS)
@@ -15,6 +17,17 @@ test: $(VENV)/browser
 # No browser and no server: about a minute.
 quick: $(VENV)/developing
 	$(BIN)/pytest -n 2 $(QUICK) $(ARGS)
+
+# The tests that lean most on Panel and Bokeh, with the image's versions. PYTHON must be the image's.
+# Only their files are collected, since others need PyTorch.
+test-locked:
+	$(PYTHON) -m venv --clear $(LOCKED)
+	$(LOCKED)/bin/python -m pip install --quiet --requirement requirements.lock --editable '.[dev]'
+	$(LOCKED)/bin/pytest -n 2 --dist loadfile -m locked \
+		$$(grep -rl --include='test_*.py' mark.locked tests) $(ARGS)
+
+image-python:
+	@echo $(IMAGE_PYTHON)
 
 test-container: $(VENV)/browser
 	$(BIN)/pytest -m container tests/deploy $(ARGS)
@@ -27,7 +40,7 @@ test-engines: $(VENV)/developing
 lock: $(VENV)/installed
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip compile pyproject.toml --quiet --upgrade --no-annotate \
-		--python-version $$(sed -n 's/^ARG BASE=python:\([0-9.]*\).*/\1/p' Dockerfile) \
+		--python-version $(IMAGE_PYTHON) \
 		--python-platform linux --custom-compile-command 'make lock' --output-file requirements.lock
 
 lint: $(VENV)/developing node_modules/installed

@@ -77,7 +77,9 @@ def from_link(draw):
     return links.read_link(link, LESSONS[run.lesson]).run
 
 
-READERS = [from_expression, from_table, from_file, from_link]
+# For each reader, how many inputs are tried. Most damage to an expression or a file is refused,
+# which is quick and tests little, so those get more tries.
+TRIES = {from_expression: 1500, from_table: 200, from_file: 1000, from_link: 200}
 
 
 def survives(reader, seed):
@@ -96,6 +98,6 @@ def survives(reader, seed):
     return True
 
 
-@pytest.mark.parametrize("reader", READERS)
+@pytest.mark.parametrize("reader", TRIES)
 def test_damaged_input_is_refused_or_works_whole(reader):
-    assert sum(survives(reader, seed) for seed in range(200)) >= 3  # Not only refusals.
+    assert sum(survives(reader, seed) for seed in range(TRIES[reader])) >= 50

@@ -9,11 +9,13 @@ from geoapp.analysis.code import numpy_script, torch_script
 from geoapp.data.features import FEATURES
 from geoapp.nn.activations import ACTIVATIONS, Activation
 from tests.support.lessons import LESSONS, trained
+from tests.support.oracles import need_torch
 
 
 @pytest.fixture(params=["numpy", "torch"])
 def write(request):
-    pytest.importorskip(request.param)
+    if request.param == "torch":
+        need_torch()
     return {"numpy": numpy_script, "torch": torch_script}[request.param]
 
 

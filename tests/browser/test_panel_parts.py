@@ -17,6 +17,15 @@ EXAMPLE = ROOT / "examples/panel_app.py"
 FIGURES = "[...(window.Bokeh?.index.query((view) => view.model.type === 'Figure') ?? [])]"
 FIGURE = f"{FIGURES}.find((view) => view.model.title.text === title)"
 SOURCE = f"{FIGURE}.model.renderers.find((each) => each.data_source.name === mark).data_source"
+# The last line of each traceback in a log, except one that goes on in another traceback.
+ENDINGS = re.compile(
+    r"^Traceback .*\n(?: .*\n)+(\S.*)$(?!\n\n(?:During handling|The above exception))", re.MULTILINE
+)
+# Panel logs the three bad entries that a test types, and a write to a tab that has closed.
+EXPECTED_ERROR = re.compile(
+    r"geoapp\.errors\.InputError: (hidden must|learning_rate must|At character 4).*"
+    r"|tornado\.websocket\.WebSocketClosedError"
+)
 
 
 @pytest.fixture(scope="module")
@@ -26,9 +35,7 @@ def apps():
     with running([*serve, *scripts], port) as server:
         yield server
         log = server.log.read_text()
-        # Panel logs the InputError of a widget's bad entry, and a write to a tab that has closed.
-        closed = log.count("\ntornado.websocket.WebSocketClosedError")
-        assert log.count("Traceback") <= 3 * log.count("InputError:") + 2 * closed, log
+        assert all(map(EXPECTED_ERROR.fullmatch, ENDINGS.findall(log))), log
         # Bokeh warns when it answers a tab that has just closed.
         assert log.count("WARNING") <= log.count("as connection was closed"), log
 
@@ -104,6 +111,7 @@ def test_every_picture_is_painted_alone_and_follows_a_change_of_shape(open_app, 
     tab.page.wait_for_function(f"{FIGURES}.every((view) => view.has_finished())")
 
 
+@pytest.mark.locked
 def test_widgets_show_the_value_in_force_and_a_bad_entry_loses_nothing(open_app):
     tab = open_app("pictures?lesson=logic", len(LAYOUTS["logic"].pictures))
     tab.button("Reshape").click()
@@ -126,6 +134,7 @@ def test_widgets_show_the_value_in_force_and_a_bad_entry_loses_nothing(open_app)
     wait_for_rows(tab, "Network", "units", 3 + 3 + 2 + 1)
 
 
+@pytest.mark.locked
 def test_a_picture_with_hover_gives_tips_and_taps_to_two_sessions(open_app):
     tab, other = (open_app("gestures?key=hover", 5) for _ in range(2))
     edge = at(tab, "Hover", *middle_of_edge(geoapp.MixedLesson(hidden=2), "1:0:0"))
@@ -138,6 +147,7 @@ def test_a_picture_with_hover_gives_tips_and_taps_to_two_sessions(open_app):
     says(tab, "selected None")
 
 
+@pytest.mark.locked
 def test_a_drag_is_one_step_in_an_overlay_and_a_layout_until_pan_is_turned_on(open_app):
     tab, lesson = open_app("gestures?key=drag", 5), geoapp.MixedLesson(hidden=2)
     start, left = on_first_line(lesson), left_edge(tab, "Plain")
@@ -174,6 +184,7 @@ def test_a_refused_drag_says_why_and_the_next_one_works(open_app):
     tab.page.wait_for_function(f"(title) => !{notice}.visible", arg="Plain")
 
 
+@pytest.mark.locked
 def test_the_example_edits_a_tapped_weight_and_trains(open_app):
     assert len(EXAMPLE.read_text(encoding="utf-8").splitlines()) < 50
     tab, lesson = open_app("panel_app", 2), geoapp.MixedLesson()
@@ -186,6 +197,7 @@ def test_the_example_edits_a_tapped_weight_and_trains(open_app):
     says(tab, re.compile(r"Epoch [1-9]\d"))
 
 
+@pytest.mark.locked
 def test_cards_of_one_lesson_agree_and_leave_no_watcher(open_app):
     tab = open_app("cards")
     one, two, other = (tab.page.locator(f".{name}") for name in ("one", "two", "other"))

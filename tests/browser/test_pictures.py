@@ -23,6 +23,7 @@ def tab_to(tab, name):
     expect(tab.picture(name)).to_be_focused()
 
 
+@pytest.mark.locked
 def test_the_keys_drag_paint_and_tap_and_leave_the_training_alone(visit):
     tab = visit("mixed")
     tab_to(tab, "plane")
@@ -63,6 +64,7 @@ def test_the_arrows_turn_a_view_that_was_reached_with_tab_but_not_one_that_was_d
     expect(tab.shown("epoch")).to_have_text("1")
 
 
+@pytest.mark.locked
 def test_a_saved_picture_has_its_title_legend_and_axis_names_in_either_theme(visit):
     tab = visit("rows")
     card = tab.page.locator("[data-card=best]")
@@ -88,6 +90,7 @@ def test_a_colour_of_the_theme_follows_it_even_where_each_row_has_its_own(visit)
     assert set(tab.drawn("plane", "samples")["line_color"]) == {THEMES["dark"]["card"]}
 
 
+@pytest.mark.locked
 def test_nothing_is_painted_in_the_margin_above_a_framed_picture(visit):
     """The last path of one frame must not be stroked again with the next frame's outline."""
     tab = visit("rows?hidden=1")
@@ -98,3 +101,26 @@ def test_nothing_is_painted_in_the_margin_above_a_framed_picture(visit):
         press(tab, "ArrowRight", "Escape")
     shot = Image.open(io.BytesIO(tab.picture("plane").screenshot()))
     assert len(shot.crop((0, 1, shot.width, 3)).getcolors()) == 1
+
+
+@pytest.mark.locked
+def test_bokeh_still_has_each_private_part_that_a_figure_replaces(visit):
+    """A part that Bokeh had renamed would be replaced in vain, and nothing else would fail."""
+    replaced = (
+        visit("mixed")
+        .picture("plane")
+        .evaluate(
+            """({ figure: { view } }) => {
+          const renderer = view.computed_renderer_views.find((each) => each.glyph);
+          const owners = [
+            [view._range_manager, "update_dataranges"],
+            [renderer, "_paint", "_update_masked_indices", "update_position", "needs_clip"],
+            [renderer.glyph, "index_data"],
+            [renderer.muted_glyph, "set_data", "set_visuals", "after_visuals", "after_lazy_visuals"],
+          ];
+          return Object.fromEntries(owners.flatMap(([owner, ...names]) =>
+            names.map((name) => [name, name in Object.getPrototypeOf(owner)])));
+        }"""
+        )
+    )
+    assert [name for name, is_there in replaced.items() if not is_there] == []

@@ -9,6 +9,7 @@ import pytest
 from geoapp.cli.starting import start_lesson
 from geoapp.course.files.reading import build_exercise
 from geoapp.data.tables import MAX_ROWS, read_table, sheet_names
+from geoapp.data.tables.formats.sheets import Book
 from geoapp.data.tables.formats.workbook import MAX_UNPACKED
 from geoapp.errors import InputError
 from tests.support.workbooks import workbook
@@ -98,21 +99,34 @@ def test_empty_styled_rows_do_not_count_towards_the_limit():
     assert read_table(content).n_rows == 20
 
 
-def test_rows_that_share_one_long_text_are_refused_in_little_memory():
-    rows = b'<row><c><v>1</v></c><c t="s"><v>0</v></c></row>' * 50_000
-    plain, file = with_rows(workbook(data=ROWS), rows), BytesIO()
-    main = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+def with_texts(content, texts):
+    """Adds the list of texts that Excel writes, and that cells point into."""
+    file, main = BytesIO(), "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
     kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
     listed = f'<Override PartName="/long.xml" ContentType="{kind}"/><Override'.encode()
-    with ZipFile(BytesIO(plain)) as old, ZipFile(file, "w", ZIP_DEFLATED) as new:
+    with ZipFile(BytesIO(content)) as old, ZipFile(file, "w", ZIP_DEFLATED) as new:
         for name in old.namelist():
             new.writestr(name, old.read(name).replace(b"<Override", listed, 1))
-        strings = f"<si><t>{'a' * 32_000}</t></si>" * 4
+        strings = "".join(f"<si><t>{text}</t></si>" for text in texts)
         new.writestr("long.xml", f'<sst xmlns="{main}">{strings}</sst>')
+    return file.getvalue()
+
+
+def test_openpyxl_leaves_a_workbooks_texts_to_be_read_in_slices():
+    texts = [f"name {k}" for k in range(2000)]
+    book = Book(with_texts(workbook(data=ROWS), texts))
+    assert book.shared_strings == []
+    assert len(list(book.read_words())) >= 10
+    assert book.shared_strings == texts
+
+
+def test_rows_that_share_one_long_text_are_refused_in_little_memory():
+    rows = b'<row><c><v>1</v></c><c t="s"><v>0</v></c></row>' * 50_000
+    content = with_texts(with_rows(workbook(data=ROWS), rows), ["a" * 32_000] * 4)
     tracemalloc.start()
     try:
         with pytest.raises(InputError, match="over 40 MB of text"):
-            read_table(file.getvalue())
+            read_table(content)
         assert tracemalloc.get_traced_memory()[1] < 50e6
     finally:
         tracemalloc.stop()

@@ -67,6 +67,7 @@ def test_the_example_has_no_outputs():
     assert not any(cell.get("outputs") for cell in json.loads(EXAMPLE.read_bytes())["cells"])
 
 
+@pytest.mark.locked
 def test_the_example_trains_and_follows_its_cells(notebook):
     tab = notebook.tab
     notebook.run(0)
@@ -129,6 +130,7 @@ def test_vs_code_and_colab_are_told_what_to_install(host):
     assert "pip install jupyter_bokeh" in (ROOT / "docs/panel.md").read_text("utf-8")
 
 
+@pytest.mark.locked
 def test_frames_follow_a_model_that_jupyter_bokeh_has_moved_to_its_own_document():
     page, widgets_own, frames = PanelPage(LogicLesson(), Host()), Document(), []
     widgets_own.add_root(page.component.get_root(Document()))

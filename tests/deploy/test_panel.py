@@ -64,6 +64,7 @@ def own_app(tmp_path_factory):
         yield f"{server.url}/own"
 
 
+@pytest.mark.locked
 def test_the_gallery_is_the_front_page(apps, new_tab):
     train_from_the_gallery(new_tab(), apps.url)
 
@@ -75,6 +76,7 @@ def test_every_lesson_is_served(apps, new_tab, slug):
     expect(tab.shown("epoch")).to_have_text("1")
 
 
+@pytest.mark.locked
 def test_a_users_app_and_its_lesson_both_train(own_app, new_tab):
     tab = new_tab().go(own_app)
     tab.button("Seven more").click()
@@ -83,6 +85,7 @@ def test_a_users_app_and_its_lesson_both_train(own_app, new_tab):
     assert tab.page.url == own_app
 
 
+@pytest.mark.locked
 def test_frames_are_sent_without_delay(own_app, new_tab):
     tab = new_tab().go(own_app)
     tab.button("Inspect").click()

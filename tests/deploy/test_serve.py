@@ -152,6 +152,7 @@ def test_only_its_own_and_allowed_origins_open_sessions(configured, origin, allo
     assert opens_a_session(configured.port, origin, "own.example:8080", page) is allowed
 
 
+@pytest.mark.locked
 def test_by_default_any_own_name_works_and_no_foreign_one(server, new_tab):
     train_from_the_gallery(new_tab(), f"http://class.localhost:{server.port}/")
     assert not opens_a_session(server.port, "http://foreign.example", f"localhost:{server.port}")
@@ -163,6 +164,7 @@ def test_a_slash_after_a_lesson_is_dropped(server, new_tab):
     tab.faults[:] = [f for f in tab.faults if "404" not in f]  # Panel 1.9's scripts, at /logic/.
 
 
+@pytest.mark.locked
 def test_a_page_loads_nothing_that_it_does_not_use(server, new_tab):
     tab, asked = new_tab(), []
     tab.page.on("request", lambda request: asked.append(request.url))

@@ -7,6 +7,7 @@ import math
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from playwright.sync_api import expect
 
 from geoapp import ColumnLesson, LabLesson, read_table
@@ -137,6 +138,7 @@ def test_a_seat_whose_frames_cost_too_much_sits_out_ticks_and_the_others_do_not(
     assert 0 < 0.5 * len(published) <= 0.5 + 4 * 2 / len(visitors)  # Twice its share of 4 seconds.
 
 
+@pytest.mark.locked
 def test_seats_train_over_the_real_protocol_and_one_that_stops_acknowledging_gets_no_frames(server):
     async def visit():
         keen, idle = Seat(f"{server.url}/columns"), Seat(f"{server.url}/columns")

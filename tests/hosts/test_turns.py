@@ -1,7 +1,15 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
+import panel as pn
+import pytest
+from bokeh.document import Document
+from panel.models.esm import DataEvent
+
+from geoapp.hosts.component import PageComponent
 from geoapp.hosts.serving.turns import add_periodic_callback
+
+pytestmark = pytest.mark.locked
 
 
 def in_a_loop(work):
@@ -62,3 +70,23 @@ def test_a_callback_that_stops_itself_or_is_stopped_in_the_queue_ticks_no_more()
 
     in_a_loop(lecture)
     assert ticks == ["first", "third", "third", "third"]
+
+
+def test_neither_a_tick_nor_an_action_marks_panel_as_busy():
+    busy, document = [], Document()
+
+    async def lecture():
+        over = asyncio.Event()
+
+        def tick():
+            busy.append(pn.state.busy)
+            callback.stop()
+            over.set()
+
+        callback = add_periodic_callback(tick, 0)
+        await over.wait()
+
+    in_a_loop(lecture)
+    component = PageComponent(lambda action: busy.append(pn.state.busy))
+    component._server_event(document, DataEvent(component.get_root(document), data="{}"))
+    assert busy == [False, False]

@@ -11,6 +11,8 @@ from geoapp import InputError, LabLesson, LogicLesson, MixedLesson
 from geoapp.model.editing.parts import Part
 from tests.support.lessons import LESSONS, state, trained
 
+pytestmark = pytest.mark.locked
+
 
 class Mine(MixedLesson):
     spread = param.Number(1.0, bounds=(0, 5))

@@ -74,6 +74,7 @@ def test_a_picture_follows_the_lesson_in_each_of_its_renderings(slug, picture):
     assert not first.references() & second.references()
 
 
+@pytest.mark.locked
 def test_training_changes_nothing_that_would_lay_out_the_whole_page_again():
     lesson, document, changed = geoapp.MixedLesson(), Document(), set()
     for shown in geoapp.pictures(lesson).values():
@@ -98,6 +99,7 @@ def test_a_deeper_diagram_keeps_its_thumbnails_square():
     assert (figure.width - 36) / (figure.height - 36) == figure.x_range.end == 3
 
 
+@pytest.mark.locked
 def test_a_picture_has_a_size_of_its_own_unless_it_is_to_stretch():
     plane = geoapp.pictures(geoapp.MixedLesson())["plane"]
     figure = rendered(plane * hv.Points([]))
@@ -105,6 +107,7 @@ def test_a_picture_has_a_size_of_its_own_unless_it_is_to_stretch():
     assert rendered(plane.opts(responsive=True)).sizing_mode == "stretch_both"
 
 
+@pytest.mark.locked
 def test_the_users_options_and_zoom_outlast_a_change():
     lesson = geoapp.MixedLesson()
     plane = geoapp.pictures(lesson)["plane"].opts(tools=["hover"], width=600, title="Mine")
