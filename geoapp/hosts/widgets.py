@@ -1,5 +1,6 @@
 """The widgets that `pn.Param(lesson)` makes."""
 
+from contextlib import suppress
 from typing import Any
 
 import panel as pn
@@ -27,10 +28,9 @@ class WrittenInput(pn.widgets.TextInput):
 
     def _process_event(self, event: Any) -> None:
         """After Enter, show the resulting value. Panel 1.12 would show the text as typed."""
-        try:
+        with suppress(InputError):  # The same entry also arrives as a change, which explains it.
             super()._process_event(event)
-        finally:
-            self.value_input = self.value
+        self.value_input = self.value
 
 
 class NamesChoice(pn.widgets.MultiSelect):

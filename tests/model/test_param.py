@@ -6,6 +6,7 @@ import sys
 import panel as pn
 import param
 import pytest
+from panel.models.widgets import EnterEvent
 
 from geoapp import InputError, LabLesson, LogicLesson, MixedLesson
 from geoapp.model.editing.parts import Part
@@ -65,6 +66,12 @@ def test_widgets_suit_their_settings_and_set_them():
 def test_the_widgets_are_known_when_panel_is_imported_last():
     code = "import geoapp; a = geoapp.LogicLesson(); import panel; print(panel.Param(a).layout)"
     assert b"WrittenInput" in subprocess.check_output([sys.executable, "-c", code])
+
+
+def test_enter_on_a_bad_entry_raises_nothing_and_shows_the_value_in_force():
+    widget = widgets_of(LogicLesson())["hidden"]
+    widget._process_event(EnterEvent(None, "99"))
+    assert (widget.value, widget.value_input) == ((4,), (4,))
 
 
 def test_a_bad_entry_loses_nothing():
