@@ -116,7 +116,8 @@ def test_bokeh_still_has_each_private_part_that_a_figure_replaces(visit):
             [view._range_manager, "update_dataranges"],
             [renderer, "_paint", "_update_masked_indices", "update_position", "needs_clip"],
             [renderer.glyph, "index_data"],
-            [renderer.muted_glyph, "set_data", "set_visuals", "after_visuals", "after_lazy_visuals"],
+            [renderer.muted_glyph, "set_data", "set_visuals"],
+            [renderer.muted_glyph, "after_visuals", "after_lazy_visuals"],
           ];
           return Object.fromEntries(owners.flatMap(([owner, ...names]) =>
             names.map((name) => [name, name in Object.getPrototypeOf(owner)])));
