@@ -80,14 +80,14 @@ before_listing.append(_register_widgets)
 
 
 def cards(lesson: "Lesson") -> list[str]:
-    """The names of the lesson's cards."""
+    """Return the names of the cards that the lesson offers."""
     from geoapp.shell.layout import layout_of  # noqa: PLC0415
 
     return layout_of(lesson.slug).offered(lesson)
 
 
 def show(lesson: "Lesson", cards: "Iterable[str] | None" = None, **layout: Any) -> "Viewable":
-    """The lesson's live page, or some of its cards, for a notebook or a Panel app of your own.
+    """Return the lesson's live page, or some of its cards, for a notebook or a Panel app.
 
     `layout` takes Panel's `height`, `width`, `sizing_mode` and the like.
     """
@@ -97,7 +97,7 @@ def show(lesson: "Lesson", cards: "Iterable[str] | None" = None, **layout: Any) 
 
 
 def pictures(lesson: "Lesson", view: "View | None" = None) -> "dict[str, hv.DynamicMap]":
-    """Each of the lesson's pictures by its card's name, as a HoloViews object that follows it.
+    """Return the lesson's pictures by card name, as HoloViews objects that follow the lesson.
 
     They share one `view`, which holds what is no part of the lesson, such as the camera.
     """

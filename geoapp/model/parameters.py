@@ -26,10 +26,10 @@ def check_plain(owner: param.Parameterized, name: str, value: object) -> None:
 
 
 class LessonParameters(Parameters):
-    """`lesson.param`."""
+    """The class of `lesson.param`, whose `update` changes all the values or none."""
 
     def _update(self, arg: Any = Undefined, /, **more: Any) -> dict[str, Any]:
-        """param's own assigns one value after another, and may stop halfway."""
+        """Set all the values in one `change`. param's own method may stop halfway."""
         lesson: Any = self.self
         values = ({} if arg is Undefined else dict(arg)) | more
         if not any(lesson.goes_through_change(name, value) for name, value in values.items()):
@@ -45,7 +45,7 @@ class LessonParameters(Parameters):
         return before | super()._update(events)
 
     def _update_deps(self, *args: Any, **more: Any) -> None:
-        """This sets up the methods that have `param.depends(watch=True)`."""
+        """Set up the methods with `param.depends(watch=True)`, once the lesson is whole."""
         if self.self.is_whole:  # type: ignore[union-attr]
             super()._update_deps(*args, **more)
 
@@ -57,7 +57,7 @@ class LessonParameters(Parameters):
 
 
 class Namespace:
-    """Gives a class param's usual `param`, and each of its instances the one above."""
+    """A descriptor that gives a class param's usual `param`, and an instance `LessonParameters`."""
 
     def __init__(self, usual: Callable[[None, type], Parameters]) -> None:
         self._usual = usual
