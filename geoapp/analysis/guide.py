@@ -88,7 +88,7 @@ class Guide:
     def is_roomy(self) -> bool:
         """Return whether this network has enough units to succeed from nearly any seed."""
         need, widths = self.need(), symptoms.widths(self.lesson.network)
-        return need is None or widths[0] >= need.ample
+        return need is None or sum(widths[:1]) >= need.ample
 
     def sure_settings(self) -> dict[str, Any]:
         """Return settings under which nearly every seed meets the goal."""

@@ -29,7 +29,7 @@ def giveaways(questions: Iterable[Question], start: Lesson) -> tuple[Giveaway, .
 def _giveaway(question: Question, start: Lesson) -> Giveaway:
     name, n_points = question.quantity, len(start.data.X)
     part, is_after = start.notation.parts.get(name), name.endswith(AFTER)
-    is_unit = part is not None and part.source is None
+    is_unit = part is not None and part.is_unit
     is_value = not is_after and (is_unit or name == "loss" or name.startswith(("sum ", "layer ")))
     batch = min(start.make_recipe().batch_size, n_points)
     is_update = is_after or name.startswith("batch gradient ")

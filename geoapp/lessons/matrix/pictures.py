@@ -148,7 +148,7 @@ def output(lesson: MatrixLesson, view: View) -> Drawn:
 
 
 def describe_before(lesson: MatrixLesson, view: View) -> str:
-    rows = f" The rows are drawn as the arrows {listed(map(point, lesson.layers[0].W))}."
+    rows = f" Each row w is drawn as the line w · x = 1: {listed(map(point, lesson.layers[0].W))}."
     words = f"A square grid, the unit square, a letter, and the input {point(lesson.probe)}."
     return words + rows * lesson.show_rows
 
