@@ -1,1 +1,0 @@
-"""Reading each kind of file into rows of cells, and finding the header among them."""
