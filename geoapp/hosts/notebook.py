@@ -19,7 +19,7 @@ EMBEDDED = Host(owns_page=False, export=export)
 
 def live_page(lesson: Lesson, cards: Iterable[str] | None = None, **layout: Any) -> Viewable:
     page = PanelPage(lesson, EMBEDDED, [cards] if isinstance(cards, str) else cards)
-    page.component.stylesheets = [markup.read("styles/embedded.css")]
+    page.component.stylesheets = [markup.read("styles/documents/embedded.css")]
     kinds = {page.layout.cards[name].kind for name in page.view.cards or ()}
     if (kinds - {"strip"} or "text" in (page.view.cards or ())) and "sizing_mode" not in layout:
         layout = {"height": 440 if "picture" in kinds else 300} | layout

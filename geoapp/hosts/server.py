@@ -45,7 +45,7 @@ threadpool_limits(1)
 def serve_lesson(slug: str) -> None:
     kind, layout, document = lesson_named(slug), layout_of(slug), _document()
     # First, so that the visitor gets an explanation even if the rest fails.
-    document.template = markup.templates.get_template("served.html")
+    document.template = markup.templates.get_template("documents/served.html")
     document.template_variables["slug"] = slug
     # The page reloads instead: by the time the network is back, the session is usually gone.
     document.config.reconnect_session = False

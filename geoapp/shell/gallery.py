@@ -33,7 +33,7 @@ def _gallery(host: Host, course: tuple[Exercise, ...]) -> str:
     tours = {e.lesson: e for e in course if e.is_lessons_tour}
     parts = layouts_by_part()
     return markup.render(
-        "gallery",
+        "gallery/gallery",
         title=TITLE,
         course_parts=parts,
         mottoes=COURSE_PARTS,
@@ -78,4 +78,4 @@ def _thumbnail(slug: str) -> str:
     for kind in ("webp", "png", "jpeg"):
         if path := file_of(slug, f"thumbnail.{kind}"):
             return markup.data_url(path, f"image/{kind}")
-    return markup.data_url(markup.HERE / "templates/thumbnail.svg", "image/svg+xml")
+    return markup.data_url(markup.HERE / "templates/gallery/thumbnail.svg", "image/svg+xml")

@@ -14,19 +14,19 @@ from geoapp.shell.host import Host
 from geoapp.shell.layout import layout_of, layouts_by_part
 
 STYLES = (
-    "base",
-    "shell",
-    "cards",
-    "legend",
-    "pictures",
-    "panels",
-    "tabs",
-    "chosen",
-    "runs",
-    "exercise",
-    "identifier",
-    "tour",
-    "prose",
+    "page/base",
+    "page/shell",
+    "page/cards",
+    "cards/legend",
+    "cards/pictures",
+    "cards/panels",
+    "page/tabs",
+    "page/chosen",
+    "cards/runs",
+    "coursework/exercise",
+    "coursework/identifier",
+    "coursework/tour",
+    "page/prose",
 )
 
 
@@ -56,7 +56,7 @@ def page_markup(kind: type[Lesson], host: Host) -> str:
     text = markup.read_own(kind.slug, "text.md")
     values = {"kind": kind, "layout": layout_of(kind.slug), "host": host}
     values["has_tour"] = f"{kind.slug}-tour" in host.course()
-    return markup.render("page", course_parts=parts, text=text, **values)
+    return markup.render("page/page", course_parts=parts, text=text, **values)
 
 
 def _picture(picture: Picture) -> dict[str, Any]:

@@ -38,7 +38,7 @@ def test_no_style_divides_by_a_length():
 
 def test_the_manual_names_the_browsers_that_the_page_asks_for():
     versions = re.findall(
-        r"(?:Edge|Firefox|Safari) [\d.]*\d", markup.read("templates/too_old.html")
+        r"(?:Edge|Firefox|Safari) [\d.]*\d", markup.read("templates/documents/too_old.html")
     )
     manual = (ROOT / "docs/running.md").read_text("utf-8")
     assert len(versions) == 3 and all(version in manual for version in versions)

@@ -118,7 +118,7 @@ def build_site(
 
 def _page(slug: str, plan: dict[str, Any]) -> bytes:
     return markup.render(
-        "site",
+        "documents/site",
         title=plan["pages"][slug]["title"],
         import_map=import_map("site/site.js"),
         plan=plan | {"root": SITE.root if slug else "./"},

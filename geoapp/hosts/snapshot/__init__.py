@@ -61,7 +61,7 @@ def _write(
     recorded = yield from recording
     shell = get_shell()
     file = markup.render(
-        "snapshot",
+        "documents/snapshot",
         recording=recorded,
         title=title,
         bokeh=shell.bokeh,

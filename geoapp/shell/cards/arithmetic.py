@@ -33,12 +33,14 @@ def walk(lesson: Lesson, view: View) -> Frame:
     return {
         "stage": f"{place + 1}/{len(every)}  {titles[stage.kind]} {where}",
         "stage_buttons": render(
-            "stage_buttons", place=place, last=len(every) - 1, on_tour=bool(view.tour)
+            "readouts/stage_buttons", place=place, last=len(every) - 1, on_tour=bool(view.tour)
         ),
         "example": "" if formulas.example is None else formulas.example + 1,
         "no_target": NO_TARGET if formulas.example is None else "",
         "n_examples": f"of {len(lesson.data.X):,}" * (len(lesson.data.X) > 1),
-        "formulas": render("formulas", sentence=sentence, lines=lines, chain=formulas.chain_rule()),
+        "formulas": render(
+            "readouts/formulas", sentence=sentence, lines=lines, chain=formulas.chain_rule()
+        ),
     } | _update_table(lesson, view, formulas)
 
 
@@ -51,7 +53,7 @@ def _update_table(lesson: Lesson, view: View, formulas: Formulas) -> Frame:
     layout = {"notation": lesson.notation, "sizes": lesson.sizes, "digits": lesson.digits}
     before, after = (np.column_stack(n.layers[k - 1]) for n in (lesson, formulas.step.after))
     return {
-        "update_table": render_once("update_table", k=k, block=block[-2:], **layout),
+        "update_table": render_once("readouts/update_table", k=k, block=block[-2:], **layout),
         "before_update": entries_on_show(lesson, k, before),
         "after_update": entries_on_show(lesson, k, after),
         "paused": not lesson.running,

@@ -19,7 +19,7 @@ def brushes(lesson: Lesson, view: View) -> Frame:
     chosen, can_add = brush_in_hand(lesson, view), bool(lesson.plane.another_class())
     return {
         "tool/plane": "probe" if chosen == "probe" else "paint",
-        "tools/plane": render("brushes", brushes=known, chosen=chosen, can_add=can_add),
+        "tools/plane": render("readouts/brushes", brushes=known, chosen=chosen, can_add=can_add),
     }
 
 

@@ -45,7 +45,7 @@ def comparison(lesson: Lesson, view: View) -> Frame:
         if name in lesson.scores and name in pinned.scores
     ]
     return {
-        "differences": render("differences", changed=changed, results=results),
+        "differences": render("readouts/differences", changed=changed, results=results),
         "is_pinned": True,
     }
 

@@ -30,7 +30,7 @@ def morphing(lesson: Lesson, view: View) -> Frame:
         how = "As in the picture of the data."
     return {
         "morph": view.morph,
-        "stops": render("stops", names=names, chosen=k),
+        "stops": render("readouts/stops", names=names, chosen=k),
         "projection": f"At the {names[k]}. {how}".replace("the layer", "layer"),
     }
 

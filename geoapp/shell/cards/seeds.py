@@ -34,7 +34,10 @@ def tally(lesson: Lesson, view: View) -> Frame:
         "surveying": survey.working,
         "survey_idle": not survey.working,
         "seed_list": render(
-            "seed_list", names=survey.names(), verdicts=verdicts, chosen=survey.opened(lesson)
+            "readouts/seed_list",
+            names=survey.names(),
+            verdicts=verdicts,
+            chosen=survey.opened(lesson),
         ),
     }
 

@@ -26,7 +26,7 @@ def fields(lesson: Lesson, view: View) -> Frame:
             frame["preset"] = value if value in setting.presets.values() else ""
     if isinstance(lesson.declared().get("hidden"), Widths):
         frame["hidden"] = hidden = lesson.settings["hidden"]
-        frame["widths"] = render("widths", hidden=hidden, kind=lesson.setting("hidden"))
+        frame["widths"] = render("readouts/widths", hidden=hidden, kind=lesson.setting("hidden"))
     return frame
 
 

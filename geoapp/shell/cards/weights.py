@@ -84,13 +84,13 @@ def matrices(lesson: Lesson, view: View) -> Frame:
     digits = lesson.digits if stage_at(lesson, view.stage).kind == "update" else lesson.decimals
     layout = {"notation": lesson.notation, "sizes": lesson.sizes, "digits": digits}
     blocks = tuple(block for k in shown_layers(lesson, view) for block in shown_blocks(lesson, k))
-    return {"matrices": render_once("matrices", blocks=blocks, **layout)}
+    return {"matrices": render_once("readouts/matrices", blocks=blocks, **layout)}
 
 
 @readout("selection", "notation", "data", "trail", "shown", "cards", SETTINGS)
 def dials(lesson: Lesson, view: View) -> Frame:
     values = {"live": view.live, "view": view, "has_trail": _has_trail(lesson, view)}
-    return {"editor": render("editor", lesson=lesson, **values)}
+    return {"editor": render("readouts/editor", lesson=lesson, **values)}
 
 
 def _has_trail(lesson: Lesson, view: View) -> bool:

@@ -22,7 +22,9 @@ def prompt(lesson: Lesson, view: View) -> Frame:
     limits = {"student": MAX_STUDENT, "answer": MAX_ANSWER}
     worth = worth_text(view.whole_exercise or view.exercise)
     values = {"sheet": sheet_of(view), "typeset": prose, "worth": worth}
-    return {"exercise": render("exercise", exercise=view.exercise, limits=limits, **values)}
+    return {
+        "exercise": render("coursework/exercise", exercise=view.exercise, limits=limits, **values)
+    }
 
 
 @readout("exercise", "network", "scores", rest=0.2)

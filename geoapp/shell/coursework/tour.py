@@ -64,7 +64,7 @@ def _next_tour(page: Page, exercise: Exercise) -> str:
     course = page.host.course()
     later = list(dropwhile(lambda name: name != exercise.name, course))[1:]
     following = next((course[name] for name in later if course[name].steps), None)
-    return render("next_tour", tour=following, links=page.host.links)
+    return render("coursework/next_tour", tour=following, links=page.host.links)
 
 
 def _tour(page: Page) -> Tour:
@@ -190,8 +190,8 @@ def words(lesson: Lesson, view: View) -> Frame:
         "step": tour.name_of(tour.here),
         "step_count": "" if is_over else f"{tour.here + 1} / {tour.end}",
         "can_go_back": tour.here > 0,
-        "step_marks": render("step_marks", tour=tour),
-        "step_text": render("step", tour=tour, typeset=typeset, limits=limits, **more),
+        "step_marks": render("coursework/step_marks", tour=tour),
+        "step_text": render("coursework/step", tour=tour, typeset=typeset, limits=limits, **more),
         "step_controls": tour.step.controls,
         "step_lead": step_view.lead_at(tour.step, view.cards) if view.cards else "",
         "predicted": view.step[1],
