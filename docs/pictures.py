@@ -5,7 +5,7 @@ import io
 from PIL import Image, ImageOps
 from playwright.sync_api import sync_playwright
 
-from geoapp.cli.starting import start_lesson
+from geoapp.cli.lesson_sources import start_lesson
 from geoapp.model.storage.links import write_link
 from tests.support import chromium
 from tests.support.servers import ROOT, geoapp_server

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from geoapp.analysis.diagnoses import diagnose
 from geoapp.analysis.sweep import Sweep, split_values
+from geoapp.cli.lesson_sources import start_lesson
 from geoapp.cli.options import note
-from geoapp.cli.starting import start_lesson
 from geoapp.errors import InputError, quote
 from geoapp.model import reports
 from geoapp.model.lesson import MAX_EPOCHS, Lesson

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
+from geoapp.cli.lesson_sources import start_lesson
 from geoapp.cli.options import note
 from geoapp.cli.progress import run_epochs
-from geoapp.cli.starting import start_lesson
 from geoapp.course import catalogue
 from geoapp.course.exercise import Exercise
 from geoapp.course.tour import Tour

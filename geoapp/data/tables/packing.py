@@ -26,7 +26,7 @@ MAX_UNPACKED = 4 * MAX_BYTES
 MAX_TEXT = 1000  # Characters in a name, a note or a fault.
 BLOCK = 250_000  # Bytes that are compressed in one slice.
 
-# The tables that sharing.py has in memory, by their packed texts.
+# The tables that cache.py has in memory, by their packed texts.
 UNPACKED: WeakValueDictionary[str, Table] = WeakValueDictionary()
 
 

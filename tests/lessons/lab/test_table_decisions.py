@@ -10,7 +10,7 @@ from sklearn.datasets import load_iris
 
 from geoapp import InputError, LabLesson, read_table
 from geoapp.analysis.code import numpy_script
-from geoapp.cli.starting import start_lesson
+from geoapp.cli.lesson_sources import start_lesson
 from geoapp.course.files.reading import build_exercise
 from geoapp.model.storage.kept_work import Work, read_work, write_work
 from geoapp.model.storage.links import MAX_LINK, read_link, write_link

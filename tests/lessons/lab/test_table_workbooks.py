@@ -6,7 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from geoapp.cli.starting import start_lesson
+from geoapp.cli.lesson_sources import start_lesson
 from geoapp.course.files.reading import build_exercise
 from geoapp.data.tables.table import MAX_ROWS
 from geoapp.errors import InputError

@@ -5,9 +5,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
+from geoapp.data.tables.cache import GROWTH, READING_LINE, SHARED_FROM, MakeRoom, prepare
 from geoapp.data.tables.outline import FirstLines
 from geoapp.data.tables.packing import UNPACKED, packing
-from geoapp.data.tables.sharing import GROWTH, READING_LINE, SHARED_FROM, MakeRoom, prepare
 from geoapp.data.tables.table import Table
 from geoapp.slices import Slices, stretch
 
