@@ -73,7 +73,8 @@ export async function mount(root, scene, store, backend) {
     const dismissed = closest(event, "[data-dismiss]")?.dataset.dismiss;
     if (dismissed) store.apply({ [dismissed]: "", link: "" });
     for (const menu of openMenus()) if (target.isConnected && !menu.contains(target)) menu.open = false;
-    if (closest(event, "[data-close-menu]")) closeMenu(openMenus()[0]);
+    const finished = closest(event, "[data-close-menu]")?.closest("details");
+    if (finished) closeMenu(finished);
   });
   app.addEventListener("keydown", (event) => {
     const menu = event.key === "Escape" && openMenus()[0];
