@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 SEATS ?= 100
-QUICK = tests/nn tests/live tests/model tests/data/test_expressions.py tests/shell/test_page.py
+QUICK = tests/nn tests/live tests/model tests/shell/test_page.py
 BIN = $(VENV)/bin
 LOCKED = .venv-locked
 IMAGE_PYTHON = $(shell sed -n 's/^ARG BASE=python:\([0-9.]*\).*/\1/p' Dockerfile)
