@@ -15,7 +15,7 @@ from geoapp.analysis.many_runs.survey import conduct
 from geoapp.analysis.seeds import Seeds
 from geoapp.analysis.separability import verdict
 from geoapp.analysis.sweep import Sweep
-from geoapp.data.truth_tables import TruthTable, all_rows
+from geoapp.data.expressions import TruthTable, all_rows
 
 DEEP = (32,) * 8
 WIDTHS = (1, 2, 4, 8, 16, 32)

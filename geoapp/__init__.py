@@ -12,12 +12,12 @@ if TYPE_CHECKING:
     import holoviews as hv
     from panel.viewable import Viewable
 
+    from geoapp.data.tables import read_table
     from geoapp.errors import InputError
     from geoapp.lessons.backprop.lesson import BackpropLesson
     from geoapp.lessons.columns.lesson import ColumnLesson
     from geoapp.lessons.curves.lesson import CurveLesson
     from geoapp.lessons.descent.lesson import DescentLesson
-    from geoapp.lessons.lab.formats.reading import read_table
     from geoapp.lessons.lab.lesson import LabLesson
     from geoapp.lessons.logic.lesson import LogicLesson
     from geoapp.lessons.matrix.lesson import MatrixLesson
@@ -49,7 +49,7 @@ _HOMES = {
     "MatrixLesson": "lessons.matrix.lesson",
     "MixedLesson": "lessons.mixed.lesson",
     "RowLesson": "lessons.rows.lesson",
-    "read_table": "lessons.lab.formats.reading",
+    "read_table": "data.tables",
 }
 
 __all__ = [

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.truth_tables import FIRST_LETTERS, TruthTable, all_rows
+from geoapp.data.expressions import TruthTable, all_rows
+from geoapp.data.tokens import FIRST_LETTERS
 
 # The search's reach. One more of either would make it several times slower.
 MAX_VARIABLES = 4

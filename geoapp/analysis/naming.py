@@ -6,7 +6,7 @@ import numpy as np
 
 from geoapp.analysis.boolean_formulas import essence, short_expression
 from geoapp.arrays import Array
-from geoapp.data.truth_tables import TruthTable, all_rows
+from geoapp.data.expressions import TruthTable, all_rows
 from geoapp.model.editing.parts import Part
 from geoapp.model.lesson import Lesson
 

@@ -12,7 +12,7 @@ from itertools import count
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.truth_tables import TruthTable
+from geoapp.data.expressions import TruthTable, truth_table
 from geoapp.errors import InputError
 from geoapp.model.lesson import Lesson
 from geoapp.nn.network import Architecture, Layer
@@ -47,8 +47,7 @@ def verdict(table: TruthTable) -> Separable | Inseparable:
 
 def apply_weights(lesson: Lesson) -> None:
     """Drop the hidden layers, and set the least multiple of the verdict's weights that solves."""
-    outputs = "".join(str(int(target)) for target in lesson.data.T[:, 0])
-    found = verdict(TruthTable("".join(lesson.notation.inputs), outputs))
+    found = verdict(truth_table(lesson.settings["expression"]))
     if isinstance(found, Inseparable):
         raise InputError("No weights can do that: this function needs a hidden layer.")
     W, b = np.array([found.weights]), np.array([found.bias])

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from geoapp.data.tables import read_table
 from geoapp.errors import InputError, at, quote
 from geoapp.model.folders import lesson_named, lessons
 from geoapp.model.history import Run
@@ -12,7 +13,6 @@ from geoapp.model.lesson import Lesson
 from geoapp.model.storage import files, links, saved
 from geoapp.model.storage.link_owners import NO_SETTINGS, lesson_of
 from geoapp.model.storage.own_data import table_start
-from geoapp.model.storage.versions import VERSION
 
 Note = Callable[[str], None]
 
@@ -59,8 +59,7 @@ def start_lesson(
             )
         start = table_start(type(started), changes)
         with at(data):
-            table = started.read_table(VERSION, files.read_file(data), sheet, start)
-        changes["table"] = table
+            changes["table"] = table = read_table(files.read_file(data), sheet, *start)
         if isinstance(origin, str) and started.translate_link(links.split(origin)):
             changes = started.usual_recipe(table) | changes
     epoch = started.epoch

@@ -9,7 +9,7 @@ from geoapp.course.moments import Moment
 from geoapp.course.questions.question import Question
 from geoapp.course.steps import Step
 from geoapp.data.paint import Paint
-from geoapp.data.tables.table import Table
+from geoapp.data.tables import Table
 from geoapp.errors import InputError, quote
 from geoapp.model.folders import lesson_named
 from geoapp.model.history import HELP, Run

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from geoapp.arrays import Array, frozen
-from geoapp.data.tables.table import MAX_CLASSES
+from geoapp.data.tables import MAX_CLASSES
 from geoapp.errors import InputError
 from geoapp.nn.randomness import uniform_at
 

@@ -11,8 +11,7 @@ import param
 from geoapp.arrays import Array
 from geoapp.data.features import Conversions
 from geoapp.data.points import REACH, Data
-from geoapp.data.tables.outline import FirstLines
-from geoapp.data.tables.table import Table
+from geoapp.data.tables import Table
 from geoapp.errors import InputError, quote, suggest
 from geoapp.model.criterion import SMALL_LOSS, Criterion
 from geoapp.model.editing.notation import Notation, usual_notation
@@ -122,11 +121,6 @@ class Declarations(param.Parameterized):
     def translate_link(cls, link: SplitResult) -> tuple[dict[str, Any], list[str]] | None:
         """Return the settings in another tool's link and notes on them, or None if unknown."""
         return None
-
-    @classmethod
-    def read_table(cls, version: int, content: bytes | str, sheet: str, start: FirstLines) -> Table:
-        """Read a table's file as this version of the format did, if the lesson takes tables."""
-        raise NotImplementedError("It needs a method read_table.")
 
     def usual_recipe(self, table: Table) -> dict[str, Any]:
         """Return the changes of settings that suit a table in place of the built-in data."""

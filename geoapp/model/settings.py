@@ -9,10 +9,11 @@ import io
 import re
 from collections.abc import Collection, Mapping
 from numbers import Real
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 import param
 
+from geoapp.data.expressions import truth_table
 from geoapp.data.numerals import EXAMPLES, number_in, plain_signs
 from geoapp.errors import InputError, at, quote, suggest
 
@@ -71,8 +72,6 @@ class Setting:
     doc: Any
     default: Any
     metadata: Any
-    # A formula offers these texts by their labels. A refused one stays in its field, to be mended.
-    presets: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, *args: Any, role: Role | None = None, **options: Any) -> None:
         declared = {"metadata": {"role": role}} if role else {}  # Without one, it is inherited.
@@ -250,3 +249,18 @@ class Names(Setting, param.Parameter[Any]):
 
     def allowed(self) -> str:
         return f"some of {', '.join(self.known)}" if self.known else "names with commas between"
+
+
+class Expression(Setting, param.String[Any]):
+    def read(self, value: object) -> str:
+        if not isinstance(value, str):
+            raise self.refusal(value)
+        truth_table(value)
+        return value.strip()
+
+    def meaning(self, value: Any) -> object:
+        table = truth_table(value)
+        return table.variables.upper(), table.outputs
+
+    def allowed(self) -> str:
+        return "a boolean expression of up to 8 letters"

@@ -8,6 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
+from geoapp.data.expressions import PRESETS
 from geoapp.model.editing import parts
 from geoapp.model.folders import file_of
 from geoapp.model.settings import as_text
@@ -92,6 +93,7 @@ def stylesheet(*names: str) -> str:
 
 templates.globals.update(
     parts=parts,
+    presets=PRESETS,
     template_name=template_name,
     colour=palette.unit_colour,
     classes=palette.CLASSES,

@@ -5,8 +5,8 @@ import pytest
 
 from geoapp import LabLesson
 from geoapp.analysis.limits import fewest_errors, most_explained_by_planes, neighbours_score
+from geoapp.data.expressions import truth_table
 from geoapp.lessons.logic.designs import units_enough
-from geoapp.lessons.logic.expressions import truth_table
 
 
 def fewest_by_trial(X, signs):

@@ -5,8 +5,7 @@ import pytest
 
 from geoapp import LogicLesson
 from geoapp.analysis.naming import name_of, unit_names
-from geoapp.data.truth_tables import TruthTable
-from geoapp.lessons.logic.expressions import truth_table
+from geoapp.data.expressions import TruthTable, truth_table
 from geoapp.model.editing.parts import Part
 
 

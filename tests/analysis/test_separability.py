@@ -5,8 +5,7 @@ import pytest
 
 from geoapp import InputError, LogicLesson
 from geoapp.analysis.separability import Inseparable, Separable, apply_weights, verdict
-from geoapp.data.truth_tables import TruthTable
-from geoapp.lessons.logic.expressions import truth_table
+from geoapp.data.expressions import TruthTable, truth_table
 from tests.support.lessons import state, trained
 
 

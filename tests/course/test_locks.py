@@ -4,8 +4,8 @@ import pytest
 from geoapp import LabLesson, LogicLesson, MixedLesson
 from geoapp.course.catalogue import find_exercise
 from geoapp.data.paint import Paint
+from geoapp.data.tables import read_table
 from geoapp.errors import InputError
-from geoapp.lessons.lab.formats.reading import read_table
 from geoapp.model.storage.links import read_link, write_link
 from geoapp.model.storage.saved import read_run, write_run
 from tests.support.lessons import state, train_one_batch, trained, weights

@@ -9,8 +9,8 @@ from geoapp.course.catalogue import PackedCourse, pack_course
 from geoapp.course.files.writing import exercise_fields, write_exercise
 from geoapp.course.hand_ins import MAX_ANSWER, MAX_STUDENT, read_cover, write_hand_in
 from geoapp.data.paint import Paint
+from geoapp.data.tables import read_table
 from geoapp.errors import InputError
-from geoapp.lessons.lab.formats.reading import read_table
 from geoapp.model.storage.saved import read_run, write_run
 from tests.support.lessons import LESSONS, state, trained, weights
 from tests.support.sample_exercises import XOR, cells, passes, toml

@@ -7,10 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from geoapp.data.tables.packing import pack_table, unpack_table
-from geoapp.data.tables.table import MAX_BYTES
+from geoapp.data.tables import MAX_BYTES, pack_table, read_table, unpack_table
 from geoapp.errors import InputError
-from geoapp.lessons.lab.formats.reading import read_table
 
 TABLE = read_table("Title\nx;typo;größe\n0,1;1;<b>\n;2x;é\n-3e-300;3;\n4;4;é\n")
 X = {"name": "x", "numeric": True, "labels": [], "fault": ""}

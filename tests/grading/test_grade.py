@@ -10,10 +10,10 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_STORED
 import pytest
 
 from geoapp import LabLesson, LogicLesson, RowLesson
+from geoapp.data.tables import read_table
 from geoapp.grading.marking import mark_all
 from geoapp.grading.submissions import search
 from geoapp.grading.submissions.search import Found
-from geoapp.lessons.lab.formats.reading import read_table
 from geoapp.model.storage.saved import MAX_FILE_BYTES, write_run
 from tests.support.classes import zipped
 from tests.support.lessons import trained

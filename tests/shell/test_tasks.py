@@ -6,7 +6,7 @@ import json
 import pytest
 
 from geoapp import LabLesson, RowLesson, read_table
-from geoapp.data.tables.packing import pack_table
+from geoapp.data.tables import pack_table
 from geoapp.hosts.snapshot import export
 from geoapp.live import pieces
 from geoapp.model.storage.saved import write_run

@@ -23,16 +23,16 @@ from geoapp.course.goals import read_goals
 from geoapp.course.questions.giveaways import VALUES, WORKED_OUT, giveaways
 from geoapp.course.questions.question import read_questions
 from geoapp.course.steps import Step, read_hide, read_steps, read_weights
-from geoapp.data.tables.outline import FirstLines
+from geoapp.data.tables import Table, unpack_table
+from geoapp.data.tables.formats.outline import FirstLines
 from geoapp.data.tables.packing import PREFIX
-from geoapp.data.tables.table import Table
 from geoapp.errors import InputError, at, quote
 from geoapp.model.folders import folders, lesson_named
 from geoapp.model.history import EARLIER_STEP, SHOW_ME
 from geoapp.model.lesson import Lesson
 from geoapp.model.storage import files
 from geoapp.model.storage.own_data import read_own, table_start
-from geoapp.model.storage.versions import implied_settings, read_version
+from geoapp.model.storage.versions import as_read_by, implied_settings, read_as, read_version
 
 TRAINING_CONTROLS = frozenset({"train", "step", "solve", "seeds", "why"})
 
@@ -133,7 +133,7 @@ def _read_start(
         lines = table_start(kind, given)
     if "table" in fields:
         with at("table"):
-            own["table"] = _read_table(kind, fields["table"], folder, sheet, lines, version)
+            own["table"] = _read_table(fields["table"], folder, sheet, lines, version)
     with at("[settings]"):
         implied = implied_settings(version, kind, given, own)
         start = kind(**{**given, **implied}, **own)
@@ -143,14 +143,14 @@ def _read_start(
     return start, frozenset(implied)
 
 
-def _read_table(
-    kind: type[Lesson], value: object, folder: Path, sheet: str, start: FirstLines, version: int
-) -> Table:
+def _read_table(value: object, folder: Path, sheet: str, start: FirstLines, version: int) -> Table:
     """Read a table given as a file's name, as its cells, or packed as in a saved run."""
     if not isinstance(value, str) or "\0" in value:
         raise InputError(f"It must be a file's name or its cells, in quotes, not {quote(value)}.")
-    if value.startswith(PREFIX) or "\n" in value.strip():
-        return kind.read_table(version, value, sheet, start)
+    if value.startswith(PREFIX):
+        return as_read_by(version, unpack_table(value))
+    if "\n" in value.strip():
+        return read_as(version, value, sheet, start)
     path = folder / value.strip().replace("\\", "/")  # Written on Windows, served from Linux.
     with at(path):
-        return kind.read_table(version, files.read_file(path), sheet, start)
+        return read_as(version, files.read_file(path), sheet, start)

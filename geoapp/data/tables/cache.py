@@ -4,11 +4,17 @@ A table is found only by the whole of its file or packed text, so nobody gets wh
 bring. Each visitor gets a `Table` of their own, around the same cells.
 """
 
-from collections.abc import Callable
+import hashlib
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
+from geoapp.data.tables.formats.outline import FirstLines
+from geoapp.data.tables.formats.workbook import listing_sheets
 from geoapp.data.tables.gaps import with_gaps_named
 from geoapp.data.tables.kinds import kind_of
 from geoapp.data.tables.packing import UNPACKED, packing, unpacking
+from geoapp.data.tables.reading import reading, rereading
 from geoapp.data.tables.table import Table
 from geoapp.slices import Line, Slices, stretch
 
@@ -19,7 +25,58 @@ GROWTH = 3  # A table and its points take at least so many times the bytes that 
 
 MakeRoom = Callable[[int], None]  # Raises NoRoomError unless so many more bytes can be held.
 
-READING_LINE = Line()
+_line = Line()
+_files: WeakValueDictionary[Hashable, "File"] = WeakValueDictionary()
+_read: WeakValueDictionary[Hashable, Table] = WeakValueDictionary()
+
+
+@dataclass(eq=False)
+class File:
+    content: bytes
+    key: Hashable
+    sheets: tuple[str, ...] | None = None
+
+    @classmethod
+    def of(cls, content: bytes) -> "File":
+        key = hashlib.sha256(content).digest() if len(content) >= SHARED_FROM else object()
+        return _files.setdefault(key, cls(content, key))
+
+    @property
+    def nbytes(self) -> int:
+        return len(self.content)
+
+
+def sheets_to_choose(file: File) -> Slices[tuple[str, ...]]:
+    """Return the names of a workbook's sheets if it has several, or else ()."""
+    if file.sheets is None and (file.key, "") not in _read:
+        file.sheets = yield from _line.take(file.key, listing_sheets(file.content))
+    return file.sheets if file.sheets and file.sheets[1:] else ()
+
+
+def read_shared(file: File, sheet: str, make_room: MakeRoom) -> Slices[Table]:
+    def read() -> Slices[Table]:
+        make_room(GROWTH * file.nbytes)
+        table = yield from stretch(reading(file.content, sheet), 0, 0.9)
+        yield from stretch(_prepare(table), 0.9, 1)
+        _read[file.key, sheet] = table
+        if file.nbytes >= SHARED_FROM and not any(column.former for column in table.columns):
+            UNPACKED.setdefault((yield from packing(table)), table)  # For the reloads to come.
+        return table
+
+    table = _read.get((file.key, sheet)) or (yield from _line.take((file.key, sheet), read()))
+    return table.lent()
+
+
+def reread(table: Table, start: FirstLines, make_room: MakeRoom) -> Slices[Table]:
+    """Read a table again with another header or first row, in turn with other readings."""
+
+    def read() -> Slices[Table]:
+        make_room(table.nbytes)
+        other = yield from stretch(rereading(table, start), 0, 0.9)
+        yield from stretch(_prepare(other), 0.9, 1)
+        return other
+
+    return (yield from _line.take(object(), read()))
 
 
 def unpack_shared(text: str, make_room: MakeRoom) -> Slices[Table | None]:
@@ -31,15 +88,15 @@ def unpack_shared(text: str, make_room: MakeRoom) -> Slices[Table | None]:
     def unpack() -> Slices[Table]:
         make_room(GROWTH * len(text))
         table = yield from stretch(unpacking(text), 0, 0.9)
-        yield from stretch(prepare(table), 0.9, 1)
+        yield from stretch(_prepare(table), 0.9, 1)
         return UNPACKED.setdefault(text, table)
 
     if len(text) < SHARED_FROM / GROWTH:
         return None
-    return UNPACKED.get(text) or (yield from READING_LINE.take(text, unpack()))
+    return UNPACKED.get(text) or (yield from _line.take(text, unpack()))
 
 
-def prepare(table: Table) -> Slices[None]:
+def _prepare(table: Table) -> Slices[None]:
     """Fill a table's caches in slices, so that a lesson and its page need not do so in one go."""
     for k, column in enumerate(table.columns):
         if kind_of(column).usable:

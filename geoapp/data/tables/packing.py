@@ -15,7 +15,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from geoapp.data.tables.cells import INVISIBLE
-from geoapp.data.tables.outline import FirstLines, Outline
+from geoapp.data.tables.formats.outline import FirstLines, Outline
 from geoapp.data.tables.table import MAX_BYTES, MAX_COLUMNS, MAX_NUMBER, MAX_ROWS, Column, Table
 from geoapp.errors import InputError
 from geoapp.slices import Slices, finish

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from geoapp.arrays import Array, frozen
-from geoapp.data.tables.outline import AUTOMATIC, FirstLines, Outline
+from geoapp.data.tables.formats.outline import AUTOMATIC, FirstLines, Outline
 from geoapp.errors import InputError, quote, suggest
 
 MAX_BYTES = 10 * 2**20

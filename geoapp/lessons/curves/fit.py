@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.lessons.curves.freehand import HIGHEST
 from geoapp.model.editing.parts import Part
 from geoapp.plots import palette
 from geoapp.plots.gestures import Drag, select
@@ -25,7 +26,6 @@ from geoapp.plots.view import View
 from geoapp.plots.wording import counted, listed, number
 
 from . import units
-from .freehand import HIGHEST
 from .lesson import CurveLesson
 from .pieces import pieces
 from .targets import GRID

@@ -9,6 +9,7 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.data.points import Data
+from geoapp.lessons.curves.freehand import KNOTS, Freehand
 from geoapp.model.changes import starting_network
 from geoapp.model.criterion import Bound, Criterion
 from geoapp.model.declarations import MAX_SEED
@@ -23,7 +24,6 @@ from geoapp.nn.losses import SQUARED
 from geoapp.nn.network import Architecture, Layer, Network
 
 from . import fitting, units
-from .freehand import KNOTS, Freehand
 from .guide import CurveGuide
 from .pieces import PIECEWISE, pieces
 from .targets import GRID, TARGETS

@@ -7,14 +7,14 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from geoapp.data.features import FEATURES
-from geoapp.data.tables.table import Table
+from geoapp.data.tables import Chosen, Table, choose
+from geoapp.data.tables.choosing import listed
+from geoapp.data.tables.encoding import unit_names
+from geoapp.data.tables.reading import rereading
 from geoapp.errors import InputError
 from geoapp.slices import finish
 
-from .formats.reading import rereading
 from .sets import LAB_SETS
-from .tables.choosing import Chosen, choose, listed
-from .tables.encoding import unit_names
 from .tables.recipe import TABLE_RECIPE, Size, table_recipe
 
 if TYPE_CHECKING:

@@ -13,14 +13,14 @@ from geoapp.data.features import Coding, Encoding, Scale
 from geoapp.data.paint import Paint
 from geoapp.data.points import Data
 from geoapp.data.sampling import sample
-from geoapp.data.tables.table import Column, Table
+from geoapp.data.tables import Chosen, Table
+from geoapp.data.tables.encoding import encode, learn_codings, unit_names
+from geoapp.data.tables.splitting import copies, split_at_random, split_fairly
+from geoapp.data.tables.suspects import suspicions
+from geoapp.data.tables.table import Column
 from geoapp.nn.randomness import uniform
 
 from .sets import REACH, LabSet
-from .tables.choosing import Chosen
-from .tables.encoding import encode, learn_codings, unit_names
-from .tables.splitting import copies, split_at_random, split_fairly
-from .tables.suspects import suspicions
 
 UNEXPLAINED = 0.1  # Of the targets' variance, by a run that counts as solved.
 LARGE_TARGET = 10  # What scale_target=large means.

@@ -13,8 +13,8 @@ from geoapp.data.features import FEATURES, PLAIN, Conversions
 from geoapp.data.paint import Paint
 from geoapp.data.points import class_of
 from geoapp.data.sampling import SAMPLE
-from geoapp.data.tables.outline import FirstLines
-from geoapp.data.tables.table import MAX_ROWS, Table
+from geoapp.data.tables import MAX_ROWS, Table, choose
+from geoapp.data.tables.encoding import encode
 from geoapp.errors import InputError
 from geoapp.model.criterion import MOSTLY_RIGHT, Bound, Criterion
 from geoapp.model.declarations import MAX_SEED
@@ -57,13 +57,10 @@ from .choices import (
     Option,
 )
 from .data import UNEXPLAINED, LabData, Shares, from_set, from_table
-from .formats.versions import read_as
 from .guide import LabGuide
 from .plane import LabPlane
 from .sets import LAB_SETS, REACH
 from .tables import version_1, version_2
-from .tables.choosing import choose
-from .tables.encoding import encode
 from .tables.file_line import FileLine
 from .tables.recipe import TABLE_RECIPE, Size, table_epochs, table_recipe
 from .tables.statement import statement
@@ -327,10 +324,6 @@ class LabLesson(Lesson):
             if self.table and self.problem == "regression":
                 locks |= {"standardize", "scale_target"}  # They rescale the loss too.
         return locks
-
-    @classmethod
-    def read_table(cls, version: int, content: bytes | str, sheet: str, start: FirstLines) -> Table:
-        return read_as(version, content, sheet, start)
 
     @classmethod
     def translate_link(cls, link: SplitResult) -> tuple[dict[str, Any], list[str]] | None:

@@ -7,7 +7,7 @@ import numpy as np
 from geoapp.analysis.boolean_formulas import essence
 from geoapp.analysis.separability import Separable, verdict
 from geoapp.arrays import Array
-from geoapp.data.truth_tables import TruthTable, all_rows
+from geoapp.data.expressions import TruthTable, all_rows
 
 
 @lru_cache(maxsize=256)

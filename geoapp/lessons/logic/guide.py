@@ -12,12 +12,12 @@ from geoapp.analysis.guide import (
 from geoapp.analysis.naming import unit_names
 from geoapp.analysis.remedies import Remedy
 from geoapp.analysis.separability import Inseparable, verdict
+from geoapp.data.expressions import truth_table
 from geoapp.model.lesson import Lesson
 from geoapp.nn.layers.dense import random_layer
 from geoapp.nn.network import Layer
 
 from .designs import units_enough
-from .expressions import truth_table
 
 
 class LogicGuide(Guide):

@@ -1,18 +1,18 @@
 """Logic: a network of sigmoids learns a truth table, one row at a time."""
 
 import math
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 from geoapp.analysis.separability import Separable, verdict
 from geoapp.arrays import Array
+from geoapp.data.expressions import TruthTable, truth_table
 from geoapp.data.grid import Grid
 from geoapp.data.points import Data, class_of
-from geoapp.data.truth_tables import TruthTable
 from geoapp.model.criterion import Bound, Criterion
 from geoapp.model.editing.notation import Notation, hidden_names, numbered
 from geoapp.model.lesson import Lesson
 from geoapp.model.plane import Plane
-from geoapp.model.settings import Number, Speed, Switch, Widths, choice
+from geoapp.model.settings import Expression, Number, Speed, Switch, Widths, choice
 from geoapp.nn.activations import SIGMOID
 from geoapp.nn.descent import Recipe
 from geoapp.nn.layers.dense import random_layer
@@ -20,7 +20,6 @@ from geoapp.nn.losses import LOSSES, Loss
 from geoapp.nn.network import Architecture, Layer, Network
 from geoapp.nn.optimizers import OPTIMIZERS
 
-from .expressions import Expression, truth_table
 from .guide import LogicGuide
 
 STOP_LOSS = 0.01
@@ -63,7 +62,6 @@ class LogicLesson(Lesson):
     stops_when_solved = True
     default_epochs = 20_000
     input_range = (0, 1)
-    sweeps: ClassVar = {"expression": "A && B; A || B; A ^ B; A ^ B ^ C"}
 
     expression = Expression("A ^ B", label="Expression", doc="The function to learn.")
     hidden = Widths(

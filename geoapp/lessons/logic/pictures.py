@@ -5,8 +5,8 @@ from itertools import combinations
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.data.expressions import all_rows
 from geoapp.data.grid import Grid
-from geoapp.data.truth_tables import all_rows
 from geoapp.plots import palette, plane, shapes
 from geoapp.plots.gestures import select, test, turn
 from geoapp.plots.marks import (

@@ -4,9 +4,10 @@ import zlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from geoapp.data.tables import pack_table, unpack_table
 from geoapp.data.tables.cache import MakeRoom, unpack_shared
-from geoapp.data.tables.outline import FirstLines
-from geoapp.data.tables.packing import PREFIX, pack_table, unpack_table
+from geoapp.data.tables.formats.outline import FirstLines
+from geoapp.data.tables.packing import PREFIX
 from geoapp.errors import InputError, NoRoomError
 from geoapp.model.lesson import Lesson
 from geoapp.slices import Slices, stretch

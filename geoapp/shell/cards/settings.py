@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from geoapp.data.expressions import PRESETS
 from geoapp.errors import InputError
 from geoapp.live import frames
 from geoapp.live.frames import Frame, readout
 from geoapp.model.changes import need_new_weights
 from geoapp.model.lesson import Lesson
-from geoapp.model.settings import Names, Widths, as_text, read_whole
+from geoapp.model.settings import Expression, Names, Widths, as_text, read_whole
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action
 from geoapp.shell.markup import render
@@ -22,8 +23,8 @@ def fields(lesson: Lesson, view: View) -> Frame:
     for name, value in lesson.settings.items():
         setting = lesson.setting(name)
         frame |= {f"setting/{name}": as_text(value), f"words/{name}": setting.shown(value)}
-        if setting.presets:
-            frame["preset"] = value if value in setting.presets.values() else ""
+        if isinstance(setting, Expression):
+            frame["preset"] = value if value in PRESETS.values() else ""
     if isinstance(lesson.declared().get("hidden"), Widths):
         frame["hidden"] = hidden = lesson.settings["hidden"]
         frame["widths"] = render("readouts/widths", hidden=hidden, kind=lesson.setting("hidden"))
@@ -37,13 +38,13 @@ def set_setting(page: Page, message: Message) -> None:
     try:
         _set(page, setting.name, message.get("value"), message.get("gesture"))
     except InputError as error:
-        if not setting.presets:
+        if not isinstance(setting, Expression):
             raise
         # It stays in its field to be mended, and until then nothing trains.
         page.view.mistyped = setting.name, lesson.settings[setting.name], str(error)
         lesson.running = False
     else:
-        if setting.presets:
+        if isinstance(setting, Expression):
             page.view.mistyped = None
 
 

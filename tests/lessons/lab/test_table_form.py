@@ -7,8 +7,8 @@ from openpyxl import Workbook
 
 from geoapp import LabLesson
 from geoapp.data.spreadsheets import inert_cell
+from geoapp.data.tables import read_table
 from geoapp.lessons.lab import diagram
-from geoapp.lessons.lab.formats.reading import read_table
 from geoapp.plots.plane import activations
 from tests.support.visitors import Visitor, whole_frame
 

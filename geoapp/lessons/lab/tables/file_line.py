@@ -1,6 +1,6 @@
 """The kind of setting that names a line of a table's file."""
 
-from geoapp.data.tables.outline import NO_HEADER
+from geoapp.data.tables.formats.outline import NO_HEADER
 from geoapp.errors import InputError
 from geoapp.model.settings import Text, read_whole
 

@@ -3,10 +3,12 @@
 from contextlib import nullcontext
 from typing import NamedTuple
 
+from geoapp.data.tables import MAX_BYTES, MAX_CLASSES, MAX_INPUTS, MAX_ROWS, Table
+from geoapp.data.tables.cache import File, read_shared, reread, sheets_to_choose
+from geoapp.data.tables.choosing import default_target
+from geoapp.data.tables.formats.outline import FirstLines
 from geoapp.data.tables.gaps import has_word_gaps
 from geoapp.data.tables.kinds import kind_of, kind_with_gaps
-from geoapp.data.tables.outline import FirstLines
-from geoapp.data.tables.table import MAX_BYTES, MAX_CLASSES, MAX_INPUTS, MAX_ROWS, Table
 from geoapp.errors import InputError, NoRoomError, quote
 from geoapp.live.frames import Frame, readout
 from geoapp.model.history import Held
@@ -18,8 +20,6 @@ from geoapp.shell.page import Page
 from geoapp.slices import Slices, stretch
 
 from ..lesson import LabLesson
-from .choosing import default_target
-from .uploads import File, read_shared, reread, sheets_to_choose
 
 FIRST_ROWS = 5
 MOST_ABOVE = 100  # Lines above the data that are offered as the header.

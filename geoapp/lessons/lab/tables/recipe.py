@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from .choosing import Chosen
-from .encoding import unit_names
+from geoapp.data.tables import Chosen
+from geoapp.data.tables.encoding import unit_names
 
 TRAIN_FRACTION = 0.8
 STRONGEST_PENALTY = 0.4

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from geoapp.data.tables.table import Table
+from geoapp.data.tables import Table
+from geoapp.data.tables.choosing import listed
 
 from ..data import Source
-from .choosing import listed
 
 MOST_NAMED = 12
 

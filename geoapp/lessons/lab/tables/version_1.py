@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from geoapp.data.tables.table import Column, Table, counts_rows
+from geoapp.data.tables import Table
+from geoapp.data.tables.table import Column, counts_rows
 
 PREPARATION = {"gaps": "drop", "split": "random", "scale_target": "large"}
 MOST_CLASSES = 8

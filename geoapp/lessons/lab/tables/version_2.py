@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from geoapp.data.tables import Table
+from geoapp.data.tables.choosing import default_inputs, default_target
 from geoapp.data.tables.kinds import COUNTS_UP, Kind, kind_of
-from geoapp.data.tables.table import Column, Table
-
-from .choosing import default_inputs, default_target
+from geoapp.data.tables.table import Column
 
 PREPARATION = {"word_gaps": "fill"}
 MOST_INPUTS, MOST_CLASSES = 128, 16

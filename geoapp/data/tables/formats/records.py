@@ -4,10 +4,9 @@ import json
 import re
 from typing import Any
 
+from geoapp.data.tables.formats.rows import RawTable, collect
 from geoapp.errors import InputError
 from geoapp.slices import Slices, finish
-
-from .rows import RawTable, collect
 
 JSON = re.compile(r'\s*(\[\s*[\[{]|\{\s*")')
 ARFF = re.compile(r"(?im)^[ \t]*+@(relation|attribute)\s")

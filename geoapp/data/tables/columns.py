@@ -11,10 +11,9 @@ from functools import cache
 
 from geoapp.data.tables import cells as cell
 from geoapp.data.tables.cells import OTHER_MARK, SPACERS
+from geoapp.data.tables.formats.rows import RawTable
 from geoapp.data.tables.table import MAX_NUMBER, Column
 from geoapp.errors import quote
-
-from .rows import RawTable
 
 _SHAPE = str.maketrans("123456789", "0" * 9)
 _UNIT = re.compile(rf" ?[{cell.UNITS}] ?")

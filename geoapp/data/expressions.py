@@ -1,21 +1,18 @@
 """Truth tables from boolean expressions, as programmers, logicians and engineers write them."""
 
 import re
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import accumulate
-from typing import Any
 
 import lark
 import numpy as np
-import param
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from geoapp.arrays import Array
-from geoapp.data.truth_tables import FIRST_LETTERS, TruthTable, all_rows
+from geoapp.data.points import Data
+from geoapp.data.tokens import FIRST_LETTERS, SPELLINGS, Token, meant_keyword, read_tokens
 from geoapp.errors import InputError, quote
-from geoapp.model.settings import Setting
-
-from .tokens import SPELLINGS, Token, meant_keyword, read_tokens
 
 MAX_VARIABLES = 8  # 256 rows; each further input would double the table.
 MAX_LENGTH = 2000
@@ -65,6 +62,11 @@ GRAMMAR = f"""
 """
 
 
+def all_rows(n: int) -> Array:
+    """Return the 2ⁿ rows of n inputs in counting order, the first input most significant."""
+    return (np.arange(2**n)[:, None] >> np.arange(n)[::-1]) & 1
+
+
 _COLUMNS = all_rows(MAX_VARIABLES).T.astype(bool)
 
 
@@ -103,6 +105,16 @@ class _Evaluate(lark.Transformer[lark.Token, Array]):
 @cache
 def _grammar() -> lark.Lark:
     return lark.Lark(GRAMMAR, parser="lalr", lexer="basic", transformer=_Evaluate())
+
+
+@dataclass(frozen=True)
+class TruthTable:
+    variables: str  # Those that occur, in alphabetical order.
+    outputs: str  # "0110": one digit a row.
+
+    def data(self) -> Data:
+        targets = np.array([[float(digit)] for digit in self.outputs])
+        return Data(all_rows(len(self.variables)).astype(float), targets)
 
 
 @lru_cache(maxsize=256)
@@ -186,22 +198,3 @@ def _advice(kind: str, word: str, wants_term: bool) -> str:
     if kind == "LETTER":
         return " A product has no spaces, as in AB, or a sign, as in A * B."
     return ""
-
-
-class Expression(Setting, param.String[Any]):
-    """The setting that holds an expression. Two that have one truth table mean the same."""
-
-    presets = PRESETS
-
-    def read(self, value: object) -> str:
-        if not isinstance(value, str):
-            raise self.refusal(value)
-        truth_table(value)
-        return value.strip()
-
-    def meaning(self, value: Any) -> object:
-        table = truth_table(value)
-        return table.variables.upper(), table.outputs
-
-    def allowed(self) -> str:
-        return "a boolean expression of up to 8 letters"

@@ -9,15 +9,14 @@ from itertools import islice
 from typing import TYPE_CHECKING, cast
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from geoapp.data.tables.outline import Row
+from geoapp.data.tables.formats.outline import Row
+from geoapp.data.tables.formats.rows import SAMPLE, TOO_LONG, RawTable, collect
 from geoapp.data.tables.table import MAX_BYTES, MAX_ROWS
 from geoapp.errors import InputError, quote, suggest
-from geoapp.slices import Slices, T
-
-from .rows import SAMPLE, TOO_LONG, RawTable, collect
+from geoapp.slices import Slices, T, finish
 
 if TYPE_CHECKING:
-    from .sheets import Book
+    from geoapp.data.tables.formats.sheets import Book
 
 ZIP = b"PK\x03\x04"
 MAX_UNPACKED = 4 * MAX_BYTES
@@ -26,6 +25,11 @@ TOO_LARGE = f"The workbook unpacks to over {MAX_UNPACKED // 2**20} MB. Save the 
 _ROW_NUMBER = re.compile(rb'<row [^>]*?\br="(\d{1,9})"')
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,9}):[A-Z]{1,3}(\d{1,9})"')
 _UNCALCULATED = re.compile(rb'><f>(?<!t="str"><f>)[^<]*+</f>(<v ?/>|<v></v>)?</c>')
+
+
+def sheet_names(content: bytes | str) -> tuple[str, ...]:
+    """Return the names of a workbook's sheets, or () if the content is no workbook."""
+    return () if isinstance(content, str) else finish(listing_sheets(content))
 
 
 def listing_sheets(content: bytes) -> Slices[tuple[str, ...]]:
@@ -127,7 +131,7 @@ def _fill_merged(rows: Iterator[Row], xml: bytes) -> Iterator[Row]:
 
 def _open(content: bytes) -> Slices[tuple["Book", dict[str, bytes]]]:
     """Open a workbook, and return it with the files in its archive."""
-    from .sheets import Book  # noqa: PLC0415 (slow to import, and seldom needed)
+    from geoapp.data.tables.formats.sheets import Book  # noqa: PLC0415 (slow to import, and seldom needed)
 
     parts = yield from _unpack(ZipFile(BytesIO(content)))
     return Book(content), parts

@@ -7,18 +7,17 @@ import numpy as np
 
 from geoapp.data.decoding import decode
 from geoapp.data.tables.cells import tidy
-from geoapp.data.tables.outline import AUTOMATIC, FirstLines, Outline, Row
+from geoapp.data.tables.columns import Cells
+from geoapp.data.tables.formats.header import HeaderAndBody, find_layout
+from geoapp.data.tables.formats.outline import AUTOMATIC, FirstLines, Outline, Row
+from geoapp.data.tables.formats.records import ARFF, JSON, read_arff, read_json
+from geoapp.data.tables.formats.rows import RawTable, collect
+from geoapp.data.tables.formats.separated import read_separated
+from geoapp.data.tables.formats.workbook import ZIP, read_workbook
 from geoapp.data.tables.packing import packing
 from geoapp.data.tables.table import MAX_BYTES, MAX_NAME, Column, Table, name_columns
 from geoapp.errors import InputError, quote
 from geoapp.slices import Slices, finish, stretch
-
-from .columns import Cells
-from .header import HeaderAndBody, find_layout
-from .records import ARFF, JSON, read_arff, read_json
-from .rows import RawTable, collect
-from .separated import read_separated
-from .workbook import ZIP, read_workbook
 
 ROWS_AT_ONCE = 5000
 _NOT_TEXT = re.compile(rb"\A\s*(%PDF|\{\\rtf|<\?xml|(?i:<!doctype|<html))|[\x01-\x08\x0e-\x19]")

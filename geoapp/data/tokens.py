@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from geoapp.data.truth_tables import FIRST_LETTERS
-
+FIRST_LETTERS = "ABCDEFGH"
 KEYWORDS = ("and", "or", "not", "xor", "nand", "nor", "xnor", "true", "false")
 
 # The first that matches wins, so a sign comes before any that it begins with.

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from geoapp.arrays import Array, frozen
+from geoapp.data.tables.encoding import most_telling, unit_names
 from geoapp.data.tables.gaps import has_word_gaps, spellings, with_gaps_named
 from geoapp.data.tables.kinds import Kind, kind_of, kind_with_gaps, words_of
 from geoapp.data.tables.table import (
@@ -18,8 +19,6 @@ from geoapp.data.tables.table import (
     counts_rows,
 )
 from geoapp.errors import InputError, quote, suggest
-
-from .encoding import most_telling, unit_names
 
 PROBLEMS = ("auto", "classification", "regression")
 # The likeliest first: the Titanic's passengers have a class too.

@@ -4,11 +4,10 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.data.sampling import sample
+from geoapp.data.tables.choosing import Chosen, listed
 from geoapp.data.tables.kinds import ENOUGH_ROWS
 from geoapp.data.tables.table import Column, Table
 from geoapp.errors import quote
-
-from .choosing import Chosen, listed
 
 FAR = 3  # A value is far out if it lies this many times the others' range beyond them.
 FEW_VALUES = 5  # A column with fewer different values has no range to speak of.

@@ -7,12 +7,11 @@ from contextlib import suppress
 from itertools import islice
 
 from geoapp.data.tables.cells import is_number
-from geoapp.data.tables.outline import Row
+from geoapp.data.tables.formats.outline import Row
+from geoapp.data.tables.formats.rows import SAMPLE, RawTable, collect
 from geoapp.data.tables.table import MAX_COLUMNS
 from geoapp.errors import InputError
 from geoapp.slices import Slices
-
-from .rows import SAMPLE, RawTable, collect
 
 SEPARATORS = "\t;,|"  # The first wins a tie: a comma may be a decimal mark, but a tab may not.
 _LINE = re.compile(r".*\n|.+")

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from geoapp import InputError
-from geoapp.lessons.logic.expressions import MAX_DEPTH, MAX_LENGTH, PRESETS, truth_table
+from geoapp.data.expressions import MAX_DEPTH, MAX_LENGTH, PRESETS, truth_table
 
 # JavaScript's binary operators, loosest first: their spellings, and the same in Python.
 LEVELS = [

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from geoapp.data.tables.outline import Row
+from geoapp.data.tables.formats.outline import Row
 from geoapp.data.tables.table import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 from geoapp.errors import InputError
 from geoapp.slices import Slices

@@ -5,11 +5,10 @@ from statistics import fmean, multimode
 from typing import NamedTuple
 
 from geoapp.data.tables.cells import is_number, is_word, tidy
-from geoapp.data.tables.outline import NO_HEADER, FirstLines, Row
+from geoapp.data.tables.formats.outline import NO_HEADER, FirstLines, Row
+from geoapp.data.tables.formats.rows import SAMPLE, TOO_LONG, RawTable
 from geoapp.data.tables.table import MAX_COLUMNS, MAX_ROWS
 from geoapp.errors import InputError, quote
-
-from .rows import SAMPLE, TOO_LONG, RawTable
 
 MAX_FOOTER = 10  # Rows.
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average):*", re.IGNORECASE)

@@ -9,11 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from geoapp.data.tables.packing import pack_table, unpack_table
-from geoapp.data.tables.table import MAX_BYTES, MAX_ROWS
+from geoapp.data.tables import MAX_BYTES, MAX_ROWS, pack_table, read_table, unpack_table
 from geoapp.errors import InputError
-from geoapp.lessons.lab.formats.reading import read_table
-from geoapp.lessons.lab.formats.versions import as_read_by
+from geoapp.model.storage.versions import as_read_by
 
 HEAD = "größe,mass,kind\n"
 BODY = "1.5,1260.5,thé\n-0.25,72,café\n2.125,3,thé\n4,0.5,café\n"

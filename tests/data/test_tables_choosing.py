@@ -1,10 +1,8 @@
 import pytest
 
+from geoapp.data.tables import MAX_INPUTS, choose, read_table
 from geoapp.data.tables.kinds import kind_of
-from geoapp.data.tables.table import MAX_INPUTS
 from geoapp.errors import InputError
-from geoapp.lessons.lab.formats.reading import read_table
-from geoapp.lessons.lab.tables.choosing import choose
 
 TABLE = read_table("name,a,b,kind\nAnn,1.5,10,dog\nBob,,20,cat\nCy,3,NA,dog\nDi,4,40,cat\n")
 
@@ -91,10 +89,9 @@ def test_a_column_is_known_by_its_name_and_cells_and_never_gets_the_table_refuse
 
 
 def test_categories_that_pass_the_limit_are_set_aside_widest_first():
-    others = tuple(f"size {j}" for j in range(MAX_INPUTS // 50))
-    rows = (f"a{k % 60},{f'b{k % 50},' * len(others)}{k % 2}\n" for k in range(300))
-    chosen = choose(read_table(f"a,{','.join(others)},y\n" + "".join(rows)), (), "", "auto")
-    assert chosen.inputs == others and "60 categories" in chosen.left_out["a"]
+    rows = (f"a{k % 60},b{k % 50},c{k % 40},{k % 2}\n" for k in range(300))
+    chosen = choose(read_table("a,b,c,y\n" + "".join(rows)), (), "", "auto")
+    assert chosen.inputs == ("b", "c") and "60 categories" in chosen.left_out["a"]
 
 
 def test_a_counting_column_is_passed_over_but_can_be_chosen():
@@ -138,7 +135,7 @@ def test_a_class_whose_rows_were_all_left_out_is_gone():
     ("labels", "problem", "message"),
     [
         ([f"c{k}" for k in range(65)], "auto", "limit is 64 classes. Merge some"),
-        (range(65), "classification", "65 different values"),
+        (range(17), "classification", "17 different values"),
         ("aa", "auto", "nothing to tell apart"),
         ("ab", "regression", "Regression needs numbers"),
         (["a", ""], "auto", "at least 2 complete rows"),
