@@ -91,9 +91,7 @@ def test_a_backprop_snapshot_walks_through_the_step_of_the_epoch_on_show(new_tab
 
 
 def test_a_tap_that_a_snapshot_has_no_room_for_says_where_it_went(new_tab, tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        "geoapp.hosts.snapshot.answers.GROUP_BYTES", 150_000
-    )  # Enough for two frames.
+    monkeypatch.setattr("geoapp.hosts.snapshot.answers.GROUP_BYTES", 200_000)  # For two frames.
     tab = from_disk(new_tab, tmp_path, trained(ColumnLesson(), 9))
     field(tab, "Time").press("Home")
     field(tab, "Time").press("ArrowRight")

@@ -113,7 +113,7 @@ def test_a_table_too_wide_for_its_defaults_waits_and_sixteen_classes_list_their_
     assert len({dot["marker"] for dot in dots}) == len({dot["fill_color"] for dot in dots}) == 16
 
     lesson = saved(tab)
-    assert lesson.sizes[0] == 128
+    assert lesson.sizes[0] == 1024
     predicted, tests = lesson.predict_table(), lesson.data.source.test_rows
     true, said = tests[0] % 16, predicted[tests[0]]
     cell = tab.page.get_by_title(f"kind {true:02}, predicted as kind {said:02}")

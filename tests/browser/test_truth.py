@@ -142,7 +142,7 @@ def test_the_confusion_matrix_of_a_large_table_counts_every_test_row_once_paused
     expect(words).to_contain_text("Confusion, on test points")
     lesson = saved(tab)
     true, said = lesson.data.test.T[:, 0] > 0, lesson.network(lesson.data.test.X)[:, 0] > 0
-    counts = [((true == t) & (said == s)).sum() for t in (True, False) for s in (True, False)]
+    counts = [((true == t) & (said == s)).sum() for t in (False, True) for s in (False, True)]
     assert sum(counts) == 2500
     expect(tab.page.locator(".results td button")).to_have_text(list(map(str, counts)))
 

@@ -89,9 +89,10 @@ def test_a_column_is_known_by_its_name_and_cells_and_never_gets_the_table_refuse
 
 
 def test_categories_that_pass_the_limit_are_set_aside_widest_first():
-    rows = (f"a{k % 60},b{k % 50},c{k % 40},{k % 2}\n" for k in range(300))
-    chosen = choose(read_table("a,b,c,y\n" + "".join(rows)), (), "", "auto")
-    assert chosen.inputs == ("b", "c") and "60 categories" in chosen.left_out["a"]
+    others = tuple(f"size {j}" for j in range(MAX_INPUTS // 50))
+    rows = (f"a{k % 60},{f'b{k % 50},' * len(others)}{k % 2}\n" for k in range(300))
+    chosen = choose(read_table(f"a,{','.join(others)},y\n" + "".join(rows)), (), "", "auto")
+    assert chosen.inputs == others and "60 categories" in chosen.left_out["a"]
 
 
 def test_a_counting_column_is_passed_over_but_can_be_chosen():

@@ -101,7 +101,7 @@ def choose(
     classes: tuple[str, ...] = ()
     if problem == "classification":
         distinct = np.unique(y)
-        classes = _classes(goal, distinct)
+        classes = _classes(goal, distinct, len(y))
         y = np.searchsorted(distinct, y).astype(np.float64)
         if len({label.casefold() for label in classes}) < len(classes):
             notes.append(f"Some classes in {quote(goal.name)} differ only in capital letters.")
@@ -241,13 +241,15 @@ def _look_like_labels(y: Array) -> bool:
     return usual or len(y) >= 3 * len(distinct)
 
 
-def _classes(goal: Column, distinct: Array) -> tuple[str, ...]:
+def _classes(goal: Column, distinct: Array, n_rows: int) -> tuple[str, ...]:
     name = quote(goal.name)
-    if len(distinct) > MAX_CLASSES:
+    if len(distinct) > min(MAX_CLASSES, max(n_rows / 2, 2 * FEW_CLASSES)):
+        why = f"the limit is {MAX_CLASSES} classes"
+        if len(distinct) <= MAX_CLASSES:  # It names the rows, more than it sorts them.
+            why = f"only {n_rows} rows to learn them from"
         raise InputError(
-            f"Column {name} has {len(distinct):,} different values, and the limit is {MAX_CLASSES} "
-            f"classes. {'Merge some, or choose' if goal.labels else 'Choose regression, or'} "
-            "another target."
+            f"Column {name} has {len(distinct):,} different values, and {why}. "
+            f"{'Merge some, or choose' if goal.labels else 'Choose regression, or'} another target."
         )
     classes = tuple(
         # Adding 0.0 turns -0.0 into 0.0.
