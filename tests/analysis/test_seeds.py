@@ -37,7 +37,7 @@ def assert_each_is_as_alone(seeds, kind, settings, epochs):
 def slow_machine(monkeypatch):
     """A second passes between any two looks at the clock, so every chance to yield is taken."""
     clock = count()
-    for module in ("analysis.seeds", "analysis.stack", "nn.descent"):
+    for module in ("analysis.seeds", "analysis.many_runs.stack", "nn.descent"):
         monkeypatch.setattr(f"geoapp.{module}.perf_counter", lambda: next(clock))
 
 
