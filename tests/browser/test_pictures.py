@@ -116,6 +116,8 @@ def test_bokeh_still_has_each_private_part_that_a_figure_replaces(visit):
             [view._range_manager, "update_dataranges"],
             [renderer, "_paint", "_update_masked_indices", "update_position", "needs_clip"],
             [renderer.glyph, "index_data"],
+            [view, "_invalidate_layout_if_needed", "repaint", "base_font_size"],
+            [[...view.visuals][0], "_get_css_value"],
             [renderer.muted_glyph, "set_data", "set_visuals"],
             [renderer.muted_glyph, "after_visuals", "after_lazy_visuals"],
           ];

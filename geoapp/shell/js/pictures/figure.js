@@ -3,7 +3,7 @@
 import { Visibility } from "geoapp/page/visibility.js";
 import { smoothImages } from "geoapp/pictures/images.js";
 import { Magnifier } from "geoapp/pictures/magnifier.js";
-import { spareUnusedWork } from "geoapp/pictures/tuning.js";
+import { refill, spareUnusedWork } from "geoapp/pictures/tuning.js";
 
 export class Figure {
   /** @type {BokehObject} */
@@ -186,7 +186,7 @@ export class Figure {
       name,
       rows.map((row) => nested(name, styled(name, entry(columns[name], row)))),
     ]);
-    renderer.model.data_source.setv({ data: Object.fromEntries(data) }, { check_eq: false });
+    refill(renderer, Object.fromEntries(data));
   }
 }
 
