@@ -9,6 +9,7 @@ from panel.custom import JSComponent
 from panel.io.state import set_curdoc, state
 from panel.models.esm import ESMEvent
 
+from geoapp.hosts.serving.session import send_straight
 from geoapp.shell.script import import_map
 
 
@@ -21,8 +22,11 @@ class PageComponent(JSComponent):
     def __init__(self, receive: Callable[[Any], None], **params: Any) -> None:
         super().__init__(**{"sizing_mode": "stretch_width", "margin": 0} | params)
         self._receive = receive
+        self.own_document: Document | None = None  # A server's, if it holds nothing but this.
 
     def send(self, frame: bytes) -> None:
+        if self.own_document and send_straight(self.own_document, frame):
+            return
         self._send_msg(frame)
         # In Colab and VS Code, jupyter_bokeh moves the model to a document unknown to Panel.
         for ref, (model, _) in self._models.items():

@@ -55,6 +55,7 @@ def serve_lesson(slug: str) -> None:
     # The page brings its own styles. Panel's would come from the internet if the visitor's
     # network were so slow that the session had to be made again.
     document.roots[0].update(stylesheets=[])
+    page.component.own_document = document
     attend(document, page.close)
 
 

@@ -104,7 +104,7 @@ class Seat:
         return header["msgtype"], content, parts[1::2]
 
     async def _text(self):
-        """An older checkout, which a benchmark may run, sends frames outside Bokeh's messages."""
+        """A frame may come at any time, outside Bokeh's messages."""
         while isinstance(part := await self._part(), bytes):
             self._receive(part)
         return part

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from bokeh.document import Document
@@ -27,7 +28,27 @@ def _send_at_once(context: Any) -> None:
 
     Panel 1.12 has an option for this, but 1.9 has none, and `panel serve` leaves it off.
     """
-    for connection in getattr(context and context.session, "_subscribed_connections", ()):
-        socket = connection._socket
-        if isinstance(socket, WebSocketHandler) and socket.ws_connection:
-            socket.set_nodelay(True)
+    for handler in _handlers(context):
+        handler.set_nodelay(True)
+
+
+def send_straight(document: Document, frame: bytes) -> bool:
+    """Write a frame to the session's socket, if it has one. component.js takes it off.
+
+    As one of Bokeh's events it would be five messages, and cost half as much as drawing it.
+    """
+    handlers = _handlers(document.session_context)
+    for handler in handlers:
+        handler.ws_connection.stream.io_loop.add_callback(_write, handler, frame)  # Any thread may.
+    return bool(handlers)
+
+
+def _write(handler: WebSocketHandler, frame: bytes) -> None:
+    with suppress(WebSocketClosedError):
+        WebSocketHandler.write_message(handler, frame, binary=True)
+
+
+def _handlers(context: Any) -> list[Any]:
+    connections = getattr(context and context.session, "_subscribed_connections", ())
+    sockets = (each._socket for each in connections)
+    return [each for each in sockets if isinstance(each, WebSocketHandler) and each.ws_connection]

@@ -14,7 +14,7 @@ from panel.io.callbacks import PeriodicCallback
 from panel.io.state import set_curdoc
 from param.parameterized import discard_events
 
-ROUNDS = 40  # Of the event loop, between two ticks. Bokeh needs about twenty for one action.
+MOST_ROUNDS = 200  # Of the event loop, between two ticks. Bokeh needs about twenty for one action.
 
 _queues = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock]()
 
@@ -30,8 +30,7 @@ def add_periodic_callback(tick: Callable[[], None], period: int) -> PeriodicCall
 
     async def wait_for_turn() -> None:
         async with _queues.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
-            for _ in range(ROUNDS):
-                await asyncio.sleep(0)
+            await _until_idle()
         # A tick may stop its own callback, which must not cut off what it has begun to send.
         await asyncio.shield(session.with_locked_document(take_turn) if session else take_turn())
 
@@ -43,3 +42,12 @@ def add_periodic_callback(tick: Callable[[], None], period: int) -> PeriodicCall
         callback.running = True
     pn.state.execute(lambda: callback.start() if callback.running else None)  # On the event loop.
     return callback
+
+
+async def _until_idle() -> None:
+    """Let the event loop run until it has nothing ready. One that does not say gets every round."""
+    loop = asyncio.get_running_loop()
+    for done in range(MOST_ROUNDS):
+        await asyncio.sleep(0)
+        if done > 1 and not getattr(loop, "_ready", True):
+            return

@@ -18,6 +18,7 @@ export async function render({ model, el }) {
 
   model.on("msg:custom", receive);
   if (scene.owns_page) {
+    takeFramesOffSocket(receive);
     watchConnection(app, model.document, store, backend);
     new Autosave(app, scene, store, backend).start();
   } else {
@@ -25,4 +26,16 @@ export async function render({ model, el }) {
     app.addEventListener("keydown", (event) => event.stopPropagation());
     backend.send({ do: "hello" });
   }
+}
+
+/** On a page of its own, every binary message is a frame: see `send_straight` in hosts/serving/session.py.
+ * @param {(frame: ArrayBuffer) => void} receive */
+function takeFramesOffSocket(receive) {
+  const { prototype } = Bokeh.require("client/connection").ClientConnection;
+  const others = prototype._on_message;
+  /** @param {MessageEvent} event */
+  prototype._on_message = function (event) {
+    if (event.data instanceof ArrayBuffer) receive(event.data);
+    else others.call(this, event);
+  };
 }
