@@ -200,7 +200,6 @@ PLANE = Picture(
     (
         surface,
         samples,
-        also_after(row_lines.trail, "probe", "plot"),
         replace(LINES, draw=unit_lines),
         also_after(plane.probe, "plot"),
     ),
