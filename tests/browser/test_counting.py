@@ -91,12 +91,9 @@ def test_a_new_identifier_has_no_name_or_text_and_the_file_brings_all_back(url, 
         expect(field(tab, "Explain it.")).to_have_value(answer)
     handed = hand_in_all(tab.go(url, lesson=False))
 
-    elsewhere = new_tab().go(url, lesson=False)
+    elsewhere = new_tab().go(f"{url}/rows")
     lost = handed | {"hand_ins": [*handed["hand_ins"], {"exercise": "gone"}]}
-    with elsewhere.page.expect_file_chooser() as chooser:
-        elsewhere.button("Open a hand-in").click()
-    file = {"name": "all.json", "mimeType": "text/plain", "buffer": json.dumps(lost).encode()}
-    chooser.value.set_files(file)
+    open_file(elsewhere, lost)
     expect(elsewhere.page.locator(".storage")).to_contain_text("now counts, in 2 exercises")
     expect(elsewhere.page.locator(".storage")).to_contain_text("gone")
     again = hand_in_all(elsewhere)

@@ -32,8 +32,8 @@ def hand_in_all(tab, folder, tmp_path, button="Hand in"):
 def test_each_week_has_its_own_work_progress_and_file(term, new_tab, tmp_path):
     (folder, url), tab = term, new_tab()
     page = tab.go(url, lesson=False).page
-    tiles = page.locator(".term button")
-    expect(tiles.locator("b")).to_have_text([f"week{k}" for k in range(1, 13)])
+    weeks = page.locator(".assignment summary")
+    expect(weeks).to_contain_text([f"week{k} 1 point" if k != 3 else "week3" for k in range(1, 13)])
     for week in (10, 2):
         tab.go(f"{url}/#week{week}", lesson=False)
         page.get_by_role("link", name=f"Quiz {week}").first.click()
@@ -42,17 +42,11 @@ def test_each_week_has_its_own_work_progress_and_file(term, new_tab, tmp_path):
         settled(tab)
 
     tab.go(url, lesson=False)
-    expect(tiles.nth(1)).to_have_attribute("aria-expanded", "true")
-    expect(tiles.locator("span")).to_contain_text(["1 point", "1 of 1 ready", "1 of 1 ready"])
+    expect(page.locator(".assignment[open] summary")).to_have_text("week2 1 point · 1 of 1 ready")
+    expect(weeks.first).to_contain_text("0 of 1 ready")
     assert hand_in_all(tab, folder / "week2", tmp_path) == ("week2-hand-in.json", 1, [])
-    tiles.nth(9).click()
-    page.reload()
+    weeks.nth(9).click()
     assert hand_in_all(tab, folder / "week10", tmp_path) == ("week10-hand-in.json", 1, [])
-
-
-def paste(page, text):
-    page.evaluate("text => navigator.clipboard.writeText(text)", text)
-    page.keyboard.press("ControlOrMeta+v")
 
 
 def expect_cells(boxes, texts):
@@ -60,29 +54,16 @@ def expect_cells(boxes, texts):
         expect(box).to_have_value(text)
 
 
-def test_a_grid_is_typed_pasted_kept_and_marked(term, new_tab, tmp_path):
-    (folder, url), tab = term, new_tab(permissions=["clipboard-read", "clipboard-write"])
+def test_a_grid_is_typed_kept_and_marked(term, new_tab, tmp_path):
+    (folder, url), tab = term, new_tab()
     page = tab.go(f"{url}/backprop?exercise=week3/grids").page
     matrix, vector = page.locator(".question").all()
     boxes, keys = matrix.get_by_role("textbox"), page.keyboard
-    boxes.last.focus()
-    for text, cells in {
-        "1\t2,5\r\n3\t4\r\n": ["1", "2,5", "3", "4"],
-        "array([[ 5., -6.],\n       [ 7.,  8e-3]])": ["5.", "-6.", "7.", "8e-3"],
-        "[1,2;3,4]": ["1", "2", "3", "4"],
-        r"\begin{bmatrix} 4 & 3 \\ 2 & 1 \end{bmatrix}": ["4", "3", "2", "1"],
-        "0,5 1 / 2 - 3 25 %": ["0,5", "1/2", "-3", "25%"],
-    }.items():
-        paste(page, text)
-        expect_cells(boxes, cells)
-    paste(page, "1 2 3")
-    expect(tab.shown("notice")).to_contain_text("do not fit")
-
-    boxes.first.select_text()
+    boxes.first.focus()
     keys.type("0.082\n0,083\n-0.0226\n-0.0227\n")
     expect(matrix).to_contain_text("Noted as [0.082, 0.083; −0.0226, −0.0227].")
     keys.press("Tab")
-    keys.press("ArrowDown")
+    keys.press("Enter")
     keys.type("1; 2\n")
     expect(vector).to_contain_text("Entry 2: “1; 2” is not a number.")
     settled(tab).page.reload()

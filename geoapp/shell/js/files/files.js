@@ -56,7 +56,7 @@ function frameFor(src, title, isTour) {
 
 /** A file that is too large is not read: only its size goes, to be refused.
  * @param {LiveBackend} backend @param {string} action @param {File} file @param {number} limit */
-export function sendFile(backend, action, file, limit) {
+function sendFile(backend, action, file, limit) {
   /** @param {string} content */
   const send = (content) =>
     // The content comes first, so that equal files make equal pieces whatever their names.

@@ -1,5 +1,5 @@
 // The gallery's assignment: how far each exercise has come, and handing them all in as one file.
-// What is met, and what a hand-in holds, was worked out by standing.py while the student worked.
+// What is met, and what a hand-in holds, was worked out by shell/work/status.py while the student worked.
 
 import { download } from "geoapp/files/downloads.js";
 import { find, findAll } from "geoapp/page/dom.js";
@@ -60,6 +60,18 @@ async function entryFor(link, records, identity, database) {
     summary = `Changed since you worked on it${changes.length ? `: ${someOf(changes)}` : ""}`;
   }
   return { link, work, others: others.filter((each) => !each.startedOver).length, summary, missing, share };
+}
+
+/** Unfold the assignment that the address names, as with #week3, or else the one last worked on.
+ * @param {HTMLElement[]} sections @param {StoredRecord[]} records The latest first. */
+export function unfoldOne(sections, records) {
+  const named = sections.find(
+    ({ dataset }) => new URL(`#${dataset.name}`, location.href).hash === location.hash,
+  );
+  const [latest] = records.flatMap(({ exercise }) =>
+    sections.filter((each) => each.querySelector(`[data-assigned="${CSS.escape(exercise)}"]`)),
+  );
+  (named ?? latest ?? sections[0])?.toggleAttribute("open", true);
 }
 
 export class Assignment {
@@ -161,7 +173,7 @@ export class Assignment {
     };
     download(
       messages,
-      this.section.dataset.file ?? "",
+      `${this.section.dataset.name}-hand-in.json`,
       file,
       `It holds ${count(works.length, "exercise")}. Give it to your instructor.`,
     );

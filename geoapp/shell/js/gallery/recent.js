@@ -1,9 +1,8 @@
 // The gallery's part of kept work: the list of it, and forgetting it all.
 
 import { attachUndelivered, download } from "geoapp/files/downloads.js";
-import { Assignment } from "geoapp/gallery/assignment.js";
+import { Assignment, unfoldOne } from "geoapp/gallery/assignment.js";
 import { showProgress } from "geoapp/gallery/progress.js";
-import { Term } from "geoapp/gallery/term.js";
 import { attachTransfer } from "geoapp/gallery/transfer.js";
 import { find, findAll } from "geoapp/page/dom.js";
 import { Store } from "geoapp/page/store.js";
@@ -13,8 +12,6 @@ import { Database } from "geoapp/work/database.js";
 import { followRenames } from "geoapp/work/revisions.js";
 import { forgetOldTables, moveOldWork } from "geoapp/work/upgrade.js";
 import { describeTime, Work } from "geoapp/work/work.js";
-
-const AT_FIRST = 6;
 
 /** The gallery's only toast offers a file that could not be downloaded. @param {HTMLElement} app */
 function attachToast(app) {
@@ -31,23 +28,20 @@ function attachToast(app) {
 /** @param {HTMLElement} app @param {AbortSignal} [signal] */
 export async function attachRecent(app, signal) {
   const section = find(app, ".recent");
-  const [list, more] = [find(section, "ul"), find(section, "[data-more]")];
+  const list = find(section, "ul");
   const forgetting = find(section, "dialog", HTMLDialogElement);
   const site = new URL(section.dataset.site ?? "", location.href).pathname;
-  const term = new Term(app, signal);
+  const sections = findAll(app, ".assignment");
   const database = await Database.open(site).catch(() => null);
   find(app, ".unkept").hidden = Boolean(database);
-  if (!database) return term.show([]);
+  if (!database) return unfoldOne(sections, []);
   await moveOldWork(database).catch(() => {}); // It is tried again on the next page.
   const editions = findAll(app, "[data-edition]").map((link) => JSON.parse(link.dataset.edition ?? ""));
   const others = findAll(app, "[data-exercise]:not([data-edition])").map((link) => link.dataset.exercise);
   await followRenames(database, editions, others).catch(() => {});
   const browserTabs = new BrowserTabs(site, () => show(), signal);
   const messages = attachToast(app);
-  const assignments = findAll(app, ".assignment").map(
-    (each) => new Assignment(each, database, () => show(), messages),
-  );
-  let most = AT_FIRST;
+  const assignments = sections.map((each) => new Assignment(each, database, () => show(), messages));
 
   const show = async () => {
     const [all, facts] = await Promise.all([database.works(), database.facts()]);
@@ -57,16 +51,13 @@ export async function attachRecent(app, signal) {
       return record.markable !== false && Boolean(record.exercise && second) && record === first;
     };
     const works = all.filter((work) => !work.startedOver || counts(work));
-    const rows = works.slice(0, most).map((record) => ({ record, counts: counts(record) }));
+    const rows = works.map((record) => ({ record, counts: counts(record) }));
     const listed = JSON.stringify(rows);
     if (listed !== list.dataset.listed) list.replaceChildren(...rows.map(row));
     list.dataset.listed = listed;
-    more.hidden = works.length <= most;
-    more.textContent = `Show all ${works.length}`;
     section.hidden = !all.length && !Object.keys(facts).length;
     showProgress(app, facts, all);
     await Promise.all(assignments.map((each) => each.show(facts, all)));
-    term.show(all);
   };
 
   /** @param {{ record: StoredRecord, counts: boolean }} listed */
@@ -102,10 +93,6 @@ export async function attachRecent(app, signal) {
     forgetting.showModal();
   }
 
-  more.addEventListener("click", () => {
-    most = Infinity;
-    show();
-  });
   find(section, "[data-forget]").addEventListener("click", () => {
     ask(
       "Forget every run, table, answer and tick that this browser holds for this site, and your name and identifier? Files that you saved stay.",
@@ -123,5 +110,8 @@ export async function attachRecent(app, signal) {
   };
   attachTransfer(app, database, arrived, signal);
   window.addEventListener("pageshow", show, { signal });
+  const unfold = async () => unfoldOne(sections, await database.works());
+  window.addEventListener("hashchange", unfold, { signal });
   await show();
+  await unfold();
 }

@@ -1,9 +1,9 @@
-// The gallery's ways to move work: from a course page's frame to the site's own tab, and in from a file.
+// Moves work from a course page's frame to the site's own tab.
 // Browsers give a frame on another site a storage of its own, so the two windows pass the work by message.
 
 import { find } from "geoapp/page/dom.js";
 import { chosenAt } from "geoapp/work/current-work.js";
-import { forgetfulness, forNextPage, isFramed } from "geoapp/work/storage.js";
+import { forgetfulness, isFramed, newsForGallery } from "geoapp/work/storage.js";
 import { replacePlace } from "geoapp/work/tab-history.js";
 
 const FROM_FRAME = "#from-frame";
@@ -16,7 +16,7 @@ const BY_FILE = "Download your work there, and open the file in the site’s own
 export async function attachTransfer(app, database, changed, signal) {
   const box = find(app, ".storage");
   const tell = (/** @type {string} */ text) => (find(box, "[data-news]").textContent = text);
-  const news = forNextPage("news", database.site);
+  const news = newsForGallery(database.site);
   tell(news.get() ?? "");
   news.remove();
 
@@ -26,7 +26,6 @@ export async function attachTransfer(app, database, changed, signal) {
     replacePlace(null, location.pathname);
     receiveFromFrame(database, tell, signal).then(changed);
   }
-  if (box.querySelector("[data-reopen]")) attachOpening(app, database, tell);
 
   const warning = await forgetfulness();
   find(box, "[data-forgetful] span").textContent = warning;
@@ -79,27 +78,4 @@ async function merge(database, { works, facts }) {
       await database.put({ ...record, id, chosen: chosenAt(record) }, parts);
   }
   for (const [name, value] of Object.entries(facts)) await database.note(name, value);
-}
-
-/** The gallery has no Python, so it leaves the file for a lesson's page, which reads it and leads back.
- * @param {HTMLElement} app @param {Database} database @param {(text: string) => void} tell */
-function attachOpening(app, database, tell) {
-  const chooser = find(app, "[data-reopen] input", HTMLInputElement);
-  find(app, "[data-reopen]").hidden = false;
-  find(app, "[data-reopen] button").addEventListener("click", () => chooser.click());
-  chooser.addEventListener("change", async () => {
-    const file = chooser.files?.[0];
-    if (!file) return;
-    try {
-      if (file.size > Number(find(app, "[data-most-bytes]").dataset.mostBytes))
-        return tell(`${file.name} is too large to be a hand-in.`);
-      await database.note("file", await file.arrayBuffer());
-      forNextPage("file", database.site).set(file.name);
-      find(app, "[data-lesson]").click();
-    } catch {
-      tell(`${file.name} could not be read and stored.`);
-    } finally {
-      chooser.value = "";
-    }
-  });
 }

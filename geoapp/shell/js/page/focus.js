@@ -1,24 +1,10 @@
 // Where the keyboard's focus goes when the page changes under it.
-import { closest, find, findAll, focusedIn, targetOf } from "geoapp/page/dom.js";
+import { closest, findAll, focusedIn, targetOf } from "geoapp/page/dom.js";
 
 /** @param {HTMLElement} app @param {Store} store */
 export function attachFocus(app, store) {
   followEditor(app, store);
   stayInStep(app, store);
-  keepClearOfBar(app);
-}
-
-/** A browser thinks that a control under the sticky bar is in view, and would leave it there.
- * @param {HTMLElement} app */
-function keepClearOfBar(app) {
-  app.addEventListener("focusin", (event) => {
-    const target = targetOf(event);
-    if (!target.matches(".owns-page:not(.alone) .bar ~ * :focus-visible")) return;
-    requestAnimationFrame(() => {
-      const covered = find(app, ".bar").getBoundingClientRect().bottom - target.getBoundingClientRect().top;
-      if (covered > 0 && target.offsetWidth) scrollBy(0, -covered - 4);
-    });
-  });
 }
 
 /** On a tour, the focus goes to the step's first words when it opens, and whenever the control

@@ -3,13 +3,11 @@
 
 import { attachIdentifier } from "geoapp/coursework/identifier.js";
 import { download } from "geoapp/files/downloads.js";
-import { sendFile } from "geoapp/files/files.js";
 import { closest, find, findAll, targetOf } from "geoapp/page/dom.js";
 import { noteName } from "geoapp/work/current-work.js";
 import { Database } from "geoapp/work/database.js";
 import { attachHandover } from "geoapp/work/handover.js";
 import { followRenames } from "geoapp/work/revisions.js";
-import { takeLeftFile } from "geoapp/work/storage.js";
 import { pushPlace } from "geoapp/work/tab-history.js";
 import { moveOldWork } from "geoapp/work/upgrade.js";
 import { WorkOpener } from "geoapp/work/work-opener.js";
@@ -101,12 +99,6 @@ export class Autosave {
     else if (!note.refusal) this.writer.markPlace(); // A reload must ask for the refused work again.
     if (note.chosen) this.writer.makeCount();
     else if (note.begins) this.writer.checkCounting();
-    if (note.begins) this.#openLeftFile();
-  }
-
-  async #openLeftFile() {
-    const file = this.writer.database && (await takeLeftFile(this.writer.database).catch(() => null));
-    if (file) sendFile(this.backend, "open", file, this.scene.max_file_bytes);
   }
 
   /** @param {Typed} name @param {string} text */

@@ -1,6 +1,6 @@
 // Stores work that Python has read from a file, when it belongs on another page than the one on show.
 import { choose } from "geoapp/work/current-work.js";
-import { forNextPage } from "geoapp/work/storage.js";
+import { newsForGallery } from "geoapp/work/storage.js";
 import { Work } from "geoapp/work/work.js";
 
 /** Each note becomes a new piece of work, and the one that counts for its exercise.
@@ -53,7 +53,7 @@ export function attachHandover(autosave) {
       await autosave.opener.show(own.id);
       store.apply({ opened: news });
     } else {
-      forNextPage("news", autosave.site).set(news);
+      newsForGallery(autosave.site).set(news);
       autosave.go(scene.links[""]);
     }
   });

@@ -3,8 +3,8 @@ import { webStorage } from "geoapp/work/web-storage.js";
 
 export const isFramed = window !== window.top;
 
-/** A text that one page leaves for the next in this tab. @param {"news" | "file"} name @param {string} site */
-export const forNextPage = (name, site) => webStorage("sessionStorage", `locker/${name} ${site}`);
+/** A text that a lesson's page leaves for the gallery in this tab. @param {string} site */
+export const newsForGallery = (site) => webStorage("sessionStorage", `locker/news ${site}`);
 
 /** Ask the browser not to clear this site's storage. Firefox asks its user, so a tab asks only once. */
 export async function askToPersist() {
@@ -22,16 +22,4 @@ export async function forgetfulness() {
     return "Inside another site’s page, this browser may forget your work as soon as you quit it.";
   const isKept = await navigator.storage?.persisted?.().catch(() => false);
   return isKept ? "" : "This browser forgets your work if you stay away from this site for seven days.";
-}
-
-/** The file that the gallery left for this page to open, if any. It is given out only once.
- * @param {Database} database */
-export async function takeLeftFile(database) {
-  const left = forNextPage("file", database.site);
-  const name = left.get();
-  if (!name) return null;
-  left.remove();
-  const { file } = await database.facts();
-  await database.note("file", null);
-  return file ? new File([file], name) : null;
 }
