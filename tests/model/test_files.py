@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from geoapp import InputError
+from geoapp.errors import InputError, NoRoomError, at
 from geoapp.model.storage.files import write_file
 
 
@@ -30,3 +30,8 @@ def test_a_save_follows_a_symbolic_link_and_keeps_the_permissions(old):
     write_file(link, b"new")
     assert link.is_symlink()
     assert (old.read_bytes(), old.stat().st_mode & 0o777) == (b"new", 0o600)
+
+
+def test_naming_the_place_of_a_lack_of_room_leaves_it_a_lack_of_room():
+    with pytest.raises(NoRoomError, match=r"^run\.json: Full\.$"), at("run.json"):
+        raise NoRoomError("Full.")
