@@ -1,4 +1,4 @@
-"""The run that a change would lead to. Nothing here touches the lesson, which may yet refuse it."""
+"""A change's checked values, and the run that it would lead to. The lesson may yet refuse it."""
 
 from __future__ import annotations
 
@@ -8,13 +8,40 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from geoapp.model.editing.weights import read_layers
+from geoapp.errors import InputError
+from geoapp.model.editing.parts import read_part
+from geoapp.model.editing.weights import FAR, read_array, read_layers
 from geoapp.model.history import Run
+from geoapp.model.parameters import check_plain, is_plain
 from geoapp.nn.descent import Progress
 from geoapp.nn.network import Architecture, Layer, Network
 
 if TYPE_CHECKING:
     from geoapp.model.lesson import Lesson
+
+
+def read_definition(lesson: Lesson, name: str, value: object) -> object:
+    """Check and return a value that defines a run: a setting, or the user's own data."""
+    if name not in lesson.own_data:
+        return lesson.setting(name).read(value)
+    if value is not None and not isinstance(value, lesson.own_data[name]):
+        raise InputError(f"{name} must be a {lesson.own_data[name].__name__} or None.")
+    return value
+
+
+def read_focus(lesson: Lesson, name: str, value: object) -> object:
+    """Check and return a value that is no part of a run, such as the probe or selection."""
+    match lesson.known_parameter(name):
+        case "running":
+            return bool(value)
+        case "selection":
+            return None if value is None else read_part(value, lesson.architecture)
+        case "probe":
+            return read_array(value, "The probe", lesson.probe.shape, FAR)
+    if not is_plain(lesson, name):
+        raise InputError(f"{name} follows from the settings and weights, and cannot be set.")
+    check_plain(lesson, name, value)
+    return value
 
 
 def need_new_weights(lesson: Lesson, values: Mapping[str, Any]) -> bool:

@@ -17,11 +17,10 @@ from geoapp.errors import InputError
 from geoapp.model import changes
 from geoapp.model.declarations import Declarations
 from geoapp.model.editing.parts import Part, parse_part, read_part
-from geoapp.model.editing.weights import FAR, read_array
 from geoapp.model.history import History, Run, Status, UndoStack, extend_curve
-from geoapp.model.parameters import Namespace, State, check_plain
+from geoapp.model.parameters import Namespace, is_plain
 from geoapp.model.plane import Plane
-from geoapp.model.settings import Setting, read_number, read_whole
+from geoapp.model.settings import read_number, read_whole
 from geoapp.model.training import Training
 from geoapp.nn.descent import MAX_WEIGHT, Progress
 from geoapp.nn.network import Layer, Network, Trace
@@ -56,16 +55,14 @@ class Lesson(Declarations):
     guard: Callable[[Run], None] | None = None  # A host's say: it raises InputError to refuse.
 
     is_whole = False  # Until it is built, and in a twin, no `param.depends` method is called.
-    edits_replaced = (
-        0  # How often a change has replaced hand-set weights. A page says when one has.
-    )
+    edits_replaced = 0  # How often a change replaced hand-set weights. A page says when one has.
 
     _run: Run
     _history: History
     _measured: tuple[Network | None, dict[str, float]] = (None, {})
 
     def __init__(self, **values: Any) -> None:
-        plain = {n: values.pop(n) for n in list(values) if self._is_plain(n)}
+        plain = {n: values.pop(n) for n in list(values) if is_plain(self, n)}
         super().__init__(**plain)
         self.undo_stack = UndoStack()
         self._begin(self.make_data())
@@ -172,13 +169,13 @@ class Lesson(Declarations):
         helped_by = values.pop("helped_by", None)
         layers, at_rest = values.pop("layers", UNCHANGED), values.pop("at_rest", False)
         names = [n for n in values if n in self.own_data or n in self.declared()]
-        given = {name: self._read_definition(name, values.pop(name)) for name in names}
+        given = {name: changes.read_definition(self, name, values.pop(name)) for name in names}
         given = self.follow(given) if given else given
         changed = {name: value for name, value in given.items() if value != getattr(self, name)}
         starts_again = changes.need_new_weights(self, changed)
-        plain = {n: self._read_focus(n, v) for n, v in values.items() if self._is_plain(n)}
+        plain = {n: changes.read_focus(self, n, v) for n, v in values.items() if is_plain(self, n)}
         after = self.twin(**changed, **plain) if changed else self
-        focus = {name: after._read_focus(name, value) for name, value in values.items()}
+        focus = {name: changes.read_focus(after, name, value) for name, value in values.items()}
 
         run = after.run if starts_again else self.run
         if changed and not starts_again:
@@ -308,7 +305,7 @@ class Lesson(Declarations):
     def twin(self, **changed: Any) -> Self:
         """Return a new lesson at epoch 0 like this one, but with these settings changed."""
         twin = type(self).__new__(type(self))
-        plain = [n for n in self.param if self._is_plain(n) and not type(self).param[n].readonly]
+        plain = [n for n in self.param if is_plain(self, n) and not type(self).param[n].readonly]
         param.Parameterized.__init__(twin, **{name: getattr(self, name) for name in plain})
         twin.rules, twin.undo_stack = self.rules, UndoStack()
         twin.publish(**self.settings | self.own | changed)
@@ -327,15 +324,11 @@ class Lesson(Declarations):
 
         A subclass's plain parameters do not. Nor does `param.trigger`, which changes nothing.
         """
-        is_ours = name in type(self).param and not self._is_plain(name)
+        is_ours = name in type(self).param and not is_plain(self, name)
         return is_ours and value is not getattr(self, name)
 
     def known_parameter(self, name: str) -> str:
         return name if name in self.param else self.setting(name).name
-
-    @classmethod
-    def _is_plain(cls, name: str) -> bool:
-        return name in cls.param and not isinstance(cls.param[name], Setting | State)
 
     def _editable(self, part: object) -> Part:
         """Read a part that can be edited. Layer 0 means the probe here, not the encoded inputs."""
@@ -343,27 +336,6 @@ class Lesson(Declarations):
         if found.layer or not found.is_unit:
             return read_part(found, self.architecture)
         return Part(0, read_whole(found.unit, "The input", 0, len(self.probe) - 1))
-
-    def _read_definition(self, name: str, value: object) -> object:
-        if name not in self.own_data:
-            return self.setting(name).read(value)
-        if value is not None and not isinstance(value, self.own_data[name]):
-            raise InputError(f"{name} must be a {self.own_data[name].__name__} or None.")
-        return value
-
-    def _read_focus(self, name: str, value: object) -> object:
-        """Check and return a value that is no part of a run, such as the probe or selection."""
-        match self.known_parameter(name):
-            case "running":
-                return bool(value)
-            case "selection":
-                return None if value is None else read_part(value, self.architecture)
-            case "probe":
-                return read_array(value, "The probe", self.probe.shape, FAR)
-        if not self._is_plain(name):
-            raise InputError(f"{name} follows from the settings and weights, and cannot be set.")
-        check_plain(self, name, value)
-        return value
 
     def _check(self, run: Run) -> None:
         if self.rules:

@@ -7,6 +7,7 @@ import param
 from param.parameterized import Parameters, Undefined
 
 from geoapp.model import before_listing
+from geoapp.model.settings import Setting
 
 
 class State(param.Parameter[Any]):
@@ -15,6 +16,12 @@ class State(param.Parameter[Any]):
 
 def state(default: object, doc: str) -> Any:
     return State(default, doc=doc, precedence=-1)
+
+
+def is_plain(owner: param.Parameterized, name: str) -> bool:
+    """Return whether this is a parameter of one of param's own kinds, which a subclass added."""
+    declared = type(owner).param
+    return name in declared and not isinstance(declared[name], Setting | State)
 
 
 def check_plain(owner: param.Parameterized, name: str, value: object) -> None:
