@@ -12,18 +12,18 @@ if TYPE_CHECKING:
     import holoviews as hv
     from panel.viewable import Viewable
 
-    from geoapp.data.tables import read_table
-    from geoapp.errors import InputError
-    from geoapp.lessons.backprop.lesson import BackpropLesson
-    from geoapp.lessons.columns.lesson import ColumnLesson
-    from geoapp.lessons.curves.lesson import CurveLesson
-    from geoapp.lessons.descent.lesson import DescentLesson
-    from geoapp.lessons.lab.lesson import LabLesson
-    from geoapp.lessons.logic.lesson import LogicLesson
-    from geoapp.lessons.matrix.lesson import MatrixLesson
-    from geoapp.lessons.mixed.lesson import MixedLesson
-    from geoapp.lessons.rows.lesson import RowLesson
-    from geoapp.model.lesson import Lesson
+    from geoapp.data.tables import read_table as read_table
+    from geoapp.errors import InputError as InputError
+    from geoapp.lessons.backprop.lesson import BackpropLesson as BackpropLesson
+    from geoapp.lessons.columns.lesson import ColumnLesson as ColumnLesson
+    from geoapp.lessons.curves.lesson import CurveLesson as CurveLesson
+    from geoapp.lessons.descent.lesson import DescentLesson as DescentLesson
+    from geoapp.lessons.lab.lesson import LabLesson as LabLesson
+    from geoapp.lessons.logic.lesson import LogicLesson as LogicLesson
+    from geoapp.lessons.matrix.lesson import MatrixLesson as MatrixLesson
+    from geoapp.lessons.mixed.lesson import MixedLesson as MixedLesson
+    from geoapp.lessons.rows.lesson import RowLesson as RowLesson
+    from geoapp.model.lesson import Lesson as Lesson
     from geoapp.plots.view import View
 else:
     # Each name is imported when it is first used, so that the command can answer Ctrl+C before
@@ -52,22 +52,7 @@ _HOMES = {
     "read_table": "data.tables",
 }
 
-__all__ = [
-    "BackpropLesson",
-    "ColumnLesson",
-    "CurveLesson",
-    "DescentLesson",
-    "InputError",
-    "LabLesson",
-    "LogicLesson",
-    "MatrixLesson",
-    "MixedLesson",
-    "RowLesson",
-    "cards",
-    "pictures",
-    "read_table",
-    "show",
-]
+__all__ = [*_HOMES, "cards", "pictures", "show"]  # noqa: PLE0604 (its keys are strings)
 
 
 def _register_widgets() -> None:

@@ -87,7 +87,7 @@ def test_ctrl_c_while_a_command_waits_for_its_input(tmp_path):
 
 
 def test_the_packages_names_are_there_when_asked_for():
-    for name in {*geoapp.__all__, "Lesson"}:
+    for name in geoapp.__all__:
         assert getattr(geoapp, name).__name__ == name
         assert name in dir(geoapp)
     assert not hasattr(geoapp, "LogicLeson")

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple
 
 from geoapp.analysis import remedies, symptoms
-from geoapp.analysis.limits import most_right_by_lines, neighbours_score, remembered
+from geoapp.analysis.limits import most_right_by_lines
 from geoapp.analysis.remedies import Remedy
-from geoapp.data.points import Data
 from geoapp.model.lesson import Lesson
 
 NOISE_MARGIN = 0.05  # By which a network must trail the nearest neighbours, on noisy data.
@@ -116,11 +115,6 @@ def units(n: int) -> str:
 def within_reach(neighbours: float, goal: float) -> float:
     """Return the score that a good network should get, given that of the nearest neighbours."""
     return goal if neighbours >= goal else neighbours - NOISE_MARGIN
-
-
-@remembered
-def neighbours_accuracy(data: Data) -> float:
-    return neighbours_score(data.X, data.T, is_classes=True)
 
 
 def line_proof(lesson: Lesson, reachable: Callable[[], float]) -> str | None:

@@ -58,7 +58,7 @@ def start_with(lesson: Lesson, settings: Mapping[str, Any], *more: str) -> Remed
 def _phrase(lesson: Lesson, name: str, value: object) -> str:
     if name in PHRASES:
         return PHRASES[name].format(as_text(value))
-    label = next(label for label, key in lesson.param[name].names.items() if key == value)
+    label = lesson.setting(name).shown(value)
     return label if name == "optimizer" and value == "adam" else label[0].lower() + label[1:]
 
 

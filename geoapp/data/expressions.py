@@ -79,18 +79,14 @@ class _Evaluate(lark.Transformer[lark.Token, Array]):
     differ = staticmethod(np.not_equal)
     agree = staticmethod(np.equal)
     negate = staticmethod(np.logical_not)
+    imply = staticmethod(np.less_equal)  # It fails only where true leads to false.
+    choose = staticmethod(np.where)
 
     def neither(self, left: Array, right: Array) -> Array:
         return ~(left | right)
 
     def not_both(self, left: Array, right: Array) -> Array:
         return ~(left & right)
-
-    def imply(self, premise: Array, conclusion: Array) -> Array:
-        return ~premise | conclusion
-
-    def choose(self, condition: Array, if_true: Array, if_false: Array) -> Array:
-        return np.where(condition, if_true, if_false)
 
     def variable(self, column: lark.Token) -> Array:
         return _COLUMNS[column.value]

@@ -35,10 +35,6 @@ _TERM = re.compile(
 )
 
 
-class AmbiguousNumberError(InputError):
-    """The error for a text such as 7,850, whose comma could mark thousands or decimals."""
-
-
 def plain_signs(text: str) -> str:
     """Return the text with a keyboard's signs for those of a word processor or an input method."""
     raised = re.sub(f"[{_SUPERSCRIPTS}]+", lambda run: "^" + run[0].translate(_LOWERED), text)
@@ -48,7 +44,7 @@ def plain_signs(text: str) -> str:
 def number_in(text: str) -> float | None:
     """Return the finite number that the text stands for, or None if it stands for none.
 
-    A text that could stand for two numbers raises AmbiguousNumberError.
+    A text that could stand for two numbers, as 7,850 could, raises an InputError.
     """
     if len(text := text.strip()) > LONGEST:
         return None
@@ -71,7 +67,7 @@ def _value(term: re.Match[str]) -> float:
         digits = digits.replace(",", "")
     else:
         large, small = (f"{float(digits.replace(',', mark)):g}" for mark in ("", "."))
-        raise AmbiguousNumberError(
+        raise InputError(
             f"Does {quote(digits)} mean {large} or {small}? Write it in one of those two ways."
         )
     exponent = -2 if term["percent"] else term["e"] or term["power"] or 0

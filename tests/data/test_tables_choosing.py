@@ -140,7 +140,6 @@ def test_a_class_whose_rows_were_all_left_out_is_gone():
         ("aa", "auto", "nothing to tell apart"),
         ("ab", "regression", "Regression needs numbers"),
         (["a", ""], "auto", "at least 2 complete rows"),
-        ("ab", "regresion", "Did you mean regression"),
     ],
 )
 def test_an_unusable_target_is_explained(labels, problem, message):

@@ -8,10 +8,11 @@ import pytest
 
 from geoapp.cli.lesson_sources import start_lesson
 from geoapp.course.files.reading import build_exercise
-from geoapp.data.tables import MAX_ROWS, read_table, sheet_names
+from geoapp.data.tables import MAX_ROWS, read_table
 from geoapp.data.tables.formats.sheets import Book
-from geoapp.data.tables.formats.workbook import MAX_UNPACKED
+from geoapp.data.tables.formats.workbook import MAX_UNPACKED, listing_sheets
 from geoapp.errors import InputError
+from geoapp.slices import finish
 from tests.support.workbooks import workbook
 
 SHEET = "xl/worksheets/sheet1.xml"
@@ -35,8 +36,8 @@ def with_size(size):
 
 
 def test_the_first_visible_sheet_with_a_table_is_read_unless_one_is_named():
-    assert sheet_names(BOOK) == ("About", "First", "Second", "_lists")
-    assert sheet_names(b"x,y\n1,2\n") == ()
+    assert finish(listing_sheets(BOOK)) == ("About", "First", "Second", "_lists")
+    assert finish(listing_sheets(b"x,y\n1,2\n")) == ()
     assert read_table(BOOK).notes == ("Read sheet “First”, of 4.",)
     assert read_table(BOOK).column("x").values.tolist() == [row[0] for row in ROWS[1:]]
     assert read_table(BOOK, sheet="Second").names == ("u", "v")

@@ -80,7 +80,7 @@ def test_one_large_table_is_held_and_counted_once_however_it_comes(clock, monkey
         assert each.page.lesson.table.columns is lesson.table.columns
     assert room.table_bytes == once == lesson.table.nbytes + lesson.data.nbytes
 
-    monkeypatch.setattr("geoapp.data.tables.cache.reading", None)  # There is no room to begin.
+    monkeypatch.setattr("geoapp.data.tables.reading.decode", None)  # There is no room to begin.
     assert not other.upload(LARGE + "\n1,2,0") and "no memory to spare" in other.shown["notice"]
     for each in (first, second, opener, reloader):
         each.page.close()

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from geoapp import CurveLesson, InputError, LabLesson, MixedLesson
 from geoapp.analysis.sweep import Sweep
-from geoapp.data.numerals import AmbiguousNumberError, number_in
+from geoapp.data.numerals import number_in
 from geoapp.model.storage.links import read_link
 
 QUARTERS = (
@@ -49,7 +49,7 @@ def test_what_is_no_number(text):
 
 @pytest.mark.parametrize("text", ["7,850", "−7,850", "1/7,850", "7,850e3", "７，８５０"])
 def test_a_comma_before_three_digits_is_asked_about(text):
-    with pytest.raises(AmbiguousNumberError, match=r"mean 7850 or 7\.85\?"):
+    with pytest.raises(InputError, match=r"mean 7850 or 7\.85\?"):
         number_in(text)
 
 

@@ -1,5 +1,7 @@
 """What `geoapp train` prints with --seeds or --sweep."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,14 +11,7 @@ from geoapp.analysis.sweep import Sweep
 from geoapp.model import reports
 from geoapp.model.settings import as_text
 
-SCORES = (
-    "loss",
-    "validation_loss",
-    "test_loss",
-    "accuracy",
-    "validation_accuracy",
-    "test_accuracy",
-)
+SCORES = [part + score for score in ("loss", "accuracy") for part in ("", "validation_", "test_")]
 
 
 def sweep_report(sweep: Sweep) -> dict[str, Any]:
@@ -74,12 +69,9 @@ def _seeds_summary(seeds: Seeds) -> str:
     runs, solved = [seeds.run(k) for k in range(seeds.n)], seeds.solved()
     which = _which(seeds)
     lines = [f"{runs[0].lesson}, {which}: {solved.sum()} of {seeds.n} solved ({seeds.criterion})"]
-    epochs = [run.progress.epoch for run in runs]
-    lines.append("epochs: " + _spread([f"{epoch:.0f}" for epoch in _three_points(epochs)]))
-    for losses in seeds.curves()[1][-1:]:  # There are none after a very early Ctrl+C.
-        lines.append(
-            "loss: " + _spread([reports.score_text("loss", x) for x in _three_points(losses)])
-        )
+    lines.append("epochs: " + _spread([run.progress.epoch for run in runs], "{:.0f}".format))
+    if seeds.has_begun:  # It has not after a very early Ctrl+C.
+        lines.append("loss: " + _spread(seeds.losses(), partial(reports.score_text, "loss")))
     diverged = seeds.diverged()
     for label, marked in (("unsolved", ~solved & ~diverged), ("diverged", diverged)):
         if marked.any():
@@ -87,10 +79,6 @@ def _seeds_summary(seeds: Seeds) -> str:
     return "\n".join(lines)
 
 
-def _three_points(values: Any) -> list[float]:
-    return np.percentile(values, [0, 50, 100]).tolist()
-
-
-def _spread(texts: list[str]) -> str:
-    least, median, most = texts
+def _spread(values: Any, as_words: Callable[[float], str]) -> str:
+    least, median, most = map(as_words, np.percentile(values, [0, 50, 100]))
     return least if least == most else f"median {median}, from {least} to {most}"

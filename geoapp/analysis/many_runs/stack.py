@@ -60,8 +60,7 @@ class Stack:
             yield
             progress = descend(progress, recipe, self._data.X, self._data.T, perf_counter() + SLICE)
 
-        sound = progress.is_sound()
-        kept = slice(None) if sound.all() else sound  # A slice spares the usual case a copy.
+        kept = progress.is_sound()
         runs = runs[kept]
         self.theta[runs] = progress.network.theta[kept]
         self.moments[:, runs] = progress.moments[:, kept]

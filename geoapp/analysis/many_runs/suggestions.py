@@ -8,17 +8,7 @@ from geoapp.analysis.sweep import split_values, varied
 from geoapp.errors import InputError
 from geoapp.model.declarations import MAX_SEED
 from geoapp.model.lesson import Lesson
-from geoapp.model.settings import (
-    Choice,
-    Expression,
-    Names,
-    Number,
-    Setting,
-    Switch,
-    Whole,
-    Widths,
-    as_text,
-)
+from geoapp.model.settings import Choice, Names, Number, Setting, Switch, Whole, Widths, as_text
 
 FEW = 6
 LADDER = [float(f"{digit}e{power}") for power in range(-6, 10) for digit in (1, 3)]
@@ -47,8 +37,6 @@ def _candidates(setting: Setting, now: Any) -> Sequence[object]:
             return [(), *((width,) * max(setting.depths[0], 1) for width in widths)]
         case Number() | Whole():
             return _numbers(setting, now)
-        case Expression():
-            return "A && B", "A || B", "A ^ B", "A ^ B ^ C"
         case Names() if setting.known:
             return [now, *((*now, more) for more in setting.known if more not in now)][:FEW]
         case Names():

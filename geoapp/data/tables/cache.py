@@ -55,9 +55,7 @@ def sheets_to_choose(file: File) -> Slices[tuple[str, ...]]:
 
 def read_shared(file: File, sheet: str, make_room: MakeRoom) -> Slices[Table]:
     def read() -> Slices[Table]:
-        make_room(GROWTH * file.nbytes)
-        table = yield from stretch(reading(file.content, sheet), 0, 0.9)
-        yield from stretch(_prepare(table), 0.9, 1)
+        table = yield from _prepared(reading(file.content, sheet), make_room, GROWTH * file.nbytes)
         _read[file.key, sheet] = table
         if file.nbytes >= SHARED_FROM and not any(column.former for column in table.columns):
             UNPACKED.setdefault((yield from packing(table)), table)  # For the reloads to come.
@@ -69,14 +67,7 @@ def read_shared(file: File, sheet: str, make_room: MakeRoom) -> Slices[Table]:
 
 def reread(table: Table, start: FirstLines, make_room: MakeRoom) -> Slices[Table]:
     """Read a table again with another header or first row, in turn with other readings."""
-
-    def read() -> Slices[Table]:
-        make_room(table.nbytes)
-        other = yield from stretch(rereading(table, start), 0, 0.9)
-        yield from stretch(_prepare(other), 0.9, 1)
-        return other
-
-    return (yield from _line.take(object(), read()))
+    return _line.take(object(), _prepared(rereading(table, start), make_room, table.nbytes))
 
 
 def unpack_shared(text: str, make_room: MakeRoom) -> Slices[Table | None]:
@@ -86,9 +77,7 @@ def unpack_shared(text: str, make_room: MakeRoom) -> Slices[Table | None]:
     """
 
     def unpack() -> Slices[Table]:
-        make_room(GROWTH * len(text))
-        table = yield from stretch(unpacking(text), 0, 0.9)
-        yield from stretch(_prepare(table), 0.9, 1)
+        table = yield from _prepared(unpacking(text), make_room, GROWTH * len(text))
         return UNPACKED.setdefault(text, table)
 
     if len(text) < SHARED_FROM / GROWTH:
@@ -96,10 +85,13 @@ def unpack_shared(text: str, make_room: MakeRoom) -> Slices[Table | None]:
     return UNPACKED.get(text) or (yield from _line.take(text, unpack()))
 
 
-def _prepare(table: Table) -> Slices[None]:
-    """Fill a table's caches in slices, so that a lesson and its page need not do so in one go."""
-    for k, column in enumerate(table.columns):
+def _prepared(making: Slices[Table], make_room: MakeRoom, nbytes: int) -> Slices[Table]:
+    """Make room for a table, make it, and fill its caches in slices so that a page need not."""
+    make_room(nbytes)
+    table = yield from stretch(making, 0, 0.9)
+    for column in table.columns:
         if kind_of(column).usable:
             with_gaps_named(column)
-        yield k / len(table.columns) / 2
-    yield from stretch(packing(table), 0.5, 1)
+        yield None
+    yield from stretch(packing(table), 0.9, 1)
+    return table

@@ -18,9 +18,8 @@ from geoapp.data.tables.table import (
     Table,
     counts_rows,
 )
-from geoapp.errors import InputError, quote, suggest
+from geoapp.errors import InputError, quote
 
-PROBLEMS = ("auto", "classification", "regression")
 # The likeliest first: the Titanic's passengers have a class too.
 TARGET_NAMES = ("target", "label", "survived", "outcome", "diagnosis", "class", "species")
 FEW_CLASSES = 8  # More whole numbers than this are as likely to be counts or marks.
@@ -69,8 +68,6 @@ def choose(
     gaps among an input's words are categories instead of being filled. With `keeps_rows`, gaps
     among the target's words are classes.
     """
-    if problem not in PROBLEMS:
-        raise InputError(f"There is no problem {quote(problem)}. {suggest(problem, PROBLEMS)}")
     goal = table.column(target) if target else default_target(table)
     names_gaps = names_gaps and fills
     others = [column for column in table.columns if column is not goal]

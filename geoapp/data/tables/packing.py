@@ -39,7 +39,8 @@ def packing(table: Table) -> Slices[str]:
     if PREFIX not in table.cache:
         columns = [*map(_write_column, table.columns)]
         head = {"rows": table.n_rows, "notes": table.notes, "columns": columns}
-        head |= {"outline": _write_outline(table.outline)} if table.outline else {}
+        if outline := table.outline:  # The steps from line to line compress better than the lines.
+            head["outline"] = vars(outline) | {"lines": np.diff(outline.lines, prepend=0).tolist()}
         lines = [json.dumps(head, ensure_ascii=False, separators=(",", ":"))]
         content = "\n".join([*lines, *(c.cells for c in table.columns)]).encode(errors="replace")
         # Cells use 16 characters, so Huffman codes alone halve them, and quickly. Words recur.
@@ -60,12 +61,6 @@ def _write_column(column: Column) -> dict[str, object]:
     entry = {key: getattr(column, key) for key in ("name", "numeric", "labels", "fault")}
     entry |= {"mark": column.mark} if column.mark != "." else {}
     return entry | ({"typed": column.typed} if column.typed else {})
-
-
-def _write_outline(outline: Outline) -> dict[str, object]:
-    """Return an outline as JSON's fields, listing only the lines where the numbering jumps."""
-    jumps = np.flatnonzero(np.diff(outline.lines, prepend=-1) != 1)
-    return vars(outline) | {"lines": np.column_stack([jumps, outline.lines[jumps]]).tolist()}
 
 
 def unpack_table(text: str) -> Table:
@@ -111,9 +106,7 @@ def _unpack(text: str) -> Slices[Table]:
 
 
 def _outline(entry: Any, n_rows: int, n_columns: int) -> Outline:
-    steps = np.ones(n_rows, int)
-    rows, lines = np.array(entry["lines"], int).T
-    steps[rows] += np.diff(lines - rows, prepend=1)
+    steps = np.array(entry["lines"], int).reshape(n_rows)
     aside = tuple((line, _cells(cells)) for line, cells in entry["aside"])
     header_line, width, positions = entry["header_line"], entry["width"], tuple(entry["positions"])
     _require(all(type(n) is int for n in (header_line, width, *positions, *dict(aside))))

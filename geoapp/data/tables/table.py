@@ -14,9 +14,8 @@ MAX_BYTES = 10 * 2**20
 MAX_ROWS = 100_000
 MAX_COLUMNS = 2000  # More than MAX_INPUTS, so that a few can be chosen from a wide table.
 MAX_INPUTS = 1024
-MAX_CELLS = (
-    128 * MAX_ROWS
-)  # Rows times inputs. Each category is an input, so a small file can pass it.
+# Rows times inputs. Each category is an input, so a small file can pass it.
+MAX_CELLS = 128 * MAX_ROWS
 MAX_CLASSES = 64
 MAX_NAME = 100  # Characters in the name of a column or of a class.
 MAX_NUMBER = 1e15  # Sums of squares stay far from overflow, and whole numbers stay exact.
@@ -141,7 +140,3 @@ class Table:
             advice = suggest(quote(name), map(quote, self.names))
             raise InputError(f"The table has no column {quote(name)}. {advice}")
         return self.columns[self.names.index(name)]
-
-    def is_numeric(self, name: str) -> bool:
-        """Return whether a column holds numbers, even with a typo, which choosing it reports."""
-        return self.column(name).numeric

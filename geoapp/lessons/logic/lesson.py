@@ -1,7 +1,7 @@
 """Logic: a network of sigmoids learns a truth table, one row at a time."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from geoapp.analysis.separability import Separable, verdict
 from geoapp.arrays import Array
@@ -62,6 +62,7 @@ class LogicLesson(Lesson):
     stops_when_solved = True
     default_epochs = 20_000
     input_range = (0, 1)
+    sweeps: ClassVar = {"expression": "A && B; A || B; A ^ B; A ^ B ^ C"}
 
     expression = Expression("A ^ B", label="Expression", doc="The function to learn.")
     hidden = Widths(

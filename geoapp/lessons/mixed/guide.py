@@ -2,14 +2,15 @@
 
 from typing import Any, ClassVar
 
-from geoapp.analysis.guide import (
-    Guide,
-    Need,
-    line_proof,
-    neighbours_accuracy,
-    within_reach,
-)
+from geoapp.analysis.guide import Guide, Need, line_proof, within_reach
+from geoapp.analysis.limits import neighbours_score, remembered
+from geoapp.data.points import Data
 from geoapp.model.criterion import ACCURACY
+
+
+@remembered
+def neighbours_accuracy(data: Data) -> float:
+    return neighbours_score(data.X, data.T, is_classes=True)
 
 
 class MixedGuide(Guide):

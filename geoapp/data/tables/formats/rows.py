@@ -11,9 +11,8 @@ from geoapp.slices import Slices
 SAMPLE = 200  # Rows from which the separator and the header are told.
 CELLS_AT_ONCE = 500  # A workbook's take 5 ms.
 TOO_LONG = f"The table is too long: the limit is {MAX_ROWS:,} rows. Keep a sample of them."
-MAX_TEXT = (
-    4 * MAX_BYTES
-)  # Characters in all cells. A workbook's can share one text many times over.
+# Characters in all cells. A workbook's can share one text many times over.
+MAX_TEXT = 4 * MAX_BYTES
 
 
 @dataclass

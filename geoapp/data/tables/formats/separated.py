@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from io import StringIO
 from itertools import islice
 
 from geoapp.data.tables.cells import is_number
@@ -14,12 +15,11 @@ from geoapp.errors import InputError
 from geoapp.slices import Slices
 
 SEPARATORS = "\t;,|"  # The first wins a tie: a comma may be a decimal mark, but a tab may not.
-_LINE = re.compile(r".*\n|.+")
 
 
 def read_separated(text: str) -> Slices[RawTable]:
     separator, gap = _find_separator(text)
-    rows = _aligned_rows(text, gap) if gap else _rows(_lines(text), separator)
+    rows = _aligned_rows(text, gap) if gap else _rows(StringIO(text), separator)
     return RawTable((yield from collect(rows, text.count("\n"))), separator=separator)
 
 
@@ -40,14 +40,10 @@ def _find_separator(text: str) -> tuple[str, str]:
     return separator, ""
 
 
-def _lines(text: str) -> Iterator[str]:
-    return (match[0] for match in _LINE.finditer(text))
-
-
 def _tabbed(text: str, gap: str) -> Iterator[str]:
     """Yield lines with a tab for each gap, and without the # that numpy puts before a header."""
     gaps = re.compile(gap)
-    return (gaps.sub("\t", line.strip().removeprefix("# ")) + "\n" for line in _lines(text))
+    return (gaps.sub("\t", line.strip().removeprefix("# ")) + "\n" for line in StringIO(text))
 
 
 def _aligned_rows(text: str, gap: str) -> Iterator[Row]:
@@ -59,7 +55,7 @@ def _aligned_rows(text: str, gap: str) -> Iterator[Row]:
 def _sample(text: str, separator: str) -> list[list[str]]:
     rows: list[Row] = []
     with suppress(InputError):  # Reported later, if this separator is the right one.
-        filled = (row for row in _rows(_lines(text), separator) if any(row[1]))
+        filled = (row for row in _rows(StringIO(text), separator) if any(row[1]))
         rows.extend(islice(filled, SAMPLE))
     # The last line of a long text's start may be cut short.
     return [cells[: MAX_COLUMNS + 1] for _, cells in rows[: -1 if len(text) > 50_000 else None]]

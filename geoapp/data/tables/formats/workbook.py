@@ -3,17 +3,17 @@
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import contextmanager
 from io import BytesIO
 from itertools import islice
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from geoapp.data.tables.formats.outline import Row
 from geoapp.data.tables.formats.rows import SAMPLE, TOO_LONG, RawTable, collect
 from geoapp.data.tables.table import MAX_BYTES, MAX_ROWS
 from geoapp.errors import InputError, quote, suggest
-from geoapp.slices import Slices, T, finish
+from geoapp.slices import Slices
 
 if TYPE_CHECKING:
     from geoapp.data.tables.formats.sheets import Book
@@ -27,43 +27,33 @@ _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,9}):[A-Z]{1,3}(\d{1,9})
 _UNCALCULATED = re.compile(rb'><f>(?<!t="str"><f>)[^<]*+</f>(<v ?/>|<v></v>)?</c>')
 
 
-def sheet_names(content: bytes | str) -> tuple[str, ...]:
-    """Return the names of a workbook's sheets, or () if the content is no workbook."""
-    return () if isinstance(content, str) else finish(listing_sheets(content))
-
-
 def listing_sheets(content: bytes) -> Slices[tuple[str, ...]]:
+    """Return the names of a workbook's sheets, or () if the content is no workbook."""
     if not content.startswith(ZIP):
         return ()
-    return tuple((yield from _guarded(_open(content)))[0].sheets)
+    with _clear_errors():
+        book, _ = yield from _open(content)
+    return tuple(book.sheets)
 
 
 def read_workbook(content: bytes, name: str, fills_merged: bool) -> Slices[RawTable]:
     """Read the sheet of that name, or else the first with more than one column."""
-    return _guarded(_read(content, name, fills_merged))
+    with _clear_errors():
+        return (yield from _read(content, name, fills_merged))
 
 
-def _guarded(slices: Slices[T]) -> Slices[T]:
-    """Run a workbook's slices with the library's warnings muted and its errors made clear.
-
-    Warnings are filtered a slice at a time, since other work goes on between two.
-    """
-    with closing(slices):
-        while True:
-            try:
-                with warnings.catch_warnings(action="ignore"):  # Of styles and charts left out.
-                    share = next(slices)
-            except StopIteration as end:
-                return cast(T, end.value)
-            except InputError:
-                raise
-            except ImportError:  # The browser edition fetches it with the first workbook.
-                raise InputError("The reader of workbooks did not arrive. Try again.") from None
-            except Exception:  # The library has no error of its own for a damaged file.
-                raise InputError(
-                    "The workbook is damaged. Save it again, as .xlsx or CSV."
-                ) from None
-            yield share
+@contextmanager
+def _clear_errors() -> Iterator[None]:
+    """Turn the library's errors into messages, and mute its warnings of styles and charts."""
+    warnings.filterwarnings("ignore", module="openpyxl")
+    try:
+        yield
+    except InputError:
+        raise
+    except ImportError:  # The browser edition fetches it with the first workbook.
+        raise InputError("The reader of workbooks did not arrive. Try again.") from None
+    except Exception:  # The library has no error of its own for a damaged file.
+        raise InputError("The workbook is damaged. Save it again, as .xlsx or CSV.") from None
 
 
 def _read(content: bytes, name: str, fills_merged: bool) -> Slices[RawTable]:
