@@ -9,7 +9,7 @@ from geoapp.arrays import Array
 from geoapp.nn.activations import Activation
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Loss:
     """A loss in terms of the last layer's sums Z, its outputs Y and the targets T."""
 

@@ -9,7 +9,7 @@ import numpy as np
 from geoapp.arrays import Array
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Optimizer:
     """A rule for the step θ ← θ − rate · direction(gradient, moments, step), from step 1.
 

@@ -8,7 +8,7 @@ import numpy as np
 from geoapp.arrays import Array
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Penalty:
     label: str
     terms: Callable[[Array], Array]

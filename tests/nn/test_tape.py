@@ -32,6 +32,31 @@ def repeats_a_formula(A, v, out):
     out[...] = slopes[0] + slopes[1] * slopes[2] + (first * second - second * first.mT)
 
 
+def adds_biases(A, v, out):
+    hidden = np.tanh(A @ A.mT + v[:, None])
+    other = np.tanh(A[:2] @ hidden + v[:2, None])
+    slopes = 1 - hidden * hidden, 1 - other * other
+    delta = A @ slopes[0] + v[:, None]
+    out[...] = delta @ hidden.mT + delta.sum(axis=-1) + (slopes[1] @ A).sum(axis=-2)
+
+
+def changes_what_a_product_took(A, v, out):
+    first = A @ A.mT + v[:, None]
+    A *= 2
+    by_W = first @ A
+    first += 1
+    out[...] = A @ A.mT + v[:, None] + by_W + first.sum(axis=-1)
+
+
+def copies_in_pieces(A, v, out):
+    flat, twice = np.empty_like(v), v * 2
+    flat[:1], flat[1:] = twice[2:], twice[:2]
+    flat[:1][...], flat[2:][...] = v[1:2], v[:1]
+    other = np.empty_like(v)
+    other[1:][...], other[:1][...] = flat[:2], flat[2:]
+    out[...] = other
+
+
 def looks_at_the_numbers(A, v, out):
     out[...] = A if v[0] > 0 else -A
 
@@ -54,6 +79,7 @@ def writes_into_an_array_of_its_own(A, v, out):
 
 STEPS = [
     broadcasts, sums, copies, fills_a_blank, repeats_a_formula,
+    adds_biases, changes_what_a_product_took, copies_in_pieces,
     looks_at_the_numbers, leaves_the_stand_ins,
     adds_to_an_array_of_its_own, writes_into_an_array_of_its_own,
 ]  # fmt: skip
@@ -74,7 +100,7 @@ def test_playing_a_tape_does_what_numpy_does(step, most_bytes, monkeypatch):
         np.testing.assert_allclose(arrays[-1], plain[-1], atol=1e-12)
 
 
-@pytest.mark.parametrize("step", STEPS[:5])
+@pytest.mark.parametrize("step", STEPS[:8])
 def test_a_step_that_does_not_look_at_its_numbers_is_run_only_once(step):
     runs = []
     recorded = Tape(lambda *arrays: runs.append(step(*arrays)), [np.eye(3), np.ones(3), np.eye(3)])

@@ -14,8 +14,10 @@ from operator import call
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.nn.tape.recording import Recording, StandIn, UnrecordableError
+from geoapp.nn.tape.biases import BiasRecording
+from geoapp.nn.tape.recording import UnrecordableError
 from geoapp.nn.tape.shortcuts import shortened
+from geoapp.nn.tape.stand_in import StandIn
 
 
 class Tape:
@@ -24,7 +26,7 @@ class Tape:
     def __init__(self, step: Callable[..., None], arrays: Sequence[Array]) -> None:
         self.nbytes = sum(array.nbytes for array in arrays)
         self.play: Callable[[], object]
-        recording = Recording()
+        recording = BiasRecording()
         try:
             with np.errstate(all="ignore"):
                 step(*(StandIn(array, recording) for array in arrays))

@@ -1,22 +1,23 @@
 """Three ways to do what a recorded step does in fewer calls. None of them changes a result."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import groupby
 from operator import setitem
 from typing import Any
 
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.nn.tape.recording import SMALL, Call, Recording, arrays_in, memory_of, owner_of
+from geoapp.nn.tape.biases import BiasRecording
+from geoapp.nn.tape.recording import SMALL, Call, arrays_in, memory_of, offset_of, owner_of
 
 
-def shortened(recording: Recording, arrays: Sequence[Array]) -> list[Call]:
+def shortened(recording: BiasRecording, arrays: Sequence[Array]) -> list[Call]:
     """Return calls that have the recording's effect on the step's own arrays."""
-    calls = _needed(recording.calls, arrays)
-    plan = Placement(calls, arrays)
-    calls = plan.merged([each for each in calls if not plan.saves_copy(each, recording.blanks)])
-    return [Call(function, plan.moved(arguments), result) for function, arguments, result in calls]
+    calls = list(_gathered(_needed([*recording.first, *recording.calls], arrays)))
+    plan = Placement(calls, arrays, recording)
+    return [Call(*plan.moved(tuple(each))) for each in plan.merged(calls)]
 
 
 def _needed(calls: list[Call], arrays: Sequence[Array]) -> list[Call]:
@@ -29,35 +30,48 @@ def _needed(calls: list[Call], arrays: Sequence[Array]) -> list[Call]:
     return needed[::-1]
 
 
-class Placement:
-    """A plan for where arrays lie in memory, chosen so that copies and calls can be saved."""
+def _gathered(calls: list[Call]) -> Iterator[Call]:
+    """Replace each run of small copies from one memory into a stretch of another by one `take`."""
 
-    def __init__(self, calls: list[Call], arrays: Sequence[Array]) -> None:
-        writes = Counter(map(memory_of, (*arrays, *(each.result for each in calls))))
-        self.changing = set(writes)
-        whole = (each for each in calls if each.result.size == owner_of(each.result).size)
-        makers = {memory_of(each.result): each.function for each in whole}
-        self.makers = {memory: maker for memory, maker in makers.items() if writes[memory] == 1}
+    def route(call: Call) -> tuple[int, int] | None:
+        place, source = call.result, call.arguments[-1]
+        if call.function is not setitem or call.arguments[1] is not ... or not arrays_in(source):
+            return None
+        owners = owner_of(source), owner_of(place)
+        are_alike = (source.shape, source.dtype) == (place.shape, place.dtype)
+        are_flat = owners[0].ndim == owners[1].ndim == 1 and owners[0] is not owners[1]
+        is_plain = are_alike and are_flat and 0 < place.size <= SMALL
+        return (memory_of(source), memory_of(place)) if is_plain else None
+
+    for is_route, group in groupby(calls, route):
+        run = list(group)
+        if is_route and len(run) > 1:
+            places = np.concatenate([_positions(each.result) for each in run])
+            sources = np.concatenate([_positions(each.arguments[-1]) for each in run])
+            if (np.diff(np.sort(places)) == 1).all():
+                stretch = owner_of(run[0].result)[places.min() : places.max() + 1]
+                source, order = owner_of(run[0].arguments[-1]), sources[places.argsort()]
+                run = [Call(np.ndarray.take, (source, order, None, stretch, "clip"), stretch)]
+        yield from run
+
+
+def _positions(array: Array) -> Array:
+    """Return where in its memory each entry of an array lies."""
+    steps = np.array(array.strides, np.intp) @ np.indices(array.shape).reshape(-1, array.size)
+    return (offset_of(array) + steps) // array.itemsize
+
+
+class Placement:
+    """A plan for where arrays lie in memory, chosen so that like calls can be done as one."""
+
+    def __init__(
+        self, calls: list[Call], arrays: Sequence[Array], recording: BiasRecording
+    ) -> None:
+        self.writes = Counter(map(memory_of, (*arrays, *(each.result for each in calls))))
+        self.makers = {memory_of(each.result): each.function for each in calls}
+        self.recording = recording
         self.homes: dict[int, Array] = {}  # The new memory of each array that has moved.
         self.packs: dict[tuple[int, ...], Array] = {}
-
-    def is_free(self, value: Any) -> bool:
-        """Return whether this is the whole of an array that may be moved."""
-        is_made = isinstance(value, np.ndarray) and memory_of(value) in self.makers
-        return is_made and value.size == owner_of(value).size and value.flags.forc
-
-    def saves_copy(self, call: Call, blanks: set[int]) -> bool:
-        """Move a result to the blank that this call copies it into, and return whether it could."""
-        place, value = call.result, call.arguments[-1]
-        is_copy = (
-            call.function is setitem and call.arguments[1] is ... and memory_of(place) in blanks
-        )
-        if not (is_copy and self.is_free(value)) or memory_of(value) in self.homes:
-            return False
-        if (place.shape, place.strides, place.dtype) != (value.shape, value.strides, value.dtype):
-            return False
-        self.homes[memory_of(value)] = place.ravel("K")
-        return True
 
     def merged(self, calls: list[Call]) -> list[Call]:
         """Merge like calls into one on arrays laid end to end, such as all the layers' slopes."""
@@ -82,17 +96,21 @@ class Placement:
     def _likeness(self, call: Call) -> Hashable:
         """Return what two calls must share to be merged, or None for one that cannot be."""
         function, arguments, result = call
-        if not isinstance(function, np.ufunc) or function.signature or result.size > SMALL:
+        if not isinstance(function, np.ufunc) or function.signature:
+            return None
+        if memory_of(result) in self.recording.inputs:  # A merged call would write over its ones.
             return None
         key: list[Hashable] = [function]
         for array in arguments:
-            if not array.ndim and memory_of(array) not in self.changing:
+            writes = self.writes[memory_of(array)]
+            is_whole = self.recording.is_small_result(array)
+            if not array.ndim and not writes:
                 key.append((array.dtype, array.item()))
-            elif array.ndim and self.is_free(array) and _layout(array) == _layout(result):
+            elif writes == 1 and is_whole and _layout(array) == _layout(result):
                 key.append((array.dtype, self.makers[memory_of(array)]))
             else:
                 return None
-        return tuple(key)
+        return tuple(key) if len({owner_of(a).size for a in arguments if a.ndim}) == 1 else None
 
     def _as_one(self, calls: list[Call]) -> Call | None:
         """Return one call that does all of these, unless their arrays are needed elsewhere."""
@@ -103,8 +121,9 @@ class Placement:
             return None
         for key, column in zip(keys, columns, strict=True):
             if key and key not in self.packs:
-                ends = np.cumsum([array.size for array in column])
-                self.packs[key] = pack = np.empty(ends[-1], column[0].dtype)
+                owners = list(map(owner_of, column))
+                self.packs[key] = pack = np.concatenate(owners)
+                ends = np.cumsum([owner.size for owner in owners])
                 self.homes.update(zip(key, np.split(pack, ends[:-1]), strict=True))
         packed = [
             self.packs[k] if k else column[0] for k, column in zip(keys, columns, strict=True)
@@ -117,13 +136,8 @@ class Placement:
             return type(value)(map(self.moved, value))
         if not isinstance(value, np.ndarray) or memory_of(value) not in self.homes:
             return value
-        offset = _address(value) - _address(owner_of(value))
         home = self.homes[memory_of(value)]
-        return np.ndarray(value.shape, value.dtype, home.data, offset, value.strides)
-
-
-def _address(array: Array) -> int:
-    return array.__array_interface__["data"][0]
+        return np.ndarray(value.shape, value.dtype, home, offset_of(value), value.strides)
 
 
 def _layout(array: Array) -> list[tuple[int, int]]:
