@@ -1,14 +1,31 @@
+import compileall
+import gc
+import os
+
+# Before numpy loads, here and in every command: idle threads would spin on the other test's core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 from tests.support import chromium
-from tests.support.servers import geoapp_server
+from tests.support.servers import ROOT, geoapp_server
 from tests.support.tabs import Tab
 from tests.support.visitors import Clock
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    """Where Python may not keep bytecode, each command in a test would compile the package anew."""
+    compileall.compile_dir(ROOT / "geoapp", quiet=2)
+
+
+def pytest_collection_finish():
+    """Spares every later collection of garbage a walk through the libraries."""
+    gc.freeze()
 
 
 @pytest.fixture
@@ -34,7 +51,7 @@ def clock(monkeypatch, caplog):
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        yield chromium.launch(playwright)
+        yield chromium.launch_for_tests(playwright.chromium)
 
 
 @pytest.fixture(scope="session")
