@@ -8,12 +8,11 @@ from geoapp.arrays import Array
 from geoapp.course.exercise import Exercise
 from geoapp.course.moments import Moment
 from geoapp.course.questions.grids import as_written
-from geoapp.course.questions.quantities import work_out_all
+from geoapp.course.questions.quantities import work_out
 from geoapp.course.questions.question import MOST_QUESTIONS, ROUNDING, Question
 from geoapp.course.questions.replies import as_version_2_read
 from geoapp.course.tour import Tour
 from geoapp.errors import InputError, at, quote
-from geoapp.model.folders import lesson_named
 from geoapp.model.lesson import Lesson
 from geoapp.model.storage.versions import VERSION
 
@@ -56,9 +55,10 @@ def judge(question: Question, reply: str, exercise: Exercise, version: int = VER
     return Verdict(bool(is_near.all()), expected, note)
 
 
+@lru_cache(maxsize=8)
 def lesson_for(question: Question, exercise: Exercise) -> Lesson:
     """Return a lesson that holds the question's moment. Callers share it."""
-    return _lesson_at(moment_of(question, exercise))
+    return moment_of(question, exercise).as_lesson()
 
 
 def moment_of(question: Question, exercise: Exercise) -> Moment:
@@ -67,17 +67,10 @@ def moment_of(question: Question, exercise: Exercise) -> Moment:
     return Tour(exercise).opening(k) if exercise.steps else exercise.first_moment
 
 
-@lru_cache(maxsize=8)
-def _lesson_at(moment: Moment) -> Lesson:
-    lesson = lesson_named(moment.run.lesson)()
-    moment.put_into(lesson)
-    return lesson
-
-
 @lru_cache(maxsize=4 * MOST_QUESTIONS)
 def _value(question: Question, exercise: Exercise) -> Array:
     with at(question.name.capitalize()):
-        return work_out_all(question.quantity, lesson_for(question, exercise), question.place)
+        return work_out(question.quantity, lesson_for(question, exercise), question.place)
 
 
 def tolerance_notes(exercises: Iterable[Exercise]) -> list[str]:

@@ -91,6 +91,12 @@ class Moment:
         self.work.put_into(lesson)
         self.look(lesson)
 
+    def as_lesson(self) -> Lesson:
+        """Return a new lesson that holds this moment."""
+        lesson = lesson_named(self.run.lesson)()
+        self.put_into(lesson)
+        return lesson
+
     def look(self, lesson: Lesson) -> None:
         lesson.publish(selection=None)
         _look_at(lesson, {"probe": lesson.make_probe(), **self.focus})
@@ -98,16 +104,12 @@ class Moment:
     def after(self, setup: Setup) -> "Moment":
         return finish(self.reaching(setup))
 
-    def has_reached(self, setup: Setup) -> bool:
-        joint = self._after.get(setup)
-        return joint.is_done if joint else self._stays_under(setup)
-
     def reaching(self, setup: Setup) -> Slices["Moment"]:
         """Work out, in slices, the moment that a setup leads to from this one.
 
         Visitors who need the same moment share the training, which outlasts one who gives up.
         """
-        if self._stays_under(setup):
+        if not (setup.changes_run or setup.focus or SHOW_ME in self.run.helped_by):
             return self
         if setup not in self._after:
             self._after[setup] = Joint(self._follow(setup))
@@ -122,13 +124,9 @@ class Moment:
             self._after.pop(setup, None)
             raise
 
-    def _stays_under(self, setup: Setup) -> bool:
-        return not (setup.changes_run or setup.focus or SHOW_ME in self.run.helped_by)
-
     def _follow(self, setup: Setup) -> Slices["Moment"]:
-        lesson = lesson_named(self.run.lesson)()
         history = History(tuple(map(_past_its_step, self.work.history.runs)))
-        replace(self, work=replace(self.work, history=history)).put_into(lesson)
+        lesson = replace(self, work=replace(self.work, history=history)).as_lesson()
         setup.put_into(lesson)
         _look_at(lesson, setup.focus)
         goes_on = lesson.run.progress is self.run.progress

@@ -138,7 +138,7 @@ def _read_setup(fields: Mapping[str, Any], lesson: Lesson, trains: bool) -> Setu
     focus: dict[str, Any] = {}
     setup = Setup(
         read_key(fields, "settings", check_keys, {}, lesson.declared()),
-        read_key(fields, "weights", read_weights, None, lesson),
+        fields.get("weights"),
         read_key(fields, "restart", read_switch, False),
         epochs,
         focus,
@@ -155,14 +155,6 @@ def _read_setup(fields: Mapping[str, Any], lesson: Lesson, trains: bool) -> Setu
             lesson.probe = fields["probe"]
         focus["probe"] = lesson.probe
     return setup
-
-
-def read_weights(layers: object, lesson: Lesson) -> object:
-    """Check the keys of each layer's weights, and return them. The lesson reads the numbers."""
-    names = dict.fromkeys(name for kind in lesson.architecture.weighted for name in kind.shapes)
-    for layer in layers if isinstance(layers, list) else ():
-        check_keys(layer, names)
-    return layers
 
 
 def _read_prediction(entry: object, lesson: Lesson, trains: bool) -> Prediction:

@@ -6,7 +6,7 @@ Steps are counted from 0 here. The one after the last is the full page.
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from geoapp.course.exercise import Exercise
 from geoapp.course.goals import Goal
@@ -97,8 +97,6 @@ class Tour:
             if step.solution and j < k:
                 setups.append(step.solution)
         moment = self.exercise.first_moment
-        while setups and moment.has_reached(setups[0]):
-            moment = moment.after(setups.pop(0))
         costs = list(accumulate((1 + (setup.epochs or 0) for setup in setups), initial=0))
         for setup, (start, end) in zip(setups, pairwise(costs), strict=True):
             moment = yield from stretch(moment.reaching(setup), start / costs[-1], end / costs[-1])
@@ -211,17 +209,12 @@ class Tour:
 
     @classmethod
     def resumed(cls, exercise: Exercise, work: Work) -> "Tour":
-        """Rebuild a tour from kept work. The file may have lost or gained steps since."""
-        tour, progress = cls(exercise), work.notes.get("tour")
-        progress = progress if isinstance(progress, Mapping) else {"step": END, "changed": True}
-        numbers = {tour.name_of(k): k for k in range(tour.end + 1)}
-        tour.here = numbers.get(str(progress.get("step")), tour.end)
-        works = {numbers[n]: Work(History((run,))) for n, run in work.steps.items() if n in numbers}
-        works |= {tour.here: work} if progress.get("changed") else {}
+        """Rebuild a tour from work that `match_work` has brought up to date with the exercise."""
+        tour, progress = cls(exercise), cast(Mapping[str, Any], work.notes["tour"])
+        tour.here = tour.number_of(progress["step"])
+        tour.answers = {tour.number_of(name): k for name, k in progress["answers"].items()}
+        works = {tour.number_of(name): Work(History((run,))) for name, run in work.steps.items()}
+        works |= {tour.here: work} if progress["changed"] else {}
         for k, each in works.items() if exercise.steps else ():
             tour.left[k] = Moment(each, cls(exercise).opening(k).focus)
-        answers = progress.get("answers")
-        for name, answer in answers.items() if isinstance(answers, Mapping) else ():
-            if name in numbers and type(answer) is int:
-                tour.answers[numbers[name]] = answer
         return tour

@@ -153,7 +153,7 @@ def test_any_kind_of_weight_can_be_edited_undone_saved_and_rewound(lesson, new_t
     reopened = type(lesson).holding(read_run(write_run(lesson.run)))
     reopened.train(4)
     assert weights(reopened) == straight
-    assert work_out("gain3[2]", reopened, Place()) == reopened.layers[2].gain[1]
+    assert work_out("gain3[2]", reopened, Place()).item() == reopened.layers[2].gain[1]
 
 
 @pytest.mark.parametrize("lesson", ["one-to-three"], indirect=True)

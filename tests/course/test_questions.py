@@ -87,9 +87,9 @@ def test_a_quantity_follows_the_students_own_start(read):
 @pytest.mark.parametrize("slug", LESSONS)
 def test_every_lesson_has_its_quantities_as_the_arithmetic_card_does(slug):
     lesson, place = LESSONS[slug](), Place(example=0)
-    assert work_out("loss", lesson, place) == approx(backward_pass(lesson, 0).terms.sum())
+    assert work_out("loss", lesson, place).item() == approx(backward_pass(lesson, 0).terms.sum())
     for name in list(quantities(lesson.notation))[::7]:
-        assert math.isfinite(work_out(name, lesson, place))
+        assert math.isfinite(work_out(name, lesson, place).item())
 
 
 def test_a_steps_quantity_is_of_the_step_as_it_opens(read):
@@ -163,7 +163,7 @@ def test_a_marked_quantity_hides_the_cards_that_work_it_out_on_the_site_too(read
 @pytest.mark.parametrize("slug", LESSONS)
 def test_the_mean_loss_is_the_one_that_the_page_shows(slug):
     lesson = LESSONS[slug]()
-    assert work_out("mean loss", lesson, Place()) == approx(lesson.scores["loss"])
+    assert work_out("mean loss", lesson, Place()).item() == approx(lesson.scores["loss"])
 
 
 def test_a_copy_of_any_shipped_exercise_names_its_lesson():

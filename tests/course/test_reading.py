@@ -52,7 +52,7 @@ def test_a_file_from_notepad_reads_the_same(read):
         ("hints = [", 'training = "no"\nhints = [', "training: It must be true or false"),
         ("hints = [", 'table = "a.csv"\nhints = [', "table: The logic lesson takes none"),
         ("[[goals]]", "[[weights]]\nW = [[1]]\n[[goals]]", r"\[\[weights\]\]: .* 2 layers"),
-        ("[[goals]]", "[[weights]]\nw = [[1]]\n[[goals]]", "no key “w”"),
+        ("[[goals]]", "[[weights]]\nw = [[1]]\n" * 2 + "[[goals]]", 'must hold "W" and "b"'),
         ('"logic"', "“logic”", "line 2.*curly quotes"),
         ('lesson = "', 'lesson\xa0= "', "non-breaking space"),
         ('"logic"', "logic", "Put text between quotes"),

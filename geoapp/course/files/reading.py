@@ -22,7 +22,7 @@ from geoapp.course.files.toml import parse
 from geoapp.course.goals import read_goals
 from geoapp.course.questions.giveaways import VALUES, WORKED_OUT, giveaways
 from geoapp.course.questions.question import read_questions
-from geoapp.course.steps import Step, read_hide, read_steps, read_weights
+from geoapp.course.steps import Step, read_hide, read_steps
 from geoapp.data.tables import Table, unpack_table
 from geoapp.data.tables.formats.outline import FirstLines
 from geoapp.data.tables.packing import PREFIX
@@ -139,7 +139,7 @@ def _read_start(
         start = kind(**{**given, **implied}, **own)
     if "weights" in fields:
         with at("[[weights]]"):
-            start.layers = read_weights(fields["weights"], start)
+            start.layers = fields["weights"]
     return start, frozenset(implied)
 
 

@@ -1,9 +1,9 @@
 """The numbers that a question can ask for by name. They come from the Arithmetic card's code."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 import numpy as np
@@ -18,8 +18,6 @@ from geoapp.model.lesson import Lesson
 from geoapp.model.settings import read_whole
 from geoapp.nn.descent import epoch_order
 from geoapp.nn.network import Layer, Network
-
-Value = TypeVar("Value")
 
 AFTER = " after one step"
 NO_TARGET = (
@@ -59,122 +57,31 @@ def read_place(fields: Mapping[str, Any], lesson: Lesson) -> Place:
 
 
 # Each takes the lesson, the place, and the network as it is or as one step leaves it.
-Quantity = Callable[[Lesson, Place, Network], float]
+Quantity = Callable[[Lesson, Place, Network], Any]
 
 
-@lru_cache(maxsize=16)
-def quantities(notation: Notation) -> Mapping[str, Quantity]:
-    """Return the single numbers by name: h1, sum h1, x1-h1, bias h1, loss, delta h1 and so on."""
-
-    def of_units(pattern: str, quantity: Callable[..., float]) -> Phrase:
-        return Phrase(pattern, lambda p: p.is_unit and p.layer > 0, lambda p: partial(quantity, p))
-
-    def of_weights(pattern: str, quantity: Callable[..., float]) -> list[Phrase]:
-        weight = Phrase(pattern, lambda p: not p.is_unit, lambda p: partial(quantity, p))
-        return [weight, Phrase(pattern.format("bias {}"), notation.has_bias, weight.meaning)]
-
-    def one_step_on(now: Phrase) -> Phrase:
-        return Phrase(
-            now.pattern + AFTER, now.suits, lambda p: partial(_after_step, now.meaning(p))
-        )
-
-    forward = [of_units("{}", _activation), of_units("sum {}", _sum), *of_weights("{}", _weight)]
-    losses = {"loss": _loss, "mean loss": _mean_loss}
-    return PartNames(
-        notation,
-        *forward,
-        of_units("delta {}", _delta),
-        *of_weights("gradient {}", _gradient),
-        *of_weights("batch gradient {}", _batch_gradient),
-        *map(one_step_on, forward),
-        others=losses | {name + AFTER: partial(_after_step, each) for name, each in losses.items()},
-    )
+def _activations(lesson: Lesson, place: Place, network: Network) -> Sequence[Array]:
+    return network.forward(lesson.encode(place.point(lesson)[None])).A[1:]
 
 
-def work_out(name: str, lesson: Lesson, place: Place) -> float:
-    return float(quantities(lesson.notation)[name](lesson, place, lesson.network))
+def _sums(lesson: Lesson, place: Place, network: Network) -> Sequence[Array]:
+    return network.forward(lesson.encode(place.point(lesson)[None])).Z
 
 
-class LayerQuantity(NamedTuple):
-    """A vector with an entry for each unit of a layer, or a matrix with a row for each."""
-
-    layer: int  # The first one after the inputs is 1.
-    is_matrix: bool  # If so, it has a column for each unit of the layer before.
-    numbers: Callable[[Lesson, Place, Network], Array]
+def _deltas(lesson: Lesson, place: Place, network: Network) -> Sequence[Array]:
+    return arithmetic.backward_pass(lesson, _example(lesson, place)).deltas
 
 
-@lru_cache(maxsize=16)
-def layer_quantities(notation: Notation) -> dict[str, LayerQuantity]:
-    """Return the vectors and matrices by name: layer 1, sum layer 1, W1, gradient W1, etc."""
-    forward: dict[str, LayerQuantity] = {}
-    backward: dict[str, LayerQuantity] = {}
-    for k in range(1, len(notation.units)):
-        forward[f"layer {k}"] = LayerQuantity(k, False, partial(_activations, k))
-        forward[f"sum layer {k}"] = LayerQuantity(k, False, partial(_sums, k))
-        backward[f"delta layer {k}"] = LayerQuantity(k, False, partial(_deltas, k))
-    for symbols, is_matrix in ((notation.matrices, True), (notation.biases, False)):
-        for k, symbol in enumerate(symbols, start=1):
-            if not notation.is_dense(k):
-                continue  # A grid's rows and columns are units.
-            name = normalize("NFKC", symbol)
-            forward[name] = _of_layer(k, is_matrix, lambda lesson, place, network: network.layers)
-            backward[f"gradient {name}"] = _of_layer(k, is_matrix, _gradients)
-            backward[f"batch gradient {name}"] = _of_layer(k, is_matrix, _batch_gradients)
-    after = {
-        name + AFTER: each._replace(numbers=partial(_after_step, each.numbers))
-        for name, each in forward.items()
-    }
-    return forward | backward | after
+def _weights(lesson: Lesson, place: Place, network: Network) -> Sequence[Layer]:
+    return network.layers
 
 
-def work_out_all(name: str, lesson: Lesson, place: Place) -> Array:
-    """Return any quantity as a matrix. A vector is one column, and a number is one entry."""
-    if name in quantities(lesson.notation):
-        return np.array([[work_out(name, lesson, place)]])
-    numbers = layer_quantities(lesson.notation)[name].numbers(lesson, place, lesson.network)
-    return numbers.reshape(len(numbers), -1)
-
-
-def _of_layer(
-    k: int, is_matrix: bool, layers: Callable[[Lesson, Place, Network], tuple[Layer, ...]]
-) -> LayerQuantity:
-    def numbers(lesson: Lesson, place: Place, network: Network) -> Array:
-        W, b = layers(lesson, place, network)[k - 1]
-        return W if is_matrix else b
-
-    return LayerQuantity(k, is_matrix, numbers)
-
-
-def _activations(k: int, lesson: Lesson, place: Place, network: Network) -> Array:
-    return network.forward(lesson.encode(place.point(lesson)[None])).A[k].ravel()
-
-
-def _sums(k: int, lesson: Lesson, place: Place, network: Network) -> Array:
-    return network.forward(lesson.encode(place.point(lesson)[None])).Z[k - 1].ravel()
-
-
-def _deltas(k: int, lesson: Lesson, place: Place, network: Network) -> Array:
-    return arithmetic.backward_pass(lesson, _example(lesson, place)).deltas[k - 1]
-
-
-def _gradients(lesson: Lesson, place: Place, network: Network) -> tuple[Layer, ...]:
+def _gradients(lesson: Lesson, place: Place, network: Network) -> Sequence[Layer]:
     return arithmetic.backward_pass(lesson, _example(lesson, place)).gradient
 
 
-def _batch_gradients(lesson: Lesson, place: Place, network: Network) -> tuple[Layer, ...]:
+def _batch_gradients(lesson: Lesson, place: Place, network: Network) -> Sequence[Layer]:
     return _update(lesson, place).gradient
-
-
-def _activation(part: Part, lesson: Lesson, place: Place, network: Network) -> float:
-    return float(_activations(part.layer, lesson, place, network)[part.unit])
-
-
-def _sum(part: Part, lesson: Lesson, place: Place, network: Network) -> float:
-    return float(_sums(part.layer, lesson, place, network)[part.unit])
-
-
-def _weight(part: Part, lesson: Lesson, place: Place, network: Network) -> float:
-    return _entry(network.layers, part)
 
 
 def _loss(lesson: Lesson, place: Place, network: Network) -> float:
@@ -187,24 +94,7 @@ def _mean_loss(lesson: Lesson, place: Place, network: Network) -> float:
     return float(network.loss(lesson.data.X, lesson.data.T, lesson.shown_loss()))
 
 
-def _delta(part: Part, lesson: Lesson, place: Place, network: Network) -> float:
-    return float(_deltas(part.layer, lesson, place, network)[part.unit])
-
-
-def _gradient(part: Part, lesson: Lesson, place: Place, network: Network) -> float:
-    return _entry(_gradients(lesson, place, network), part)
-
-
-def _batch_gradient(part: Part, lesson: Lesson, place: Place, network: Network) -> float:
-    return _entry(_batch_gradients(lesson, place, network), part)
-
-
-def _after_step(
-    quantity: Callable[[Lesson, Place, Network], Value],
-    lesson: Lesson,
-    place: Place,
-    network: Network,
-) -> Value:
+def _after_step(quantity: Quantity, lesson: Lesson, place: Place, network: Network) -> Any:
     if (after := _update(lesson, place).after) is None:
         raise InputError("That step diverges. Lower the learning rate.")
     return quantity(lesson, place, after)
@@ -226,5 +116,69 @@ def _example(lesson: Lesson, place: Place) -> int:
     return row
 
 
-def _entry(layers: tuple[Layer, ...], part: Part) -> float:
-    return float(getattr(layers[part.layer - 1], part.array)[part.entry])
+def _now_and_after(now: dict[str, Quantity]) -> dict[str, Quantity]:
+    return now | {name + AFTER: partial(_after_step, each) for name, each in now.items()}
+
+
+LOSSES = _now_and_after({"loss": _loss, "mean loss": _mean_loss})
+# These give numbers for every layer. The name of a unit, a weight or a layer goes into the braces.
+OF_UNITS = _now_and_after({"{}": _activations, "sum {}": _sums}) | {"delta {}": _deltas}
+OF_WEIGHTS = _now_and_after({"{}": _weights}) | {
+    "gradient {}": _gradients,
+    "batch gradient {}": _batch_gradients,
+}
+
+
+@lru_cache(maxsize=16)
+def quantities(notation: Notation) -> Mapping[str, Quantity]:
+    """Return the single numbers by name: h1, sum h1, x1-h1, bias h1, loss, delta h1 and so on."""
+    phrases = []
+    for pattern, each in OF_UNITS.items():
+        phrases.append(Phrase(pattern, lambda p: p.is_unit and p.layer > 0, partial(_unit, each)))
+    for pattern, each in OF_WEIGHTS.items():
+        phrases.append(Phrase(pattern, lambda p: not p.is_unit, partial(_weight, each)))
+        phrases.append(Phrase(pattern.format("bias {}"), notation.has_bias, partial(_weight, each)))
+    return PartNames(notation, *phrases, others=LOSSES)
+
+
+def _unit(of_units: Quantity, part: Part) -> Quantity:
+    return lambda *given: of_units(*given)[part.layer - 1].ravel()[part.unit]
+
+
+def _weight(of_weights: Quantity, part: Part) -> Quantity:
+    return lambda *given: getattr(of_weights(*given)[part.layer - 1], part.array)[part.entry]
+
+
+class LayerQuantity(NamedTuple):
+    """A vector with an entry for each unit of a layer, or a matrix with a row for each."""
+
+    of_layers: Quantity
+    layer: int  # The first one after the inputs is 1.
+    array: str = ""  # "W" or "b", if it is about the weights and not the units.
+
+
+@lru_cache(maxsize=16)
+def layer_quantities(notation: Notation) -> dict[str, LayerQuantity]:
+    """Return the vectors and matrices by name: layer 1, sum layer 1, W1, gradient W1, etc."""
+    of_units = {
+        pattern.format(f"layer {k}"): LayerQuantity(each, k)
+        for pattern, each in OF_UNITS.items()
+        for k in range(1, len(notation.units))
+    }
+    return of_units | {
+        pattern.format(normalize("NFKC", symbol)): LayerQuantity(each, k, array)
+        for pattern, each in OF_WEIGHTS.items()
+        for array, symbols in (("W", notation.matrices), ("b", notation.biases))
+        for k, symbol in enumerate(symbols, start=1)
+        if notation.is_dense(k)  # A grid's rows and columns are units.
+    }
+
+
+def work_out(name: str, lesson: Lesson, place: Place) -> Array:
+    """Return any quantity as a matrix. A vector is one column, and a number is one entry."""
+    if number := quantities(lesson.notation).get(name):
+        return np.array([[number(lesson, place, lesson.network)]], dtype=float)
+    of_layers, layer, array = layer_quantities(lesson.notation)[name]
+    found = of_layers(lesson, place, lesson.network)[layer - 1]
+    numbers: Array = getattr(found, array) if array else found.ravel()
+    return numbers.reshape(len(numbers), -1)

@@ -30,7 +30,7 @@ from geoapp.course.questions.quantities import (
     layer_quantities,
     quantities,
     read_place,
-    work_out_all,
+    work_out,
 )
 from geoapp.course.questions.replies import MAX_CHOICE, number_text
 from geoapp.errors import InputError, at, quote, suggest
@@ -190,8 +190,8 @@ def _grid_for(
         return AnswerGrid.around(answer)
     if (name := fields.get("quantity")) is None or name in quantities(notation):
         return None
-    layer, is_matrix, _ = layer_quantities(notation)[name]
-    return AnswerGrid(notation.units[layer], notation.units[layer - 1] if is_matrix else ("",))
+    _, layer, array = layer_quantities(notation)[name]
+    return AnswerGrid(notation.units[layer], notation.units[layer - 1] if array == "W" else ("",))
 
 
 def _read_quantity(fields: Mapping[str, Any], start: Lesson, place: Place) -> str:
@@ -202,7 +202,7 @@ def _read_quantity(fields: Mapping[str, Any], start: Lesson, place: Place) -> st
         ):
             known = chain(of_layers, quantities(start.notation))
             raise InputError(f"There is no {quote(name)} here. {suggest(name, known)}")
-        if not np.isfinite(work_out_all(name, start, place)).all():
+        if not np.isfinite(work_out(name, start, place)).all():
             raise InputError("With these weights, it is no finite number.")
     if "tolerance" not in fields:
         raise InputError("It needs a line such as tolerance = 0.001, since students round.")

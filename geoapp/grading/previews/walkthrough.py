@@ -8,7 +8,6 @@ from geoapp.course.judging import judge
 from geoapp.course.moments import Moment
 from geoapp.course.tour import Tour
 from geoapp.model import reports
-from geoapp.model.folders import lesson_named
 from geoapp.model.lesson import Lesson
 
 LABELS = {"prediction": "After the prediction", "solution": "After Show me"}
@@ -73,8 +72,7 @@ def open_step(tour: Tour, k: int) -> Lesson:
 
 
 def _holding(moment: Moment) -> Lesson:
-    lesson = lesson_named(moment.run.lesson)()
-    moment.put_into(lesson)
+    lesson = moment.as_lesson()
     lesson.train(0)  # Makes the scores on a large table exact.
     return lesson
 
