@@ -1,15 +1,12 @@
 """The command `geoapp export`, which writes snapshots, sites and autograders."""
 
-import re
-import shlex
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 from geoapp.cli.options import FILE, FOLDER, lessons_option, note, run_options
-from geoapp.cli.progress import started, train
+from geoapp.cli.progress import started, trained
 from geoapp.errors import InputError, at
 from geoapp.model import reports
 from geoapp.model.storage import files
@@ -60,7 +57,7 @@ def snapshot(output: Path, cards: str | None, **options: Any) -> None:
     else:
         with at("--cards"):
             view = View(cards=None if cards is None else layout.choose_for_snapshot(cards))
-        summary = reports.summary(train(lesson, exercise, epochs))
+        summary = reports.summary(trained(lesson, exercise, epochs))
     files.write_file(output, snapshot(lesson, view))
     click.echo(f"Wrote {output}: {summary}", err=True)
 
@@ -97,18 +94,10 @@ def site(
             "Give -o a folder of its own."
         )
     size = build_site(output, packages, npm_registry, note, exercises, only_exercises)
-    click.echo(
-        f"Wrote {output} ({size / 1e6:.0f} MB). Put it on any static host, or try it with:\n"
-        f"  python -m http.server --bind localhost --directory {quoted(output)}",
-        err=True,
+    note(
+        f"Wrote {output} ({size / 1e6:.0f} MB). Put it on any static host, or try it by running "
+        "this in that folder:\n  python -m http.server --bind localhost"
     )
-
-
-def quoted(path: Path, platform: str = sys.platform) -> str:
-    """Quote a path as one word of a command. Windows's cmd does not know single quotes."""
-    if platform != "win32":
-        return shlex.quote(str(path))
-    return str(path) if re.fullmatch(r"[\w.:/\\-]+", str(path)) else f'"{path}"'
 
 
 @export.command()

@@ -23,11 +23,7 @@ if TYPE_CHECKING:
 SLICE = 0.1  # Seconds of training between looks at the progress bar and at Ctrl+C.
 
 
-def trained(epochs: int | None, **start: Any) -> Lesson:
-    return train(*started(**start), epochs)
-
-
-def train(lesson: Lesson, exercise: "Exercise | None", epochs: int | None) -> Lesson:
+def trained(lesson: Lesson, exercise: "Exercise | None", epochs: int | None) -> Lesson:
     usual = 0 if exercise and not exercise.training else lesson.usual_epochs()
     run_epochs(lesson, usual if epochs is None else epochs)
     # In an exercise, a diagnosis would give the answer.
@@ -117,9 +113,7 @@ def _watched(epochs: int) -> Iterator[tuple[Any, list[int]]]:
     interrupts: list[int] = []
     previous = signal.signal(signal.SIGINT, lambda number, frame: interrupts.append(number))
     try:
-        with (
-            tqdm(total=epochs, unit=" epochs", delay=1, leave=False, disable=None) as bar,
-        ):
+        with tqdm(total=epochs, unit=" epochs", delay=1, leave=False, disable=None) as bar:
             yield bar, interrupts
     finally:
         signal.signal(signal.SIGINT, previous)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import click
@@ -35,17 +34,7 @@ def serve_option(name: str, *others: str, **details: Any) -> Callable[[Callable[
 @serve_option("--only-exercises", is_flag=True, help="Leave out the shipped exercises and tours.")
 @lessons_option
 @serve_option("--no-browser", is_flag=True, help="Do not open a browser.")
-def serve(
-    port: int,
-    address: str,
-    workers: int,
-    prefix: str,
-    allow_origin: list[str],
-    seats: int | None,
-    exercises: Path | None,
-    only_exercises: bool,
-    no_browser: bool,
-) -> None:
+def serve(address: str, prefix: str, allow_origin: list[str], **options: Any) -> None:
     """Serve every page.
 
     \b
@@ -58,14 +47,4 @@ def serve(
     from geoapp.hosts.serving.launch import launch  # noqa: PLC0415
 
     with suppress(KeyboardInterrupt):
-        launch(
-            port,
-            address,
-            workers,
-            prefix,
-            origins,
-            not no_browser,
-            exercises,
-            seats,
-            only_exercises,
-        )
+        launch(address=address, prefix=prefix, origins=origins, **options)

@@ -9,7 +9,7 @@ import click
 from geoapp.analysis.many_runs.reports import sweep_report, sweep_summary
 from geoapp.analysis.seeds import MAX_SEEDS
 from geoapp.cli.options import FILE, run_options
-from geoapp.cli.progress import exercise_at, trained, trained_sweep
+from geoapp.cli.progress import exercise_at, started, trained, trained_sweep
 from geoapp.errors import InputError
 from geoapp.model import folders, reports
 from geoapp.model.storage import files, saved
@@ -84,7 +84,8 @@ def train(
 
         check_tour(tour, step, save, as_json, **options)
         return
-    lesson = trained(**options)
+    epochs = options.pop("epochs")
+    lesson = trained(*started(**options), epochs)
     if save:
         files.write_file(save, saved.write_run(lesson.run).encode())
     click.echo(

@@ -65,12 +65,13 @@ def sub_folders(folder: Path) -> list[Path]:
         with suppress(OSError):  # It is a file, or it holds hand-ins that this user may not read.
             if any(_is_exercise_file(each) for each in path.iterdir()):
                 found.append(path)
-    return sorted(found, key=_natural_order)
+    return sorted(found, key=lambda path: natural_order(path.name))
 
 
-def _natural_order(path: Path) -> tuple[list[str | int], str]:
-    pieces = re.split(r"(\d+)", path.name.casefold())
-    return [int(each) if k % 2 else each.strip(" -_") for k, each in enumerate(pieces)], path.name
+def natural_order(name: str) -> tuple[list[str | int], str]:
+    """Return a key that sorts 9 before 10, and "week1" before "week1 (2)"."""
+    pieces = re.split(r"(\d{1,20})", name.casefold())
+    return [int(each) if k % 2 else each.strip(" -_") for k, each in enumerate(pieces)], name
 
 
 def assignment_files(folder: Path) -> dict[str, Path]:

@@ -1,19 +1,16 @@
 """Each student's own variant of an exercise, drawn from the identifier that they type."""
 
 import hashlib
-import re
 import unicodedata
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Protocol
 
 import numpy as np
 
 from geoapp.course.exercise import Exercise
 from geoapp.course.files.writing import drawn_network
-from geoapp.course.hand_ins import LIMITS, Cover
-from geoapp.errors import InputError, quote
+from geoapp.course.hand_ins import LIMITS
+from geoapp.errors import InputError
 from geoapp.model.folders import lesson_named
 from geoapp.model.lesson import Lesson
 
@@ -82,36 +79,3 @@ def is_same_for_all(exercise: Exercise) -> bool:
         and np.array_equal(one.data.X, other.data.X)
         and np.array_equal(one.data.T, other.data.T)
     )
-
-
-class Someone(Protocol):
-    @property
-    def name(self) -> str: ...
-    @property
-    def id(self) -> str: ...
-
-
-def whose(cover: Cover, student: Someone, sharers: Sequence[str] = ()) -> str:
-    """Return a note if a hand-in's identifier seems to be someone else's, or else "".
-
-    `sharers` names others who gave this identifier. A number or a user name says nothing by itself,
-    since a platform's ids are seldom a school's.
-    """
-    said = f"It was made for the identifier {quote(cover.identifier)}"
-    if not (words := _words(cover.identifier)):
-        return ""
-    if sharers:
-        return f"{said}, which {', '.join(map(quote, sharers))} gave too."
-    own = _words(f"{student.name} {student.id}")
-    is_own = all(word in "".join(own) for word in words) or all(
-        word in "".join(words) for word in _words(student.name)
-    )
-    is_code = any(c.isdigit() or c == "@" for c in cover.identifier)
-    is_user_name = len(words) == 1 and any(len(w) > 2 and w in words[0] for w in own)
-    return "" if is_own or is_code or is_user_name else f"{said}, which is not this student's name."
-
-
-def _words(text: str) -> list[str]:
-    """Split text into lower-case words without accents, which platforms often drop."""
-    letters = unicodedata.normalize("NFKD", text).casefold()
-    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))

@@ -13,9 +13,10 @@ from geoapp.course.exercise import Exercise
 from geoapp.course.hand_ins import Cover, read_cover
 from geoapp.course.points import as_mark
 from geoapp.course.revisions.records import exercise_for
-from geoapp.course.variants import plain, whose
+from geoapp.course.variants import plain
 from geoapp.errors import InputError, quote
-from geoapp.grading.copying import same_weights
+from geoapp.grading.copying import identifier_note, same_weights
+from geoapp.grading.gradebook.matching import shown_name
 from geoapp.grading.marking import Draw, Marker, Result, fields_of
 from geoapp.grading.submissions.search import Found
 from geoapp.grading.submissions.students import Student
@@ -71,28 +72,26 @@ class Assignment:
         return Script(marks.student.key, marks.student.name, marks.student.id, answers)
 
     def mark_class(self, students: Sequence[Student]) -> list[Marks]:
-        marks = {student.key: self._mark(student) for student in students}
-        self._flag_identifiers(list(marks.values()))
+        marks = [self._mark(student) for student in students]
+        self._flag_identifiers(marks)
         for name in self.markers:
-            results = {key: m.results[name] for key, m in marks.items() if name in m.results}
-            fingerprints = {
-                key: result.fingerprint for key, result in results.items() if result.fingerprint
-            }
-            for key, others in same_weights(fingerprints).items():
-                names = some_of([shown_name(marks[other].student) for other in others])
-                marks[key].flags.append(f"{name}: It has the same dragged weights as {names}.")
-        return list(marks.values())
+            dragged = {each: each.results[name].dragged for each in marks if name in each.results}
+            for each, others in same_weights(dragged).items():
+                names = some_of([shown_name(other.student) for other in others])
+                each.flags.append(f"{name}: It has the same dragged weights as {names}.")
+        return marks
 
     def _flag_identifiers(self, marks: Sequence[Marks]) -> None:
         varying = [exercise.name for exercise in self.exercises() if exercise.vary]
-        users: dict[str, dict[Marks, Cover]] = defaultdict(dict)
+        users: dict[str, dict[Marks, str]] = defaultdict(dict)
         for each in marks:
             for cover in (each.results[name].cover for name in varying if name in each.results):
-                users[plain(cover.identifier)][each] = cover
-        for covers in users.values():
-            for each, cover in covers.items():
-                others = islice((other for other in covers if other is not each), MOST_NAMED)
-                note = whose(cover, each.student, [shown_name(other.student) for other in others])
+                users[plain(cover.identifier)][each] = cover.identifier
+        for typed in (typed for identifier, typed in users.items() if identifier):
+            for each, identifier in typed.items():
+                others = islice((other for other in typed if other is not each), MOST_NAMED)
+                sharers = ", ".join(quote(shown_name(other.student)) for other in others)
+                note = identifier_note(identifier, each.student.name, each.student.id, sharers)
                 each.flags += [note] if note else []
 
     def _mark(self, student: Student) -> Marks:
@@ -201,12 +200,6 @@ def other_folder(cover: Cover, title: str) -> str:
     """Return the sub-folder that a hand-in names, as in week2/xor, unless it has this title."""
     folder = cover.exercise.rpartition("/")[0]
     return "" if plain(folder) == plain(title) else folder
-
-
-def shown_name(student: Student) -> str:
-    """Return a student's name with their id, since two students may have one name."""
-    is_named_by_id = not student.id or student.id == student.name
-    return student.name if is_named_by_id else f"{student.name} ({student.id})"
 
 
 def some_of(names: Sequence[str]) -> str:

@@ -8,14 +8,16 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.course.exercise import Exercise
 from geoapp.course.tour import Tour
-from geoapp.errors import InputError
+from geoapp.course.variants import plain
+from geoapp.errors import InputError, quote
+from geoapp.grading.gradebook.names import agree, bare_words
 from geoapp.model.history import Run
 
 Key = TypeVar("Key", bound=Hashable)
@@ -25,24 +27,14 @@ LARGEST_GROUP = 6  # Weights that more students share came from the page, or fro
 COMPARED_DECIMALS = 9  # Another machine may have drawn a weight, so its last digits may differ.
 
 
-class Fingerprint(NamedTuple):
-    """The parts of a hand-in that should be unique to its student."""
-
-    variant: tuple[int, ...]  # The settings that were drawn for its identifier.
-    dragged: tuple[float, ...]
+def dragged_weights(exercise: Exercise, runs: Iterable[Run]) -> tuple[float, ...]:
+    """Find the weights that a hand-in's student dragged. `exercise` is their own variant."""
+    return tuple(weight for run in runs if not run.time for weight in _dragged(exercise, run))
 
 
-def fingerprint(exercise: Exercise, runs: Iterable[Run]) -> Fingerprint:
-    """Find a hand-in's variant and dragged weights. `exercise` is the student's own variant."""
-    return Fingerprint(
-        tuple(exercise.start.settings[name] for name in sorted(exercise.vary)),
-        tuple(weight for run in runs if not run.time for weight in _dragged(exercise, run)),
-    )
-
-
-def same_variant(fingerprints: Mapping[Key, Fingerprint]) -> dict[Key, list[Key]]:
-    """Map each hand-in that shares its variant to the first few others that have it."""
-    groups = _holders({key: [each.variant] for key, each in fingerprints.items() if each.variant})
+def same_variant(identifiers: Mapping[Key, str]) -> dict[Key, list[Key]]:
+    """Map each hand-in that shares its identifier to the first few others that have it."""
+    groups = _holders({key: [plain(text)] for key, text in identifiers.items() if plain(text)})
     return {
         key: [other for other in group[: LARGEST_GROUP + 1] if other != key]
         for group in groups
@@ -50,13 +42,28 @@ def same_variant(fingerprints: Mapping[Key, Fingerprint]) -> dict[Key, list[Key]
     }
 
 
-def same_weights(fingerprints: Mapping[Key, Fingerprint]) -> dict[Key, list[Key]]:
+def identifier_note(identifier: str, name: str, id_: str, sharers: str = "") -> str:
+    """Return a note if others gave this identifier too, or it is another's name, or else "".
+
+    A number or a user name says nothing by itself, since a platform's ids are seldom a school's.
+    """
+    said = f"It was made for the identifier {quote(identifier)}"
+    if sharers:
+        return f"{said}, which {sharers} gave too."
+    words, own = bare_words(identifier), f"{name} {id_}"
+    is_code = any(c.isdigit() or c == "@" for c in identifier)
+    is_user_name = len(words) == 1 and any(len(w) > 2 and w in words[0] for w in bare_words(own))
+    is_own = agree(identifier, name) or agree(identifier, own)
+    return "" if is_own or is_code or is_user_name else f"{said}, which is not this student's name."
+
+
+def same_weights(dragged: Mapping[Key, tuple[float, ...]]) -> dict[Key, list[Key]]:
     """Map each hand-in that shares dragged weights to the others that have them."""
     partners: dict[Key, set[Key]] = defaultdict(set)
-    for group in _holders({key: _stretches(each.dragged) for key, each in fingerprints.items()}):
+    for group in _holders({key: _stretches(each) for key, each in dragged.items()}):
         for key in group if len(group) <= LARGEST_GROUP else ():
             partners[key] |= set(group) - {key}
-    place = {key: k for k, key in enumerate(fingerprints)}
+    place = {key: k for k, key in enumerate(dragged)}
     return {key: sorted(others, key=place.__getitem__) for key, others in partners.items()}
 
 

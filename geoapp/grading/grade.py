@@ -10,8 +10,8 @@ from geoapp.course.judging import tolerance_notes
 from geoapp.course.points import as_mark
 from geoapp.course.tour import Tour
 from geoapp.errors import InputError, at, quote
-from geoapp.grading.assignment import Assignment, Marks, other_folder, shown_name, some_of
-from geoapp.grading.gradebook.matching import Matches
+from geoapp.grading.assignment import Assignment, Marks, other_folder, some_of
+from geoapp.grading.gradebook.matching import Matches, shown_name
 from geoapp.grading.gradebook.roster import Roster
 from geoapp.grading.mark_sheet import write_marks, write_sheet
 from geoapp.grading.marking import mark_all

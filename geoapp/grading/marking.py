@@ -1,8 +1,10 @@
 """Marking hand-ins. Every goal is computed again from the weights, on the exercise's own data."""
 
+import json
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,18 +15,17 @@ from geoapp.course.hand_ins import Cover, match_hand_in, read_cover
 from geoapp.course.judging import Verdict, judge
 from geoapp.course.points import ScoredPart, marked_questions, name_of, parts_of, worth_of
 from geoapp.course.tour import Tour
-from geoapp.course.variants import variant, whose
+from geoapp.course.variants import variant
 from geoapp.errors import InputError, quote
 from geoapp.grading import copying
-from geoapp.grading.run_reader import RunReader
 from geoapp.grading.submissions.search import Found
-from geoapp.grading.submissions.students import Student
 from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
 from geoapp.model.storage import saved
 from geoapp.model.storage.versions import read_version
 
 Draw = Callable[[Lesson], str]
+HEADING = ("format", "version", "lesson", "settings", "table", "paint")
 OLDER = "The hand-in says that it was made for an older version, and is marked by the present one."
 
 
@@ -39,7 +40,7 @@ class Result:
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # By the question's key.
     wrong: list[str] = field(default_factory=list)  # The names of the questions not got right.
     earned: tuple[ScoredPart, ...] = ()
-    fingerprint: copying.Fingerprint | None = None
+    dragged: tuple[float, ...] = ()  # The weights that should be its student's alone.
     twins: list[str] = field(default_factory=list)  # Files with its variant or dragged weights.
     changes: str = ""  # How the exercise has changed since. The student is told this too.
     notes: list[str] = field(default_factory=list)
@@ -68,7 +69,8 @@ class Marker:
         self.goals, self.parts = Tour(exercise).goals(), parts_of(exercise)
         self.questions = marked_questions(exercise)
         self.worth = worth_of(exercise)
-        self._read = RunReader(exercise.start)
+        # Building a lesson takes longer than marking one, and a class's runs mostly start alike.
+        self._start_with = lru_cache(maxsize=8)(lambda text: saved.read_start(json.loads(text)))
         self._lesson, self._spare = exercise.begin(), exercise.begin() if exercise.steps else None
 
     def mark(self, file: str, fields: Any) -> Result:
@@ -85,6 +87,10 @@ class Marker:
                 mark.picture = self._draw(self._lesson)
         return mark
 
+    def _read(self, fields: Any) -> Run:
+        heading = {key: fields.get(key) for key in HEADING} if isinstance(fields, dict) else None
+        return saved.read_progress(fields, self._start_with(json.dumps(heading)))
+
     def _fill_in(self, mark: Result, fields: Any) -> None:
         lesson, run = self._lesson, self._read(fields)
         mark.is_damaged = False
@@ -100,7 +106,7 @@ class Marker:
         lesson.restore(run)  # Checks the locks, and measures the weights.
         lesson.undo_stack.clear()
         tour = Tour.resumed(exercise, matched.work)
-        mark.fingerprint = copying.fingerprint(exercise, [run, *tour.handed_in().values()])
+        mark.dragged = copying.dragged_weights(exercise, [run, *tour.handed_in().values()])
         values = tuple(tour.values(lesson, self._spare))
         replies, version = mark.cover.replies, read_version(fields["version"], "file")
         verdicts = {
@@ -126,9 +132,10 @@ def mark_all(exercise: Exercise, hand_ins: Iterable[Found]) -> list[Result]:
     for k, found in enumerate(hand_ins):
         marks.append(_mark_file(marker, found))
         senders.append(found.sender.key if found.sender else k)
-    fingerprints = {k: mark.fingerprint for k, mark in enumerate(marks) if mark.fingerprint}
-    variants, weights = copying.same_variant(fingerprints), copying.same_weights(fingerprints)
-    for k in fingerprints:
+    identifiers = {k: mark.cover.identifier for k, mark in enumerate(marks) if exercise.vary}
+    variants = copying.same_variant(identifiers)
+    weights = copying.same_weights({k: mark.dragged for k, mark in enumerate(marks)})
+    for k in {*variants, *weights}:
         others = sorted({*variants.get(k, ()), *weights.get(k, ())})
         marks[k].twins = [marks[j].file for j in others if senders[j] != senders[k]]
     return marks
@@ -138,7 +145,9 @@ def _mark_file(marker: Marker, found: Found) -> Result:
     fields, fault = fields_of(found)
     mark = Result(found.name, fault=fault) if fault else marker.mark(found.name, fields)
     name, known_by = (found.sender.name, found.sender.id) if found.sender else ("", "")
-    if doubt := whose(mark.cover, Student(name or mark.cover.student, "", id=known_by)):
+    if doubt := copying.identifier_note(
+        mark.cover.identifier, name or mark.cover.student, known_by
+    ):
         mark.notes.append(doubt)
     return mark
 

@@ -1,15 +1,13 @@
 import hashlib
 import unicodedata
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from geoapp.course.catalogue import PackedCourse, pack_course, review
 from geoapp.course.files.reading import build_exercise
-from geoapp.course.hand_ins import Cover
-from geoapp.course.variants import draw, variant, whose
+from geoapp.course.variants import draw, variant
 from geoapp.errors import InputError
 from geoapp.model.folders import lesson_named
 
@@ -62,19 +60,3 @@ def test_given_weights_stay_and_the_author_is_told_if_nothing_differs(vary, is_t
     assert variant(varied, "ada").start.progress.network.theta.tolist() == [1, -1, 0.5]
     review([varied], notes.append)
     assert any("nothing would differ" in note for note in notes) == is_told
-
-
-@pytest.mark.parametrize(
-    ("identifier", "name", "is_noted"),
-    [
-        ("Zoë Smith", "smithzoe", False),
-        ("Zoë Ann Smith", "Smith, Zoe", False),
-        ("zsmith", "Zoe Smith", False),
-        ("s1234567", "Zoe Smith", False),
-        ("Zoe Jones", "Zoe Smith", True),
-    ],
-)
-def test_a_friends_identifier_is_pointed_out(identifier, name, is_noted):
-    cover, student = Cover(identifier=identifier), SimpleNamespace(name=name, id="41")
-    assert (identifier in whose(cover, student)) == is_noted
-    assert "Bob" in whose(cover, student, ["Bob"])

@@ -73,7 +73,7 @@ def test_the_image_serves_and_checks_its_health_on_a_hosting_services_port():
 def test_workers_are_refused_without_fork(monkeypatch):
     monkeypatch.delattr(os, "fork", raising=False)
     with pytest.raises(InputError, match="Windows"):
-        launch.launch(0, "localhost", 2, "", [], browser=False, exercises=None, seats=None)
+        launch.launch(0, "localhost", 2, "", [], no_browser=True, exercises=None, seats=None)
 
 
 @pytest.mark.parametrize("text", ["a/b-1", "/a/b-1", "a/b-1/", "/a/b-1/"])

@@ -6,11 +6,8 @@ from pathlib import Path
 import pytest
 
 from geoapp.course.goals import Goal
-from geoapp.grading.run_reader import RunReader
-from geoapp.model.folders import lessons
-from geoapp.model.storage.saved import read_fields, write_run
+from geoapp.model.storage.saved import write_run
 from tests.support.assignment import NAMES, SAMPLE, bundle, exercise, full_marks, work
-from tests.support.lessons import trained
 
 
 def rows_of(path="marks.csv"):
@@ -120,17 +117,6 @@ def test_a_measure_that_fails_on_one_file_stops_no_other(grade, monkeypatch):
     rows = grade(contents)
     assert (rows["Ann"]["total"], rows["Bo"]["total"]) == ("0", "4")
     assert "ZeroDivisionError" in rows["Ann"]["notes"]
-
-
-@pytest.mark.parametrize("kind", lessons().values(), ids=lessons())
-def test_the_quick_reader_reads_what_the_usual_one_does(kind):
-    read = RunReader(kind().run)
-    for seed in (7, 1, 8):
-        lesson = kind(**{name: seed for name in kind.declared() if name.endswith("seed")})
-        fields = json.loads(write_run(trained(lesson, 1).run))
-        quick, usual = read(fields), read_fields(fields)
-        assert write_run(quick) == write_run(usual)
-        assert (quick.data.X == usual.data.X).all()
 
 
 def test_one_exercise_gains_columns_for_its_questions_and_points(geoapp):

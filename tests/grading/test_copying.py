@@ -6,7 +6,6 @@ import pytest
 from geoapp.course.files.reading import build_exercise
 from geoapp.course.hand_ins import write_hand_in
 from geoapp.course.tour import Tour
-from geoapp.course.variants import variant
 from geoapp.grading import copying
 from geoapp.grading.marking import mark_all
 from geoapp.grading.submissions.search import Found
@@ -38,7 +37,7 @@ def dragged(seed):
 
 def flags(runs, exercise=XOR):
     return copying.same_weights(
-        {k: copying.fingerprint(exercise, [run]) for k, run in runs.items()}
+        {k: copying.dragged_weights(exercise, [run]) for k, run in runs.items()}
     )
 
 
@@ -73,12 +72,7 @@ def test_weights_that_many_share_are_put_down_to_the_exercise():
 
 
 def test_one_identifier_twice_is_flagged():
-    varied = build_exercise("xor", FIELDS | {"vary": ["seed"]}, Path())
-    typed = {"friend": "s1", "copy": " S1", "third": "s2"}
-    fingerprints = {
-        name: copying.fingerprint(variant(varied, text), []) for name, text in typed.items()
-    }
-    assert copying.same_variant(fingerprints) == PAIR
+    assert copying.same_variant({"friend": "s1", "copy": " S1", "third": "s2"}) == PAIR
 
 
 def test_a_tours_own_weights_are_everyones_and_those_dragged_in_a_step_are_not():
@@ -93,3 +87,18 @@ def test_a_tours_own_weights_are_everyones_and_those_dragged_in_a_step_are_not()
         text = write_hand_in(tour, Tour(tour).opening(2).run, name, "", way)
         hand_ins.append(Found(name, text.encode()))
     assert {mark.file: mark.twins for mark in mark_all(tour, hand_ins) if mark.twins} == PAIR
+
+
+@pytest.mark.parametrize(
+    ("identifier", "name", "is_noted"),
+    [
+        ("Zoë Smith", "smithzoe", False),
+        ("Zoë Ann Smith", "Smith, Zoe", False),
+        ("zsmith", "Zoe Smith", False),
+        ("s1234567", "Zoe Smith", False),
+        ("Zoe Jones", "Zoe Smith", True),
+    ],
+)
+def test_a_friends_identifier_is_pointed_out(identifier, name, is_noted):
+    assert (identifier in copying.identifier_note(identifier, name, "41")) == is_noted
+    assert "Bob" in copying.identifier_note(identifier, name, "41", "Bob")

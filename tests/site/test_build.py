@@ -2,11 +2,9 @@
 
 import gzip
 import re
-from pathlib import PureWindowsPath
 
 import pytest
 
-from geoapp.cli.export import quoted
 from geoapp.errors import InputError
 from geoapp.hosts.site.archives import LIBRARIES, WORKBOOK_LIBRARIES
 from geoapp.hosts.site.bytecode import compiled
@@ -55,19 +53,6 @@ def test_with_nothing_to_compile_it_the_source_is_shipped_with_a_note(tmp_path, 
     assert compiled(groups, {}, tmp_path, notes.append) == groups
     [note] = notes
     assert "no Node.js" in note
-
-
-@pytest.mark.parametrize(
-    ("path", "platform", "word"),
-    [
-        (r"C:\course\public", "win32", r"C:\course\public"),
-        (r"my course\public", "win32", r'"my course\public"'),
-        ("R&D", "win32", '"R&D"'),
-        ("my course", "linux", "'my course'"),
-    ],
-)
-def test_a_printed_path_is_one_word_to_the_users_shell(path, platform, word):
-    assert quoted(PureWindowsPath(path), platform) == word
 
 
 def test_a_second_build_removes_only_what_the_first_wrote(tmp_path):

@@ -11,6 +11,7 @@ from contextlib import suppress
 from geoapp.data.decoding import decode
 from geoapp.errors import InputError
 
+BYTE_ORDERS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 SEPARATORS = ",;\t"
 QUOTED = r'"(?:[^"]|"")*+"'
 # A byte-order mark, and the line that tells Excel the separator.
@@ -69,14 +70,7 @@ def _decode(content: bytes) -> tuple[str, str]:
     """Return the text with its byte-order mark, and an encoding that gives the same bytes back."""
     if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise InputError("It is a workbook or a zip. Save or export it as CSV.")
-    if content.startswith((codecs.BOM_UTF16_BE, b"\0")):
-        encoding = "utf-16-be"
-    elif content.startswith(codecs.BOM_UTF16_LE) or content[1:2] == b"\0":
-        encoding = "utf-16-le"
-    else:
-        with suppress(UnicodeError):
-            return content.decode(), "utf-8"
-        encoding = decode(content)[1]
+    encoding = BYTE_ORDERS.get(content[:2]) or decode(content)[1]
     with suppress(UnicodeError):
         if (text := content.decode(encoding)).encode(encoding) == content:
             return text, encoding

@@ -36,24 +36,26 @@ def match(book: Gradebook, students: Sequence[Student]) -> Matches:
         if len(people) > 1:
             reason = f"{len(people)} in the roster have this name"
         elif people:
-            reason = f"another hand-in is also taken for {label(people[0])}"
+            reason = f"another hand-in is also taken for {shown_name(people[0])}"
         elif index.is_group(student):
             reason = "it is a group's"
         else:
             is_few = len(unmatched) < MOST_SUGGESTED
             reason = "not in the roster" + (_suggestion(student, absent) if is_few else "")
-        unmatched.append(f"{label(student)}: {reason}")
-    return Matches(pairs, [label(person) for person in absent], unmatched)
+        unmatched.append(f"{shown_name(student)}: {reason}")
+    return Matches(pairs, [shown_name(person) for person in absent], unmatched)
 
 
-def label(who: Student | Person) -> str:
-    return f"{who.name} ({who.id})" if who.name and who.id else who.name or who.id
+def shown_name(who: Student | Person) -> str:
+    """Return a student's name with their id, since two students may have one name."""
+    known_by = who.name or who.id
+    return known_by if who.id in ("", known_by) else f"{known_by} ({who.id})"
 
 
 def _suggestion(student: Student, absent: Sequence[Person]) -> str:
     known = {spelling: person for person in absent for spelling in spellings(person.name)}
     near = get_close_matches("".join(bare_words(student.name)), known, n=1, cutoff=NEAR)
-    return f". Is it {label(known[near[0]])}?" if near else ""
+    return f". Is it {shown_name(known[near[0]])}?" if near else ""
 
 
 class _Index:

@@ -9,7 +9,7 @@ from geoapp.data.spreadsheets import inert_cell
 from geoapp.errors import InputError, quote
 from geoapp.grading.gradebook.columns import GradeColumn, Person, read_gradebook
 from geoapp.grading.gradebook.csv_cells import CsvCells, number_in_cell
-from geoapp.grading.gradebook.matching import Matches, label, match
+from geoapp.grading.gradebook.matching import Matches, match, shown_name
 from geoapp.grading.gradebook.names import spellings
 from geoapp.grading.submissions.platforms import BRIGHTSPACE, MOODLE
 from geoapp.grading.submissions.students import Student
@@ -101,7 +101,7 @@ class Roster:
             # With three decimals, a reader could take the point for a separator of thousands.
             total, row = round(totals[student.key], 2), person.row
             if reason := self._why_closed(person, total):
-                skipped.append(f"{label(student)}: {reason}")
+                skipped.append(f"{shown_name(student)}: {reason}")
                 continue
             changes[row, target.place] = f"{total:.10g}".replace(".", point)
             replaced += number_in_cell(rows[row][target.place]) not in (None, total)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from geoapp.course.exercise import Exercise
 from geoapp.course.judging import judge
+from geoapp.course.points import marked_questions
 from geoapp.course.questions.question import Question
 from geoapp.course.variants import variant
 from geoapp.data.spreadsheets import as_csv, inert, inert_cell
@@ -22,7 +23,7 @@ class AnswerKey:
 
     def __init__(self, exercise: Exercise, identifiers: Iterable[str]) -> None:
         self.exercise = exercise
-        self.questions = [each for each in exercise.all_questions if each.is_marked]
+        self.questions = marked_questions(exercise)
         self._variants: list[Exercise] = []
         self.answers: dict[str, list[str]] = {}  # By identifier, in the order of the questions.
         for identifier in dict.fromkeys(identifiers) if self.questions else ():

@@ -7,10 +7,10 @@ from geoapp.course.exercise import Exercise
 from geoapp.course.tour import Tour
 from geoapp.course.variants import variant
 from geoapp.errors import quote
+from geoapp.grading.assignment import some_of
 from geoapp.model.lesson import Lesson
 
 LOOKS = 100  # At the goals, in one training: a student can pause at the right moment.
-MOST_NAMED = 5
 
 
 class Trial(NamedTuple):
@@ -73,6 +73,5 @@ def summary(exercise: Exercise, trials: Mapping[str, Trial]) -> str:
     if len(failed) == n:
         lines.append("  If students are to change a setting first, give it with --set.")
     elif failed:
-        more = f" and {len(failed) - MOST_NAMED} more" if len(failed) > MOST_NAMED else ""
-        lines.append(f"  Not reached for {', '.join(map(quote, failed[:MOST_NAMED]))}{more}.")
+        lines.append(f"  Not reached for {some_of([quote(each) for each in failed])}.")
     return "\n".join(lines)

@@ -10,7 +10,8 @@ from datetime import UTC, datetime
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from geoapp.course.hand_ins import MAX_STUDENT
+from geoapp.course.catalogue import natural_order
+from geoapp.course.hand_ins import read_cover
 from geoapp.course.variants import plain
 from geoapp.errors import InputError, quote
 from geoapp.grading.gradebook.names import agree, words
@@ -64,21 +65,17 @@ def by_student(found: Iterable[Found]) -> list[Student]:
         if count[words(student.name)] > 1:
             which = student.id or student.files[-1].name
             student.notes.append(f"Another student has this name. This one is {which}.")
-    return sorted(students, key=lambda student: (_naturally(student.name), student.key))
+    return sorted(students, key=lambda student: (natural_order(student.name), student.key))
 
 
 def _read(found: Found) -> Paper:
-    fields = found.labels or _labels(found.content)
-    typed, identifier, exercise, made = (
-        str(text).strip()[:MAX_STUDENT] if isinstance(text := fields.get(key), str | int) else ""
-        for key in LABELS
-    )
+    cover = read_cover(found.labels or _labels(found.content))
     time = UNDATED
     with suppress(ValueError):
-        time = datetime.fromisoformat(made)
+        time = datetime.fromisoformat(cover.made)
     time = time if time.tzinfo else time.replace(tzinfo=UTC)
     order = found.sender.order if found.sender else ()
-    return Paper(found, typed, plain(identifier), exercise, time, order)
+    return Paper(found, cover.student, plain(cover.identifier), cover.exercise, time, order)
 
 
 def _labels(content: bytes) -> dict[str, Any]:
@@ -167,7 +164,7 @@ def _own_folders(papers: Sequence[Paper]) -> dict[str, str]:
 def _student(key: str, papers: list[Paper]) -> Student:
     if not all(paper.order for paper in papers):  # As where only some months' names are English.
         papers = [paper._replace(order=()) for paper in papers]
-    papers.sort(key=lambda paper: (paper.time, _naturally(PurePosixPath(paper.found.name).stem)))
+    papers.sort(key=lambda paper: (paper.time, natural_order(PurePosixPath(paper.found.name).stem)))
     last = papers[-1].found
     typed = next((paper.typed for paper in reversed(papers) if paper.typed), "")
     student = Student(typed or last.name, key, files=[paper.found for paper in papers])
@@ -213,8 +210,3 @@ def _doubts(papers: Sequence[Paper]) -> list[str]:
         earlier, later = (paper.found.name for paper in pairs[0])
         notes.append(f"{earlier} and {later} have one name, and are taken as one student's tries.")
     return notes
-
-
-def _naturally(text: str) -> list[str]:
-    """Return a key that sorts 9 before 10, and "week1" before "week1 (2)"."""
-    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", text.lower())]

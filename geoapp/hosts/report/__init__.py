@@ -2,17 +2,19 @@
 
 import hashlib
 import re
+import statistics
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from geoapp.course.points import as_mark, name_of
+from geoapp.course.points import as_mark
 from geoapp.errors import InputError
-from geoapp.grading.assignment import Assignment, Marks, shown_name
+from geoapp.grading.assignment import Assignment, Marks
+from geoapp.grading.gradebook.matching import shown_name
 from geoapp.grading.submissions.students import Student
 from geoapp.hosts.report.drawing import portrait
-from geoapp.hosts.report.tallies import spread, tally
+from geoapp.hosts.report.tallies import tally
 from geoapp.model.storage.files import write_file
 from geoapp.shell import markup
 
@@ -26,12 +28,9 @@ SIGN = '<meta name="generator" content="geoapp report">'
 def prepare(folder: Path) -> None:
     """Check the report's folder now, so that a mistake shows before the marking and not after."""
     overview = folder / OVERVIEW
-    try:
-        if overview.exists() and SIGN.encode() not in overview.read_bytes():
-            raise InputError(f"The report would overwrite {overview}. Give it a folder of its own.")
-        (folder / PAGES).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot write the report in {folder}: {error.strerror}.") from None
+    if overview.exists() and SIGN.encode() not in overview.read_bytes():
+        raise InputError(f"The report would overwrite {overview}. Give it a folder of its own.")
+    (folder / PAGES).mkdir(parents=True, exist_ok=True)
 
 
 def write_report(folder: Path, assignment: Assignment, marks: Sequence[Marks]) -> Path:
@@ -41,27 +40,22 @@ def write_report(folder: Path, assignment: Assignment, marks: Sequence[Marks]) -
         _write(folder / page, "student", assignment, marks=each)
     _remove_stale(folder, {folder / page for page in pages.values()})
     tallies = [tally(marker, marks) for marker in assignment.markers.values()]
-    overview = {"pages": pages, "tallies": tallies, "spread": spread(assignment, marks)}
-    _write(folder / OVERVIEW, "overview", assignment, **overview)
+    mean = statistics.fmean([each.total for each in marks] or [0])
+    _write(folder / OVERVIEW, "overview", assignment, pages=pages, tallies=tallies, mean=mean)
     return folder / OVERVIEW
 
 
 def _remove_stale(folder: Path, current: set[Path]) -> None:
     """Delete the pages that an earlier report left. The instructor's own files stay."""
-    try:
-        for path in set((folder / PAGES).glob("*.html")) - current:
-            if SIGN.encode() in path.read_bytes():
-                path.unlink()
-    except OSError as error:
-        raise InputError(
-            f"Cannot remove the old page {error.filename}: {error.strerror}."
-        ) from None
+    for path in set((folder / PAGES).glob("*.html")) - current:
+        if SIGN.encode() in path.read_bytes():
+            path.unlink()
 
 
 def _write(path: Path, template: str, assignment: Assignment, **values: Any) -> None:
     page = markup.render(
         f"report/{template}", assignment=assignment, sign=SIGN, fonts=markup.fonts(),
-        as_mark=lambda points: as_mark(round(points, 2)), name_of=name_of, shown_name=shown_name,
+        as_mark=lambda points: as_mark(round(points, 2)), shown_name=shown_name,
         plain=_plain, **values,
     )  # fmt: skip
     write_file(path, page.encode(errors="replace"))  # JSON can hold half of a surrogate pair.

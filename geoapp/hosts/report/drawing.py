@@ -1,7 +1,6 @@
 """A student's network as SVG, drawn with no browser and no plotting library."""
 
 import base64
-from functools import cache
 from io import BytesIO
 
 import numpy as np
@@ -70,11 +69,6 @@ def _by_look(dots: list[tuple[list[float], str, str]], r: float) -> dict[str, st
 def _png(levels: Array, colours: tuple[str, ...]) -> str:
     """Return a data URL of a PNG image, whose pixels are `levels` of these colours."""
     image, file = Image.fromarray(levels), BytesIO()
-    image.putpalette(_as_bytes(colours), "RGBA")
+    image.putpalette(bytes.fromhex("".join(colours).replace("#", "")), "RGBA")
     image.save(file, "PNG")
     return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
-
-
-@cache
-def _as_bytes(colours: tuple[str, ...]) -> bytes:
-    return bytes.fromhex("".join(colours).replace("#", ""))

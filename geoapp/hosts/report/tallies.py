@@ -5,13 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from geoapp.course.points import name_of
-from geoapp.grading.assignment import Assignment, Marks
+from geoapp.grading.assignment import Marks
 from geoapp.grading.marking import Marker, Result
 
-BINS = 10
 MOST_REPLIES = 3
 
 
@@ -30,12 +27,6 @@ class Tally(NamedTuple):
     answers: list[tuple[Marks, Result]]
 
 
-class Distribution(NamedTuple):
-    mean: float
-    median: float
-    counts: list[int]  # Of totals, in equal bins from 0 to full marks.
-
-
 def tally(marker: Marker, marks: Sequence[Marks]) -> Tally:
     name = marker.exercise.name
     given = [(each, each.results[name]) for each in marks if name in each.results]
@@ -51,10 +42,3 @@ def tally(marker: Marker, marks: Sequence[Marks]) -> Tally:
         rows.append(Row(name_of(question), len(wrong), question.ask, common))
     mean = statistics.fmean([each.points(name) for each, r in given if not r.fault] or [0])
     return Tally(marker, len(marked), mean, rows, [each for each in given if each[1].cover.answer])
-
-
-def spread(assignment: Assignment, marks: Sequence[Marks]) -> Distribution:
-    totals = [each.total for each in marks] or [0.0]
-    shares = (np.array(totals) / (assignment.worth or 1)).round(9)
-    counts = np.bincount((shares * BINS).astype(int).clip(max=BINS - 1), minlength=BINS)
-    return Distribution(statistics.fmean(totals), statistics.median(totals), counts.tolist())

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from panel.io.server import Server, get_server
+from tornado.process import task_id
 
 from geoapp.course.catalogue import reviewing
 from geoapp.errors import InputError
@@ -37,30 +38,24 @@ def launch(
     workers: int,
     prefix: str,
     origins: Sequence[str],
-    browser: bool,
+    no_browser: bool,
     exercises: Path | None,
     seats: int | None,
     only_exercises: bool = False,
 ) -> None:
-    _check_workers(workers)
+    if workers > 1 and not hasattr(os, "fork"):
+        raise InputError("Several workers cannot run on Windows. Use one, or the container.")
     if exercises:
         os.environ[EXERCISES] = str(exercises)
     os.environ[ONLY_EXERCISES] = str(only_exercises)
     # A mistake in an exercise is reported now, and not to a student.
-    speaks = True
-
-    def note(text: str) -> None:
-        if speaks:
-            print(text, file=sys.stderr, flush=True)
-
-    tours = reviewing(SERVER.course().values(), note)
+    tours = reviewing(SERVER.course().values(), _note)
     next(tours, None)  # Their steps are trained later, while no page is open.
     building = build_scenes()
     for _ in building if workers > 1 else ():  # Once for all the workers, before they part.
         pass
     ROOM.seats = seats or ROOM.seats
     gc.freeze()  # Panel collects garbage after each visit, and need not look at the libraries.
-    is_first = _first_to_ask()
     lifeline = os.pipe()
     for number in (signal.SIGINT, signal.SIGTERM):  # Until `_run` takes over.
         signal.signal(number, signal.default_int_handler)
@@ -73,11 +68,11 @@ def launch(
                 os.wait()
         raise
     ROOM.recount()  # A worker that was killed has left its visitors in the count.
-    if speaks := is_first():
+    if not task_id():  # The first worker speaks for all.
         assert server.port is not None
         url = home_url(address, server.port, prefix)
         print(f"{TITLE} is at {url}  (Ctrl+C stops it)", flush=True)
-        if browser:
+        if not no_browser:
             threading.Thread(target=open_browser, args=(url,), daemon=True).start()
 
     async def prepare() -> None:
@@ -86,6 +81,11 @@ def launch(
 
     server.io_loop.add_callback(prepare)
     _run(server, lifeline if workers > 1 else None)
+
+
+def _note(text: str) -> None:
+    if not task_id():
+        print(text, file=sys.stderr, flush=True)
 
 
 def build_scenes() -> Iterator[None]:
@@ -108,19 +108,6 @@ async def _when_idle(server: Server, work: Iterator[object], pause: float) -> No
         await asyncio.sleep(pause)
         while server.get_sessions():
             await asyncio.sleep(1)
-
-
-def _check_workers(workers: int) -> None:
-    if workers > 1 and not hasattr(os, "fork"):
-        raise InputError("Several workers cannot run on Windows. Use one, or the container.")
-
-
-def _first_to_ask() -> Callable[[], bool]:
-    """Return a function that is true only once among all the processes forked from this one."""
-    outlet, inlet = os.pipe()
-    os.write(inlet, b"1")
-    os.close(inlet)
-    return lambda: bool(os.read(outlet, 1))
 
 
 def _listen(port: int, address: str, workers: int, prefix: str, origins: Sequence[str]) -> Server:

@@ -26,18 +26,15 @@ def check_free(folder: Path, names: Iterable[str]) -> None:
 
 
 def write_site(folder: Path, files: Files) -> None:
-    try:
-        check_free(folder, files)
-        earlier = _recorded(folder)
-        _record(folder, earlier | files.keys())  # First, so that a broken build can be run again.
-        for name, content in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            write_file(folder / name, content)
-        for name in earlier - files.keys():
-            _remove(folder, name)
-        _record(folder, files)
-    except OSError as error:
-        raise InputError(f"Cannot write {error.filename}: {error.strerror}.") from None
+    check_free(folder, files)
+    earlier = _recorded(folder)
+    _record(folder, earlier | files.keys())  # First, so that a broken build can be run again.
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        write_file(folder / name, content)
+    for name in earlier - files.keys():
+        _remove(folder, name)
+    _record(folder, files)
 
 
 def _recorded(folder: Path) -> set[str]:

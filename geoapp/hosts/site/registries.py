@@ -8,8 +8,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from urllib.request import urlopen
 
-from tqdm import tqdm
-
 from geoapp.errors import InputError
 
 TIMEOUT = 60  # Seconds of silence from a registry.
@@ -56,11 +54,7 @@ def _download(url: str, path: Path) -> None:
     if not url.startswith(("https://", "http://")):
         raise InputError("The npm registry's address must start with https:// or http://.")
     try:
-        with (
-            urlopen(url, timeout=TIMEOUT) as response,
-            tqdm.wrapattr(response, "read", response.length, leave=False, disable=None) as counted,
-            path.open("wb") as file,
-        ):
-            shutil.copyfileobj(counted, file)
+        with urlopen(url, timeout=TIMEOUT) as response:
+            path.write_bytes(response.read())
     except (OSError, ValueError, HTTPException) as error:
         raise InputError(f"The npm registry did not deliver it: {error}.") from None
