@@ -27,9 +27,9 @@ class BiasRecording(Recording):
         self._copies: dict[Hashable, Array] = {}  # Of each a that has no room for ones.
         self._unused: dict[tuple[str, np.dtype], Array] = {}
 
-    def adds_bias(self, summand: Any, b: Any, z: Array) -> bool:
-        """Note z = summand + b as one product if the summand is Wa, and return whether it is."""
-        last = self.calls[-1] if self.calls else None
+    def adds_bias(self, summands: list[Any], z: Array) -> bool:
+        """Note the sum z as one product if its summands are Wa and b, and return whether so."""
+        (summand, b), last = summands, self.calls[-1] if self.calls else None
         if not (last and last.function is product and last.result is summand and z.ndim == 2):
             return False
         W, a, _ = last.arguments

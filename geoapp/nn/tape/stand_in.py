@@ -29,7 +29,7 @@ class StandIn(NDArrayOperatorsMixin):
             if by_W is not None:
                 return StandIn(by_W, recording)
         result = recording.keep(ufunc(*operands)) if target is None else target._array
-        if ufunc is np.add and target is None and recording.adds_bias(*operands, result):
+        if ufunc is np.add and target is None and recording.adds_bias(operands, result):
             return StandIn(result, recording)
         function: Callable[..., object] = ufunc
         if ufunc is not np.matmul:
@@ -76,11 +76,12 @@ class StandIn(NDArrayOperatorsMixin):
         return len(self._array)
 
     def __array_function__(self, function: Any, types: Any, given: Any, options: Any) -> Any:
-        if function is np.empty_like:
-            return StandIn(
-                self._recording.keep(function(*_plain(given), **options)), self._recording
-            )
-        return self._call(function, *given, **options)
+        if function not in (np.empty_like, np.zeros_like):
+            return self._call(function, *given, **options)
+        blank = StandIn(self._recording.keep(function(*_plain(given), **options)), self._recording)
+        if function is np.zeros_like:
+            blank[...] = 0
+        return blank
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
