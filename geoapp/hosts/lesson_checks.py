@@ -8,12 +8,12 @@ from dataclasses import replace
 import numpy as np
 
 from geoapp.course.files.reading import read_exercise
-from geoapp.errors import InputError, at, quote, suggest
+from geoapp.errors import InputError, quote, suggest
 from geoapp.hosts.unattended import unattended_page
 from geoapp.live.frames import pack
 from geoapp.live.pictures import readouts_of
 from geoapp.model.declarations import FOLDERS
-from geoapp.model.folders import added, blaming, folders, lesson_named
+from geoapp.model.folders import SourceLine, added, blaming, folders, lesson_named, place_of
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import Number, Setting, Whole, Widths, as_text
 from geoapp.plots.marks import Drawing, Drawn
@@ -36,9 +36,8 @@ def check_added_lessons(draws: bool) -> None:
     for kind in kinds:
         lesson, layout = _tried(kind), layout_of(kind.slug)
         _check_files(kind.slug)
-        with blaming(kind.slug):
-            with at(folders()[kind.slug] / "page.py"):
-                _check_names(kind, layout)
+        with blaming(kind.slug, place_of(kind.slug, "page.py", "LAYOUT =")):
+            _check_names(kind, layout)
             page = unattended_page(lesson, Host(), layout.cards)
             for name in layout.pictures.keys() & layout.offered(lesson):
                 _check_picture(layout.pictures[name], lesson, page.view, draws)
@@ -65,11 +64,12 @@ def _check_files(slug: str) -> None:
 
 
 def _tried(kind: type[Lesson]) -> Lesson:
-    with blaming(kind.slug, kind):
-        for name, setting in kind.declared().items():
+    for name, setting in kind.declared().items():
+        with blaming(kind.slug, place_of(kind.slug, "lesson.py", f"    {name} = ", "class ")):
             _check_setting(name, setting)
+    with blaming(kind.slug, kind):
         lesson = kind()
-        with blaming(kind.slug, kind.make_data):
+        with blaming(kind.slug, place_of(kind.slug, "lesson.py", "def make_data", "class ")):
             _check_data(lesson)
         if len(lesson.data.X):
             lesson.train(1)
@@ -112,14 +112,20 @@ def _check_names(kind: type[Lesson], layout: Layout) -> None:
     menus = [menu for menu in layout.folded(kind).values() if not isinstance(menu, Card)]
     groups: list[tuple[str, ...] | str] = [layout.settings, *menus]
     for group in groups:
-        if isinstance(group, str):
-            raise InputError(f'A tuple of one name needs a comma: ("{group}",).')
-        for name in group:
-            kind.setting(name)
+        for name in [group] if isinstance(group, str) else group:
+            with blaming(kind.slug, _quoted_in_page(kind.slug, name)):
+                kind.setting(name)
+                if isinstance(group, str):
+                    raise InputError(f'A tuple of one name needs a comma: ("{name}",).')
     taps = {mark.tap for each in layout.pictures.values() for mark in each.marks.values()}
     names = [tap.__name__ for tap in taps if tap]
     if twice := [name for name in names if names.count(name) > 1]:
         raise InputError(f"Two taps are called {twice[0]}. Give each function a name of its own.")
+
+
+def _quoted_in_page(slug: str, name: str) -> SourceLine:
+    """Return where page.py last quotes a name, since a mark above may have the same name."""
+    return place_of(slug, "page.py", f'"{name}"', f"'{name}'", "LAYOUT =")
 
 
 def _check_picture(picture: Picture, lesson: Lesson, view: View, draws: bool) -> None:

@@ -117,11 +117,19 @@ def file_of(slug: str, name: str) -> Path | None:
     return path if path and path.exists() else None
 
 
+def place_of(slug: str, name: str, *words: str) -> SourceLine:
+    """Find the last line of a lesson's file that has the first word, or else the next word."""
+    path = folders()[slug] / name
+    lines = path.read_text(encoding="utf-8", errors="replace").split("\n") if path.exists() else []
+    found = (k for word in words for k in range(len(lines), 0, -1) if word in lines[k - 1])
+    return SourceLine(str(path), next(found, 1))
+
+
 @contextmanager
 def blaming(slug: str, fallback: object = None) -> Iterator[None]:
     """Report a mistake in an instructor's lesson with its file and line, and no traceback.
 
-    If none of the folder's code was running, `fallback` is to blame: a class or a function.
+    If none of the folder's code was running, `fallback` is to blame: a place, class or function.
     """
     try:
         yield
@@ -138,7 +146,7 @@ def blaming(slug: str, fallback: object = None) -> Iterator[None]:
 def _defined_at(thing: object) -> list[SourceLine]:
     if inspect.isclass(thing) or inspect.isfunction(thing):
         return [SourceLine(inspect.getfile(thing), inspect.getsourcelines(thing)[1])]
-    return []
+    return [thing] if isinstance(thing, SourceLine) else []
 
 
 def _passed_by(error: Exception) -> list[SourceLine]:

@@ -19,18 +19,21 @@ MISTAKES = {
     "exception": ("lesson.py", "(0, 10)\n", "(0, 1 / 0)\n", "1 / 0", "ZeroDivisionError"),
     "method": ("lesson.py", "make_recipe", "make_recipy", "class Study", "method make_recipe"),
     "in a method": ("lesson.py", '["adam"]', '["adan"]', "adan", "KeyError: 'adan'"),
-    "bounds": ("lesson.py", "bounds=(10, 200), ", "", "class Study", "students needs bounds"),
+    "bounds": ("lesson.py", "bounds=(10, 200), ", "", "students =", "needs bounds"),
     "shape": ("lesson.py", "astype(float))", "repeat(2, 1))", "def make_data", "and (40, 2)"),
     "seed": ("lesson.py", '3, "luck"', 'self.seed, "luck"', "def make_data", "the same finite"),
-    "taken": ("lesson.py", "students = W", "sizes = W", "class Study", "sizes is taken"),
+    "taken": ("lesson.py", "students = W", "sizes = W", "sizes = W", "sizes is taken"),
     "score": ("lesson.py", 'Bound("slope"', 'Bound("slop"', "class Study", "no score “slop”"),
     "parameter": ("page.py", '"network", "d', '"netwrok", "d', "@drawing", "mean network?"),
+    "setting": ("page.py", '=("students"', '=("studnets"', "studnets", "mean students?"),
+    "comma": ("page.py", '("students", "learning_rate")', '("students")', '("students")', "comma"),
     "column": ("page.py", ', "y": [0.5]', "", "@drawing", "“middle” needs the columns y"),
     "rows": ("page.py", "[0.5]", "[0.5, 0.5]", "@drawing", "have 1 and 2 rows"),
     "mark": ("page.py", '"curve":', '"curv":', "@drawing", "mean curve?"),
     "style": ("page.py", "INK, line_width", "INK, line_widht", "@drawing", "line_widht"),
     "style's value": ("page.py", "line_color=INK", 'line_color="inky"', "@drawing", "inky"),
     "in a drawing": ("page.py", "X[:, 0]", "X[:, 1]", "X[:, 1]", "IndexError"),
+    "no template": ("page.py", "LAYOUT = Layout(", CARD, "LAYOUT =", "a.html"),
 }
 
 
@@ -75,12 +78,6 @@ def test_a_mistake_in_the_python(mistake, home, complaint):
     assert cause in message
 
 
-def test_a_missing_template(home, complaint):
-    change(home / "page.py", "LAYOUT = Layout(", CARD)
-    message = complaint(home.parent)
-    assert message.startswith(f"Error: {home}") and "a.html" in message
-
-
 @pytest.mark.parametrize("slip", ["{% if %}", "{{ nobody.knows }}"])
 def test_a_broken_template(slip, home, complaint):
     change(home / "page.py", "LAYOUT = Layout(", CARD)
@@ -108,14 +105,12 @@ def test_a_mistake_in_another_file(name, content, words, home, complaint):
     ("name", "old", "new", "words"),
     [
         ("page.py", "LAYOUT =", "PAGE =", "It must define LAYOUT"),
-        ("page.py", '=("students"', '=("studnets"', "The {} lesson has no setting “studnets”"),
-        ("page.py", '("students", "learning_rate")', '("students")', "A tuple of one name needs"),
         ("lesson.py", "(Lesson):", ":", "It must define one subclass of Lesson"),
     ],
 )
 def test_what_is_missing_has_no_line(name, old, new, words, home, complaint):
     change(home / name, old, new)
-    assert complaint(home.parent).startswith(f"Error: {home / name}: {words.format(home.name)}")
+    assert complaint(home.parent).startswith(f"Error: {home / name}: {words}")
 
 
 def test_an_exercise_does_not_push_out_another_lessons(home, complaint):
