@@ -27,29 +27,32 @@ from geoapp.shell.scene import page_markup
 assert Path(geoapp.__file__).parent == Path.cwd() / "geoapp"
 host = Host(course=load_course)
 for slug, kind in lessons().items():
-    command(["train", slug, "--epochs", "2"], standalone_mode=False)
+    command(["train", slug, "--epochs", "1"], standalone_mode=False)
     page = unattended_page(kind(), host, geoapp.cards(kind()))
     assert page.channel.feed.changes()["epoch"] == 0
-    assert f'href="{sys.argv[1]}"' not in page_markup(kind, host)
+    markup = page_markup(kind, host)
+    assert not [gone for gone in sys.argv[1:] if f'href="{gone}"' in markup]
 print(gallery(host))
 """
 
 
-@pytest.mark.parametrize("slug", LESSONS)
-def test_the_rest_works_without_it(slug, tmp_path):
-    copy = shutil.copytree(PACKAGE, tmp_path / "geoapp")
-    shutil.rmtree(copy / "lessons" / slug)
+@pytest.mark.parametrize("half", [0, 1])
+def test_the_rest_works_without_every_other_lesson(half, tmp_path):
+    """That no lesson imports another is import-linter's to check."""
+    gone, copy = list(LESSONS)[half::2], shutil.copytree(PACKAGE, tmp_path / "geoapp")
     lines = (copy / "__init__.py").read_text(encoding="utf-8").splitlines(keepends=True)
-    kept = "".join(line for line in lines if LESSONS[slug].__name__ not in line)
-    (copy / "__init__.py").write_text(kept, encoding="utf-8")
+    for slug in gone:
+        shutil.rmtree(copy / "lessons" / slug)
+        lines = [line for line in lines if LESSONS[slug].__name__ not in line]
+    (copy / "__init__.py").write_text("".join(lines), encoding="utf-8")
 
-    command = [sys.executable, "-X", "utf8", "-c", TRY_THE_REST, slug]
+    command = [sys.executable, "-X", "utf8", "-c", TRY_THE_REST, *gone]
     result = subprocess.run(
         command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False
     )
     assert result.returncode == 0, result.stderr
-    rest = [name for name in LESSONS if name != slug]
-    assert re.findall(r"^(\w+), epoch 2", result.stdout, re.MULTILINE) == rest
+    rest = [name for name in LESSONS if name not in gone]
+    assert re.findall(r"^(\w+), epoch 1", result.stdout, re.MULTILINE) == rest
     assert set(re.findall(r'data-lesson="(\w+)"', result.stdout)) == set(rest)
 
 

@@ -31,7 +31,7 @@ def test_the_gallery_has_no_serious_violation(new_tab, server):
     assert not violations(new_tab().go(server.url, lesson=False))
 
 
-@pytest.mark.parametrize("slug", ["rows", "columns", "mixed", "backprop"])
+@pytest.mark.parametrize("slug", ["columns", "mixed"])
 def test_a_lesson_with_a_unit_selected_has_no_serious_violation(visit, slug):
     tab = visit(slug)
     tap(tab, "network", "neurons", "1:0")

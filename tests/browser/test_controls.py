@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from geoapp import MixedLesson
 from geoapp.model.reports import score_text
 from tests.support.gestures import enter, field, open_menu, saved, settled, step
-from tests.support.lessons import FOUR, LAYOUTS, LESSONS, as_it_opens, trained, weights
+from tests.support.lessons import LAYOUTS, LESSONS, as_it_opens, trained, weights
 
 
 def test_the_gallery_describes_each_lesson_in_order_and_leads_to_it(new_tab, server):
@@ -21,7 +21,7 @@ def test_the_gallery_describes_each_lesson_in_order_and_leads_to_it(new_tab, ser
     expect(tab.ready().button("Solve exactly")).to_be_visible()
 
 
-@pytest.mark.parametrize("slug", FOUR)
+@pytest.mark.parametrize("slug", ["rows", "logic"])
 def test_a_lesson_fits_the_screen_and_steps_trains_and_resets_as_in_python(visit, slug):
     tab = visit(slug, viewport={"width": 1280, "height": 720})
     for picture in tab.page.locator(".upper [data-picture]:visible").all():

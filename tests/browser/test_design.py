@@ -3,13 +3,16 @@
 import pytest
 from playwright.sync_api import expect
 
+from geoapp.hosts.snapshot import snapshot
+from geoapp.model.reports import score_text
 from tests.support.gestures import enter, field, open_menu, saved, settled, spot, step, tap
-from tests.support.lessons import LAYOUTS, LESSONS, trained, weights
+from tests.support.lessons import LAYOUTS, LESSONS, ONE_OF_EACH_PART, as_it_opens, trained, weights
 
 LAPTOP, DESKTOP, PHONE = (
     {"width": width, "height": height} for width, height in ((1280, 720), (1440, 900), (390, 844))
 )
 EXERCISES = ("rows?exercise=half-plane", "logic?exercise=and-by-hand", "lab?exercise=regularise")
+SEEN_IN_SNAPSHOTS = ("columns", "rows", "mixed", "logic", "backprop", "lab")  # By other tests.
 
 # The words and numbers that a box cuts off. Those in a box that plainly scrolls can be reached.
 CLIPPED = """(main) => {
@@ -53,6 +56,26 @@ def resize(tab, size):
     tab.page.evaluate("scrollTo(0, 0)")
 
 
+def clipped_in_tabs(tab, slug):
+    """Open each tab, on a laptop and on a phone. Few lessons need show the tabs that wait."""
+    cut, sizes = {}, [PHONE, LAPTOP]
+    for card in LAYOUTS[slug].tabs:
+        waits = "spare" in tab.page.locator(f"#tab-{card.name}").get_attribute("class")
+        # Only a table brings the results.
+        if card.name == "results" or (waits and slug not in ONE_OF_EACH_PART):
+            continue
+        tab.open_tab(card.name)
+        if card.name == "compare":
+            tab.button("Pin this run").click()
+        for size in sizes:
+            resize(settled(tab), size)
+            cut[card.name, size["width"]] = clipped(tab)
+            if size is LAPTOP:
+                expect(tab.page.locator(".board")).to_be_in_viewport(ratio=0.99)
+        sizes.reverse()  # The next tab begins at the size that the window has.
+    return cut
+
+
 @pytest.mark.parametrize("address", [*LESSONS, *EXERCISES])
 def test_the_main_picture_leads_beside_its_controls_and_nothing_is_clipped(visit, address):
     tab = visit(address, viewport=LAPTOP)
@@ -86,23 +109,9 @@ def test_the_main_picture_leads_beside_its_controls_and_nothing_is_clipped(visit
                 expect(card).to_be_in_viewport(ratio=0.99)
         assert tab.page.evaluate("document.documentElement.scrollWidth") == size["width"]
         cut[size["width"]] = clipped(tab)
-    assert not any(cut.values()), cut
-
-
-@pytest.mark.parametrize("slug", LESSONS)
-def test_an_open_tab_is_whole_and_leaves_every_card_on_screen(visit, slug):
-    tab, cut = visit(slug, viewport=LAPTOP), {}
-    for card in LAYOUTS[slug].tabs:
-        if card.name == "results":  # Only a table brings it.
-            continue
-        tab.open_tab(card.name)
-        if card.name == "compare":
-            tab.button("Pin this run").click()
-        resize(settled(tab), PHONE)
-        cut[card.name] = clipped(tab)
-        resize(tab, LAPTOP)
-        cut[card.name] += clipped(tab)
-        expect(tab.page.locator(".board")).to_be_in_viewport(ratio=0.99)
+    if address in LESSONS:
+        tab.button("Close the editor").click()
+        cut |= clipped_in_tabs(tab, address)
     assert not any(cut.values()), cut
 
 
@@ -159,9 +168,18 @@ def test_following_compare_gives_two_runs_from_one_start_each_with_its_test_curv
     assert set(cells.evaluate_all(f"(all) => all.map({lines})")) == {1}
 
 
-@pytest.mark.parametrize("slug", LESSONS)
-def test_a_trained_run_survives_a_reload_and_replays_from_disk(slug, visit, new_tab, tmp_path):
-    tab = visit(slug)
+@pytest.mark.parametrize("slug", [slug for slug in LESSONS if slug not in SEEN_IN_SNAPSHOTS])
+def test_a_lesson_replays_from_disk(slug, new_tab, tmp_path):
+    lesson = trained(as_it_opens(slug), 1)
+    (path := tmp_path / "page.html").write_bytes(snapshot(lesson))
+    tab = new_tab(offline=True).go(path.as_uri())
+    expect(tab.shown("loss")).to_have_text(score_text("loss", lesson.scores["loss"]))
+    tab.page.keyboard.press("ArrowLeft")
+    expect(tab.shown("epoch")).to_have_text("0")
+
+
+def test_a_trained_run_survives_a_reload_and_replays_from_disk(visit, new_tab, tmp_path):
+    tab = visit("lab")
     start = tab.shown("loss").inner_text()
     tab.train_past(20)
     epoch, loss = str(tab.epoch), tab.shown("loss").inner_text()
@@ -176,5 +194,4 @@ def test_a_trained_run_survives_a_reload_and_replays_from_disk(slug, visit, new_
     download.value.save_as(tmp_path / "page.html")
     saved = new_tab(offline=True).go((tmp_path / "page.html").as_uri())
     expect(saved.shown("loss")).to_have_text(loss)
-    mark = ("plane", "heat") if slug == "lab" else ("network", "values")
-    assert saved.drawn(*mark) == tab.drawn(*mark)
+    assert saved.drawn("plane", "heat") == tab.drawn("plane", "heat")

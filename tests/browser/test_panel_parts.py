@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 import geoapp
 from geoapp.plots.view import View
-from tests.support.lessons import LAYOUTS
+from tests.support.lessons import LAYOUTS, ONE_OF_EACH_PART
 from tests.support.servers import ROOT, free_port, running
 
 EXAMPLE = ROOT / "examples/panel_app.py"
@@ -99,7 +99,7 @@ def text_of_bias_through(lesson, point):
     return f"b {-lesson.layers[0].W[0] @ point:.2f}"
 
 
-@pytest.mark.parametrize("slug", LAYOUTS)
+@pytest.mark.parametrize("slug", ONE_OF_EACH_PART)
 def test_every_picture_is_painted_alone_and_follows_a_change_of_shape(open_app, slug):
     tab = open_app(f"pictures?lesson={slug}", len(LAYOUTS[slug].pictures))
     wait_for_rows(tab, "Network", "rings", 0)
@@ -216,10 +216,9 @@ def test_cards_of_one_lesson_agree_and_leave_no_watcher(open_app):
     says(counter, "watchers 0; running False")
 
 
-@pytest.mark.parametrize("slug", ["logic", "lab"])
-def test_each_card_works_alone_and_fills_its_space(open_app, slug):
-    tab = open_app(f"cards?each={slug}")
-    expect(tab.page.locator(".app.ready")).to_have_count(len(LAYOUTS[slug].cards), timeout=60_000)
+def test_each_card_works_alone_and_fills_its_space(open_app):
+    tab = open_app("cards?each=lab")
+    expect(tab.page.locator(".app.ready")).to_have_count(len(LAYOUTS["lab"].cards), timeout=60_000)
     for name in ("network", "plane", "loss"):
         picture = tab.page.locator(f".only-{name} [data-picture][data-painted]:visible")
         expect(picture).to_have_count(1)

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.gestures import open_menu, place, rows, settled, step, tap
-from tests.support.lessons import LAYOUTS
+from tests.support.lessons import LAYOUTS, ONE_OF_EACH_PART
 from tests.support.servers import GEOAPP, ROOT
 from tests.support.tours import at_rest
 
@@ -61,7 +61,7 @@ def test_every_card_on_show_has_a_button_that_enlarges_it(visit):
         tab.button("Close").click()
 
 
-@pytest.mark.parametrize("slug", LAYOUTS)
+@pytest.mark.parametrize("slug", ONE_OF_EACH_PART)
 def test_chosen_cards_fill_a_small_frame_without_scrolling(new_tab, server, slug):
     main = LAYOUTS[slug].usual[0]
     tab = notes(new_tab, server, frame(f"{slug}?cards={main},bar"))

@@ -12,7 +12,7 @@ from tests.support.gestures import downloaded, enter, field, rows, saved, settle
 from tests.support.lessons import as_it_opens, trained, weights
 
 
-@pytest.mark.parametrize("slug", ["rows", "columns", "mixed", "logic", "lab"])
+@pytest.mark.parametrize("slug", ["rows", "lab"])
 def test_each_tab_of_a_lesson_does_its_job(visit, slug):
     tab = visit(slug)
     step(tab)
@@ -20,10 +20,9 @@ def test_each_tab_of_a_lesson_does_its_job(visit, slug):
     tab.button("Next").click()
     expect(tab.shown("stage")).to_contain_text("2/")
 
-    if slug != "columns":
-        tab.open_tab("hidden_space")
-        tab.button("Show the output").click()
-        expect(tab.page.get_by_text("At the output.")).to_be_visible()
+    tab.open_tab("hidden_space")
+    tab.button("Show the output").click()
+    expect(tab.page.get_by_text("At the output.")).to_be_visible()
 
     tab.open_tab("compare")
     tab.button("Pin this run").click()

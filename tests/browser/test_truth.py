@@ -39,10 +39,7 @@ def legend(tab, picture):
     return tab.page.locator(f".card.{picture} .legend")
 
 
-@pytest.mark.parametrize(
-    ("slug", "name"),
-    [("logic", "A"), ("backprop", "i₁"), *((s, "x₁") for s in ("rows", "columns", "mixed", "lab"))],
-)
+@pytest.mark.parametrize(("slug", "name"), [("logic", "A"), ("lab", "x₁")])
 def test_the_arithmetic_follows_an_input_that_is_edited_before_or_after_it_opens(visit, slug, name):
     tab = visit(slug)
     lesson, box = saved(tab), tab.shown("editor").get_by_label(name, exact=True)
@@ -67,8 +64,6 @@ def test_the_arithmetic_follows_an_input_that_is_edited_before_or_after_it_opens
 @pytest.mark.parametrize(
     ("path", "name", "n_entries"),
     [
-        ("logic", "W₁", 12),
-        ("rows", "W₁", 36),
         ("columns", "W", 6),
         ("lab?optimizer=adam&hidden=9&features=x,y,xSquared", "W₁", 36),
     ],

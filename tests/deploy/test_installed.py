@@ -10,7 +10,6 @@ import tomllib
 import venv
 from pathlib import Path
 
-import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -54,9 +53,20 @@ def install(source, folder):
     return shutil.which("geoapp", path=paths["scripts"])
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_it_trains_exports_and_serves(source, new_tab, tmp_path):
-    geoapp = install(source(tmp_path), tmp_path)
+def shipped_files(package):
+    paths = (path for path in package.rglob("[!.]*") if path.is_file() and path.suffix != ".pyc")
+    return {path.relative_to(package) for path in paths}
+
+
+def test_an_installation_from_git_has_every_file(tmp_path):
+    geoapp = install(git_url(tmp_path), tmp_path)
+    [package] = tmp_path.glob("env/**/site-packages/geoapp")
+    assert shipped_files(package) == shipped_files(ROOT / "geoapp")
+    assert json.loads(run(geoapp, "train", "logic", "--json", cwd=tmp_path))["status"] == "solved"
+
+
+def test_a_wheel_trains_exports_and_serves(new_tab, tmp_path):
+    geoapp = install(wheel(tmp_path), tmp_path)
 
     assert json.loads(run(geoapp, "train", "logic", "--json", cwd=tmp_path))["status"] == "solved"
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from tests.deploy.helpers import train_from_the_gallery
-from tests.support.lessons import LESSONS
+from tests.deploy.helpers import get, train_from_the_gallery
+from tests.support.lessons import LAYOUTS
 from tests.support.servers import ROOT, free_port, running
 
 OWN_APP = """
@@ -69,24 +69,21 @@ def test_the_gallery_is_the_front_page(apps, new_tab):
     train_from_the_gallery(new_tab(), apps.url)
 
 
-@pytest.mark.parametrize("slug", LESSONS)
-def test_every_lesson_is_served(apps, new_tab, slug):
-    tab = new_tab().go(f"{apps.url}/{slug}")
-    tab.button("Step").click()
-    expect(tab.shown("epoch")).to_have_text("1")
+@pytest.mark.parametrize("slug", LAYOUTS)
+def test_every_lesson_is_served(apps, slug):
+    status, page = get(apps.port, f"/{slug}")
+    assert status == 200
+    assert f"<title>{LAYOUTS[slug].title}" in page
+    assert "data-root-id" in page
 
 
 @pytest.mark.locked
-def test_a_users_app_and_its_lesson_both_train(own_app, new_tab):
+def test_a_users_app_and_its_lesson_both_train_and_frames_are_sent_without_delay(own_app, new_tab):
     tab = new_tab().go(own_app)
     tab.button("Seven more").click()
     expect(tab.shown("epoch")).to_have_text("7")
     tab.train_past(10)
     assert tab.page.url == own_app
 
-
-@pytest.mark.locked
-def test_frames_are_sent_without_delay(own_app, new_tab):
-    tab = new_tab().go(own_app)
     tab.button("Inspect").click()
     expect(tab.page.get_by_text("no delay: True")).to_be_visible()

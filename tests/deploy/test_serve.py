@@ -125,10 +125,10 @@ def configured():
         yield started
 
 
-@pytest.mark.parametrize("ending", ["", "/"])
-def test_the_prefix_leads_to_the_lessons(configured, new_tab, ending):
+def test_the_prefix_leads_to_the_lessons(configured, new_tab):
     assert announced(configured) == f"{configured.url}/cs101/geometry/"
-    train_from_the_gallery(new_tab(), f"{configured.url}/cs101/geometry{ending}")
+    train_from_the_gallery(new_tab(), f"{configured.url}/cs101/geometry")
+    assert get(configured.port, "/cs101/geometry/")[0] == 200
 
 
 def test_liveness_is_under_the_prefix(configured):
@@ -178,6 +178,7 @@ def test_a_page_that_cannot_connect_says_so(server, new_tab):
     tab = new_tab()
     tab.page.route_web_socket("**/ws", lambda socket: socket.close())
     tab.go(f"{server.url}/rows", lesson=False)
+    tab.page.evaluate("for (const wait of document.getAnimations()) wait.finish()")
     expect(tab.page.get_by_role("alert")).to_contain_text("no live connection")
     tab.faults.clear()  # Bokeh reports it on the console too.
 
@@ -187,7 +188,7 @@ def test_a_page_that_cannot_connect_says_so(server, new_tab):
 @pytest.mark.parametrize("stop", ["SIGTERM", "Ctrl+C"])
 def test_it_stops_cleanly_while_a_visitor_trains(workers, stop, new_tab):
     with geoapp_server("--workers", str(workers)) as server:
-        tab = new_tab().go(f"{announced(server)}rows")
+        tab = new_tab().go(f"{announced(server)}logic?cards=bar&hidden=")
         tab.button("Train").click()
         expect(tab.shown("epoch")).not_to_have_text("0")
         parent = psutil.Process(server.process.pid)

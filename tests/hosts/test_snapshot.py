@@ -56,7 +56,10 @@ def test_the_largest_lab_fits_in_8_mb_with_a_picture_of_each_unit():
 
 
 @pytest.mark.parametrize("start", STARTS)
-def test_each_frame_of_a_steered_run_is_as_it_was_seen_even_after_a_reload(clock, start):
+def test_each_frame_of_a_steered_run_is_as_it_was_seen_even_after_a_reload(
+    clock, monkeypatch, start
+):
+    monkeypatch.setattr("geoapp.hosts.snapshot.answers.GROUP_BYTES", 0)  # No tap is replayed here.
     author, seen = Visitor(STARTS[start]()), []
     lesson = author.lesson
     for change in ({}, {"learning_rate": lesson.learning_rate / 2}):
@@ -85,13 +88,13 @@ def test_repeated_exports_hold_on_to_no_memory():
     snapshot(lesson)  # Fills the caches.
     tracemalloc.start()
     try:
-        for _ in range(10):
+        for _ in range(3):
             snapshot(lesson)
         gc.collect()
         held, _ = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    assert held < 50_000
+    assert held < 30_000
 
 
 def test_a_closed_page_and_its_unfinished_export_are_freed(clock):

@@ -28,14 +28,14 @@ NEEDS = {
     "results": {"dataset": "reg-plane"},
 }
 
-every_picture = pytest.mark.parametrize(
-    ("slug", "picture"),
-    [
-        pytest.param(slug, picture, id=f"{slug}-{name}")
-        for slug, layout in LAYOUTS.items()
-        for name, picture in layout.pictures.items()
-    ],
-)
+PICTURES = [(slug, each) for slug, layout in LAYOUTS.items() for each in layout.pictures.values()]
+# Rendering is slow, so a picture that lessons share is rendered for the first of them.
+DISTINCT = list({id(picture): (slug, picture) for slug, picture in reversed(PICTURES)}.values())
+
+
+def each_of(pictures):
+    ids = [f"{slug}-{picture.name}" for slug, picture in pictures]
+    return pytest.mark.parametrize(("slug", "picture"), pictures, ids=ids)
 
 
 def where_it_applies(slug, picture):
@@ -58,7 +58,7 @@ def painted(figure):
     return data, figure.x_range.start, figure.x_range.end, figure.y_range.start, figure.y_range.end
 
 
-@every_picture
+@each_of(DISTINCT)
 def test_a_picture_follows_the_lesson_in_each_of_its_renderings(slug, picture):
     lesson, view = where_it_applies(slug, picture)
     shown = picture.view(lesson, view)
@@ -130,7 +130,7 @@ def test_a_lesson_does_not_keep_a_picture_alive():
     assert not lesson.param.watchers.get("network", {}).get("value")
 
 
-@every_picture
+@each_of(DISTINCT)
 def test_a_pages_figure_has_no_tools_and_for_each_mark_one_source_with_its_columns(slug, picture):
     (figure,) = Document.from_json(empty_figure(picture)["doc"]).roots
     assert not figure.tools
@@ -140,7 +140,7 @@ def test_a_pages_figure_has_no_tools_and_for_each_mark_one_source_with_its_colum
     )
 
 
-@every_picture
+@each_of(PICTURES)
 def test_a_drawing_fills_every_column_that_its_marks_use(slug, picture):
     lesson, view = where_it_applies(slug, picture)
     for drawing in picture.drawings:

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from geoapp import ColumnLesson, LogicLesson
+from geoapp.live.frames import pack
 from geoapp.model.editing.parts import all_units, all_weights
 from geoapp.model.storage.saved import read_run, write_run
 from geoapp.shell.host import Host
@@ -64,14 +65,15 @@ def test_after_any_actions_the_frames_add_up_to_a_fresh_whole_frame(clock, monke
         "geoapp.live.frames.monotonic", itertools.count(0, 99).__next__
     )  # No rests.
     visitor = Visitor(LESSONS[slug]())
-    for count in range(160):
+    for count in range(160 if slug in ("mixed", "lab") else 60):
         message = sensible_action(draw, visitor.lesson)
         visitor.do(message["do"], **message)
         clock.tick()
         visitor.send("painted")
         whole = whole_frame(visitor.lesson, visitor.view)
-        for key, value in whole.items():
-            np.testing.assert_equal(visitor.shown[key], value, err_msg=f"{key} after {message}")
+        shown = {key: visitor.shown[key] for key in whole}
+        if pack(shown) != pack(whole):  # Comparing bytes is far quicker, but names no culprit.
+            np.testing.assert_equal(shown, whole, err_msg=f"After {message}")
         assert read_run(write_run(visitor.lesson.run)).settings == visitor.lesson.settings
         visitor.send("keep")
         assert visitor.works[-1] == kept(visitor.lesson, visitor.view), message

@@ -26,22 +26,34 @@ from tests.support.workbooks import workbook
 
 # A click from Playwright waits for two paints, and a hundred of them would take many seconds.
 PRESS = "(button, times) => { while (times--) button.click(); }"
+AT_LENGTH = ("logic", "lab")
 
 
 def assert_same_weights(lesson, twin):
     np.testing.assert_allclose(weights(lesson), weights(twin), rtol=0, atol=1e-9)
 
 
-@pytest.mark.parametrize("slug", LESSONS)
-def test_a_lesson_trains_to_the_servers_weights_and_can_be_edited(slug, lesson_tab):
-    tab, twin = lesson_tab(slug), as_it_opens(slug)
-    start = rows(tab, "network", "edges")
-    tab.button("Step").evaluate(PRESS, 100)
-    expect(tab.shown("epoch")).to_have_text("100")
-    for _ in range(100):
+def step_beside_python(tab, slug, epochs):
+    """Return the lesson that has taken the same steps here."""
+    twin, start = as_it_opens(slug), rows(tab, "network", "edges")
+    tab.button("Step").evaluate(PRESS, epochs)
+    expect(tab.shown("epoch")).to_have_text(str(epochs))
+    for _ in range(epochs):
         twin.train(1)
     assert_same_weights(saved(tab), twin)
     assert rows(tab, "network", "edges") != start
+    return twin
+
+
+@pytest.mark.parametrize("slug", [slug for slug in LESSONS if slug not in AT_LENGTH])
+def test_a_lesson_steps_to_the_servers_weights(slug, lesson_tab):
+    step_beside_python(lesson_tab(slug), slug, 2)
+
+
+@pytest.mark.parametrize("slug", AT_LENGTH)
+def test_a_lesson_trains_to_the_servers_weights_and_can_be_edited(slug, lesson_tab):
+    tab = lesson_tab(slug)
+    twin = step_beside_python(tab, slug, 100)
 
     tap(tab, "network", "edges", "1:0:0", along=0.7)
     name = selected(tab).inner_text().removeprefix("Weight ")

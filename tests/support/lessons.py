@@ -10,6 +10,8 @@ LESSONS = lessons()
 LAYOUTS = {slug: layout_of(slug) for slug in LESSONS}
 FOUR = ("rows", "columns", "mixed", "logic")
 GEOMETRY = FOUR[:3]
+# The last lesson of each part of the course, for a test that is too dear to run on every lesson.
+ONE_OF_EACH_PART = tuple({layout.part: slug for slug, layout in LAYOUTS.items()}.values())
 
 
 def state(lesson):
