@@ -10,14 +10,9 @@ from geoapp.plots import palette
 from geoapp.plots.marks import Dots, Drawn, Key, Labels, Paths, Segments, drawing, resting
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
-from geoapp.plots.wording import listed
+from geoapp.plots.wording import listed, power_of_ten
 
 LEFT, RIGHT, BOTTOM, TOP = 0.16, 0.97, 0.16, 0.92  # Of the plot, in a picture of size 1.
-RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def power_of_ten(exponent: int) -> str:
-    return "10" + str(exponent).translate(RAISED) if exponent else "1"
 
 
 def _decades(sizes: Array) -> Array:

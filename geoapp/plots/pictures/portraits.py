@@ -120,7 +120,7 @@ def pair(lesson: Lesson, view: View) -> Drawn:
     sides = [(view.pinned, _portrait(view.pinned), 0.0), (lesson, _portrait(lesson), 1.05)]
     drawn = drawn_at([(shown, each, np.array([left, 0])) for shown, each, left in sides], 1)
     drawn["names"] = {"x": [0.5, 1.55], "y": [1.06, 1.06], "text": ["Pinned", "Now"]}
-    outlines = []
+    outlines, samples = [], []
     for shown, portrait, left in sides:
         if (Y := portrait.outputs) is None or not shown.plane.exists:
             outlines.append(shapes.BREAK)
@@ -130,7 +130,9 @@ def pair(lesson: Lesson, view: View) -> Drawn:
         outlines.append(shapes.boundary(PAIR, Y if is_many else shown.plane.leaning(Y)))
         seen, grid = shown.plane.project(shown.train_points[rows]), shown.plane.grid
         placed = ((seen - grid.low) / grid.span).clip(0, 1) + np.array([left, 0])
-        _extend(drawn, "samples", data_dots(shown, placed, rows, 4))
+        samples.append(data_dots(shown, placed, rows, 4))
+    if samples:
+        drawn["samples"] = {key: np.hstack([each[key] for each in samples]) for key in samples[0]}
     twice = np.concatenate([outlines[0], outlines[0] + [1.05, 0]])
     return drawn | {
         "boundaries": paths(twice, line_color=[palette.CLASSES[2]] * 2),
@@ -141,20 +143,6 @@ def pair(lesson: Lesson, view: View) -> Drawn:
 def _portrait(lesson: Lesson) -> Portrait:
     path = np.array([run.progress.network.theta for run in lesson.timeline.runs])
     return lesson.plane.portrait(lesson.network, path, PAIR.n)
-
-
-def _extend(drawn: Drawn, mark: str, more: Columns) -> None:
-    before = drawn.get(mark)
-    drawn[mark] = (
-        more
-        if before is None
-        else {
-            key: np.concatenate([before[key], rows])
-            if isinstance(rows, np.ndarray)
-            else before[key] + rows
-            for key, rows in more.items()
-        }
-    )
 
 
 def describe_pair(lesson: Lesson, view: View) -> str:

@@ -12,10 +12,10 @@ from geoapp.plots import palette, shapes
 from geoapp.plots.marks import Dots, Drawn, Labels, Paths, Segments, dots, drawing, paths
 from geoapp.plots.pictures.many_runs_layout import HEIGHT, LEFT, LINE, RIGHT, RunsLayout
 from geoapp.plots.view import View
+from geoapp.plots.wording import power_of_ten
 
 TRAINING: dict[str, Any] = {"fill_color": palette.INK, "line_color": None}
 TEST: dict[str, Any] = {"fill_color": palette.ACCENT, "line_color": None, "marker": "diamond"}
-RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def sheet_of(survey: Survey) -> RunsLayout:
@@ -63,7 +63,7 @@ def _number(value: float) -> str:
         return f"{value:.4g}"
     digits, power = f"{value:.1e}".split("e")
     factor = "" if digits == "1.0" else f"{float(digits):g}·"
-    return f"{factor}10{str(int(power)).translate(RAISED)}"
+    return factor + power_of_ten(int(power))
 
 
 @drawing(

@@ -4,7 +4,6 @@ import { closest, findAll, focusedIn, isTyped } from "geoapp/page/dom.js";
 /** @param {HTMLElement} app @param {GlobalEventHandlers} listenOn @param {Store} store */
 export function attachEnlarging(app, listenOn, store) {
   const { signal } = store;
-  let touched = ""; // The card that was last pressed.
 
   /** How much its words grow. Few browsers can divide one length by another in CSS. */
   function measure() {
@@ -24,22 +23,17 @@ export function attachEnlarging(app, listenOn, store) {
     else if (document.fullscreenElement) document.exitFullscreen();
   }
 
-  /** The card under the mouse, or with the focus, or last pressed, or else the main picture. */
+  /** The card under the mouse, or with the focus, or else the main picture. */
   function meant() {
     const cards = findAll(app, ".card[data-card]:not([data-card=text])").filter((card) => card.offsetWidth);
-    const named = (/** @type {string} */ name) => cards.find((card) => card.dataset.card === name);
     const card =
       cards.find((each) => each.matches(":hover")) ??
       cards.find((each) => each.contains(focusedIn(app))) ??
-      named(touched) ??
-      named(store.values.step_lead || "plane") ??
+      cards.find((each) => each.dataset.card === (store.values.step_lead || "plane")) ??
       cards[0];
     return card?.dataset.card ?? "";
   }
 
-  app.addEventListener("pointerdown", (event) => {
-    touched = closest(event, ".card[data-card]")?.dataset.card ?? touched;
-  });
   app.addEventListener("click", (event) => {
     const name = closest(event, "[data-enlarge]")?.dataset.enlarge;
     if (name !== undefined) enlarge(name);
