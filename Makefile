@@ -2,17 +2,19 @@ PYTHON ?= python3
 VENV ?= .venv
 SEATS ?= 100
 QUICK = tests/nn tests/live tests/model tests/shell/test_page.py
+# Three workers fill two cores, since a test in a browser often waits. tests/conftest.py orders the files.
+PARALLEL = -n 3 --dist loadfile --no-loadscope-reorder
 BIN = $(VENV)/bin
 LOCKED = .venv-locked
 IMAGE_PYTHON = $(shell sed -n 's/^ARG BASE=python:\([0-9.]*\).*/\1/p' Dockerfile)
 
-.PHONY: run test quick test-locked image-python test-container test-engines lock lint benchmark classroom
+.PHONY: run test quick test-locked locked-environment image-python test-container test-engines lock lint benchmark classroom
 
 run: $(VENV)/installed
 	$(BIN)/geoapp serve $(ARGS)
 
 test: $(VENV)/browser
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest $(PARALLEL) $(ARGS)
 
 # No browser and no server: about a minute.
 quick: $(VENV)/developing
@@ -20,11 +22,13 @@ quick: $(VENV)/developing
 
 # The tests that lean most on Panel and Bokeh, with the image's versions. PYTHON must be the image's.
 # Only their files are collected, since others need PyTorch.
-test-locked:
+test-locked: locked-environment
+	$(LOCKED)/bin/pytest $(PARALLEL) -m locked \
+		$$(grep -rl --include='test_*.py' mark.locked tests) $(ARGS)
+
+locked-environment:
 	$(PYTHON) -m venv --clear $(LOCKED)
 	$(LOCKED)/bin/python -m pip install --quiet --requirement requirements.lock --editable '.[dev]'
-	$(LOCKED)/bin/pytest -n 2 --dist loadfile -m locked \
-		$$(grep -rl --include='test_*.py' mark.locked tests) $(ARGS)
 
 image-python:
 	@echo $(IMAGE_PYTHON)

@@ -23,6 +23,19 @@ def pytest_configure():
     compileall.compile_dir(ROOT / "geoapp", quiet=2)
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Put the slow files first, so that the workers end together.
+
+    The very first builds the site, so that no other worker has to wait for it.
+    """
+    users = {
+        name: {item.path for item in items if name in item.fixturenames}
+        for name in ("built", "browser")
+    }
+    items.sort(key=lambda item: [item.path not in files for files in users.values()])
+
+
 def pytest_collection_finish():
     """Spares every later collection of garbage a walk through the libraries."""
     gc.freeze()
