@@ -39,6 +39,12 @@ def look(default: object, doc: str, read: Conversion, write: Conversion = lambda
     return declared
 
 
+def _read_switch(value: object, lesson: Lesson) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"It must be true or false, without quotes, not {quote(value)}.")
+    return value
+
+
 def _read_parts(names: object, lesson: Lesson) -> tuple[Part, ...]:
     parts, listed = lesson.notation.parts, names if isinstance(names, list) else [names]
     for name in listed:
@@ -113,6 +119,7 @@ class Looks(param.Parameterized):
         "The hidden space's place between the input (0) and the output (1).",
         lambda value, _: read_number(value, "It", 0, 1),
     )
+    trail: bool = look(False, "Whether the selected unit shows where it has been.", _read_switch)
     tapped: tuple[Part, ...] = look(
         (), "The last two parts that were tapped, latest first.", _read_parts, _write_parts
     )

@@ -28,6 +28,7 @@ from geoapp.plots.marks import (
     resting,
 )
 from geoapp.plots.picture import Picture, perceptron
+from geoapp.plots.pictures.arithmetic_overlay import walk
 from geoapp.plots.pictures.diagram_layout import ROOM, Plan, for_tips, named, printed, weight_table
 from geoapp.plots.pictures.edges import edges
 from geoapp.plots.view import View
@@ -208,8 +209,8 @@ def describe_network(lesson: Lesson, view: View) -> str:
 NETWORK = Picture(
     "network",
     "Network",
-    (resting(edges(plan)), units, DETAILS, resting(labels)),
-    upper=(*units.marks, *DETAILS.marks, *labels.marks),
+    (resting(edges(plan)), units, DETAILS, resting(labels), walk(plan)),
+    upper=(*units.marks, *DETAILS.marks, *labels.marks, "deltas"),
     extent=lambda lesson, view: (0, 1, 0, 1),
     square=False,
     legend=(*SIGNS, GLOW),

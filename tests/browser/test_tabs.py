@@ -61,6 +61,9 @@ def test_a_drag_and_a_key_rewind_and_training_again_gives_the_same_run(visit):
     tab = visit("mixed?speed=500")
     step(tab, 6)
     end = weights(saved(tab))
+    tap(tab, "network", "neurons", "1:0")
+    tab.button("Trail").click()
+    assert len(rows(tab, "plane", "trail")) > 1
     tab.drag("loss", (6, 0.1), (3, 0.1))
     expect(tab.shown("epoch")).to_have_text("3")
     tab.page.keyboard.press("ArrowLeft")

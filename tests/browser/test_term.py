@@ -49,21 +49,39 @@ def test_each_week_has_its_own_work_progress_and_file(term, new_tab, tmp_path):
     assert hand_in_all(tab, folder / "week10", tmp_path) == ("week10-hand-in.json", 1, [])
 
 
+def paste(page, text):
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.keyboard.press("ControlOrMeta+v")
+
+
 def expect_cells(boxes, texts):
     for box, text in zip(boxes.all(), texts, strict=True):
         expect(box).to_have_value(text)
 
 
-def test_a_grid_is_typed_kept_and_marked(term, new_tab, tmp_path):
-    (folder, url), tab = term, new_tab()
+def test_a_grid_is_typed_pasted_kept_and_marked(term, new_tab, tmp_path):
+    (folder, url), tab = term, new_tab(permissions=["clipboard-read", "clipboard-write"])
     page = tab.go(f"{url}/backprop?exercise=week3/grids").page
     matrix, vector = page.locator(".question").all()
     boxes, keys = matrix.get_by_role("textbox"), page.keyboard
-    boxes.first.focus()
+    boxes.last.focus()
+    for text, cells in {
+        "1\t2,5\r\n3\t4\r\n": ["1", "2,5", "3", "4"],
+        "array([[ 5., -6.],\n       [ 7.,  8e-3]])": ["5.", "-6.", "7.", "8e-3"],
+        "[1,2;3,4]": ["1", "2", "3", "4"],
+        r"\begin{bmatrix} 4 & 3 \\ 2 & 1 \end{bmatrix}": ["4", "3", "2", "1"],
+        "0,5 1 / 2 - 3 25 %": ["0,5", "1/2", "-3", "25%"],
+    }.items():
+        paste(page, text)
+        expect_cells(boxes, cells)
+    paste(page, "1 2 3")
+    expect(tab.shown("notice")).to_contain_text("do not fit")
+
+    boxes.first.select_text()
     keys.type("0.082\n0,083\n-0.0226\n-0.0227\n")
     expect(matrix).to_contain_text("Noted as [0.082, 0.083; −0.0226, −0.0227].")
     keys.press("Tab")
-    keys.press("Enter")
+    keys.press("ArrowDown")
     keys.type("1; 2\n")
     expect(vector).to_contain_text("Entry 2: “1; 2” is not a number.")
     settled(tab).page.reload()

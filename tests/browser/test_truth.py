@@ -56,6 +56,7 @@ def test_the_arithmetic_follows_an_input_that_is_edited_before_or_after_it_opens
     walk_to_the_last_update(tab)
     expect(tab.shown("formulas").locator("math")).to_have_count(0)
     expect(tab.button("Take this update")).to_be_hidden()
+    assert not tab.drawn("network", "deltas")["x"]
     tab.button("Go to the nearest example").click()
     expect(tab.shown("no_target")).to_be_hidden()
     expect(tab.button("Take this update")).to_be_visible()

@@ -60,6 +60,7 @@ def test_the_chart_has_each_seeds_losses_and_their_medians_over_the_values_pictu
     middles = (drawn["tiles"]["left"] + drawn["tiles"]["right"]) / 2
     assert middles.reshape(2, 3).mean(axis=1) == pytest.approx(drawn["training"]["xs"][0, :2])
     assert drawn["settings"]["text"] == ["1", "6"]
+    assert drawn["seeds"]["text"] == ["1–3"]
 
 
 def test_diverged_runs_are_marked_and_stay_out_of_the_scale():

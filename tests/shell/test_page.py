@@ -43,7 +43,7 @@ def sensible_action(draw, lesson):
             *[{"do": "drag", **held, "part": part, "gesture": 1, **ends}] * 4,
             *[{"do": "edit", "name": part, "value": draw.choice([0, 0.5, -3, 1e6])}] * 2,
             {"do": "select", "value": part},
-            *({"do": do} for do in ("back", "restart", "pin", "fix", "apply_weights")),
+            *({"do": do} for do in ("back", "restart", "trail", "pin", "fix", "apply_weights")),
             {"do": draw.choice(["blank_canvas", "start_over", "make_exercise", "save"])},
             *({"do": do, "value": draw.randrange(8)} for do in ("stage", "example", "open_seed")),
             *[{"do": "tab", "value": tab}] * 3,

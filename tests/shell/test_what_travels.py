@@ -81,9 +81,9 @@ def test_a_link_a_saved_run_and_an_exercise_show_what_their_author_saw(clock, tm
         lesson, kind = author.lesson, type(author.lesson)
         cards = LAYOUTS[lesson.slug].cards.keys() & {"plane", "network", "results", "hidden_space"}
         cards |= {"arithmetic", "editor"}
-        # A link holds no other run and no earlier epochs, so it draws no path.
+        # A link holds no other run and no earlier epochs, so it draws no trail and no path.
         cards -= {"plane"} if start == "descent" else set()
-        author.view.pinned = None
+        author.view.param.update(pinned=None, trail=False)
         author.do("copy_link")
         if author.shown["notice"] == "":
             reader = Visitor(kind(), address=author.shown["copy"])

@@ -36,6 +36,7 @@ from geoapp.plots.pictures.vector_sum import (
     output,
     reach,
     targets,
+    trails,
 )
 from geoapp.plots.view import View
 
@@ -105,7 +106,7 @@ def named_columns(lesson: Lesson, view: View) -> Drawn:
 OUTPUT = Picture(
     "plane",
     r"Output: $y = \sum_i x_i \unit{w^{(i)}}$",
-    (backdrop, span, images, targets, straight_sum, output, beyond, named_columns),
+    (backdrop, span, images, targets, trails, straight_sum, output, beyond, named_columns),
     extent,
     axes=lambda lesson, view: lesson.notation.units[-1],
     legend=(

@@ -25,6 +25,7 @@ from geoapp.plots.marks import (
     segments,
 )
 from geoapp.plots.picture import Picture
+from geoapp.plots.pictures.arithmetic_overlay import walk
 from geoapp.plots.pictures.diagram_layout import Plan
 from geoapp.plots.pictures.edges import edges
 from geoapp.plots.view import View
@@ -216,8 +217,9 @@ DIAGRAM = Picture(
         frames,
         resting(dropped, BLINK),
         resting(details),
+        walk(plan),
     ),
-    upper=(*tiles.marks, *frames.marks, *dropped.marks, *details.marks),
+    upper=(*tiles.marks, *frames.marks, *dropped.marks, *details.marks, "deltas"),
     extent=lambda lesson, view: (*sides(lesson), 0, 1),
     square=False,
     captioned=True,

@@ -200,6 +200,7 @@ PLANE = Picture(
     (
         surface,
         samples,
+        also_after(row_lines.trail, "probe", "plot"),
         replace(LINES, draw=unit_lines),
         also_after(plane.probe, "plot"),
     ),

@@ -179,7 +179,7 @@ def describe_corners(lesson: LogicLesson, view: View) -> str:
 SQUARE = Picture(
     "plane",
     "The square of inputs",
-    (plane.field(palette.HEAT), outline, row_lines.rows(alpha=0.9), corners),
+    (plane.field(palette.HEAT), outline, row_lines.trail, row_lines.rows(alpha=0.9), corners),
     axes=plane.axes,
     legend=(*CORNERS, Key("heat", "ink", "1", before="0")),
     hint="Tap a corner to test it. Drag a unit's line.",

@@ -1,5 +1,6 @@
 """Two ways to hold one matrix: by its rows in the input plane, and its columns in the output."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.model.editing import lines
 from geoapp.model.editing.notation import subscript
+from geoapp.nn.network import Layer
 from geoapp.plots import framing, palette, shapes
 from geoapp.plots.gestures import Drag, OnDrag, select
 from geoapp.plots.marks import (
@@ -14,6 +16,7 @@ from geoapp.plots.marks import (
     Areas,
     Dots,
     Drawn,
+    Paths,
     Segments,
     dots,
     drawing,
@@ -24,7 +27,7 @@ from geoapp.plots.pictures.vector_sum import COLUMN_TIP, last_units
 from geoapp.plots.plane import unit_columns
 from geoapp.plots.view import View
 
-from .figures import FRAMED, INPUTS, Window, directions, names, outputs
+from .figures import FAR, FRAMED, INPUTS, Window, directions, names, outputs
 from .lesson import MatrixLesson
 from .maps import LEFT, morphed, product
 
@@ -185,6 +188,30 @@ def row_grips(lesson: MatrixLesson, view: View) -> Drawn:
             name=units, u=W[:, 0], v=W[:, 1],
         ),
     }  # fmt: skip
+
+
+@drawing(
+    "network", "trail",
+    trails=Paths(focus=True, line_color=VARIES, line_width=2.5, line_dash=[2, 3]),
+)  # fmt: skip
+def row_trails(lesson: MatrixLesson, view: View) -> Drawn:
+    return _trails(lesson, view, 1, lambda layers: _feet(layers[0].W))
+
+
+@drawing("network", "trail", **row_trails.marks)
+def column_trails(lesson: MatrixLesson, view: View) -> Drawn:
+    return _trails(lesson, view, len(lesson.layers) - 1, lambda each: each[-1].b + each[-1].W.T)
+
+
+def _trails(
+    lesson: MatrixLesson, view: View, layer: int, places: Callable[[Sequence[Layer]], Array]
+) -> Drawn:
+    """Draw where the handles of a layer's units have been."""
+    if not view.trail:
+        return {}
+    parts, colours = unit_columns(lesson.sizes, layer)
+    past = np.stack([places(run.progress.network.layers) for run in lesson.timeline.runs], axis=1)
+    return {"trails": paths(past.clip(-FAR, FAR), part=parts, line_color=colours)}
 
 
 @drawing(

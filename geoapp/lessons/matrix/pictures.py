@@ -172,7 +172,7 @@ BEFORE = Picture(
     "before",
     "Before: $x$",
     (
-        unmoved, handles.row_lines, basis, inputs, overlays(after=False),
+        unmoved, handles.row_lines, basis, inputs, handles.row_trails, overlays(after=False),
         handles.row_grips, plane.probe,
     ),
     axes=plane.axes,
@@ -186,7 +186,7 @@ AFTER = Picture(
     "After: $y$",
     (
         backdrop, image, target, pairs, handles.levels_after, overlays(after=True), output,
-        handles.columns,
+        handles.column_trails, handles.columns,
     ),
     lambda lesson, view: outputs(lesson, view).extent,
     axes=lambda lesson, view: lesson.notation.units[-1],

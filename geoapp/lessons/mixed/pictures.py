@@ -36,6 +36,7 @@ from geoapp.plots.pictures.vector_sum import (
     output,
     reach,
     targets,
+    trails,
 )
 from geoapp.plots.view import View
 from geoapp.plots.wording import counted, listed, point, region
@@ -136,6 +137,7 @@ CELLS = Picture(
         plane.field(palette.REGIONS),
         cell,
         plane.samples(6.5),
+        row_lines.trail,
         row_lines.rows(alpha=0.85),
         plane.probe,
     ),
@@ -156,7 +158,7 @@ CELLS = Picture(
 OUTPUT = Picture(
     "sum",
     r"Columns: $c + \sum_j h_j \unit{u^{(j)}}$",
-    (backdrop, images, targets, stepping_sum, output, beyond, column_tips),
+    (backdrop, images, targets, trails, stepping_sum, output, beyond, column_tips),
     extent,
     axes=lambda lesson, view: lesson.notation.units[-1],
     legend=(

@@ -104,6 +104,7 @@ LEARNED = Picture(
     (
         plane.field(palette.HEAT),
         plane.samples(4.5),
+        row_lines.trail,
         row_lines.rows(alpha=0.5),
         plane.probe,
     ),

@@ -5,14 +5,15 @@ from collections import Counter
 
 import numpy as np
 
+from geoapp.analysis.many_runs.survey import Survey
 from geoapp.model.lesson import Lesson
 from geoapp.model.reports import score_text
 from geoapp.model.settings import read_whole
 from geoapp.plots import palette
-from geoapp.plots.marks import VARIES, Boxes, Dots, Drawn, Images, Labels, dots, drawing
+from geoapp.plots.marks import VARIES, Boxes, Columns, Dots, Drawn, Images, Labels, dots, drawing
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures import portraits
-from geoapp.plots.pictures.many_runs_layout import HEIGHT, WIDTH
+from geoapp.plots.pictures.many_runs_layout import HEIGHT, LETTER, LINE, WIDTH, RunsLayout
 from geoapp.plots.pictures.trend import sheet_of, trend
 from geoapp.plots.view import View
 from geoapp.plots.wording import counted, listed
@@ -39,6 +40,7 @@ def open_seed(lesson: Lesson, view: View, which: str) -> None:
     badges=Dots(size=VARIES, fill_color=palette.CARD, line_color=None),
     crosses=Dots(size=VARIES, marker="x", line_color=palette.NEGATIVE, line_width=1.3),
     diverged=Labels(text_color=palette.NEGATIVE, text_font_size="18px"),
+    seeds=Labels(text_color=palette.MUTED, text_font_size="11px", text_align="right"),
 )  # fmt: skip
 def gallery(lesson: Lesson, view: View) -> Drawn:
     if (survey := view.survey_of(lesson)) is None:
@@ -70,12 +72,28 @@ def gallery(lesson: Lesson, view: View) -> Drawn:
         "badges": dots(corners, size=[badge] * len(corners)),
         "crosses": dots(corners, size=[badge / 2] * len(corners)),
         "diverged": dots(sheet.centres[diverged], text=["∞"] * int(diverged.sum())),
+        "seeds": _seed_labels(survey, sheet),
     }
 
 
 def _losses(loss: float, test_loss: float) -> str:
     test = "" if math.isnan(test_loss) else f", test loss {score_text('loss', test_loss)}"
     return f"loss {score_text('loss', loss)}{test}"
+
+
+def _seed_labels(survey: Survey, sheet: RunsLayout) -> Columns:
+    """Return a label of the seeds beside each row of tiles, or every few rows if they are close.
+
+    A long seed shows only its last digits.
+    """
+    seeds = [str(s) if s < 10_000 else f"…{s % 1000:03}" for s in survey.sweep.groups[0].seeds]
+    firsts = list(range(0, sheet.n, sheet.across * math.ceil(0.8 * LINE / sheet.pitch)))
+    rows = [seeds[k : k + sheet.across] for k in firsts]
+    places = sheet.centres[firsts] - [sheet.side / 2 + 9, 0]
+    spans = [row[0] if len(row) == 1 else f"{row[0]}–{row[-1]}" for row in rows]
+    worded = [f"seed{'s' * (len(row) > 1)} {span}" for row, span in zip(rows, spans, strict=True)]
+    fitting = (texts for texts in (worded, spans) if max(map(len, texts)) * LETTER <= places[0, 0])
+    return dots(places, text=next(fitting, [row[0] for row in rows]))
 
 
 def describe_runs(lesson: Lesson, view: View) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 from geoapp.arrays import Array
 
 WIDTH, HEIGHT = 360, 288
-LEFT, RIGHT = 48, WIDTH - 2  # The labels of the losses are left of these.
+LEFT, RIGHT = 48, WIDTH - 2  # The labels of the losses and of the seeds are left of these.
 LINE = 15  # The height of a line of text.
 LETTER = 6.4  # The width of a letter.
 LEAST_CHART = 126
@@ -27,12 +27,11 @@ class RunsLayout:
 
     @cached_property
     def column(self) -> float:
-        return (RIGHT - LEFT) / len(self.labels) if self.labels else RIGHT - BUTTON
+        return (RIGHT - LEFT) / len(self.labels) if self.labels else RIGHT - LEFT - BUTTON
 
     @cached_property
     def middles(self) -> Array:
-        left = LEFT if self.labels else 0
-        return left + self.column * (np.arange(max(len(self.labels), 1)) + 0.5)
+        return LEFT + self.column * (np.arange(max(len(self.labels), 1)) + 0.5)
 
     @cached_property
     def label_lines(self) -> int:

@@ -5,6 +5,7 @@ import numpy as np
 from geoapp.model.editing import lines
 from geoapp.model.editing.parts import Part, lit_by
 from geoapp.model.lesson import Lesson
+from geoapp.nn.network import Layer
 from geoapp.plots import palette, shapes
 from geoapp.plots.gestures import Drag, select
 from geoapp.plots.marks import (
@@ -22,6 +23,7 @@ from geoapp.plots.marks import (
 from geoapp.plots.plane import held, unit_columns
 from geoapp.plots.view import View
 
+TRAIL = 32
 # The half-plane is shaded in steps, one for each of these values of tanh, so it shows the ridge.
 RIDGE_STEPS = np.arctanh([-0.7, 0, 0, 0, 0, 0.7])
 
@@ -39,9 +41,9 @@ def move_normal(lesson: Lesson, view: View, drag: Drag) -> None:
     view.anchor = Part(1, unit), foot
 
 
-def _has_lit_row(lesson: Lesson) -> bool:
+def _lit_rows(lesson: Lesson) -> list[Part]:
     lit = lit_by(lesson.selection, lesson.sizes)
-    return any(part.layer == 1 and part.source is None for part in lit)
+    return [part for part in lit if part.layer == 1 and part.source is None]
 
 
 def _half_planes(lesson: Lesson, found: lines.Lines) -> Drawn:
@@ -123,8 +125,33 @@ def rows(alpha: float, shading: float = 0.04, *also: str) -> Drawing:
             "lines": line
             | {"name": lesson.notation.units[1], "u": W[:, 0], "v": W[:, 1], "bias": b},
         }
-        if not (view.lights_alone or _has_lit_row(lesson)):
+        if not (view.lights_alone or _lit_rows(lesson)):
             return drawn
         return drawn | {"line": line} | _half_planes(lesson, found)
 
     return draw
+
+
+@drawing(
+    "network",
+    "selection",
+    "trail",
+    trail=Segments(line_color=VARIES, line_alpha=VARIES, line_width=1.2),
+)
+def trail(lesson: Lesson, view: View) -> Drawn:
+    """Draw where the selected unit's line has been. Older lines are fainter."""
+    lit = _lit_rows(lesson)
+    if not (view.trail and lit) or (mapped := lesson.plane.linear_map()) is None:
+        return {}
+    (A, c), unit = mapped, lit[0].unit
+    past = [run.progress.network.layers[0] for run in lesson.timeline.spread(TRAIL)]
+    W, b = (np.array([layer[k][unit] for layer in past]) for k in range(2))
+    found = lines.lines(lesson, view.anchor_for(lesson), Layer(W @ A, W @ c + b))
+    half = 1.5 * lesson.plane.grid.span * found.along
+    colours = [palette.unit_colour(lit[0], lesson.sizes)] * len(past)
+    fading = np.linspace(0.2, 0.7, len(past))
+    return {
+        "trail": segments(
+            found.foot - half, found.foot + half, line_color=colours, line_alpha=fading
+        )
+    }

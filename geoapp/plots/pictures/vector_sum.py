@@ -18,6 +18,7 @@ from geoapp.plots.marks import (
     Drawn,
     Extent,
     Labels,
+    Paths,
     Segments,
     dots,
     drawing,
@@ -189,3 +190,17 @@ def describe_sum(lesson: Lesson, view: View) -> str:
         f"Arrows go head to tail from {point(joints[0])} to the output {point(joints[-1])}. "
         f"Each is a multiple of a column: {each}."
     )
+
+
+@drawing(
+    "network",
+    "trail",
+    trails=Paths(focus=True, line_color=VARIES, line_width=2.5, line_dash=[2, 3]),
+)
+def trails(lesson: Lesson, view: View) -> Drawn:
+    """Draw where the tip of each column has been."""
+    if not view.trail:
+        return {}
+    parts, colours = last_units(lesson)
+    tips = np.stack([run.progress.network.layers[-1].W.T for run in lesson.timeline.runs], axis=1)
+    return {"trails": paths(tips, part=parts, line_color=colours)}

@@ -87,9 +87,19 @@ def matrices(lesson: Lesson, view: View) -> Frame:
     return {"matrices": render_once("readouts/matrices", blocks=blocks, **layout)}
 
 
-@readout("selection", "notation", "data", "cards", SETTINGS)
+@readout("selection", "notation", "data", "trail", "shown", "cards", SETTINGS)
 def dials(lesson: Lesson, view: View) -> Frame:
-    return {"editor": render("readouts/editor", lesson=lesson, live=view.live, view=view)}
+    values = {"live": view.live, "view": view, "has_trail": _has_trail(lesson, view)}
+    return {"editor": render("readouts/editor", lesson=lesson, **values)}
+
+
+def _has_trail(lesson: Lesson, view: View) -> bool:
+    """Return whether the page draws the selected unit's line or its column."""
+    unit, plane = lesson.selection, lesson.plane
+    if unit is None or not unit.is_unit or "plane" not in view.shown:
+        return False
+    has_line = unit.layer == 1 and plane.exists and plane.linear_map() is not None
+    return has_line or (unit.layer == len(lesson.sizes) - 2 and lesson.sizes[-1] == 2)
 
 
 @action()
@@ -97,5 +107,10 @@ def edit(page: Page, message: Message) -> None:
     page.lesson.edit(message.get("name"), message.get("value"), message.get("gesture"))
 
 
-EDITOR = Card("editor", template="cards/editor", readouts=(dials, numbers), actions=(edit,))
+@action()
+def trail(page: Page, message: Message) -> None:
+    page.view.trail = not page.view.trail
+
+
+EDITOR = Card("editor", template="cards/editor", readouts=(dials, numbers), actions=(edit, trail))
 MATRICES = Card("matrices", "Weights", "cards/matrices", readouts=(matrices, numbers))

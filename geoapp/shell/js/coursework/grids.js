@@ -1,5 +1,5 @@
 // The grid of boxes for a reply that is a vector or a matrix. course/questions/grids.py reads its text.
-import { closest, findAll, targetOf } from "geoapp/page/dom.js";
+import { findAll, targetOf } from "geoapp/page/dom.js";
 
 /** @param {Element} grid */
 const boxesOf = (grid) => findAll(grid, "tbody tr").map((row) => findAll(row, "input", HTMLInputElement));
@@ -26,6 +26,65 @@ function fill(grid, reply) {
   }
 }
 
+/** The rows of a text from a spreadsheet, NumPy, PyTorch, MATLAB or LaTeX. The cells stay as typed.
+ * @param {string} text */
+function rowsIn(text) {
+  const bare = text
+    .replace(/\\(begin|end)\{\w+\}|\$|(\w+\.)?(array|tensor)(?=\()|,\s*(dtype|grad_fn)=[^)]*/g, "")
+    .replace(/^\s*\((.*)\)\s*$/s, "$1");
+  const hasBrackets = bare.includes("[");
+  // NumPy breaks a long row over several lines, so nested brackets alone say where rows end.
+  const lines = bare.split(/\[\s*\[/.test(bare) ? /\]\s*,?\s*\[/ : /\\\\|[;\r\n]/);
+  return lines
+    .map((line) => line.replace(/[[\]]/g, ""))
+    .filter((line) => line.trim())
+    .map((line) => {
+      if (/[\t&]/.test(line)) return line.split(/[\t&]/).map((cell) => cell.trim());
+      // A comma between two digits may be a decimal one, unless nothing else parts the entries.
+      const isList = !/\s/.test(line.trim()) && (hasBrackets || /,.*,|\..*,|,.*[.-]/.test(line));
+      const joined = line
+        .trim()
+        .replace(/\s*([/×*^])\s*/g, "$1")
+        .replace(/(^|\s)([-−])\s+| (?=%)/g, "$1$2");
+      return joined.split(isList ? "," : /,?\s+|,$/).filter(Boolean);
+    });
+}
+
+/** Spread several pasted numbers over the grid. Returns false if they do not fit.
+ * @param {string[][]} rows @param {HTMLInputElement[][]} boxes @param {number} top @param {number} left */
+function spread(rows, boxes, top, left) {
+  const [cells, all] = [rows.flat(), boxes.flat()];
+  const hasShape = rows.length === boxes.length && rows.every((row) => row.length === boxes[0].length);
+  const isList = rows.length === 1 || cells.length === rows.length;
+  const fillsAll = hasShape || (isList && cells.length === all.length);
+  const targets = fillsAll ? all : rows.flatMap((row, i) => row.map((_, j) => boxes[top + i]?.[left + j]));
+  if (!targets.every(Boolean)) return false;
+  for (const [k, box] of targets.entries()) box.value = cells[k];
+  return true;
+}
+
+/** The box that a key leads to. Left and right first move the caret through the box's own text.
+ * @param {KeyboardEvent} event @param {HTMLInputElement[][]} boxes @param {number} row @param {number} column */
+function neighbour({ key }, boxes, row, column) {
+  const { selectionStart, selectionEnd, value } = boxes[row][column];
+  if (key === "ArrowUp") return boxes[row - 1]?.[column];
+  if (key === "ArrowDown") return boxes[row + 1]?.[column];
+  if (key === "ArrowLeft" && selectionStart === 0) return boxes[row][column - 1];
+  if (key === "ArrowRight" && selectionEnd === value.length) return boxes[row][column + 1];
+  if (key === "Enter") return boxes[row][column + 1] ?? boxes[row + 1]?.[0];
+  return undefined;
+}
+
+/** @param {Event} event */
+function placeOf(event) {
+  const box = targetOf(event);
+  const grid = box.closest("[data-grid]");
+  if (!(grid && box instanceof HTMLInputElement)) return null;
+  const boxes = boxesOf(grid);
+  const row = boxes.findIndex((each) => each.includes(box));
+  return { box, boxes, row, column: boxes[row].indexOf(box) };
+}
+
 /** This must come before the listener that sends each reply.
  * @param {HTMLElement} app @param {Store} store @param {Backend} backend */
 export function attachGrids(app, store, backend) {
@@ -42,14 +101,29 @@ export function attachGrids(app, store, backend) {
       if ((sentAt.get(grid) ?? 0) <= backend.handled) fill(grid, reply);
     }
   });
-  // Enter leads to the next box, and only in the last one finishes the reply.
   app.addEventListener("keydown", (event) => {
-    const grid = event.key === "Enter" && !event.isComposing && closest(event, "[data-grid]");
-    const boxes = grid ? boxesOf(grid).flat() : [];
-    const next = boxes[boxes.indexOf(targetOf(event)) + 1];
+    const place = placeOf(event);
+    if (!place || event.shiftKey || event.altKey || event.ctrlKey || event.metaKey || event.isComposing)
+      return;
+    const next = neighbour(event, place.boxes, place.row, place.column);
     if (!next) return;
     event.preventDefault();
     next.focus();
     next.select();
+  });
+  app.addEventListener("paste", (event) => {
+    const place = placeOf(event);
+    const rows = place ? rowsIn(event.clipboardData?.getData("text/plain") ?? "") : [];
+    if (!place || rows.flat().length < 2) return;
+    event.preventDefault();
+    const { box, boxes, row, column } = place;
+    if (spread(rows, boxes, row, column))
+      return void box.dispatchEvent(new Event("input", { bubbles: true }));
+    const [pasted, room] = [rows, boxes].map((each) => `${each.length} × ${each[0].length}`);
+    store.apply({
+      notice: `The ${pasted} entries that you pasted do not fit there. The grid is ${room}.`,
+      mood: "trouble",
+      link: "",
+    });
   });
 }

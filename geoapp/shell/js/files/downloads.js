@@ -33,22 +33,28 @@ export function download(store, wanted, content, advice = "") {
     allowed === null
       ? `If ${name} did not arrive, the page around this one forbids downloads.`
       : `The page around this one forbids downloads, so ${name} was not saved.`;
-  if (name.endsWith(".png")) return store.apply({ notice: cause, mood: "trouble", link: "" });
-  const way = `Copy its text instead, paste that into a text editor, and save it as ${name}.`;
+  const way = name.endsWith(".png")
+    ? "Save the picture from its own menu instead."
+    : `Copy its text instead, paste that into a text editor, and save it as ${name}.`;
   store.apply({ undelivered: `${cause} ${way} ${advice}`.trim(), undelivered_file: file });
 }
 
-/** The other way: the file's text for the clipboard.
+/** The other way: the file's text for the clipboard, or its picture for the browser's own menu.
  * @param {HTMLElement} app @param {Store} store */
 export function attachUndelivered(app, store) {
   const toast = find(app, ".undelivered");
+  const image = find(toast, "img", HTMLImageElement);
   const box = find(toast, "textarea", HTMLTextAreaElement);
   const copy = find(toast, "[data-copy]");
   let text = "";
   store.on("undelivered_file", async (file) => {
-    text = await file.text();
+    const isImage = file.name.endsWith(".png");
+    text = isImage ? "" : await file.text();
+    if (isImage) image.src = URL.createObjectURL(file);
     box.value = text.slice(0, 20_000); // A box is slow with megabytes. A copy takes all of it.
     copy.textContent = "Copy the text";
+    image.hidden = !isImage;
+    box.hidden = copy.hidden = isImage;
   });
   box.addEventListener("copy", (event) => {
     event.clipboardData?.setData("text/plain", text);
