@@ -15,7 +15,7 @@ from geoapp.plots.network import NETWORK
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.plots.study import Study
-from geoapp.shell import common
+from geoapp.shell import page_controls
 from geoapp.shell.card import Action, Card, as_action, card_of
 from geoapp.shell.cards import (
     ARITHMETIC,
@@ -59,7 +59,7 @@ class Button(NamedTuple):
 
 USUAL_TABS = Tabs(MATRICES, ARITHMETIC, HIDDEN_SPACE, SURFACE, GRADIENTS, SEEDS, COMPARE, CODE)
 EVERYWHERE = (
-    *common.READOUTS,
+    *page_controls.READOUTS,
     *tour.READOUTS,
     *questions.READOUTS,
     *drafting.READOUTS,
@@ -141,7 +141,12 @@ class Layout:
         """Every action of the page by name, with the name of its card, or "" if it has none."""
         taps = (mark.tap for picture in self.pictures.values() for mark in picture.marks.values())
         loose = [*map(as_action, filter(None, taps)), *(button.action for button in self.buttons)]
-        loose += [*common.ACTIONS, *opening.ACTIONS, *opening_files.ACTIONS, *sharing.ACTIONS]
+        loose += [
+            *page_controls.ACTIONS,
+            *opening.ACTIONS,
+            *opening_files.ACTIONS,
+            *sharing.ACTIONS,
+        ]
         loose += [*tour.ACTIONS, *questions.ACTIONS, *drafting.ACTIONS]
         owned = {each.name: (each, name) for name, card in self._parts() for each in card.actions}
         return {each.name: (each, "") for each in loose} | owned
