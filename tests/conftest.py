@@ -10,7 +10,7 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 from tests.support import chromium
-from tests.support.servers import ROOT, geoapp_server
+from tests.support.servers import HASTY, ROOT, geoapp_server
 from tests.support.tabs import Tab
 from tests.support.visitors import Clock
 
@@ -69,7 +69,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server():
-    with geoapp_server() as started:
+    with geoapp_server(program=HASTY) as started:
         yield started
         assert "Traceback" not in started.log.read_text(), started.log.read_text()
 

@@ -8,6 +8,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from geoapp import LogicLesson
+from geoapp.cli import main
 from geoapp.course.catalogue import find_exercise
 from geoapp.course.hand_ins import write_hand_in
 from geoapp.model.folders import VARIABLE, lesson_named
@@ -79,7 +80,7 @@ def test_a_lesson_may_build_on_a_shipped_one_through_a_base_of_its_own(tmp_path)
 
 
 @pytest.mark.parametrize("name", ["trap", "_trap", "../trap", "{home}/trap", "trap.lesson"])
-def test_no_file_or_link_loads_code(name, tmp_path):
+def test_no_file_or_link_loads_code(name, tmp_path, monkeypatch):
     """Each trap would leave a mark. They lie beside the files, on the path, and in the folder."""
     home, mark, name = tmp_path, tmp_path / "mark", name.format(home=tmp_path)
     own = copy_example(home / "own")
@@ -90,11 +91,18 @@ def test_no_file_or_link_loads_code(name, tmp_path):
     run = state(trained(LogicLesson(), 1)) | {"lesson": name, "exercise": "and-by-hand"}
     (home / "run.json").write_text(json.dumps(run))
     (exercise := home / "trap/exercises/task.toml").write_text(f"lesson = {json.dumps(name)}")
-    variables = {VARIABLE: str(own), "PYTHONPATH": str(home)}
+    monkeypatch.setenv(VARIABLE, str(own))
+    monkeypatch.syspath_prepend(home)
+
+    def run_here(*words):
+        """Return the exit code. Starting Python for each command would take far longer."""
+        monkeypatch.setattr("sys.argv", ["geoapp", *map(str, words)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code
 
     for origin in (home / "run.json", exercise, f"http://localhost/{name}?seed=2&lessons={home}"):
-        result = geoapp("train", "--from", origin, **variables)
-        assert (result.returncode, "Traceback" in result.stderr) == (2, False)
-    geoapp("grade", "and-by-hand", home / "run.json", "-o", home / "marks.csv", **variables)
+        assert run_here("train", "--from", origin) == 2
+    run_here("grade", "and-by-hand", home / "run.json", "-o", home / "marks.csv")
     assert "no lesson called" in (home / "marks.csv").read_text("utf-8-sig")
     assert not mark.exists()

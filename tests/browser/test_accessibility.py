@@ -88,8 +88,12 @@ def spoken(tab):
     }
 
 
-def test_a_screen_reader_is_told_what_each_picture_now_shows(visit):
+def test_escape_dismisses_a_tip_and_a_screen_reader_is_told_what_each_picture_shows(visit):
     tab = visit("backprop")
+    expect(tip := hover(tab, "network", "neurons", "1:0")).to_be_visible()
+    tab.page.keyboard.press("Escape")
+    expect(tip).to_be_hidden()
+
     assert spoken(tab)["Error"] == "The loss is 0.2984 at epoch 0."
     assert "gives the output (0.75, 0.77)" in spoken(tab)["Network"]
     step(tab)
@@ -110,13 +114,6 @@ def test_a_snapshot_describes_the_frame_that_it_shows(new_tab, tmp_path):
     assert spoken(tab)["Error"].startswith("The loss is 0.2910 at epoch 1")
     tab.page.keyboard.press("ArrowLeft")
     assert spoken(tab)["Error"] == "The loss is 0.2984 at epoch 0."
-
-
-def test_escape_dismisses_a_tip(visit):
-    tab = visit("backprop")
-    expect(tip := hover(tab, "network", "neurons", "1:0")).to_be_visible()
-    tab.page.keyboard.press("Escape")
-    expect(tip).to_be_hidden()
 
 
 def test_a_narrow_page_does_not_scroll_sideways_or_hide_the_focus_under_its_bar(visit):

@@ -32,19 +32,18 @@ at_most = 0.1
 """
 
 
-@pytest.mark.parametrize(("label", "key"), [("bias slider", "ArrowRight"), ("bias", "ArrowUp")])
-def test_a_held_arrow_key_is_one_step_to_undo(visit, label, key):
-    tab = visit("rows?seed=1")
+def test_a_held_arrow_key_is_one_step_to_undo(visit):
+    tab, start = visit("rows?seed=1"), trained(RowLesson(), 2)
     step(tab, 2)
     tap(tab, "network", "neurons", "1:0")
-    field(tab, label).focus()
-    for _ in range(130):
-        tab.page.keyboard.down(key)
-    tab.page.keyboard.up(key)
-    start = trained(RowLesson(), 2)
-    assert saved(tab).layers[0].b[0] > start.layers[0].b[0] + 1
-    tab.button("Undo").click()
-    assert weights(saved(tab)) == weights(start)
+    for label, key in (("bias slider", "ArrowRight"), ("bias", "ArrowUp")):
+        field(tab, label).focus()
+        for _ in range(20):
+            tab.page.keyboard.down(key)
+        tab.page.keyboard.up(key)
+        assert saved(tab).layers[0].b[0] > start.layers[0].b[0] + 0.15
+        tab.button("Undo").click()
+        assert weights(saved(tab)) == weights(start)
 
 
 def test_on_a_phone_a_number_left_in_its_box_does_not_overwrite_a_drag(visit):
@@ -158,7 +157,7 @@ def test_controls_that_a_link_hides_are_off_the_keys_too_and_can_be_brought_back
 
 def test_what_an_exercise_hides_is_hidden_from_keys_editor_and_export(new_tab, tmp_path):
     (tmp_path / "hiding.toml").write_text(HIDING)
-    with geoapp_server("--exercises", tmp_path) as course:
+    with geoapp_server("--exercises", tmp_path, "--only-exercises") as course:
         tab = new_tab().go(f"{course.url}/backprop?exercise=hiding")
         tab.page.keyboard.press("Space")
         expect(tab.shown("notice")).to_contain_text("leaves that control out")

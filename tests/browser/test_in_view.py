@@ -1,6 +1,5 @@
 """What a user needs next is on the screen, and nothing lies over it."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.gestures import enter, field, saved, settled, step
@@ -41,13 +40,14 @@ def test_on_a_phone_a_mistake_and_a_diagnosis_come_into_view(visit):
     expect(tab.page.locator(".problem")).to_be_in_viewport(ratio=0.99)
 
 
-@pytest.mark.parametrize("width", [1100, 1280])
-def test_every_button_over_the_labs_diagram_can_be_pressed_at_any_depth(visit, width):
-    tab = visit("lab", viewport={"width": width, "height": 720})
+def test_every_button_over_the_labs_diagram_can_be_pressed_at_any_depth(visit):
+    tab = visit("lab", viewport={"width": 1100, "height": 720})
     for depth in range(3, 9):
         tab.button("Add a layer").click()
         buttons = settled(tab).page.locator(".network .stepper button")
         assert (buttons.count(), buttons.evaluate_all(COVERED)) == (2 * depth + 2, [])
+    tab.page.set_viewport_size(LAPTOP)
+    assert not settled(tab).page.locator(".network .stepper button").evaluate_all(COVERED)
     tab.button("Units in layer 8: more").click()
     assert saved(tab).hidden == (4, *[2] * 6, 3)
 

@@ -53,7 +53,7 @@ def test_an_expression_sets_the_inputs_and_a_bad_one_keeps_the_network(visit):
     expect(tab.picture("cube")).to_be_hidden()
 
 
-def test_any_letters_name_the_inputs_and_a_misspelt_word_does_not(visit):
+def test_any_letters_name_the_inputs_and_a_preset_replaces_a_misspelt_expression(visit):
     tab = visit("logic")
     enter(tab, "Expression", "p’q + pq’")
     expect(switch(tab, "q")).to_be_visible()
@@ -61,10 +61,9 @@ def test_any_letters_name_the_inputs_and_a_misspelt_word_does_not(visit):
     enter(tab, "Expression", "p adn q")
     expect(tab.page.get_by_role("alert")).to_contain_text("found “adn”. Did you mean “and”?")
 
-
-def test_choosing_the_current_preset_again_replaces_a_bad_expression(visit):
-    tab = visit("logic")
-    enter(tab, "Expression", "A ^")
+    field(tab, "Presets").select_option(label="XOR")
+    expect(field(tab, "Expression")).to_have_value("A ^ B")
+    enter(tab, "Expression", "A ^")  # The preset in force can now be chosen again.
     expect(field(tab, "Presets")).to_have_value("")
     field(tab, "Presets").select_option(label="XOR")
     expect(field(tab, "Expression")).to_have_value("A ^ B")

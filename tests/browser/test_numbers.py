@@ -11,7 +11,7 @@ def type_in(tab, label, text):
     settled(tab)
 
 
-def test_what_is_typed_in_a_box_is_what_is_meant(visit):
+def test_what_is_typed_in_a_box_is_what_is_meant_and_the_arrows_count_within_its_limits(visit):
     tab = visit("rows?seed=1")
     tap(tab, "network", "neurons", "1:0")
     for text, meant in {"1/2": "0.5", "1,5": "1.5", "２５%": "0.25", "−3": "-3"}.items():
@@ -25,9 +25,6 @@ def test_what_is_typed_in_a_box_is_what_is_meant(visit):
     lesson = saved(tab)
     assert (lesson.layers[0].b[0], lesson.learning_rate) == (-3, 0.25)
 
-
-def test_the_arrow_keys_count_within_a_box_s_limits(visit):
-    tab = visit("rows?seed=1")
     for key, seed in [("ArrowDown", 0), ("ArrowDown", 0), ("ArrowUp", 1), ("ArrowUp", 2)]:
         field(tab, "Seed").press(key)
         expect(field(settled(tab), "Seed")).to_have_value(str(seed))

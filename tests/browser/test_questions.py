@@ -13,7 +13,7 @@ def course(tmp_path_factory):
     folder = tmp_path_factory.mktemp("course")
     for name, text in {"quiz": QUIZ, "lines": TOUR}.items():
         (folder / f"{name}.toml").write_text(text, encoding="utf-8")
-    with geoapp_server("--exercises", str(folder)) as started:
+    with geoapp_server("--exercises", folder, "--only-exercises") as started:
         yield started
 
 

@@ -14,7 +14,7 @@ def course(tmp_path_factory):
     folder = tmp_path_factory.mktemp("course")
     (folder / "steps.toml").write_text(TOUR)
     (folder / "forward.toml").write_text(asking("logic", "o"))
-    with geoapp_server("--exercises", str(folder)) as started:
+    with geoapp_server("--exercises", folder, "--only-exercises") as started:
         yield started
 
 

@@ -6,25 +6,14 @@ from tests.support.gestures import tap
 LAPTOP = {"width": 1280, "height": 720}
 
 
-def mend(tab):
-    tab.button("Start again with 4 units").click()
-    expect(tab.shown("diagnosis")).to_be_hidden()
-    tab.button("Train").click()
-    expect(tab.shown("status")).to_contain_text("Solved")
-
-
-def test_xor_with_no_hidden_layer_is_proved_impossible_before_any_training(visit):
-    tab = visit("logic?hidden=&speed=max")
-    expect(tab.shown("diagnosis")).to_contain_text("(0,1) + (1,0) add up to")
-    assert tab.epoch == 0
-    mend(tab)
-
-
 def test_a_stuck_seed_is_told_what_its_units_settled_on(visit):
     tab = visit("logic?hidden=2&seed=3&speed=max")
     tab.train_past(3000)
     expect(tab.shown("diagnosis")).to_contain_text("h₂ settled on “A && !B”")
-    mend(tab)
+    tab.button("Start again with 4 units").click()
+    expect(tab.shown("diagnosis")).to_be_hidden()
+    tab.button("Train").click()
+    expect(tab.shown("status")).to_contain_text("Solved")
 
 
 @pytest.mark.parametrize(
@@ -43,6 +32,7 @@ def test_the_longest_sentences_fit_a_laptop_s_screen(visit, address):
 
 def test_on_a_phone_the_editor_leaves_the_diagnosis_in_sight(visit):
     tab = visit("logic?hidden=", viewport={"width": 390, "height": 844})
+    expect(tab.shown("diagnosis")).to_contain_text("(0,1) + (1,0) add up to")  # With no training.
     tap(tab, "network", "neurons", "1:0")
     sheets = [tab.page.locator(each) for each in (".remarks", "[data-card=editor]")]
     for sheet in sheets:

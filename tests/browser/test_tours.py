@@ -87,9 +87,8 @@ def test_a_word_lights_what_it_points_at(start):
     expect(words(tab).get_by_text("w", exact=True)).to_have_css("border-bottom-style", "dashed")
 
 
-@pytest.mark.parametrize(("motion", "glides"), [("no-preference", True), ("reduce", False)])
-def test_cards_glide_unless_the_user_prefers_reduced_motion(start, motion, glides):
-    tab = start(reduced_motion=motion)
+def test_cards_glide_unless_the_user_prefers_reduced_motion(start):
+    tab = start(reduced_motion="reduce")
     tab.page.evaluate("""() => {
       const { animate } = Element.prototype;
       window.glided = [];
@@ -99,7 +98,10 @@ def test_cards_glide_unless_the_user_prefers_reduced_motion(start, motion, glide
       };
     }""")
     next_step(tab)
-    assert ("plane" in tab.page.evaluate("glided")) == glides
+    assert not tab.page.evaluate("glided")
+    tab.page.emulate_media(reduced_motion="no-preference")
+    tab.page.keyboard.press("PageUp")
+    assert "plane" in on_step(tab, 1).page.evaluate("glided")
 
 
 def test_on_a_phone_the_picture_the_text_and_next_are_on_screen_together(start):

@@ -8,8 +8,8 @@ from secrets import token_urlsafe
 import psutil
 from playwright.sync_api import expect
 
-from geoapp import MixedLesson
 from tests.deploy.helpers import program, train_from_the_gallery
+from tests.support.lessons import as_it_opens
 from tests.support.servers import ROOT, free_port, geoapp_server, running, wait_until
 
 
@@ -47,21 +47,14 @@ def replica():
     return geoapp_server("--prefix", "/geometry")
 
 
-def test_a_lesson_trains_under_a_sub_path_with_tls(new_tab, tmp_path):
-    with replica() as server, nginx_before(tmp_path, server) as url:
+def test_a_lesson_trains_under_a_sub_path_with_tls_and_outlasts_its_replica(new_tab, tmp_path):
+    with replica() as first, replica() as second, nginx_before(tmp_path, first, second) as url:
         tab = new_tab(ignore_https_errors=True)
         # A university's site sets long cookies, which must not swell the WebSocket's headers.
         cookies = [{"name": n, "value": token_urlsafe(2700), "url": url} for n in "ab"]
         tab.page.context.add_cookies(cookies)
         train_from_the_gallery(tab, url)
         assert tab.page.url.startswith(f"{url}/rows?")
-        tab.page.close()
-
-
-def test_when_a_replica_dies_its_student_carries_on_at_the_other(new_tab, tmp_path):
-    with replica() as first, replica() as second, nginx_before(tmp_path, first, second) as url:
-        tab = new_tab(ignore_https_errors=True).go(f"{url}/mixed")
-        tab.train_past(30)
         reached = tab.epoch
         tab.button("Train").click()
         expect(tab.button("Pause")).to_be_visible()
@@ -70,7 +63,7 @@ def test_when_a_replica_dies_its_student_carries_on_at_the_other(new_tab, tmp_pa
             used.process.kill()
         expect(tab.ready().button("Train")).to_be_visible()
 
-        same = MixedLesson()
+        same = as_it_opens("rows")
         same.train(tab.epoch)
         assert same.epoch >= reached
         expect(tab.shown("loss")).to_have_text(f"{same.scores['loss']:.4f}")

@@ -87,8 +87,18 @@ def test_the_example_trains_and_follows_its_cells(notebook):
     assert read_run(download.value.path().read_bytes()).progress.epoch == 200
 
 
-def test_a_lesson_shown_twice_is_one_lesson(notebook):
+def test_a_long_table_arrives_and_a_lesson_shown_twice_is_one_lesson(notebook):
+    """The table is too long for one of Jupyter's messages."""
+    rows = (f"{k % 7},{k % 11},{'ab'[k % 2]},{k:x>8000}" for k in range(1100))
+    table = "\n".join(["x,y,kind,remark", *rows]).encode()
+    assert len(base64.b64encode(table)) > 10 * 2**20
     tab = notebook.tab
+    notebook.run(0, "import geoapp; geoapp.show(geoapp.LabLesson())")
+    tab.ready().page.locator("input[name=table]").set_input_files(
+        {"name": "long.csv", "mimeType": "text/csv", "buffer": table}
+    )
+    expect(tab.shown("statement")).to_contain_text("880 rows for training", timeout=120_000)
+
     notebook.run(0, "import geoapp; lesson = geoapp.LogicLesson(); geoapp.show(lesson)")
     notebook.run(1, "geoapp.show(lesson)")
     expect(tab.shown("epoch")).to_have_text(["0", "0"])
@@ -103,18 +113,6 @@ def test_a_lesson_shown_twice_is_one_lesson(notebook):
     fields.first.press("Enter")
     expect(fields.last).to_have_value("a and b")
     expect(notebook.cells).to_have_count(3)
-
-
-def test_a_table_arrives_that_is_too_long_for_one_of_jupyters_messages(notebook):
-    rows = (f"{k % 7},{k % 11},{'ab'[k % 2]},{k:x>8000}" for k in range(1100))
-    table = "\n".join(["x,y,kind,remark", *rows]).encode()
-    assert len(base64.b64encode(table)) > 10 * 2**20
-    tab = notebook.tab
-    notebook.run(0, "import geoapp; geoapp.show(geoapp.LabLesson())")
-    tab.ready().page.locator("input[name=table]").set_input_files(
-        {"name": "long.csv", "mimeType": "text/csv", "buffer": table}
-    )
-    expect(tab.shown("statement")).to_contain_text("880 rows for training", timeout=120_000)
 
 
 @pytest.mark.parametrize(

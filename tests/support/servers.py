@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).parents[2]
 GEOAPP = [sys.executable, "-m", "geoapp"]
+HASTY = [sys.executable, "-m", "tests.support.hasty"]
 
 
 class Server(NamedTuple):
@@ -58,9 +59,9 @@ def running(command, port, cwd=ROOT, env=None):
             process.wait(30)
 
 
-def geoapp_server(*options, port=None, checkout=ROOT):
+def geoapp_server(*options, port=None, checkout=ROOT, program=GEOAPP):
     port = port or free_port()
-    command = [*GEOAPP, "serve", "--no-browser", "--port", str(port), *options]
+    command = [*program, "serve", "--no-browser", "--port", str(port), *options]
     return running(command, port, checkout)
 
 
