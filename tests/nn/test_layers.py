@@ -158,9 +158,7 @@ def test_a_stack_of_any_kind_trains_as_each_does_alone_and_a_pause_changes_nothi
 
     alone = [trained(starts[0], 1), trained(starts[1], 2)]
     assert alone[0].dtype == dtype
-    np.testing.assert_allclose(
-        trained(np.stack(starts), (1, 2)), alone, atol=300 * np.finfo(dtype).eps
-    )
+    assert trained(np.stack(starts), (1, 2)).tolist() == np.array(alone).tolist()
     assert trained(starts[0], 1, deadline=0).tolist() == alone[0].tolist()
 
 

@@ -10,6 +10,7 @@ from geoapp.arrays import Array
 
 MOST_BYTES = 24_000_000  # A larger step spends its time in arithmetic, and gains nothing.
 SMALL = 4096  # Up to this size, an array's arithmetic costs less than the call that does it.
+PRODUCTS = np.matmul, np.ndarray.dot  # The second takes half the time to call, but knows no stacks.
 
 
 class UnrecordableError(Exception):
@@ -34,6 +35,10 @@ class Recording:
     def note(self, result: Array, function: Callable[..., object], *arguments: Any) -> None:
         self.calls.append(Call(function, arguments, result))
         self.writes[memory_of(result)] += 1
+
+    def note_product(self, left: Array, right: Array, result: Array) -> None:
+        is_plain = max(left.ndim, right.ndim) <= 2 and result.flags.c_contiguous
+        self.note(result, PRODUCTS[is_plain], left, right, result)
 
     def keep(self, result: Any) -> Array:
         """Return a new result as an array, which every later step writes into again.

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from geoapp.arrays import Array
-from geoapp.nn.tape.biases import BiasRecording, product
+from geoapp.nn.tape.biases import BiasRecording
 from geoapp.nn.tape.recording import SMALL, UnrecordableError, arrays_in, memory_of
 
 
@@ -29,17 +29,15 @@ class StandIn(NDArrayOperatorsMixin):
             if by_W is not None:
                 return StandIn(by_W, recording)
         result = recording.keep(ufunc(*operands)) if target is None else target._array
-        if ufunc is np.add and target is None and recording.adds_bias(operands, result):
-            return StandIn(result, recording)
-        function: Callable[..., object] = ufunc
-        if ufunc is not np.matmul:
+        if ufunc is np.matmul:
+            recording.note_product(operands[0], operands[1], result)
+        elif not (ufunc is np.add and target is None and recording.adds_bias(operands, result)):
             kind = np.result_type(*operands)
             operands = [self._spread(operand, kind, result) for operand in operands]
-        elif result.ndim <= 2 and all(a.ndim <= 2 for a in operands) and result.flags.c_contiguous:
-            function = product
-        if ufunc in (np.maximum, np.minimum):
-            function = partial(_with_out, ufunc)
-        recording.note(result, function, *operands, result)
+            by_name = ufunc in (np.maximum, np.minimum)
+            recording.note(
+                result, partial(_with_out, ufunc) if by_name else ufunc, *operands, result
+            )
         return StandIn(result, recording)
 
     def _spread(self, operand: Any, kind: np.dtype, result: Array) -> Array:
