@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Generator, Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any, ClassVar
 from urllib.parse import SplitResult
 
@@ -46,6 +47,7 @@ class Declarations(param.Parameterized):
     digits: ClassVar[int] = 4  # Decimals in the scores and the arithmetic.
     decimals: ClassVar[int] = 2  # Of the weights and activations, outside the arithmetic.
     own_data: ClassVar[dict[str, type]] = {}  # Parameters that hold the user's data, or None.
+    data_files: ClassVar[tuple[Path, ...]] = ()  # The browser edition fetches them for it alone.
     hidable: ClassVar[tuple[str, ...]] = ()  # Further controls that an exercise may hide.
     # An exercise locks these settings unless it names them, since its author may not know of them.
     opt_in: ClassVar[frozenset[str]] = frozenset()
