@@ -28,6 +28,12 @@ def class_of(Y: Array, middle: float = 0.5) -> Array:
     return (Y[..., 0] > middle).astype(int) if Y.shape[-1] == 1 else Y.argmax(axis=-1)
 
 
+def confusion_counts(true: Array, predicted: Array, n_classes: int) -> Array:
+    """Return how often each class (a row) is predicted as each class (a column)."""
+    pairs = true.astype(int) * n_classes + predicted
+    return np.bincount(pairs, minlength=n_classes**2).reshape(n_classes, n_classes)
+
+
 def two_classes(first: Array, second: Array) -> Data:
     """Return data in which the first points have the target e₁, and the second e₂."""
     T = np.repeat(np.eye(2), [len(first), len(second)], axis=0)

@@ -11,7 +11,7 @@ import param
 
 from geoapp.arrays import Array
 from geoapp.data.features import Conversions
-from geoapp.data.points import REACH, Data
+from geoapp.data.points import REACH, Data, class_of
 from geoapp.data.tables import Table
 from geoapp.errors import InputError, quote, suggest
 from geoapp.model.criterion import SMALL_LOSS, Criterion
@@ -147,6 +147,11 @@ class Declarations(param.Parameterized):
     def encode(self, points: Array) -> Array:
         """Return the network's inputs for points in the user's units, such as the probe."""
         return points
+
+    def probe_class(self) -> int | None:
+        """Return the right class of the probe, or None unless it is on a point that has one."""
+        targets = self.data.T[(self.train_points == self.probe).all(axis=1)]
+        return int(class_of(targets, 0)[0]) if len(targets) else None
 
     def conversions(self) -> Conversions:
         """Describe what `encode` does and what the outputs mean, for exported code."""

@@ -24,6 +24,7 @@ from geoapp.nn.descent import Recipe
 from geoapp.nn.losses import CROSS_ENTROPY, SQUARED, Loss
 from geoapp.nn.optimizers import OPTIMIZERS
 
+NEAR = 1e-3  # Less than one of a pixel's 255 steps.
 ENOUGH = 0.85  # The validation accuracy that counts as having learned.
 
 
@@ -147,6 +148,27 @@ class ImageClassifier(ImageLesson):
 
     def encode(self, points: Array) -> Array:
         return scrambled(super().encode(points)) if self.scramble else super().encode(points)
+
+    def test_image(self, row: int) -> Array:
+        """Return a test image as the probe holds it: shifted, but not scrambled."""
+        image = self.test_set.X[row]
+        return (scrambled(image, undo=True) if self.scramble else image).astype(float)
+
+    def make_probe(self) -> Array:
+        return self.test_image(0) if len(self.test_set.X) else super().make_probe()
+
+    def input_space(self) -> object:
+        return super().input_space(), self.shift  # So that a shift is seen to move the image.
+
+    def probe_class(self) -> int | None:
+        x = self.encode(self.probe)
+        greys = np.argsort(x * (x - 1) - x / 9)[:4]  # These few pixels rule out nearly every image.
+        for part in (self.test_set, self.data):
+            rows = np.flatnonzero(np.abs(part.X[:, greys] - x[greys]).max(axis=1) < NEAR)
+            rows = rows[np.abs(part.X[rows] - x).max(axis=1) < NEAR]
+            if len(rows):
+                return int(part.T[rows[0]].argmax())
+        return None
 
     def class_names(self) -> tuple[str, ...]:
         return self.image_set.classes

@@ -23,6 +23,7 @@ from geoapp.model.storage.packed_history import pack_history, unpack_history
 
 Conversion = Callable[[Any, Lesson], Any]
 MOST_ZOOM = 16
+MOST_PUSH = 0.3
 
 
 class Look(State):
@@ -120,6 +121,11 @@ class Looks(param.Parameterized):
         lambda value, _: read_number(value, "It", 0, 1),
     )
     trail: bool = look(False, "Whether the selected unit shows where it has been.", _read_switch)
+    push: float = look(
+        0.1,
+        "How far each pixel of an image is pushed along the gradient.",
+        lambda value, _: read_number(value, "The push", 0, MOST_PUSH),
+    )
     tapped: tuple[Part, ...] = look(
         (), "The last two parts that were tapped, latest first.", _read_parts, _write_parts
     )

@@ -7,7 +7,8 @@ from typing import ClassVar
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.points import Data, class_of
+from geoapp.data.features import Conversions
+from geoapp.data.points import Data, class_of, confusion_counts
 from geoapp.data.sampling import SAMPLE, sample
 from geoapp.model.lesson import Lesson
 from geoapp.model.measures import Measure, score
@@ -45,6 +46,9 @@ class SampledLesson(Lesson):
     def class_names(self) -> tuple[str, ...]:
         """Return the names of the classes, or () if the outputs are just numbers."""
         return ()
+
+    def conversions(self) -> Conversions:
+        return Conversions(classes=self.class_names())
 
     def score(self, Z: Array, Y: Array, T: Array) -> dict[str, float]:
         """Return the means over some rows, given their last sums, outputs and targets."""
@@ -100,5 +104,4 @@ class SampledLesson(Lesson):
         return {prefix: part for prefix, part in self.parts().items() if len(part.X)}
 
     def _count(self, Y: Array, T: Array) -> Array:
-        k = len(self.class_names())
-        return np.bincount(class_of(T, 0) * k + class_of(Y, 0), minlength=k * k).reshape(k, k)
+        return confusion_counts(class_of(T, 0), class_of(Y, 0), len(self.class_names()))

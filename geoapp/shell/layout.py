@@ -32,6 +32,7 @@ from geoapp.shell.cards import (
     SURFACE,
     TEXT,
 )
+from geoapp.shell.cards.softmax import SOFTMAX
 from geoapp.shell.coursework import drafting, questions, tour
 from geoapp.shell.work import opening, opening_files, sharing
 
@@ -80,7 +81,7 @@ class Layout:
     subtitle: str = ""
     summary: str = ""  # For the gallery.
     upper: tuple[Place, ...] = (NETWORK,)
-    lower: tuple[Place, ...] = (EDITOR, USUAL_TABS, loss_curve())
+    lower: tuple[Place, ...] = (EDITOR, Tabs(*USUAL_TABS.cards, SOFTMAX), loss_curve())
     settings: tuple[str, ...] = ()  # Those that the lesson is about. The rest are folded away.
     scores: Mapping[str, str] = field(default_factory=lambda: {"loss": "Loss"})  # For the bar.
     # Menus of settings, or with a card inside. Without any, one menu holds all the rest.

@@ -21,6 +21,7 @@ STYLES = (
     "cards/pictures",
     "cards/panels",
     "page/tabs",
+    "cards/classes",
     "page/chosen",
     "cards/runs",
     "coursework/exercise",

@@ -7,6 +7,7 @@ from geoapp.shell.card import Card, card_of
 from geoapp.shell.cards import CODE, COMPARE, EDITOR, GRADIENTS, HIDDEN_SPACE, MATRICES, SEEDS
 from geoapp.shell.cards.bar import restart
 from geoapp.shell.cards.brushes import paintable
+from geoapp.shell.cards.softmax import SOFTMAX
 from geoapp.shell.layout import USUAL_TABS, Button, Layout, Tabs
 
 from . import diagram, pictures, readouts, results
@@ -17,8 +18,9 @@ PLANE = paintable(pictures.PLANE, readouts.plane_captions)
 PLANE = replace(PLANE, actions=(*PLANE.actions, readouts.plot))
 WEIGHTS = replace(MATRICES, template="./weights", readouts=(*MATRICES.readouts, results.confusion))
 TABS = Tabs(
-    WEIGHTS, results.RESULTS, HIDDEN_SPACE, GRADIENTS, SEEDS, COMPARE, CODE, spare=USUAL_TABS
-)
+    WEIGHTS, results.RESULTS, HIDDEN_SPACE, GRADIENTS, SEEDS, COMPARE, CODE,
+    spare=Tabs(*USUAL_TABS.cards, SOFTMAX),
+)  # fmt: skip
 LOSS = card_of(loss_curve("Loss", *readouts.LOSS_KEYS), readouts=(readouts.loss_captions,))
 
 LAYOUT = Layout(

@@ -1,7 +1,6 @@
 """How right the network is on the test points, and the rows behind each part of that."""
 
 import math
-from functools import partial
 
 import numpy as np
 
@@ -17,14 +16,14 @@ from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
 from geoapp.plots.wording import counted, number
 from geoapp.shell.card import Card, as_action
-from geoapp.shell.markup import render, render_once
+from geoapp.shell.cards.confusion import confusion_frame, confusion_table
+from geoapp.shell.markup import render
 
 from .data import Points
 from .lesson import LabLesson
 from .tables.predictions import predictions
 
 MOST_DOTS, MOST_ROWS = 600, 40
-TINTS = 4  # As in the stylesheet.
 TOUCHING = 0.012  # Of the picture's side. Dots this near hide one another, so are listed together.
 
 
@@ -58,17 +57,11 @@ def _picked(lesson: LabLesson, view: View) -> int | None:
 def confusion(lesson: LabLesson, view: View) -> Frame:
     if not lesson.data.source.classes:
         return {"confusion_table": "", "confusion_beside": ""}
-    counts, names = lesson.confusion(), lesson.data.source.classes
-    colours = tuple(palette.class_colour(np.arange(len(names)), lesson.sizes[-1]).tolist())
+    counts = lesson.confusion()
     sampled = f"{counts.sum():,} of the " if counts.sum() < len(lesson.data.judged.X) else ""
-    table = partial(render_once, "./confusion", slug=lesson.slug, names=names, colours=colours)
-    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    return {
-        "confusion": counts.astype(float),
-        "confusion_tints": np.ceil(TINTS * shares).astype(np.uint8),
+    return confusion_frame(lesson, counts) | {
         "confusion_of": f"Confusion, on {sampled}{judged(lesson)[0]} points",
-        "confusion_table": table(small=False),
-        "confusion_beside": "" if lesson.table else table(small=True),
+        "confusion_beside": "" if lesson.table else confusion_table(lesson, small=True),
     }
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.points import Data, class_of
+from geoapp.data.points import Data, class_of, confusion_counts
 from geoapp.data.sampling import SAMPLE, sample
 from geoapp.model.lesson import Lesson
 from geoapp.model.measures import Measure, score
@@ -99,6 +99,4 @@ def _completed(means: dict[str, float], data: LabData) -> dict[str, float]:
 
 
 def _count(network: Network, data: LabData, X: Array, T: Array) -> Array:
-    k = len(data.source.classes)
-    pairs = class_of(T, 0) * k + class_of(network(X), 0)
-    return np.bincount(pairs, minlength=k * k).reshape(k, k)
+    return confusion_counts(class_of(T, 0), class_of(network(X), 0), len(data.source.classes))
