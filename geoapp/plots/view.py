@@ -18,6 +18,12 @@ class Finding(NamedTuple):
     result: Any
 
 
+class Sketch(NamedTuple):
+    strokes: tuple[Array, ...]
+    gesture: object  # The drag that drew the last of them.
+    probe: Array  # Their image.
+
+
 class View(Looks):
     """The state of one page that shows a lesson.
 
@@ -39,6 +45,7 @@ class View(Looks):
     draft: tuple[dict[str, Any], ...] = state((), "The steps of a tour that is being written.")
 
     brush: int | str = state("probe", "What a drag on the plane does: probe, erase, or a class.")
+    sketch: Sketch | None = state(None, "What was last drawn on the pad.")
     held_scale: tuple[object, float] | None = state(None, "A drag, and the scale that it began at.")
     survey: Survey | None = state(None, "What training many runs has shown so far.")
     findings: dict[object, Finding] = state(None, "What each study has found: see study.py.")

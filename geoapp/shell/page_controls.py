@@ -15,6 +15,8 @@ from geoapp.shell.coursework import exercise
 from geoapp.shell.hidden_controls import controls
 from geoapp.shell.page import Page
 
+MOST_VIA = 50  # The points that a brush passed while Python was behind: see live-backend.js.
+
 
 @readout("cards", "tab", "shown")
 def arrangement(lesson: Lesson, view: View) -> Frame:
@@ -55,9 +57,16 @@ def ping(page: Page, message: Message) -> None:
 def drag(page: Page, message: Message) -> None:
     if (name := str(message.get("picture"))) not in page.layout.pictures:
         raise InputError(f"There is no picture {quote(name)}.")
-    path = np.array([read_array(message.get(end), "A drag", (2,), FAR) for end in ("from", "to")])
-    held = str(message.get("mark", "")), str(message.get("part", ""))
-    page.layout.pictures[name].move(page.lesson, page.view, held, path, message.get("gesture"))
+    if not isinstance(via := message.get("via", []), list) or len(via) > MOST_VIA:
+        raise InputError(f"One move of a drag can pass through at most {MOST_VIA} points.")
+    points = [message.get("from"), *via, message.get("to")]
+    path = read_array(points, "A drag", (len(points), 2), FAR)
+    held, gesture = (
+        (str(message.get("mark", "")), str(message.get("part", ""))),
+        message.get("gesture"),
+    )
+    for k in range(len(path) - 1):
+        page.layout.pictures[name].move(page.lesson, page.view, held, path[k : k + 2], gesture)
 
 
 @action()

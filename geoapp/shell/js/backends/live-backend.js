@@ -5,6 +5,7 @@ const PIECES_UNDER_WAY = 4;
 // On a fast line a piece grows to so many times that, since each message costs the server time.
 const MOST_GROWTH = 8;
 const PIECE_MS = 250;
+const MOST_VIA = 50; // As in common.py.
 
 /** @typedef {{ name: string, text: string, at: number, waits: boolean, began: number, done: number,
  * underWay: { number: number, end: number }[] }} Long */
@@ -99,12 +100,14 @@ export class LiveBackend {
   }
 
   /** One of many actions of a drag. While Python is behind, only the newest is kept.
-   * Each dab of a brush counts, so more of those may be on their way.
+   * Each dab of a brush counts, so the newest lists the points that it came by.
    * @param {Action} action */
   stream(action) {
     this.isStreaming = true;
-    this.#queued = { ...action, gesture: this.#gesture };
-    if (this.sent - this.handled < (action.handle === "paint" ? 30 : 2)) this.#sendQueued();
+    const waiting = action.handle === "paint" && this.#queued;
+    const via = waiting ? [.../** @type {unknown[]} */ (waiting.via ?? []), waiting.to] : undefined;
+    this.#queued = { ...action, via, gesture: this.#gesture };
+    if (this.sent - this.handled < 2 || via?.length === MOST_VIA) this.#sendQueued();
   }
 
   release() {

@@ -11,6 +11,17 @@ const TIP_MS = 110;
 /** @param {PointerEvent} event @returns {Point} */
 const pointOf = (event) => [event.clientX, event.clientY];
 
+/** Points a few pixels apart that the pointer came by, of which a busy browser reports only the last.
+ * @param {PointerEvent} event */
+function passed(event) {
+  /** @type {Point[]} */
+  const kept = [pointOf(event)];
+  for (const [x, y] of (event.getCoalescedEvents?.() ?? []).map(pointOf).reverse()) {
+    if (Math.hypot(x - kept[0][0], y - kept[0][1]) > 2 * DRAG_AFTER) kept.unshift([x, y]);
+  }
+  return kept.slice(0, -1);
+}
+
 /** @param {Figure} figure @param {Store} store @param {Backend} backend @param {HTMLElement} tooltip */
 export function attachPointer(figure, store, backend, tooltip) {
   const { box, spec } = figure;
@@ -97,6 +108,7 @@ export function attachPointer(figure, store, backend, tooltip) {
         byTouch && !press.hit.drag
           ? Math.abs(dx) > Math.max(10, Math.abs(dy))
           : Math.hypot(dx, dy) > DRAG_AFTER;
+      if (press.dragging && press.handle === "paint") for (const each of passed(event)) drag(press, each);
       if (press.dragging) drag(press, point);
     }
     showHover();

@@ -1,0 +1,134 @@
+"""A pad to draw on, beside the image that the drawing becomes and each class's probability.
+
+The drawing becomes the probe: a square of pixels from 0 to 1, row by row from the top. The
+lesson's `encode` makes the network's inputs of that.
+"""
+
+import math
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.data.handwriting import prepare
+from geoapp.errors import InputError
+from geoapp.model.lesson import Lesson
+from geoapp.plots import palette
+from geoapp.plots.gestures import Drag
+from geoapp.plots.marks import BLINK, VARIES, Boxes, Drawn, Images, Labels, Paths, drawing, resting
+from geoapp.plots.picture import Picture
+from geoapp.plots.view import Sketch, View
+from geoapp.plots.wording import listed, number
+
+# The picture has the pad itself from (0, 0) to (1, 1), the image to its right, and bars below.
+EXTENT = LEFT, RIGHT, BOTTOM, TOP = 0, 1.34, -0.34, 1
+IMAGE = 0.3  # Its side.
+BASE, TALLEST = -0.235, 0.2  # Of the bars.
+MOST_BARS = 12
+MOST_POINTS = 5000
+SLATE, CHALK = palette.GLOW[1], palette.TEXT_ON_DARK
+CENTRED = {"text_align": "center", "text_baseline": "middle"}
+
+
+def strokes_on_pad(lesson: Lesson, view: View) -> tuple[Array, ...]:
+    """Return the strokes that were drawn, for as long as the probe is their image."""
+    sketch = view.sketch
+    return sketch.strokes if sketch and np.array_equal(sketch.probe, lesson.probe) else ()
+
+
+def put_on_pad(lesson: Lesson, view: View, strokes: tuple[Array, ...], gesture: object) -> None:
+    """Show these strokes, and make their image the probe."""
+    probe = prepare(strokes, math.isqrt(len(lesson.probe))).ravel().round(3)
+    view.sketch = Sketch(strokes, gesture, probe)
+    lesson.change(probe=probe)
+
+
+def write(lesson: Lesson, view: View, drag: Drag) -> None:
+    """Extend the stroke under way, or begin another."""
+    strokes, end = strokes_on_pad(lesson, view), drag.point.clip(0.02, 0.98)
+    if sum(map(len, strokes)) >= MOST_POINTS:
+        raise InputError("The pad is full. Press Clear, and draw again.")
+    if strokes and view.sketch and view.sketch.gesture == drag.gesture:
+        strokes = (*strokes[:-1], np.vstack([strokes[-1], end]))
+    elif np.abs(drag.point - 0.5).max() <= 0.5:
+        start = drag.point - drag.step * (RIGHT - LEFT, TOP - BOTTOM)
+        strokes = (*strokes, np.array([start.clip(0.02, 0.98), end]))
+    else:
+        return
+    put_on_pad(lesson, view, strokes, drag.gesture)
+
+
+@drawing(
+    "probe", "sketch", "live",
+    slate=Boxes(fill_color=SLATE, line_color=None, border_radius=8),
+    invitation=Labels(text_color=palette.THEMES["dark"]["muted"], text_font_size="15px", **CENTRED),
+    ink=Paths(line_color=CHALK, line_width=9, line_join="round", line_cap="round"),
+    image=Images(cmap=palette.ramp(SLATE, CHALK)),
+)  # fmt: skip
+def handwriting(lesson: Lesson, view: View) -> Drawn:
+    side, strokes = math.isqrt(len(lesson.probe)), strokes_on_pad(lesson, view)
+    image = palette.levels(2 * lesson.probe - 1).reshape(1, side, side)[:, ::-1]
+    place = {"x": [RIGHT - IMAGE], "y": [TOP - IMAGE], "dw": [IMAGE], "dh": [IMAGE]}
+    drawn: Drawn = {
+        "slate": {"left": [0], "bottom": [0], "right": [1], "top": [1]},
+        "image": {"image": image, **place},
+    }
+    if not strokes:
+        words = "Draw here" if view.live else "A recording has no pen"
+        return drawn | {"invitation": {"x": [0.5], "y": [0.5], "text": [words]}}
+    # A tap is a stroke with no length, which a canvas would not paint.
+    x, y = np.vstack([part for s in strokes for part in (s[0] + 1e-3, s, [np.nan] * 2)]).T
+    return drawn | {"ink": {"xs": x[None], "ys": y[None]}}
+
+
+def _chances(lesson: Lesson) -> tuple[Array, list[str]]:
+    """Return the probabilities of the probe's likeliest classes, in their order, and the names."""
+    chances = lesson.trace().A[-1][0]
+    shown = np.sort(np.argsort(-chances)[:MOST_BARS])
+    return chances[shown], [lesson.notation.units[-1][k] for k in shown]
+
+
+@drawing(
+    "network", "probe", "exercise",
+    tracks=Boxes(fill_color=palette.RULE, fill_alpha=0.5, line_color=None, tip="{tip}"),
+    bars=Boxes(fill_color=VARIES, line_color=None),
+    names=Labels(text_color=palette.MUTED, text_font_size="12px", **CENTRED),
+    verdict=Labels(text_color=VARIES, text_font_size=VARIES, text_font_style="bold", **CENTRED),
+)  # fmt: skip
+def probabilities(lesson: Lesson, view: View) -> Drawn:
+    chances, names = _chances(lesson)
+    n, best = len(names), int(chances.argmax())
+    x, half = (np.arange(n) + 0.5) * RIGHT / n, 0.4 * RIGHT / n
+    sides = {"left": x - half, "right": x + half, "bottom": np.full(n, BASE)}
+    tips = [f"{name}: {number(chance)}" for name, chance in zip(names, chances, strict=True)]
+    drawn: Drawn = {
+        "tracks": {**sides, "top": np.full(n, BASE + TALLEST), "tip": tips},
+        "names": {"x": x, "y": np.full(n, BASE - 0.06), "text": [s[: 24 // n] for s in names]},
+    }
+    if np.isnan(chances).any() or not lesson.probe.any():
+        return drawn
+    colours = [palette.ACCENT if k == best else palette.NEUTRAL for k in range(n)]
+    verdict = {
+        "x": [RIGHT - IMAGE / 2] * 2, "y": [0.42, 0.2],
+        "text": [names[best][:8], f"{chances[best]:.0%}"],
+        "text_color": [palette.ACCENT, palette.MUTED],
+        "text_font_size": ["42px" if len(names[best]) < 3 else "12px", "14px"],
+    }  # fmt: skip
+    bars = {**sides, "top": BASE + TALLEST * chances, "fill_color": colours}
+    return drawn | {"bars": bars, "verdict": verdict}
+
+
+def describe(lesson: Lesson, view: View) -> str:
+    if not lesson.probe.any():
+        return "The pad is blank."
+    chances, names = _chances(lesson)
+    likeliest = (f"{names[k]} at {number(chances[k])}" for k in np.argsort(-chances)[:3])
+    source = "Your drawing" if strokes_on_pad(lesson, view) else "The image beside the pad"
+    if np.isnan(chances).any():
+        return f"{source} goes through the network, whose answer is withheld."
+    return f"{source} is read as {listed(likeliest)}."
+
+
+PAD = Picture(
+    "pad", "Pad", (handwriting, resting(probabilities, BLINK)),
+    extent=lambda lesson, view: EXTENT, drag=write, describe=describe,
+)  # fmt: skip

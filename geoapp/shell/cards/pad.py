@@ -1,0 +1,38 @@
+"""The pad, with its buttons: one clears it, and one takes a test image in place of a drawing."""
+
+from typing import cast
+
+from geoapp.data.images import shifted
+from geoapp.errors import InputError
+from geoapp.live.frames import Frame, readout
+from geoapp.model.images import ImageClassifier
+from geoapp.model.lesson import Lesson
+from geoapp.plots.pictures import pad
+from geoapp.plots.view import View
+from geoapp.shell.card import Message, action, card_of
+from geoapp.shell.markup import render_once
+from geoapp.shell.page import Page
+
+
+@readout("live")
+def pad_tools(lesson: Lesson, view: View) -> Frame:
+    return {"tool/pad": "paint", "tools/pad": render_once("readouts/pad") if view.live else ""}
+
+
+@action()
+def clear_pad(page: Page, message: Message) -> None:
+    pad.put_on_pad(page.lesson, page.view, (), None)
+
+
+@action()
+def next_example(page: Page, message: Message) -> None:
+    """Make the next test image the probe, shifted as it is when it is scored."""
+    lesson = cast(ImageClassifier, page.lesson)
+    images = lesson.image_set
+    if not len(held_back := images.pixels[images.n_train + images.n_validation :]):
+        raise InputError("These images are too few to have any for a test.")
+    row = page.pending["example"] = (page.pending.get("example", -1) + 1) % len(held_back)
+    lesson.change(probe=shifted(held_back[row].reshape(1, -1) / 255, lesson.shift)[0])
+
+
+PAD = card_of(pad.PAD, readouts=(pad_tools,), actions=(clear_pad, next_example))
