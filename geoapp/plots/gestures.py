@@ -12,6 +12,7 @@ from geoapp.model.lesson import Lesson
 from geoapp.plots.view import View
 
 TURN = 3.5  # Radians for a drag across a whole picture.
+BRUSH_SIGNS: dict[object, int] = {"raise": 1, "lower": -1}  # The brushes that paint weights.
 
 
 class Drag(NamedTuple):
@@ -21,6 +22,11 @@ class Drag(NamedTuple):
     point: Array  # Where the pointer is now.
     step: Array  # How far it has come since the last move, as a share of the picture's sides.
     gesture: object  # Give this to `lesson.change`, so that the whole drag is one step to undo.
+    before: Array | None = None  # Where the pointer was at the last move.
+
+    @property
+    def ends(self) -> tuple[Array, Array]:
+        return self.point if self.before is None else self.before, self.point
 
     def unit_of(self, lesson: Lesson, layer: int) -> int:
         part = read_part(self.part, lesson.architecture)

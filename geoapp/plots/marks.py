@@ -46,11 +46,12 @@ class Mark:
         tap: OnTap | None = None,
         drag: OnDrag | None = None,
         tip: str = "",  # Shown on hover, with each {column} filled in.
+        hover: bool = False,  # Whether `view.hovered` follows the pointer over it.
         reach: float = 7,  # Pixels by which the pointer may miss.
         **style: Any,
     ) -> None:
         self.focus, self.drawn, self.tap, self.drag = focus, drawn, tap, drag
-        self.tip, self.reach = tip, reach
+        self.tip, self.hover, self.reach = tip, hover, reach
         self.style = style
         self.varying = tuple(name for name, value in style.items() if value is VARIES)
         self.columns = self.geometry + self.varying
@@ -82,6 +83,17 @@ class Areas(Mark):
 
 class Images(Mark):
     geometry = ("image", "x", "y", "dw", "dh")  # Shape (n_images, rows, columns), of `levels`.
+
+
+class Pixels(Images):
+    """Images whose pixels are sharp squares, with the first row on top: see pictures/pixels.py.
+
+    With a column `part`, each image is one thing to the pointer. Without, each pixel is a part,
+    named "image:row:column". A tip may also hold the pixel's {row}, {column} and {value}.
+    """
+
+    def __init__(self, **more: Any) -> None:
+        super().__init__(**{"reach": 0, "origin": "top_left", **more})
 
 
 def dots(points: Array, **more: Any) -> Columns:
@@ -192,6 +204,11 @@ class Chart:
         return {name: mark for each in self.drawings for name, mark in each.marks.items()}
 
     @cached_property
+    def keeps_shape(self) -> bool:
+        """Whether a page widens the extent to the shape of its card, to keep pixels square."""
+        return not self.axes and any(isinstance(mark, Pixels) for mark in self.marks.values())
+
+    @cached_property
     def parameters(self) -> tuple[str, ...]:
         return tuple({name: None for each in self.drawings for name in self.read_by(each)})
 
@@ -226,4 +243,4 @@ class Chart:
             start = view.dragged[1]
         view.dragged = gesture, end
         sides = np.diff(np.reshape(self.extent(lesson, view), (2, 2))).ravel()
-        on_drag(lesson, view, Drag(part, end, (end - start) / sides, gesture))
+        on_drag(lesson, view, Drag(part, end, (end - start) / sides, gesture, start))

@@ -98,4 +98,11 @@ THUMBNAILS = (*ramp(TWO, "#f4f3ee", ONE), "#00000000")
 CLASS_TILES = tuple(colour for colour in CLASSES for _ in range(SHADES))
 CLASS_TILES += ("#00000000",) * (CLEAR + 1 - len(CLASS_TILES))
 VALUES = THUMBNAILS[:CLEAR]
+# For sharp pixels. These let the card show through, and a page swaps INK for its theme's.
+SIGNED = ramp(
+    *(NEGATIVE + alpha for alpha in ("ff", "e8", "c0", "78")), NEUTRAL + "1c",
+    *(POSITIVE + alpha for alpha in ("78", "c0", "e8", "ff")),
+)  # fmt: skip
+INKS = (INK + "0e",) * 127 + ramp(INK + "0e", INK + "ff", n=128)
+CLASS_INKS = tuple(c for colour in CLASSES for c in ramp(colour + "00", colour + "ff", n=SHADES))
 FONT = "Geoapp Sans, system-ui, sans-serif"

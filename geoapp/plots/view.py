@@ -44,8 +44,9 @@ class View(Looks):
     typing: str = state("", "The key of the question whose reply is still being typed.")
     draft: tuple[dict[str, Any], ...] = state((), "The steps of a tour that is being written.")
 
-    brush: int | str = state("probe", "What a drag on the plane does: probe, erase, or a class.")
     sketch: Sketch | None = state(None, "What was last drawn on the pad.")
+    brush: int | str = state("probe", "What a drag does: probe, erase, a class, raise or lower.")
+    hovered: tuple[str, str] = state(("", ""), "The `hover` mark and its part under the pointer.")
     held_scale: tuple[object, float] | None = state(None, "A drag, and the scale that it began at.")
     survey: Survey | None = state(None, "What training many runs has shown so far.")
     findings: dict[object, Finding] = state(None, "What each study has found: see study.py.")

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 BRIEF_TICKS = 10  # After each move of a drag.
 SLOWER_EVERY = 0.03  # Seconds that a tick waits for, for each step of the feed's slowdown.
-QUIET = ("ping", "select")  # These leave a message on screen.
+QUIET = ("ping", "select", "hover")  # These leave a message on screen.
 EDITED_BY_TAP = {"network", "matrices"}  # These cards invite a tap on a weight, to edit it.
 BLOCK = 1_000_000  # Characters of base64 that are decoded in one slice.
 MOST_WAITING = 1_000_000  # Characters of actions that wait for a task.

@@ -70,6 +70,11 @@ def drag(page: Page, message: Message) -> None:
 
 
 @action()
+def hover(page: Page, message: Message) -> None:
+    page.view.hovered = str(message.get("mark", ""))[:100], str(message.get("part", ""))[:100]
+
+
+@action()
 def zoom(page: Page, message: Message) -> None:
     factor = 1.5 if message.get("value") == "in" else 1 / 1.5
     page.view.zoom = float(np.clip(page.view.zoom * factor, 1 / 16, 16))
@@ -102,5 +107,5 @@ def redo(page: Page, message: Message) -> None:
 
 READOUTS = (arrangement, clock, selection, undoing, controls, *exercise.READOUTS)
 ACTIONS = (
-    ping, drag, zoom, tab, back, undo, redo, as_action(gestures.select), *exercise.ACTIONS,
+    ping, drag, hover, zoom, tab, back, undo, redo, as_action(gestures.select), *exercise.ACTIONS,
 )  # fmt: skip

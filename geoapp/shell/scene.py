@@ -65,11 +65,13 @@ def _picture(picture: Picture) -> dict[str, Any]:
     from geoapp.plots.rendering.figures import empty_figure  # noqa: PLC0415
 
     marks = {name: _mark(mark) for name, mark in picture.marks.items()}
-    return {"figure": empty_figure(picture), "drag": _name(picture.drag), "marks": marks}
+    behaviour = {"drag": _name(picture.drag), "keeps_shape": picture.keeps_shape}
+    return {"figure": empty_figure(picture), "marks": marks, **behaviour}
 
 
 def _mark(mark: Mark) -> dict[str, Any]:
-    plain = {key: getattr(mark, key) for key in ("columns", "focus", "drawn", "tip", "reach")}
+    keys = ("columns", "focus", "drawn", "tip", "hover", "reach")
+    plain = {key: getattr(mark, key) for key in keys}
     return plain | {"kind": type(mark).__name__, "tap": _name(mark.tap), "drag": _name(mark.drag)}
 
 

@@ -22,7 +22,7 @@ TICKS: dict[str, Any] = {"desired_num_ticks": 4, "num_minor_ticks": 0}
 PLAIN_NUMBERS: dict[str, Any] = {"power_limit_high": 8, "power_limit_low": -5}  # Not 4.000e-3.
 FAR = 1e4  # Outside every picture.
 # Styles that HoloViews lacks, or takes only by name. They are set on its glyph.
-GLYPH_ONLY = {"border_radius", "x_offset", "y_offset", "line_dash"}
+GLYPH_ONLY = {"border_radius", "x_offset", "y_offset", "line_dash", "origin"}
 
 _rendering = Lock()  # HoloViews keeps its options in globals, and visitors may arrive together.
 

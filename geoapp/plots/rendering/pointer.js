@@ -4,7 +4,7 @@
 // drag waits for that answer, so a slow server never falls behind the pointer.
 const DRAG_AFTER = 5; // Pixels, as in Bokeh.
 
-export function hear(relay, figure, event) {
+export function hear(relay, figure, event, hovers) {
   relay.pointer ??= { press: null, gestures: 0, sent: 0, waiting: [] };
   const state = relay.pointer;
   const { press, waiting } = state;
@@ -28,6 +28,7 @@ export function hear(relay, figure, event) {
       break;
     case "pan":
     case "mousemove":
+      if (!press && hovers) report("hover", 0, event);
       if (!press) break;
       press.moved ||= Math.hypot(event.sx - press.event.sx, event.sy - press.event.sy) > DRAG_AFTER;
       if (press.moved) report("drag", press.gesture, press.event);

@@ -14,14 +14,14 @@ from geoapp.errors import InputError
 from geoapp.model.editing.weights import FAR, read_array
 from geoapp.model.lesson import Lesson
 from geoapp.plots import palette, plane
-from geoapp.plots.gestures import select, turn
+from geoapp.plots.gestures import BRUSH_SIGNS, select, turn
 from geoapp.plots.marks import Chart
 from geoapp.plots.rendering.hits import Hit, hit_test
 from geoapp.plots.view import View
 
 # Not as a module. Bokeh loads a copy of one for each early event, and runs those in any order.
 SOURCE = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-SCRIPT = SOURCE.replace("export function", "function") + "hear(relay, figure, cb_obj);"
+SCRIPT = SOURCE.replace("export function", "function") + "hear(relay, figure, cb_obj, hovers);"
 EVENTS = ("tap", "doubletap", "panstart", "pan", "panend", "press", "mousemove", "pressup")
 BACKGROUND = Hit("", "")
 
@@ -31,6 +31,7 @@ class Pointer:
 
     def __init__(self, picture: Chart, lesson: Lesson, view: View) -> None:
         self.picture, self.lesson, self.view = picture, lesson, view
+        self.hovers = any(mark.hover for mark in picture.marks.values())
         self._number: object = None  # Of the drag under way.
         self._gesture = object()  # The same to the lesson, which other pointers may share.
         self._held, self._last = BACKGROUND, np.zeros(2)
@@ -41,14 +42,21 @@ class Pointer:
             return
         hit = self._under(point, scale)
         mark = picture.marks.get(hit.mark)
+        self.hover(point, scale)  # A finger has no other way to.
         if mark and mark.tap and hit.part:
             mark.tap(lesson, view, hit.part)
-        elif mark and mark.drag:
+        elif mark and (mark.drag or mark.hover):
             pass
         elif picture.drag not in (None, turn):
             picture.move(lesson, view, BACKGROUND, np.array([point, point]), object())
         else:
             select(lesson, view, "")
+
+    def hover(self, point: Array, scale: Array) -> None:
+        if self.hovers:
+            mark, part = self._under(point, scale)
+            is_on = mark and self.picture.marks[mark].hover
+            self.view.hovered = (mark, part) if is_on else ("", "")
 
     def drag(self, number: object, start: Array, end: Array, scale: Array) -> None:
         """Carry out one move of a drag, on whatever lay under the drag's start.
@@ -66,6 +74,8 @@ class Pointer:
 
     def _under(self, point: Array, scale: Array) -> Hit:
         picture, lesson, view = self.picture, self.lesson, self.view
+        if picture.drag and view.brush in BRUSH_SIGNS:
+            return BACKGROUND
         if picture.drag is plane.use_brush and plane.brush_in_hand(lesson, view) != "probe":
             return BACKGROUND
         return hit_test(picture, picture.drawn(lesson, view), point, scale) or BACKGROUND
@@ -87,6 +97,9 @@ def listen(figure: Any, pointer: Pointer) -> None:
             start, end, scale = (read_array(said[key], "A gesture", (2,), FAR) for key in keys)
             if said["kind"] == "tap":
                 pointer.tap(start, scale)
+            elif said["kind"] == "hover":
+                pointer.hover(start, scale)
+                return
             else:
                 pointer.drag(said["gesture"], start, end, scale)
             notice.visible = False
@@ -95,7 +108,8 @@ def listen(figure: Any, pointer: Pointer) -> None:
         finally:
             relay.name = str(said["number"])
 
-    script = CustomJS(args={"relay": relay, "figure": figure}, code=SCRIPT, module=False)
+    given = {"relay": relay, "figure": figure, "hovers": pointer.hovers}
+    script = CustomJS(args=given, code=SCRIPT, module=False)
     for event in EVENTS:
         figure.js_on_event(event, script)
     relay.js_on_change("name", script)

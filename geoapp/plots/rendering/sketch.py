@@ -4,6 +4,7 @@ An overlay of stock elements would be rebuilt at each change, and could take nei
 `Tap` stream. This plot makes its glyphs once, and then only refills their columns, as a page does.
 """
 
+import re
 from typing import Any
 
 import holoviews as hv
@@ -14,7 +15,7 @@ from bokeh.models.glyphs import MultiLine
 from holoviews.core import Element2D
 from holoviews.plotting.bokeh.element import ElementPlot
 
-from geoapp.plots.marks import Areas, Boxes, Columns, Mark, Paths, Segments
+from geoapp.plots.marks import Areas, Boxes, Columns, Mark, Paths, Pixels, Segments
 from geoapp.plots.rendering.elements import dress, glyph_of, scale_models
 from geoapp.plots.rendering.pointer import Pointer, listen
 
@@ -22,6 +23,7 @@ from geoapp.plots.rendering.pointer import Pointer, listen
 BORDERS = {True: (32, 56), False: (32, 4)}
 TALLEST, WIDEST = 330, 660  # Pixels, of the frame.
 CURVE_ASPECT = 1.5
+OF_ONE_PIXEL = re.compile("{(row|column|value)}")  # Here a tip is for a whole image.
 
 
 class Sketch(Element2D):  # type: ignore[misc]
@@ -148,7 +150,8 @@ def _same(a: Any, b: Any) -> bool:
 
 def _tip(mark: Mark, row: Columns) -> str:
     texts = {k: f"{v:.3f}" if isinstance(v, float | np.floating) else v for k, v in row.items()}
-    return mark.tip.format(**texts).replace("\n", "; ")
+    lines = (line for line in mark.tip.split("\n") if not OF_ONE_PIXEL.search(line))
+    return "; ".join(lines if isinstance(mark, Pixels) else mark.tip.split("\n")).format(**texts)
 
 
 def _unseen(mark: Mark) -> Any:

@@ -25,6 +25,7 @@ interface Scene {
 interface Picture {
   figure: object; // For Bokeh to embed.
   drag: string;
+  keeps_shape: boolean;
   marks: Record<string, Mark>;
 }
 
@@ -33,6 +34,7 @@ interface Mark {
   columns: string[];
   drawn: boolean;
   focus: boolean;
+  hover: boolean;
   reach: number;
   tap: string;
   drag: string;

@@ -1,7 +1,7 @@
 // The keyboard's pointer: a cursor on a picture that was reached with Tab.
 import { find } from "geoapp/page/dom.js";
 import { formatNumber } from "geoapp/page/numbers.js";
-import { stops } from "geoapp/pictures/hits.js";
+import { hitTest, stops } from "geoapp/pictures/hits.js";
 
 const STEP = 0.025; // Of the picture's side.
 /** @type {Record<string, Point>} */
@@ -21,8 +21,8 @@ export function attachCursor(figure, isLive, hand) {
   const marks = Object.values(spec.marks);
   const drags = isLive && Boolean(spec.drag || marks.some((mark) => mark.drag));
   const turns = drags && spec.drag === "turn";
-  const hasStops = marks.some((mark) => mark.tap || mark.drag);
-  if (!drags && !marks.some((mark) => mark.tap || mark.tip)) return;
+  const hasStops = marks.some((mark) => mark.tap || mark.drag || mark.hover);
+  if (!drags && !marks.some((mark) => mark.tap || mark.tip || mark.hover)) return;
 
   const [cursor, help, spoken] = ["cursor", "cursor-help", "cursor-news"].map((className) =>
     Object.assign(document.createElement("div"), { className }),
@@ -30,7 +30,7 @@ export function attachCursor(figure, isLive, hand) {
   help.id = `keys-of-${figure.name}`;
   help.textContent = [
     turns ? "Arrows turn the view." : "Arrows move the cursor.",
-    drags && !turns && (spec.drag === "use_brush" ? "Shift+arrows drag or paint." : "Shift+arrows drag."),
+    drags && !turns && (/brush|paint/.test(spec.drag) ? "Shift+arrows drag or paint." : "Shift+arrows drag."),
     hasStops && "N and P jump to the next and previous part.",
     (hasStops || (drags && !turns)) && "Enter taps.",
   ]
@@ -82,8 +82,10 @@ export function attachCursor(figure, isLive, hand) {
   /** @param {Point} direction @param {boolean} isDragging */
   function nudge([dx, dy], isDragging) {
     const from = turns ? turned : at;
+    const pitch = hitTest(figure, inWindow(at))?.pitch; // Over an image, a step is one of its pixels.
+    const [across, down] = pitch ? [pitch / box.offsetWidth, pitch / box.offsetHeight] : [STEP, STEP];
     /** @type {Point} */
-    const to = [from[0] + STEP * dx, from[1] + STEP * dy];
+    const to = [from[0] + across * dx, from[1] + down * dy];
     if (turns) [turned, cursor.hidden] = [to, true];
     else moveTo(to);
     if (turns || isDragging) hand.pull(inWindow(from), inWindow(turns ? turned : at));

@@ -18,6 +18,8 @@ export class Figure {
   #themed = [];
   /** @type {Map<unknown, string>} */
   #colours = new Map(); // From those of the light theme, which Python uses, to the page's.
+  /** @type {Map<BokehObject, string[]>} */
+  #palettes = new Map(); // Of each colour mapper, in the light theme.
   magnifier = new Magnifier();
   #spotlit = "";
 
@@ -83,8 +85,9 @@ export class Figure {
   #magnify() {
     const side = Math.min(this.box.offsetWidth, this.box.offsetHeight);
     const isAlone = this.box.closest(".alone");
-    if (!this.view || !side || !this.magnifier.fit(isAlone ? side : 0)) return;
-    this.#drawAll();
+    if (!this.view || !side) return;
+    if (this.magnifier.fit(isAlone ? side : 0)) this.#drawAll();
+    if (this.spec.keeps_shape && this.store.values[`${this.name}/extent`]) this.#setExtent();
   }
 
   #drawAll() {
@@ -96,6 +99,9 @@ export class Figure {
     const colours = this.themes[this.box.closest("[data-theme]")?.getAttribute("data-theme") ?? "light"];
     for (const [model, attribute, role] of this.#themed) model[attribute] = colours[role];
     this.#colours = new Map(Object.entries(this.themes.light).map(([role, light]) => [light, colours[role]]));
+    for (const [mapper, palette] of this.#palettes) {
+      mapper.palette = palette.map((each) => each.replace(/^#.{6}/, (hue) => this.#colours.get(hue) ?? hue));
+    }
     if (this.view) this.#drawAll();
   }
 
@@ -112,9 +118,11 @@ export class Figure {
       this.#renderers[mark] = each;
       Object.defineProperty(each, "needs_clip", { value: true }); // Or the upper canvas would spill.
       fadeWhile(each, () => ![mark, ""].includes(this.#spotlit));
+      const { color_mapper } = each.glyph.model;
+      if (color_mapper) smoothImages(each.glyph, this.spec.marks[mark].kind === "Pixels");
+      if (color_mapper) this.#palettes.set(color_mapper, color_mapper.palette);
     }
     this.magnifier.attach(view.model);
-    for (const { ctx } of [view.canvas_view.primary, view.canvas_view.overlays]) smoothImages(ctx);
     const roles = new Map(Object.entries(this.themes.light).map(([role, colour]) => [colour, role]));
     for (const model of view.model.references()) {
       for (const property of model) {
@@ -163,8 +171,12 @@ export class Figure {
       this.view.model.setv({ y_scale });
       this.view.model.left[0].setv({ ticker, formatter });
     }
-    this.view.model.x_range.setv({ start: left, end: right });
-    this.view.model.y_range.setv({ start: bottom, end: top });
+    const shape = this.spec.keeps_shape && this.box.offsetWidth / this.box.offsetHeight;
+    const [width, height] = [right - left, top - bottom];
+    const spare = shape ? [height * shape - width, width / shape - height] : [0, 0];
+    const [wider, taller] = spare.map((room) => Math.max(room, 0) / 2);
+    this.view.model.x_range.setv({ start: left - wider, end: right + wider });
+    this.view.model.y_range.setv({ start: bottom - taller, end: top + taller });
     this.view.frame.x_ranges.get("units")?.setv({ start: units[0], end: units[1] });
     this.view.frame.y_ranges.get("units")?.setv({ start: units[2], end: units[3] });
   }

@@ -3,25 +3,18 @@
 const LONGEST_SIDE = 1600; // Pixels of the file, for the picture without its words.
 const NARROWEST = 280; // Pixels of the page, which a title needs.
 
-// Bokeh turns smoothing off before each image, which would show a heat map's grid as blocks.
-const ALWAYS_SMOOTH = { get: () => true, set() {}, configurable: true };
-
-/** @param {CanvasRenderingContext2D} context */
-export function smoothImages(context) {
-  context.imageSmoothingEnabled = true;
-  Object.defineProperty(context, "imageSmoothingEnabled", ALWAYS_SMOOTH);
-}
-
-/** @param {() => HTMLCanvasElement} paint */
-function withSmoothImages(paint) {
-  const contexts = CanvasRenderingContext2D.prototype;
-  const original = Object.getOwnPropertyDescriptor(contexts, "imageSmoothingEnabled") ?? {};
-  Object.defineProperty(contexts, "imageSmoothingEnabled", ALWAYS_SMOOTH);
-  try {
-    return paint();
-  } finally {
-    Object.defineProperty(contexts, "imageSmoothingEnabled", original);
-  }
+/** Bokeh turns smoothing off before each image. That would show a heat map's grid as blocks, and
+ * would drop lines from a sharp image that has more pixels than its place on the screen.
+ * @param {BokehObject} glyph @param {boolean} isSharp */
+export function smoothImages(glyph, isSharp) {
+  const paint = glyph.paint.bind(glyph);
+  glyph.paint = (/** @type {CanvasRenderingContext2D} */ canvas, /** @type {number[]} */ rows) => {
+    if (isSharp && glyph.sdw[0] * devicePixelRatio >= glyph.image_width[0]) return paint(canvas, rows);
+    canvas.imageSmoothingEnabled = true;
+    Object.defineProperty(canvas, "imageSmoothingEnabled", { set() {}, configurable: true });
+    paint(canvas, rows);
+    Reflect.deleteProperty(canvas, "imageSmoothingEnabled");
+  };
 }
 
 /** @param {Figure} figure @param {number} scale */
@@ -30,7 +23,7 @@ function paintMarks(figure, scale) {
   // Bokeh paints an export afresh, at whatever ratio the window reports.
   Object.defineProperty(window, "devicePixelRatio", { value: scale, configurable: true });
   try {
-    return withSmoothImages(() => figure.view.export("png").canvas);
+    return figure.view.export("png").canvas;
   } finally {
     Object.defineProperty(window, "devicePixelRatio", ratio);
   }

@@ -5,7 +5,7 @@ import { hitTest } from "geoapp/pictures/hits.js";
 const DRAG_AFTER = 3; // Pixels.
 const TIP_MS = 110;
 
-/** @typedef {{ mark?: string, part?: string, tap?: string, drag?: string, tip?: string }} Hit */
+/** @typedef {{ mark?: string, part?: string, tap?: string, drag?: string, tip?: string, hover?: boolean }} Hit */
 /** @typedef {{ point: Point, hit: Hit, handle: string, dragging: boolean }} Press */
 
 /** @param {PointerEvent} event @returns {Point} */
@@ -39,8 +39,19 @@ export function attachPointer(figure, store, backend, tooltip) {
   };
   const background = () => (backend.live ? String(store.values[`tool/${figure.name}`] ?? spec.drag) : "");
 
+  let reported = ""; // The part that Python takes the pointer to be on.
+  /** @param {Hit} hit */
+  function report(hit) {
+    const [mark, part] = hit.hover && backend.live ? [hit.mark, hit.part] : ["", ""];
+    if (reported === `${mark}${part}`) return;
+    reported = `${mark}${part}`;
+    backend.stream({ do: "hover", mark, part });
+    if (!mark && !press) backend.release();
+  }
+
   function showHover() {
     const hit = hover && !press?.dragging ? find(hover) : {};
+    if (hover) report(hit);
     box.style.cursor = press?.dragging
       ? "grabbing"
       : hit.drag
@@ -81,9 +92,10 @@ export function attachPointer(figure, store, backend, tooltip) {
     if (!press) return;
     const { hit, handle, dragging } = press;
     if (!dragging && mayTap) {
+      report(hit); // A finger cannot hover, so what it taps stays under the pointer.
       if (hit.tap) backend.send({ do: hit.tap, value: hit.part });
       else if (handle && handle !== "turn" && (!hit.drag || handle === "paint")) drag(press, press.point);
-      else if (!hit.drag) backend.send({ do: "select", value: "" });
+      else if (!hit.drag && !hit.hover) backend.send({ do: "select", value: "" });
     }
     backend.release();
     press = null;
@@ -118,6 +130,7 @@ export function attachPointer(figure, store, backend, tooltip) {
   box.addEventListener("pointercancel", (event) => event.isPrimary && letGo(false));
 
   function endHover() {
+    if (hover) report({});
     hover = null;
     showHover();
   }
@@ -143,6 +156,7 @@ export function attachPointer(figure, store, backend, tooltip) {
   attachCursor(figure, backend.live, {
     rest(point) {
       letGo(false);
+      if (hover && !point) report({});
       hover = point;
       showHover();
       return point ? (find(point).tip ?? "") : "";

@@ -69,11 +69,16 @@ function paintPlainly(renderer) {
   };
 }
 
-/** An image has a byte for each pixel, so Bokeh need work out only 256 colours, and only once.
+/** An image has a byte for each pixel, so Bokeh need work out only 256 colours, once for each theme.
  * @param {BokehObject} glyph */
 function lookUpColours(glyph) {
-  const table = new Uint32Array(glyph._flat_img_to_buf8(Uint8Array.from(Array(256).keys())).buffer);
+  const colour = glyph._flat_img_to_buf8.bind(glyph);
+  let [palette, table] = [null, new Uint32Array()];
   glyph._flat_img_to_buf8 = (/** @type {Uint8Array} */ levels) => {
+    if (palette !== glyph.model.color_mapper.palette) {
+      palette = glyph.model.color_mapper.palette;
+      table = new Uint32Array(colour(Uint8Array.from(Array(256).keys())).buffer);
+    }
     const pixels = new Uint32Array(levels.length);
     for (let k = 0; k < levels.length; k++) pixels[k] = table[levels[k]];
     return new Uint8ClampedArray(pixels.buffer);
