@@ -16,7 +16,7 @@ from geoapp.model.declarations import FOLDERS
 from geoapp.model.folders import SourceLine, added, blaming, folders, lesson_named, place_of
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import Number, Setting, Whole, Widths, as_text
-from geoapp.plots.marks import Drawing, Drawn
+from geoapp.plots.marks import Drawing, Drawn, Pixels
 from geoapp.plots.picture import Picture
 from geoapp.plots.rendering.figures import empty_figure
 from geoapp.plots.view import View
@@ -159,7 +159,8 @@ def _check_columns(drawing: Drawing, drawn: Drawn) -> None:
         if name not in drawing.marks:
             raise InputError(f"It has no mark {quote(name)}. {suggest(name, drawing.marks)}")
         mark = drawing.marks[name]
-        needed = (*mark.columns, *["part"] * bool(mark.focus or mark.tap))
+        has_parts = mark.focus or (mark.tap and not isinstance(mark, Pixels))
+        needed = (*mark.columns, *["part"] * bool(has_parts))
         has_rows = len(columns.get(mark.geometry[0], ()))
         if missing := [key for key in (needed if has_rows else needed[:1]) if key not in columns]:
             raise InputError(f"Its mark {quote(name)} needs the columns {', '.join(missing)}.")

@@ -68,8 +68,8 @@ def outline(**style: Any) -> Boxes:
 
 def captions(**style: Any) -> Labels:
     """Return a mark for `Tiles.captions`, which stand just under their tiles."""
-    usual = {"text_color": palette.MUTED, "text_font_size": "12px", "text_baseline": "top"}
-    return Labels(**{**usual, "y_offset": 3, **style})
+    usual = {"text_color": palette.MUTED, "text_font_size": "12px", "text_baseline": "alphabetic"}
+    return Labels(**{**usual, "y_offset": 14, **style})
 
 
 @dataclass(frozen=True, eq=False)
