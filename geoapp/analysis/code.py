@@ -29,6 +29,13 @@ class Apply(nn.Module):
 class Residual(nn.Sequential):
     def forward(self, a):
         return a + super().forward(a)""",
+    "Columns(": """\
+class Columns(nn.Linear):
+    def __init__(self, letters, dimensions):
+        super().__init__(letters, dimensions, bias=False)
+
+    def forward(self, a):
+        return nn.functional.embedding(a.long(), self.weight.T).mT.flatten(1)""",
 }
 
 TABLE_CODING = '''\
