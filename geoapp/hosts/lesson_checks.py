@@ -15,7 +15,7 @@ from geoapp.live.pictures import readouts_of
 from geoapp.model.declarations import FOLDERS
 from geoapp.model.folders import SourceLine, added, blaming, folders, lesson_named, place_of
 from geoapp.model.lesson import Lesson
-from geoapp.model.settings import Number, Setting, Whole, Widths, as_text
+from geoapp.model.settings import Number, Setting, Whole, as_text
 from geoapp.plots.marks import Drawing, Drawn, Pixels
 from geoapp.plots.picture import Picture
 from geoapp.plots.rendering.figures import empty_figure
@@ -88,8 +88,6 @@ def _check_setting(name: str, setting: Setting) -> None:
         raise InputError(f"The name {name} is taken. Call the setting something else.")
     if isinstance(setting, Number | Whole) and None in (setting.bounds or [None]):
         raise InputError(f"The setting {name} needs bounds=(low, high).")
-    if isinstance(setting, Widths) and name != "hidden":
-        raise InputError("The setting for the widths of the layers must be called hidden.")
     setting.read(as_text(setting.default))
 
 

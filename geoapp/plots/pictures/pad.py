@@ -14,19 +14,18 @@ from geoapp.errors import InputError
 from geoapp.model.lesson import Lesson
 from geoapp.plots import palette
 from geoapp.plots.gestures import Drag
-from geoapp.plots.marks import BLINK, VARIES, Boxes, Drawn, Images, Labels, Paths, drawing, resting
+from geoapp.plots.marks import BLINK, VARIES, Boxes, Drawn, Labels, Paths, drawing, resting
 from geoapp.plots.picture import Picture
+from geoapp.plots.pictures.pixels import Tiles, inked
 from geoapp.plots.view import Sketch, View
 from geoapp.plots.wording import listed, number
 
 # The picture has the pad itself from (0, 0) to (1, 1), the image to its right, and bars below.
 EXTENT = LEFT, RIGHT, BOTTOM, TOP = 0, 1.34, -0.34, 1
-IMAGE = 0.3  # Its side.
+IMAGE = Tiles(np.array([[1.04, 1]]), 0.3, 0.3)
 BASE, TALLEST = -0.235, 0.2  # Of the bars.
 MOST_BARS = 12
 MOST_POINTS = 5000
-SLATE, CHALK = palette.GLOW[1], palette.TEXT_ON_DARK
-CENTRED = {"text_align": "center", "text_baseline": "middle"}
 
 
 def strokes_on_pad(lesson: Lesson, view: View) -> tuple[Array, ...]:
@@ -50,8 +49,7 @@ def write(lesson: Lesson, view: View, drag: Drag) -> None:
     if strokes and view.sketch and view.sketch.gesture == drag.gesture:
         strokes = (*strokes[:-1], np.vstack([strokes[-1], end]))
     elif np.abs(drag.point - 0.5).max() <= 0.5:
-        start = drag.point - drag.step * (RIGHT - LEFT, TOP - BOTTOM)
-        strokes = (*strokes, np.array([start.clip(0.02, 0.98), end]))
+        strokes = (*strokes, np.array([drag.ends[0].clip(0.02, 0.98), end]))
     else:
         return
     put_on_pad(lesson, view, strokes, drag.gesture)
@@ -59,18 +57,17 @@ def write(lesson: Lesson, view: View, drag: Drag) -> None:
 
 @drawing(
     "probe", "sketch", "live",
-    slate=Boxes(fill_color=SLATE, line_color=None, border_radius=8),
-    invitation=Labels(text_color=palette.THEMES["dark"]["muted"], text_font_size="15px", **CENTRED),
-    ink=Paths(line_color=CHALK, line_width=9, line_join="round", line_cap="round"),
-    image=Images(cmap=palette.ramp(SLATE, CHALK)),
+    sheet=Boxes(fill_color=palette.ACCENT, fill_alpha=0.06, line_color=palette.ACCENT,
+                border_radius=8),
+    invitation=Labels(text_color=palette.ACCENT, text_font_size="15px"),
+    ink=Paths(line_color=palette.INK, line_width=7, line_join="round", line_cap="round"),
+    image=inked(),
 )  # fmt: skip
 def handwriting(lesson: Lesson, view: View) -> Drawn:
     side, strokes = math.isqrt(len(lesson.probe)), strokes_on_pad(lesson, view)
-    image = palette.levels(2 * lesson.probe - 1).reshape(1, side, side)[:, ::-1]
-    place = {"x": [RIGHT - IMAGE], "y": [TOP - IMAGE], "dw": [IMAGE], "dh": [IMAGE]}
     drawn: Drawn = {
-        "slate": {"left": [0], "bottom": [0], "right": [1], "top": [1]},
-        "image": {"image": image, **place},
+        "sheet": {"left": [0.005], "bottom": [0], "right": [1], "top": [0.995]},
+        "image": IMAGE.images(lesson.probe.reshape(1, side, side)),
     }
     if not strokes:
         words = "Draw here" if view.live else "A recording has no pen"
@@ -91,8 +88,8 @@ def _chances(lesson: Lesson) -> tuple[Array, list[str]]:
     "network", "probe", "exercise",
     tracks=Boxes(fill_color=palette.RULE, fill_alpha=0.5, line_color=None, tip="{tip}"),
     bars=Boxes(fill_color=VARIES, line_color=None),
-    names=Labels(text_color=palette.MUTED, text_font_size="12px", **CENTRED),
-    verdict=Labels(text_color=VARIES, text_font_size=VARIES, text_font_style="bold", **CENTRED),
+    names=Labels(text_color=palette.MUTED, text_font_size="12px"),
+    verdict=Labels(text_color=VARIES, text_font_size=VARIES, text_font_style="bold"),
 )  # fmt: skip
 def probabilities(lesson: Lesson, view: View) -> Drawn:
     chances, names = _chances(lesson)
@@ -108,10 +105,10 @@ def probabilities(lesson: Lesson, view: View) -> Drawn:
         return drawn
     colours = [palette.ACCENT if k == best else palette.NEUTRAL for k in range(n)]
     verdict = {
-        "x": [RIGHT - IMAGE / 2] * 2, "y": [0.42, 0.2],
+        "x": [IMAGE.centres[0, 0]] * 2, "y": [0.42, 0.2],
         "text": [names[best][:8], f"{chances[best]:.0%}"],
         "text_color": [palette.ACCENT, palette.MUTED],
-        "text_font_size": ["42px" if len(names[best]) < 3 else "12px", "14px"],
+        "text_font_size": ["36px" if len(names[best]) < 3 else "12px", "14px"],
     }  # fmt: skip
     bars = {**sides, "top": BASE + TALLEST * chances, "fill_color": colours}
     return drawn | {"bars": bars, "verdict": verdict}

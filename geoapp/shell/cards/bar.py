@@ -14,6 +14,7 @@ from geoapp.slices import Slices
 def scores(lesson: Lesson, view: View) -> Frame:
     about = "≈" * lesson.estimated
     texts = {n: about + score_text(n, value, lesson.digits) for n, value in lesson.scores.items()}
+    texts.setdefault("weights", f"{lesson.architecture.n_weights:,}")
     return {"train": "Pause" if lesson.running else "Train", "scores": texts}
 
 

@@ -2,7 +2,6 @@
 
 from typing import cast
 
-from geoapp.data.images import shifted
 from geoapp.errors import InputError
 from geoapp.live.frames import Frame, readout
 from geoapp.model.images import ImageClassifier
@@ -28,11 +27,10 @@ def clear_pad(page: Page, message: Message) -> None:
 def next_example(page: Page, message: Message) -> None:
     """Make the next test image the probe, shifted as it is when it is scored."""
     lesson = cast(ImageClassifier, page.lesson)
-    images = lesson.image_set
-    if not len(held_back := images.pixels[images.n_train + images.n_validation :]):
+    if not (count := len(lesson.test_set.X)):
         raise InputError("These images are too few to have any for a test.")
-    row = page.pending["example"] = (page.pending.get("example", -1) + 1) % len(held_back)
-    lesson.change(probe=shifted(held_back[row].reshape(1, -1) / 255, lesson.shift)[0])
+    row = page.pending["example"] = (page.pending.get("example", 0) + 1) % count
+    lesson.change(probe=lesson.test_image(row))
 
 
 PAD = card_of(pad.PAD, readouts=(pad_tools,), actions=(clear_pad, next_example))
