@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from geoapp.lessons.columns.lesson import ColumnLesson as ColumnLesson
     from geoapp.lessons.curves.lesson import CurveLesson as CurveLesson
     from geoapp.lessons.descent.lesson import DescentLesson as DescentLesson
+    from geoapp.lessons.digits.lesson import DigitLesson as DigitLesson
     from geoapp.lessons.lab.lesson import LabLesson as LabLesson
     from geoapp.lessons.logic.lesson import LogicLesson as LogicLesson
     from geoapp.lessons.matrix.lesson import MatrixLesson as MatrixLesson
@@ -42,6 +43,7 @@ _HOMES = {
     "ColumnLesson": "lessons.columns.lesson",
     "CurveLesson": "lessons.curves.lesson",
     "DescentLesson": "lessons.descent.lesson",
+    "DigitLesson": "lessons.digits.lesson",
     "InputError": "errors",
     "LabLesson": "lessons.lab.lesson",
     "Lesson": "model.lesson",

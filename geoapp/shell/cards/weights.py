@@ -16,6 +16,7 @@ from geoapp.shell.markup import render, render_once
 from geoapp.shell.page import Page
 
 MAX_CELLS = 600  # A network with more weights shows one matrix at a time.
+MOST_DIALS = 256  # The editor lists no longer row.
 WHOLE, BLOCK = 32 * 32, 16  # A matrix with more entries is shown in blocks with this side.
 
 
@@ -69,7 +70,7 @@ def entries_on_show(lesson: Lesson, k: int, W: Array) -> dict[str, float]:
     """
     (block,), chosen, width = shown_blocks(lesson, k), lesson.selection, W.shape[1]
     places = [row * width + column for row in block.rows for column in (*block.columns, width - 1)]
-    if chosen and chosen.layer == k and chosen.is_unit:
+    if chosen and chosen.layer == k and chosen.is_unit and width <= MOST_DIALS:
         places += range(chosen.unit * width, (chosen.unit + 1) * width)
     return dict(zip(map(str, places), W.flat[places].tolist(), strict=True))
 
@@ -90,7 +91,7 @@ def matrices(lesson: Lesson, view: View) -> Frame:
 @readout("selection", "notation", "data", "trail", "shown", "cards", SETTINGS)
 def dials(lesson: Lesson, view: View) -> Frame:
     values = {"live": view.live, "view": view, "has_trail": _has_trail(lesson, view)}
-    return {"editor": render("readouts/editor", lesson=lesson, **values)}
+    return {"editor": render("readouts/editor", lesson=lesson, most_dials=MOST_DIALS, **values)}
 
 
 def _has_trail(lesson: Lesson, view: View) -> bool:

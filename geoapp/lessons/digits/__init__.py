@@ -1,0 +1,1 @@
+"""Digits: a row is a template."""
