@@ -113,7 +113,7 @@ ACTIVATIONS = {
     "leaky_relu": Activation(
         "leaky ReLU",
         lambda z: np.maximum(z, LEAK * z),
-        lambda z, a: np.where(z > 0, 1.0, LEAK),
+        lambda z, a: np.maximum(np.sign(z), LEAK),
         signed=True,
         torch=f"nn.LeakyReLU({LEAK})",
     ),

@@ -74,6 +74,8 @@ SOLUTIONS = {
         lesson, {"3:0:0": 2, "3:0:1": 2, "3:0": -1, "3:1:0": -2, "3:1:1": -2, "3:1": 1}
     ),
     "past-the-peak": train(0, hidden=48),
+    "stop-in-time": lambda lesson: (lesson.train(40), lesson.rewind(9)),
+    "fewest-templates": train(20, hidden=6, learning_rate=0.05),
     "close-the-loop": train(600, hidden=3),
     "and-by-hand": lambda lesson: type_in(lesson, {"1:0:0": 6, "1:0:1": 6, "1:0": -9}),
     "xor-needs-a-layer": train(2000, hidden=2),

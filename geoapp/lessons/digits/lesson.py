@@ -37,6 +37,7 @@ class DigitLesson(ImageClassifier):
 
     order = 11
     default_epochs = 15
+    sample_size = 500  # All the shipped validation and test digits, so those scores are exact.
     guide = DigitGuide
     plane_kind = DigitPlane
     sweeps: ClassVar[Mapping[str, str]] = {**ImageClassifier.sweeps, "hidden": "4; 16; 64"}
@@ -79,11 +80,16 @@ class DigitLesson(ImageClassifier):
         return architecture
 
     def make_layers(self, architecture: Architecture) -> list[Layer]:
-        """Start the templates nearly blank, so that all that shows in them has been learned."""
-        return [
-            random_layer(self.seed, k, shape, W=(3 if k else 0.05) ** 0.5 / shape[1] ** 0.5, b=0)
-            for k, shape in enumerate(architecture.shapes)
-        ]
+        """Start the templates nearly blank, so that all that shows in them has been learned.
+
+        A blank row gives all images one sum, so a first step down could switch a ReLU off for
+        good. A positive bias prevents that.
+        """
+        layers = []
+        for k, shape in enumerate(architecture.shapes):
+            W, b = random_layer(self.seed, k, shape, W=(1 if k else 0.2) / shape[1] ** 0.5, b=0)
+            layers.append(Layer(W, b + 0.3 * (k < len(self.hidden))))
+        return layers
 
     def idle_settings(self) -> set[str]:
-        return super().idle_settings() | (set() if self.hidden else {"activation", "dropout"})
+        return {"arithmetic"} | (set() if self.hidden else {"activation", "dropout"})

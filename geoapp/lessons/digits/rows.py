@@ -20,7 +20,7 @@ from geoapp.plots.wording import listed, number
 
 MOST_ROWS = 16  # A larger layer is shown a part at a time.
 CELLS_ACROSS = 64
-CAPTION = 0.04  # The room under a tile. The picture's side is 1.
+CAPTION = 0.045  # The room under a tile. The picture's side is 1.
 
 
 class Shown(NamedTuple):
@@ -102,7 +102,7 @@ def _answers(lesson: Lesson, layer: int, values: Array) -> list[str]:
         fill_color=palette.ACCENT, fill_alpha=VARIES, line_color=palette.RULE, line_width=0.5,
         tap=select, tip="{name}: {value}", reach=3,
     ),
-    answers=pixels.captions(text_color=palette.INK, y_offset=2),
+    answers=pixels.captions(text_color=palette.INK),
 )  # fmt: skip
 def answers(lesson: Lesson, view: View) -> Drawn:
     """Draw what the units make of the probe: in digits under each row, and as the cells' tints."""
@@ -150,9 +150,9 @@ def frames(lesson: Lesson, view: View) -> Drawn:
 def title(lesson: Lesson) -> str:
     layer, rows = shown(lesson)
     n, matrix = lesson.sizes[layer], lesson.notation.matrices[layer - 1]
-    which = f"The {n} rows" if n > 1 else "The row"
-    which = which if len(rows) == n else f"Rows {rows.start + 1} to {rows.stop} of the {n:,}"
-    return f"{which} in {matrix}, as " + ("images" if layer == 1 else "grids")
+    if len(rows) < n:
+        return f"Rows {rows.start + 1} to {rows.stop} of {n:,}, in {matrix}"
+    return f"The {n} rows of {matrix}" if n > 1 else f"The one row of {matrix}"
 
 
 def describe_templates(lesson: Lesson, view: View) -> str:

@@ -20,7 +20,7 @@ from geoapp.plots.wording import counted, listed
 from geoapp.shell.card import Card, as_action
 from geoapp.shell.cards.confusion import confusion_frame
 
-TILES = Tiles.grid(12, across=4, gap=(0.1, 0.42))
+TILES = Tiles.grid(12, across=4, gap=(0.1, 0.5))
 READS = ("network", "data", "shift", "estimated", "picked")
 SETTLING = 0.5  # Seconds between changes of the images while it trains.
 
@@ -85,11 +85,11 @@ def examples(lesson: ImageClassifier, view: View) -> Drawn:
 
 def heading(lesson: ImageClassifier, view: View) -> str:
     names, cell, n = lesson.class_names(), _cell(lesson, view), len(_listed(lesson, view))
-    surest = f": the {len(TILES)} surest" * (n > len(TILES))
+    some = f"{len(TILES)} of " * (n > len(TILES))
     if cell is None:
-        return counted(n, "mistake") + surest
+        return some + counted(n, "mistake")
     true, said = divmod(cell, len(names))
-    return f"{n:,} of “{names[true]}” read as “{names[said]}”{surest}"
+    return f"{names[true]} → {names[said]}: {some}{counted(n, 'image')}"
 
 
 def describe_examples(lesson: ImageClassifier, view: View) -> str:
@@ -102,7 +102,7 @@ def describe_examples(lesson: ImageClassifier, view: View) -> str:
 def counts(lesson: ImageClassifier, view: View) -> Frame:
     table, n = lesson.confusion(), len(lesson.test_set.X)
     sampled = f"{table.sum():,} of the " * int(table.sum() < n)
-    return confusion_frame(lesson, table) | {"confusion_of": f"On {sampled}{n:,} test images."}
+    return confusion_frame(lesson, table) | {"confusion_of": f"{sampled}{n:,} test images."}
 
 
 @readout(*READS, rest=SETTLING)
@@ -116,7 +116,7 @@ EXAMPLES = Picture(
     "mistakes",
     "The test images of one cell",
     (resting(examples, SETTLING),),
-    lambda lesson, view: TILES.extent(0.04, below=0.4),
+    lambda lesson, view: TILES.extent(0.04, below=0.5),
     square=False,
     applies=lambda lesson, view: has_test_images(lesson),
     describe=describe_examples,

@@ -10,10 +10,10 @@ from geoapp.shell.card import Card
 @readout("probe", "data", "notation")
 def softmax_note(lesson: Lesson, view: View) -> Frame:
     moved = "bias" if lesson.architecture.weighted[-1].biased else "row"
-    drag = f"Drag a ring: that class’s {moved} moves. " * view.live
+    drag = f"Drag a ring to move its {moved}. " * view.live
     if lesson.probe_class() is None:
         return {"softmax_note": f"{drag}−ln p is the loss if that class is right."}
-    return {"softmax_note": f"{drag}The loss is −ln p of the right class, which is shaded."}
+    return {"softmax_note": f"{drag}The shaded −ln p is the loss."}
 
 
 SOFTMAX = Card(
