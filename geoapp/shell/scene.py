@@ -22,6 +22,7 @@ STYLES = (
     "cards/panels",
     "page/tabs",
     "cards/classes",
+    "cards/writer",
     "page/chosen",
     "cards/runs",
     "coursework/exercise",
