@@ -27,7 +27,7 @@ AXES = (24, 6, 6, 24)  # Pixels to cut from the left, top, right and bottom.
 
 
 def opened(browser, server, slug, settings, epochs, **options):
-    lesson = start_lesson(slug, settings, None, None, None, print)
+    lesson = start_lesson(slug, settings, None, (), None, print)
     lesson.train(epochs)
     page = browser.new_page(viewport={"width": 1440, "height": 900}, **options)
     return Tab(page).go(f"{server.url}/{slug}{write_link(lesson.run)}")

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import holoviews as hv
     from panel.viewable import Viewable
 
+    from geoapp.data.images import read_images as read_images
     from geoapp.data.tables import read_table as read_table
     from geoapp.errors import InputError as InputError
     from geoapp.lessons.backprop.lesson import BackpropLesson as BackpropLesson
@@ -51,6 +52,7 @@ _HOMES = {
     "MatrixLesson": "lessons.matrix.lesson",
     "MixedLesson": "lessons.mixed.lesson",
     "RowLesson": "lessons.rows.lesson",
+    "read_images": "data.images",
     "read_table": "data.tables",
 }
 

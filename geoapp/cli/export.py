@@ -48,7 +48,7 @@ def snapshot(output: Path, cards: str | None, **options: Any) -> None:
     lesson, exercise = started(**options)
     layout = layout_of(lesson.slug)
     if exercise and exercise.steps:
-        changes = (cards, epochs, options["data"], options["weights"], *options["settings"])
+        changes = (cards, epochs, *options["data"], options["weights"], *options["settings"])
         if any(change is not None for change in changes):
             raise InputError("A tour's file says what each step shows. Give only --from and -o.")
         with at(options["origin"]):

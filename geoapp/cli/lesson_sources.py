@@ -12,7 +12,7 @@ from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
 from geoapp.model.storage import files, links, saved
 from geoapp.model.storage.link_owners import NO_SETTINGS, lesson_of
-from geoapp.model.storage.own_data import table_start
+from geoapp.model.storage.own_data import file_kinds, table_start
 
 Note = Callable[[str], None]
 
@@ -21,7 +21,7 @@ def start_lesson(
     lesson: str | None,
     settings: Sequence[str],
     origin: str | Lesson | None,
-    data: Path | None,
+    data: Sequence[Path],
     weights: Path | None,
     note: Note,
     sheet: str = "",
@@ -36,7 +36,7 @@ def start_lesson(
             raise InputError(f"This exercise belongs to the {slug} lesson, not to {quote(lesson)}.")
     else:
         run = None if origin is None else _read_origin(origin, lesson, note)
-        slug = lesson or (run and run.lesson) or (data and next(iter(_taking_tables()), "")) or ""
+        slug = lesson or (run and run.lesson) or next(iter(_taking_tables() if data else ()), "")
         if not slug:
             raise InputError(f"Name a lesson ({', '.join(lessons())}), or give --from.")
         started = lesson_named(slug)()
@@ -49,17 +49,21 @@ def start_lesson(
         if not equals:
             raise InputError(f"--set takes NAME=VALUE, not {quote(text)}.")
         changes[started.setting(name.strip()).name] = value
-    if sheet and not data:
+    if sheet and not (data and "table" in started.own_data):
         raise InputError("--sheet names a sheet of the workbook that --data gives.")
-    if data:
+    if data and (kinds := file_kinds(type(started))):
+        changes |= {name: kind.read(*data) for name, kind in kinds.items()}
+    elif data:
         if "table" not in started.own_data:
-            takers = " or ".join(_taking_tables()) or "no"
-            raise InputError(
-                f"Only the {takers} lesson takes --data, and this is the {slug} lesson."
-            )
+            takers = _taking_tables() + [
+                each for each, kind in lessons().items() if file_kinds(kind)
+            ]
+            raise InputError(f"The {slug} lesson takes no --data. These do: {', '.join(takers)}.")
+        if data[1:]:
+            raise InputError("A table is one file, so give --data once.")
         start = table_start(type(started), changes)
-        with at(data):
-            changes["table"] = table = read_table(files.read_file(data), sheet, *start)
+        with at(data[0]):
+            changes["table"] = table = read_table(files.read_file(data[0]), sheet, *start)
         if isinstance(origin, str) and started.translate_link(links.split(origin)):
             changes = started.usual_recipe(table) | changes
     epoch = started.epoch

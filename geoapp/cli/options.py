@@ -43,7 +43,12 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option(
             "--from", "origin", metavar="FILE_OR_LINK", help="A saved run, link, exercise or tour."
         ),
-        click.option("--data", type=FILE, metavar="TABLE", help="Train the lab on a table."),
+        click.option(
+            "--data",
+            type=FILE,
+            multiple=True,
+            help="Your own data: a table for the lab, or images, which may come in several files.",
+        ),
         click.option("--sheet", default="", metavar="NAME", help="Its sheet, if it is a workbook."),
         click.option("--weights", type=FILE, help='Start from [{"W": [[...]], "b": [...]}, ...].'),
         click.option(

@@ -222,8 +222,21 @@ class PackedCourse(Mapping[str, Exercise]):
     def __getitem__(self, name: str) -> Exercise:
         return self._build(name)
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._fields
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._fields)
 
     def __len__(self) -> int:
         return len(self._fields)
+
+
+def tour_heading(course: Mapping[str, Exercise], name: str) -> dict[str, str] | None:
+    """Return a tour's name, lesson and title, or None for a plain exercise.
+
+    A packed one is not built for this, since that would fetch its lesson's data.
+    """
+    fields = course._fields[name] if isinstance(course, PackedCourse) else vars(course[name])
+    heading = {"name": name, "lesson": fields["lesson"], "title": fields["title"]}
+    return heading if fields.get("steps") else None

@@ -8,6 +8,7 @@ from geoapp.course.goals import Goal
 from geoapp.course.moments import Moment
 from geoapp.course.questions.question import Question
 from geoapp.course.steps import Step
+from geoapp.data.own import FileData
 from geoapp.data.paint import Paint
 from geoapp.data.tables import Table
 from geoapp.errors import InputError, quote
@@ -121,6 +122,8 @@ class Exercise:
                 return {
                     c.name: (c.labels, c.values.tobytes()) for c in own.columns if c.name in used
                 }
+            case FileData():
+                return own.digest
             case Paint():
                 return own.added.tolist(), own.erased.tolist(), own.blank
         return own

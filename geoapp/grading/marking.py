@@ -88,7 +88,8 @@ class Marker:
         return mark
 
     def _read(self, fields: Any) -> Run:
-        heading = {key: fields.get(key) for key in HEADING} if isinstance(fields, dict) else None
+        keys = (*HEADING, *self._lesson.own_data)
+        heading = {key: fields.get(key) for key in keys} if isinstance(fields, dict) else None
         return saved.read_progress(fields, self._start_with(json.dumps(heading)))
 
     def _fill_in(self, mark: Result, fields: Any) -> None:

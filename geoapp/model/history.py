@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol
 import numpy as np
 
 from geoapp.arrays import Array, frozen
+from geoapp.data.own import from_files
 from geoapp.data.points import Data
 from geoapp.nn.descent import Progress
 
@@ -130,7 +131,7 @@ def held_by(runs: Iterable[Run]) -> set[Held]:
     """Return the tables and data that these runs keep in memory."""
     held = set[Held]()
     for run in runs:
-        held |= {run.data, table.held} if (table := run.own.get("table")) else {run.data}
+        held |= {run.data, *(each.held for each in from_files(run.own).values())}
     return held
 
 

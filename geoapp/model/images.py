@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.images import ImageData, Images, digits, scrambled
-from geoapp.data.images.images import MAX_IMAGES
+from geoapp.data.images import ImageData, ImageSet, digits, scrambled
+from geoapp.data.images.formats.batch import MAX_IMAGES
 from geoapp.data.images.mnist import DIGITS_FILE, TRAINING_DIGITS
 from geoapp.data.points import Data
 from geoapp.errors import InputError
@@ -38,7 +38,7 @@ class ImageLesson(SampledLesson):
     default_epochs = 10
     sample_size = 250
     input_range = (0.0, 1.0)
-    own_data: ClassVar = {"images": Images}
+    own_data: ClassVar = {"images": ImageSet}
     data_files: ClassVar = (DIGITS_FILE,)
     descended_loss: ClassVar[Loss] = SQUARED
     curves = ("loss", "validation_loss")
@@ -65,12 +65,12 @@ class ImageLesson(SampledLesson):
     )
     speed = Speed(2.0)
 
-    images: Images | None = state(None, "The user's own images, from `read_images`.")
+    images: ImageSet | None = state(None, "The user's own images, from `read_images`.")
 
     data: ImageData
 
     @property
-    def image_set(self) -> Images:
+    def image_set(self) -> ImageSet:
         """The images in use: the user's own, or else the shipped digits."""
         return self.images or digits()
 
@@ -107,7 +107,7 @@ class ImageLesson(SampledLesson):
         return {"": self.data, "validation_": self.data.validation, "test_": self.data.test}
 
     def notes(self) -> tuple[str, ...]:
-        return self.images.notes if self.images else ()
+        return (self.images.summary(), *self.images.notes) if self.images else ()
 
     def facts(self) -> dict[str, Any]:
         counts = {f"n_{prefix[:-1] or 'train'}": len(p.X) for prefix, p in self.parts().items()}

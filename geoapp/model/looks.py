@@ -12,6 +12,7 @@ import numpy as np
 import param
 
 from geoapp.arrays import Array, frozen
+from geoapp.data.own import from_files
 from geoapp.errors import InputError, at, quote, suggest
 from geoapp.model.editing.parts import Part
 from geoapp.model.editing.weights import FAR, read_array
@@ -92,7 +93,7 @@ def _read_pinned(text: object, lesson: Lesson) -> Lesson | None:
 
 def _write_pinned(pinned: Lesson | None, lesson: Lesson) -> str:
     """Pack the pinned run, or return "" if it is on another table, since a tour has only one."""
-    if pinned and pinned.own.get("table") is lesson.own.get("table"):
+    if pinned and from_files(pinned.own) == from_files(lesson.own):
         return pack_history(History((pinned.run,)))
     return ""
 

@@ -45,7 +45,7 @@ def test_the_first_visible_sheet_with_a_table_is_read_unless_one_is_named():
 
 def test_a_command_and_an_exercise_can_name_a_sheet(tmp_path):
     (path := tmp_path / "book.xlsx").write_bytes(BOOK)
-    assert start_lesson("lab", [], None, path, None, print, sheet="Second").target == "v"
+    assert start_lesson("lab", [], None, [path], None, print, sheet="Second").target == "v"
     fields = {"lesson": "lab", "title": "T", "prompt": "P", "table": path.name, "sheet": "Second"}
     fields["goals"] = [{"measure": "accuracy", "at_least": 1.0}]
     assert build_exercise("e", fields, tmp_path).start.own["table"].names == ("u", "v")

@@ -23,6 +23,7 @@ from geoapp.course.goals import read_goals
 from geoapp.course.questions.giveaways import VALUES, WORKED_OUT, giveaways
 from geoapp.course.questions.question import read_questions
 from geoapp.course.steps import Step, read_hide, read_steps
+from geoapp.data.own import FileData
 from geoapp.data.tables import Table, unpack_table
 from geoapp.data.tables.formats.outline import FirstLines
 from geoapp.data.tables.packing import PREFIX
@@ -31,7 +32,7 @@ from geoapp.model.folders import folders, lesson_named
 from geoapp.model.history import EARLIER_STEP, SHOW_ME
 from geoapp.model.lesson import Lesson
 from geoapp.model.storage import files
-from geoapp.model.storage.own_data import read_own, table_start
+from geoapp.model.storage.own_data import file_kinds, read_own, table_start
 from geoapp.model.storage.versions import as_read_by, implied_settings, read_as, read_version
 
 TRAINING_CONTROLS = frozenset({"train", "step", "solve", "seeds", "why"})
@@ -53,7 +54,8 @@ def read_exercise(path: Path | str) -> Exercise:
 def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exercise:
     """Build an exercise from a file's fields. A table that they name is sought in `folder`."""
     read = partial(read_key, fields)
-    check_keys(fields, KEYS)
+    slug = str(fields.get("lesson"))
+    check_keys(fields, (*KEYS, *(file_kinds(lesson_named(slug)) if slug in folders() else ())))
     if "lesson" not in fields:
         raise InputError('It needs a line such as lesson = "logic", above the first [heading].')
     kind = read("lesson", lesson_named, None)
@@ -134,6 +136,9 @@ def _read_start(
     if "table" in fields:
         with at("table"):
             own["table"] = _read_table(fields["table"], folder, sheet, lines, version)
+    for key, own_kind in file_kinds(kind).items():
+        if key in fields:
+            own[key] = read_key(fields, key, _read_files, None, own_kind, folder)
     with at("[settings]"):
         implied = implied_settings(version, kind, given, own)
         start = kind(**{**given, **implied}, **own)
@@ -141,6 +146,15 @@ def _read_start(
         with at("[[weights]]"):
             start.layers = fields["weights"]
     return start, frozenset(implied)
+
+
+def _read_files(value: object, own_kind: type[FileData], folder: Path) -> FileData:
+    """Read data given as a file's name or a list of names, or packed as in a saved run."""
+    if isinstance(value, str) and value.startswith(own_kind.prefix):
+        return own_kind.from_fields(value).for_page()
+    if not (names := read_texts(value)) or any("\0" in name for name in names):
+        raise InputError(f"It must be a file's name, in quotes, not {quote(value)}.")
+    return own_kind.read(*(folder / name.replace("\\", "/") for name in names)).for_page()
 
 
 def _read_table(value: object, folder: Path, sheet: str, start: FirstLines, version: int) -> Table:

@@ -17,6 +17,7 @@ from geoapp.course.exercise import Exercise
 from geoapp.course.goals import write_goal
 from geoapp.course.steps import Step
 from geoapp.course.tour import Tour
+from geoapp.data.own import FileData
 from geoapp.model.folders import lesson_named
 from geoapp.model.history import Run
 
@@ -42,8 +43,9 @@ def digest_of_run(run: Run) -> str:
         if name not in kind.with_role("display") and value != kind.setting(name).default
     }
     arrays = [run.progress.network.theta]
-    arrays += [run.data.X, run.data.T] if any(run.own.values()) else []
-    rounded = b"".join((np.round(each, DECIMALS) + 0.0).tobytes() for each in arrays)
+    files = b"".join(own.digest for own in run.own.values() if isinstance(own, FileData))
+    arrays += [run.data.X, run.data.T] if any(run.own.values()) and not files else []
+    rounded = b"".join((np.round(each, DECIMALS) + 0.0).tobytes() for each in arrays) + files
     return digest(run.lesson, settings, hashlib.sha256(rounded).hexdigest())
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from geoapp.arrays import Array, frozen
-from geoapp.data.images.images import Images
+from geoapp.data.images.images import ImageSet
 from geoapp.data.points import Data
 from geoapp.nn.randomness import uniform
 
@@ -32,7 +32,7 @@ def shifted(X: Array, right: int) -> Array:
     return moved.reshape(X.shape)
 
 
-def inputs(images: Images, scramble: bool, first: int = 0, shift: int = 0) -> Array:
+def inputs(images: ImageSet, scramble: bool, first: int = 0, shift: int = 0) -> Array:
     """Return the images from `first` on as rows of numbers from 0 to 1, made once for all."""
     key = (scramble, first, shift)
     if (X := images.made.get(key)) is None:
@@ -49,12 +49,12 @@ class ImageData(Data):
 
     validation: Data
     test: Data
-    images: Images
+    images: ImageSet
     is_scrambled: bool
     upright: Array  # The training images before any scrambling.
 
     @classmethod
-    def of(cls, images: Images, examples: int, scramble: bool, labelled: bool) -> "ImageData":
+    def of(cls, images: ImageSet, examples: int, scramble: bool, labelled: bool) -> "ImageData":
         """Return the first so many training images. Unless labelled, each is its own target."""
         X = inputs(images, scramble)
         T = images.one_hot if labelled else X

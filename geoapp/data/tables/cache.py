@@ -5,10 +5,11 @@ bring. Each visitor gets a `Table` of their own, around the same cells.
 """
 
 import hashlib
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
+from geoapp.data.own import GROWTH, SHARED_FROM, MakeRoom
 from geoapp.data.tables.formats.outline import FirstLines
 from geoapp.data.tables.formats.workbook import listing_sheets
 from geoapp.data.tables.gaps import with_gaps_named
@@ -17,13 +18,6 @@ from geoapp.data.tables.packing import UNPACKED, packing, unpacking
 from geoapp.data.tables.reading import reading, rereading
 from geoapp.data.tables.table import Table
 from geoapp.slices import Line, Slices, stretch
-
-# Bytes. A smaller table is cheap, and is the kind whose cells might be guessed and then confirmed
-# by how quickly it is read.
-SHARED_FROM = 100_000
-GROWTH = 3  # A table and its points take at least so many times the bytes that they came in.
-
-MakeRoom = Callable[[int], None]  # Raises NoRoomError unless so many more bytes can be held.
 
 _line = Line()
 _files: WeakValueDictionary[Hashable, "File"] = WeakValueDictionary()

@@ -9,6 +9,7 @@ import tomli_w
 
 from geoapp.course.exercise import Exercise
 from geoapp.course.files.toml import parse
+from geoapp.data.own import from_files
 from geoapp.grading.assignment import Assignment
 from geoapp.grading.gradescope import TITLE_FILE
 from geoapp.hosts.site.archives import LIBRARIES, read_geoapp, read_installed
@@ -45,9 +46,7 @@ def write_autograder(assignment: Assignment) -> bytes:
 
 
 def _whole(exercise: Exercise, path: Path) -> bytes:
-    """Return the exercise's file with its table inside, since that may lie outside the folder."""
+    """Return the exercise's file with its data inside, since they may lie outside the folder."""
     fields = parse(read_file(path)) | {"lesson": exercise.lesson}
-    if "table" in fields:
-        fields["table"] = write_own(exercise.start.own)["table"]
-        fields.pop("sheet", None)
-    return tomli_w.dumps(fields).encode()
+    fields.pop("sheet", None)
+    return tomli_w.dumps(fields | write_own(from_files(exercise.start.own))).encode()

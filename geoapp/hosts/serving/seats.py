@@ -7,6 +7,7 @@ from time import thread_time
 
 from tornado.process import task_id
 
+from geoapp.data.own import from_files
 from geoapp.errors import InputError, NoRoomError
 from geoapp.hosts.panel_page import PanelPage
 from geoapp.live.allowance import Allowance
@@ -95,12 +96,12 @@ class SeatedPage(PanelPage):
 
     def take_stock(self) -> None:
         lesson, stack, view = self.lesson, self.lesson.undo_stack, self.view
-        if not (self.held or lesson.own.get("table") or lesson.aside or view.form):
+        if not (self.held or from_files(lesson.own) or lesson.aside or view.form):
             return
         runs = [lesson.run, *(history.runs[-1] for history in (*stack.past, *stack.future))]
         runs += [*lesson.aside.values(), *([view.pinned.run] if view.pinned else [])]
         runs += [group.lesson.run for group in view.survey.sweep.groups] if view.survey else []
-        held = held_by(run for run in runs if run.own.get("table"))
+        held = held_by(run for run in runs if from_files(run.own))
         held |= getattr(view.form, "held", set())  # A lesson's form may hold a file, or a table.
         if held != self.held:
             self.held = held
@@ -112,5 +113,5 @@ class SeatedPage(PanelPage):
         self._room.leave(self)
 
     def _check_memory(self, run: Run) -> None:
-        if run.own.get("table") and run.data is not self.lesson.data:
+        if from_files(run.own) and run.data is not self.lesson.data:
             self.make_room(0, held_by([run]))

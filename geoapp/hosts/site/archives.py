@@ -11,6 +11,7 @@ from zipfile import ZipFile, ZipInfo
 
 from geoapp.errors import InputError
 from geoapp.model.folders import added, folders
+from geoapp.model.lesson import Lesson
 
 Files = dict[str, bytes]  # By path, with forward slashes.
 
@@ -73,6 +74,20 @@ def read_geoapp(*private: Path | None) -> Files:
     for slug in added():
         files |= _read_folder(folders()[slug], f"geoapp/lessons/{slug}", apart)
     return {name: content for name, content in files.items() if not _is_exercise(name, content)}
+
+
+def data_files(kind: type[Lesson]) -> dict[str, Path]:
+    """Return a lesson's files of data, by their names among those of `read_geoapp`."""
+    homes = {
+        f"geoapp/lessons/{kind.slug}": folders()[kind.slug],
+        "geoapp": Path(__file__).parents[2],
+    }
+    return {
+        f"{place}/{path.resolve().relative_to(home.resolve()).as_posix()}": path
+        for path in kind.data_files
+        for place, home in homes.items()
+        if path.resolve().is_relative_to(home.resolve())
+    }
 
 
 def _is_exercise(name: str, content: bytes) -> bool:

@@ -78,7 +78,7 @@ def build_site(
             frame = _first_step(lessons()[exercise.lesson], name, visitors_host)
             pages[exercise.lesson]["tours"][name] = assets.add("tour.bin", frame)
     front = gallery(replace(host, root=""))
-    pages[""] = {"title": TITLE, "gallery": assets.add("gallery.html", front)}
+    pages[""] = {"title": TITLE, "data": [], "gallery": assets.add("gallery.html", front)}
 
     note("Packing Python")
     libraries: Files = {}
@@ -92,6 +92,10 @@ def build_site(
         workbooks |= archives.read_installed(name)
     own = archives.read_geoapp(exercises, folder, packages) | {COURSE: packed.encode()}
     own = {name: content for name, content in own.items() if not name.startswith(NOT_FOR_PAGES)}
+    data = {n: path for kind in lessons().values() for n, path in archives.data_files(kind).items()}
+    apart = {
+        n: assets.add(f"{path.name.split('.')[0]}.bin", own.pop(n)) for n, path in data.items()
+    }
     runtime = archives.read_npm_package(pyodide)
     stdlib = archives.read_zip(runtime["python_stdlib.zip"])
     groups = {"stdlib": stdlib, "libraries": libraries, "geoapp": own, "workbooks": workbooks}
@@ -101,13 +105,14 @@ def build_site(
         "bokeh": assets.add("bokeh.js", bokeh_script()),
         "worker": assets.add("worker.js", standalone("site/worker.js")),
         "service_worker": SERVICE_WORKER,
-        "python": _python(runtime, compiled(groups, runtime, cache, note), assets),
+        "python": _python(runtime, compiled(groups, runtime, cache, note), assets)
+        | {"data": apart},
         "assets": {name: _integrity(content) for name, content in assets.files.items()},
     }
     plan["build"] = sha256(_page("", plan)).hexdigest()[:12]
 
     files = assets.files | {
-        NOTICES: notices(libraries | workbooks).encode(),
+        NOTICES: notices(libraries | workbooks, data.values()).encode(),
         SERVICE_WORKER: modules("site/service-worker.js")["site/service-worker.js"].encode(),
     }
     for slug, name in names.items():  # Last, so that no page is there before what it needs.
@@ -133,6 +138,7 @@ def _lesson(kind: type[Lesson], host: Host, assets: Assets) -> dict[str, Any]:
         "scene": assets.add(f"{slug}.json", scene(kind, host)),
         "frame": assets.add(f"{slug}.bin", pack(page.channel.feed.changes())),
         "tours": {},
+        "data": list(archives.data_files(kind)),
     }
 
 

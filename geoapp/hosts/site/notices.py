@@ -3,8 +3,10 @@
 import re
 import sys
 import sysconfig
+from collections.abc import Iterable
 from pathlib import Path
 
+from geoapp.data.shipped import licence_of
 from geoapp.hosts import snapshot
 from geoapp.hosts.site.archives import Files
 from geoapp.hosts.site.downloads import PYODIDE_VERSION
@@ -19,12 +21,15 @@ It holds CPython, with the software that CPython includes: https://docs.python.o
 Here its scripts are renamed, and its standard library is repacked and may be compiled."""
 
 
-def notices(libraries: Files) -> str:
+def notices(libraries: Files, data: Iterable[Path]) -> str:
     texts = {f"Pyodide {PYODIDE_VERSION}": PYODIDE}
     for folder in (sysconfig.get_path("stdlib"), sys.base_prefix):  # The second is Windows's.
         if (path := Path(folder, "LICENSE.txt")).is_file():
             texts["Python"] = path.read_text(encoding="utf-8")
     texts["BokehJS and the fonts"] = snapshot.notices()
+    for path in data:
+        if licence_of(path).is_file():
+            texts[path.name] = licence_of(path).read_text(encoding="utf-8")
     for name in sorted(libraries, key=str.lower):
         if LICENCE.search(name):
             texts[name.replace(".dist-info/", ": ")] = libraries[name].decode(errors="replace")

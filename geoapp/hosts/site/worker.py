@@ -9,6 +9,8 @@ from pathlib import Path
 
 from geoapp.course.catalogue import PackedCourse
 from geoapp.course.exercise import Exercise
+from geoapp.data import shipped
+from geoapp.errors import InputError
 from geoapp.hosts.snapshot import Shell, export
 from geoapp.live.ticker import AddPeriodicCallback
 from geoapp.model.folders import lesson_named
@@ -43,6 +45,16 @@ def built_course() -> Mapping[str, Exercise]:
 SITE = Host(
     export=partial(export, shell_of=built_shell), course=built_course, root="../", ending="/"
 )
+
+
+def fetch_data_with(fetch: Callable[[str], bool]) -> None:
+    """Let Python ask for the data of a lesson that has not been opened, as its saved run does."""
+
+    def fetch_or_refuse(path: Path) -> None:
+        if not fetch(path.relative_to(PACKAGES).as_posix()):
+            raise InputError(f"That needs the file {path.name}, which did not arrive.")
+
+    shipped.fetchers.append(fetch_or_refuse)
 
 
 def open_page(

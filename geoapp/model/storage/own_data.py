@@ -1,11 +1,15 @@
-"""The user's own data as fields of a saved run: a table, painted points or a drawn curve."""
+"""The user's own data as fields of a saved run: a table, images, or what was painted.
+
+Each kind but the table packs itself, with `to_fields` and `from_fields`.
+"""
 
 import zlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from geoapp.data.tables import pack_table, unpack_table
-from geoapp.data.tables.cache import MakeRoom, unpack_shared
+from geoapp.data.own import FileData, MakeRoom, kind_of_packed, unpack_in_turn
+from geoapp.data.tables import Table, pack_table, unpack_table
+from geoapp.data.tables.cache import unpack_shared
 from geoapp.data.tables.formats.outline import FirstLines
 from geoapp.data.tables.packing import PREFIX
 from geoapp.errors import InputError, NoRoomError
@@ -14,25 +18,32 @@ from geoapp.slices import Slices, stretch
 
 
 def write_own(own: Mapping[str, Any]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    if table := own.get("table"):
-        fields["table"] = pack_table(table)
-    if paint := own.get("paint"):
-        fields["paint"] = paint.to_fields()
-    return fields
+    return {
+        name: pack_table(value) if isinstance(value, Table) else value.to_fields()
+        for name, value in own.items()
+        if value
+    }
 
 
 def read_own(fields: Mapping[str, Any], kind: type[Lesson]) -> dict[str, Any]:
-    own: dict[str, Any] = {}
-    if "table" in kind.own_data and fields.get("table") is not None:
-        own["table"] = unpack_table(str(fields["table"]))
-    if "paint" in kind.own_data and (paint := fields.get("paint")) is not None:
-        paint_kind: Any = kind.own_data["paint"]
-        try:
-            own["paint"] = paint_kind.from_fields(paint)
-        except (KeyError, TypeError, ValueError, zlib.error):
-            raise InputError("The painted points are damaged.") from None
-    return own
+    given = (name for name in kind.own_data if fields.get(name) is not None)
+    return {name: _read(kind.own_data[name], fields[name]) for name in given}
+
+
+def _read(own_kind: Any, packed: object) -> object:
+    if own_kind is Table:
+        return unpack_table(str(packed))
+    if issubclass(own_kind, FileData):
+        return own_kind.from_fields(packed)
+    try:
+        return own_kind.from_fields(packed)
+    except (KeyError, TypeError, ValueError, zlib.error):
+        raise InputError("The painted points are damaged.") from None
+
+
+def file_kinds(kind: type[Lesson]) -> dict[str, type[FileData]]:
+    """Return the `FileData` that a lesson takes, by the name of its parameter. One is usual."""
+    return {name: each for name, each in kind.own_data.items() if issubclass(each, FileData)}
 
 
 def table_start(kind: type[Lesson], settings: Mapping[str, Any]) -> FirstLines:
@@ -41,24 +52,41 @@ def table_start(kind: type[Lesson], settings: Mapping[str, Any]) -> FirstLines:
     return FirstLines(**{name: kind.setting(name).read(settings[name]) for name in names})
 
 
+def is_packed(value: object) -> bool:
+    """Return whether a field's value is the packed text of a table, of images or the like."""
+    return isinstance(value, str) and bool(value.startswith(PREFIX) or kind_of_packed(value))
+
+
 def unpack_ahead(fields: object, make_room: MakeRoom) -> Slices[list[object]]:
-    """Unpack the tables in a file or kept work, so that reading it is quick while they are held."""
-    texts, tables = list(dict.fromkeys(_packed_tables(fields))), list[object]()
-    for k, text in enumerate(texts):
-        span = k / len(texts), (k + 1) / len(texts)
+    """Unpack the data in a file or kept work, so that reading it is quick while they are held.
+
+    Data that are too large for a page are replaced in the fields by a sample.
+    """
+    places, held = list(_packed_places(fields)), list[object]()
+    for k, (parent, key) in enumerate(places):
+        span = k / len(places), (k + 1) / len(places)
         try:
-            tables.append((yield from stretch(unpack_shared(text, make_room), *span)))
+            held.append((yield from stretch(_unpack(parent, key, make_room), *span)))
         except NoRoomError:
             raise
         except InputError:  # It is reported when it is read, if anything uses it.
             break
-    return tables
+    return held
 
 
-def _packed_tables(fields: object, depth: int = 3) -> Iterator[str]:
-    """Yield the packed tables in the fields, looking as deep as a hand-in's steps."""
-    if isinstance(fields, str) and fields.startswith(PREFIX):
-        yield fields
-    elif isinstance(fields, dict) and depth:
-        for value in fields.values():
-            yield from _packed_tables(value, depth - 1)
+def _unpack(parent: dict[str, Any], key: str, make_room: MakeRoom) -> Slices[object]:
+    if not (own_kind := kind_of_packed(parent[key])):
+        return (yield from unpack_shared(parent[key], make_room))
+    whole = yield from unpack_in_turn(own_kind, parent[key], make_room)
+    if (sample := whole.for_page()) is not whole:
+        parent[key] = yield from sample.packing()
+        parent |= {"position": 0} if "position" in parent else {}  # An epoch is shorter now.
+    return sample
+
+
+def _packed_places(fields: object, depth: int = 3) -> Iterator[tuple[dict[str, Any], str]]:
+    """Yield each dictionary and key that hold packed data, as deep as a hand-in's steps lie."""
+    for key, value in fields.items() if isinstance(fields, dict) and depth else ():
+        if is_packed(value):
+            yield fields, key  # type: ignore[misc]
+        yield from _packed_places(value, depth - 1)

@@ -8,6 +8,7 @@ import base64
 import zlib
 from dataclasses import replace
 
+from geoapp.data.own import from_files
 from geoapp.errors import InputError
 from geoapp.model.history import History
 from geoapp.model.lesson import Lesson
@@ -19,7 +20,8 @@ EARLIER_BYTES = 50_000  # Of weights and moments: a large network takes fewer ep
 
 def pack_history(history: History) -> str:
     most = max(2, EARLIER_BYTES // history.runs[-1].progress.nbytes)
-    runs = (replace(run, own={**run.own, "table": None}) for run in history.spread(most))
+    left_out = dict.fromkeys(from_files(history.runs[-1].own))
+    runs = (replace(run, own={**run.own, **left_out}) for run in history.spread(most))
     parts = {name: part.write() for name, part in write_work(Work(History(tuple(runs)))).items()}
     return base64.b64encode(zlib.compress(saved.dump(parts).encode())).decode()
 
@@ -31,5 +33,4 @@ def unpack_history(text: object, lesson: Lesson) -> History:
         parts = saved.load(zlib.decompressobj().decompress(packed, saved.MAX_FILE_BYTES))
     except (ValueError, zlib.error, InputError):
         raise InputError("It is damaged, or was cut short. Add the step again.") from None
-    table = {"table": lesson.own["table"]} if "table" in lesson.own else {}
-    return read_work(parts, **table).history
+    return read_work(parts, **from_files(lesson.own)).history

@@ -6,6 +6,7 @@ from geoapp.shell.cards.bar import BAR, REMARKS
 from geoapp.shell.cards.code import CODE
 from geoapp.shell.cards.compare import COMPARE
 from geoapp.shell.cards.hidden_space import HIDDEN_SPACE
+from geoapp.shell.cards.own_data import OWN_DATA
 from geoapp.shell.cards.seeds import SEEDS
 from geoapp.shell.cards.settings import SETTINGS
 from geoapp.shell.cards.slopes import GRADIENTS, SURFACE
@@ -13,7 +14,7 @@ from geoapp.shell.cards.weights import EDITOR, MATRICES
 
 __all__ = [
     "ARITHMETIC", "BAR", "CODE", "COMPARE", "EDITOR", "GRADIENTS", "HIDDEN_SPACE", "MATRICES",
-    "REMARKS", "SEEDS", "SETTINGS", "SURFACE", "TEXT",
+    "OWN_DATA", "REMARKS", "SEEDS", "SETTINGS", "SURFACE", "TEXT",
 ]  # fmt: skip
 
 TEXT = Card("text", template="cards/text", is_strip=True)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import dropwhile
 
+from geoapp.course.catalogue import tour_heading
 from geoapp.course.exercise import Exercise
 from geoapp.course.hand_ins import MAX_ANSWER, MAX_STUDENT
 from geoapp.course.moments import Moment
@@ -63,7 +64,7 @@ def go_to(page: Page, name: object) -> None:
 def _next_tour(page: Page, exercise: Exercise) -> str:
     course = page.host.course()
     later = list(dropwhile(lambda name: name != exercise.name, course))[1:]
-    following = next((course[name] for name in later if course[name].steps), None)
+    following = next(filter(None, (tour_heading(course, name) for name in later)), None)
     return render("coursework/next_tour", tour=following, links=page.host.links)
 
 

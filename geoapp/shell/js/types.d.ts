@@ -241,13 +241,21 @@ interface Plan {
 }
 
 /** A lesson has a scene, a frame and one for each tour, and the front page has the gallery. */
-type SitePage = Record<"title" | "scene" | "frame" | "gallery", string> & { tours: Record<string, string> };
+type SitePage = Record<"title" | "scene" | "frame" | "gallery", string> & {
+  tours: Record<string, string>;
+  /** Its keys in `PythonFiles.data`. */
+  data: string[];
+};
+
+type Bundle = [name: string, bytes: Uint8Array<ArrayBuffer>][];
 
 interface PythonFiles extends Record<"loader" | "runtime" | "wasm" | "lock" | "stdlib", string> {
   libraries: string;
   geoapp: string;
   workbooks: string;
   snapshots: string;
+  /** The address of each file of data, which only its own lessons fetch. */
+  data: Record<string, string>;
   bytes: number;
 }
 

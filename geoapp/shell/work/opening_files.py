@@ -1,5 +1,6 @@
 """Opening a file on a page: a saved run, a hand-in, or the bundle that Hand in all writes."""
 
+import base64
 from contextlib import suppress
 from typing import Any
 
@@ -23,13 +24,20 @@ from geoapp.shell.work.autosave import whole_note
 from geoapp.shell.work.opening import take_replies
 from geoapp.slices import Slices
 
+TAKERS = {"table", "own_file"}  # The actions that load a user's own data.
+BEFORE_JSON = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"  # Spaces, and byte-order marks.
+
 
 @action(name="open", doing="Opening the file")
 def open_file(page: Page, message: Message) -> Slices[None]:
     """Open an uploaded run or hand-in.
 
-    A hand-in brings its name and answer. A run that belongs on another page goes there.
+    A hand-in brings its name and answer. A run that belongs on another page goes there. Any other
+    file is taken for the user's own data, if the lesson takes any.
     """
+    if not _is_json(message) and (taker := next(iter(TAKERS & page.layout.actions.keys()), None)):
+        page.perform({**message, "do": taker})
+        return
     try:
         fields = saved.load((yield from page.uploaded(message)))
         if isinstance(fields, dict) and fields.get("format") == BUNDLE:
@@ -56,6 +64,14 @@ def open_file(page: Page, message: Message) -> Slices[None]:
                 take_replies(page, matched)
     except InputError as error:
         raise InputError(f"{quote(message.get('name'))} was not opened. {error}") from None
+
+
+def _is_json(message: Message) -> bool:
+    """Return whether an uploaded file is named as JSON, or begins as a saved run does."""
+    start = b""
+    with suppress(ValueError):
+        start = base64.b64decode(str(message.get("content"))[:400]).lstrip(BEFORE_JSON)
+    return start.startswith(b"{") or str(message.get("name")).lower().endswith(".json")
 
 
 def _open_bundle(page: Page, hand_ins: list[dict[str, Any]]) -> Slices[None]:

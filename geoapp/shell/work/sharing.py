@@ -1,6 +1,7 @@
 """The ways out of a page: a link, a file, a snapshot and a new exercise."""
 
 from geoapp.course.files.writing import write_exercise
+from geoapp.data.own import from_files
 from geoapp.model.lesson import Lesson
 from geoapp.model.storage import links, saved
 from geoapp.shell.card import Message, action
@@ -49,6 +50,8 @@ def _carried(lesson: Lesson) -> str:
             "It carries the settings, the weights and your whole table, unused columns too. "
             "Anyone who has the link can read the table."
         )
+    for name in from_files(lesson.own):
+        return f"It carries the settings, the weights and your {name}, for anyone who has the link."
     if lesson.own.get("paint"):
         return "It carries the settings, the weights and the points that you painted."
     return "It carries the settings and the weights."

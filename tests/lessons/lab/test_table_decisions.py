@@ -120,7 +120,7 @@ def test_a_misread_header_has_a_note_and_a_setting_everywhere(top, advice, setti
         lab(top + BODY, **settings),
         after_saving,
         linked(after_saving),
-        start_lesson("lab", [f"{n}={v}" for n, v in settings.items()], None, path, None, print),
+        start_lesson("lab", [f"{n}={v}" for n, v in settings.items()], None, [path], None, print),
         build_exercise("e", fields, tmp_path).begin(),
     ):
         assert (lesson.inputs[0], lesson.target) == ("x", "ripe")

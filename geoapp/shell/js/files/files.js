@@ -3,6 +3,10 @@ import { copyField, selectField } from "geoapp/files/clipboard.js";
 import { download } from "geoapp/files/downloads.js";
 import { find, findAll } from "geoapp/page/dom.js";
 
+const MOST_FILES = 9; // One more than Python takes, so that it can say so.
+const MOST_SHRINKING = 10; // Digits in a CSV file shrink by 8 in gzip.
+const SHRINKS = /\.[ct]sv$|ubyte$|\.idx\d?$/i;
+
 /** @param {HTMLElement} app @param {Scene} scene @param {Store} store @param {LiveBackend} backend */
 export function attachFiles(app, scene, store, backend) {
   store.on("download", (bytes) =>
@@ -31,17 +35,26 @@ export function attachFiles(app, scene, store, backend) {
 
   app.querySelector("[data-paste]")?.addEventListener("click", () => {
     const text = find(app, "#pasted", HTMLTextAreaElement).value;
-    sendFile(backend, "table", new File([text], "The pasted text"), scene.max_file_bytes);
+    sendFiles(backend, "table", [new File([text], "The pasted text")], scene.max_file_bytes);
   });
 
   for (const chooser of findAll(app, "input[type=file]", HTMLInputElement)) {
     find(app, `[data-choose=${chooser.name}]`).addEventListener("click", () => chooser.click());
     chooser.addEventListener("change", () => {
-      const file = chooser.files?.[0];
-      if (file) sendFile(backend, chooser.name, file, scene.max_file_bytes);
+      sendFiles(backend, chooser.name, [...(chooser.files ?? [])], scene.max_file_bytes);
       chooser.value = "";
     });
   }
+
+  // A file that is dropped on the page is opened. The browser would otherwise leave the page for it.
+  app.addEventListener("dragover", (event) => {
+    if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+  });
+  app.addEventListener("drop", (event) => {
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    sendFiles(backend, "open", [...event.dataTransfer.files], scene.max_file_bytes);
+  });
 }
 
 /** @param {string} src @param {string} title @param {boolean} isTour */
@@ -54,15 +67,31 @@ function frameFor(src, title, isTour) {
   return frame.outerHTML;
 }
 
-/** A file that is too large is not read: only its size goes, to be refused.
- * @param {LiveBackend} backend @param {string} action @param {File} file @param {number} limit */
-function sendFile(backend, action, file, limit) {
-  /** @param {string} content */
-  const send = (content) =>
-    // The content comes first, so that equal files make equal pieces whatever their names.
-    backend.send({ do: action, content, name: file.name, size: file.size }, `Sending ${file.name}`);
-  if (file.size > limit) return send("");
-  const reader = new FileReader();
-  reader.onloadend = () => send(reader.result?.toString().split(",")[1] ?? "");
-  reader.readAsDataURL(file);
+/** Send the first file, with any others beside it. If they are too large even in gzip, only their
+ * size goes, to be refused.
+ * @param {LiveBackend} backend @param {string} action @param {File[]} files @param {number} limit */
+async function sendFiles(backend, action, files, limit) {
+  const sizeOf = (/** @type {Blob[]} */ blobs) => blobs.reduce((sum, blob) => sum + blob.size, 0);
+  const chosen = files.slice(0, MOST_FILES);
+  const mayShrink = sizeOf(chosen) > limit && sizeOf(chosen) < MOST_SHRINKING * limit && action !== "table";
+  const blobs = await Promise.all(chosen.map((f) => (mayShrink && SHRINKS.test(f.name) ? gzipped(f) : f)));
+  const size = sizeOf(blobs);
+  const contents = await Promise.all(blobs.map((blob) => (size > limit ? "" : asBase64(blob))));
+  // The content comes first, so that equal files make equal pieces whatever their names.
+  const [first, ...others] = chosen.map(({ name }, k) => ({ content: contents[k], name, size }));
+  if (first) backend.send({ do: action, ...first, others }, `Sending ${first.name}`);
+}
+
+/** @param {Blob} blob */
+function gzipped(blob) {
+  return new Response(blob.stream().pipeThrough(new CompressionStream("gzip"))).blob();
+}
+
+/** @param {Blob} blob @returns {Promise<string>} */
+function asBase64(blob) {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onloadend = () => resolve(reader.result?.toString().split(",")[1] ?? "");
+    reader.readAsDataURL(blob);
+  });
 }

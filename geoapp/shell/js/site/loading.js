@@ -3,6 +3,8 @@ import { find } from "geoapp/page/dom.js";
 
 export class LoadingCard {
   card = find(document, "#loading");
+  #python = "loading";
+  #isOfPage = false;
 
   constructor() {
     find(this.card, "button").addEventListener("click", () => location.reload());
@@ -16,7 +18,8 @@ export class LoadingCard {
       ? `${Math.floor((100 * received) / bytes)}%`
       : `${done} of ${steps} steps`;
     find(this.card, "progress", HTMLProgressElement).value = (received / bytes + done / steps) / 2;
-    if (this.card.dataset.is !== "failed") this.card.dataset.is = done === steps ? "ready" : "loading";
+    this.#python = done === steps ? "ready" : "loading";
+    if (this.card.dataset.is !== "failed") this.card.dataset.is = this.#python;
   }
 
   /** @param {number} count */
@@ -25,8 +28,15 @@ export class LoadingCard {
     find(this.card, ".queued").textContent = count ? `${what} noted, and will happen in a moment.` : "";
   }
 
+  /** Forget a failure that was only of the last page. */
+  clear() {
+    if (this.#isOfPage) this.card.dataset.is = this.#python;
+    this.#isOfPage = false;
+  }
+
   /** @param {string} cause */
-  fail(cause) {
+  fail(cause, isOfPage = false) {
+    this.#isOfPage = isOfPage && (this.#isOfPage || this.card.dataset.is !== "failed");
     this.card.dataset.is = "failed";
     find(this.card, "[role=alert] p").textContent = cause.trim().split("\n").pop() ?? "";
   }

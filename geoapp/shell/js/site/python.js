@@ -41,9 +41,9 @@ export class Python {
   }
 
   /** Let Python answer at the other end of a channel. Actions wait in it until Python is ready.
-   * @param {string} slug @param {MessagePort} port */
-  open(slug, port) {
-    this.#worker.then((worker) => worker.postMessage(slug, [port]));
+   * @param {string} slug @param {Bundle} data The lesson's files. @param {MessagePort} port */
+  open(slug, data, port) {
+    this.#worker.then((worker) => worker.postMessage({ slug, data }, [port]));
   }
 
   /** Fetch the files that Python started without. */

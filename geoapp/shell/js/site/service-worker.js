@@ -42,8 +42,9 @@ async function page(request) {
 }
 
 /** The pages change only when all that they need is here, and the old files go only after that.
- * @param {{ build: string, assets: Record<string, string>, pages: string[] }} wanted */
-async function keep({ build, assets, pages }) {
+ * The `unused` assets are not fetched, but stay if an earlier visit used them.
+ * @param {{ build: string, assets: Record<string, string>, pages: string[], unused?: string[] }} wanted */
+async function keep({ build, assets, pages, unused = [] }) {
   const cache = await openCache();
   const at = (/** @type {string} */ name) => new URL(name, scope).href;
 
@@ -57,7 +58,7 @@ async function keep({ build, assets, pages }) {
   }
   const present = (await cache.keys()).map((request) => request.url);
   for (const [name, integrity] of Object.entries(assets)) {
-    if (present.includes(at(name))) continue;
+    if (present.includes(at(name)) || unused.includes(name)) continue;
     const add = (/** @type {RequestCache} */ how) =>
       cache.add(new Request(at(name), { integrity, cache: how }));
     await add("force-cache").catch(() => add("reload"));

@@ -27,7 +27,8 @@ class Site {
   /** @type {Promise<import("geoapp/site/python.js").Python> | null} */
   #python = null;
   #hasFonts = false;
-  #isKept = false;
+  /** @type {Set<string> | null} */
+  #keptData = null;
   #reconnect = () => {}; // Gives the lesson on show to a new Python.
   card = new LoadingCard();
 
@@ -44,6 +45,7 @@ class Site {
   async show() {
     this.#store?.close();
     const store = (this.#store = new Store());
+    this.card.clear();
     const slug = (this.#slug = this.#slugOf(location));
     this.#query = location.search;
     const page = this.plan.pages[slug ?? ""];
@@ -142,11 +144,15 @@ class Site {
     standIn(app, store, patient, unpack(first), this.card);
     store.signal.addEventListener("abort", () => channel.port1.postMessage(null));
     const autosave = new Autosave(app, scene, store, backend, (address) => this.go(address));
+    const data = Promise.all(page.data.map((name) => this.#dataFile(name)));
     const connect = () => {
       const { port1, port2 } = channel;
       port1.onmessage = ({ data }) => receive(data);
       autosave.start();
-      this.#startPython().then((python) => python.open(slug, port2));
+      Promise.all([this.#startPython(), data]).then(
+        ([python, files]) => python.open(slug, files, port2),
+        (error) => store.signal.aborted || this.card.fail(error.message, true),
+      );
     };
     connect();
     this.#reconnect = () => {
@@ -155,7 +161,12 @@ class Site {
       patient.holdAgain();
       connect();
     };
-    store.on("keep", () => this.#keepFiles());
+    store.on("keep", () => this.#keepFiles(page.data));
+  }
+
+  /** @param {string} name @returns {Promise<Bundle[number]>} */
+  async #dataFile(name) {
+    return [name, new Uint8Array(await (await this.#fetch(this.plan.python.data[name])).arrayBuffer())];
   }
 
   /** An embed that nobody has scrolled to starts nothing. */
@@ -178,12 +189,13 @@ class Site {
     this.#reconnect();
   }
 
-  /** Only once the page is live, so that it has the machine to itself until then. */
-  async #keepFiles() {
-    if (this.#isKept) return;
-    this.#isKept = true;
+  /** Only once the page is live, so that it has the machine to itself until then.
+   * @param {string[]} data The files of data that it uses, which are kept only for those who do. */
+  async #keepFiles(data = []) {
+    if (this.#keptData && data.every((name) => this.#keptData?.has(name))) return;
+    this.#keptData = new Set([...(this.#keptData ?? []), ...data]);
     (await this.#python)?.complete();
-    keepOffline(this.root, this.plan);
+    keepOffline(this.root, this.plan, this.#keptData);
   }
 }
 

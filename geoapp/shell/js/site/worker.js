@@ -19,7 +19,7 @@ async function startPython(root, files) {
   const advance = (name, amount = 1) =>
     postMessage({ progress: Object.assign(progress, { [name]: progress[name] + amount }) });
 
-  /** @param {Exclude<keyof PythonFiles, "bytes">} name */
+  /** @param {Exclude<keyof PythonFiles, "bytes" | "data">} name */
   async function download(name) {
     const response = await fetchAsset(new URL(files[name], root));
     const counter = new TransformStream({
@@ -84,10 +84,22 @@ async function startPython(root, files) {
     (added[name] ??= fetchAsset(new URL(files[/** @type {keyof typeof LATER} */ (name)], root))
       .then(readBundle)
       .then(install, () => (added[name] = undefined)));
-  return { python: pyodide.pyimport(ENTRY), add };
-}
 
-/** @typedef {[name: string, bytes: Uint8Array<ArrayBuffer>][]} Bundle */
+  /** Python cannot wait for a promise, so this holds it up until the file is here.
+   * @param {string} name */
+  function fetchNow(name) {
+    const request = Object.assign(new XMLHttpRequest(), { responseType: "arraybuffer" });
+    try {
+      request.open("GET", new URL(files.data[name], root), false);
+      request.send();
+    } catch {} // Its status says so.
+    if (request.status === 200) install([[name, new Uint8Array(request.response)]]);
+    return request.status === 200;
+  }
+  const python = pyodide.pyimport(ENTRY);
+  python.fetch_data_with(fetchNow);
+  return { python, add, install };
+}
 
 /** The inverse of `write_bundle` in archives.py.
  * @param {Response} response @returns {Promise<Bundle>} */
@@ -140,9 +152,10 @@ function serve({ python, add }, slug, port) {
 
 self.onmessage = ({ data: { root, files } }) => {
   const starting = startPython(root, files);
-  self.onmessage = async ({ data: slug, ports: [port] }) => {
+  self.onmessage = async ({ data: lesson, ports: [port] }) => {
     const started = await starting;
-    if (port) serve(started, slug, port);
+    if (port && lesson.data.length) started.install(lesson.data);
+    if (port) serve(started, lesson.slug, port);
     // A page is live. A newer build may remove these files before anyone needs them.
     else for (const name of Object.keys(LATER)) started.add(name);
   };
