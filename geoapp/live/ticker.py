@@ -84,7 +84,7 @@ class Ticker:
             self.stop()
         elif self._callback is None:
             self._last_tick = self._rested_since = perf_counter()
-            self._owed = 1.0
+            self._owed = 0.0 if self.lesson.long_epochs else 1.0
             self._busy.add(self)
             self._callback = self._add_periodic_callback(self.tick, PERIOD_MS)
 
@@ -157,11 +157,15 @@ class Ticker:
             return
         # Speed is a ceiling: time lost to a slow machine is not made up in a burst.
         self._owed = min(self._owed + elapsed * speed, 1 + speed / 4)
+        before, last = lesson.run.time, self.until or MAX_EPOCHS
         if self._owed >= 1:
-            before, last = lesson.epoch, self.until or MAX_EPOCHS
-            lesson.train(min(int(self._owed), max(last - before, 0)), seconds)
-            self._owed -= lesson.epoch - before
-            lesson.running &= lesson.epoch < last
+            lesson.train(min(int(self._owed), max(last - lesson.epoch, 0)), seconds)
+        elif lesson.long_epochs:
+            batches = self._owed * len(lesson.data.X) / lesson.make_recipe().batch_size
+            if batches >= 1:
+                lesson.train_batches(int(batches), seconds)
+        self._owed -= lesson.run.time - before
+        lesson.running &= lesson.epoch < last
 
     def _work(self, seconds: float) -> None:
         """Give the job that has waited longest its turn."""

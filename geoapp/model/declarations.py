@@ -17,7 +17,7 @@ from geoapp.errors import InputError, quote, suggest
 from geoapp.model.criterion import SMALL_LOSS, Criterion
 from geoapp.model.editing.notation import Notation, usual_notation
 from geoapp.model.editing.parts import Part
-from geoapp.model.history import History, Run, Status
+from geoapp.model.history import History, Points, Run, Status
 from geoapp.model.measures import COMMON, Measure
 from geoapp.model.parameters import state
 from geoapp.model.plane import Plane
@@ -38,6 +38,7 @@ class Declarations(param.Parameterized):
     order: ClassVar[float] = math.inf  # Its place in the course.
     exercises: ClassVar[tuple[str, ...]] = ()  # Their order, if not that of their names.
     default_epochs: ClassVar[int] = 500
+    long_epochs: ClassVar[bool] = False  # If so, a page shows the training batch by batch.
     stops_when_solved: ClassVar[bool] = False
     curves: ClassVar[tuple[str, ...]] = ("loss",)  # The scores that are recorded over time.
     measures: ClassVar[Mapping[str, Measure]] = COMMON  # What an exercise's goals can bound.
@@ -182,6 +183,7 @@ class Declarations(param.Parameterized):
     scores: dict[str, float] = state(None, "Loss, accuracy and the like, for these weights.")
     estimated: bool = state(False, "Whether the scores come from a sample of a large table.")
     curve: Array = state(None, "Rows of (epoch, loss, ...), thinned as the run grows.")
+    within_epochs: Points = state((), "More such rows, which a page saw in the midst of epochs.")
     status: Status = state("paused", "paused, solved or diverged.")
     ahead: History | None = state(None, "While the run is rewound, all of it.")
     aside: dict[str, Run] = state({}, "For each data set left, the run with the user's own data.")

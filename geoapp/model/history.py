@@ -13,8 +13,10 @@ from geoapp.data.points import Data
 from geoapp.nn.descent import Progress
 
 Status = Literal["paused", "solved", "diverged"]
+Points = tuple[list[float], ...]  # Each is (epochs trained, loss, ...).
 
 CURVE_POINTS = 256
+WITHIN_EPOCHS = 32  # Points between epochs are at least this part of their time apart.
 HISTORY_RUNS = 128
 HISTORY_BYTES = 2_000_000  # Of weights and moments: a large network records fewer runs.
 UNDO_STEPS = 100
@@ -93,6 +95,20 @@ def extend_curve(curve: Array, epoch: int, losses: Iterable[float]) -> Array:
         keep[:1] = True
         curve = curve[keep & (curve[:, 0] < epoch)]
     return frozen(np.concatenate([curve, [[epoch, *losses]]]))
+
+
+def with_point(points: Points, point: list[float]) -> Points:
+    """Return the points with a new last one, unless it lies too near the one before to be seen."""
+    is_near = points and point[0] - points[-1][0] < point[0] / WITHIN_EPOCHS
+    return points if is_near else (*points, point)
+
+
+def points_on(run: Run, other: Run, points: Points) -> Points:
+    """Return those of another run's points that lie on the way to this one."""
+    shared = min(len(run.curve), len(other.curve))
+    if not np.array_equal(run.curve[: shared - 1 or 1], other.curve[: shared - 1 or 1]):
+        return ()
+    return tuple(point for point in points if point[0] <= run.time)
 
 
 def curve_until(curve: Array, epoch: int) -> Array:

@@ -36,6 +36,7 @@ class ImageLesson(SampledLesson):
     """
 
     default_epochs = 10
+    long_epochs = True
     sample_size = 250
     input_range = (0.0, 1.0)
     own_data: ClassVar = {"images": ImageSet}

@@ -17,7 +17,15 @@ from geoapp.errors import InputError
 from geoapp.model import changes
 from geoapp.model.declarations import Declarations
 from geoapp.model.editing.parts import Part, parse_part, read_part
-from geoapp.model.history import History, Run, Status, UndoStack, extend_curve
+from geoapp.model.history import (
+    History,
+    Run,
+    Status,
+    UndoStack,
+    extend_curve,
+    points_on,
+    with_point,
+)
 from geoapp.model.parameters import Namespace, is_plain
 from geoapp.model.plane import Plane
 from geoapp.model.settings import read_number, read_whole
@@ -27,6 +35,7 @@ from geoapp.nn.network import Layer, Network, Trace
 from geoapp.slices import SLICE, Slices
 
 MAX_EPOCHS = 10**12
+TRAINING_TO_SCORING = 4  # Within a long epoch, scores take a fifth of the time at most.
 UNCHANGED = object()
 
 
@@ -60,6 +69,7 @@ class Lesson(Declarations):
     _run: Run
     _history: History
     _measured: tuple[Network | None, dict[str, float]] = (None, {})
+    _scoring_debt = 0.0  # Seconds of training that are due before the next scores.
 
     def __init__(self, **values: Any) -> None:
         plain = {n: values.pop(n) for n in list(values) if is_plain(self, n)}
@@ -278,15 +288,14 @@ class Lesson(Declarations):
         count = self.usual_epochs() if epochs is None else epochs
         last = min(self.epoch + read_whole(count, "epochs", 0, MAX_EPOCHS), MAX_EPOCHS)
         if last > self.epoch:
-            self.check_training()
-            training = Training(self, self._history)
-            try:
-                training.go_until(last, perf_counter() + seconds, batch)
-            finally:  # Also on Ctrl+C.
-                self._take(training)
+            self._train_until(last, seconds, batch)
         if seconds == math.inf:
             for _ in self.refine_scores():
                 pass
+
+    def train_batches(self, batches: int, seconds: float = math.inf) -> None:
+        """Train on the epoch's next batches, for at most so many of them and so many seconds."""
+        self._train_until(self.epoch + 1, seconds, batches=read_whole(batches, "batches", 1, 2**53))
 
     def train_in_slices(self, epochs: int) -> Slices[None]:
         """Train in slices, changing the lesson only in the last. Stop if it changes meanwhile."""
@@ -343,10 +352,30 @@ class Lesson(Declarations):
         if self.guard:
             self.guard(run)
 
+    def _train_until(
+        self, epoch: int, seconds: float, batch: Array | None = None, batches: int | None = None
+    ) -> None:
+        self.check_training()
+        training, began = Training(self, self._history), perf_counter()
+        try:
+            training.go_until(min(epoch, MAX_EPOCHS), began + seconds, batch, batches)
+        finally:  # Also on Ctrl+C.
+            self._scoring_debt -= perf_counter() - began
+            self._take(training)
+
     def _take(self, training: Training) -> None:
-        self._history, has_moved = training.history, training.progress is not self._run.progress
-        running = self.running and not training.stopped
-        self._show(training.run, running=running, ahead=None if has_moved else self.ahead)
+        run, has_moved = training.run, training.progress is not self._run.progress
+        self._history, running = training.history, self.running and not training.stopped
+        state = {"running": running, "ahead": None if has_moved else self.ahead}
+        if not (self.long_epochs and run.progress.position):
+            self._show(run, **state)
+        elif running and self.estimated and self._scoring_debt > 0:
+            self._show(run, scores=self.scores, **state)
+        else:
+            began, scores = perf_counter(), self.scores_of(run.progress.network)
+            self._scoring_debt = TRAINING_TO_SCORING * (perf_counter() - began)
+            point = [run.time, *(scores.get(name, 0) for name in self.curves)]
+            self._show(run, within_epochs=with_point(self.within_epochs, point), **state)
 
     def _begin(self, data: Data) -> None:
         self.publish(data=data)
@@ -362,6 +391,7 @@ class Lesson(Declarations):
             self._set_aside(run.settings.get("dataset"))
             self.publish(**{**run.settings, **run.own, "ahead": None, **more}, data=run.data)
             self._history, self._measured = history, (None, {})
+            self.publish(within_epochs=points_on(run, self._run, self.within_epochs))
             self._show(run, running=self.running and len(run.data.X) > 0)
             if (notation := self.make_notation()) != self.notation:
                 self.publish(notation=notation, selection=None)
@@ -370,9 +400,10 @@ class Lesson(Declarations):
 
     def _show(self, run: Run, **more: Any) -> None:
         self._run, network = run, run.progress.network
+        more["scores"] = more.get("scores") or self.scores_of(network)
         self.publish(
             network=network, epoch=run.progress.epoch, status=run.status, curve=run.curve,
-            scores=self.scores_of(network), estimated=self.estimates_scores(), **more,
+            estimated=self.estimates_scores(), **more,
         )  # fmt: skip
 
     def _set_aside(self, next_dataset: object) -> None:

@@ -1,5 +1,6 @@
 """What is said about a run: in JSON, at a terminal and on the page."""
 
+import math
 from typing import Any
 
 from geoapp.model.editing.weights import write_layers
@@ -51,6 +52,10 @@ def status_text(lesson: Lesson) -> str:
         )
     if lesson.status == "solved" and not lesson.running:
         return f"Solved: {lesson.criterion().phrase}. Press Train to go on."
+    if lesson.long_epochs and (position := lesson.run.progress.position) and not lesson.running:
+        size = lesson.make_recipe().batch_size
+        done, batches = (math.ceil(n / size) for n in (position, len(lesson.data.X)))
+        return f"Batch {done:,} of {batches:,} in epoch {lesson.epoch + 1:,}."
     if lesson.epoch and lesson.epoch == lesson.settings.get("stop_epoch") and not lesson.running:
         return f"Stopped at epoch {lesson.epoch}, as set. Press Train to go on."
     return ""

@@ -31,12 +31,20 @@ class Training:
         start = self.begun if self.progress is self.begun.progress else self._noted
         return replace(start, progress=self.progress, status=self.status, curve=self.curve)
 
-    def go_until(self, last_epoch: int, deadline: float, batch: Array | None = None) -> None:
+    def go_until(
+        self,
+        last_epoch: int,
+        deadline: float,
+        batch: Array | None = None,
+        batches: int | None = None,
+    ) -> None:
+        """Train up to an epoch or the deadline, or just on one given batch or so many batches."""
         X, T = self.begun.data.X, self.begun.data.T
         while self.progress.epoch < last_epoch and not self.stopped:
             if batch is None:
-                grace = 0 if self.progress.position else EPOCH_GRACE  # A long epoch gets none.
-                further = descend(self.progress, self.recipe, X, T, deadline + grace)
+                is_long = self.progress.position or self.lesson.long_epochs
+                grace = 0 if is_long else EPOCH_GRACE
+                further = descend(self.progress, self.recipe, X, T, deadline + grace, batches)
             else:
                 further = take_batch(self.progress, self.recipe, X, T, batch)
             if not further.is_sound():

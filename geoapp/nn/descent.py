@@ -20,6 +20,7 @@ from geoapp.nn.schedules import SCHEDULES, Schedule
 from geoapp.nn.step import Rule, prepared_step
 
 MAX_WEIGHT = 1e6  # Past this, training has diverged. Below it, every figure stays finite.
+NEGLIGIBLE = 1e-25  # A smaller average of the gradient counts as zero.
 
 
 @dataclass(frozen=True)
@@ -80,13 +81,19 @@ class Progress:
 
 
 def descend(
-    start: Progress, recipe: Recipe, X: Array, T: Array, deadline: float = math.inf
+    start: Progress,
+    recipe: Recipe,
+    X: Array,
+    T: Array,
+    deadline: float = math.inf,
+    batches: int | None = None,
 ) -> Progress:
-    """Train to the end of the current epoch, or until `perf_counter()` passes the deadline."""
-    order, progress = epoch_order(recipe, start.epoch, len(X)), start
+    """Train to the end of the epoch, or for so many batches, or until `perf_counter()` is late."""
+    end = None if batches is None else start.position + batches * recipe.batch_size
+    order, progress = epoch_order(recipe, start.epoch, len(X))[..., :end], start
     while True:  # A shorter batch at the end of the epoch takes a second round.
         progress = take_steps(progress, recipe, X, T, order[..., progress.position :], deadline)
-        if progress.epoch > start.epoch or perf_counter() > deadline:
+        if progress.epoch > start.epoch or progress.position == end or perf_counter() > deadline:
             return progress
 
 
@@ -126,6 +133,8 @@ def take_steps(
                 break
 
     epochs, position = divmod(start.position + (steps - start.steps) * size, len(X))
+    if epochs and len(now.moments):  # A dead unit's average fades to where arithmetic is slow.
+        now.moments[0] *= np.abs(now.moments[0]) > NEGLIGIBLE
     network = Network(network.architecture, frozen(now.theta.copy()))
     pruned = now.pruned.copy() if recipe.penalty and recipe.penalty.prunes else None
     moments = frozen(now.moments.copy())

@@ -23,6 +23,7 @@ from geoapp.slices import Slices, finish
 
 MOST_PARTS = 8 * HISTORY_RUNS
 MOST_BESIDE = 80  # Runs that are pinned, set aside, or left at other steps of a tour.
+MOST_AS_TEXT = 2000  # More weights than this are kept as bytes, which are far shorter.
 NOTES = ("tour", "draft", "replies", "asked")
 
 
@@ -81,7 +82,12 @@ def run_parts(name: str, run: Run, with_curve: bool = True) -> dict[str, KeptPar
 
     def write() -> object:
         curve = {"curve": run.curve.tolist()} if with_curve else {}
-        return saved.write_heading(run) | saved.write_progress(run) | curve | {"own": own}
+        return (
+            saved.write_heading(run)
+            | saved.write_progress(run, MOST_AS_TEXT)
+            | curve
+            | {"own": own}
+        )
 
     identity = run.progress, run.settings, run.status, run.helped_by, own
     return parts | {name: KeptPart(identity, write)}

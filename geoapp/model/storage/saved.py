@@ -26,10 +26,10 @@ MOST_AS_TEXT = 50_000  # Weights that a file lists as decimal numbers.
 FINITE = np.finfo(float).max
 
 
-def write_progress(run: Run) -> dict[str, Any]:
+def write_progress(run: Run, most_as_text: int = MOST_AS_TEXT) -> dict[str, Any]:
     """Return the fields that training changes. A large network's weights are written as bytes."""
     progress = run.progress
-    if progress.network.theta.size > MOST_AS_TEXT:
+    if progress.network.theta.size > most_as_text:
         return write_compact_progress(run)
     optimizer = {"steps": progress.steps, "moments": progress.moments.tolist()}
     return _write_place(run) | {"layers": write_layers(progress.network), "optimizer": optimizer}
@@ -38,9 +38,15 @@ def write_progress(run: Run) -> dict[str, Any]:
 def write_compact_progress(run: Run) -> dict[str, Any]:
     """Return those fields with the weights and moments as bytes, which is shorter and quicker."""
     progress = run.progress
-    numbers = np.vstack([progress.network.theta, progress.moments], dtype="<f8")
+    numbers = np.vstack(
+        [progress.network.theta, progress.moments], dtype=_stored(progress.network.architecture)
+    )
     text = base64.b64encode(numbers.tobytes()).decode()
     return _write_place(run) | {"steps": progress.steps, "numbers": text}
+
+
+def _stored(architecture: Architecture) -> np.dtype:
+    return np.dtype(architecture.dtype).newbyteorder("<")
 
 
 def _write_place(run: Run) -> dict[str, Any]:
@@ -59,7 +65,7 @@ def _write_place(run: Run) -> dict[str, Any]:
 def _expand(fields: Mapping[str, Any], architecture: Architecture) -> dict[str, object]:
     """Convert the fields of `write_compact_progress` into those of `write_progress`."""
     try:
-        numbers = np.frombuffer(base64.b64decode(fields["numbers"]), "<f8")
+        numbers = np.frombuffer(base64.b64decode(fields["numbers"]), _stored(architecture))
         theta, *moments = numbers.reshape(-1, architecture.n_weights)
     except (TypeError, ValueError):
         raise InputError("Its weights are damaged, or belong to other settings.") from None

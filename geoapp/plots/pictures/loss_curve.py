@@ -31,9 +31,10 @@ DECADES = (2, 3, 4, 6, 9, 12, 50)  # The powers of ten that such an axis may spa
 
 def points(lesson: Lesson) -> Array:
     """Return the recorded curve, followed by the point that training has reached."""
-    return np.vstack(
-        [lesson.curve, [lesson.epoch, *(lesson.scores.get(n, 0) for n in lesson.curves)]]
-    )
+    time = lesson.run.time if lesson.long_epochs else lesson.epoch
+    now = [time, *(lesson.scores.get(name, 0) for name in lesson.curves)]
+    rows = np.vstack([lesson.curve, *lesson.within_epochs, now])
+    return rows[rows[:, 0].argsort(kind="stable")]
 
 
 def _has_second(lesson: Lesson) -> bool:
@@ -74,7 +75,8 @@ def _off_zero(losses: Array) -> Array:
 def extent(lesson: Lesson, view: View) -> Extent:
     """Return the axes' ranges, which take a large step whenever a curve would leave them."""
     curves = [points(lesson), *others(lesson, view).values()]
-    last = max(10, lesson.default_epochs / 10, *(curve[-1, 0] for curve in curves))
+    least = 1 if lesson.long_epochs else 10
+    last = max(least, lesson.default_epochs / 10, *(curve[-1, 0] for curve in curves))
     losses = np.hstack([lesson.scores.get("floor", 0), *(curve[:, 1:].ravel() for curve in curves)])
     return (0, shapes.round_up(last), *loss_range(losses))
 

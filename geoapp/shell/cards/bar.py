@@ -43,6 +43,12 @@ def step(page: Page, message: Message) -> Slices[None]:
     yield from page.lesson.train_in_slices(1)
 
 
+@action("step", trains=True)
+def batch(page: Page, message: Message) -> None:
+    page.lesson.running = False
+    page.lesson.train_batches(1)
+
+
 @action("reset")
 def reset(page: Page, message: Message) -> None:
     page.lesson.reset()
@@ -62,7 +68,7 @@ def fix(page: Page, message: Message) -> None:
 
 
 BAR = Card(
-    "bar", template="cards/bar", readouts=(scores, fields), actions=(toggle, step, reset),
+    "bar", template="cards/bar", readouts=(scores, fields), actions=(toggle, step, batch, reset),
     is_strip=True, brings=("remarks",),
 )  # fmt: skip
 REMARKS = Card(

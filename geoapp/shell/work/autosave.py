@@ -18,6 +18,7 @@ from geoapp.plots.view import View
 from geoapp.shell.work.status import STANDING, standing_parts
 
 KEEP_EVERY = 1.0  # Seconds between notes, while training or a drag goes on.
+KEPT_A_SECOND = 100_000  # Bytes of weights and moments: a larger network is noted less often.
 
 # How a piece of work begins: as one that the browser had; as a new one, to be stored now; or as a
 # page that its address describes whole, to be stored once the visitor changes something.
@@ -37,7 +38,7 @@ class WorkSender:
         self._noted_at = 0.0
         self._stale = False
         kept = [*lesson.declared(), "network", "data", "status", "ahead", "aside", "estimated"]
-        self._watcher = lesson.param.watch(self._mark_stale, kept)
+        self._watcher = lesson.param.watch(self._mark_stale, [*kept, "running"])
         view.param.watch(self._mark_stale, ["pinned", "step", "draft", "cards", "replies"])
 
     def close(self) -> None:
@@ -76,17 +77,25 @@ class WorkSender:
         self._noted_at = 0.0
 
     def notes(self) -> Frame:
+        pause = max(KEEP_EVERY, self._weight() / KEPT_A_SECOND) * self.slowdown
         is_busy = self.lesson.running or self.dragging
-        if not is_busy or monotonic() - self._noted_at > KEEP_EVERY * self.slowdown:
+        if not is_busy or monotonic() - self._noted_at > pause:
             self.catch_up()
         notes, self._notes = self._notes, []
         return {"keep": notes} if notes else {}
+
+    def _weight(self) -> int:
+        return self.lesson.run.progress.nbytes
 
     def _mark_stale(self, *events: object) -> None:
         self._stale = True
 
     def _note(self) -> Frame:
         sent, parts = self._sent or {}, kept_parts(self.lesson, self.view)
+        if (
+            self.lesson.running and self._weight() > KEPT_A_SECOND / 2
+        ):  # Its past waits for a pause.
+            parts = {n: part for n, part in parts.items() if n in sent or not n.startswith("past/")}
         self._sent = {name: part.identity for name, part in parts.items()}
         self._stale, self._noted_at, self._place = False, monotonic(), place_of(self.view)
         new = [name for name in parts if name not in sent or sent[name] != parts[name].identity]
