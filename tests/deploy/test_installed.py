@@ -69,6 +69,8 @@ def test_a_wheel_trains_exports_and_serves(new_tab, tmp_path):
     geoapp = install(wheel(tmp_path), tmp_path)
 
     assert json.loads(run(geoapp, "train", "logic", "--json", cwd=tmp_path))["status"] == "solved"
+    digits = run(geoapp, "train", "digits", "--epochs", "0", "--json", cwd=tmp_path)
+    assert json.loads(digits)["n_train"] == 4000
 
     run(geoapp, "export", "snapshot", "mixed", "--epochs", "3", "-o", "mixed.html", cwd=tmp_path)
     assert new_tab(offline=True).go((tmp_path / "mixed.html").as_uri()).epoch == 3

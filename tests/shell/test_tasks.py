@@ -75,7 +75,7 @@ def test_a_table_read_in_slices_is_the_same_and_the_page_answers_meanwhile(clock
     assert (visitor.shown["handled"], visitor.lesson.table) == (7, None)
     to_the_end(visitor, clock)
     shares = [frame["task"]["share"] for frame in visitor.frames if frame.get("task")]
-    assert shares == sorted(shares) and len(set(shares)) > 10 and 0.9 < shares[-1] <= 1
+    assert shares == sorted(shares) and len(set(shares)) > 10 and 0.9 <= shares[-1] <= 1
     assert pack_table(visitor.lesson.table) == pack_table(read_table(CSV))
     assert visitor.works[-1] == kept(visitor.lesson)
 

@@ -30,7 +30,15 @@ def test_the_whole_site_is_under_20_mb_compressed(built):
 def test_it_carries_the_notice_of_all_that_it_bundles(built):
     titles = re.findall(r"^(.+)\n=+$", (built / "notices.txt").read_text("utf-8"), re.MULTILINE)
     titles = [title.lower().replace("_", "-") for title in titles]
-    for name in ("pyodide", "bokehjs", "numpy", "contourpy", *LIBRARIES, *WORKBOOK_LIBRARIES):
+    for name in (
+        "pyodide",
+        "bokehjs",
+        "numpy",
+        "contourpy",
+        "digits",
+        *LIBRARIES,
+        *WORKBOOK_LIBRARIES,
+    ):
         assert any(title.startswith(name) for title in titles), name
 
 

@@ -41,3 +41,9 @@ def as_zip(files):
         for name, content in files.items():
             archive.writestr(name, content)
     return file.getvalue()
+
+
+def choose(tab, button, files):
+    with tab.page.expect_file_chooser() as chooser:
+        tab.button(button).click()
+    chooser.value.set_files([{"name": n, "mimeType": "", "buffer": b} for n, b in files.items()])

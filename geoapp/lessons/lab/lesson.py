@@ -1,6 +1,6 @@
 """The lab: any small network, on TensorFlow Playground's data or on a table of one's own."""
 
-from collections.abc import Collection, Generator, Hashable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, ClassVar
 from urllib.parse import SplitResult
@@ -11,7 +11,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.data.features import FEATURES, PLAIN, Conversions
 from geoapp.data.paint import Paint
-from geoapp.data.points import class_of
+from geoapp.data.points import Data, class_of
 from geoapp.data.sampling import SAMPLE
 from geoapp.data.tables import MAX_ROWS, Table, choose
 from geoapp.data.tables.encoding import encode
@@ -20,9 +20,10 @@ from geoapp.model.criterion import MOSTLY_RIGHT, Bound, Criterion
 from geoapp.model.declarations import MAX_SEED
 from geoapp.model.editing.notation import Notation, hidden_names, numbered
 from geoapp.model.full_batch import optimizer_choice
-from geoapp.model.lesson import MAX_EPOCHS, Lesson
+from geoapp.model.lesson import MAX_EPOCHS
 from geoapp.model.measures import COMMON
 from geoapp.model.parameters import state
+from geoapp.model.sampled import SampledLesson
 from geoapp.model.settings import (
     Names,
     Number,
@@ -69,7 +70,7 @@ from .tables.statement import statement
 _made: WeakValueDictionary[Hashable, LabData] = WeakValueDictionary()
 
 
-class LabLesson(Lesson):
+class LabLesson(SampledLesson):
     order = 9
     exercises = (
         "features-for-depth",
@@ -264,7 +265,6 @@ class LabLesson(Lesson):
     paint: Paint | None = state(None, "The points that were painted in and erased.")
 
     data: LabData
-    _exact_confusion: Array | None = None  # From `refine_scores`.
 
     # The settings ------------------------------------------------------------------------------
 
@@ -388,7 +388,7 @@ class LabLesson(Lesson):
 
     def make_recipe(self) -> Recipe:
         return Recipe(
-            self._loss(),
+            self.shown_loss(),
             OPTIMIZERS[self.optimizer],
             self.learning_rate,
             self.batch_size,
@@ -401,7 +401,7 @@ class LabLesson(Lesson):
             self.schedule_period,
         )
 
-    def _loss(self) -> Loss:
+    def shown_loss(self) -> Loss:
         return LOSSES.get(self.loss) or (CROSS_ENTROPY if self.data.T.shape[1] > 1 else SQUARED)
 
     def _fixed(self) -> Array:
@@ -456,31 +456,30 @@ class LabLesson(Lesson):
         """The scores to plot. The second is for tuning, so it is the validation loss, if any."""
         return "loss", "validation_loss" if len(self.data.validation.X) else "test_loss"
 
+    def parts(self) -> Mapping[str, Data]:
+        return self.data.parts
+
+    def judged(self) -> Data:
+        return self.data.judged
+
+    def class_names(self) -> tuple[str, ...]:
+        return self.data.source.classes
+
+    def score(self, Z: Array, Y: Array, T: Array) -> dict[str, float]:
+        found = super().score(Z, Y, T)
+        if self.data.source.target and not self.class_names():
+            found["squares"] = float(((Y - T) ** 2).mean())
+        return found
+
+    def completed(self, means: dict[str, float]) -> dict[str, float]:
+        return scores.completed(means, self.data)
+
     def measure(self, network: Network) -> dict[str, float]:
-        found = scores.sampled(network, self._loss(), self.data)
+        found = super().measure(network)
         if penalty := PENALTIES.get(self.regularization):
             terms = penalty.terms(network.theta[network.architecture.is_weight])
             found["penalty"] = self.regularization_rate * float(terms.sum())
         return found
-
-    def estimates_scores(self) -> bool:
-        return any(len(part.X) > SAMPLE for part in self.data.parts.values())
-
-    def refine_scores(self) -> Generator[None, None, None]:
-        network = self.network
-        for exact in scores.exactly(network, self._loss(), self.data) if self.estimated else ():
-            if self.network is not network:
-                return
-            if exact:
-                self._exact_confusion = exact.confusion
-                self.publish(scores=self.scores | exact.scores, estimated=False)
-            yield
-
-    def confusion(self) -> Array:
-        """Return counts by true class (rows) and predicted class, sampled as the scores are."""
-        if self.estimates_scores() and not self.estimated and self._exact_confusion is not None:
-            return self._exact_confusion
-        return scores.sampled_confusion(self.network, self.data)
 
     def criterion(self) -> Criterion:
         if self.data.source.classes:
