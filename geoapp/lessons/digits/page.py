@@ -6,7 +6,7 @@ from geoapp.plots.marks import Key
 from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.plots.view import View
 from geoapp.shell.card import card_of
-from geoapp.shell.cards import CODE, COMPARE, EDITOR, GRADIENTS, MATRICES, SEEDS
+from geoapp.shell.cards import CODE, COMPARE, EDITOR, GRADIENTS, MATRICES, OWN_DATA, SEEDS
 from geoapp.shell.cards.mistakes import MISTAKES
 from geoapp.shell.cards.pad import PAD
 from geoapp.shell.cards.push import PUSH
@@ -52,6 +52,14 @@ LAYOUT = Layout(
         "test_accuracy": "Test accuracy",
     },
     menus={
-        "Training": ("activation", "optimizer", "learning_rate", "batch_size", "seed", "stop_epoch")
+        "Training": (
+            "activation",
+            "optimizer",
+            "learning_rate",
+            "batch_size",
+            "seed",
+            "stop_epoch",
+        ),
+        "Your images": OWN_DATA,
     },
 )
