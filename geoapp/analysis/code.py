@@ -25,6 +25,15 @@ class Apply(nn.Module):
 
     def forward(self, z):
         return self.function(z)""",
+    "Tied(": """\
+class Tied(nn.Module):
+    def __init__(self, n_in, n_code):
+        super().__init__()
+        self.W = nn.Parameter(torch.zeros(n_code, n_in))
+        self.b = nn.Parameter(torch.zeros(n_in))
+
+    def forward(self, a):
+        return a @ self.W.T @ self.W + self.b""",
     "Residual(": """\
 class Residual(nn.Sequential):
     def forward(self, a):

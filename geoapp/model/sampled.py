@@ -50,6 +50,10 @@ class SampledLesson(Lesson):
     def conversions(self) -> Conversions:
         return Conversions(classes=self.class_names())
 
+    def as_scored(self, X: Array) -> Array:
+        """Return at most `sample_size` rows of a part, as the network gets them to be scored."""
+        return X
+
     def score(self, Z: Array, Y: Array, T: Array) -> dict[str, float]:
         """Return the means over some rows, given their last sums, outputs and targets."""
         found = {"loss": float(self.shown_loss().mean(Z, Y, T, self.architecture.output))}
@@ -65,7 +69,7 @@ class SampledLesson(Lesson):
         means: dict[str, float] = {}
         for prefix, part in self._filled_parts().items():
             rows = sample(len(part.X), self.sample_size)
-            Z, A = network.forward(part.X[rows])
+            Z, A = network.forward(self.as_scored(part.X[rows]))
             means |= {prefix + n: v for n, v in self.score(Z[-1], A[-1], part.T[rows]).items()}
         return self.completed(means)
 
@@ -81,7 +85,7 @@ class SampledLesson(Lesson):
             totals = Counter[str]()
             for start in range(0, len(part.X), self.sample_size):
                 rows = slice(start, start + self.sample_size)
-                (Z, A), T = network.forward(part.X[rows]), part.T[rows]
+                (Z, A), T = network.forward(self.as_scored(part.X[rows])), part.T[rows]
                 totals.update({n: v * len(T) for n, v in self.score(Z[-1], A[-1], T).items()})
                 if part is judged and self.class_names():
                     counts.append(self._count(A[-1], T))
