@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from geoapp.data.images import read_images as read_images
     from geoapp.data.tables import read_table as read_table
     from geoapp.errors import InputError as InputError
+    from geoapp.lessons.autoencoder.lesson import AutoencoderLesson as AutoencoderLesson
     from geoapp.lessons.backprop.lesson import BackpropLesson as BackpropLesson
     from geoapp.lessons.columns.lesson import ColumnLesson as ColumnLesson
     from geoapp.lessons.curves.lesson import CurveLesson as CurveLesson
@@ -40,6 +41,7 @@ else:
 
 
 _HOMES = {
+    "AutoencoderLesson": "lessons.autoencoder.lesson",
     "BackpropLesson": "lessons.backprop.lesson",
     "ColumnLesson": "lessons.columns.lesson",
     "CurveLesson": "lessons.curves.lesson",

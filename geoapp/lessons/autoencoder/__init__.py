@@ -1,0 +1,1 @@
+"""The autoencoder lesson: a column is a picture."""

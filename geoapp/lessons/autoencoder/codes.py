@@ -1,0 +1,140 @@
+"""The plane of codes: images where the encoder puts them, and a point that the decoder draws."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.plots import gestures, plane, shapes
+from geoapp.plots.gestures import Drag
+from geoapp.plots.marks import Drawn, Extent, dots, drawing, resting
+from geoapp.plots.picture import Picture
+from geoapp.plots.pictures import pixels
+from geoapp.plots.pictures.pixels import Tiles
+from geoapp.plots.view import View
+
+from .lesson import AutoencoderLesson
+
+SHOWN = 140  # Images in the plane.
+IMAGE = 1 / 16  # Their size, as a share of the plane's.
+MAP_SIDE = 7
+REACHES = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
+READ_BY_POINT = ("network", "probe", "form", "noise")
+
+
+class Dragged(NamedTuple):
+    """A code that the user chose. It holds until another image or network is chosen."""
+
+    probe: Array
+    width: int
+    code: Array
+
+
+def is_dragged(lesson: AutoencoderLesson, view: View) -> bool:
+    form = view.form
+    return bool(form and form.probe is lesson.probe and form.width == lesson.code)
+
+
+def seen_input(lesson: AutoencoderLesson) -> Array:
+    """Return the probe as the network gets it: one row, with any noise."""
+    return lesson.as_scored(lesson.encode(lesson.probe[None]))
+
+
+def chosen_code(lesson: AutoencoderLesson, view: View) -> Array:
+    """Return the code that the decoder is drawing, as one row."""
+    return view.form.code if is_dragged(lesson, view) else lesson.codes(seen_input(lesson))
+
+
+def in_plane(codes: Array) -> Array:
+    """Return the first two numbers of each code. A code of one number lies on a line."""
+    return np.column_stack([codes[:, :2], np.zeros(len(codes))])[:, :2]
+
+
+def codes_at(points: Array, code: Array) -> Array:
+    """Return a copy of one code for each point of the plane, with its first numbers from that."""
+    codes = np.repeat(code, len(points), axis=0)
+    codes[:, :2] = points[:, : code.shape[1]]
+    return codes
+
+
+def layout(lesson: AutoencoderLesson) -> tuple[Array, Extent]:
+    """Return the places of the images on show, and a square around them that seldom moves."""
+    places = in_plane(lesson.codes(lesson.as_scored(lesson.data.X[:SHOWN])))
+    strays = len(places) // 50  # These few may be out of view, lest they crowd the rest together.
+    low, high = np.sort(places, axis=0)[[strays, -1 - strays]]
+    reach = shapes.round_up(max(0.6 * float((high - low).max()), 0.1), REACHES)
+    x, y = (np.round((low + high) / 2 / (reach / 8)) * reach / 8).tolist()
+    return places, (x - reach, x + reach, y - reach, y + reach)
+
+
+def inside(points: Array, extent: Extent) -> Array:
+    """Return the nearest points at which a handle is wholly in view."""
+    low, high = np.reshape(extent, (2, 2)).T
+    return points.clip(low + 0.02 * (high - low), high - 0.02 * (high - low))
+
+
+def move_code(lesson: AutoencoderLesson, view: View, drag: Drag) -> None:
+    if lesson.has_images:
+        point = inside(drag.point[None], layout(lesson)[1])
+        view.form = Dragged(lesson.probe, lesson.code, codes_at(point, chosen_code(lesson, view)))
+
+
+@drawing("network", "data", images=pixels.tinted(tap=gestures.test))
+def scatter(lesson: AutoencoderLesson, view: View) -> Drawn:
+    if not lesson.has_images:
+        return {}
+    places, (left, right, _, _) = layout(lesson)
+    n, side, labels = len(places), lesson.side, lesson.image_set.labels
+    tiles, X = Tiles.around(places, IMAGE * (right - left)), lesson.data.X[:n]
+    parts = [str(k) for k in range(n)]
+    return {"images": tiles.tinted_images(X.reshape(n, side, side), labels[:n], part=parts)}
+
+
+RING = plane.ring(drag=move_code, reach=16)
+RING.style |= {"size": 26, "fill_alpha": 0.25}  # It goes around the image that it stands for.
+
+
+@drawing(*READ_BY_POINT, code=RING)
+def point(lesson: AutoencoderLesson, view: View) -> Drawn:
+    if not lesson.has_images:
+        return {}
+    return {"code": dots(inside(in_plane(chosen_code(lesson, view)), layout(lesson)[1]))}
+
+
+def describe_codes(lesson: AutoencoderLesson, view: View) -> str:
+    code = ", ".join(f"{value:z.2f}" for value in chosen_code(lesson, view)[0, :2])
+    return f"{len(layout(lesson)[0])} images stand at their codes. The ring is at ({code})."
+
+
+@drawing(*READ_BY_POINT, "data", decoded=pixels.inked())
+def decoded(lesson: AutoencoderLesson, view: View) -> Drawn:
+    left, right, _, top = layout(lesson)[1]
+    size = (right - left) / MAP_SIDE
+    tiles = Tiles.grid(MAP_SIDE**2, MAP_SIDE, (left, top), size, gap=(0, 0))
+    _, Y = lesson.decode(codes_at(tiles.centres, chosen_code(lesson, view)))
+    return {"decoded": tiles.images(Y.reshape(-1, lesson.side, lesson.side))}
+
+
+@drawing(*READ_BY_POINT, code=plane.ring(drag=move_code, reach=16))
+def point_on_map(lesson: AutoencoderLesson, view: View) -> Drawn:
+    return point.draw(lesson, view)
+
+
+def has_images(lesson: object) -> bool:
+    return isinstance(lesson, AutoencoderLesson) and lesson.has_images
+
+
+MAP = Picture(
+    "map",
+    "What the decoder draws, all over the plane",
+    (resting(decoded, 0.3), point_on_map),
+    lambda lesson, view: layout(lesson)[1],
+    square=False,
+    drag=move_code,
+    upper=("code",),
+    applies=lambda lesson, view: lesson.has_images,
+    describe=lambda lesson, view: (
+        f"What the decoder draws at {MAP_SIDE} by {MAP_SIDE} codes, spread over the plane."
+    ),
+    needs=has_images,
+)
