@@ -116,10 +116,9 @@ def as_seen_now(lesson: Lesson, run: Run) -> Run:
         for name, value in lesson.settings.items()
         if name in lesson.with_role("display")
     }
-    if any(run.own[name] is not own for name, own in lesson.own.items()):
-        progress = within(run.progress, len(lesson.data.X))
-        run = replace(run, progress=progress, own=lesson.own, data=lesson.data)
-    return replace(run, settings={**run.settings, **looks})
+    if run.data is not lesson.data:
+        run = replace(run, progress=within(run.progress, len(lesson.data.X)))
+    return replace(run, settings={**run.settings, **looks}, own=lesson.own, data=lesson.data)
 
 
 def within(progress: Progress, n_points: int) -> Progress:

@@ -64,6 +64,9 @@ BY_DRAGGING = {
     "add-columns": lambda lesson, slip: drag_tips(
         lesson, slip, [(0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
     ),
+    "pack-five-features": lambda lesson, slip: drag_tips(
+        lesson, slip, polar(1.1, np.arange(5) / 5)
+    ),
     "find-the-wedge": lambda lesson, slip: lesson.start_at(np.array([2, 2]) + slip()),
     "drop-the-rank": lambda lesson, slip: drag_tips(lesson, slip, [(1, -1), (-1, 1), (0.5, -0.5)]),
 }
@@ -76,6 +79,8 @@ SOLUTIONS = {
     "past-the-peak": train(0, hidden=48),
     "stop-in-time": lambda lesson: (lesson.train(40), lesson.rewind(9)),
     "fewest-templates": train(20, hidden=6, learning_rate=0.05),
+    "shortest-code": train(10, code=14),
+    "beat-the-floor": train(10, activation="relu"),
     "close-the-loop": train(600, hidden=3),
     "and-by-hand": lambda lesson: type_in(lesson, {"1:0:0": 6, "1:0:1": 6, "1:0": -9}),
     "xor-needs-a-layer": train(2000, hidden=2),

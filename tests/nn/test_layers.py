@@ -9,11 +9,14 @@ from geoapp.nn.layers.bend import Bend
 from geoapp.nn.layers.dense import Dense
 from geoapp.nn.layers.dropout import Dropout
 from geoapp.nn.layers.kind import TrainingStep
+from geoapp.nn.layers.noise import Noise
 from geoapp.nn.layers.normalisation import BatchNorm, LayerNorm
 from geoapp.nn.layers.residual import Residual
+from geoapp.nn.layers.tied import Tied
 from geoapp.nn.losses import CROSS_ENTROPY, SQUARED
 from geoapp.nn.network import Architecture, Network
 from geoapp.nn.optimizers import OPTIMIZERS
+from geoapp.nn.randomness import uniform_in_step
 from geoapp.nn.schedules import SCHEDULES
 from tests.support.oracles import need_torch
 
@@ -46,6 +49,29 @@ class GivenDropout(nn.Module):
         return a * torch.tensor(kept) * scale
 
 
+class GivenNoise(nn.Module):
+    """Replaces the inputs that geoapp's hash picks for the step."""
+
+    step = 0
+
+    def forward(self, a):
+        if not self.training:
+            return a
+        self.step += 1
+        seed, step = np.array(SEED, np.uint64), np.array(self.step, np.uint64)
+        draws = torch.tensor(uniform_in_step(seed, "noise", step, a.T.shape).T)
+        return torch.where(draws < 0.25, 4 * draws, a)
+
+
+class TiedLinear(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.W, self.b = nn.Parameter(torch.randn(2, 5) / 2), nn.Parameter(torch.zeros(5))
+
+    def forward(self, a):
+        return nn.functional.linear(nn.functional.linear(a, self.W), self.W.T, self.b)
+
+
 RELU = ACTIVATIONS["relu"]
 # What stands between a dense layer of five units and one of three, here and in PyTorch.
 MIDDLES = {
@@ -54,6 +80,8 @@ MIDDLES = {
         [nn.Tanh(), nn.Linear(5, 5), nn.ReLU()],
     ),
     "dropout": lambda: ([Bend(TANH), Dropout(0.3)], [nn.Tanh(), GivenDropout(0.3, 1)]),
+    "noise": lambda: ([Bend(TANH), Noise(0.25)], [nn.Tanh(), GivenNoise()]),
+    "tied": lambda: ([Tied(5, 2), Bend(TANH)], [TiedLinear(), nn.Tanh()]),
     "layer norm": lambda: ([LayerNorm(5), Bend(TANH)], [nn.LayerNorm(5), nn.Tanh()]),
     "batch norm": lambda: ([Bend(TANH), BatchNorm(5)], [nn.Tanh(), nn.BatchNorm1d(5)]),
     "residual": lambda: (

@@ -62,7 +62,7 @@ def layout(lesson: AutoencoderLesson) -> tuple[Array, Extent]:
     places = in_plane(lesson.codes(lesson.as_scored(lesson.data.X[:SHOWN])))
     strays = len(places) // 50  # These few may be out of view, lest they crowd the rest together.
     low, high = np.sort(places, axis=0)[[strays, -1 - strays]]
-    reach = shapes.round_up(max(0.6 * float((high - low).max()), 0.1), REACHES)
+    reach = shapes.round_up(max(0.6 * float((high - low).max()), 0.25), REACHES)
     x, y = (np.round((low + high) / 2 / (reach / 8)) * reach / 8).tolist()
     return places, (x - reach, x + reach, y - reach, y + reach)
 

@@ -11,7 +11,7 @@ class AutoencoderGuide(Guide):
     lesson: Any
 
     def usual_settings(self) -> dict[str, Any]:
-        return dict(self.lesson.source.usual)
+        return dict(self.lesson.material.usual)
 
     def shortage(self) -> str | None:
         lesson = self.lesson
@@ -25,5 +25,5 @@ class AutoencoderGuide(Guide):
         return None
 
     def sure_settings(self) -> dict[str, Any]:
-        usual = super().sure_settings() | {"batch_size": self.lesson.source.usual["batch_size"]}
+        usual = super().sure_settings() | {"batch_size": self.lesson.material.usual["batch_size"]}
         return usual | ({"hidden": (64,)} if self.shortage() else {})

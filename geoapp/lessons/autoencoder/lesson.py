@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from geoapp.arrays import Array, frozen
-from geoapp.data.images import Images
+from geoapp.data.images import ImageSet
 from geoapp.data.points import Data
 from geoapp.data.sampling import sample
 from geoapp.model.criterion import Bound, Criterion
@@ -42,7 +42,7 @@ MEAN_SQUARED = Loss(
 )
 
 
-class Source(NamedTuple):
+class Material(NamedTuple):
     """A kind of data, with the training settings that suit it and those that it does not use."""
 
     label: str
@@ -50,11 +50,11 @@ class Source(NamedTuple):
     idle: set[str]
 
 
-SOURCES = {
-    "images": Source(
+MATERIALS = {
+    "images": Material(
         "Images", {"learning_rate": 0.0015, "batch_size": 32, "speed": 1.0}, {"presence"}
     ),
-    "features": Source(
+    "features": Material(
         "Five features",
         {"learning_rate": 0.02, "batch_size": 250, "speed": 30.0},
         {"code", "hidden", "activation", "noise", "examples"},
@@ -62,7 +62,7 @@ SOURCES = {
 }
 
 # For each set of images, by the number of examples and the width. All visitors share them.
-_projections: WeakKeyDictionary[Images, dict[tuple[int, int], Projection]] = WeakKeyDictionary()
+_projections: WeakKeyDictionary[ImageSet, dict[tuple[int, int], Projection]] = WeakKeyDictionary()
 
 
 def columns_in_use(lesson: Any) -> int:
@@ -87,7 +87,7 @@ class AutoencoderLesson(ImageLesson):
         **ImageLesson.sweeps, "code": "1; 2; 8; 16", "presence": "1; 0.3; 0.05"
     }  # fmt: skip
 
-    dataset = choice("images", SOURCES, label="Data", doc="What it learns to give back.")
+    dataset = choice("images", MATERIALS, label="Data", doc="What it learns to give back.")
     code = Whole(
         2, bounds=(1, 32), step=1, label="Code", doc="The numbers in the code.", role="network"
     )
@@ -108,21 +108,17 @@ class AutoencoderLesson(ImageLesson):
         role="steering",
     )
     presence = Number(
-        1.0,
-        bounds=(0.01, 1),
-        label="Presence",
-        doc="The chance that each feature is not zero. Training goes on as it changes.",
-        role="steering",
+        1.0, bounds=(0.01, 1), label="Presence", doc="The chance that each feature is not zero."
     )
-    learning_rate = Number(SOURCES["images"].usual["learning_rate"])
-    batch_size = Whole(SOURCES["images"].usual["batch_size"])
-    speed = Speed(SOURCES["images"].usual["speed"])
+    learning_rate = Number(MATERIALS["images"].usual["learning_rate"])
+    batch_size = Whole(MATERIALS["images"].usual["batch_size"])
+    speed = Speed(MATERIALS["images"].usual["speed"])
 
     data: Any  # Only images have parts that are held back.
 
     @property
-    def source(self) -> Source:
-        return SOURCES[self.dataset]
+    def material(self) -> Material:
+        return MATERIALS[self.dataset]
 
     @property
     def has_images(self) -> bool:
@@ -140,18 +136,14 @@ class AutoencoderLesson(ImageLesson):
         if given.get("images"):
             given = {"dataset": "images"} | given
         if (dataset := given.get("dataset", self.dataset)) != self.dataset:
-            given = SOURCES[dataset].usual | given
+            given = MATERIALS[dataset].usual | given
         return super().follow(given)
-
-    @classmethod
-    def shaping_data(cls) -> frozenset[str]:
-        return super().shaping_data() | {"presence"}
 
     def usual_epochs(self) -> int:
         return self.default_epochs if self.has_images else 100
 
     def idle_settings(self) -> set[str]:
-        return self.source.idle | (set() if self.hidden else {"activation"})
+        return self.material.idle | (set() if self.hidden else {"activation"})
 
     def make_data(self) -> Any:
         return super().make_data() if self.has_images else features.sparse_points(self.presence)
@@ -176,7 +168,7 @@ class AutoencoderLesson(ImageLesson):
         layers = super().make_layers(architecture)
         if self.has_images:
             (W, b), (U, _), mean = layers[0], layers[-1], self.projection.mean
-            layers[0], layers[-1] = Layer(0.2 * W, b), Layer(0.02 * U, mean)
+            layers[0], layers[-1] = Layer(0.5 * W, b), Layer(0.02 * U, mean)
         return layers
 
     def make_notation(self) -> Notation:

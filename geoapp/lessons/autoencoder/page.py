@@ -9,7 +9,7 @@ from geoapp.plots.picture import Picture
 from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action, card_of
-from geoapp.shell.cards import CODE, COMPARE, EDITOR, MATRICES, SEEDS
+from geoapp.shell.cards import CODE, COMPARE, EDITOR, MATRICES, OWN_DATA, SEEDS
 from geoapp.shell.cards.weight_brushes import with_weight_brushes
 from geoapp.shell.layout import Layout, Tabs
 from geoapp.shell.markup import render
@@ -91,4 +91,8 @@ LAYOUT = Layout(
     ),
     settings=("dataset", "code", "hidden", "activation", "noise", "presence"),
     scores={"loss": "Loss", "floor": "Floor"},
+    menus={
+        "Your images": OWN_DATA,
+        "Training": ("examples", "optimizer", "learning_rate", "batch_size", "seed", "stop_epoch"),
+    },
 )

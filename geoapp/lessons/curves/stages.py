@@ -40,7 +40,7 @@ def groups(n: int) -> tuple[Array, Array]:
     return starts, np.minimum(starts + size, n)
 
 
-class Tiles:
+class StageTiles:
     """Small frames in rows from the top, which fill the unit square."""
 
     def __init__(self, n: int) -> None:
@@ -72,7 +72,7 @@ class Tiles:
 def frames(lesson: CurveLesson, view: View) -> Drawn:
     (parts, colours), names = hidden_units(lesson, len(lesson.hidden)), lesson.notation.units[-2]
     starts, ends = groups(len(parts))
-    tiles = Tiles(len(starts))
+    tiles = StageTiles(len(starts))
     left, top = tiles.left[:, 0] + 0.008, tiles.top[:, 0] - 0.008
     boxes = {
         "left": left, "right": left + tiles.width - 0.016,
@@ -100,7 +100,8 @@ def running_sum(lesson: CurveLesson, view: View) -> Drawn:
     _, colours = hidden_units(lesson, len(lesson.hidden))
     starts, ends = groups(len(colours))
     bias = np.full(len(COARSE), lesson.layers[-1].b[0])
-    sums, tiles = np.vstack([bias, shares(lesson.network, COARSE)]).cumsum(axis=0), Tiles(len(ends))
+    sums = np.vstack([bias, shares(lesson.network, COARSE)]).cumsum(axis=0)
+    tiles = StageTiles(len(ends))
     between = tiles.paths(np.r_[COARSE, COARSE[::-1]], np.hstack([sums[ends], sums[starts, ::-1]]))
     return {
         "added": between | {"fill_color": [colours[k] for k in starts]},

@@ -14,7 +14,7 @@ from geoapp.slices import Slices
 STRINGS_AT_ONCE = 200
 
 
-class Sheet(ReadOnlyWorksheet):  # type: ignore[misc]
+class LeanSheet(ReadOnlyWorksheet):  # type: ignore[misc]
     @property
     def file_name(self) -> str:
         return str(self._worksheet_path)
@@ -37,7 +37,7 @@ class Book(ExcelReader):  # type: ignore[misc]
     def read_worksheets(self) -> None:
         for sheet, link in sorted(self.parser.find_sheets(), key=lambda s: s[0].state != "visible"):
             if link.target in self.valid_files and "chartsheet" not in link.Type:
-                self.sheets[sheet.name] = Sheet(
+                self.sheets[sheet.name] = LeanSheet(
                     self.wb, sheet.name, link.target, self.shared_strings
                 )
         self.parser.assign_names = lambda: None  # Named ranges, which look for the usual sheets.
