@@ -30,6 +30,11 @@ def drag_tips(lesson, slip, tips):
         move_column(lesson, column, tip + slip())
 
 
+def pentagon(lesson, slip):
+    tips = [tip + slip() for tip in polar(1.1, np.arange(5) / 5)]
+    lesson.layers = [(np.transpose(tips), lesson.layers[0].b)]
+
+
 def type_in(lesson, numbers):
     for part, value in numbers.items():
         lesson.edit(part, value)
@@ -64,9 +69,7 @@ BY_DRAGGING = {
     "add-columns": lambda lesson, slip: drag_tips(
         lesson, slip, [(0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
     ),
-    "pack-five-features": lambda lesson, slip: drag_tips(
-        lesson, slip, polar(1.1, np.arange(5) / 5)
-    ),
+    "pack-five-features": pentagon,
     "find-the-wedge": lambda lesson, slip: lesson.start_at(np.array([2, 2]) + slip()),
     "drop-the-rank": lambda lesson, slip: drag_tips(lesson, slip, [(1, -1), (-1, 1), (0.5, -0.5)]),
 }
