@@ -178,4 +178,6 @@ def _gallery(name: str, title: str, sheet_of: SheetOf, whose: str) -> Picture:
 
 
 ROWS = _gallery("rows", "The encoder’s rows are templates", all_rows, "encoder’s first layer")
-COLUMNS = _gallery("columns", "The decoder’s columns are pictures", all_columns, "decoder’s last layer")
+COLUMNS = _gallery(
+    "columns", "The decoder’s columns are pictures", all_columns, "decoder’s last layer"
+)

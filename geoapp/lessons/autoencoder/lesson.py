@@ -252,7 +252,8 @@ class AutoencoderLesson(ImageLesson):
         if not self.has_images:
             return self.completed({"loss": float(network.loss(X, X, self.shown_loss()))})
         scores = super().measure(network)
-        if len(X) > self.sample_size and min(best.floor, best.on_sample) > 1e-3 * best.variance:  # Less may be rounding.
+        is_rounding = min(best.floor, best.on_sample) <= 1e-3 * best.variance
+        if self.estimates_scores() and not is_rounding:
             scores["loss"] *= best.floor / best.on_sample
         return scores
 
