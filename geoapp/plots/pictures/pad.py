@@ -108,7 +108,7 @@ def probabilities(lesson: Lesson, view: View) -> Drawn:
         "x": [IMAGE.centres[0, 0]] * 2, "y": [0.42, 0.2],
         "text": [names[best][:8], f"{chances[best]:.0%}"],
         "text_color": [palette.ACCENT, palette.MUTED],
-        "text_font_size": ["36px" if len(names[best]) < 3 else "12px", "14px"],
+        "text_font_size": ["36px" if len(names[best]) < 3 else "12px", "12px"],
     }  # fmt: skip
     bars = {**sides, "top": BASE + TALLEST * chances, "fill_color": colours}
     return drawn | {"bars": bars, "verdict": verdict}

@@ -1,0 +1,1 @@
+"""The filters lesson: one row, slid along an image."""

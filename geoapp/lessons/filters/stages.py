@@ -1,0 +1,121 @@
+"""A network's layers of filters as the pictures read them, and the one filter that they follow."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.model.editing.parts import Part
+from geoapp.model.lesson import Lesson
+from geoapp.model.plane import Plane
+from geoapp.model.portrait import Portrait
+from geoapp.nn.layers.convolution import Convolution
+from geoapp.nn.layers.kind import unfolded
+from geoapp.nn.layers.maps import Maps
+from geoapp.nn.layers.pooling import Pooling
+from geoapp.nn.network import Architecture, Network
+
+
+class Stage(NamedTuple):
+    """A convolution, with whatever pools or bends its maps before the next weights read them."""
+
+    layer: int  # From 1, as in a `Part`.
+    kind: Convolution
+    pooled: Maps
+
+    def kernels(self, W: Array) -> Array:
+        """Return each row of W folded into its kernels: (filters, channels, height, width)."""
+        return W.reshape(self.kind.filters, self.kind.image.channels, *self.kind.kernel)
+
+    def maps(self, lesson: Lesson) -> tuple[Array, Array, Array]:
+        """Return what the stage reads for the probe, its sums, and what it hands on."""
+        (Z, A), k = lesson.trace(), self.layer
+        shapes = self.kind.image, self.kind.output, self.pooled
+        return A[k - 1].reshape(shapes[0]), Z[k - 1].reshape(shapes[1]), A[k].reshape(shapes[2])
+
+
+@lru_cache(maxsize=32)
+def stages(architecture: Architecture) -> tuple[Stage, ...]:
+    found, k = list[Stage](), 0
+    for layer in unfolded(architecture.chain):
+        k += bool(layer.shapes)
+        if isinstance(layer, Convolution):
+            found.append(Stage(k, layer, layer.output))
+        elif isinstance(layer, Pooling) and found:
+            found[-1] = found[-1]._replace(pooled=layer.output)
+    return tuple(found)
+
+
+class Focus(NamedTuple):
+    """A filter, the map of its input that is on show, and a row of its kernel for that map."""
+
+    stage: Stage
+    filter: int
+    channel: int
+    row: int
+
+    def kernel(self, W: Array) -> Array:
+        return np.asarray(self.stage.kernels(W)[self.filter, self.channel])
+
+    def weights(self, lesson: Lesson) -> Array:
+        return self.kernel(lesson.layers[self.stage.layer - 1].W)
+
+    def parts(self) -> list[list[Part]]:
+        """Return the kernel's weights, row by row."""
+        kind = self.stage.kind
+        columns = np.arange(kind.shapes["W"][1]).reshape(-1, *kind.kernel)[self.channel].tolist()
+        return [[Part(self.stage.layer, self.filter, j, "W") for j in row] for row in columns]
+
+
+def focus_of(lesson: Lesson) -> Focus:
+    """Return the filter that the selection belongs to or reads from, or else the first."""
+    every, part = stages(lesson.architecture), lesson.selection or Part(0, 0)
+    stage = next((each for each in reversed(every) if each.layer <= part.layer), every[0])
+    (height, width), number = stage.kind.kernel, 0
+    if part.layer == stage.layer and part.name:
+        if part.source is not None:
+            return Focus(stage, part.unit, *divmod(part.source // width, height))
+        number = part.unit
+    elif part.layer == stage.layer + 1 and part.source is not None:
+        number = part.source // (stage.pooled.height * stage.pooled.width)
+    return Focus(stage, number, 0, height // 2)
+
+
+def block(count: int, size: int, holding: int) -> range:
+    """Return the block of at most `size` things that holds one of them, to show a large layer."""
+    return range(count)[holding - holding % size :][:size]
+
+
+def offsets(kernel: Array) -> Array:
+    """Return how far below its middle each entry of a kernel lies, and how far to the right."""
+    return np.asarray((np.indices(kernel.shape).T - np.subtract(kernel.shape, 1) / 2).T)
+
+
+def short(value: float) -> str:
+    """Return a number in few enough characters for a kernel's cell: −.25, 1.5 or 0."""
+    if np.isnan(value):  # An exercise hides it.
+        return "?"
+    text = f"{value:z.2f}" if abs(value) < 0.995 else f"{value:.{int(abs(value) < 9.95)}f}"
+    text = text.rstrip("0").rstrip(".") if "." in text else text
+    return text.replace("0.", ".").replace("-", "−")
+
+
+def largest(values: Array) -> float:
+    """Return the size of the value that gets the full colour."""
+    return max(float(np.abs(np.nan_to_num(values)).max()), 1e-6)
+
+
+class FilterPlane(Plane):
+    def leaning(self, Y: Array) -> Array:
+        return Y[..., 0]
+
+    def portrait(self, network: Network, path: Array, n: int) -> Portrait:
+        """Return a run's first few kernels, side by side in a square."""
+        stage = stages(network.architecture)[0]
+        kernels = stage.kernels(network.layers[stage.layer - 1].W)[:9, 0]
+        across = int(np.ceil(np.sqrt(len(kernels))))
+        framed = np.pad(kernels, ((0, across**2 - len(kernels)), (0, 1), (0, 1)))
+        sheet = np.block([list(line) for line in np.split(framed, across)])[:-1, :-1]
+        rows, columns = (np.arange(n) * side // n for side in sheet.shape)
+        return Portrait(outputs=sheet[np.ix_(rows[::-1], columns)].reshape(-1, 1) / largest(sheet))
