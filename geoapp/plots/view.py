@@ -18,7 +18,7 @@ class Finding(NamedTuple):
     result: Any
 
 
-class Sketch(NamedTuple):
+class Handwriting(NamedTuple):
     strokes: tuple[Array, ...]
     gesture: object  # The drag that drew the last of them.
     probe: Array  # Their image.
@@ -44,7 +44,7 @@ class View(Looks):
     typing: str = state("", "The key of the question whose reply is still being typed.")
     draft: tuple[dict[str, Any], ...] = state((), "The steps of a tour that is being written.")
 
-    sketch: Sketch | None = state(None, "What was last drawn on the pad.")
+    handwriting: Handwriting | None = state(None, "What was last drawn on the pad.")
     brush: int | str = state("probe", "What a drag does: probe, erase, a class, raise or lower.")
     hovered: tuple[str, str] = state(("", ""), "The `hover` mark and its part under the pointer.")
     held_scale: tuple[object, float] | None = state(None, "A drag, and the scale that it began at.")

@@ -20,7 +20,7 @@ def settled(tab):
     tab.page.wait_for_function(
         """({ figure: { store: { values } } }) =>
           (values.handled ?? 0) >= window.actionsSent && !values.task""",
-        arg=tab.picture("network").element_handle(),
+        arg=tab.page.locator("[data-picture]").first.element_handle(),
     )
     tab.page.evaluate("new Promise(requestAnimationFrame)")
     return tab

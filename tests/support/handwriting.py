@@ -38,3 +38,13 @@ HANDS = {
 def on_pad(strokes, hand="ordinary"):
     size, corner, slant = HANDS[hand]
     return [np.array(each) @ [[1, 0], [slant, 1]] * size + corner for each in strokes]
+
+
+def draw(tab, strokes):
+    """Draw on a page's pad with the mouse."""
+    for first, *rest in strokes:
+        tab.page.mouse.move(*tab.at("pad", *first))
+        tab.page.mouse.down()
+        for point in rest:
+            tab.page.mouse.move(*tab.at("pad", *point))
+        tab.page.mouse.up()

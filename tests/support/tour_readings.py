@@ -42,3 +42,26 @@ def train_to_goals(tab):
     expect_goals(tab)
     tab.button("Pause").click()
     settled(tab)
+
+
+def pixels(tab, picture, mark):
+    """A mark's images, as shares of the value that gets the full colour."""
+    levels, shape = (
+        settled(tab)
+        .picture(picture)
+        .evaluate(
+            """(box, mark) => {
+          const { image } = box.figure.rows(mark).columns;
+          return [Array.from(image), image.shape];
+        }""",
+            mark,
+        )
+    )
+    return np.reshape(levels, shape) / 127 - 1
+
+
+def spot_of_pixel(tab, picture, mark, tile, row, column):
+    """Where the middle of one pixel of a mark's images is, in the window."""
+    at, (_, down, across) = rows(tab, picture, mark)[tile], pixels(tab, picture, mark).shape
+    x, y = (column + 0.5) / across, 1 - (row + 0.5) / down
+    return tab.at(picture, at["x"] + x * at["dw"], at["y"] + y * at["dh"])

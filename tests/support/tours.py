@@ -41,6 +41,7 @@ def predict(tab, choice):
     """Choose, wait for what that sets off, and return the explanation."""
     tab.page.get_by_role("group", name="Predict").get_by_role("button", name=choice).click()
     settled(tab).page.wait_for_function(
-        "(box) => !box.figure.store.values.running", arg=tab.picture("network").element_handle()
+        "(box) => !box.figure.store.values.running",
+        arg=tab.page.locator("[data-picture]").first.element_handle(),
     )
     return tab.shown("explanation")

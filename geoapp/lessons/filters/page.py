@@ -13,7 +13,7 @@ from geoapp.plots.marks import REST, Key
 from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action, card_of
-from geoapp.shell.cards import CODE, COMPARE, EDITOR, GRADIENTS, MATRICES, SEEDS
+from geoapp.shell.cards import CODE, COMPARE, EDITOR, GRADIENTS, MATRICES, OWN_DATA, SEEDS
 from geoapp.shell.cards.mistakes import MISTAKES
 from geoapp.shell.cards.pad import PAD
 from geoapp.shell.cards.push import PUSH
@@ -99,4 +99,8 @@ LAYOUT = Layout(
     lower=(EDITOR, TABS, LOSS),
     settings=("filters", "kernel", "stride", "padding", "pool", "shift", "scramble"),
     scores={"weights": "Weights", "loss": "Loss", "test_accuracy": "Test accuracy"},
+    menus={
+        "Training": ("examples", "optimizer", "learning_rate", "batch_size", "seed", "stop_epoch"),
+        "Your images": OWN_DATA,
+    },
 )

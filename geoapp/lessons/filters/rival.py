@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.images import ImageData, Images, scrambled, shifted
+from geoapp.data.images import ImageData, ImageSet, scrambled, shifted
 from geoapp.nn.activations import ACTIVATIONS, SOFTMAX
 from geoapp.nn.descent import Progress, Recipe, descend
 from geoapp.nn.losses import CROSS_ENTROPY
@@ -38,7 +38,7 @@ class Record(NamedTuple):
 
 
 # The dense network's last few records, which visitors share.
-_records: WeakKeyDictionary[Images, dict[tuple[int, bool], Record]] = WeakKeyDictionary()
+_records: WeakKeyDictionary[ImageSet, dict[tuple[int, bool], Record]] = WeakKeyDictionary()
 
 
 def _tested(network: Network, data: ImageData) -> Generator[None, None, Record]:

@@ -17,11 +17,12 @@ from geoapp.plots.gestures import Drag
 from geoapp.plots.marks import BLINK, VARIES, Boxes, Drawn, Labels, Paths, drawing, resting
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures.pixels import Tiles, inked
-from geoapp.plots.view import Sketch, View
+from geoapp.plots.view import Handwriting, View
 from geoapp.plots.wording import listed, number
 
 # The picture has the pad itself from (0, 0) to (1, 1), the image to its right, and bars below.
-EXTENT = LEFT, RIGHT, BOTTOM, TOP = 0, 1.34, -0.34, 1
+RIGHT = 1.34
+EXTENT = -0.02, RIGHT + 0.02, -0.36, 1.02
 IMAGE = Tiles(np.array([[1.04, 1]]), 0.3, 0.3)
 BASE, TALLEST = -0.235, 0.2  # Of the bars.
 MOST_BARS = 12
@@ -30,14 +31,14 @@ MOST_POINTS = 5000
 
 def strokes_on_pad(lesson: Lesson, view: View) -> tuple[Array, ...]:
     """Return the strokes that were drawn, for as long as the probe is their image."""
-    sketch = view.sketch
-    return sketch.strokes if sketch and np.array_equal(sketch.probe, lesson.probe) else ()
+    written = view.handwriting
+    return written.strokes if written and np.array_equal(written.probe, lesson.probe) else ()
 
 
 def put_on_pad(lesson: Lesson, view: View, strokes: tuple[Array, ...], gesture: object) -> None:
     """Show these strokes, and make their image the probe."""
     probe = prepare(strokes, math.isqrt(len(lesson.probe))).ravel().round(3)
-    view.sketch = Sketch(strokes, gesture, probe)
+    view.handwriting = Handwriting(strokes, gesture, probe)
     lesson.change(probe=probe)
 
 
@@ -46,7 +47,7 @@ def write(lesson: Lesson, view: View, drag: Drag) -> None:
     strokes, end = strokes_on_pad(lesson, view), drag.point.clip(0.02, 0.98)
     if sum(map(len, strokes)) >= MOST_POINTS:
         raise InputError("The pad is full. Press Clear, and draw again.")
-    if strokes and view.sketch and view.sketch.gesture == drag.gesture:
+    if strokes and view.handwriting and view.handwriting.gesture == drag.gesture:
         strokes = (*strokes[:-1], np.vstack([strokes[-1], end]))
     elif np.abs(drag.point - 0.5).max() <= 0.5:
         strokes = (*strokes, np.array([drag.ends[0].clip(0.02, 0.98), end]))
@@ -56,17 +57,17 @@ def write(lesson: Lesson, view: View, drag: Drag) -> None:
 
 
 @drawing(
-    "probe", "sketch", "live",
+    "probe", "handwriting", "live",
     sheet=Boxes(fill_color=palette.ACCENT, fill_alpha=0.06, line_color=palette.ACCENT,
                 border_radius=8),
     invitation=Labels(text_color=palette.ACCENT, text_font_size="15px"),
     ink=Paths(line_color=palette.INK, line_width=7, line_join="round", line_cap="round"),
     image=inked(),
 )  # fmt: skip
-def handwriting(lesson: Lesson, view: View) -> Drawn:
+def pad_and_image(lesson: Lesson, view: View) -> Drawn:
     side, strokes = math.isqrt(len(lesson.probe)), strokes_on_pad(lesson, view)
     drawn: Drawn = {
-        "sheet": {"left": [0.005], "bottom": [0], "right": [1], "top": [0.995]},
+        "sheet": {"left": [0], "bottom": [0], "right": [1], "top": [1]},
         "image": IMAGE.images(lesson.probe.reshape(1, side, side)),
     }
     if not strokes:
@@ -126,6 +127,6 @@ def describe(lesson: Lesson, view: View) -> str:
 
 
 PAD = Picture(
-    "pad", "Pad", (handwriting, resting(probabilities, BLINK)),
+    "pad", "Pad", (pad_and_image, resting(probabilities, BLINK)),
     extent=lambda lesson, view: EXTENT, drag=write, describe=describe,
 )  # fmt: skip
