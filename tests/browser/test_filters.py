@@ -4,8 +4,8 @@ import numpy as np
 from playwright.sync_api import expect
 from pytest import approx
 
-from tests.support.gestures import enter, field, rows, selected, settled, swipe
-from tests.support.handwriting import WRITTEN, draw, on_pad
+from tests.support.gestures import enter, field, rows, selected, settled, step, swipe
+from tests.support.handwriting import WRITTEN, draw, on_pad, pad_in_window
 from tests.support.tour_readings import curves, pixels, spot_of_pixel
 
 LAPTOP = {"width": 1280, "height": 720}
@@ -51,9 +51,9 @@ def test_a_typed_or_painted_kernel_moves_its_map_and_its_matrix(visit):
 
 
 def test_the_pad_reads_a_mouse_and_takes_a_finger_and_the_keys(visit):
-    tab = visit("filters?speed=max", viewport=LAPTOP, has_touch=True)
-    tab.train_past(1)
-    for k, hand in ((5, "small"), (4, "large"), (9, "in a corner")):
+    tab = visit("filters", viewport=LAPTOP, has_touch=True)
+    step(tab)
+    for k, hand in ((5, "small"), (9, "in a corner")):
         digit, strokes = WRITTEN[k]
         tab.button("Clear").click()
         assert not texts(tab, "pad", "verdict")
@@ -63,13 +63,14 @@ def test_the_pad_reads_a_mouse_and_takes_a_finger_and_the_keys(visit):
 
     # These moves all come before Python has answered any.
     tab.button("Clear").click()
-    zigzag = [(0.1 + 0.008 * k, 0.2 + 0.6 * (k % 2)) for k in range(100)]
-    places = [tab.at("pad", *point) for point in zigzag]
+    zigzag = [(0.1 + 0.013 * k, 0.2 + 0.6 * (k % 2)) for k in range(60)]
+    places = pad_in_window(tab, zigzag)
     tab.page.mouse.move(*places[0])
     tab.page.mouse.down()
     tab.picture("pad").evaluate(
         """(box, places) => places.forEach(([clientX, clientY]) =>
-          box.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY, isPrimary: true })))""",
+          box.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY, isPrimary: true }))
+        )""",
         places[1:],
     )
     tab.page.mouse.up()

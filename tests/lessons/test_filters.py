@@ -122,7 +122,7 @@ def test_a_network_that_is_too_large_is_refused_and_nothing_is_lost():
 @pytest.mark.parametrize("side", [2, 9, 64])
 def test_every_card_can_show_images_of_another_size(side):
     pixels = np.random.default_rng(0).integers(256, size=(60, side, side), dtype=np.uint8)
-    images = ImageSet.split(pixels, np.arange(60) % 3, ("cat", "dog", "elephant"))
+    images = ImageSet(pixels, np.arange(60, dtype=np.uint8) % 3, ("cat", "dog", "elephant"), 42, 9)
     lesson = FilterLesson(images=images, filters="2,3")
     assert whole_frame(lesson)["plane/image/image"].shape == (1, side, side)
     assert any("no more would fit" in note for note in lesson.notes()) == (side < 64)

@@ -40,11 +40,18 @@ def on_pad(strokes, hand="ordinary"):
     return [np.array(each) @ [[1, 0], [slant, 1]] * size + corner for each in strokes]
 
 
+def pad_in_window(tab, points):
+    """Where these points of a page's pad are in the window."""
+    low, high = np.array([tab.at("pad", 0, 0), tab.at("pad", 1, 1)])
+    return (low + np.multiply(points, high - low)).tolist()
+
+
 def draw(tab, strokes):
     """Draw on a page's pad with the mouse."""
-    for first, *rest in strokes:
-        tab.page.mouse.move(*tab.at("pad", *first))
+    for stroke in strokes:
+        first, *rest = pad_in_window(tab, stroke)
+        tab.page.mouse.move(*first)
         tab.page.mouse.down()
-        for point in rest:
-            tab.page.mouse.move(*tab.at("pad", *point))
+        for place in rest:
+            tab.page.mouse.move(*place)
         tab.page.mouse.up()

@@ -90,7 +90,7 @@ def describe(lesson: Lesson, view: View) -> str:
 
 BANK = Picture(
     "filters",
-    "Filters",
+    "Every filter",
     (resting(filters, BLINK), resting(headings)),
     extent,
     square=False,

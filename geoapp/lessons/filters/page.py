@@ -82,10 +82,10 @@ KERNEL = Card(
     readouts=(kernel_boxes, kernel_numbers),
     actions=(preset,),
     needs_python=True,
-    brings=("editor",),
 )
 TABS = Tabs(
-    card_of(MATRIX, brings=("editor",)), KERNEL, card_of(RIVAL), card_of(TEMPLATES),
+    card_of(MATRIX, brings=("editor",)), KERNEL, card_of(RIVAL),
+    with_weight_brushes(TEMPLATES),
     spare=Tabs(MATRICES, MISTAKES, SOFTMAX, PUSH, GRADIENTS, SEEDS, COMPARE, CODE),
 )  # fmt: skip
 LOSS = loss_curve("Loss", Key("line", "ink", "training"), Key("dashed", "accent", "validation"))

@@ -43,7 +43,7 @@ _records: WeakKeyDictionary[ImageSet, dict[tuple[int, bool], Record]] = WeakKeyD
 
 def _tested(network: Network, data: ImageData) -> Generator[None, None, Record]:
     images, n = data.images, min(len(data.test.X), MOST_TESTED)
-    first = len(images) - len(data.test.X)
+    first = images.first_test
     X = images.pixels[first : first + n].reshape(n, -1) / np.float32(255)
     labels, right = images.labels[first : first + n], np.zeros(len(SHIFTS))
     for k, shift in enumerate(SHIFTS):

@@ -27,4 +27,5 @@ def with_weight_brushes(
         buttons = render("readouts/weight_brushes", name=name, chosen=chosen) if view.live else ""
         return {f"tool/{name}": "" if chosen == "select" else "paint", f"tools/{name}": buttons}
 
-    return card_of(picture, readouts=(tools, *readouts), actions=(weight_tool, *actions))
+    readouts, actions = (tools, *readouts), (weight_tool, *actions)
+    return card_of(picture, readouts=readouts, actions=actions, brings=("editor",))

@@ -1,7 +1,8 @@
-// Where the chosen cards leave the editor out, a tap on the diagram or on a matrix opens it.
+// Where the chosen cards leave the editor out, a tap on a picture of weights or on a matrix opens it.
 import { closest } from "geoapp/page/dom.js";
 
-const INVITING = ".alone :is([data-picture=network], [data-card=matrices] [data-do=select])";
+const INVITING =
+  ".alone :is([data-picture=network], [data-edits] [data-picture], [data-card=matrices] [data-do=select])";
 
 /** Calls `show` whenever such a tap opens the editor, and whenever it closes again.
  * @param {HTMLElement} app @param {Store} store @param {(isOpen: boolean) => void} show */
