@@ -143,7 +143,6 @@ def test_each_way_of_saving_gives_the_same_images(name):
         ("kaggle", "no label: 60 images"),
         ("zipped", "README.md"),
         ("wrapped", "no label: 1 image"),
-        ("colour", "60 were turned from colour to grey"),
         ("dark on light", "60 images were dark on light"),
         ("black on clear", "transparent"),
     ],
@@ -206,14 +205,15 @@ def test_a_given_test_set_stays_the_test_set():
 
 def test_photographs_of_any_size_become_upright_squares():
     sheet = np.full((300, 600, 3), 240, np.uint8)
-    sheet[:150, 150:300] = 20  # Dark, in the top half and the second quarter across.
+    sheet[:150, 150:300] = 60, 0, 0  # Dark, in the top half and the second quarter across.
     files = {f"{k % 2}/{k}.jpg": as_picture(sheet, "JPEG") for k in range(6)}
     turned = b"Exif\0\0MM\0*\0\0\0\x08\0\1\x01\x12\0\3\0\0\0\1\0\6\0\0\0\0\0\0"
     files |= {"0/turned.jpeg": as_picture(np.rot90(sheet), "JPEG", exif=turned)}
     images, wanted = read(as_zip(files)), np.zeros((7, 28, 28), bool)
     wanted[:, 7:14, 7:14] = True
     assert np.array_equal(images.pixels > 128, wanted)
-    assert "7 were padded to a square" in " ".join(images.notes)
+    for change in ("turned from colour to grey", "padded to a square", "scaled to 28 × 28"):
+        assert f"Of 7 pictures, 7 were {change}." in images.notes
 
 
 @given(st.lists(st.integers(0, 5), min_size=3, max_size=80))
@@ -283,7 +283,7 @@ def test_a_page_gets_a_fair_sample_in_which_no_image_changes_sides():
 
 
 def test_packed_images_come_back_whole_and_damage_or_a_bomb_is_refused():
-    images = read(SAME["colour"])
+    images = read(SAME["dark on light"])
     back = ImageSet.from_fields(text := images.to_fields())
     assert (found(back), back.notes, back.n_train) == (pairs(PIXELS, LABELS), images.notes, 48)
 

@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 
 from geoapp import DigitLesson
 from geoapp.data.images.mnist import DIGITS_FILE
-from geoapp.model.storage.saved import write_run
+from geoapp.model.storage.saved import read_run, write_run
+from tests.support.gestures import downloaded
 from tests.support.images import as_csv, as_picture, as_zip, bars, choose
 from tests.support.sites import ADDRESS, SUB_PATH, SiteTab, hosting, kept_offline, read_bundle
 
@@ -34,8 +35,14 @@ def test_the_digits_come_with_their_lesson_and_own_images_work(browser, host_roo
         context.set_offline(True)
         tab.page.reload()
         tab.ready().train_past(2)
-        choose(tab, "Open", {"mine.zip": as_zip({"a/1.png": as_picture(bars()[0][0])})})
-        expect(tab.page.get_by_text("reads CSV and IDX files, but no PNG")).to_be_visible()
+        choose(tab, "Open", {"bad.zip": as_zip({"a/1.png": b"no picture"})})
+        expect(tab.page.get_by_text("“a/1.png”: It is damaged")).to_be_visible()
+        pixels, labels = bars(240)
+        pictures = {f"{labels[k]}/{k}.png": as_picture(255 - pixels[k]) for k in range(240)}
+        choose(tab, "Open", {"mine.zip": as_zip(pictures)})
+        expect(tab.shown("statement")).to_contain_text("240 images of 8 × 8, in 3 classes")
+        images = read_run(downloaded(tab, tab.button("Save")).path().read_bytes()).own["images"]
+        assert sorted(map(bytes, images.pixels)) == sorted(map(bytes, pixels))
         choose(tab, "Open", {"mine.csv.gz": gzip.compress(as_csv(*bars()))})
         expect(tab.shown("statement")).to_contain_text("60 images of 8 × 8")
         assert not tab.faults

@@ -60,7 +60,7 @@ class Room:
         more += sum(each.nbytes for each in set(things) - self._held)
         if more > 0 and self.table_bytes + more > TABLE_BYTES:
             raise NoRoomError(
-                "The server has no memory to spare for this table just now. Try again later."
+                "The server has no memory to spare for your data just now. Try again later."
             )
 
 

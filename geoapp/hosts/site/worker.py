@@ -6,10 +6,15 @@ import sys
 from collections.abc import Callable, Mapping
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from geoapp.course.catalogue import PackedCourse
 from geoapp.course.exercise import Exercise
 from geoapp.data import shipped
+from geoapp.data.images.formats import pictures
+from geoapp.data.images.formats.greys import DECODED_SIDE, Decoded
 from geoapp.errors import InputError
 from geoapp.hosts.snapshot import Shell, export
 from geoapp.live.ticker import AddPeriodicCallback
@@ -18,6 +23,7 @@ from geoapp.model.lesson import Lesson
 from geoapp.shell.host import Host
 from geoapp.shell.layout import layout_of
 from geoapp.shell.page import Page
+from geoapp.slices import Slices
 
 PACKAGES = Path(__file__).parents[3]
 COURSE = "course.json"
@@ -55,6 +61,23 @@ def fetch_data_with(fetch: Callable[[str], bool]) -> None:
             raise InputError(f"That needs the file {path.name}, which did not arrive.")
 
     shipped.fetchers.append(fetch_or_refuse)
+
+
+def decode_pictures_with(decode: Callable[[list[bytes], int], Any]) -> None:
+    """Let the browser decode users' pictures. `decode` gives an object that gets them later."""
+
+    def decoding(contents: list[bytes]) -> Slices[list[Decoded | None]]:
+        job = decode(contents, DECODED_SIDE)
+        while not job.done:
+            yield None
+        return [_decoded(each) if each else None for each in job.pictures]
+
+    pictures.decoders.append(decoding)
+
+
+def _decoded(picture: Any) -> Decoded:
+    rgba = np.frombuffer(picture.rgba.to_bytes(), np.uint8).reshape(-1, picture.width, 4)
+    return Decoded(rgba, picture.pixels)
 
 
 def open_page(

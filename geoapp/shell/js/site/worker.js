@@ -1,5 +1,6 @@
 // The browser edition's worker: starts Pyodide, and then joins each page to its Python.
 import { fetchAsset, scriptAddress } from "geoapp/site/assets.js";
+import { decodePictures } from "geoapp/site/pictures.js";
 
 const ENTRY = "geoapp.hosts.site.worker";
 const IMPORTS = ["numpy", "param", "geoapp", ENTRY]; // One by one, to show progress.
@@ -98,6 +99,7 @@ async function startPython(root, files) {
   }
   const python = pyodide.pyimport(ENTRY);
   python.fetch_data_with(fetchNow);
+  python.decode_pictures_with(decodePictures);
   return { python, add, install };
 }
 
