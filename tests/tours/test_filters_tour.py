@@ -64,8 +64,8 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
     predict(tab, "Detectors of edges and strokes")
     assert likeness_of_neighbours() > 0.4
 
-    still = percent(next_step(tab))
-    predict(tab, "About a tenth")
+    still = percent(tab)
+    predict(next_step(tab), "About a tenth")
     assert percent(tab) / still == approx(0.9, abs=0.05)
 
     dense, filters = dense_and_filters(next_step(tab), "filters > dense")

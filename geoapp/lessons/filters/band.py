@@ -65,7 +65,8 @@ def row_sheet(lesson: Lesson, view: View) -> Sheet:
     cell = min(5, 21 / width)
     tile = Tiles(np.array([[-12.5 - cell * width / 2, -13]]), cell * width, cell)
     names = [f"Row {focus.row + 1} of filter {focus.filter + 1}"]
-    return Sheet(tile, focus.stage.layer, lambda W: focus.kernel(W)[None, [focus.row]], names)
+    layer, full = focus.stage.layer, focus.scale(focus.weights(lesson)[focus.row])
+    return Sheet(tile, layer, lambda W: focus.kernel(W)[None, [focus.row]], names, "W", full)
 
 
 def select_diagonal(lesson: Lesson, view: View, pixel: str) -> None:
@@ -99,7 +100,7 @@ def product(lesson: Lesson, view: View) -> Drawn:
     return {
         "thumbnail": THUMBNAIL.images(image[None], ink),
         "cut": cut | {"right": cut["left"] + THUMBNAIL.width},
-        "entries": band.tile.images(band.matrix[None], largest(band.weights)),
+        "entries": band.tile.images(band.matrix[None], focus.scale(band.weights)),
         "band": band.tile.windows(np.argwhere(band.taps[None] >= 0), (m, n)),
         "diagonal": band.tile.windows(np.argwhere(band.taps[None] == chosen), (m, n)),
         "signal": {
@@ -125,7 +126,7 @@ def labels(lesson: Lesson, view: View) -> Drawn:
     band, tile = band_of(lesson), row_sheet(lesson, view).tiles
     (m, n), k, pitch = band.taps.shape, len(band.weights), band.pitch
     x = tile.corners[0, 0] + tile.width * (np.arange(k) + 0.5) / k
-    texts = [short(weight) for weight in band.weights]
+    texts = [short(weight, k) for weight in band.weights]
     drawn: Drawn = {"weights": {"x": x, "y": np.full(k, tile.centres[0, 1]), "text": texts}}
     output = "z = Mx"
     if pixel := hovered_pixel(view, "entries", (1, m, n)):
@@ -140,7 +141,7 @@ def labels(lesson: Lesson, view: View) -> Drawn:
     drawn["words"] = {
         "x": [-2.5, OUTPUT, -12.5, -12.5],
         "y": [2.5, 2.5, -10.8, -21],
-        "text": ["x", output, "a row of the kernel", f"{counted(k, 'weight')} fill M, {m} × {n}"],
+        "text": ["x", output, "a line of the filter", f"{counted(k, 'weight')} fill M"],
     }
     return drawn
 
@@ -165,6 +166,6 @@ MATRIX = Picture(
     (resting(product), *weight_tiles("row", row_sheet, "selection"), resting(labels)),
     extent,
     square=False,
-    hint="The same, along one row of pixels. Tap an entry, and its whole diagonal follows.",
+    hint="One line of pixels. Tap a weight, and its diagonal follows.",
     describe=describe,
 )

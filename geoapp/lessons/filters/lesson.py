@@ -9,6 +9,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.errors import InputError
 from geoapp.model.criterion import Bound, Criterion
+from geoapp.model.full_batch import optimizer_choice
 from geoapp.model.images import ImageClassifier
 from geoapp.model.lesson import Lesson
 from geoapp.model.measures import Measure
@@ -85,7 +86,9 @@ class FilterLesson(ImageClassifier):
         "1 keeps all, and a pool larger than the map takes the whole map.",
         role="network",
     )
-    learning_rate = Number(0.01)
+    # Adam gives each weight a step of the same size, which leaves the kernels speckled.
+    optimizer = optimizer_choice("momentum")
+    learning_rate = Number(0.03)
 
     def make_architecture(self) -> Architecture:
         maps = Maps(1, self.side, self.side)

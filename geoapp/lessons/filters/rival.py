@@ -98,7 +98,7 @@ def contest(lesson: FilterLesson, view: View) -> Drawn:
         "curves": {"xs": np.array([SHIFTS, SHIFTS]), "ys": ys, "line_color": list(COLOURS)},
         "scores": scores,
         "names": {
-            "x": [2.2, -2.2], "y": [110, 110], "text": texts,
+            "x": [0, 0], "y": [109, 121], "text": texts,
             "text_color": [palette.MUTED, palette.ACCENT],
         },
     }  # fmt: skip
@@ -121,10 +121,10 @@ RIVAL = Picture(
     "rival",
     "Beside dense",
     (contest,),
-    lambda lesson, view: (-4.3, 4.3, 0, 119),
+    lambda lesson, view: (-4.3, 4.3, 0, 128),
     axes=lambda lesson, view: ("shift, in pixels", ""),
     square=False,
-    hint=f"Test accuracy in %. The dense network has {UNITS} hidden units, and is fully trained.",
+    hint=f"Test accuracy in %, beside a trained network of {UNITS} units.",
     studies=(records,),
     describe=describe,
     needs=lambda lesson: isinstance(lesson.data, ImageData) and len(lesson.data.test.X) > 0,

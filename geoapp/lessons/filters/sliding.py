@@ -1,5 +1,6 @@
 """The main picture: one filter on its way over an image, and the sum behind one output."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,17 @@ from numpy.lib.stride_tricks import sliding_window_view
 from geoapp.arrays import Array
 from geoapp.model.lesson import Lesson
 from geoapp.plots import palette
-from geoapp.plots.marks import BLINK, VARIES, Columns, Drawn, Labels, Segments, drawing, resting
+from geoapp.plots.marks import (
+    BLINK,
+    VARIES,
+    Columns,
+    Drawing,
+    Drawn,
+    Labels,
+    Segments,
+    drawing,
+    resting,
+)
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures.pixels import PIXEL_TIP, Tiles, hovered_pixel, inked, outline, signed
 from geoapp.plots.pictures.weight_tiles import Sheet, weight_brush, weight_tiles
@@ -65,18 +76,24 @@ def slide_of(lesson: Lesson, view: View) -> Slide:
 
 def kernel_sheet(lesson: Lesson, view: View) -> Sheet:
     focus = focus_of(lesson)
-    names = [f"Filter {focus.filter + 1}"]
-    return Sheet(TRIO[1], focus.stage.layer, lambda W: focus.kernel(W)[None], names)
+    names, full = [f"Filter {focus.filter + 1}"], focus.scale(focus.weights(lesson))
+    return Sheet(TRIO[1], focus.stage.layer, lambda W: focus.kernel(W)[None], names, "W", full)
 
 
 def channel_sheet(lesson: Lesson, view: View) -> Sheet:
-    """Return a filter's kernels for the maps that it reads. With one map, they have no room."""
+    """Return a filter's kernels for the maps that it reads."""
     stage, row, channel, _ = focus_of(lesson)
     shown = block(stage.kind.image.channels, MOST_CHANNELS, channel)
-    size = 0.5 * (stage.kind.image.channels > 1)
-    tiles = Tiles.grid(len(shown), len(shown), (5 - 0.3 * len(shown), 4.68), size, (0.2, 0))
+    tiles = Tiles.grid(len(shown), len(shown), (5 - 0.3 * len(shown), 4.68), 0.5, (0.2, 0))
     names = [f"Its kernel for map {k + 1}" for k in shown]
     return Sheet(tiles, stage.layer, lambda W: stage.kernels(W)[row, shown], names)
+
+
+def _if_several_maps(each: Drawing) -> Drawing:
+    def draw(lesson: Lesson, view: View) -> Drawn:
+        return each.draw(lesson, view) if focus_of(lesson).stage.kind.image.channels > 1 else {}
+
+    return replace(each, draw=draw)
 
 
 @drawing(
@@ -104,7 +121,7 @@ def maps(lesson: Lesson, view: View) -> Drawn:
         "image": left.images(image[None], ink),
         "sums": right.images(sums[None], largest(sums)),
         "window": TRIO[0].images(window[None], ink),
-        "products": TRIO[2].images(products[None], ink * largest(focus.weights(lesson))),
+        "products": TRIO[2].images(products[None], ink * focus.scale(focus.weights(lesson))),
         "unpadded": left.windows(inner, image.shape, kind.image.height),
         "threads": threads,
         "frames": frames,
@@ -150,9 +167,9 @@ def numbers(lesson: Lesson, view: View) -> Drawn:
     drawn["cells"] = {
         "x": (cells["left"] + cells["right"]) / 2,
         "y": (cells["bottom"] + cells["top"]) / 2,
-        "text": [short(value) for value in values.flat],
+        "text": [short(value, side) for value in values.flat],
         "text_color": colours.ravel(),
-        "text_font_size": ["14px" if side < 4 else "10px"] * values.size,
+        "text_font_size": ["14px" if side < 4 else "11px"] * values.size,
     }
     return drawn
 
@@ -168,15 +185,15 @@ def describe(lesson: Lesson, view: View) -> str:
 
 SLIDING = Picture(
     "plane",
-    "One filter, slid over the image",
+    "One filter, slid along",
     (
         resting(maps, BLINK),
-        *weight_tiles("channels", channel_sheet, "selection"),
+        *map(_if_several_maps, weight_tiles("channels", channel_sheet, "selection")),
         *weight_tiles("kernel", kernel_sheet, "selection"),
         resting(numbers),
     ),
     lambda lesson, view: (-0.05, 10.05, -0.05, 10.05),
-    hint="Point at the map to see a window. Tap a weight to edit it, or paint.",
+    hint="Point at the map for a window. Tap or paint a weight.",
     drag=weight_brush(kernel_sheet),
     upper=("cells", "words"),
     describe=describe,

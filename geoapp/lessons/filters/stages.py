@@ -61,6 +61,10 @@ class Focus(NamedTuple):
     def weights(self, lesson: Lesson) -> Array:
         return self.kernel(lesson.layers[self.stage.layer - 1].W)
 
+    def scale(self, weights: Array) -> float:
+        """Return the size of a weight that gets the full colour, and that a brush paints."""
+        return max(largest(weights), 1 / self.stage.kind.image.channels)
+
     def parts(self) -> list[list[Part]]:
         """Return the kernel's weights, row by row."""
         kind = self.stage.kind
@@ -92,11 +96,12 @@ def offsets(kernel: Array) -> Array:
     return np.asarray((np.indices(kernel.shape).T - np.subtract(kernel.shape, 1) / 2).T)
 
 
-def short(value: float) -> str:
-    """Return a number in few enough characters for a kernel's cell: −.25, 1.5 or 0."""
+def short(value: float, side: int = 3) -> str:
+    """Return a number in few enough characters for a cell of such a kernel: −.25, 1.5 or 0."""
     if np.isnan(value):  # An exercise hides it.
         return "?"
-    text = f"{value:z.2f}" if abs(value) < 0.995 else f"{value:.{int(abs(value) < 9.95)}f}"
+    decimals = int(abs(value) < 9.95) + int(abs(value) < 0.995 and side < 4)
+    text = f"{value:z.{decimals}f}"
     text = text.rstrip("0").rstrip(".") if "." in text else text
     return text.replace("0.", ".").replace("-", "−")
 
