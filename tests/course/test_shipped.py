@@ -80,7 +80,7 @@ SOLUTIONS = {
         lesson, {"3:0:0": 2, "3:0:1": 2, "3:0": -1, "3:1:0": -2, "3:1:1": -2, "3:1": 1}
     ),
     "past-the-peak": train(0, hidden=48),
-    "stop-in-time": lambda lesson: (lesson.train(40), lesson.rewind(9)),
+    "stop-in-time": lambda lesson: (lesson.train(100), lesson.rewind(35)),
     "fewest-templates": train(20, hidden=6, learning_rate=0.05),
     "shortest-code": train(10, code=14),
     "beat-the-floor": train(10, activation="relu"),
