@@ -114,7 +114,7 @@ def test_another_optimiser_brings_its_own_rate_unless_one_was_chosen():
 
 def forty_classes():
     pixels = np.random.default_rng(0).integers(0, 256, (400, 3, 3), np.uint8)
-    images = ImageSet.split(pixels, np.arange(400) % 40, [f"c{k}" for k in range(40)])
+    images = ImageSet(pixels, np.arange(400) % 40, tuple(f"c{k}" for k in range(40)), 320, 40)
     return DigitLesson(images=images, hidden=())
 
 

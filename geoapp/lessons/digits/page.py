@@ -21,8 +21,8 @@ from .products import PRODUCTS
 
 @readout("selection", "notation")
 def row_captions(lesson: Lesson, view: View) -> Frame:
-    hint = "Tap a pixel to edit its weight, or paint."
-    hint += " Each cell below is a unit: tap it for its row." * rows.has_cells(lesson.sizes)
+    cells = ", or a unit’s cell to see its row" if rows.has_cells(lesson.sizes) else ", or paint"
+    hint = f"Tap a pixel to edit it{cells}."
     return {"title/plane": rows.title(lesson), "hint/plane": hint * view.live}
 
 

@@ -102,7 +102,7 @@ def _answers(lesson: Lesson, layer: int, values: Array) -> list[str]:
         fill_color=palette.ACCENT, fill_alpha=VARIES, line_color=palette.RULE, line_width=0.5,
         tap=select, tip="{name}: {value}", reach=3,
     ),
-    answers=pixels.captions(text_color=palette.INK),
+    answers=pixels.captions(text_font_size="11px", y_offset=9),
 )  # fmt: skip
 def answers(lesson: Lesson, view: View) -> Drawn:
     """Draw what the units make of the probe: in digits under each row, and as the cells' tints."""
@@ -169,7 +169,7 @@ TEMPLATES = Picture(
     "Each row, as an image",
     (*weight_tiles("rows", sheet_of, "selection"), frames, resting(answers)),
     lambda lesson, view: (0, 1, 0, 1),
-    legend=(pixels.SIGNED_KEY._replace(before="ink counts against", label="ink counts for"),),
+    legend=(pixels.SIGNED_KEY._replace(before="counts against", label="counts for"),),
     drag=weight_brush(sheet_of),
     captioned=True,
     describe=describe_templates,

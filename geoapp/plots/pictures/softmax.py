@@ -22,8 +22,8 @@ LONGEST_NAME = 7
 # Places across a picture of width 1: the right end of a number, and both ends of its bar.
 NAME, LOSS = 0.11, 0.97
 SUM, SUMS = 0.225, (0.24, 0.45)
-POWER, POWERS = 0.55, (0.56, 0.63)
-SHARE, SHARES = 0.735, (0.745, 0.87)
+POWER, POWERS = 0.545, (0.562, 0.625)
+SHARE, SHARES = 0.735, (0.752, 0.87)
 MIDDLE, HALF = (SUMS[0] + SUMS[1]) / 2, (SUMS[1] - SUMS[0]) / 2
 
 
@@ -48,7 +48,7 @@ def _rows_and_reach(lesson: Lesson, view: View, z: Array) -> tuple[list[int], fl
         return held[1], reach
     right = lesson.probe_class()
     rows = sorted(sorted(range(len(z)), key=lambda k: (k != right, -z[k]))[:MOST_ROWS])
-    return rows, 8 * 2.0 ** math.ceil(math.log2(max(1.15 * np.abs(z[rows]).max() / 8, 1)))
+    return rows, 1.5 ** math.ceil(math.log(max(1.1 * np.abs(z[rows]).max(), 5), 1.5))
 
 
 def move_sum(lesson: Lesson, view: View, drag: Drag) -> None:

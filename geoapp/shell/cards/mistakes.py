@@ -65,7 +65,7 @@ def _listed(lesson: ImageClassifier, view: View) -> Array:
 @drawing(
     *READS,
     images=pixels.inked(),
-    verdicts=pixels.captions(),
+    verdicts=pixels.captions(y_offset=9),
     targets=Boxes(drawn=False, tap=try_image, tip="{tip}", reach=0),
 )
 def examples(lesson: ImageClassifier, view: View) -> Drawn:
