@@ -19,6 +19,7 @@ class Activation:
     # For an output: the loss of sums z and targets t whose derivative by z is simply a − t.
     cross_entropy: Callable[[Array, Array], Array] | None = None
     torch: str = ""  # PyTorch's module for it, if there is one.
+    numpy: tuple[str, ...] = ()  # Its lines in exported code, if it mixes several units.
 
     def pull_back(self, z: Array, a: Array, by_a: Array) -> Array:
         """Turn a derivative by a into the derivative by z, by the chain rule."""
@@ -96,6 +97,8 @@ SOFTMAX = Softmax(
     lambda z, a: a * (1 - a),
     signed=False,
     cross_entropy=lambda z, t: -t * log_softmax(z),
+    torch="nn.Softmax(dim=-1)",
+    numpy=("a = np.exp(a - a.max(1, keepdims=True))", "a = a / a.sum(1, keepdims=True)"),
 )
 
 # Those that a hidden layer can have.

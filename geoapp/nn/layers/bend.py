@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.nn.activations import LINEAR, SOFTMAX, Activation
+from geoapp.nn.activations import LINEAR, Activation
 from geoapp.nn.layers.kind import Backward, ExportedCode, LayerKind, Passage, Weights
 from geoapp.nn.symbols import source_of
 
@@ -31,9 +31,8 @@ class Bend(LayerKind):
 
     def source(self) -> ExportedCode:
         apply, gate = self.function.apply, [int(is_on) for is_on in self.on]
-        if self.function is SOFTMAX:
-            lines = "a = np.exp(a - a.max(1, keepdims=True))", "a = a / a.sum(1, keepdims=True)"
-            return ExportedCode(lines, "nn.Softmax(dim=-1)")
+        if self.function.numpy:
+            return ExportedCode(self.function.numpy, self.function.torch)
         line = f"a = {source_of(apply, 'np', 'a')}"
         module = f"Apply(lambda z: {source_of(apply, 'torch', 'z')})"
         if gate:
