@@ -45,6 +45,44 @@ class Columns(nn.Linear):
 
     def forward(self, a):
         return nn.functional.embedding(a.long(), self.weight.T).mT.flatten(1)""",
+    "EachToken(": """\
+class EachToken(nn.Sequential):
+    def __init__(self, length, module):
+        super().__init__(module)
+        self.length = length
+
+    def forward(self, a):
+        return super().forward(a.unflatten(1, (-1, self.length)).mT).mT.flatten(1)""",
+    "Positions(": """\
+class Positions(nn.Module):
+    def __init__(self, dimensions, length):
+        super().__init__()
+        self.weight = nn.Parameter(torch.randn(dimensions, length))
+
+    def forward(self, a):
+        return a + self.weight.flatten()""",
+    "OneHotParts(": """\
+class OneHotParts(nn.Module):
+    def __init__(self, parts, placed):
+        super().__init__()
+        self.parts, self.placed = parts, placed
+
+    def forward(self, a):
+        parts = zip(self.parts, torch.unravel_index(a.long(), self.parts))
+        x = [torch.eye(n)[part].mT for n, part in parts]
+        x += [torch.eye(a.shape[1]).expand(len(a), -1, -1)] * self.placed
+        return torch.hstack(x).flatten(1).to(a.dtype)""",
+    "Attention(": """\
+class Attention(nn.Module):
+    def __init__(self, inputs, d, heads, causal, scaled):
+        super().__init__()
+        self.Q, self.K, self.V = (nn.Linear(inputs, heads * d, bias=False) for _ in range(3))
+        self.d, self.options = d, {"is_causal": causal, "scale": None if scaled else 1.0}
+
+    def forward(self, x):
+        q, k, v = (W(x).unflatten(2, (-1, self.d)).swapaxes(1, 2) for W in (self.Q, self.K, self.V))
+        y = nn.functional.scaled_dot_product_attention(q, k, v, **self.options)
+        return y.swapaxes(1, 2).flatten(2)""",
 }
 
 TABLE_CODING = '''\

@@ -42,6 +42,8 @@ class Notation:
     coordinates: tuple[str, ...] = ()  # The probe's, if the inputs are only made from them.
     # For each layer that is not dense: its number, and the name and shape of each of its arrays.
     arrays: tuple[tuple[int, str, tuple[int, ...]], ...] = ()
+    # The names of the rows or columns of such arrays, by (layer, axis), if they are not numbered.
+    headings: tuple[tuple[tuple[int, int], tuple[str, ...]], ...] = ()
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -60,6 +62,11 @@ class Notation:
     def array_name(self, layer: int, name: str) -> str:
         """Return the symbol of a layer's named array, or with no name, of a dense layer's W."""
         return name + subscript(layer) if name else self.matrices[layer - 1]
+
+    def heading(self, layer: int, axis: int, index: int) -> str:
+        """Return the label of a row (axis 0) or a column (axis 1) in a layer's named arrays."""
+        names = dict(self.headings).get((layer, axis))
+        return names[index] if names else str(index + 1)
 
     def typed(self, part: Part) -> str:
         """Return a part's name as a keyboard types it: h3, x2-h3, gain2[3], and h2.1 for h⁽²⁾₁."""

@@ -96,7 +96,8 @@ class Attention(LayerKind):
         n, future = self.length, f"s = np.where(np.tri({self.length}), s, -np.inf)"
         lines = (
             f"x = a.reshape(len(a), -1, {n})  # A column for each token.",
-            f"q, k, v = ((W @ x).reshape(len(a), -1, {self.d}, {n}) for W in ({{Q}}, {{K}}, {{V}}))",
+            "q, k, v = {Q} @ x, {K} @ x, {V} @ x",
+            f"q, k, v = (each.reshape(len(a), -1, {self.d}, {n}) for each in (q, k, v))",
             "s = q.swapaxes(2, 3) @ k" + f" / np.sqrt({self.d})" * self.scaled,
             *[future] * self.causal,
             "alpha = np.exp(s - s.max(3, keepdims=True))",
