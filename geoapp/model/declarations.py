@@ -41,6 +41,8 @@ class Declarations(param.Parameterized):
     long_epochs: ClassVar[bool] = False  # If so, a page shows the training batch by batch.
     stops_when_solved: ClassVar[bool] = False
     curves: ClassVar[tuple[str, ...]] = ("loss",)  # The scores that are recorded over time.
+    # Whether the loss's axis stays linear. A logarithmic one flattens the turn of overfitting.
+    linear_loss: ClassVar[bool] = False
     measures: ClassVar[Mapping[str, Measure]] = COMMON  # What an exercise's goals can bound.
     guide: ClassVar[type | None] = None  # A `Guide`, which helps to say why a run is stuck.
     plane_kind: ClassVar[type[Plane]] = Plane

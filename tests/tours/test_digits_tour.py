@@ -53,7 +53,7 @@ def test_a_student_meets_the_goal_and_sees_what_each_step_claims(visit):
 
     predict(next_step(tab), "Falls, and then rises")
     losses = curves(tab, "loss", "second")[0][:, 1]
-    assert losses[0] > losses[-1] > max(losses.min() + 0.05, 0.5)
+    assert losses[0] > losses[-1] > max(losses.min() + 0.1, 0.6)
 
     expect_goals(next_step(tab), met=False)
     enter(tab, "Dropout", 0.5)

@@ -17,7 +17,7 @@ from geoapp.plots.view import View
 from geoapp.plots.wording import counted
 
 MOST_IMAGES = 150
-SIDE = 0.15  # Of an image, where all of them lie within ±1.
+SIDE = 0.13  # Of an image, where all of them lie within ±1.
 
 
 def has_hidden_layer(lesson: Lesson) -> bool:

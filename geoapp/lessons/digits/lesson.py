@@ -38,6 +38,7 @@ class DigitLesson(ImageClassifier):
     order = 11
     default_epochs = 15
     sample_size = 500  # All the shipped validation and test digits, so those scores are exact.
+    linear_loss = True
     guide = DigitGuide
     plane_kind = DigitPlane
     sweeps: ClassVar[Mapping[str, str]] = {**ImageClassifier.sweeps, "hidden": "4; 16; 64"}

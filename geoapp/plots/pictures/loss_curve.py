@@ -54,13 +54,14 @@ def others(lesson: Lesson, view: View) -> dict[str, Array]:
     return curves
 
 
-def loss_range(losses: Array) -> tuple[float, float]:
+def loss_range(losses: Array, linear: bool = False) -> tuple[float, float]:
     """Return the bottom and top of an axis for these losses. A bottom above zero is logarithmic."""
     losses = np.minimum(losses[losses > NEGLIGIBLE], 1e30)
     if not losses.size:
         return 0, 1.04
     lowest, highest = losses.min(), losses.max()
-    if highest < WIDE * lowest and 1e-3 < highest < 1e4:  # Beyond those, plain numbers are long.
+    is_short = 1e-3 < highest < 1e4  # Beyond those, plain numbers are long.
+    if is_short and (linear or highest < WIDE * lowest):
         return 0, 1.04 * shapes.round_up(highest, TOPS)
     power = shapes.round_up(highest, (1, 10))
     bottom = next(power / 10.0**n for n in DECADES if power / 10.0**n <= lowest)
@@ -78,7 +79,7 @@ def extent(lesson: Lesson, view: View) -> Extent:
     least = 1 if lesson.long_epochs else 10
     last = max(least, lesson.default_epochs / 10, *(curve[-1, 0] for curve in curves))
     losses = np.hstack([lesson.scores.get("floor", 0), *(curve[:, 1:].ravel() for curve in curves)])
-    return (0, shapes.round_up(last), *loss_range(losses))
+    return (0, shapes.round_up(last), *loss_range(losses, lesson.linear_loss))
 
 
 @drawing(
