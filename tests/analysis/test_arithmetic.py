@@ -12,10 +12,10 @@ from geoapp.errors import InputError
 from geoapp.model.editing.parts import all_weights
 from geoapp.nn.network import Network
 from geoapp.shell.cards.arithmetic_formulas import Formulas
-from tests.support.lessons import LESSONS, state
+from tests.support.lessons import LESSONS, offering, state
 
 VARIED = [
-    *LESSONS.values(),
+    *(LESSONS[slug] for slug in offering("arithmetic")),
     lambda: LogicLesson(loss="cross_entropy", hidden=(6, 3)),
     lambda: LabLesson(dataset="blobs", loss="squared", activation="gelu", off=["1.2"]),
     lambda: LabLesson(

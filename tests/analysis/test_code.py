@@ -8,7 +8,7 @@ from geoapp import LabLesson, read_table
 from geoapp.analysis.code import numpy_script, torch_script
 from geoapp.data.features import FEATURES
 from geoapp.nn.activations import ACTIVATIONS, Activation
-from tests.support.lessons import LESSONS, trained
+from tests.support.lessons import LESSONS, epochs_for, quick, trained
 from tests.support.oracles import need_torch
 
 
@@ -28,7 +28,8 @@ def loaded(script):
 def assert_same_outputs(write, lesson):
     points = np.random.default_rng(0).uniform(-3, 3, (20, len(lesson.probe)))
     outputs = loaded(write(lesson))["predict"](points.tolist()).tolist()
-    np.testing.assert_allclose(outputs, lesson.network(lesson.encode(points)), atol=1e-12)
+    rounding = 1e-12 if lesson.architecture.dtype is np.float64 else 1e-4  # A script has float64.
+    np.testing.assert_allclose(outputs, lesson.network(lesson.encode(points)), atol=rounding)
 
 
 def table(header, rows):
@@ -38,7 +39,7 @@ def table(header, rows):
 
 @pytest.mark.parametrize("slug", LESSONS)
 def test_the_script_gives_the_outputs_of_each_lesson(write, slug):
-    assert_same_outputs(write, trained(LESSONS[slug](), 5))
+    assert_same_outputs(write, trained(quick(LESSONS[slug]), epochs_for(LESSONS[slug], 5)))
 
 
 @pytest.mark.parametrize(

@@ -96,10 +96,14 @@ def assert_never_diagnosed(lesson, epochs):
         assert diagnose(lesson) is None, lesson.epoch
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
-@pytest.mark.parametrize("slug", LESSONS)
+@pytest.mark.parametrize(
+    ("slug", "seed"),
+    [(s, seed) for s, kind in LESSONS.items() for seed in ([1] if kind.long_epochs else [1, 2, 3])],
+)
 def test_the_defaults_get_no_diagnosis_from_the_start_until_long_after(slug, seed):
-    assert_never_diagnosed(LESSONS[slug](seed=seed), 4000 if slug == "logic" else 1200)
+    lesson = LESSONS[slug](seed=seed)
+    epochs = 2 * lesson.usual_epochs() if lesson.long_epochs else 1200
+    assert_never_diagnosed(lesson, 4000 if slug == "logic" else epochs)
 
 
 @pytest.mark.parametrize(

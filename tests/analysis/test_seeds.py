@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import count, islice
 
 import numpy as np
@@ -8,7 +9,7 @@ from geoapp.analysis.seeds import Seeds
 from geoapp.course.catalogue import find_exercise
 from geoapp.model.declarations import MAX_SEED
 from geoapp.nn.step import prepared_step
-from tests.support.lessons import LESSONS, state, trained
+from tests.support.lessons import LESSONS, epochs_for, quick, state, trained
 
 
 def finished(lesson, n, epochs):
@@ -53,9 +54,10 @@ def slow_machine(monkeypatch):
     ],
 )
 def test_run_k_is_the_run_that_seed_plus_k_gives_alone(kind, settings):
-    seeds = finished(kind(**settings), 3, 12)
+    epochs = epochs_for(kind, 12)
+    seeds = finished(quick(kind, **settings), 3, epochs)
     assert seeds.seeds == [settings.get("seed", 1) + k for k in range(3)]
-    assert_each_is_as_alone(seeds, kind, settings, 12)
+    assert_each_is_as_alone(seeds, partial(quick, kind), settings, epochs)
 
 
 def test_each_run_stops_when_it_is_solved_and_keeps_its_last_loss():

@@ -13,10 +13,10 @@ from geoapp.plots.contours import nodes
 from geoapp.plots.pictures import surface
 from geoapp.plots.view import View
 from geoapp.shell.cards.slopes import gradient_verdict, surface_range
-from tests.support.lessons import LESSONS, trained
+from tests.support.lessons import LESSONS, offering, trained
 
 
-@pytest.mark.parametrize("slug", LESSONS)
+@pytest.mark.parametrize("slug", offering("surface"))
 def test_each_height_is_the_loss_after_setting_those_two_weights(slug):
     lesson, view = trained(LESSONS[slug](), 3), View()
     found = surface.heights.found(lesson, view)

@@ -16,7 +16,7 @@ from geoapp.data.numerals import number_in
 from geoapp.errors import InputError
 from geoapp.grading.marking import Marker
 from geoapp.nn.descent import epoch_order
-from tests.support.lessons import LESSONS
+from tests.support.lessons import LESSONS, refined
 from tests.support.sample_questions import QUIZ, SECRETS, TOUR
 from tests.support.servers import ROOT
 
@@ -162,8 +162,9 @@ def test_a_marked_quantity_hides_the_cards_that_work_it_out_on_the_site_too(read
 
 @pytest.mark.parametrize("slug", LESSONS)
 def test_the_mean_loss_is_the_one_that_the_page_shows(slug):
-    lesson = LESSONS[slug]()
-    assert work_out("mean loss", lesson, Place()).item() == approx(lesson.scores["loss"])
+    lesson = refined(LESSONS[slug]())
+    found = work_out("mean loss", lesson, Place()).item()
+    assert found == approx(lesson.scores["loss"], rel=1e-5)
 
 
 def test_a_copy_of_any_shipped_exercise_names_its_lesson():

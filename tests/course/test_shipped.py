@@ -10,7 +10,7 @@ from geoapp.lessons.curves import units
 from geoapp.model.editing.lines import lines, move_column, move_line, move_normal
 from geoapp.model.folders import SHIPPED
 from geoapp.shell.typeset import prose
-from tests.support.lessons import LESSONS
+from tests.support.lessons import LESSONS, epochs_for
 from tests.support.sample_exercises import passes
 
 EXERCISES = [name for name in shipped() if not name.endswith("-tour")]
@@ -144,9 +144,8 @@ def test_erasing_columns_is_no_way_to_drop_the_rank(course, kept):
 @pytest.mark.parametrize("name", sorted(SOLUTIONS.keys() - {"and-by-hand", "fold-a-zigzag"}))
 def test_pressing_train_is_not_enough(course, name):
     lesson = course[name].begin()
-    lesson.train(
-        1000 if lesson.slug == "logic" or name in ("regularise", "tune-on-validation") else 200
-    )
+    is_slow = lesson.slug == "logic" or name in ("regularise", "tune-on-validation")
+    lesson.train(epochs_for(type(lesson), 1000 if is_slow else 200))
     assert not passes(course[name], lesson)
 
 

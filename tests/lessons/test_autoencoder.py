@@ -10,6 +10,7 @@ from geoapp.analysis.code import numpy_script, torch_script
 from geoapp.analysis.diagnoses import diagnose
 from geoapp.data.images import ImageSet
 from geoapp.lessons.autoencoder.projection import best_projection
+from geoapp.slices import finish
 from tests.support.lessons import trained
 from tests.support.oracles import need_torch
 
@@ -94,13 +95,13 @@ def test_the_tied_networks_script_gives_its_outputs(script):
     need_torch()
     lesson, names = trained(AutoencoderLesson(dataset="features"), 3), {"__name__": "script"}
     exec(script(lesson), names)
-    X = lesson.data.X[:9]
+    X = lesson.data.X[:9].copy()
     np.testing.assert_allclose(names["predict"](X), lesson.network(X), atol=1e-12)
 
 
 def test_own_images_need_no_labels_and_replace_the_features():
     pixels = np.random.default_rng(0).integers(256, size=(40, 3, 3), dtype=np.uint8)
     lesson = AutoencoderLesson(dataset="features")
-    lesson.images = ImageSet.split(pixels, np.zeros(40, int), ["all"])
+    lesson.images = finish(ImageSet.splitting(pixels, np.zeros(40, int), ["all"]))
     assert lesson.sizes == (9, 2, 9)
     assert lesson.scores["floor"] == approx(pca_error(lesson.data.X, 2), rel=1e-4)

@@ -4,26 +4,34 @@ import pytest
 from geoapp import ColumnLesson, InputError, LogicLesson, MixedLesson, RowLesson
 from geoapp.model.history import CURVE_POINTS, HISTORY_RUNS, UNDO_STEPS
 from geoapp.model.reports import status_text
-from tests.support.lessons import LESSONS, state, train_one_batch, trained, weights
+from tests.support.lessons import (
+    LESSONS,
+    epochs_for,
+    quick,
+    state,
+    train_one_batch,
+    trained,
+    weights,
+)
 
 every_lesson = pytest.mark.parametrize("kind", LESSONS.values())
 
 
 @every_lesson
 def test_pauses_do_not_change_where_training_leads(kind):
-    lesson = kind()
-    while lesson.epoch < 6:
+    lesson, epochs = quick(kind), epochs_for(kind, 6)
+    while lesson.epoch < epochs:
         train_one_batch(lesson)
-    assert state(lesson) == state(trained(kind(), 6))
+    assert state(lesson) == state(trained(quick(kind), epochs))
 
 
 @every_lesson
 def test_a_run_that_is_put_back_trains_to_the_same_weights(kind):
-    lesson = kind()
+    lesson, epochs = quick(kind), epochs_for(kind, 50)
     start = lesson.run
-    first = state(trained(lesson, 50))
+    first = state(trained(lesson, epochs))
     lesson.restore(start)
-    assert state(trained(lesson, 50)) == first
+    assert state(trained(lesson, epochs)) == first
 
 
 @every_lesson

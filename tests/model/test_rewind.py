@@ -5,18 +5,17 @@ from geoapp import LabLesson, LogicLesson, MixedLesson
 from geoapp.analysis.seeds import Seeds
 from geoapp.model.history import FEW_RUNS, HISTORY_BYTES
 from geoapp.model.reports import status_text
-from tests.support.lessons import LESSONS, state, trained, weights
+from tests.support.lessons import LESSONS, epochs_for, quick, refined, state, trained, weights
 
 
 @pytest.mark.parametrize("kind", LESSONS.values())
 def test_training_from_a_rewound_epoch_gives_the_same_run(kind):
-    lesson, early = kind(), kind()
-    lesson.train(50)
-    early.train(20)
+    whole, part = epochs_for(kind, 50), epochs_for(kind, 20)
+    lesson, early = trained(quick(kind), whole), trained(quick(kind), part)
     theta, curve = lesson.network.theta, lesson.curve
-    lesson.rewind(20.3)
-    assert (lesson.epoch, lesson.scores) == (20, early.scores)
-    lesson.train(30)
+    lesson.rewind(part + 0.3)
+    assert (lesson.epoch, refined(lesson).scores) == (part, early.scores)
+    lesson.train(whole - part)
     np.testing.assert_array_equal(lesson.network.theta, theta)
     np.testing.assert_array_equal(lesson.curve, curve)
 

@@ -6,7 +6,7 @@ import pytest
 
 from geoapp import ColumnLesson, InputError, LogicLesson, MixedLesson, RowLesson
 from geoapp.model.storage.saved import MAX_FILE_BYTES, VERSION, read_run, write_run
-from tests.support.lessons import LESSONS, state, train_one_batch, trained
+from tests.support.lessons import LESSONS, epochs_for, quick, state, train_one_batch, trained
 
 HERE = Path(__file__).parent
 # The loss of each kept file, and the loss 50 epochs later.
@@ -30,8 +30,9 @@ def opened(content):
 
 @pytest.mark.parametrize("kind", LESSONS.values())
 def test_fifty_epochs_saved_opened_and_fifty_more_equal_a_hundred(kind):
-    resumed = opened(write_run(trained(kind(seed=5), 50).run))
-    assert state(trained(resumed, 50)) == state(trained(kind(seed=5), 100))
+    half = epochs_for(kind, 50)
+    resumed = opened(write_run(trained(quick(kind, seed=5), half).run))
+    assert state(trained(resumed, half)) == state(trained(quick(kind, seed=5), 2 * half))
 
 
 def test_a_run_saved_in_the_middle_of_an_epoch_goes_on_exactly():

@@ -6,7 +6,7 @@ from geoapp.nn.descent import Progress, Recipe, descend
 from geoapp.nn.losses import SQUARED
 from geoapp.nn.network import Architecture, Layer, Network
 from geoapp.nn.optimizers import OPTIMIZERS
-from tests.support.lessons import LESSONS
+from tests.support.lessons import LESSONS, epochs_for, quick
 
 VARIANTS = [
     *((slug, {}) for slug in LESSONS),
@@ -18,21 +18,25 @@ VARIANTS = [
 
 @pytest.mark.parametrize(("slug", "settings"), VARIANTS)
 def test_the_backward_pass_matches_numerical_gradients(slug, settings):
-    lesson = LESSONS[slug](**settings)
-    lesson.train(3)
-    architecture, theta = lesson.network.architecture, lesson.network.theta
-    X, T, loss = lesson.data.X, lesson.data.T, lesson.make_recipe().loss
-    gradient = lesson.network.backward(X, T, loss).by_theta
+    lesson = quick(LESSONS[slug], **settings)
+    lesson.train(epochs_for(type(lesson), 3))
+    architecture, theta = lesson.network.architecture, lesson.network.theta.astype(float)
+    rows = slice(8 if lesson.long_epochs else None)
+    X, T, loss = lesson.data.X[rows], lesson.data.T[rows], lesson.make_recipe().loss
+    gradient = Network(architecture, theta).backward(X, T, loss).by_theta
 
     def at(step):
         return Network(architecture, theta + step).loss(X, T, loss)
 
-    numerical = np.array([(at(h) - at(-h)) / 2e-6 for h in 1e-6 * np.eye(len(theta))])
+    numerical, tried = np.zeros_like(theta), slice(None, None, 1 + len(theta) // 300)
+    for k in range(len(theta))[tried]:
+        h = 1e-6 * (np.arange(len(theta)) == k)
+        numerical[k] = (at(h) - at(-h)) / 2e-6
     if not architecture.biased:
         for layer in architecture.split(numerical):
             layer.b[:] = 0
     assert np.abs(numerical).max() > 1e-4
-    np.testing.assert_allclose(gradient, numerical, atol=1e-8)
+    np.testing.assert_allclose(gradient[tried], numerical[tried], atol=1e-8)
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)

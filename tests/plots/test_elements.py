@@ -9,9 +9,10 @@ from bokeh.models import GlyphRenderer, HoverTool
 import geoapp
 from geoapp.analysis.many_runs.survey import conduct
 from geoapp.analysis.sweep import Sweep
+from geoapp.plots.marks import Pixels
 from geoapp.plots.rendering.figures import empty_figure
 from geoapp.plots.view import View
-from tests.support.lessons import LAYOUTS, LESSONS
+from tests.support.lessons import LAYOUTS, LESSONS, quick
 
 CHANGES = {
     "descent": {"seed": 2, "learning_rate": 0.3},
@@ -25,6 +26,7 @@ NEEDS = {
     "determinant": {"target": "reflection"},
     "cube": {"expression": "A ^ B ^ C"},
     "folds": {"hidden": (3, 3)},
+    "overlaps": {"dataset": "features"},
     "results": {"dataset": "reg-plane"},
 }
 
@@ -39,7 +41,7 @@ def each_of(pictures):
 
 
 def where_it_applies(slug, picture):
-    lesson = LESSONS[slug](**NEEDS.get(picture.name, {}))
+    lesson = quick(LESSONS[slug], **NEEDS.get(picture.name, {}))
     view = View(shown=frozenset({picture.name}), pinned=LESSONS[slug](seed=5))
     if picture.name == "seeds":
         sweep = Sweep(lesson, "learning_rate", [lesson.learning_rate, 1.5], 3, 2)
@@ -148,5 +150,6 @@ def test_a_drawing_fills_every_column_that_its_marks_use(slug, picture):
             mark = drawing.marks[name]
             assert set(mark.columns) <= columns.keys()
             assert len({len(values) for values in columns.values()}) == 1
-            assert "{" not in mark.tip.format(**dict.fromkeys(columns))
-            assert "part" in columns or not (mark.tap or mark.focus)
+            of_a_pixel = ("row", "column", "value") if isinstance(mark, Pixels) else ()
+            assert "{" not in mark.tip.format(**dict.fromkeys((*columns, *of_a_pixel)))
+            assert "part" in columns or of_a_pixel or not (mark.tap or mark.focus)

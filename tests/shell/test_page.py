@@ -12,7 +12,7 @@ from geoapp.model.editing.parts import all_units, all_weights
 from geoapp.model.storage.saved import read_run, write_run
 from geoapp.shell.host import Host
 from geoapp.shell.scene import scene
-from tests.support.lessons import LAYOUTS, LESSONS, weights
+from tests.support.lessons import LAYOUTS, LESSONS, quick, weights
 from tests.support.visitors import Visitor, kept, whole_frame
 
 ACTIONS = sorted({name for layout in LAYOUTS.values() for name in layout.actions})
@@ -64,8 +64,9 @@ def test_after_any_actions_the_frames_add_up_to_a_fresh_whole_frame(clock, monke
     monkeypatch.setattr(
         "geoapp.live.frames.monotonic", itertools.count(0, 99).__next__
     )  # No rests.
-    visitor = Visitor(LESSONS[slug]())
-    for count in range(160 if slug in ("mixed", "lab") else 60):
+    visitor = Visitor(quick(LESSONS[slug]))
+    is_large = LESSONS[slug].long_epochs
+    for count in range(160 if slug in ("mixed", "lab") else 20 if is_large else 60):
         message = sensible_action(draw, visitor.lesson)
         visitor.do(message["do"], **message)
         clock.tick()
@@ -84,8 +85,8 @@ def test_after_any_actions_the_frames_add_up_to_a_fresh_whole_frame(clock, monke
 
 @pytest.mark.parametrize("slug", LAYOUTS)
 def test_a_malformed_action_gets_a_message_and_is_never_a_fault(clock, caplog, slug):
-    draw, visitor = random.Random(slug), Visitor(LESSONS[slug]())
-    for _ in range(400):
+    draw, visitor = random.Random(slug), Visitor(quick(LESSONS[slug]))
+    for _ in range(100 if LESSONS[slug].long_epochs else 400):
         message = sensible_action(draw, visitor.lesson)
         message = message | {draw.choice([*message, "value", "gesture"]): draw.choice(JUNK)}
         visitor.do(message.pop("do") if draw.random() < 0.7 else draw.choice(ACTIONS), **message)

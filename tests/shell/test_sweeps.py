@@ -5,7 +5,7 @@ import re
 import pytest
 
 from geoapp import LabLesson, LogicLesson, RowLesson
-from tests.support.lessons import LESSONS, trained, weights
+from tests.support.lessons import LESSONS, quick, trained, weights
 from tests.support.visitors import Visitor
 
 
@@ -79,6 +79,7 @@ def test_a_slow_xor_is_told_to_train_on_and_is_open_only_until_it_does(clock):
 
 @pytest.mark.parametrize("slug", sorted(LESSONS.keys() - {"backprop"}))
 def test_every_lesson_says_something_of_a_failed_run_that_is_opened(clock, slug):
-    visitor = surveyed(clock, LESSONS[slug](), 1, 1)
+    kind = LESSONS[slug]
+    visitor = surveyed(clock, quick(kind), 1, 0 if kind.long_epochs else 1)  # One may solve it.
     assert "0 of 1 solved" in visitor.shown["survey"]
     assert shown_after(visitor, clock, "open_seed", value="0")[1].startswith("Not solved yet")

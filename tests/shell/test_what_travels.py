@@ -16,7 +16,7 @@ from geoapp.model.storage.saved import read_run
 from geoapp.plots.view import View
 from geoapp.shell.host import Host
 from tests.shell.test_page import sensible_action
-from tests.support.lessons import LAYOUTS, LESSONS, trained
+from tests.support.lessons import LAYOUTS, LESSONS, refined, trained
 from tests.support.sample_tour import sample_tour
 from tests.support.starts import STARTS
 from tests.support.visitors import Visitor, kept, whole_frame
@@ -31,7 +31,7 @@ PAGE_BOUND = (
 def seen(visitor, cards):
     """What some cards would show on a visitor's page, computed afresh."""
     looks = {name: getattr(visitor.view, name) for name in LOOKS}
-    frame = whole_frame(visitor.lesson, View(shown=frozenset(cards), **looks))
+    frame = whole_frame(refined(visitor.lesson), View(shown=frozenset(cards), **looks))
     return {key: value for key, value in frame.items() if not key.startswith(PAGE_BOUND)}
 
 
@@ -67,7 +67,7 @@ def test_each_added_step_shows_a_student_what_its_author_saw(clock, tmp_path, st
     views = []
     for author in careless_author(start, 4):
         cards = LAYOUTS[author.lesson.slug].cards.keys() - {"seeds", "widths", "settings", "bar"}
-        author.do("add_step", inputs=["network"])
+        author.do("add_step", inputs=[LAYOUTS[author.lesson.slug].usual[0]])
         views.append(seen(author, cards))
     student = student_of(author, tmp_path)
     for number, view in enumerate(views, start=1):
@@ -92,7 +92,8 @@ def test_a_link_a_saved_run_and_an_exercise_show_what_their_author_saw(clock, tm
         opened = kind.holding(read_run(downloaded(author, "save")))
         assert np.array_equal(opened.curve, lesson.curve)
         for other in (opened, student_of(author, tmp_path, "make_exercise").lesson):
-            assert (other.settings, other.scores) == (lesson.settings, lesson.scores)
+            assert other.settings == lesson.settings
+            assert refined(other).scores == refined(lesson).scores
             assert np.array_equal(other.data.T, lesson.data.T)
             assert np.array_equal(other.network(other.data.X), lesson.network(lesson.data.X))
 

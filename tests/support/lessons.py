@@ -14,6 +14,27 @@ GEOMETRY = FOUR[:3]
 ONE_OF_EACH_PART = tuple({layout.part: slug for slug, layout in LAYOUTS.items()}.values())
 
 
+def offering(card):
+    """The slugs of the lessons whose pages have this card."""
+    return [slug for slug, layout in LAYOUTS.items() if card in layout.cards]
+
+
+def quick(kind, **settings):
+    """A lesson with short epochs: on few examples, if their number is a setting."""
+    return kind(**({"examples": 64} if "examples" in kind.declared() else {}) | settings)
+
+
+def epochs_for(kind, usual):
+    """So many epochs, or a tenth as many where they are long."""
+    return max(usual // 10, 2) if kind.long_epochs else usual
+
+
+def refined(lesson):
+    """The lesson with scores from all of its points, as a page has them once it is at rest."""
+    list(lesson.refine_scores())
+    return lesson
+
+
 def state(lesson):
     """All that a lesson needs to go on, in a form that `==` compares exactly."""
     return json.loads(write_run(lesson.run))

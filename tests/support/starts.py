@@ -3,7 +3,7 @@
 from functools import partial
 
 from geoapp import LabLesson, read_table
-from tests.support.lessons import LESSONS
+from tests.support.lessons import LESSONS, quick
 
 TARGETS = {
     "number": lambda k: 100 + 3.5 * k,
@@ -17,4 +17,5 @@ def on_table(target):
     return LabLesson(table=read_table(f"a,b,answer\n{rows}".encode()), target="answer")
 
 
-STARTS = LESSONS | {target: partial(on_table, target) for target in TARGETS}
+STARTS = {slug: partial(quick, kind) for slug, kind in LESSONS.items()}
+STARTS |= {target: partial(on_table, target) for target in TARGETS}
