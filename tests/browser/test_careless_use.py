@@ -59,7 +59,7 @@ def test_on_a_phone_a_number_left_in_its_box_does_not_overwrite_a_drag(visit):
     assert float(field(tab, "bias").input_value()) == pytest.approx(b[0], abs=1e-3)
 
 
-def test_escape_and_undo_work_in_a_number_box(visit):
+def test_escape_and_undo_work_in_a_number_box_and_a_refused_number_stops_a_step(visit):
     tab = visit("rows")
     tap(tab, "network", "neurons", "1:0")
     bias, start = field(tab, "bias"), weights(RowLesson())
@@ -75,6 +75,14 @@ def test_escape_and_undo_work_in_a_number_box(visit):
     bias.press("Escape")
     expect(selected(tab)).to_have_count(0)
     assert weights(saved(tab)) == start
+
+    field(tab, "Learning rate").fill("500")
+    step(tab)
+    expect(tab.shown("notice")).to_contain_text("learning_rate must be")
+    assert tab.epoch == 0
+    field(tab, "Learning rate").fill("0.5")
+    step(tab)
+    assert state(saved(tab)) == state(trained(RowLesson(learning_rate=0.5), 1))
 
 
 def test_after_a_mistyped_expression_nothing_trains_until_it_is_mended_or_taken_back(visit):
@@ -94,17 +102,6 @@ def test_after_a_mistyped_expression_nothing_trains_until_it_is_mended_or_taken_
     assert weights(saved(tab)) == weights(trained(LogicLesson(), 2))
 
 
-def test_the_click_that_leaves_a_refused_number_does_not_train_with_the_old_one(visit):
-    tab = visit("rows?seed=1")
-    field(tab, "Learning rate").fill("500")
-    step(tab)
-    expect(tab.shown("notice")).to_contain_text("learning_rate must be")
-    assert tab.epoch == 0
-    field(tab, "Learning rate").fill("0.5")
-    step(tab)
-    assert state(saved(tab)) == state(trained(RowLesson(learning_rate=0.5), 1))
-
-
 def test_many_seeds_go_on_behind_another_tab_and_one_of_them_can_be_rewound(visit):
     tab = visit("logic")
     tab.button("Many runs").click()
@@ -116,16 +113,6 @@ def test_many_seeds_go_on_behind_another_tab_and_one_of_them_can_be_rewound(visi
     settled(tab).drag("loss", (400, 0.1), (256, 0.1))
     assert 0 < settled(tab).epoch < 400
     assert weights(saved(tab)) == weights(trained(LogicLesson(seed=2), tab.epoch))
-
-
-def test_seeds_that_were_cancelled_have_not_failed(visit):
-    tab = visit("logic?hidden=")
-    tab.button("Many runs").click()
-    field(tab, "Epochs").fill("1000000")
-    tab.button("Run them all").click()
-    tab.button("Cancel").click()
-    expect(tab.shown("survey")).to_contain_text("100 unfinished")
-    assert not tab.drawn("seeds", "crosses")["x"]
 
 
 def test_a_blank_canvas_shows_all_that_is_painted_and_scores_only_that(visit):

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from geoapp import MixedLesson
 from geoapp.model.reports import score_text
+from geoapp.plots.palette import THEMES
 from tests.support.gestures import enter, field, open_menu, saved, settled, step
 from tests.support.lessons import LAYOUTS, LESSONS, as_it_opens, trained, weights
 
@@ -100,9 +101,11 @@ def test_space_trains_and_pauses_and_the_arrow_steps_except_while_typing(visit):
 
 
 def test_the_theme_recolours_the_pictures_and_is_remembered(visit):
-    tab = visit("columns", color_scheme="light")
+    tab = visit("lab", color_scheme="light")
     light = tab.picture("loss").screenshot()
     tab.button("Light or dark").click()
     assert settled(tab).picture("loss").screenshot() != light
+    # Here each row has a colour of its own.
+    assert set(tab.drawn("plane", "samples")["line_color"]) == {THEMES["dark"]["card"]}
     tab.page.reload()
     expect(tab.ready().page.locator("html")).to_have_attribute("data-theme", "dark")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from geoapp.hosts.snapshot import snapshot
 from geoapp.model.reports import score_text
-from tests.support.gestures import enter, field, open_menu, saved, settled, spot, step, tap
+from tests.support.gestures import enter, field, open_menu, saved, settled, spot, step
 from tests.support.lessons import LAYOUTS, LESSONS, ONE_OF_EACH_PART, as_it_opens, trained, weights
 
 LAPTOP, DESKTOP, PHONE = (
@@ -126,16 +126,6 @@ def test_the_editor_opens_under_a_drag_and_moves_nothing_that_can_select(visit, 
     expect(field(tab, "bias")).to_be_in_viewport()
     assert boxes(tab) | {"loss": None} == before | {"loss": None}
     assert tab.page.locator(".matrix").first.bounding_box() == entry
-
-
-def test_on_a_phone_the_editor_has_its_own_undo(visit):
-    tab = visit("rows", viewport=PHONE)
-    tap(tab, "network", "neurons", "1:0")
-    before = field(tab, "bias").input_value()
-    enter(tab, "bias", 3)
-    expect(tab.button("Take back the last change")).to_be_in_viewport()
-    tab.button("Take back the last change").click()
-    expect(field(tab, "bias")).to_have_value(before)
 
 
 def test_what_belongs_to_training_is_away_where_training_is_forbidden(visit):

@@ -136,8 +136,12 @@ def test_on_a_phone_a_finger_edits_a_weight_drags_the_probe_and_scrolls_past_pic
     assert tab.page.evaluate("document.documentElement.scrollWidth") == 390
     tab.page.touchscreen.tap(*spot(tab, "network", "edges", "2:0:0"))
     expect(selected(tab)).to_have_text("Weight h₁ → f")
+    before = field(tab, "h₁ → f").input_value()
     enter(tab, "h₁ → f", 2)
     expect(tab.page.get_by_title("h₁ → f")).to_have_text("2.00")
+    expect(undo := tab.button("Take back the last change")).to_be_in_viewport()
+    undo.tap()
+    expect(field(tab, "h₁ → f")).to_have_value(before)
 
     swipe(tab, spot(tab, "plane", "probe"), tab.at("plane", -1, -1))
     assert place(tab, "plane", "probe") == pytest.approx((-1, -1), abs=0.05)

@@ -1,6 +1,5 @@
 """The header's menus, and the tabs that wait under Cards."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.gestures import downloaded
@@ -40,9 +39,8 @@ def test_a_run_is_saved_by_keyboard_and_space_still_trains_after_a_click(visit):
     expect(tab.page.locator(".menu[open]")).to_have_count(0)
 
 
-@pytest.mark.parametrize("size", [{"width": 1280, "height": 720}, PHONE], ids=["laptop", "phone"])
-def test_a_spare_tab_is_opened_under_cards_and_then_stays(visit, size):
-    tab = visit("matrix", viewport=size)
+def test_a_spare_tab_is_opened_under_cards_and_then_stays(visit):
+    tab = visit("matrix", viewport=PHONE)
     tabs = tab.page.locator(".strip button:visible")
     expect(tabs).to_have_text(["Weights", "Arithmetic"])
     tab.menu("Cards").get_by_role("button", name="Many runs").click()

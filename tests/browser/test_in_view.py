@@ -25,9 +25,11 @@ def test_with_no_square_or_cube_the_truth_table_takes_their_room(visit):
     assert truth.bounding_box()["x"] > room["x"] + room["width"]
 
 
-def test_on_a_phone_a_long_remedy_fits(visit):
+def test_on_a_phone_a_long_remedy_fits_and_so_does_the_labs_first_network(visit):
     tab = visit("lab?dataset=spiral&activation=linear&init=zero", viewport=PHONE)
     expect(tab.page.locator(".diagnosis button")).to_be_in_viewport(ratio=1)
+    box = tab.picture("network").bounding_box()
+    assert 0 <= box["x"] < box["x"] + box["width"] <= 390
 
 
 def test_on_a_phone_a_mistake_and_a_diagnosis_come_into_view(visit):

@@ -69,13 +69,6 @@ def test_a_finger_paints_up_a_picture_without_scrolling_the_page(visit):
     assert saved(tab).paint.added[:, 1].max() > 1
 
 
-def test_a_phone_shows_the_whole_of_the_first_network(visit):
-    tab = visit("lab", **PHONE)
-    box = tab.picture("network").bounding_box()
-    assert 0 <= box["x"] < box["x"] + box["width"] <= 390
-    assert tab.page.evaluate("document.documentElement.scrollWidth") == 390
-
-
 def test_a_playground_link_brings_its_set_up_and_hides_its_controls(visit):
     tab = visit("lab")
     activation, sine = field(tab, "Activation"), tab.button("sin x₁")

@@ -6,7 +6,6 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from geoapp import RowLesson
-from geoapp.plots.palette import THEMES
 from tests.support.gestures import downloaded, open_file, place, saved, selected, settled
 from tests.support.lessons import state
 
@@ -83,11 +82,6 @@ def test_a_saved_picture_has_its_title_legend_and_axis_names_in_either_theme(vis
         assert np.abs(whole[500:1200, 500:1200] - paper).mean() > 10  # The marks.
     card.locator(".axis.x").evaluate("(name) => name.remove()")
     assert (np.abs(pixels() - whole) > 60).sum() > 200
-
-
-def test_a_colour_of_the_theme_follows_it_even_where_each_row_has_its_own(visit):
-    tab = visit("lab", color_scheme="dark")
-    assert set(tab.drawn("plane", "samples")["line_color"]) == {THEMES["dark"]["card"]}
 
 
 @pytest.mark.locked

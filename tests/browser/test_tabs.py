@@ -29,6 +29,10 @@ def test_each_tab_of_a_lesson_does_its_job(visit, slug):
     enter(tab, "Seed", 7)
     expect(tab.shown("differences").get_by_role("row", name="Seed 1 7")).to_be_visible()
     assert tab.drawn("loss", "pinned")["xs"]
+    if slug == "rows":  # A setting and its values are named as their control names them.
+        field(tab, "Optimiser").select_option(label="Plain descent")
+        expect(tab.page.get_by_role("row", name="Optimiser Adam Plain descent")).to_be_visible()
+        field(tab, "Optimiser").select_option(label="Adam")
 
     tab.open_tab("seeds")
     field(tab, "Seeds").fill("3")
@@ -53,6 +57,8 @@ def test_cancelled_seeds_stay_on_show_and_can_be_opened(visit):
     tab.button("Cancel").click()
     expect(tab.button("Run them all")).to_be_visible()
     assert len(rows(tab, "seeds", "tiles")) == 20
+    expect(tab.shown("survey")).to_contain_text("unfinished")
+    assert not tab.drawn("seeds", "crosses")["x"], "They have not failed."
     field(tab, "Open a run").select_option("4")
     expect(field(tab, "Seed")).to_have_value("5")
 

@@ -181,11 +181,3 @@ def test_a_snapshot_names_its_settings_and_the_arrow_keys_go_both_ways(new_tab, 
     for key, epoch in (("Left", 1), ("Left", 0), ("Left", 0), ("Right", 1)):
         tab.page.keyboard.press(f"Arrow{key}")
         expect(tab.shown("epoch")).to_have_text(str(epoch))
-
-
-def test_a_comparison_names_settings_as_their_controls_do(visit):
-    tab = visit("rows")
-    tab.button("Compare").click()
-    tab.button("Pin this run").click()
-    field(tab, "Optimiser").select_option(label="Plain descent")
-    expect(tab.page.get_by_role("row", name="Optimiser Adam Plain descent")).to_be_visible()
