@@ -9,7 +9,7 @@ from geoapp.analysis.seeds import Seeds
 from geoapp.model.folders import VARIABLE, lesson_named
 from geoapp.model.storage.saved import read_run, write_run
 from tests.support.gestures import field, rows, settled, tap
-from tests.support.servers import geoapp_server
+from tests.support.servers import FEW_EXERCISES, geoapp_server
 
 LESSON = """
 from dataclasses import dataclass
@@ -97,7 +97,7 @@ def test_it_learns_alone_and_in_a_stack_and_is_saved_and_exported(kind):
 
 
 def test_a_tap_lights_every_use_of_a_weight_and_opens_its_editor(kind, new_tab):
-    with geoapp_server() as server:
+    with geoapp_server(*FEW_EXERCISES) as server:
         tab = new_tab().go(f"{server.url}/sliding")
         tap(tab, "band", "cells", "1:1:kernel")
         lit = rows(settled(tab), "band", "lit")

@@ -17,7 +17,7 @@ from geoapp.model.storage.saved import read_run, write_run
 from geoapp.shell.layout import USUAL_TABS
 from tests.support.gestures import field, rows
 from tests.support.lessons import weights
-from tests.support.servers import geoapp_server
+from tests.support.servers import FEW_EXERCISES, geoapp_server
 from tests.support.visitors import Visitor
 
 SOURCE = """
@@ -133,7 +133,7 @@ def test_every_usual_card_answers(lesson, clock, tmp_path):
 
 @pytest.mark.parametrize("lesson", ["every-kind"], indirect=True)
 def test_any_kind_of_weight_can_be_edited_undone_saved_and_rewound(lesson, new_tab):
-    with geoapp_server() as server:
+    with geoapp_server(*FEW_EXERCISES) as server:
         tab = new_tab().go(f"{server.url}/every-kind")
         for needs_a_plain_chain in (tab.picture("network"), tab.button("Arithmetic")):
             expect(needs_a_plain_chain).to_be_hidden()

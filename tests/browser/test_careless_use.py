@@ -60,7 +60,7 @@ def test_on_a_phone_a_number_left_in_its_box_does_not_overwrite_a_drag(visit):
 
 
 def test_escape_and_undo_work_in_a_number_box_and_a_refused_number_stops_a_step(visit):
-    tab = visit("rows")
+    tab = visit("rows?seed=1")
     tap(tab, "network", "neurons", "1:0")
     bias, start = field(tab, "bias"), weights(RowLesson())
     before = bias.input_value()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from geoapp import MixedLesson
 from tests.support.gestures import enter, kept_epoch, outage, saved, step, tap
 from tests.support.lessons import state, trained
-from tests.support.servers import geoapp_server, wait_until
+from tests.support.servers import FEW_EXERCISES, geoapp_server, wait_until
 
 
 def cpu_share(process, window=0.5):
@@ -26,14 +26,14 @@ def cpu_share(process, window=0.5):
 def test_a_server_restart_is_shown_and_brings_back_the_weights_paused(new_tab):
     tab = new_tab()
     with outage(tab):
-        with geoapp_server() as first:
+        with geoapp_server(*FEW_EXERCISES) as first:
             tab.go(f"{first.url}/rows?hidden=3")
             step(tab, 3)
             tap(tab, "network", "neurons", "1:0")
             enter(tab, "bias", 2)
             before = state(saved(tab))
         expect(tab.shown("lost")).to_be_visible()
-        with geoapp_server(port=first.port):
+        with geoapp_server(*FEW_EXERCISES, port=first.port):
             expect(tab.shown("lost")).to_be_hidden()
             assert state(saved(tab.ready())) == before
             tab.train_past(5)

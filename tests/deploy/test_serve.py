@@ -17,7 +17,15 @@ from playwright.sync_api import expect
 from geoapp.errors import InputError
 from geoapp.hosts.serving import addresses, launch
 from tests.deploy.helpers import announced, get, opens_a_session, train_from_the_gallery
-from tests.support.servers import GEOAPP, ROOT, free_port, geoapp_server, running, wait_until
+from tests.support.servers import (
+    FEW_EXERCISES,
+    GEOAPP,
+    ROOT,
+    free_port,
+    geoapp_server,
+    running,
+    wait_until,
+)
 
 HAS_WORKERS = hasattr(os, "fork")
 posix = pytest.mark.skipif(os.name != "posix", reason="Needs POSIX signals and scripts.")
@@ -25,7 +33,7 @@ several = pytest.param(2, marks=pytest.mark.skipif(not HAS_WORKERS, reason="Need
 
 
 def refusal(*options, **variables):
-    command = [*GEOAPP, "serve", "--no-browser", *options]
+    command = [*GEOAPP, "serve", "--no-browser", *FEW_EXERCISES, *options]
     done = subprocess.run(
         command, env=os.environ | variables, capture_output=True, text=True, timeout=60
     )
@@ -66,7 +74,7 @@ def test_the_image_serves_and_checks_its_health_on_a_hosting_services_port():
     recipe, port = (ROOT / "Dockerfile").read_text("utf-8"), free_port()
     _, *check = json.loads(re.search(r"^HEALTHCHECK .* CMD (.*)", recipe, re.MULTILINE)[1])
     env = os.environ | dict(re.findall(r"\b(\w*PORT)=(\d+)", recipe)) | {"PORT": str(port)}
-    with running([*GEOAPP, "serve", "--no-browser"], port, env=env):
+    with running([*GEOAPP, "serve", "--no-browser", *FEW_EXERCISES], port, env=env):
         assert subprocess.run([sys.executable, *check], env=env).returncode == 0
 
 
@@ -187,7 +195,7 @@ def test_a_page_that_cannot_connect_says_so(server, new_tab):
 @pytest.mark.parametrize("workers", [1, several])
 @pytest.mark.parametrize("stop", ["SIGTERM", "Ctrl+C"])
 def test_it_stops_cleanly_while_a_visitor_trains(workers, stop, new_tab):
-    with geoapp_server("--workers", str(workers)) as server:
+    with geoapp_server("--workers", str(workers), *FEW_EXERCISES) as server:
         tab = new_tab().go(f"{announced(server)}logic?cards=bar&hidden=")
         tab.button("Train").click()
         expect(tab.shown("epoch")).not_to_have_text("0")
@@ -216,7 +224,7 @@ def fake_browser(folder, name):
 @pytest.mark.parametrize("workers", [1, several])
 def test_it_opens_a_browser_at_its_address(workers, tmp_path):
     opened, port = fake_browser(tmp_path, "browser"), free_port()
-    command = [*GEOAPP, "serve", "--port", str(port), "--workers", str(workers)]
+    command = [*GEOAPP, "serve", "--port", str(port), "--workers", str(workers), *FEW_EXERCISES]
     with running(command, port, env=os.environ | {"BROWSER": str(tmp_path / "browser")}) as server:
         wait_until(lambda: opened.exists() and opened.read_text(), "the browser")
     assert opened.read_text() == f"{server.url}/\n"

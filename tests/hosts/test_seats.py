@@ -16,7 +16,7 @@ from geoapp.model.storage.saved import write_run
 from geoapp.shell.host import Host
 from tests.support.lessons import trained
 from tests.support.seats import Seat
-from tests.support.servers import geoapp_server
+from tests.support.servers import FEW_EXERCISES, geoapp_server
 from tests.support.visitors import Visitor, kept, receiver
 from tests.support.workbooks import workbook
 
@@ -42,7 +42,7 @@ class Seated:
 
 
 def test_a_visitor_past_the_last_seat_waits_politely_and_comes_in_when_one_is_free(new_tab):
-    with geoapp_server("--seats", "1") as server:
+    with geoapp_server("--seats", "1", *FEW_EXERCISES) as server:
         for _ in range(20):  # A crawler takes no seat.
             urllib.request.urlopen(f"{server.url}/rows").close()
         inside = new_tab().go(f"{server.url}/columns")

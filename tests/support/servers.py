@@ -14,6 +14,8 @@ from typing import NamedTuple
 ROOT = Path(__file__).parents[2]
 GEOAPP = [sys.executable, "-m", "geoapp"]
 HASTY = [sys.executable, "-m", "tests.support.hasty"]
+# A server spends seconds at its start on the shipped exercises. These options leave them out.
+FEW_EXERCISES = ("--exercises", str(ROOT / "examples/assignment"), "--only-exercises")
 
 
 class Server(NamedTuple):
