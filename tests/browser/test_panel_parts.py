@@ -44,7 +44,7 @@ def apps():
 def open_app(apps, new_tab):
     def go(path, figures=0):
         tab = new_tab(viewport={"width": 1800, "height": 1300})
-        tab.go(f"{apps.url}/{path}", lesson=False)
+        tab.go(f"{apps.url}/{path}", lesson=False, timeout=120_000)  # It renders every picture.
         if figures:
             done = f"{FIGURES}.filter((view) => view.has_finished()).length"
             tab.page.wait_for_function(f"{done} === {figures}")
