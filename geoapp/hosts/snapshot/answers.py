@@ -21,6 +21,7 @@ from geoapp.shell.cards.weights import MAX_CELLS
 from geoapp.shell.page import Page
 
 GROUP_BYTES = 450_000  # A group of answers that would take more is recorded at fewer frames.
+WIDEST = 256  # The units of a wider layer, such as the pixels of an image, get no answers.
 TIMELESS = {"selection", "lit", "tone", "editor"}  # These parts of a frame read no weights.
 
 Recorded = tuple[str, Frame, float]  # A name, the changes, and the share of the work that is done.
@@ -82,7 +83,8 @@ class Answers:
     def _choices(self) -> list[Alternative]:
         page, lesson = self.page, self.page.lesson
         has_weights = lesson.network.theta.size <= MAX_CELLS * self.share
-        parts = (*all_units(lesson.sizes), *(all_weights(lesson.sizes) if has_weights else ()))
+        units = (unit for unit in all_units(lesson.sizes) if lesson.sizes[unit.layer] <= WIDEST)
+        parts = (*units, *(all_weights(lesson.sizes) if has_weights else ()))
         selectable = dict.fromkeys((*map(str, parts), self.selects, ""))
         shown = (card for name, card in page.layout.cards.items() if name in page.view.shown)
         return [
