@@ -111,15 +111,22 @@ class FileData:
         raise InputError(f"{path}: It is too large: the limit is {cls.most_bytes // 10**6} MB.")
 
     @classmethod
-    def read_for_page(cls, files: Sequence[NamedFile], make_room: MakeRoom) -> Slices[Self]:
+    def read_for_page(
+        cls, files: Sequence[NamedFile], notes: tuple[str, ...], make_room: MakeRoom
+    ) -> Slices[Self]:
         """Read uploaded files in turn with other visitors', and only once if they are the same."""
         size, key = sum(len(file.content) for file in files), object()
         if size >= SHARED_FROM:
-            key = (cls, *((name, hashlib.sha256(content).digest()) for name, content in files))
+            key = (
+                cls,
+                notes,
+                *((name, hashlib.sha256(content).digest()) for name, content in files),
+            )
 
         def read() -> Slices[FileData]:
             make_room(GROWTH * size)
             data = (yield from stretch(cls.reading(files), 0, 0.9)).for_page()
+            vars(data)["notes"] = (*notes, *data.notes)  # Of what befell the files on their way.
             text = yield from stretch(data.packing(), 0.9, 1)
             return _known.setdefault(key, _known.get(text, data))
 

@@ -42,7 +42,7 @@ class ImageLesson(SampledLesson):
     own_data: ClassVar = {"images": ImageSet}
     data_files: ClassVar = (DIGITS_FILE,)
     descended_loss: ClassVar[Loss] = SQUARED
-    curves = ("loss", "validation_loss")
+    curves: ClassVar[tuple[str, ...]] = ("loss", "validation_loss")
     measures: ClassVar[Mapping[str, Measure]] = {
         **COMMON,
         **HELD_BACK_MEASURES,

@@ -159,8 +159,8 @@ class Page:
             hider = "This step" if self.view.is_on_step else hider
             raise InputError(f"{hider} leaves that control out.")
 
-    def uploaded(self, message: Message) -> Slices[bytes]:
-        saved.check_size(read_number(message.get("size"), "The file's size", 0, 1e18))
+    def uploaded(self, message: Message, limit: int = saved.MAX_FILE_BYTES) -> Slices[bytes]:
+        saved.check_size(read_number(message.get("size"), "The file's size", 0, 1e18), limit)
         text, blocks = str(message.get("content")), []
         for start in range(0, len(text), BLOCK):
             yield None

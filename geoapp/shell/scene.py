@@ -10,6 +10,7 @@ from geoapp.plots import palette
 from geoapp.plots.marks import Mark
 from geoapp.plots.picture import Picture
 from geoapp.shell import markup
+from geoapp.shell.cards.own_data import MAX_UPLOAD
 from geoapp.shell.host import Host
 from geoapp.shell.layout import layout_of, layouts_by_part
 
@@ -43,7 +44,8 @@ def scene(kind: type[Lesson], host: Host) -> str:
             "lesson": slug,
             "owns_page": host.owns_page,
             "links": host.links,
-            "max_file_bytes": MAX_FILE_BYTES,
+            "max_file_bytes": MAX_UPLOAD if "own_file" in layout.actions else MAX_FILE_BYTES,
+            "fits_files": "own_file" in layout.actions,
             "markup": page_markup(kind, host),
             "css": markup.stylesheet(*STYLES) + markup.read_own(slug, "style.css"),
             "fonts": markup.fonts(),

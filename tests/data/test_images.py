@@ -279,7 +279,7 @@ def test_a_page_gets_a_fair_sample_in_which_no_image_changes_sides():
     assert (sample.n_train, sample.n_validation, len(sample)) == (8000, 1000, 10_000)
     assert found(sample, slice(9000, None)) <= found(whole, slice(whole.first_test, None))
     assert np.ptp(np.bincount(sample.labels[:8000])) <= 1
-    assert "10,000 of the 12,000" in sample.notes[-1]
+    assert "10,000 of the 12,000" in sample.notes[0]
 
 
 def test_packed_images_come_back_whole_and_damage_or_a_bomb_is_refused():

@@ -115,13 +115,15 @@ def test_a_hand_in_is_marked_only_on_the_exercises_images(file):
 def test_a_page_reads_in_slices_keeps_the_images_and_loses_nothing_to_a_bad_file(clock):
     visitor = Visitor(DigitLesson(hidden=()))
     visitor.page.tasks.at_once, clock.cost = 0, 1
-    visitor.do("open", **upload(CSV))
+    visitor.do("open", **upload(CSV), share=0.25)
     visitor.do("select", value="1:0", number=7)
     assert (visitor.shown["handled"], visitor.lesson.images) == (7, None)
     while visitor.page.tasks.under_way:
         clock.tick()
         visitor.send("painted")
     assert (len(visitor.works), visitor.lesson.examples) == (2, 48)
+
+    assert "25% of its lines" in visitor.shown["statement"]
 
     again = Visitor(DigitLesson(), kept=visitor.works[-1])
     again.do("own_file", **upload(as_csv(bars()[0], [1] * 60)))

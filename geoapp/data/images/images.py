@@ -118,10 +118,10 @@ class ImageSet(FileData):
         ]
         note = (
             f"This is a sample of {len(rows):,} of the {len(self):,} images, as many as a page "
-            "takes, with each class's share kept. geoapp train --data takes them all."
+            "takes, with each class’s share kept. The command line takes them all."
         )
         pixels, labels = frozen(self.pixels[rows]), frozen(self.labels[rows])
-        return type(self)(pixels, labels, self.classes, n_train, n_validation, (*self.notes, note))
+        return type(self)(pixels, labels, self.classes, n_train, n_validation, (note, *self.notes))
 
     def to_bytes(self) -> bytes:
         head = json.dumps([self.classes, self.side, len(self), self.n_train, self.n_validation])

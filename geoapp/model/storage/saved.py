@@ -95,9 +95,9 @@ def dump(fields: object) -> str:
     return json.dumps(fields, allow_nan=False, separators=(",", ":"))
 
 
-def check_size(size: float) -> None:
-    if size > MAX_FILE_BYTES:
-        raise InputError(f"The file is too large: the limit is {MAX_FILE_BYTES // 10**6} MB.")
+def check_size(size: float, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise InputError(f"The file is too large: the limit is {limit // 10**6} MB.")
 
 
 def load(content: str | bytes) -> Any:

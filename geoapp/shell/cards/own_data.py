@@ -7,6 +7,7 @@ from geoapp.data.own import FileData, NamedFile
 from geoapp.errors import InputError, NoRoomError, quote
 from geoapp.live.frames import Frame, readout
 from geoapp.model.lesson import Lesson
+from geoapp.model.settings import read_number
 from geoapp.model.storage.own_data import file_kinds
 from geoapp.model.storage.saved import check_size
 from geoapp.plots.view import View
@@ -15,6 +16,8 @@ from geoapp.shell.page import Page
 from geoapp.slices import Slices
 
 MOST_FILES = 8
+MAX_UPLOAD = 35_000_000  # In base64, it just fits in a message.
+THINNED = "The file was too large to send whole, so {:.0%} of its lines were taken, evenly spread."
 
 
 def _taken(lesson: Lesson) -> tuple[str, type[FileData]]:
@@ -41,9 +44,13 @@ def own_file(page: Page, message: Message) -> Slices[None]:
     name, kind = _taken(page.lesson)
     try:
         for each in (message, *(other for other in others if isinstance(other, dict))):
-            files.append(NamedFile(str(each.get("name")), (yield from page.uploaded(each))))
-        check_size(sum(len(file.content) for file in files))
-        _use(page, name, (yield from kind.read_for_page(files, page.make_room)))
+            files.append(
+                NamedFile(str(each.get("name")), (yield from page.uploaded(each, MAX_UPLOAD)))
+            )
+        check_size(sum(len(file.content) for file in files), MAX_UPLOAD)
+        share = read_number(message.get("share", 1), "The share that was sent", 0, 1)
+        notes = (THINNED.format(share),) * (share < 1)
+        _use(page, name, (yield from kind.read_for_page(files, notes, page.make_room)))
     except NoRoomError:
         raise
     except InputError as error:

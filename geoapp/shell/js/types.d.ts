@@ -15,6 +15,8 @@ interface Scene {
   owns_page: boolean;
   links: Record<string, string>;
   max_file_bytes: number;
+  /** Whether a larger file of data is compressed or thinned, and not refused. */
+  fits_files: boolean;
   markup: string;
   css: string;
   fonts: Record<string, string>;

@@ -1,11 +1,10 @@
 // Files and links on their way between the user and Python.
 import { copyField, selectField } from "geoapp/files/clipboard.js";
 import { download } from "geoapp/files/downloads.js";
+import { fitted, sizeOf } from "geoapp/files/fitting.js";
 import { find, findAll } from "geoapp/page/dom.js";
 
 const MOST_FILES = 9; // One more than Python takes, so that it can say so.
-const MOST_SHRINKING = 10; // Digits in a CSV file shrink by 8 in gzip.
-const SHRINKS = /\.[ct]sv$|ubyte$|\.idx\d?$/i;
 
 /** @param {HTMLElement} app @param {Scene} scene @param {Store} store @param {LiveBackend} backend */
 export function attachFiles(app, scene, store, backend) {
@@ -35,13 +34,13 @@ export function attachFiles(app, scene, store, backend) {
 
   app.querySelector("[data-paste]")?.addEventListener("click", () => {
     const text = find(app, "#pasted", HTMLTextAreaElement).value;
-    sendFiles(backend, "table", [new File([text], "The pasted text")], scene.max_file_bytes);
+    sendFiles(backend, "table", [new File([text], "The pasted text")], scene);
   });
 
   for (const chooser of findAll(app, "input[type=file]", HTMLInputElement)) {
     find(app, `[data-choose=${chooser.name}]`).addEventListener("click", () => chooser.click());
     chooser.addEventListener("change", () => {
-      sendFiles(backend, chooser.name, [...(chooser.files ?? [])], scene.max_file_bytes);
+      sendFiles(backend, chooser.name, [...(chooser.files ?? [])], scene);
       chooser.value = "";
     });
   }
@@ -53,7 +52,7 @@ export function attachFiles(app, scene, store, backend) {
   app.addEventListener("drop", (event) => {
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
-    sendFiles(backend, "open", [...event.dataTransfer.files], scene.max_file_bytes);
+    sendFiles(backend, "open", [...event.dataTransfer.files], scene);
   });
 }
 
@@ -67,24 +66,17 @@ function frameFor(src, title, isTour) {
   return frame.outerHTML;
 }
 
-/** Send the first file, with any others beside it. If they are too large even in gzip, only their
- * size goes, to be refused.
- * @param {LiveBackend} backend @param {string} action @param {File[]} files @param {number} limit */
-async function sendFiles(backend, action, files, limit) {
-  const sizeOf = (/** @type {Blob[]} */ blobs) => blobs.reduce((sum, blob) => sum + blob.size, 0);
+/** Send the first file, with any others beside it. If they cannot be made to fit, only their size
+ * goes, to be refused.
+ * @param {LiveBackend} backend @param {string} action @param {File[]} files @param {Scene} scene */
+async function sendFiles(backend, action, files, { max_file_bytes: limit, fits_files: fits }) {
   const chosen = files.slice(0, MOST_FILES);
-  const mayShrink = sizeOf(chosen) > limit && sizeOf(chosen) < MOST_SHRINKING * limit && action !== "table";
-  const blobs = await Promise.all(chosen.map((f) => (mayShrink && SHRINKS.test(f.name) ? gzipped(f) : f)));
+  const { blobs, share } = fits ? await fitted(chosen, limit) : { blobs: chosen, share: 1 };
   const size = sizeOf(blobs);
   const contents = await Promise.all(blobs.map((blob) => (size > limit ? "" : asBase64(blob))));
   // The content comes first, so that equal files make equal pieces whatever their names.
   const [first, ...others] = chosen.map(({ name }, k) => ({ content: contents[k], name, size }));
-  if (first) backend.send({ do: action, ...first, others }, `Sending ${first.name}`);
-}
-
-/** @param {Blob} blob */
-function gzipped(blob) {
-  return new Response(blob.stream().pipeThrough(new CompressionStream("gzip"))).blob();
+  if (first) backend.send({ do: action, ...first, others, share }, `Sending ${first.name}`);
 }
 
 /** @param {Blob} blob @returns {Promise<string>} */
