@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from geoapp.data.images import read_images as read_images
     from geoapp.data.tables import read_table as read_table
+    from geoapp.data.words import read_words as read_words
     from geoapp.errors import InputError as InputError
     from geoapp.lessons.autoencoder.lesson import AutoencoderLesson as AutoencoderLesson
     from geoapp.lessons.backprop.lesson import BackpropLesson as BackpropLesson
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from geoapp.lessons.descent.lesson import DescentLesson as DescentLesson
     from geoapp.lessons.digits.lesson import DigitLesson as DigitLesson
     from geoapp.lessons.lab.lesson import LabLesson as LabLesson
+    from geoapp.lessons.letters.lesson import LetterLesson as LetterLesson
     from geoapp.lessons.logic.lesson import LogicLesson as LogicLesson
     from geoapp.lessons.matrix.lesson import MatrixLesson as MatrixLesson
     from geoapp.lessons.mixed.lesson import MixedLesson as MixedLesson
@@ -50,12 +52,14 @@ _HOMES = {
     "InputError": "errors",
     "LabLesson": "lessons.lab.lesson",
     "Lesson": "model.lesson",
+    "LetterLesson": "lessons.letters.lesson",
     "LogicLesson": "lessons.logic.lesson",
     "MatrixLesson": "lessons.matrix.lesson",
     "MixedLesson": "lessons.mixed.lesson",
     "RowLesson": "lessons.rows.lesson",
     "read_images": "data.images",
     "read_table": "data.tables",
+    "read_words": "data.words",
 }
 
 __all__ = [*_HOMES, "cards", "pictures", "show"]  # noqa: PLE0604 (its keys are strings)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from itertools import combinations
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,13 +16,15 @@ from geoapp.data.sampling import sample
 MOST_POINTS = 500  # The work here grows with the square of their number.
 NEIGHBOURS = 3
 
+Found = TypeVar("Found")
 
-def remembered(measure: Callable[[Data], float]) -> Callable[[Data], float]:
+
+def remembered(measure: Callable[[Data], Found]) -> Callable[[Data], Found]:
     """Cache a measure for each set of data, without keeping a large table alive."""
-    known: WeakKeyDictionary[Data, float] = WeakKeyDictionary()
+    known: WeakKeyDictionary[Data, Found] = WeakKeyDictionary()
 
     @wraps(measure)
-    def recall(data: Data) -> float:
+    def recall(data: Data) -> Found:
         if data not in known:
             known[data] = measure(data)
         return known[data]

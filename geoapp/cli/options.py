@@ -47,7 +47,7 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
             "--data",
             type=FILE,
             multiple=True,
-            help="Your own data: a table for the lab, or images, which may come in several files.",
+            help="Your own data: a table, a list of words, or images in one or more files.",
         ),
         click.option("--sheet", default="", metavar="NAME", help="Its sheet, if it is a workbook."),
         click.option("--weights", type=FILE, help='Start from [{"W": [[...]], "b": [...]}, ...].'),

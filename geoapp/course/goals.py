@@ -82,8 +82,8 @@ class Goal:
         return f"{'Met' if self.is_met(value) else 'Not met'}: {self.describe(value)}."
 
 
-def _option_text(value: int | tuple[float, ...]) -> str:
-    if isinstance(value, int):
+def _option_text(value: int | str | tuple[float, ...]) -> str:
+    if isinstance(value, int | str):
         return str(value)
     return f"({', '.join(f'{number:g}' for number in value)})".replace("-", "−")
 
@@ -131,7 +131,12 @@ def read_goal(given: object, start: Lesson) -> Goal:
     return Goal(name, measure, low, high, options, wording, read_points(fields))
 
 
-def _read_option(name: str, fields: Mapping[str, Any], start: Lesson) -> int | tuple[float, ...]:
+def _read_option(name: str, fields: Mapping[str, Any], start: Lesson) -> Any:
+    if name == "letters":
+        with at(name):
+            letters = read_text(fields.get(name, ""))
+            start.measures["chance"].compute(start, letters)  # It refuses a letter that is unknown.
+        return letters
     if name == "layer":
         return read_whole(fields.get(name, 1), name, 1, len(start.layers))
     length = len(start.probe) if name == "input" else start.sizes[-1]

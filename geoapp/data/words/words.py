@@ -5,17 +5,29 @@ import zlib
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Self
 from weakref import WeakValueDictionary
 
 import numpy as np
 
 from geoapp.arrays import Array, frozen
+from geoapp.data.own import FileData, NamedFile
 from geoapp.data.points import Data
+from geoapp.data.words.reading import (
+    END,
+    MAX_ALPHABET,
+    MAX_BYTES,
+    MAX_LENGTH,
+    MAX_LETTERS,
+    plain,
+    words_in,
+)
 from geoapp.errors import InputError, quote
 from geoapp.nn.randomness import mix
+from geoapp.slices import Slices
 
-END = "•"  # The letter with index 0. It ends each word, and fills the places before its start.
+PAGE_LETTERS = 300_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +49,15 @@ class WordData(Data):
 
 
 @dataclass(frozen=True, eq=False)
-class Words:
+class Words(FileData):
     """Words in a fixed, shuffled order. The first are for training, and the rest for the test."""
+
+    prefix = "words1:"
+    formats = (
+        f"Plain text with one word on each line, in any alphabet of up to {MAX_ALPHABET} letters. "
+        "Capitals count as small letters."
+    )
+    most_bytes = MAX_BYTES
 
     words: tuple[str, ...]
     notes: tuple[str, ...] = ()
@@ -53,6 +72,38 @@ class Words:
         words = sorted(words)
         keys = mix(np.array([zlib.crc32(word.encode()) for word in words], np.uint64))
         return cls(tuple(words[k] for k in keys.argsort(kind="stable").tolist()), tuple(notes))
+
+    @classmethod
+    def reading(cls, files: Sequence[NamedFile]) -> Slices[Self]:
+        return cls.shuffled(*(yield from words_in(files)))
+
+    def to_bytes(self) -> bytes:
+        return "\n".join(self.words).encode()
+
+    @classmethod
+    def from_bytes(cls, content: bytes, notes: tuple[str, ...]) -> Self:
+        found = cls(tuple(content.decode().split("\n")), notes)
+        letters = found.alphabet[1:]
+        is_sound = all(found.words) and END not in letters and letters.isprintable()
+        is_small = found.longest <= MAX_LENGTH and sum(map(len, found.words)) <= MAX_LETTERS
+        if not (is_sound and is_small and len(letters) <= MAX_ALPHABET):
+            raise ValueError
+        return found
+
+    def for_page(self) -> Self:
+        if len(self.indices) <= PAGE_LETTERS:
+            return self
+        n = int(self.starts.searchsorted(PAGE_LETTERS)) - 1
+        note = (
+            f"This is a sample of {n:,} of the {len(self):,} words, as many as a page takes. "
+            "geoapp train --data takes them all."
+        )
+        return type(self)(self.words[:n], (*self.notes, note))
+
+    @property
+    def nbytes(self) -> int:
+        """About the bytes of the words as Python holds them, and of their examples."""
+        return 70 * len(self) + len(self.indices) * (len(self.alphabet) + 10)
 
     def __len__(self) -> int:
         return len(self.words)
@@ -85,9 +136,14 @@ class Words:
         """Where each word starts in `indices`, and where the last one ends."""
         return frozen(np.append(0, np.flatnonzero(self.indices == 0) + 1))
 
+    @cached_property
+    def one_hot(self) -> Array:
+        """A row for each of the `indices`, with 1 for its letter and 0 for the others."""
+        return frozen(np.eye(len(self.alphabet), dtype=np.int8)[self.indices])
+
     def encode(self, text: str) -> list[int]:
         """Return the indices of typed letters, or raise an InputError for one that is unknown."""
-        letters = unicodedata.normalize("NFC", text.lower())
+        letters = plain(text)
         if not set(letters) <= set(self.alphabet):  # The words may have their accents apart.
             apart = unicodedata.normalize("NFD", letters)
             letters = apart if set(apart) <= set(self.alphabet) else letters
@@ -122,7 +178,12 @@ class Words:
             X, here = np.zeros((len(word_starts), context), np.uint8), np.arange(len(word_starts))
             for back in range(1, context + 1):
                 X[:, -back] = self.indices[np.maximum(here - back, word_starts - 1)]
-            T, cut = np.eye(len(self.alphabet), dtype=np.int8)[self.indices], self.starts[n_words]
+            T, cut = self.one_hot, self.starts[n_words]
             found = WordData(X[:cut], T[:cut], Data(X[cut:], T[cut:]), self, n_words)
             self.made[context, n_words] = found
         return found
+
+
+def read_words(*paths: str | Path) -> Words:
+    """Return the words in text files that have one on each line."""
+    return Words.read(*map(Path, paths))

@@ -51,15 +51,8 @@ def _rows_and_reach(lesson: Lesson, view: View, z: Array) -> tuple[list[int], fl
     return rows, 1.5 ** math.ceil(math.log(max(1.1 * np.abs(z[rows]).max(), 5), 1.5))
 
 
-def move_sum(lesson: Lesson, view: View, drag: Drag) -> None:
-    """Bring one class's sum to the pointer, by its bias or else by the least change to its row."""
-    if not (has_softmax(lesson) and lesson.architecture.is_dense(len(lesson.layers) - 1)):
-        raise InputError(
-            "These sums do not come straight from a matrix, so they cannot be dragged."
-        )
-    k, z = drag.unit_of(lesson, len(lesson.layers)), _sums(lesson)
-    rows, reach = _rows_and_reach(lesson, view, z)
-    change = reach * np.clip((drag.point[0] - MIDDLE) / HALF, -1, 1) - z[k]
+def add_to_sum(lesson: Lesson, k: int, change: float, gesture: object) -> None:
+    """Move the probe's sum for class k, by its bias or else by the least change to its row."""
     network, a = lesson.network.copy(), lesson.trace().A[-2][0]
     W, b = network.layers[-1]
     if lesson.architecture.weighted[-1].biased:
@@ -67,7 +60,19 @@ def move_sum(lesson: Lesson, view: View, drag: Drag) -> None:
     elif a.any():
         W[k] += change * a / (a @ a)
     np.clip(network.theta, -MAX_WEIGHT, MAX_WEIGHT, out=network.theta)
-    lesson.change(drag.gesture, layers=network.layers)
+    lesson.change(gesture, layers=network.layers)
+
+
+def move_sum(lesson: Lesson, view: View, drag: Drag) -> None:
+    """Bring one class's sum to the pointer."""
+    if not (has_softmax(lesson) and lesson.architecture.is_dense(len(lesson.layers) - 1)):
+        raise InputError(
+            "These sums do not come straight from a matrix, so they cannot be dragged."
+        )
+    k, z = drag.unit_of(lesson, len(lesson.layers)), _sums(lesson)
+    rows, reach = _rows_and_reach(lesson, view, z)
+    change = reach * np.clip((drag.point[0] - MIDDLE) / HALF, -1, 1) - z[k]
+    add_to_sum(lesson, k, change, drag.gesture)
     if drag.gesture is not None:
         view.held_scale = (drag.gesture, rows), reach
 

@@ -1,0 +1,1 @@
+"""The letters lesson: a one-hot input picks a column."""
