@@ -82,6 +82,7 @@ class LetterLesson(Writer):
 
     order = 14
     default_epochs = 30
+    long_epochs = True
     guide = LetterGuide
     plane_kind = LetterPlane
     own_data: ClassVar = {"words": Words}
