@@ -50,9 +50,9 @@ def scale(lesson: LetterLesson, view: View) -> Drawn:
 
 @drawing(
     "network", "probe",
-    bars=Boxes(fill_color=palette.ACCENT, fill_alpha=0.45, line_color=None),
+    bars=Boxes(fill_color=palette.TWO, fill_alpha=0.55, line_color=None),
     tops=Dots(
-        size=7, fill_color=palette.CARD, line_color=palette.ACCENT, line_width=1.5, reach=12,
+        size=7, fill_color=palette.CARD, line_color=palette.TWO, line_width=1.5, reach=12,
         drag=move_bar, tip="{name}: {percent}%",
     ),
 )  # fmt: skip
@@ -67,23 +67,30 @@ def bars(lesson: LetterLesson, view: View) -> Drawn:
     }  # fmt: skip
 
 
-@drawing("data", "probe", shares=Segments(line_color=palette.INK, line_width=2))
+@drawing(
+    "data", "probe",
+    shares=Segments(line_color=palette.INK, line_width=2),
+    after=Labels(
+        text_color=palette.INK, text_font_size="14px", text_font_style="bold", text_align="right"
+    ),
+)  # fmt: skip
 def counted(lesson: LetterLesson, view: View) -> Drawn:
     (x, half), data = _places(lesson), lesson.data
     followers = data.T[(lesson.last_letters == data.X).all(axis=1)]
+    after: Drawn = {"after": {"x": [1], "y": [0.86], "text": [f"after “{lesson.last_text}”"]}}
     if not len(followers):
-        return {}
+        return after
     y = np.sqrt(followers.mean(axis=0))
-    return {"shares": {"x0": x - 1.2 * half, "x1": x + 1.2 * half, "y0": y, "y1": y}}
+    return after | {"shares": {"x0": x - 1.2 * half, "x1": x + 1.2 * half, "y0": y, "y1": y}}
 
 
 CHANCES = Picture(
     "chances",
-    "The next letter",
+    "Next letter",
     (scale, counted, resting(bars, BLINK)),
     lambda lesson, view: (LEFT, 1.005, -LINE * (lanes(lesson) + 0.15), 1.07),
     square=False,
-    legend=(Key("square", "accent", "the network: drag a ring"), Key("line", "ink", "counted")),
+    legend=(Key("square", "two", "the network: drag a ring"), Key("line", "ink", "counted")),
     describe=describe_chances,
     needs=has_softmax,
 )

@@ -32,6 +32,7 @@ from .lesson import LetterLesson, vowels_in
 
 REACHES = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 LEAST_REACH = 1.5
+INSIDE = 0.91  # Of the reach. A letter that is further out is drawn here, with an arrow.
 GRID = 64
 SMALLEST_NAMED = 0.012  # Of the plane: a smaller region has no room for its name.
 FRAMED = (*framing.FRAMING, "probe")
@@ -43,8 +44,12 @@ def points(lesson: LetterLesson) -> Array:
 
 
 def reach(lesson: LetterLesson, view: View) -> float:
-    """Return half the side of the plane, which grows in steps so that all the letters are in it."""
-    needed = max(1.08 * float(np.abs(points(lesson)).max()), LEAST_REACH)
+    """Return half the side of the plane, which grows in steps to hold nearly all the letters.
+
+    Training sends a letter such as q ever further out, and the rest would shrink to a heap.
+    """
+    distances = np.sort(np.abs(points(lesson)).max(axis=1))
+    needed = max(distances[-1 - len(distances) // 9] / INSIDE, LEAST_REACH)
     return framing.scale(lesson, view, lambda: shapes.round_up(needed, REACHES))
 
 
@@ -60,7 +65,8 @@ def pick_letter(lesson: LetterLesson, view: View, part: str) -> None:
 
 def move_letter(lesson: LetterLesson, view: View, drag: Drag) -> None:
     k, size, network = _letter(lesson, drag.part), reach(lesson, view), lesson.network.copy()
-    network.layers[0][0][:2, k] = drag.point.clip(-size / 1.081, size / 1.081)[: lesson.dimensions]
+    edge = 0.999 * INSIDE * size
+    network.layers[0][0][:2, k] = drag.point.clip(-edge, edge)[: lesson.dimensions]
     lesson.change(drag.gesture, layers=network.layers, probe=lesson.ending_in(k))
     framing.hold(view, drag.gesture, size)
 
@@ -94,7 +100,7 @@ def regions(lesson: LetterLesson, view: View) -> Drawn:
     if len(winners) > 1:
         second, first = np.sort(Z[:, winners], axis=1)[:, -2:].T
         lead, borders = np.tanh(first - second), shapes.boundary(grid, Z[:, winners])
-    levels = best % len(palette.CLASSES) * palette.SHADES + lead * 0.7 * palette.SHADES
+    levels = best % len(palette.CLASSES) * palette.SHADES + lead * 0.45 * palette.SHADES
     places = np.array([_roomy_place(grid, best == k) for k in named]).reshape(-1, 2)
     names = [lesson.class_names()[k] for k in named]
     units = [str(Part(len(lesson.layers), k)) for k in named.tolist()]
@@ -136,22 +142,30 @@ def selected_row(lesson: LetterLesson, view: View) -> Drawn:
 
 
 @drawing(
-    "network", "probe",
+    *FRAMED,
+    beyond=Areas(fill_color=palette.MUTED, line_color=None),
     letters=Dots(
-        size=21, fill_color=VARIES, fill_alpha=0.85, line_color=palette.MUTED, line_width=1,
-        tap=pick_letter, drag=move_letter, tip="{name} = ({x}, {y})",
+        size=19, fill_color=VARIES, fill_alpha=0.85, line_color=palette.MUTED, line_width=1,
+        tap=pick_letter, drag=move_letter, tip="{name} = ({first}, {second})",
     ),
-    names=Labels(text_color=VARIES, text_font_size="14px", text_font_style="bold"),
-    picked=Dots(size=30, fill_alpha=0, line_color=palette.ACCENT, line_width=3),
+    names=Labels(text_color=VARIES, text_font_size="13px", text_font_style="bold"),
+    picked=Dots(size=27, fill_alpha=0, line_color=palette.ACCENT, line_width=3),
 )  # fmt: skip
 def letters(lesson: LetterLesson, view: View) -> Drawn:
-    at, names, is_vowel = points(lesson), list(lesson.class_names()), vowels_in(lesson.alphabet)
+    names, is_vowel = list(lesson.class_names()), vowels_in(lesson.alphabet)
+    true, size = points(lesson), reach(lesson, view)
+    excess = np.abs(true).max(axis=1) / (INSIDE * size)
+    at = true / excess.clip(1)[:, None]
+    far = at[excess > 1]
     return {
+        "beyond": paths(shapes.arrows(far, far / INSIDE, size / 110)),
         "letters": dots(
             at,
             fill_color=[palette.ONE if each else palette.CARD for each in is_vowel],
             part=[str(k) for k in range(len(at))],
             name=names,
+            first=true[:, 0],
+            second=true[:, 1],
         ),
         "names": dots(
             at,

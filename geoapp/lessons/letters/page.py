@@ -9,7 +9,7 @@ from geoapp.plots.picture import Picture
 from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.plots.pictures.pixels import hovered_pixel
 from geoapp.plots.view import View
-from geoapp.shell.card import Card, Message, action, card_of
+from geoapp.shell.card import Message, action, card_of
 from geoapp.shell.cards import CODE, COMPARE, EDITOR, GRADIENTS, MATRICES, OWN_DATA, SEEDS
 from geoapp.shell.cards.softmax import SOFTMAX
 from geoapp.shell.cards.writer import WRITER
@@ -55,29 +55,24 @@ MAIN = Picture(
 
 @readout(SETTINGS, "exercise", "probe")
 def headings(lesson: LetterLesson, view: View) -> Frame:
-    before = f", after “{lesson.last_text[:-1]}”" * (lesson.context > 1)
-    title, hint = f"The network’s chances{before}", "Darker is likelier. Tap a column to pick it."
     if lesson.is_one_matrix:
         hint = "Each column is the softmax of a column of W. Tap a cell to edit its weight."
+    elif lesson.dimensions > 2:
+        hint = f"These are 2 of each letter’s {lesson.dimensions} numbers. Drag a letter."
     elif lesson.dimensions:
-        title = (
-            f"2 of each letter’s {lesson.dimensions} numbers"
-            if lesson.dimensions > 2
-            else "Each letter is a point"
-        )
-        hint = f"Drag a letter. Its region names the likeliest next one{before}. Vowels are gold."
+        hint = "Drag a letter: its region says what is likeliest next. Vowels are gold."
+    else:
+        hint = "Deeper is likelier. Tap a column to pick it."
+    if lesson.context > 1:
+        hint += f" Here it follows “{lesson.last_text[:-1]}”."
     chosen = {name: each.items() <= lesson.settings.items() for name, each in MODELS.items()}
     offered = view.live and not view.exercise
     return {
-        "title/plane": title,
+        "title/plane": "Embedding" if lesson.dimensions else "Its chances",
+        "aspect/plane": "embedding" if lesson.dimensions else "table",
         "hint/plane": hint * view.live,
         "tools/plane": render("./models", lesson=lesson, chosen=chosen) if offered else "",
     }
-
-
-@readout("probe", "data")
-def picked_letters(lesson: LetterLesson, view: View) -> Frame:
-    return {"title/chances": f"The next letter, after “{lesson.last_text}”"}
 
 
 @readout("hovered", "data", "network", "probe", rest=0.2)
@@ -89,7 +84,7 @@ def cell_captions(lesson: LetterLesson, view: View) -> Frame:
     if not cell:
         return {
             "caption/counts": "Each count’s share of its column. • ends a word.",
-            "caption/product": "Below it, the chances that result. • ends a word.",
+            "caption/product": "The rows of W then give the chances. • ends a word.",
         }
     _, row, column = cell
     caption = (
@@ -107,10 +102,7 @@ def use_model(page: Page, message: Message) -> None:
     page.lesson.change(**MODELS[name])
 
 
-NEXT_LETTER = Card(
-    "chances", "Next letter", picture=CHANCES, readouts=(picked_letters,), needs=CHANCES.needs
-)
-TABS = Tabs(NEXT_LETTER, SOFTMAX, MATRICES, spare=Tabs(GRADIENTS, SEEDS, COMPARE, CODE))
+TABS = Tabs(card_of(CHANCES), SOFTMAX, MATRICES, spare=Tabs(GRADIENTS, SEEDS, COMPARE, CODE))
 LOSS = loss_curve(
     "Loss, in nats a letter",
     Key("line", "ink", "training"),

@@ -12,7 +12,7 @@ from geoapp.arrays import Array
 from geoapp.model.editing.parts import Part
 from geoapp.plots import palette
 from geoapp.plots.gestures import select
-from geoapp.plots.marks import BLINK, VARIES, Drawing, Drawn, Extent, Labels, drawing, resting
+from geoapp.plots.marks import BLINK, VARIES, Drawing, Drawn, Extent, Labels, Pixels, drawing, resting
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures import pixels
 from geoapp.plots.pictures.pixels import Pixel, Tiles
@@ -24,6 +24,7 @@ from . import counts
 from .lesson import LetterLesson
 
 SQUARE = Tiles(np.array([[0.0, 1.0]]))
+SHADES = palette.ramp(*(palette.TWO + alpha for alpha in ("00", "00", "0c", "c0", "ff")))
 IN_A_LANE = 36  # More labels than this take turns in several lanes.
 LANE = 0.045
 THICKEST = 0.17  # Of a matrix that stands beside the table.
@@ -73,12 +74,12 @@ def margins(size: int) -> Drawing:
     @drawing(
         "probe", "data",
         heads=Labels(text_color=VARIES, text_font_size=f"{size}px"),
-        column=pixels.outline(line_color=palette.ACCENT),
+        column=pixels.outline(line_width=1.5),
     )  # fmt: skip
     def draw(lesson: LetterLesson, view: View) -> Drawn:
         n, picked = len(lesson.alphabet), int(lesson.last_letters[-1])
         along, out = (np.arange(n) + 0.5) / n, LANE * (0.6 + np.arange(n) % lanes(lesson))
-        colours = [palette.ACCENT if k == picked else palette.MUTED for k in range(2 * n)]
+        colours = [palette.INK if k == picked else palette.MUTED for k in range(2 * n)]
         return {
             "heads": {
                 "x": np.append(along, -out), "y": np.append(1 + out, 1 - along),
@@ -91,7 +92,7 @@ def margins(size: int) -> Drawing:
     return draw
 
 
-@drawing("network", "probe", chances=pixels.inked(tap=pick_weight, hover=True))
+@drawing("network", "probe", chances=Pixels(cmap=SHADES, tap=pick_weight, hover=True))
 def predicted(lesson: LetterLesson, view: View) -> Drawn:
     return {"chances": cells(lesson.table_of(lesson.network))}
 
@@ -119,7 +120,7 @@ def side_names(lesson: LetterLesson, view: View) -> Drawn:
     }
 
 
-@drawing("data", counted=pixels.inked(tap=pick_column, hover=True))
+@drawing("data", counted=Pixels(cmap=SHADES, tap=pick_column, hover=True))
 def counted(lesson: LetterLesson, view: View) -> Drawn:
     return {"counted": cells(counts.shares(counts.pair_counts(lesson.data)))}
 
