@@ -35,6 +35,7 @@ LEAST_REACH = 1.5
 INSIDE = 0.91  # Of the reach. A letter that is further out is drawn here, with an arrow.
 GRID = 64
 SMALLEST_NAMED = 0.012  # Of the plane: a smaller region has no room for its name.
+NAME = np.array([0.17, 0.09])  # The room that a name needs to each side, as shares of the reach.
 FRAMED = (*framing.FRAMING, "probe")
 
 
@@ -51,6 +52,11 @@ def reach(lesson: LetterLesson, view: View) -> float:
     distances = np.sort(np.abs(points(lesson)).max(axis=1))
     needed = max(distances[-1 - len(distances) // 9] / INSIDE, LEAST_REACH)
     return framing.scale(lesson, view, lambda: shapes.round_up(needed, REACHES))
+
+
+def in_view(true: Array, size: float) -> Array:
+    """Return the points, with any that are too far out drawn in towards the origin."""
+    return np.asarray(true / (np.abs(true).max(axis=1, keepdims=True) / (INSIDE * size)).clip(1))
 
 
 def _letter(lesson: LetterLesson, part: str) -> int:
@@ -85,8 +91,8 @@ def sums_at(lesson: LetterLesson, places: Array) -> Array:
     tints=Images(cmap=palette.CLASS_REGIONS),
     axes=Segments(line_color=palette.NEUTRAL, line_alpha=0.35, line_width=1),
     borders=Paths(line_color=palette.MUTED, line_width=1.2, line_join="round"),
-    regions=Labels(text_color=VARIES, text_font_size="16px", text_font_style="bold"),
-    rows=Dots(drawn=False, size=40, tap=select, tip="Here “{name}” has the largest sum."),
+    regions=Labels(text_color=palette.MUTED, text_font_size="14px", text_font_style="bold"),
+    rows=Dots(drawn=False, size=24, tap=select, tip="Here “{name}” has the largest sum."),
 )  # fmt: skip
 def regions(lesson: LetterLesson, view: View) -> Drawn:
     """Draw where each letter is the likeliest to come next. The surer that is, the deeper."""
@@ -101,7 +107,9 @@ def regions(lesson: LetterLesson, view: View) -> Drawn:
         second, first = np.sort(Z[:, winners], axis=1)[:, -2:].T
         lead, borders = np.tanh(first - second), shapes.boundary(grid, Z[:, winners])
     levels = best % len(palette.CLASSES) * palette.SHADES + lead * 0.45 * palette.SHADES
-    places = np.array([_roomy_place(grid, best == k) for k in named]).reshape(-1, 2)
+    is_clear = _is_clear(grid, in_view(points(lesson), size))
+    places = np.array([_name_place(grid.points[best == k], is_clear[best == k]) for k in named])
+    places = places.reshape(-1, 2)
     names = [lesson.class_names()[k] for k in named]
     units = [str(Part(len(lesson.layers), k)) for k in named.tolist()]
     return {
@@ -114,20 +122,23 @@ def regions(lesson: LetterLesson, view: View) -> Drawn:
         "regions": dots(
             places,
             text=[f"next {name}" if k else "the end" for k, name in zip(named, names, strict=True)],
-            text_color=[palette.CLASSES[k % len(palette.CLASSES)] for k in named],
         ),
         "rows": dots(places, name=names, part=units),
     }  # fmt: skip
 
 
-def _roomy_place(grid: Grid, inside: Array) -> Array:
-    """Return a place for a region's name: towards its outer part, where the letters are few."""
-    own = grid.points[inside]
-    weights = (own**2).sum(axis=1) ** 2 + 1e-9
-    middle = weights @ own / weights.sum()
-    nearest = own[((own - middle) ** 2).sum(axis=1).argmin()]  # A region may be bent or in pieces.
-    place = middle if np.abs(nearest - middle).max() < grid.span / GRID else nearest
-    return np.asarray(place.clip(0.86 * grid.low, 0.86 * grid.high))
+def _is_clear(grid: Grid, letters: Array) -> Array:
+    """Mark the grid's points at which a region's name would cover no letter, and be whole."""
+    ticks = grid.points[:GRID, 0]
+    across, up = (np.abs(ticks[:, None] - letters[:, k]) < NAME[k] * grid.high for k in (0, 1))
+    is_whole = (np.abs(grid.points) < (1 - NAME) * grid.high).all(axis=1)
+    return np.asarray(is_whole & ~(up @ across.T).ravel())
+
+
+def _name_place(own: Array, is_clear: Array) -> Array:
+    """Return the clear point of a region that is nearest to its middle."""
+    distances = np.hypot(*(own - own.mean(axis=0)).T)
+    return np.asarray(own[np.lexsort((distances, ~is_clear))[0]])
 
 
 @drawing(*FRAMED, "selection", row=Areas(fill_color=VARIES, line_color=palette.CARD))
@@ -154,9 +165,8 @@ def selected_row(lesson: LetterLesson, view: View) -> Drawn:
 def letters(lesson: LetterLesson, view: View) -> Drawn:
     names, is_vowel = list(lesson.class_names()), vowels_in(lesson.alphabet)
     true, size = points(lesson), reach(lesson, view)
-    excess = np.abs(true).max(axis=1) / (INSIDE * size)
-    at = true / excess.clip(1)[:, None]
-    far = at[excess > 1]
+    at = in_view(true, size)
+    far = at[(at != true).any(axis=1)]
     return {
         "beyond": paths(shapes.arrows(far, far / INSIDE, size / 110)),
         "letters": dots(

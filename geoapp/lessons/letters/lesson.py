@@ -10,7 +10,7 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.data.points import Data
-from geoapp.data.words import NAMES_FILE, WordData, Words, census_names
+from geoapp.data.words import END, NAMES_FILE, WordData, Words, census_names
 from geoapp.errors import InputError
 from geoapp.model.criterion import Bound, Criterion
 from geoapp.model.editing.notation import Notation, hidden_names, numbered
@@ -55,7 +55,8 @@ def vowels_together(lesson: "LetterLesson") -> float:
 
 def chance(lesson: "LetterLesson", letters: str) -> float:
     """Return the chance of the last of these letters, in a word that begins with the others."""
-    *before, last = lesson.data.words.encode(letters) or [0]
+    start = letters.removesuffix(END)
+    *before, last = lesson.data.words.encode(start) + [0] * (start != letters or not start)
     return float(np.exp(log_softmax(lesson.next_sums(np.array([before], np.uint8))))[0, last])
 
 
@@ -83,6 +84,7 @@ class LetterLesson(Writer):
     order = 14
     default_epochs = 30
     long_epochs = True
+    exercises = ("spell-a-name", "fewest-weights-for-names")
     guide = LetterGuide
     plane_kind = LetterPlane
     own_data: ClassVar = {"words": Words}
@@ -93,7 +95,9 @@ class LetterLesson(Writer):
         **{name: HELD_BACK_MEASURES[name] for name in ("test_loss", "gap")},
         "weights": Measure("Weights", lambda lesson: lesson.architecture.n_weights, "count"),
         "floor": Measure("The floor", lambda lesson: counts.floor(lesson.data), "loss"),
-        "chance": Measure("The chance that ends “{letters}”", chance, "share", ("letters",)),
+        "chance": Measure(
+            "The chance of the last letter of “{letters}”", chance, "share", ("letters",)
+        ),
         "vowels_together": Measure("Vowels whose nearest letter is one", vowels_together, "share"),
     }
     sweeps: ClassVar[Mapping[str, str]] = {"dimensions": "1; 2; 4; 8", "context": "1; 2; 3"}

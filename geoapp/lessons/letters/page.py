@@ -60,7 +60,7 @@ def headings(lesson: LetterLesson, view: View) -> Frame:
     elif lesson.dimensions > 2:
         hint = f"These are 2 of each letter’s {lesson.dimensions} numbers. Drag a letter."
     elif lesson.dimensions:
-        hint = "Drag a letter: its region says what is likeliest next. Vowels are gold."
+        hint = "Drag a letter into another region. Vowels are gold."
     else:
         hint = "Deeper is likelier. Tap a column to pick it."
     if lesson.context > 1:

@@ -12,7 +12,17 @@ from geoapp.arrays import Array
 from geoapp.model.editing.parts import Part
 from geoapp.plots import palette
 from geoapp.plots.gestures import select
-from geoapp.plots.marks import BLINK, VARIES, Drawing, Drawn, Extent, Labels, Pixels, drawing, resting
+from geoapp.plots.marks import (
+    BLINK,
+    VARIES,
+    Drawing,
+    Drawn,
+    Extent,
+    Labels,
+    Pixels,
+    drawing,
+    resting,
+)
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures import pixels
 from geoapp.plots.pictures.pixels import Pixel, Tiles
