@@ -1,0 +1,59 @@
+"""The page of Letters, used as a student uses it."""
+
+from playwright.sync_api import expect
+from pytest import approx
+
+from tests.support.gestures import enter, open_menu, place, rows, saved, selected, settled, step
+from tests.support.tour_readings import move
+
+LAPTOP = {"width": 1280, "height": 720}
+
+
+def percents(tab):
+    return {row["name"]: row["percent"] for row in rows(tab, "chances", "tops")}
+
+
+def test_a_cell_is_a_weight_a_letter_is_a_point_and_the_words_follow(visit):
+    tab = visit("letters", viewport=LAPTOP)
+    words = tab.shown("written").locator("bdi")
+    tab.page.mouse.click(*tab.at("plane", 17.5 / 27, 1 - 21.5 / 27))
+    expect(selected(tab)).to_have_text("Weight q → next u")
+    enter(tab, "q → next u", 20)
+    assert percents(tab)["u"] == approx(100)
+    enter(tab, "Begin with", "JaQ")
+    assert {word[:4] for word in words.all_inner_texts()} == {"jaqu"}
+    expect(tab.shown("choices").get_by_role("button").nth(3)).to_contain_text("u 100")
+    tab.shown("choices").get_by_role("button").nth(1).click()
+    assert rows(tab, "chances", "after")[0]["text"] == "after “j”"
+
+    before = words.all_inner_texts()
+    tab.button("Write more").click()
+    expect(words).not_to_have_text(before)
+    enter(tab, "Begin with", "j<")
+    expect(tab.page.get_by_text("No word in the list has “<” in it.")).to_be_visible()
+    enter(tab, "Begin with", "")
+
+    tab.button("A plane").click()
+    step(tab, 2)
+    tab.page.mouse.click(*tab.at("plane", *place(tab, "plane", "letters", "17")))
+    after_q = percents(tab)
+    move(tab, "plane", "letters", (1.2, 1.2), part="17")
+    assert percents(tab) != approx(after_q, abs=1)
+    assert saved(tab).layers[0].E[:, 17] == approx((1.2, 1.2), abs=0.02)
+    tab.button("Undo").click()
+    assert percents(tab) == approx(after_q)
+
+
+def test_a_users_list_is_learned_as_text_and_survives_a_reload(visit):
+    tab = visit("letters?train_fraction=1&learning_rate=1&speed=max", viewport=LAPTOP)
+    enter(tab, "Begin with", "z")
+    open_menu(tab, "Your words")
+    file = {"name": "a.txt", "mimeType": "text/plain", "buffer": "<I>\r\nЯд\r\n".encode("utf-16")}
+    tab.page.locator("input[name=own_file]").set_input_files(file)
+    expect(tab.page.get_by_label("Begin with")).to_have_value("")
+    settled(tab).train_past(20)
+    for _ in range(2):
+        assert set(tab.shown("written").locator("bdi").all_inner_texts()) == {"<i>", "яд"}
+        expect(tab.shown("written").locator("small:visible")).to_have_count(12)
+        tab.page.reload()
+        expect(tab.ready().shown("epoch")).not_to_have_text("0")
