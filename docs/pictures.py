@@ -42,7 +42,8 @@ def main():
             tab = opened(browser, server, slug, settings, epochs, device_scale_factor=2)
             tab.page.locator(".axis").evaluate_all("(all) => all.forEach((name) => name.remove())")
             image = Image.open(io.BytesIO(tab.picture(name).screenshot())).convert("RGB")
-            left, top, right, bottom = (2 * (side + 1) * (name != "network") for side in AXES)
+            has_axes = name != "network" and slug != "letters"
+            left, top, right, bottom = (2 * (side + 1) * has_axes for side in AXES)
             left += 24 * (slug == "curves")  # A picture that is not square has a wider axis.
             image = image.crop((left, top, image.width - right, image.height - bottom))
             square = ImageOps.pad(image, (480, 480), color=image.getpixel((0, 0)))
