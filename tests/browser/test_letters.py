@@ -9,6 +9,16 @@ from tests.support.tour_readings import move
 LAPTOP = {"width": 1280, "height": 720}
 
 
+def beginning(tab):
+    return tab.page.get_by_placeholder("Begin with")
+
+
+def begin(tab, text):
+    beginning(tab).fill(text)
+    beginning(tab).press("Enter")
+    settled(tab)
+
+
 def percents(tab):
     return {row["name"]: row["percent"] for row in rows(tab, "chances", "tops")}
 
@@ -20,7 +30,7 @@ def test_a_cell_is_a_weight_a_letter_is_a_point_and_the_words_follow(visit):
     expect(selected(tab)).to_have_text("Weight q → next u")
     enter(tab, "q → next u", 20)
     assert percents(tab)["u"] == approx(100)
-    enter(tab, "Begin with", "JaQ")
+    begin(tab, "JaQ")
     assert {word[:4] for word in words.all_inner_texts()} == {"jaqu"}
     expect(tab.shown("choices").get_by_role("button").nth(3)).to_contain_text("u 100")
     tab.shown("choices").get_by_role("button").nth(1).click()
@@ -29,9 +39,9 @@ def test_a_cell_is_a_weight_a_letter_is_a_point_and_the_words_follow(visit):
     before = words.all_inner_texts()
     tab.button("Write more").click()
     expect(words).not_to_have_text(before)
-    enter(tab, "Begin with", "j<")
+    begin(tab, "j<")
     expect(tab.page.get_by_text("No word in the list has “<” in it.")).to_be_visible()
-    enter(tab, "Begin with", "")
+    begin(tab, "")
 
     tab.button("A plane").click()
     step(tab, 2)
@@ -46,11 +56,11 @@ def test_a_cell_is_a_weight_a_letter_is_a_point_and_the_words_follow(visit):
 
 def test_a_users_list_is_learned_as_text_and_survives_a_reload(visit):
     tab = visit("letters?train_fraction=1&learning_rate=1&speed=max", viewport=LAPTOP)
-    enter(tab, "Begin with", "z")
+    begin(tab, "z")
     open_menu(tab, "Your words")
     file = {"name": "a.txt", "mimeType": "text/plain", "buffer": "<I>\r\nЯд\r\n".encode("utf-16")}
     tab.page.locator("input[name=own_file]").set_input_files(file)
-    expect(tab.page.get_by_label("Begin with")).to_have_value("")
+    expect(beginning(tab)).to_have_value("")
     settled(tab).train_past(20)
     for _ in range(2):
         assert set(tab.shown("written").locator("bdi").all_inner_texts()) == {"<i>", "яд"}

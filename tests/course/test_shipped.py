@@ -84,6 +84,10 @@ SOLUTIONS = {
     "fewest-templates": train(20, hidden=6, learning_rate=0.05),
     "shortest-code": train(10, code=14),
     "beat-the-floor": train(10, activation="relu"),
+    "spell-a-name": lambda lesson: type_in(
+        lesson, {"1:13:0": 5, "1:9:13": 5, "1:1:9": 5, "1:0:1": 5}
+    ),
+    "fewest-weights-for-names": train(30, dimensions=4, hidden=16),
     "close-the-loop": train(600, hidden=3),
     "and-by-hand": lambda lesson: type_in(lesson, {"1:0:0": 6, "1:0:1": 6, "1:0": -9}),
     "xor-needs-a-layer": train(2000, hidden=2),
@@ -130,7 +134,7 @@ def test_a_hand_that_slips_by_some_pixels_still_passes(course, name):
 @pytest.mark.parametrize("factor", [0, 1e-6, 100])
 def test_zeroing_or_scaling_the_weights_is_no_answer(course, name, factor):
     lesson = course[name].begin()
-    lesson.layers = [(factor * W, factor * b) for W, b in lesson.layers]
+    lesson.layers = [[factor * array for array in layer] for layer in lesson.layers]
     assert not passes(course[name], lesson)
 
 
@@ -141,7 +145,9 @@ def test_erasing_columns_is_no_way_to_drop_the_rank(course, kept):
     assert not passes(course["drop-the-rank"], lesson)
 
 
-@pytest.mark.parametrize("name", sorted(SOLUTIONS.keys() - {"and-by-hand", "fold-a-zigzag"}))
+@pytest.mark.parametrize(
+    "name", sorted(SOLUTIONS.keys() - {"and-by-hand", "fold-a-zigzag", "spell-a-name"})
+)
 def test_pressing_train_is_not_enough(course, name):
     lesson = course[name].begin()
     is_slow = lesson.slug == "logic" or name in ("regularise", "tune-on-validation")

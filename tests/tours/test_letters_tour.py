@@ -30,7 +30,7 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
     tab = on_step(
         visit("letters?exercise=letters-tour", viewport={"width": 1280, "height": 720}), 1
     )
-    predict(tab, "One column")
+    predict(tab, "27 of them")
     assert place(tab, "plane", "column")[0] == approx(17.5 / 27)
 
     expect_goals(next_step(tab), met=False)
@@ -49,6 +49,8 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
     assert len(set(written(next_step(tab)))) > 9
     predict(tab, "The same few stubs")
     assert len(set(written(tab))) <= 5
+    tab.page.get_by_role("slider", name="Temperature").fill("2")
+    assert len(set(written(tab))) > 9
 
     assert not vowels_are_neighbours(next_step(tab))
     predict(tab, "Together")

@@ -56,7 +56,7 @@ MAIN = Picture(
 @readout(SETTINGS, "exercise", "probe")
 def headings(lesson: LetterLesson, view: View) -> Frame:
     if lesson.is_one_matrix:
-        hint = "Each column is the softmax of a column of W. Tap a cell to edit its weight."
+        hint = "The softmax of each column of W. Tap a cell for its weight."
     elif lesson.dimensions > 2:
         hint = f"These are 2 of each letter’s {lesson.dimensions} numbers. Drag a letter."
     elif lesson.dimensions:
@@ -127,5 +127,6 @@ LAYOUT = Layout(
     menus={
         "Your words": OWN_DATA,
         "Training": ("optimizer", "learning_rate", "batch_size", "seed", "stop_epoch"),
+        "Writing": ("beginning", "temperature"),
     },
 )
