@@ -27,6 +27,8 @@ def loaded(script):
 
 def assert_same_outputs(write, lesson):
     points = np.random.default_rng(0).uniform(-3, 3, (20, len(lesson.probe)))
+    if lesson.data.X.dtype.kind != "f":  # The inputs are letters' indices.
+        points = lesson.data.X[:20]
     outputs = loaded(write(lesson))["predict"](points.tolist()).tolist()
     rounding = 1e-12 if lesson.architecture.dtype is np.float64 else 1e-4  # A script has float64.
     np.testing.assert_allclose(outputs, lesson.network(lesson.encode(points)), atol=rounding)
@@ -55,6 +57,10 @@ def test_the_script_gives_the_outputs_of_each_lesson(write, slug):
 )
 def test_the_script_gives_the_outputs_of_any_lab(write, settings):
     assert_same_outputs(write, trained(LabLesson(**settings), 2))
+
+
+def test_the_script_looks_letters_up_in_their_embedding(write):
+    assert_same_outputs(write, LESSONS["letters"](context=3, dimensions=2, hidden=4))
 
 
 def test_a_new_activation_needs_no_entry_for_export(write, monkeypatch):

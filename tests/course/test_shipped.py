@@ -134,7 +134,7 @@ def test_a_hand_that_slips_by_some_pixels_still_passes(course, name):
 @pytest.mark.parametrize("factor", [0, 1e-6, 100])
 def test_zeroing_or_scaling_the_weights_is_no_answer(course, name, factor):
     lesson = course[name].begin()
-    lesson.layers = [[factor * array for array in layer] for layer in lesson.layers]
+    lesson.layers = [tuple(factor * array for array in layer) for layer in lesson.layers]
     assert not passes(course[name], lesson)
 
 

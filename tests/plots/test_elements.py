@@ -20,6 +20,7 @@ CHANGES = {
     "rows": {"dataset": "blob", "hidden": 3},
     "mixed": {"dataset": "spirals", "hidden": 1},
     "logic": {"hidden": (5, 2)},
+    "letters": {"train_fraction": 0.5},
     "lab": {"dataset": "blobs", "hidden": (14, 3, 3, 2)},
 }
 NEEDS = {
@@ -27,6 +28,7 @@ NEEDS = {
     "cube": {"expression": "A ^ B ^ C"},
     "folds": {"hidden": (3, 3)},
     "overlaps": {"dataset": "features"},
+    "product": {"dimensions": 2},
     "results": {"dataset": "reg-plane"},
 }
 

@@ -42,7 +42,8 @@ def test_every_shipped_prediction_ends_as_its_file_says_after_any_drag(slug, clo
     for k, step in enumerate(exercise.steps):
         if step.prediction:
             visitor.do("go", value=k + 1)
-            lesson.change(layers=[(0.3 - W, b) for W, b in lesson.layers], probe=lesson.probe / 2)
+            dragged = [(0.3 - W, *rest) for W, *rest in lesson.layers]
+            lesson.change(layers=dragged, probe=lesson.probe / 2)
             visitor.do("predict", value=step.prediction.correct)
             watch(visitor, clock)
             assert Tour(exercise).untouched(k).after(step.prediction.setup).is_in(lesson), k + 1
