@@ -75,8 +75,8 @@ def backward_pass(lesson: Lesson, k: int) -> Passes:
     gradient, deltas = architecture.split(found.by_theta), [delta[0] for delta in found.deltas]
     _scale_columns(gradient, gates)
     slopes = [
-        activation.slope(z, a) * np.ones_like(z)
-        for activation, z, a in zip(architecture.activations, Z, A[1:], strict=True)
+        activation.slope(z, activation.apply(z)) * np.ones_like(z)  # A may have been pooled.
+        for activation, z in zip(architecture.activations, Z, strict=True)
     ]
     terms = loss.terms(Z[-1], A[-1], T[0], architecture.output)
     A = [a * gate for a, gate in zip(A, gates, strict=True)]

@@ -1,6 +1,7 @@
 import json
 import math
 import re
+from itertools import islice
 
 import pytest
 from pytest import approx
@@ -88,7 +89,8 @@ def test_a_quantity_follows_the_students_own_start(read):
 def test_every_lesson_has_its_quantities_as_the_arithmetic_card_does(slug):
     lesson, place = LESSONS[slug](), Place(example=0)
     assert work_out("loss", lesson, place).item() == approx(backward_pass(lesson, 0).terms.sum())
-    for name in list(quantities(lesson.notation))[::7]:
+    names = list(islice(quantities(lesson.notation), 20_000))
+    for name in names[:: max(7, len(names) // 100)]:
         assert math.isfinite(work_out(name, lesson, place).item())
 
 

@@ -55,7 +55,9 @@ def numbers(lesson: Lesson, view: View) -> Frame:
     Z, A = lesson.trace()
     frame: Frame = {"probe": lesson.probe, "a0": A[0]}
     for k, weights in enumerate(lesson.layers, start=1):
-        frame |= {f"z{k}": Z[k - 1], f"a{k}": A[k]}
+        frame[f"a{k}"] = A[k]
+        if Z[k - 1].shape == A[k].shape:  # Sums that are pooled are many, and belong to no unit.
+            frame[f"z{k}"] = Z[k - 1]
         if not view.live or k in shown_layers(lesson, view):
             frame |= {f"{name}{k}": array for name, array in weights._asdict().items()}
             if view.live and lesson.notation.is_dense(k) and weights.W.size > WHOLE:
