@@ -52,17 +52,21 @@ HANDLES = {
     "columns": ("space", "probe"),
     "curves": ("plane", "grips"),
     "descent": ("plane", "here"),
+    "digits": ("pad", "invitation"),
 }
+# The weights that are tapped, in a lesson that draws them as images.
+PIXELS = {"digits": ("plane", "rows")}
 
 # A frame counts when Bokeh has repainted a picture, and training has moved on.
 COUNT_FRAMES = """(seconds) => new Promise((resolve) => {
-  const { figure } = window.boxes.network;
+  const { figure } = window.box;
   const epoch = () => figure.store.values.epoch;
   let [frames, isNew] = [0, false];
-  figure.store.watch((frame) => (isNew ||= "epoch" in frame));
+  const moves = (key) => key === "epoch" || key.endsWith("/image");  // An epoch may be long.
+  figure.store.watch((frame) => (isNew ||= Object.keys(frame).some(moves)));
   const count = () => isNew && (frames++, (isNew = false));
   const [first, began] = [epoch(), performance.now()];
-  for (const box of window.boxes.network.getRootNode().querySelectorAll("[data-painted]")) {
+  for (const box of window.box.getRootNode().querySelectorAll("[data-painted]")) {
     box.figure.view.repainted.connect(() => count());
   }
   setTimeout(() => {
@@ -78,7 +82,7 @@ COUNT_PLAYGROUND = """(seconds) => new Promise((resolve) => {
 })"""
 # From the pointer's next event of this type to the paint that shows a new value for this key.
 TIME_ANSWER = """([type, key]) => {
-  const { store } = window.boxes.network.figure;
+  const { store } = window.box.figure;
   window.answered = new Promise((resolve) => window.addEventListener(type, ({ timeStamp }) => {
     const painted = () => resolve(performance.now() - timeStamp);
     store.on(key, () => requestAnimationFrame(() => setTimeout(painted)));
@@ -94,7 +98,7 @@ class Rates(NamedTuple):
 
 
 def start_training(tab):
-    tab.picture("network").evaluate("(box) => { window.boxes = { network: box }; }")
+    tab.page.locator("[data-painted]").first.evaluate("(box) => { window.box = box; }")
     tab.button("Train").click()
     tab.page.evaluate(COUNT_FRAMES, 0.5)
 
@@ -113,8 +117,27 @@ def answer_time(tab, event, key, act):
     )
 
 
-def tap_time(tab):
-    """Two units in turn, or in a network that has only one, that and its edge."""
+def tap_time(tab, slug):
+    places = pixel_places(tab, *PIXELS[slug]) if slug in PIXELS else unit_places(tab)
+    if not places:
+        return None
+    return median(
+        answer_time(tab, "pointerup", "editor", lambda p=place: tab.page.mouse.click(*p))
+        for place in places * 5
+    )
+
+
+def pixel_places(tab, picture, mark):
+    """The middles of two images of weights."""
+    tiles = tab.drawn(picture, mark)
+    x, y, side = tiles["x"], tiles["y"], tiles["dw"][0]
+    return [tab.at(picture, x[k] + side / 2, y[k] + side / 2) for k in (0, 1)]
+
+
+def unit_places(tab):
+    """Two units of the diagram, or in a network that has only one, that and its edge."""
+    if not tab.picture("network").is_visible():
+        return []
     units = tab.picture("network").evaluate(
         """(box) => {
           const [c, e] = ["neurons", "edges"].map((mark) => box.figure.rows(mark).columns);
@@ -123,11 +146,7 @@ def tap_time(tab):
           return [unit(0), c.left.length > 1 ? unit(1) : edge];
         }"""
     )
-    places = [tab.at("network", *unit) for unit in units] * 5
-    return median(
-        answer_time(tab, "pointerup", "editor", lambda p=place: tab.page.mouse.click(*p))
-        for place in places
-    )
+    return [tab.at("network", *unit) for unit in units]
 
 
 def drag_time(tab, slug):
@@ -167,7 +186,8 @@ def measure_page(playwright, url, seconds, table):
         start_training(tab)
         rates = window.alone(COUNT_FRAMES, seconds)
         tab = Tab(window.page)
-        return usable, *rates, tap_time(tab), drag_time(tab, urlsplit(url).path.strip("/"))
+        slug = urlsplit(url).path.strip("/")
+        return usable, *rates, tap_time(tab, slug), drag_time(tab, slug)
 
 
 def cell(now, before=None, digits=0):

@@ -14,18 +14,17 @@ from geoapp.plots.pictures.weight_tiles import Sheet, weight_tiles
 from geoapp.plots.view import View
 from geoapp.plots.wording import number
 
-from .rows import fitted, image_shape, shown
+from .rows import fitted, image_shape
 
 TILES = Tiles.grid(3, across=3, gap=(0.24, 0))
 READS = ("network", "probe", "selection", "exercise")
 
 
 def chosen_unit(lesson: Lesson) -> Part:
-    """Return the selected unit, or else the one on show whose sum is the largest."""
+    """Return the selected unit, or else the first hidden one, or else the likeliest class."""
     if (part := lesson.selection) and part.layer:
         return Part(part.layer, part.unit)
-    layer, rows = shown(lesson)
-    return Part(layer, rows[int(lesson.trace().Z[layer - 1][0, rows].argmax())])
+    return Part(1, 0 if len(lesson.layers) > 1 else int(lesson.trace().Z[0].argmax()))
 
 
 def terms(lesson: Lesson) -> tuple[Array, Array, float]:
@@ -84,7 +83,7 @@ def describe_products(lesson: Lesson, view: View) -> str:
 PRODUCTS = Picture(
     "products",
     "One unit: input × row, added up",
-    (resting(multiplied), *weight_tiles("row", _row, *READS, rest=0.11)),
+    (resting(multiplied), *weight_tiles("row", _row, *READS, rest=0)),
     lambda lesson, view: TILES.extent(0.03, below=0.55),
     square=False,
     describe=describe_products,

@@ -135,7 +135,7 @@ def table(lesson: Lesson, view: View) -> Drawn:
     edges = np.interp(np.append(0, p.cumsum()), (0, 1), SHARES)
     top, bottom = y[0] + pitch / 2, y[-1] - pitch / 2
     return {
-        "right": _bars(np.zeros(len(lit)), np.ones(len(lit)), y[lit], pitch),
+        "right": _bars(np.array(0.005), np.array(0.995), y[lit], pitch),
         "rules": {
             "x0": [0, 0, MIDDLE], "x1": [1, 1, MIDDLE],
             "y0": [top, bottom, top], "y1": [top, bottom, bottom],
