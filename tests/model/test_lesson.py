@@ -55,10 +55,12 @@ def test_the_learning_rate_and_the_speed_keep_the_weights(kind):
 
 @every_lesson
 def test_an_edit_changes_one_weight_and_the_loss_follows_at_once(kind):
-    lesson = trained(kind(), 3)
-    theta, loss = lesson.network.theta, lesson.scores["loss"]
-    lesson.edit(f"1:{lesson.sizes[1] - 1}:0", "−2.5")
-    assert lesson.layers[0].W[-1, 0] == -2.5
+    lesson = trained(quick(kind), 3)
+    theta, loss = lesson.network.theta, lesson.curve[-1, 1]
+    name, matrix = next(iter(lesson.layers[0]._asdict().items()))
+    row, column = len(matrix) - 1, matrix.shape[1] * 3 // 5  # Not an image's blank edge.
+    lesson.edit((1, row, column, "" if lesson.notation.is_dense(1) else name), "−2.5")
+    assert lesson.layers[0][0][row, column] == -2.5
     assert (lesson.network.theta != theta).sum() == 1
     assert lesson.curve[-1, 1] == lesson.scores["loss"] != loss
 

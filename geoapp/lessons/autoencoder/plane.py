@@ -14,11 +14,11 @@ REACH = 1.6  # Half the side of the features' plane.
 
 class AutoencoderPlane(Plane):
     def portrait(self, network: Network, path: Array, n: int) -> Portrait:
-        """Return the features' columns, or what the network makes of the probe."""
+        """Return the features' columns, or what the network makes of the first image."""
         if not network.architecture.is_dense(0):
             spokes = [np.vstack([[0, 0], column, GAP]) for column in network.layers[0].W.T]
             return Portrait((-REACH, REACH) * 2, lines=np.vstack(spokes))
-        output = network(self.lesson.encode(self.lesson.probe[None]))
+        output = network(self.lesson.data.X[:1])
         side = math.isqrt(output.size)
         nearest = np.arange(n) * side // n
         image = output.reshape(side, side)[np.ix_(nearest[::-1], nearest)]
