@@ -50,9 +50,9 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
     assert number(tab, "loss") == approx(number(tab, "floor"), rel=0.01)
 
     expect_goals(next_step(tab), met=False)
-    enter(tab, "Code", 7)
+    enter(tab, "Code width", 7)
     assert number(tab, "floor") > 0.039
-    enter(tab, "Code", 8)
+    enter(tab, "Code width", 8)
     train_to_goals(tab)
 
     predict(next_step(tab), "Below the floor")

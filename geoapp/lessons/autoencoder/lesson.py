@@ -89,7 +89,12 @@ class AutoencoderLesson(ImageLesson):
 
     dataset = choice("images", MATERIALS, label="Data", doc="What it learns to give back.")
     code = Whole(
-        2, bounds=(1, 32), step=1, label="Code", doc="The numbers in the code.", role="network"
+        2,
+        bounds=(1, 32),
+        step=1,
+        label="Code width",
+        doc="The numbers in the code.",
+        role="network",
     )
     hidden = Widths(
         (),
