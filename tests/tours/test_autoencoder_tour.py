@@ -14,8 +14,9 @@ MEANS = np.array([PIXELS[digit == LABELS].mean(axis=0) for digit in range(10)])
 
 
 def ink(tab, mark):
-    """The first image of a mark in the picture of the sum, from 0 to 1."""
-    levels = np.reshape(settled(tab).drawn("sum", mark)["image"][0], (28, 28))
+    """The last image of a mark, from 0 to 1."""
+    picture = "pair" if mark in ("input", "output") else "sum"
+    levels = np.reshape(settled(tab).drawn(picture, mark)["image"][-1], (28, 28))
     return (levels / 127 - 1).clip(0)
 
 
@@ -38,13 +39,13 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
     assert error(ink(tab, "output"), MEANS).argmin() == 0
     whole = ink(tab, "output")
 
-    assert ink(next_step(tab), "output") == approx(ink(tab, "bias"))
+    assert not rows(next_step(tab), "sum", "sums")
     tab.page.get_by_role("slider", name="Columns added").fill("2")
-    assert ink(tab, "output") == approx(whole, abs=0.01)
+    assert ink(tab, "sums") == approx(whole, abs=0.01)
 
     ones = dots(next_step(tab), "plane", "images")[LABELS[:140] == 1]
     move(tab, "plane", "code", ones.mean(axis=0) + rows(tab, "plane", "images")[0]["dw"] / 2)
-    assert error(ink(tab, "output"), MEANS).argmin() == 1
+    assert error(ink(tab, "sums"), MEANS).argmin() == 1
 
     predict(next_step(tab), "Hardly anywhere")
     assert number(tab, "loss") == approx(number(tab, "floor"), rel=0.01)

@@ -7,7 +7,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.plots import gestures, plane, shapes
 from geoapp.plots.gestures import Drag
-from geoapp.plots.marks import Drawn, Extent, dots, drawing, resting
+from geoapp.plots.marks import BLINK, Drawn, Extent, dots, drawing, resting
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures import pixels
 from geoapp.plots.pictures.pixels import Tiles
@@ -124,6 +124,41 @@ def has_images(lesson: object) -> bool:
     return isinstance(lesson, AutoencoderLesson) and lesson.has_images
 
 
+PAIR = Tiles.grid(2, gap=(0.08, 0))
+
+
+@drawing(
+    *READ_BY_POINT,
+    input=pixels.inked(tip=pixels.PIXEL_TIP),
+    output=pixels.inked(tip=pixels.PIXEL_TIP),
+    names=pixels.captions(),
+)
+def in_and_out(lesson: AutoencoderLesson, view: View) -> Drawn:
+    shape, has_input = (1, lesson.side, lesson.side), not is_dragged(lesson, view)
+    return {
+        "input": PAIR[0].images(has_input * seen_input(lesson).reshape(shape)),
+        "output": PAIR[1].images(lesson.decode(chosen_code(lesson, view))[1].reshape(shape)),
+        "names": PAIR.captions(["input x" if has_input else "no input", "output y"]),
+    }
+
+
+def describe_pair(lesson: AutoencoderLesson, view: View) -> str:
+    if is_dragged(lesson, view):
+        return "There is no input. The output is drawn from the code that you chose."
+    error = ((lesson.network(seen_input(lesson)) - lesson.probe) ** 2).mean()
+    return f"The output differs from the clean input by a mean squared error of {error:.4f}."
+
+
+IN_AND_OUT = Picture(
+    "pair",
+    "In and out",
+    (resting(in_and_out, BLINK),),
+    lambda lesson, view: PAIR.extent(0.02, below=0.18),
+    square=False,
+    applies=lambda lesson, view: lesson.has_images,
+    describe=describe_pair,
+    needs=has_images,
+)
 MAP = Picture(
     "map",
     "What the decoder draws, all over the plane",

@@ -17,11 +17,11 @@ from geoapp.plots.pictures.pixels import Tiles
 from geoapp.plots.pictures.weight_tiles import Sheet, SheetOf, weight_brush, weight_tiles
 from geoapp.plots.view import View
 
-from .codes import READ_BY_POINT, chosen_code, has_images, is_dragged, seen_input
+from .codes import READ_BY_POINT, chosen_code, has_images
 from .lesson import AutoencoderLesson
 
 SLOTS = 4  # Columns in the chain at once. Earlier ones are in the sum that it starts from.
-STEP, DROP, LARGE = 1.25, 1.38, 1.9  # From tile to tile across and down, and a large one's side.
+STEP, DROP = 1.22, 1.32  # From one tile to the next, across and down.
 
 
 def added(lesson: AutoencoderLesson, view: View) -> int:
@@ -35,7 +35,6 @@ class Chain(NamedTuple):
     shown: range
     columns: Tiles
     sums: Tiles  # Before the first of those columns, and after each.
-    ends: Tiles  # The input and the output.
 
     @classmethod
     def of(cls, lesson: AutoencoderLesson, view: View) -> "Chain":
@@ -43,9 +42,7 @@ class Chain(NamedTuple):
         first = max(added(lesson, view) - n, 0)
         sums = Tiles.grid(n + 1, n + 1, (0, -DROP), gap=(STEP - 1, 0))
         columns = Tiles.grid(n, n, (STEP, 0), gap=(STEP - 1, 0))
-        top = (LARGE - DROP - 1) / 2
-        corners = np.array([[-LARGE - 0.5, top], [n * STEP + 1.5, top]])
-        return cls(range(first, first + n), columns, sums, Tiles(corners, LARGE, LARGE))
+        return cls(range(first, first + n), columns, sums)
 
 
 def column_names(lesson: AutoencoderLesson) -> list[str]:
@@ -69,7 +66,7 @@ def select_bias(lesson: AutoencoderLesson, view: View, pixel: str) -> None:
 
 
 def partial_sums(lesson: AutoencoderLesson, view: View) -> tuple[Array, Array]:
-    """Return the amount of each column, and the images b, b + h₁u₁, b + h₁u₁ + h₂u₂, …"""
+    """Return the amount of each column, and the images b, b + a₁u₁, b + a₁u₁ + a₂u₂, …"""
     (U, b), h = lesson.layers[-1], lesson.decode(chosen_code(lesson, view))[0][0]
     sums = np.vstack([b, h[:, None] * U.T]).cumsum(axis=0)
     return h, sums.reshape(-1, lesson.side, lesson.side)
@@ -80,37 +77,25 @@ def partial_sums(lesson: AutoencoderLesson, view: View) -> tuple[Array, Array]:
     "stage",
     bias=pixels.inked(tap=select_bias, tip="The bias b\n" + pixels.PIXEL_TIP),
     sums=pixels.inked(tip=pixels.PIXEL_TIP),
-    input=pixels.inked(tip=pixels.PIXEL_TIP),
-    output=pixels.inked(tip=pixels.PIXEL_TIP),
     waiting=pixels.outline(fill_color=palette.CARD, fill_alpha=0.75, line_color=None),
-    amounts=pixels.captions(text_color=VARIES, text_font_size="13px"),
+    amounts=pixels.captions(text_color=VARIES),
     names=pixels.captions(),
     arrows=Labels(text_color=palette.MUTED, text_font_size="15px"),
 )
 def running_sum(lesson: AutoencoderLesson, view: View) -> Drawn:
     chain, n, (h, sums) = Chain.of(lesson, view), added(lesson, view), partial_sums(lesson, view)
-    first, total = chain.shown.start, len(h)
-    last, skip = n - first + 1, int(first == 0)  # Of the sums' tiles. The bias has its own mark.
-    names, amounts = column_names(lesson), lesson.shown(h)
+    first, names, amounts = chain.shown.start, column_names(lesson), lesson.shown(h)
+    tiles, skip = chain.sums[: n - first + 1], int(first == 0)  # The bias has a mark of its own.
     terms = [_term(amounts[j], names[j]) for j in chain.shown]
     colours = [palette.INK if j < n else palette.MUTED for j in chain.shown]
-    x = seen_input(lesson).reshape(sums[:1].shape) * (not is_dragged(lesson, view))
-    words = [
-        "no input: you chose the code" if is_dragged(lesson, view) else "input x",
-        "output y" if n == total else f"{n} of {total} columns",
-    ]
-    start = chain.sums[:1].captions([f"b and {first} more" if first else "bias b"])
-    ends = chain.ends.captions(words)
-    between = chain.sums.centres[1:last] - (STEP / 2, 0)
+    words = [f"b + {first} more" if first else "bias b", *[""] * (len(tiles) - 1)]
     return {
-        "bias": chain.sums[:skip].images(sums[:skip]),
-        "sums": chain.sums[skip:last].images(sums[first + skip : n + 1]),
-        "input": chain.ends[0].images(x),
-        "output": chain.ends[1].images(sums[n : n + 1]),
+        "bias": tiles[:skip].images(sums[:skip]),
+        "sums": tiles[skip:].images(sums[first + skip : n + 1]),
         "waiting": chain.columns[n - first :].frames(),
         "amounts": chain.columns.captions(terms, text_color=colours),
-        "names": {key: [*start[key], *ends[key]] for key in ends},
-        "arrows": dots(between, text=["›"] * len(between)),
+        "names": tiles.captions([*words[:-1], "output y"] if n == len(h) else words),
+        "arrows": dots(tiles.centres[1:] - (STEP / 2, 0), text=["›"] * (len(tiles) - 1)),
     }
 
 
@@ -120,8 +105,7 @@ def _term(amount: float, name: str) -> str:
 
 
 def sum_extent(lesson: AutoencoderLesson, view: View) -> Extent:
-    left, right, _, _ = Chain.of(lesson, view).ends.extent(0.1)
-    return left, right, -DROP - 1.3, 0.05
+    return (*Chain.of(lesson, view).sums.extent(0.12, below=0.18)[:3], 0.02)
 
 
 def describe_sum(lesson: AutoencoderLesson, view: View) -> str:
@@ -133,8 +117,11 @@ def describe_sum(lesson: AutoencoderLesson, view: View) -> str:
 
 SUM = Picture(
     "sum",
-    r"Columns add up: $y = b + \sum_j a_j u_j$",
-    (*weight_tiles("chain", chained_columns, "stage", rest=0.11), resting(running_sum, 2 * BLINK)),
+    "Columns add up",
+    (
+        *weight_tiles("chain", chained_columns, "stage", rest=2 * BLINK),
+        resting(running_sum, 2 * BLINK),
+    ),
     sum_extent,
     square=False,
     drag=weight_brush(chained_columns),

@@ -83,7 +83,7 @@ LAYOUT = Layout(
     "A column is a picture",
     "Rows squeeze a digit into two numbers. Columns, each a picture, add up to draw it again.",
     part="Images",
-    upper=(card_of(PLANE, readouts=(plane_words,)), SUM, superposition.OVERLAPS),
+    upper=(card_of(PLANE, readouts=(plane_words,)), codes.IN_AND_OUT, SUM, superposition.OVERLAPS),
     lower=(
         EDITOR,
         TABS,
