@@ -1,32 +1,26 @@
-"""A course: the lessons' own exercises, and those in an instructor's folder.
+"""Finding a course's files: the lessons' own exercises, and those in an instructor's folder.
 
 The files of that folder are one assignment, and so are those of each of its sub-folders. An
 exercise in a sub-folder has a name such as "week3/xor", so two weeks never share work or marks.
 """
 
-import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from geoapp.course.exercise import Exercise
 from geoapp.course.files.older_defaults import differences
-from geoapp.course.files.reading import build_exercise, read_exercise
-from geoapp.course.files.writing import exercise_fields
+from geoapp.course.files.reading import read_exercise
 from geoapp.course.goals import unmet
 from geoapp.course.judging import tolerance_notes
 from geoapp.course.tour import Tour
 from geoapp.course.variants import is_same_for_all
 from geoapp.errors import InputError, quote, suggest
 from geoapp.model.folders import file_of, lessons
-from geoapp.model.storage import saved
 from geoapp.model.storage.versions import VERSION
 from geoapp.slices import Slices, finish
-
-ASSIGNED = "assigned"  # Beside the keys of a file, in a packed course.
 
 
 def shipped() -> dict[str, Path]:
@@ -192,51 +186,3 @@ def find_exercise(name: str) -> Exercise:
     raise InputError(
         f"{quote(name)} is neither a .toml file nor a shipped exercise. " + suggest(name, known)
     )
-
-
-def pack_course(course: Mapping[str, Exercise]) -> str:
-    """Return a course and its tables as JSON, for the browser edition, which has no files.
-
-    Anyone can read it, so it lacks the answers to marked questions.
-    """
-    return saved.dump(
-        {
-            name: exercise_fields(e, is_public=True) | {ASSIGNED: e.is_assigned}
-            for name, e in course.items()
-        }
-    )
-
-
-class PackedCourse(Mapping[str, Exercise]):
-    """A course read from JSON, which builds each exercise on first use, as browsers are slow."""
-
-    def __init__(self, text: str) -> None:
-        self._fields = json.loads(text)
-        self._build = cache(self._unpack)
-
-    def _unpack(self, name: str) -> Exercise:
-        fields = dict(self._fields[name])
-        is_assigned = fields.pop(ASSIGNED, False)
-        return replace(build_exercise(name, fields, Path()), is_assigned=is_assigned)
-
-    def __getitem__(self, name: str) -> Exercise:
-        return self._build(name)
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._fields
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._fields)
-
-    def __len__(self) -> int:
-        return len(self._fields)
-
-
-def tour_heading(course: Mapping[str, Exercise], name: str) -> dict[str, str] | None:
-    """Return a tour's name, lesson and title, or None for a plain exercise.
-
-    A packed one is not built for this, since that would fetch its lesson's data.
-    """
-    fields = course._fields[name] if isinstance(course, PackedCourse) else vars(course[name])
-    heading = {"name": name, "lesson": fields["lesson"], "title": fields["title"]}
-    return heading if fields.get("steps") else None

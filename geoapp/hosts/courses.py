@@ -3,15 +3,17 @@
 import logging
 import os
 import re
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from geoapp.course.catalogue import course_files, load_course, placed, sub_folders
+from geoapp.course.catalogue import course_files, placed, read_course, sub_folders
+from geoapp.course.course import Course, Listing
 from geoapp.course.exercise import Exercise
 from geoapp.course.files.reading import read_exercise
+from geoapp.course.files.toml import parse
 from geoapp.data.decoding import decode
 from geoapp.errors import InputError, at
+from geoapp.model.folders import SHIPPED
 from geoapp.model.storage.files import read_file
 from geoapp.shell.coursework.step_view import check_steps
 from geoapp.shell.layout import layout_of
@@ -38,10 +40,13 @@ class ServedCourse:
     def __init__(self, folder: Path | None, only_own: bool = False) -> None:
         self.folder, self.only_own = folder, only_own
         self._files, self._stamps = course_files(folder, only_own), self._stamp_files()
-        self._exercises = load_course(folder, read_for_pages, only_own)
+        own = {name: path for name, path in self._files.items() if _is_own(path, folder)}
+        read = {name: Listing.of(e) for name, e in read_course(own, folder, read_for_pages).items()}
+        listed = {name: read.get(name) or self._shipped(name, p) for name, p in self._files.items()}
+        self._exercises = Course(listed)
         self._mistakes: dict[str, str] = {}
 
-    def exercises(self) -> Mapping[str, Exercise]:
+    def exercises(self) -> Course:
         """Return the exercises by name: the same object for as long as no file changes."""
         if (stamps := self._stamp_files()) != self._stamps:
             changed = {path for path, _ in stamps.items() ^ self._stamps.items()}
@@ -55,6 +60,12 @@ class ServedCourse:
     def mistake_in(self, name: str) -> str:
         return self._mistakes.get(name, "")
 
+    def _shipped(self, name: str, path: Path) -> Listing:
+        fields = {"lesson": path.parents[1].name} | parse(read_file(path))
+        return Listing.unbuilt(
+            name, fields, lambda: placed(read_for_pages(path), path, self.folder)
+        )
+
     def _stamp_files(self) -> dict[Path, tuple[int, int]]:
         stamps, folders = {}, [self.folder, *sub_folders(self.folder)] if self.folder else []
         patterns = ("[!.]*", "[!.]*/*")  # Tables may have a folder of their own.
@@ -65,25 +76,29 @@ class ServedCourse:
         return stamps
 
     def _read_again(self, changed: set[Path]) -> None:
-        files, exercises = course_files(self.folder, self.only_own), dict[str, Exercise]()
+        files, listed = course_files(self.folder, self.only_own), dict[str, Listing]()
         is_a_table = any(path.suffix.lower() != ".toml" for path in changed)
         for name, path in files.items():
             is_stale = path in changed or (is_a_table and path in self._stamps)
-            exercise = self._exercises.get(name)
+            listing = self._exercises.listed.get(name)
             if is_stale or path != self._files.get(name):
-                exercise = self._read(name, path) or exercise
-            exercises |= {name: exercise} if exercise else {}
-        self._files, self._exercises = files, exercises
+                listing = self._read(name, path) or listing
+            listed |= {name: listing} if listing else {}
+        self._files, self._exercises = files, Course(listed)
         self._mistakes = {name: text for name, text in self._mistakes.items() if name in files}
 
-    def _read(self, name: str, path: Path) -> Exercise | None:
+    def _read(self, name: str, path: Path) -> Listing | None:
         self._mistakes.pop(name, None)
         try:
-            return placed(read_for_pages(path), path, self.folder)
+            return Listing.of(placed(read_for_pages(path), path, self.folder))
         except InputError as error:
             log.warning("%s", error)
             self._mistakes[name] = _for_visitors(str(error), path)
             return None
+
+
+def _is_own(path: Path, folder: Path | None) -> bool:
+    return folder in path.parents or SHIPPED not in path.parents
 
 
 def _for_visitors(mistake: str, path: Path) -> str:

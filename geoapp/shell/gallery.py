@@ -4,6 +4,7 @@ import json
 from functools import lru_cache
 from typing import Any
 
+from geoapp.course.course import Listing, listings
 from geoapp.course.exercise import Exercise
 from geoapp.course.hand_ins import MAX_STUDENT
 from geoapp.course.points import marked_questions, worth_of
@@ -21,11 +22,11 @@ TITLE = "Neural Geometry"
 
 
 def gallery(host: Host) -> str:
-    return _gallery(host, tuple(host.course().values()))
+    return _gallery(host, listings(host.course()))
 
 
 @lru_cache(maxsize=2)
-def _gallery(host: Host, course: tuple[Exercise, ...]) -> str:
+def _gallery(host: Host, course: tuple[Listing, ...]) -> str:
     """Return the front page's HTML.
 
     Each lesson's own tour is listed with the lesson, and any other with the exercises.
@@ -49,12 +50,12 @@ def _gallery(host: Host, course: tuple[Exercise, ...]) -> str:
     )
 
 
-def _assignments(course: tuple[Exercise, ...]) -> list[dict[str, Any]]:
+def _assignments(course: tuple[Listing, ...]) -> list[dict[str, Any]]:
     """Return an assignment for the instructor's folder itself, and one for each sub-folder."""
     by_folder: dict[str, list[Exercise]] = {}
-    for exercise in course:
-        if exercise.is_assigned:
-            by_folder.setdefault(exercise.name.rpartition("/")[0], []).append(exercise)
+    for listing in course:
+        if listing.is_assigned:
+            by_folder.setdefault(listing.name.rpartition("/")[0], []).append(listing.exercise())
     return [_assignment(folder, assigned) for folder, assigned in by_folder.items()]
 
 

@@ -2,7 +2,8 @@ import pytest
 from click.testing import CliRunner
 
 from geoapp.cli.command import geoapp
-from geoapp.course.catalogue import PackedCourse, load_course, pack_course
+from geoapp.course.catalogue import load_course
+from geoapp.course.course import PackedCourse, pack_course
 from geoapp.course.variants import draw
 from geoapp.errors import InputError
 from geoapp.model.folders import lesson_named

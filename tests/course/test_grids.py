@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from geoapp.course.catalogue import PackedCourse, pack_course
+from geoapp.course.course import PackedCourse, pack_course
 from geoapp.course.hand_ins import write_hand_in
 from geoapp.course.judging import judge
 from geoapp.course.variants import variant

@@ -8,7 +8,8 @@ from pytest import approx
 
 from geoapp import RowLesson
 from geoapp.analysis.arithmetic import backward_pass
-from geoapp.course.catalogue import PackedCourse, pack_course, review
+from geoapp.course.catalogue import review
+from geoapp.course.course import PackedCourse, pack_course
 from geoapp.course.hand_ins import read_cover, write_hand_in
 from geoapp.course.judging import judge
 from geoapp.course.questions.quantities import Place, quantities, work_out

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from geoapp.course.catalogue import PackedCourse, pack_course
+from geoapp.course.course import PackedCourse, pack_course
 from geoapp.course.files.reading import build_exercise
 from geoapp.course.revisions.pairing import choice_now
 from geoapp.course.revisions.terms import terms_of

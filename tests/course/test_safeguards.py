@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from geoapp.course.catalogue import PackedCourse, pack_course, review
+from geoapp.course.catalogue import review
+from geoapp.course.course import PackedCourse, pack_course
 from geoapp.course.tour import Tour
 from geoapp.errors import InputError
 from geoapp.model.folders import lesson_named

@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from geoapp.course.catalogue import PackedCourse, pack_course, review
+from geoapp.course.catalogue import review
+from geoapp.course.course import PackedCourse, pack_course
 from geoapp.course.files.reading import build_exercise
 from geoapp.course.variants import draw, variant
 from geoapp.errors import InputError

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from geoapp import LabLesson, LogicLesson, MixedLesson
-from geoapp.course.catalogue import PackedCourse, pack_course
+from geoapp.course.course import PackedCourse, pack_course
 from geoapp.course.files.writing import exercise_fields, write_exercise
 from geoapp.course.hand_ins import MAX_ANSWER, MAX_STUDENT, read_cover, write_hand_in
 from geoapp.data.paint import Paint

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from geoapp.course.catalogue import PackedCourse, load_course, pack_course
+from geoapp.course.catalogue import load_course
+from geoapp.course.course import PackedCourse, pack_course
 from geoapp.course.hand_ins import write_hand_in
 from geoapp.grading.assignment import Assignment
 from geoapp.grading.gradescope import results

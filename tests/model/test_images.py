@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 from geoapp import DigitLesson, InputError, read_images
 from geoapp.cli.train import train
-from geoapp.course.catalogue import PackedCourse, pack_course
+from geoapp.course.course import PackedCourse, pack_course
 from geoapp.course.files.reading import read_exercise
 from geoapp.course.hand_ins import write_hand_in
 from geoapp.data.images import digits

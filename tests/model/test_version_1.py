@@ -12,7 +12,8 @@ import numpy as np
 import pytest
 
 from geoapp import InputError, LabLesson, read_table
-from geoapp.course.catalogue import PackedCourse, pack_course, review, shipped
+from geoapp.course.catalogue import review, shipped
+from geoapp.course.course import PackedCourse, pack_course
 from geoapp.course.files.reading import read_exercise
 from geoapp.course.files.writing import write_exercise
 from geoapp.grading.marking import mark_all

@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 from geoapp import LabLesson, read_table
-from geoapp.course.catalogue import PackedCourse, pack_course, review
+from geoapp.course.catalogue import review
+from geoapp.course.course import PackedCourse, pack_course
 from geoapp.course.files.reading import read_exercise
 from geoapp.grading.marking import mark_all
 from geoapp.grading.submissions.search import Found

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from geoapp.course.catalogue import PackedCourse, pack_course
+from geoapp.course.course import PackedCourse, pack_course
 from geoapp.course.files.reading import build_exercise
 from geoapp.hosts.courses import ServedCourse
 from geoapp.hosts.site.archives import read_geoapp

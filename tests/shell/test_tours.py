@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from geoapp import LabLesson, RowLesson
-from geoapp.course.catalogue import PackedCourse, pack_course
+from geoapp.course.course import PackedCourse, pack_course
 from geoapp.course.tour import Tour
 from geoapp.errors import InputError
 from geoapp.grading.grade import grade

@@ -17,11 +17,12 @@ from panel.io.server import Server, get_server
 from tornado.process import task_id
 
 from geoapp.course.catalogue import reviewing
+from geoapp.course.course import listings
 from geoapp.errors import InputError
 from geoapp.hosts.server import EXERCISES, ONLY_EXERCISES, ROOM, SERVER, serve_gallery, serve_lesson
 from geoapp.hosts.serving.addresses import home_url
 from geoapp.hosts.snapshot import SNAPSHOT
-from geoapp.model.folders import blaming, lessons
+from geoapp.model.folders import added, blaming, lessons
 from geoapp.plots.rendering.figures import empty_figure
 from geoapp.shell.gallery import TITLE
 from geoapp.shell.layout import layout_of
@@ -49,7 +50,9 @@ def launch(
         os.environ[EXERCISES] = str(exercises)
     os.environ[ONLY_EXERCISES] = str(only_exercises)
     # A mistake in an exercise is reported now, and not to a student.
-    tours = reviewing(SERVER.course().values(), _note)
+    listed = listings(SERVER.course())
+    own = (each.exercise() for each in listed if each.is_assigned or each.lesson in added())
+    tours = reviewing(own, _note)
     next(tours, None)  # Their steps are trained later, while no page is open.
     building = build_scenes()
     for _ in building if workers > 1 else ():  # Once for all the workers, before they part.
@@ -89,7 +92,7 @@ def _note(text: str) -> None:
 
 
 def build_scenes() -> Iterator[None]:
-    """Build every lesson's scene ahead of its visitors, yielding between the pieces.
+    """Build every scene and exercise ahead of its visitors, yielding between the pieces.
 
     On a new machine this takes many seconds. An early visitor has just their own lesson's built.
     """
@@ -100,6 +103,9 @@ def build_scenes() -> Iterator[None]:
                 empty_figure(picture)
             scene(kind, SERVER)
             scene(kind, SNAPSHOT)
+    for listing in listings(SERVER.course()):
+        yield
+        listing.exercise()
 
 
 async def _when_idle(server: Server, work: Iterator[object], pause: float) -> None:

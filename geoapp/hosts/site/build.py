@@ -7,7 +7,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from geoapp.course.catalogue import PackedCourse, load_course, pack_course, review
+from geoapp.course.catalogue import load_course, review
+from geoapp.course.course import PackedCourse, pack_course
 from geoapp.course.tour import Tour
 from geoapp.hosts.courses import read_for_pages
 from geoapp.hosts.site import archives

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from geoapp.course.catalogue import PackedCourse
+from geoapp.course.course import PackedCourse
 from geoapp.course.exercise import Exercise
 from geoapp.data import shipped
 from geoapp.data.images.formats import pictures

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import dropwhile
 
-from geoapp.course.catalogue import tour_heading
+from geoapp.course.course import listings
 from geoapp.course.exercise import Exercise
 from geoapp.course.hand_ins import MAX_ANSWER, MAX_STUDENT
 from geoapp.course.moments import Moment
@@ -62,9 +62,8 @@ def go_to(page: Page, name: object) -> None:
 
 
 def _next_tour(page: Page, exercise: Exercise) -> str:
-    course = page.host.course()
-    later = list(dropwhile(lambda name: name != exercise.name, course))[1:]
-    following = next(filter(None, (tour_heading(course, name) for name in later)), None)
+    later = list(dropwhile(lambda each: each.name != exercise.name, listings(page.host.course())))
+    following = next((each for each in later[1:] if each.n_steps), None)
     return render("coursework/next_tour", tour=following, links=page.host.links)
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from geoapp.course.bundles import BUNDLE, hand_ins_in
+from geoapp.course.course import listings
 from geoapp.course.exercise import Exercise
 from geoapp.course.hand_ins import Cover, match_hand_in, read_cover
 from geoapp.course.revisions.records import ASKED, exercise_for, read_record
@@ -108,7 +109,8 @@ def _cover_today(page: Page, fields: Any) -> Cover:
     if not record or (cover.exercise in course and course[cover.exercise].title == record.title):
         return cover
     folder = cover.exercise.rpartition("/")[0]
-    beside = (course[name] for name in course if name.rpartition("/")[0] == folder)
+    alike = (each for each in listings(course) if each.lesson == fields.get("lesson"))
+    beside = (each.exercise() for each in alike if each.name.rpartition("/")[0] == folder)
     exercise = exercise_for(cover.exercise, fields, beside)
     return cover._replace(exercise=exercise.name) if exercise else cover
 
