@@ -88,6 +88,11 @@ SOLUTIONS = {
         lesson, {"1:13:0": 5, "1:9:13": 5, "1:1:9": 5, "1:0:1": 5}
     ),
     "fewest-weights-for-names": train(30, dimensions=4, hidden=16),
+    "find-the-tops": lambda lesson: type_in(
+        lesson, {f"1:0:{k}:W": weight for k, weight in enumerate([-1] * 3 + [0] * 3 + [1] * 3)}
+    ),
+    "a-thousand-weights": train(7, pool=8),
+    "survive-a-shift": train(5, pool=24, filters=16, kernel=7),
     "close-the-loop": train(600, hidden=3),
     "and-by-hand": lambda lesson: type_in(lesson, {"1:0:0": 6, "1:0:1": 6, "1:0": -9}),
     "xor-needs-a-layer": train(2000, hidden=2),
