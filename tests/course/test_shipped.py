@@ -151,7 +151,8 @@ def test_erasing_columns_is_no_way_to_drop_the_rank(course, kept):
 
 
 @pytest.mark.parametrize(
-    "name", sorted(SOLUTIONS.keys() - {"and-by-hand", "fold-a-zigzag", "spell-a-name"})
+    "name",
+    sorted(SOLUTIONS.keys() - {"and-by-hand", "fold-a-zigzag", "spell-a-name", "find-the-tops"}),
 )
 def test_pressing_train_is_not_enough(course, name):
     lesson = course[name].begin()

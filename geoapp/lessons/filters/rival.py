@@ -32,16 +32,16 @@ SEEN, MOST_EPOCHS = 40_000, 100  # The dense network trains until it has had eit
 NAMES, COLOURS = ("dense", "filters"), (palette.NEUTRAL, palette.ACCENT)
 
 
-class Record(NamedTuple):
+class ShiftScores(NamedTuple):
     n_weights: int
     accuracies: Array  # In percent, at each of the shifts.
 
 
 # The dense network's last few records, which visitors share.
-_records: WeakKeyDictionary[ImageSet, dict[tuple[int, bool], Record]] = WeakKeyDictionary()
+_records: WeakKeyDictionary[ImageSet, dict[tuple[int, bool], ShiftScores]] = WeakKeyDictionary()
 
 
-def _tested(network: Network, data: ImageData) -> Generator[None, None, Record]:
+def _tested(network: Network, data: ImageData) -> Generator[None, None, ShiftScores]:
     images, n = data.images, min(len(data.test.X), MOST_TESTED)
     first = images.first_test
     X = images.pixels[first : first + n].reshape(n, -1) / np.float32(255)
@@ -52,10 +52,10 @@ def _tested(network: Network, data: ImageData) -> Generator[None, None, Record]:
             Y = network(scrambled(moved) if data.is_scrambled else moved)
             right[k] += (Y.argmax(axis=1) == labels[rows]).sum()
             yield
-    return Record(network.architecture.n_weights, 100 * right / n)
+    return ShiftScores(network.architecture.n_weights, 100 * right / n)
 
 
-def _dense_record(data: ImageData) -> Generator[None, None, Record]:
+def _dense_record(data: ImageData) -> Generator[None, None, ShiftScores]:
     known, key = _records.setdefault(data.images, {}), (len(data.X), data.is_scrambled)
     if key not in known:
         sizes = data.X.shape[1], UNITS, data.T.shape[1]
@@ -69,7 +69,7 @@ def _dense_record(data: ImageData) -> Generator[None, None, Record]:
 
 
 @study("network", "data")
-def records(lesson: FilterLesson, view: View) -> Iterator[tuple[Record, Record] | None]:
+def records(lesson: FilterLesson, view: View) -> Iterator[tuple[ShiftScores, ShiftScores] | None]:
     network, data = lesson.network, lesson.data
     yield (yield from _dense_record(data)), (yield from _tested(network, data))
 

@@ -17,7 +17,7 @@ from geoapp.nn.layers.pooling import Pooling
 from geoapp.nn.network import Architecture, Network
 
 
-class Stage(NamedTuple):
+class FilterLayer(NamedTuple):
     """A convolution, with whatever pools or bends its maps before the next weights read them."""
 
     layer: int  # From 1, as in a `Part`.
@@ -36,12 +36,12 @@ class Stage(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def stages(architecture: Architecture) -> tuple[Stage, ...]:
-    found, k = list[Stage](), 0
+def stages(architecture: Architecture) -> tuple[FilterLayer, ...]:
+    found, k = list[FilterLayer](), 0
     for layer in unfolded(architecture.chain):
         k += bool(layer.shapes)
         if isinstance(layer, Convolution):
-            found.append(Stage(k, layer, layer.output))
+            found.append(FilterLayer(k, layer, layer.output))
         elif isinstance(layer, Pooling) and found:
             found[-1] = found[-1]._replace(pooled=layer.output)
     return tuple(found)
@@ -50,7 +50,7 @@ def stages(architecture: Architecture) -> tuple[Stage, ...]:
 class Focus(NamedTuple):
     """A filter, the map of its input that is on show, and a row of its kernel for that map."""
 
-    stage: Stage
+    stage: FilterLayer
     filter: int
     channel: int
     row: int
