@@ -4,6 +4,7 @@ import logging
 import os
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from geoapp.course.catalogue import course_files, placed, read_course, sub_folders
@@ -42,7 +43,7 @@ class ServedCourse:
         self._files, self._stamps = course_files(folder, only_own), self._stamp_files()
         own = {name: path for name, path in self._files.items() if _is_own(path, folder)}
         read = {name: Listing.of(e) for name, e in read_course(own, folder, read_for_pages).items()}
-        listed = {name: read.get(name) or self._shipped(name, p) for name, p in self._files.items()}
+        listed = {name: read.get(name) or _shipped(name, p) for name, p in self._files.items()}
         self._exercises = Course(listed)
         self._mistakes: dict[str, str] = {}
 
@@ -59,12 +60,6 @@ class ServedCourse:
 
     def mistake_in(self, name: str) -> str:
         return self._mistakes.get(name, "")
-
-    def _shipped(self, name: str, path: Path) -> Listing:
-        fields = {"lesson": path.parents[1].name} | parse(read_file(path))
-        return Listing.unbuilt(
-            name, fields, lambda: placed(read_for_pages(path), path, self.folder)
-        )
 
     def _stamp_files(self) -> dict[Path, tuple[int, int]]:
         stamps, folders = {}, [self.folder, *sub_folders(self.folder)] if self.folder else []
@@ -95,6 +90,12 @@ class ServedCourse:
             log.warning("%s", error)
             self._mistakes[name] = _for_visitors(str(error), path)
             return None
+
+
+def _shipped(name: str, path: Path) -> Listing:
+    """Return the listing of an exercise that comes with geoapp, which needs no checking."""
+    fields = {"lesson": path.parents[1].name} | parse(read_file(path))
+    return Listing.unbuilt(name, fields, partial(read_for_pages, path))
 
 
 def _is_own(path: Path, folder: Path | None) -> bool:

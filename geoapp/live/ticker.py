@@ -155,15 +155,16 @@ class Ticker:
         if speed == "max":
             lesson.train(MAX_EPOCHS, seconds)
             return
+        # The least that a tick trains, in epochs: a whole one, or a batch of a long one.
+        size = lesson.make_recipe().batch_size if lesson.long_epochs else len(lesson.data.X)
+        least = min(size / len(lesson.data.X), 1)
         # Speed is a ceiling: time lost to a slow machine is not made up in a burst.
-        self._owed = min(self._owed + elapsed * speed, 1 + speed / 4)
+        self._owed = min(self._owed + elapsed * speed, least + speed / 4)
         before, last = lesson.run.time, self.until or MAX_EPOCHS
         if self._owed >= 1:
             lesson.train(min(int(self._owed), max(last - lesson.epoch, 0)), seconds)
-        elif lesson.long_epochs:
-            batches = self._owed * len(lesson.data.X) / lesson.make_recipe().batch_size
-            if batches >= 1:
-                lesson.train_batches(int(batches), seconds)
+        elif self._owed >= least:
+            lesson.train_batches(int(self._owed / least), seconds)
         self._owed -= lesson.run.time - before
         lesson.running &= lesson.epoch < last
 
