@@ -6,8 +6,9 @@ from PIL import Image, ImageOps
 from playwright.sync_api import sync_playwright
 
 from geoapp.cli.lesson_sources import start_lesson
-from geoapp.model.storage.links import write_link
+from geoapp.model.storage.links import write_link, write_query
 from tests.support import chromium
+from tests.support.gestures import step
 from tests.support.servers import ROOT, geoapp_server
 from tests.support.tabs import Tab
 
@@ -33,7 +34,11 @@ def opened(browser, server, slug, settings, epochs, **options):
     lesson = start_lesson(slug, settings, None, (), None, print)
     lesson.train(epochs)
     page = browser.new_page(viewport={"width": 1440, "height": 900}, **options)
-    return Tab(page).go(f"{server.url}/{slug}{write_link(lesson.run)}")
+    if link := write_link(lesson.run):
+        return Tab(page).go(f"{server.url}/{slug}{link}")
+    tab = Tab(page).go(f"{server.url}/{slug}{write_query(lesson.settings)}")
+    step(tab, epochs)  # Its weights are too many for a link.
+    return tab
 
 
 def main():
@@ -43,7 +48,7 @@ def main():
             tab = opened(browser, server, slug, settings, epochs, device_scale_factor=2)
             tab.page.locator(".axis").evaluate_all("(all) => all.forEach((name) => name.remove())")
             image = Image.open(io.BytesIO(tab.picture(name).screenshot())).convert("RGB")
-            has_axes = name != "network" and slug not in ("filters", "letters")
+            has_axes = name != "network" and slug not in ("digits", "filters", "letters")
             left, top, right, bottom = (2 * (side + 1) * has_axes for side in AXES)
             left += 24 * (slug == "curves")  # A picture that is not square has a wider axis.
             image = image.crop((left, top, image.width - right, image.height - bottom))

@@ -11,6 +11,7 @@ import pytest
 
 from geoapp import LogicLesson, cli
 from geoapp.cli.command import geoapp as group
+from geoapp.model.editing.weights import write_layers
 from geoapp.model.storage.links import write_link
 from geoapp.model.storage.saved import read_run
 from tests.support.lessons import LESSONS, state, trained
@@ -60,8 +61,9 @@ def test_every_help_has_an_example_of_its_own_command(geoapp, path):
 def test_train_reports_what_the_python_class_computes(geoapp, slug):
     result = geoapp(f"train {slug} --set seed=3 --epochs 7 --json")
     lesson = trained(LESSONS[slug](seed=3), 7)
-    for name in ("lesson", "settings", "epoch", "status", "layers"):
+    for name in ("lesson", "settings", "epoch", "status"):
         assert result.report[name] == state(lesson)[name]
+    assert result.report["layers"] == write_layers(lesson.network)
     assert (result.report["loss"], result.err) == (lesson.scores["loss"], "")
 
 

@@ -9,7 +9,9 @@ from pytest import approx
 from geoapp import DigitLesson, LabLesson
 from geoapp.analysis.diagnoses import diagnose
 from geoapp.data.images import ImageSet, digits
-from geoapp.plots.pictures.softmax import MIDDLE, SOFTMAX_TABLE, exponential
+from geoapp.nn.activations import SOFTMAX
+from geoapp.nn.network import Architecture
+from geoapp.plots.pictures.softmax import MIDDLE, SOFTMAX_TABLE, add_to_sum, exponential
 from geoapp.plots.view import View
 from geoapp.shell.cards.push import pushed, uphill
 from tests.support.lessons import LAYOUTS, trained
@@ -141,6 +143,18 @@ def test_dragging_a_sum_moves_it_alone_and_keeps_its_row_on_show(make):
     assert ("30 more" in now["numbers"]["text"]) == (len(before) == 40)
     lesson.undo()
     assert lesson.trace().Z[-1][0].tolist() == before.tolist()
+
+
+def test_without_biases_a_dragged_sum_moves_its_row_along_the_input():
+    class Unbiased(DigitLesson):
+        def make_architecture(self):
+            return Architecture((784, 10), output=SOFTMAX, biased=False)
+
+    lesson = Unbiased(hidden=())
+    (before, _), z = lesson.layers[0], lesson.trace().Z[0][0]
+    add_to_sum(lesson, 4, 2.0, None)
+    assert lesson.trace().Z[0][0] - z == approx(2 * np.eye(10)[4], abs=1e-5)
+    assert np.corrcoef((lesson.layers[0].W - before)[4], lesson.probe)[0, 1] == approx(1)
 
 
 def test_an_exponential_is_written_without_overflow():

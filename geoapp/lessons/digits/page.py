@@ -32,8 +32,8 @@ def space_caption(lesson: Lesson, view: View) -> Frame:
 
 
 TABS = Tabs(
-    SOFTMAX, MISTAKES, PUSH, card_of(HIDDEN_IMAGES, readouts=(space_caption,)),
-    spare=Tabs(MATRICES, GRADIENTS, SEEDS, COMPARE, CODE),
+    SOFTMAX, MISTAKES, PUSH, card_of(HIDDEN_IMAGES, readouts=(space_caption,)), MATRICES,
+    spare=Tabs(GRADIENTS, SEEDS, COMPARE, CODE),
 )  # fmt: skip
 LOSS = loss_curve("Loss", Key("line", "ink", "training"), Key("dashed", "accent", "validation"))
 

@@ -23,17 +23,17 @@ CELLS_ACROSS = 64
 CAPTION = 0.045  # The room under a tile. The picture's side is 1.
 
 
-class Shown(NamedTuple):
+class RowsOnShow(NamedTuple):
     """The units whose rows are on show: those around the selection, or else the first."""
 
     layer: int
     units: range
 
 
-def shown(lesson: Lesson) -> Shown:
+def shown(lesson: Lesson) -> RowsOnShow:
     part = lesson.selection if lesson.selection and lesson.selection.layer else Part(1, 0)
     first = part.unit - part.unit % MOST_ROWS
-    return Shown(part.layer, range(lesson.sizes[part.layer])[first : first + MOST_ROWS])
+    return RowsOnShow(part.layer, range(lesson.sizes[part.layer])[first : first + MOST_ROWS])
 
 
 def image_shape(n: int) -> tuple[int, int]:
