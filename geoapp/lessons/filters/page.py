@@ -39,10 +39,9 @@ PRESETS: dict[str, Callable[[Array, Array], Array]] = {
 }
 
 
-@readout("notation", "selection", "exercise")
+@readout("notation", "selection")
 def kernel_boxes(lesson: Lesson, view: View) -> Frame:
-    presets = () if lesson.rules else PRESETS
-    boxes = render("./boxes", lesson=lesson, focus=focus_of(lesson), presets=presets)
+    boxes = render("./boxes", lesson=lesson, focus=focus_of(lesson), presets=PRESETS)
     return {"kernel_boxes": boxes}
 
 
