@@ -88,9 +88,14 @@ class Marker:
         return mark
 
     def _read(self, fields: Any) -> Run:
-        keys = (*HEADING, *self._lesson.own_data)
-        heading = {key: fields.get(key) for key in keys} if isinstance(fields, dict) else None
-        return saved.read_progress(fields, self._start_with(json.dumps(heading)))
+        if not (isinstance(fields, dict) and isinstance(settings := fields.get("settings"), dict)):
+            return saved.read_fields(fields)
+        heading = {key: fields.get(key) for key in (*HEADING, *self._lesson.own_data)}
+        heading["settings"] = {name: value for name, value in settings.items() if name != "seed"}
+        start = self._start_with(json.dumps(heading))
+        if "seed" in settings:  # Each Reset picks another, and no other setting follows it.
+            start = start.twin(seed=start.setting("seed").read(settings["seed"]))
+        return saved.read_progress(fields, start)
 
     def _fill_in(self, mark: Result, fields: Any) -> None:
         lesson, run = self._lesson, self._read(fields)
