@@ -40,6 +40,7 @@ LARGE = (
     "mixed?hidden=32&dataset=spirals",
     "logic?expression=A^B^C^D^E^F^G^H&hidden=12,12,12",
     "lab?speed=max&dataset=spiral&hidden=32,32,32,32,32,32,32,32&init=xavier",
+    "letters?context=3&dimensions=8&hidden=64",
 )
 PAGES = (
     *(slug if slug == "logic" else path for slug, path in ENDLESS.items()),
@@ -53,9 +54,10 @@ HANDLES = {
     "curves": ("plane", "grips"),
     "descent": ("plane", "here"),
     "digits": ("pad", "invitation"),
+    "letters": ("chances", "tops"),
 }
 # The weights that are tapped, in a lesson that draws them as images.
-PIXELS = {"digits": ("plane", "rows")}
+PIXELS = {"digits": ("plane", "rows"), "letters": ("plane", "chances")}
 
 # A frame counts when Bokeh has repainted a picture, and training has moved on.
 COUNT_FRAMES = """(seconds) => new Promise((resolve) => {

@@ -194,4 +194,4 @@ def describe_letters(lesson: LetterLesson, view: View) -> str:
     )
 
 
-PLANE = (resting(regions, BLINK), selected_row, letters)
+PLANE = (resting(regions, 1.5 * BLINK), selected_row, letters)

@@ -18,7 +18,7 @@ RIVALS = 3  # The likeliest letters that are shown for each choice.
 READING = 0.4  # Seconds for which the words hold still while the lesson trains.
 
 
-class Choice(NamedTuple):
+class DrawnLetter(NamedTuple):
     letter: str
     chance: float
     rivals: list[tuple[str, float]]
@@ -35,10 +35,10 @@ def words_on_show(lesson: Writer, view: View) -> list[Written]:
     return [written[(place - first) % WORDS] for place in range(WORDS)]
 
 
-def _choices(word: Written, labels: tuple[str, ...]) -> list[Choice]:
+def _choices(word: Written, labels: tuple[str, ...]) -> list[DrawnLetter]:
     likeliest = (-word.chances).argsort(kind="stable")[:, :RIVALS].tolist()
     return [
-        Choice(labels[letter], chances[letter], [(labels[k], chances[k]) for k in rivals])
+        DrawnLetter(labels[letter], chances[letter], [(labels[k], chances[k]) for k in rivals])
         for letter, chances, rivals in zip(
             word.letters, word.chances.tolist(), likeliest, strict=True
         )
