@@ -57,7 +57,9 @@ def words_in(files: Sequence[NamedFile]) -> Slices[tuple[list[str], list[str]]]:
         if len(words) < 2:
             raise InputError(f"Its lines have over {MAX_LENGTH} letters. Put one word on each.")
     if n_repeats := len(words) - len(set(words)):
-        notes.append(f"Repeats count again, on the same side of the split: {n_repeats:,}.")
+        notes.append(
+            f"Lines that repeat a word count too, on its side of the split: {n_repeats:,}."
+        )
     return words, notes
 
 

@@ -267,7 +267,13 @@ class LetterLesson(Writer):
         return Criterion(f"a loss below {goal:.2f}, {meaning}", Bound("loss", below=goal))
 
     def notes(self) -> tuple[str, ...]:
-        return self.words.notes if self.words else ()
+        if not self.words:
+            return ()
+        summary = (
+            f"{len(self.words):,} words in an alphabet of {len(self.alphabet) - 1}, of which "
+            f"{self.data.n_words:,} are for training."
+        )
+        return summary, *self.words.notes
 
     def facts(self) -> dict[str, Any]:
         try:
