@@ -24,7 +24,7 @@ THUMBNAILS = (
     ("backprop", [], 0, "network"),
     ("lab", ["dataset=pinwheel", "classes=5", "hidden=8,8"], 200, "plane"),
     ("digits", ["hidden=", "learning_rate=0.05"], 4, "plane"),
-    ("filters", ["filters=2", "kernel=3", "pool=8"], 3, "plane"),
+    ("filters", ["filters=3", "kernel=3", "pool=8", "seed=2"], 2, "plane"),
     ("letters", ["dimensions=2"], 15, "plane"),
 )
 AXES = (24, 6, 6, 24)  # Pixels to cut from the left, top, right and bottom.

@@ -13,7 +13,7 @@ from geoapp.model.full_batch import optimizer_choice
 from geoapp.model.images import ImageClassifier
 from geoapp.model.lesson import Lesson
 from geoapp.model.measures import Measure
-from geoapp.model.settings import Number, Whole, Widths
+from geoapp.model.settings import Number, Speed, Whole, Widths
 from geoapp.nn.activations import ACTIVATIONS, SOFTMAX
 from geoapp.nn.layers.bend import Bend
 from geoapp.nn.layers.convolution import Convolution
@@ -89,6 +89,7 @@ class FilterLesson(ImageClassifier):
     # Adam gives each weight a step of the same size, which leaves the kernels speckled.
     optimizer = optimizer_choice("momentum")
     learning_rate = Number(0.03)
+    speed = Speed(3.0)
 
     def make_architecture(self) -> Architecture:
         maps = Maps(1, self.side, self.side)

@@ -55,8 +55,9 @@ def preset(page: Page, message: Message) -> None:
     if (name := str(message.get("value"))) not in PRESETS or page.lesson.rules:
         raise InputError(f"There is no ready-made kernel {quote(name)} here.")
     network, focus = page.lesson.network.copy(), focus_of(page.lesson)
-    kernel = focus.kernel(network.layers[focus.stage.layer - 1].W)
-    kernel[...] = PRESETS[name](*offsets(kernel))
+    W, b = network.layers[focus.stage.layer - 1]
+    kernel = focus.kernel(W)
+    kernel[...], b[focus.filter] = PRESETS[name](*offsets(kernel)), 0
     page.lesson.change(layers=network.layers)
 
 
