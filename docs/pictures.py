@@ -26,6 +26,7 @@ THUMBNAILS = (
     ("digits", ["hidden=", "learning_rate=0.05"], 4, "plane"),
     ("filters", ["filters=3", "kernel=3", "pool=8", "seed=2"], 2, "plane"),
     ("letters", ["dimensions=2"], 15, "plane"),
+    ("attention", [], 20, "plane"),
 )
 AXES = (24, 6, 6, 24)  # Pixels to cut from the left, top, right and bottom.
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from geoapp.data.tables import read_table as read_table
     from geoapp.data.words import read_words as read_words
     from geoapp.errors import InputError as InputError
+    from geoapp.lessons.attention.lesson import AttentionLesson as AttentionLesson
     from geoapp.lessons.autoencoder.lesson import AutoencoderLesson as AutoencoderLesson
     from geoapp.lessons.backprop.lesson import BackpropLesson as BackpropLesson
     from geoapp.lessons.columns.lesson import ColumnLesson as ColumnLesson
@@ -43,6 +44,7 @@ else:
 
 
 _HOMES = {
+    "AttentionLesson": "lessons.attention.lesson",
     "AutoencoderLesson": "lessons.autoencoder.lesson",
     "BackpropLesson": "lessons.backprop.lesson",
     "ColumnLesson": "lessons.columns.lesson",

@@ -20,6 +20,7 @@ class Activation:
     cross_entropy: Callable[[Array, Array], Array] | None = None
     torch: str = ""  # PyTorch's module for it, if there is one.
     numpy: tuple[str, ...] = ()  # Its lines in exported code, if it mixes several units.
+    length: int = 1  # The tokens that its units belong to, each of which it treats alone.
 
     def pull_back(self, z: Array, a: Array, by_a: Array) -> Array:
         """Turn a derivative by a into the derivative by z, by the chain rule."""

@@ -1,8 +1,9 @@
 """The output and the loss of a network that makes a prediction at each token of a sequence."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, partial
+
+import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.nn.activations import SOFTMAX, Activation, log_softmax
@@ -10,18 +11,17 @@ from geoapp.nn.layers.tokens import by_point, by_token, for_each_token
 from geoapp.nn.losses import CROSS_ENTROPY, Loss
 
 
-@dataclass(frozen=True)
 class TokenSoftmax(Activation):
     """A softmax over each token's own outputs. It takes a row for each point, as any activation."""
-
-    length: int = 1
 
     def pull_back(self, z: Array, a: Array, by_a: Array) -> Array:
         return _on_tokens(SOFTMAX.pull_back, self.length, z, a, by_a)
 
 
 def _on_tokens(function: Callable[..., Array], length: int, *arrays: Array) -> Array:
-    return by_point(function(*(by_token(a.mT, length).mT for a in arrays)).mT, length).mT
+    """Apply a function of a row for each token to arrays that have a row for each point."""
+    rows = (by_token(np.atleast_2d(a).mT, length).mT for a in arrays)
+    return by_point(function(*rows).mT, length).mT.reshape(arrays[0].shape)
 
 
 @cache  # So that two architectures of one form are equal.
@@ -44,6 +44,8 @@ def token_cross_entropy(length: int) -> Loss:
 
     def share(T: Array) -> Array:
         """Return the points for each target, which turns a mean over points into one over these."""
+        if T.ndim == 1:  # A single point.
+            return 1 / T.sum(keepdims=True)
         return T.shape[-2] / T.sum(axis=-2, keepdims=True).sum(axis=-1, keepdims=True)
 
     def terms(Z: Array, Y: Array, T: Array, output: Activation) -> Array:

@@ -6,6 +6,7 @@ import pytest
 from geoapp.course.catalogue import shipped
 from geoapp.data.features import FEATURES
 from geoapp.data.points import polar
+from geoapp.lessons.attention.head import head_of, move
 from geoapp.lessons.curves import units
 from geoapp.model.editing.lines import lines, move_column, move_line, move_normal
 from geoapp.model.folders import SHIPPED
@@ -57,7 +58,20 @@ def drag_ramps(lesson, slip, ramps):
         lesson.layers = units.with_tip(lesson.network, "relu", unit, tip)
 
 
+def line_up_keys(lesson, slip):
+    for token, digit in enumerate(lesson.probe):
+        move(lesson, "K", token, np.array([1.6 * digit - 4, 0]) + slip(), None)
+
+
+def aim_queries(lesson, slip):
+    for token, letter in enumerate("abcd"):
+        lesson.sequence = f"a0 b1 c2 d3 {letter}?"
+        move(lesson, "Q", 4, head_of(lesson).k[token] + slip(), None)
+
+
 BY_DRAGGING = {
+    "largest-by-hand": line_up_keys,
+    "look-up-by-hand": aim_queries,
     "flip-and-double": lambda lesson, slip: drag_tips(lesson, slip, [(-1, 1), (2, 0)]),
     "lose-a-direction": lambda lesson, slip: drag_tips(lesson, slip, [(2, 1), (-1, -0.5)]),
     "undo-a-matrix": lambda lesson, slip: drag_tips(lesson, slip, [(0.5, 0), (-0.5, 1)]),
@@ -93,6 +107,7 @@ SOLUTIONS = {
     ),
     "a-thousand-weights": train(7, pool=8),
     "survive-a-shift": train(5, pool=24, filters=16, kernel=7),
+    "mend-the-head": train(30, positions=True, causal=False),
     "close-the-loop": train(600, hidden=3),
     "and-by-hand": lambda lesson: type_in(lesson, {"1:0:0": 6, "1:0:1": 6, "1:0": -9}),
     "xor-needs-a-layer": train(2000, hidden=2),

@@ -1,0 +1,142 @@
+"""The plane of the keys. Each is a row, which asks whether the query is on its side."""
+
+import numpy as np
+
+from geoapp.data.grid import Grid
+from geoapp.nn.activations import softmax
+from geoapp.plots import palette, plane, shapes
+from geoapp.plots.marks import (
+    BLINK,
+    VARIES,
+    Areas,
+    Dots,
+    Drawn,
+    Images,
+    Key,
+    Labels,
+    Segments,
+    dots,
+    drawing,
+    paths,
+    resting,
+    segments,
+)
+from geoapp.plots.picture import Picture
+from geoapp.plots.view import View
+from geoapp.plots.wording import listed, point
+
+from .head import head_of, token_names
+from .lesson import AttentionLesson
+from .planes import (
+    BOLD,
+    FRAMED,
+    SHADES,
+    ask_from,
+    axes,
+    axis_names,
+    beside,
+    colours_of,
+    extent,
+    handles_at,
+    mover,
+    names_beyond,
+    reach,
+    tints,
+)
+
+SIDE = 64  # Pixels along a side of the tint.
+
+
+@drawing(*FRAMED, tint=Images(cmap=tints("3c")))
+def winners(lesson: AttentionLesson, view: View) -> Drawn:
+    """Tint each place by the key that would win a query there, the deeper the wider its lead."""
+    head, size = head_of(lesson), reach(lesson, view)
+    keys, first, count = np.unique(
+        head.k[head.seen] @ head.axes.T, axis=0, return_index=True, return_counts=True
+    )
+    scores = (head.scale * keys @ Grid(-size, size, SIDE).points.T).astype(np.float32)
+    shares = softmax(scores.T + np.log(count, dtype=np.float32)).T
+    best = shares.max(axis=0)
+    lead = best - np.where(shares < best, shares, 0).max(axis=0) if len(keys) > 1 else 0 * best
+    levels = first[shares.argmax(axis=0)] * SHADES + np.sqrt(lead) * (SHADES - 1)
+    place = {"x": [-size], "y": [-size], "dw": [2 * size], "dh": [2 * size]}
+    return {"tint": {"image": levels.astype(np.uint8).reshape(1, SIDE, SIDE), **place}}
+
+
+@drawing(
+    *FRAMED,
+    line=Segments(line_color=VARIES, line_width=1.5, line_dash=[6, 4]),
+    arrows=Areas(fill_color=VARIES, line_color=palette.CARD, line_width=0.6),
+    key_names=Labels(text_color=VARIES, **BOLD),
+    keys=Dots(
+        size=20, fill_color=VARIES, fill_alpha=0.2, line_color=VARIES, drag=mover("K"), reach=13,
+        tip="key of {name}, in place {part}: ({x}, {y})",
+    ),
+)  # fmt: skip
+def keys(lesson: AttentionLesson, view: View) -> Drawn:
+    """Draw the keys that the query can see, and the line of the one that wins it."""
+    head, size = head_of(lesson), reach(lesson, view)
+    tips, best = head.k[head.seen] @ head.axes.T, head.alpha[head.i].argmax(keepdims=True)
+    across = 2 * size * (tips[best, ::-1] * [-1, 1]) / max(np.hypot(*tips[best].T)[0], 1e-9)
+    handles = handles_at(lesson, tips, head.seen) | {"fill_color": colours_of(head.seen)}
+    return {
+        "line": segments(-across, across, line_color=colours_of(best)),
+        "arrows": paths(
+            shapes.arrows(np.zeros(2), tips, size / 130), fill_color=handles["fill_color"]
+        ),
+        "key_names": names_beyond(handles, size),
+        "keys": handles,
+    }
+
+
+QUERY_TIP = "query of {name}, in place {part}: ({x}, {y})"
+
+
+@drawing(
+    *FRAMED,
+    others=Dots(
+        size=8, fill_color=palette.CARD, line_color=VARIES, line_width=2,
+        tap=ask_from, drag=mover("Q"), tip=QUERY_TIP,
+    ),
+    stem=Segments(line_color=palette.INK, line_width=1.2, line_dash=[2, 3]),
+    query=plane.ring(drag=mover("Q"), tip=QUERY_TIP, reach=14),
+    query_name=Labels(text_color=palette.INK, **BOLD),
+)  # fmt: skip
+def queries(lesson: AttentionLesson, view: View) -> Drawn:
+    head = head_of(lesson)
+    tips, own = head.q @ head.axes.T, np.array([head.i])
+    # The plane of a wide head suits only one query.
+    others = np.setdiff1d(head.asking, own) if lesson.dimensions == 2 else own[:0]
+    return {
+        "others": handles_at(lesson, tips[others], others),
+        "stem": segments(np.zeros(2), tips[own]),
+        "query": handles_at(lesson, tips[own], own),
+        "query_name": dots(beside(tips[own], 0.8 * reach(lesson, view)), text=["q"]),
+    }
+
+
+def describe_keys(lesson: AttentionLesson, view: View) -> str:
+    head, names = head_of(lesson), token_names(lesson)
+    each = listed(f"{names[j]} at {point(head.k[j])}" for j in head.seen)
+    best = head.alpha[head.i].argmax()
+    return (
+        f"The query of {names[head.i]}, in place {head.i + 1}, is at {point(head.q[head.i])}. "
+        f"The keys are {each}. That of {names[best]}, in place {best + 1}, scores highest."
+    )
+
+
+KEYS = Picture(
+    "plane",
+    r"Rows: $\alpha = \text{softmax}(\unit{k_j} \cdot q / \sqrt{d})$",
+    (resting(winners, BLINK), axes, keys, queries),
+    extent,
+    axes=axis_names("k", "{} dimensions, cut through q"),
+    legend=(
+        Key("arrow", "unit", "key $k_j$"),
+        Key("ring", "ink", "query $q$"),
+        Key("patch", "unit", "where it wins"),
+        Key("dashed", "unit", r"$k_j \cdot q = 0$"),
+    ),
+    hint="Drag $q$ or a key. Small rings are the other queries.",
+    describe=describe_keys,
+)
