@@ -34,6 +34,7 @@ PLAYGROUND = {
     "lab?speed=max&dataset=spiral&hidden=8,8,8,8,8,8": "#dataset=spiral&networkShape=8,8,8,8,8,8",
 }
 LARGE = (
+    "attention?task=names",
     "curves?hidden=64,64,64",
     "descent?speed=30&problem=wave&race=true",
     "rows?hidden=32&dataset=spiral",
@@ -49,6 +50,7 @@ PAGES = (
 )
 # What is dragged, where it is not the plane's probe.
 HANDLES = {
+    "attention": ("plane", "query"),
     "matrix": ("before", "probe"),
     "columns": ("space", "probe"),
     "curves": ("plane", "grips"),

@@ -69,7 +69,7 @@ def test_an_edit_changes_one_weight_and_the_loss_follows_at_once(kind):
 def test_weights_cannot_be_edited_in_place(kind):
     for lesson in (kind(), trained(kind(), 1)):
         with pytest.raises(ValueError, match="read-only"):
-            lesson.layers[0].W[0, 0] = 1
+            lesson.layers[0][0][0, 0] = 1
 
 
 def test_watchers_hear_once_of_a_change_and_find_it_whole():

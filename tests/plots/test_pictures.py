@@ -88,7 +88,10 @@ def test_the_span_shrinks_to_a_line_when_the_columns_line_up():
 @pytest.mark.parametrize("size", [0, 1e-300, 1e6])
 def test_extreme_weights_are_drawn_without_overflow_or_nan(slug, size):
     lesson = LESSONS[slug]()
-    lesson.layers = [{"W": np.full_like(W, size)} for W, _ in lesson.layers]
+    lesson.layers = [
+        {name: np.full_like(a, size) for name, a in layer._asdict().items() if name != "b"}
+        for layer in lesson.layers
+    ]
     with np.errstate(all="raise", under="ignore"):
         for key, value in whole_frame(lesson).items():
             if isinstance(value, np.ndarray) and not key.endswith(("/xs", "/ys")):
