@@ -2,13 +2,14 @@ import itertools
 import json
 import random
 import re
+from itertools import islice
 
 import numpy as np
 import pytest
 
 from geoapp import ColumnLesson, LogicLesson
 from geoapp.live.frames import pack
-from geoapp.model.editing.parts import all_units, all_weights
+from geoapp.model.editing.parts import all_units, incoming
 from geoapp.model.storage.saved import read_run, write_run
 from geoapp.shell.host import Host
 from geoapp.shell.scene import scene
@@ -22,7 +23,9 @@ EXPRESSIONS = ["A", "A ^ B", "A && C", "A && B", "A ? B : C", "A ^ B ^ C ^ D", "
 
 def sensible_action(draw, lesson):
     """What the page's own controls could send."""
-    part = str(draw.choice([*all_units(lesson.sizes), *all_weights(lesson.sizes)[:8]]))
+    units = all_units(lesson.sizes)
+    some_weights = islice((each for unit in units for each in incoming(lesson.sizes, unit)), 8)
+    part = str(draw.choice([*units, *some_weights]))
     name, setting = draw.choice(list(lesson.declared().items()))
     values = [*(getattr(setting, "bounds", None) or ()), *getattr(setting, "objects", ())]
     values = EXPRESSIONS if name == "expression" else values or [2, 5, "", "3,2", "false"]
