@@ -104,6 +104,15 @@ def test_a_large_network_shows_the_rows_around_the_selection_and_says_so():
     assert str(lesson.selection) == "2:33:67"
 
 
+def test_the_products_add_up_as_shown_to_the_units_sum(lesson):
+    for unit, z in enumerate(lesson.trace().Z[0][0]):
+        lesson.selection = (1, unit)
+        (text,) = PICTURES["products"].drawn(lesson, View())["total"]["text"]
+        parts, shown = text.replace("−", "-").replace("- ", "-").replace("+ ", "").split("=")[2:]
+        assert sum(map(float, parts.split())) == approx(float(shown))
+        assert float(shown) == approx(z, abs=0.0051)
+
+
 def test_another_optimiser_brings_its_own_rate_unless_one_was_chosen():
     assert trained(DigitLesson(optimizer="adam"), 2).scores["test_accuracy"] > 0.85
     lesson = DigitLesson(learning_rate=0.01)
@@ -121,7 +130,7 @@ def forty_classes():
 
 
 def test_the_softmax_card_prints_pytorchs_shares_and_loss(lesson):
-    torch = need_torch()
+    torch, lesson.probe = need_torch(), held_back()[0][0]
     z = sums_in_torch(torch, lesson, torch.tensor(held_back()[0][:1]))[0]
     drawn = SOFTMAX_TABLE.drawn(lesson, View())
     shares = [float(text[:-1]) for text in drawn["numbers"]["text"] if text.endswith("%")]

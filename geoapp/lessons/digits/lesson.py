@@ -20,6 +20,7 @@ from geoapp.nn.network import Architecture, Layer, Network
 from .guide import RATES, DigitGuide
 
 MAX_WEIGHTS = 1_000_000
+PLAIN_THREE = 123  # Among the shipped test digits.
 
 
 class DigitPlane(Plane):
@@ -91,6 +92,9 @@ class DigitLesson(ImageClassifier):
             W, b = random_layer(self.seed, k, shape, W=(1 if k else 0.2) / shape[1] ** 0.5, b=0)
             layers.append(Layer(W, b + 0.3 * (k < len(self.hidden))))
         return layers
+
+    def make_probe(self) -> Array:
+        return super().make_probe() if self.images else self.test_image(PLAIN_THREE)
 
     def idle_settings(self) -> set[str]:
         return {"arithmetic"} | (set() if self.hidden else {"activation", "dropout"})

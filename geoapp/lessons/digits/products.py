@@ -14,17 +14,22 @@ from geoapp.plots.pictures.weight_tiles import Sheet, weight_tiles
 from geoapp.plots.view import View
 from geoapp.plots.wording import number
 
-from .rows import fitted, image_shape
+from .rows import MOST_ROWS, fitted, image_shape
 
 TILES = Tiles.grid(3, across=3, gap=(0.24, 0))
-READS = ("network", "probe", "selection", "exercise")
+READS = ("network", "probe", "selection", "exercise", "running")
 
 
 def chosen_unit(lesson: Lesson) -> Part:
-    """Return the selected unit, or else the first hidden one, or else the likeliest class."""
+    """Return the selected unit, or else the one on show to which the input gives the largest sum.
+
+    In training it goes by the last recorded weights, or two close rivals would flicker.
+    """
     if (part := lesson.selection) and part.layer:
         return Part(part.layer, part.unit)
-    return Part(1, 0 if len(lesson.layers) > 1 else int(lesson.trace().Z[0].argmax()))
+    network = lesson.timeline.runs[-2:][0].progress.network if lesson.running else lesson.network
+    (W, b), x = network.layers[0], lesson.encode(lesson.probe)
+    return Part(1, int((W[:MOST_ROWS] @ x + b[:MOST_ROWS]).argmax()))
 
 
 def terms(lesson: Lesson) -> tuple[Array, Array, float]:
@@ -43,10 +48,11 @@ def _row(lesson: Lesson, view: View) -> Sheet:
 
 
 def total(lesson: Lesson) -> str:
+    """Return the sum in words. It is rounded so that it adds up as it is shown."""
     _, products, bias = terms(lesson)
-    sign = "−" if bias <= -0.005 else "+"
-    added = f"{number(products.sum())} {sign} {number(abs(bias))}"
-    return f"z = products + bias = {added} = {number(products.sum() + bias)}"
+    z, bias = round(float(products.sum()) + bias, 2), round(bias, 2)
+    added = f"{number(z - bias)} {'−' if bias < 0 else '+'} {number(abs(bias))}"
+    return f"z = products + bias = {added} = {number(z)}"
 
 
 @drawing(

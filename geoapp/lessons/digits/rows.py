@@ -10,7 +10,7 @@ from geoapp.model.editing.parts import Part, units
 from geoapp.model.lesson import Lesson
 from geoapp.plots import palette
 from geoapp.plots.gestures import select
-from geoapp.plots.marks import VARIES, Boxes, Drawn, drawing, resting
+from geoapp.plots.marks import VARIES, Boxes, Drawn, Labels, drawing, resting
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures import pixels
 from geoapp.plots.pictures.pixels import Tiles
@@ -58,7 +58,7 @@ def _cells(sizes: tuple[int, ...]) -> tuple[list[Tiles], float]:
     if not has_cells(sizes):
         return [], 0
     lines = [math.ceil(n / CELLS_ACROSS) + 0.45 for n in sizes[1:]]
-    width = 0.99 / CELLS_ACROSS
+    width = 0.9 / CELLS_ACROSS
     height = min(0.024, 0.2 / sum(lines))
     layers, top = [], height * sum(lines) - 0.2 * height
     for n, taken in zip(sizes[1:], lines, strict=True):
@@ -129,6 +129,7 @@ def answers(lesson: Lesson, view: View) -> Drawn:
     "selection", "notation",
     on_show=pixels.outline(line_width=1.5),
     unit=pixels.outline(line_color=palette.ACCENT),
+    layers=Labels(text_color=palette.MUTED, text_font_size="11px", text_align="right"),
     labels=Boxes(drawn=False, tap=select, tip="Select {name}", reach=0),
 )  # fmt: skip
 def frames(lesson: Lesson, view: View) -> Drawn:
@@ -140,7 +141,9 @@ def frames(lesson: Lesson, view: View) -> Drawn:
     if part and part.layer:
         drawn["unit"] = tiles[part.unit - rows.start].frames()
     if layers := _cells(lesson.sizes)[0]:
-        cells = layers[layer - 1]
+        cells, (x, y) = layers[layer - 1], np.array([each.centres[0] for each in layers]).T
+        hidden = [names[0].rstrip("₁") for names in lesson.notation.units[1:-1]]
+        drawn["layers"] = {"x": x - cells.width, "y": y, "text": [*hidden, "y"]}
         drawn["on_show"] = Tiles(
             cells.corners[[rows.start]], cells.width * len(rows), cells.height
         ).frames()

@@ -95,8 +95,10 @@ def _bars(left: Array, right: Array, y: Array, height: float, **more: object) ->
     return {"left": left, "right": right, "bottom": y - height / 2, "top": y + height / 2, **more}
 
 
-def _text(colour: str, **style: object) -> Labels:
-    return Labels(text_color=colour, text_font_size="12px", **{"text_align": "right", **style})
+def _text(colour: str, style: str = "normal") -> Labels:
+    return Labels(
+        text_color=colour, text_font_size="12px", text_align="right", text_font_style=style
+    )
 
 
 @drawing(
@@ -110,7 +112,7 @@ def _text(colour: str, **style: object) -> Labels:
     whole=Boxes(fill_color=VARIES, line_color=None),
     numbers=_text(palette.INK),
     losses=_text(palette.MUTED),
-    loss=_text(palette.ACCENT, text_font_style="bold"),
+    loss=_text(palette.ACCENT, "bold"),
     handles=Dots(
         size=11, fill_color=palette.CARD, line_color=VARIES, line_width=2.5, reach=11,
         drag=move_sum, tap=select, tip="{name}: z = {z}",
