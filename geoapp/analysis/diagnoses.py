@@ -39,6 +39,8 @@ def diagnose(lesson: Lesson) -> Diagnosis | None:
     guide = guide_of(lesson)
     if proof := guide.proof():
         return Diagnosis("impossible", f"Impossible: {proof}.", *guide.sure_start())
+    if fault := guide.fault():
+        return Diagnosis(*fault, *guide.sure_start())
     if lesson.status == "diverged":
         return _diverged(guide)
     curve = symptoms.steady_curve(lesson)
@@ -258,7 +260,7 @@ def _without_slope(guide: Guide) -> Diagnosis | None:
     remedy = guide.rescale()
     if not remedy and remedies.rate_is_high(lesson):
         remedy = remedies.lower_rate(lesson, afresh=True)
-    if units := symptoms.dead_units(network, trace):
+    if units := guide.dead_units(trace):
         verb = "gives" if units.n == 1 else "give"
         finding = f"{_subject(units)} {verb} 0, with no slope to learn from, on all of {points}"
         remedy = remedy or remedies.leaky_relu(lesson)
@@ -268,7 +270,7 @@ def _without_slope(guide: Guide) -> Diagnosis | None:
     has_improved = lesson.scores["loss"] < BARELY_LEARNED * lesson.curve[0, 1]
     if lesson.scores.get("accuracy", 0) >= NEARLY_ALL or (has_improved and not remedy):
         return None
-    if units := symptoms.saturated_units(network, trace):
+    if units := guide.saturated_units(trace):
         subject = f"{_subject(units)} {'is' if units.n == 1 else 'are'}"
     elif symptoms.output_is_saturated(network, trace):
         subject = "the output is"

@@ -7,6 +7,7 @@ from geoapp.analysis import remedies, symptoms
 from geoapp.analysis.limits import most_right_by_lines
 from geoapp.analysis.remedies import Remedy
 from geoapp.model.lesson import Lesson
+from geoapp.nn.network import Trace
 
 NOISE_MARGIN = 0.05  # By which a network must trail the nearest neighbours, on noisy data.
 
@@ -42,6 +43,16 @@ class Guide:
     def proof(self) -> str | None:
         """Return a clause on why no weights at all can meet the goal, or None."""
         return None
+
+    def fault(self) -> tuple[str, str] | None:
+        """Return the kind and the whole sentence for a fault that only this lesson knows of."""
+        return None
+
+    def dead_units(self, trace: Trace) -> symptoms.Units | None:
+        return symptoms.dead_units(self.lesson.network, trace)
+
+    def saturated_units(self, trace: Trace) -> symptoms.Units | None:
+        return symptoms.saturated_units(self.lesson.network, trace)
 
     def shortage(self) -> str | None:
         """Return a clause on why the network seems too small, or None."""

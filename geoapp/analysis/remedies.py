@@ -40,6 +40,11 @@ PHRASES = {
     "regularization_rate": "no penalty",
     "frozen": "nothing frozen",
     "off": "all units on",
+    "depth": "{} layers",
+    "width": "{} units a layer",
+    "gain": "gain {}",
+    "normalization": "{} normalisation",
+    "residual": "residual connections",
 }
 
 
@@ -59,7 +64,7 @@ def _phrase(lesson: Lesson, name: str, value: object) -> str:
     if name in PHRASES:
         return PHRASES[name].format(as_text(value))
     label = lesson.setting(name).shown(value)
-    return label if name == "optimizer" and value == "adam" else label[0].lower() + label[1:]
+    return label if value in ("adam", "relu", "gelu") else label[0].lower() + label[1:]
 
 
 def listed(phrases: list[str]) -> str:

@@ -123,11 +123,11 @@ def sampled_trace(lesson: Lesson) -> Trace:
 
 def dead_units(network: Network, trace: Trace) -> Units | None:
     """Count the units that give 0 with no slope on every point, in the worst such layer."""
-    return _worst_layer(network, _marked(network, trace, _dead))
+    return _worst_layer(network, _marked(network, trace, is_dead))
 
 
 def saturated_units(network: Network, trace: Trace) -> Units | None:
-    return _worst_layer(network, _marked(network, trace, _saturated))
+    return _worst_layer(network, _marked(network, trace, is_saturated))
 
 
 def _marked(
@@ -143,15 +143,16 @@ def _marked(
     ]
 
 
-def _dead(activation: Activation, Z: Array, A: Array) -> Array:
+def is_dead(activation: Activation, Z: Array, A: Array) -> Array:
+    """Mark the units that give 0 with no slope on every point."""
     return ((A == 0) & (activation.slope(Z, A) == 0)).all(axis=0)
 
 
 def output_is_saturated(network: Network, trace: Trace) -> bool:
-    return bool(_saturated(network.architecture.output, trace.Z[-1], trace.A[-1]).all())
+    return bool(is_saturated(network.architecture.output, trace.Z[-1], trace.A[-1]).all())
 
 
-def _saturated(activation: Activation, Z: Array, A: Array) -> Array:
+def is_saturated(activation: Activation, Z: Array, A: Array) -> Array:
     """Mark the units that are on the flat ends of an S-shaped activation on nearly every point."""
     z = np.array([[-10.0, 0.0], [0.0, 0.0], [10.0, 0.0]])  # A softmax needs a second unit.
     left, middle, right = np.broadcast_to(activation.slope(z, activation.apply(z)), z.shape)[:, 0]
