@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from geoapp.lessons.backprop.lesson import BackpropLesson as BackpropLesson
     from geoapp.lessons.columns.lesson import ColumnLesson as ColumnLesson
     from geoapp.lessons.curves.lesson import CurveLesson as CurveLesson
+    from geoapp.lessons.depth.lesson import DepthLesson as DepthLesson
     from geoapp.lessons.descent.lesson import DescentLesson as DescentLesson
     from geoapp.lessons.digits.lesson import DigitLesson as DigitLesson
     from geoapp.lessons.lab.lesson import LabLesson as LabLesson
@@ -49,6 +50,7 @@ _HOMES = {
     "BackpropLesson": "lessons.backprop.lesson",
     "ColumnLesson": "lessons.columns.lesson",
     "CurveLesson": "lessons.curves.lesson",
+    "DepthLesson": "lessons.depth.lesson",
     "DescentLesson": "lessons.descent.lesson",
     "DigitLesson": "lessons.digits.lesson",
     "InputError": "errors",

@@ -1,0 +1,1 @@
+"""Depth: why deep networks are hard to train, and what mends them."""
