@@ -23,6 +23,7 @@ THUMBNAILS = (
     ("logic", ["hidden=2", "seed=2"], 5000, "plane"),
     ("backprop", [], 0, "network"),
     ("lab", ["dataset=pinwheel", "classes=5", "hidden=8,8"], 200, "plane"),
+    ("depth", ["depth=11", "gain=1.15"], 0, "clouds"),
     ("digits", ["hidden=", "learning_rate=0.05"], 4, "plane"),
     ("filters", ["filters=3", "kernel=3", "pool=8", "seed=2"], 2, "plane"),
     ("letters", ["dimensions=2"], 15, "plane"),
@@ -49,7 +50,7 @@ def main():
             tab = opened(browser, server, slug, settings, epochs, device_scale_factor=2)
             tab.page.locator(".axis").evaluate_all("(all) => all.forEach((name) => name.remove())")
             image = Image.open(io.BytesIO(tab.picture(name).screenshot())).convert("RGB")
-            has_axes = name != "network" and slug not in ("digits", "filters", "letters")
+            has_axes = name != "network" and slug not in ("depth", "digits", "filters", "letters")
             left, top, right, bottom = (2 * (side + 1) * has_axes for side in AXES)
             left += 24 * (slug == "curves")  # A picture that is not square has a wider axis.
             image = image.crop((left, top, image.width - right, image.height - bottom))

@@ -66,6 +66,8 @@ class Goal:
             return "none"
         if self.kind == "count":
             return f"{value:,.0f}"
+        if self.kind == "size" and self.is_met(float(f"{value:.3g}")) == self.is_met(value):
+            return f"{value:.3g}"  # It may lie many powers of ten from 1.
         digits = 3 if self.kind == "share" else 4
         while digits < 12 and self.is_met(round(value, digits)) != self.is_met(value):
             digits += 1

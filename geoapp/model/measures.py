@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Measure(NamedTuple):
     label: str  # It may name the options, in braces.
     compute: Callable[..., float]  # Takes the lesson, and the options by name.
-    kind: Literal["share", "count", "loss", "number"] = "number"
+    kind: Literal["share", "count", "loss", "size", "number"] = "number"
     options: tuple[str, ...] = ()
 
 

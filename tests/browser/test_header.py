@@ -7,7 +7,7 @@ from tests.support.gestures import downloaded
 PHONE = {"width": 390, "height": 844}
 PARTS = {
     "Geometry": ["Matrix", "Columns", "Curves", "Rows", "Mixed"],
-    "Learning": ["Descent", "Logic", "Backprop", "Lab"],
+    "Learning": ["Descent", "Logic", "Backprop", "Lab", "Depth"],
 }
 
 

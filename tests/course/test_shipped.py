@@ -93,6 +93,8 @@ SOLUTIONS = {
     "fold-a-zigzag": lambda lesson: type_in(
         lesson, {"3:0:0": 2, "3:0:1": 2, "3:0": -1, "3:1:0": -2, "3:1:1": -2, "3:1": 1}
     ),
+    "tame-the-tanh": lambda lesson: lesson.change(gain=1.15),
+    "no-switches": train(150, gain=1.41, learning_rate=0.002),
     "past-the-peak": train(0, hidden=48),
     "stop-in-time": lambda lesson: (lesson.train(100), lesson.rewind(35)),
     "fewest-templates": train(20, hidden=6, learning_rate=0.05),
@@ -167,7 +169,10 @@ def test_erasing_columns_is_no_way_to_drop_the_rank(course, kept):
 
 @pytest.mark.parametrize(
     "name",
-    sorted(SOLUTIONS.keys() - {"and-by-hand", "fold-a-zigzag", "spell-a-name", "find-the-tops"}),
+    sorted(
+        SOLUTIONS.keys()
+        - {"and-by-hand", "fold-a-zigzag", "tame-the-tanh", "spell-a-name", "find-the-tops"}
+    ),
 )
 def test_pressing_train_is_not_enough(course, name):
     lesson = course[name].begin()

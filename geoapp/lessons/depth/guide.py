@@ -22,7 +22,7 @@ FAR = 1e4  # A signal that grows or shrinks by this factor on its way has explod
 UNLEARNED = 0.8 * math.log(2)  # A loss that is hardly better than answering ½ everywhere.
 FEWEST, MOST_PLAIN = 4, 12  # With so many plain layers, nearly every seed learns the spirals.
 NARROW = 6  # With fewer units in a layer, few seeds do.
-STEADY = ("relu", "leaky_relu", "gelu", "tanh")  # Activations that suit the usual gain.
+STEADY = ("relu", "leaky_relu", "gelu")  # The activations that suit the usual gain.
 
 
 class DepthGuide(Guide):

@@ -109,12 +109,15 @@ def units(lesson: DepthLesson, view: View) -> Drawn:
     pitch, sizes = matrix.tiles.height / len(A), size(A[:, None])
     y, edge = TOP - pitch * (np.arange(len(A)) + 0.5), np.full(len(A), right)
     rows = {"left": 0 * edge + left, "right": edge, "bottom": y - pitch / 2, "top": y + pitch / 2}
-    states = np.where(dead, "dead", np.where(saturated, "saturated", "size {}"))
+    usual = [f"size {scientific(each)}" for each in sizes]
+    words = np.select([dead, saturated], ["dead", "saturated"], np.array(usual))
+    states = zip(notation.units[matrix.layer], words, strict=True)
     values = np.array([getattr(lesson.layers[k - 1], name) for k, name in arrays])[..., None]
     names = [
         notation.biases[matrix.layer - 1],
         *(notation.array_name(*each) for each in arrays[1:]),
     ]
+    middles = (left + right) / 2, matrix.tiles.centres[0, 0], columns.centres[0, 0]
     trouble = _trouble(dead, saturated)
     return {
         "vectors": columns.images(values, np.abs(values).max(axis=(1, 2)).clip(1), name=names),
@@ -126,13 +129,10 @@ def units(lesson: DepthLesson, view: View) -> Drawn:
         "dead": {"x": edge[dead] - 0.025, "y": y[dead]},
         "units": rows | {
             "part": [str(Part(matrix.layer, j)) for j in range(len(A))],
-            "name": [
-                f"{name}: {state.format(scientific(each))}"
-                for name, state, each in zip(notation.units[matrix.layer], states, sizes, strict=True)
-            ],
+            "name": [f"{name}: {state}" for name, state in states],
         },
         "headings": {
-            "x": [(left + right) / 2] * 2 + [matrix.tiles.centres[0, 0], *columns.centres[[0, 0], 0]],
+            "x": np.repeat(middles, [2, 1, 2]),
             "y": [TOP + 0.07, BOTTOM / 2, TOP + 0.07, TOP + 0.07, BOTTOM / 2],
             "text": ["Units", trouble, matrix.names[0], "b", "b, scale, shift" * (len(arrays) > 1)],
             "text_color": [palette.INK, palette.NEGATIVE, palette.INK, palette.INK, palette.MUTED],

@@ -1,6 +1,5 @@
 """Depth: up to 50 layers learn two spirals, if the signal gets through them and back."""
 
-import math
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import ClassVar
@@ -34,10 +33,6 @@ def _theory(design: Design, data: Data) -> tuple[Array, Array]:
     return predicted_sizes(design, data.X)
 
 
-def _power(size: float) -> float:
-    return math.log10(size) if size else math.nan
-
-
 class DepthLesson(Lesson):
     """A lesson on why deep networks are hard to train, and on what mends them."""
 
@@ -50,12 +45,11 @@ class DepthLesson(Lesson):
         **COMMON,
         "layers": Measure("Hidden layers", lambda it: it.depth, "count"),
         "units": Measure("Hidden units", lambda it: it.depth * it.width, "count"),
-        "signal_power": Measure(
-            "Power of ten of the last layer’s activations",
-            lambda it: _power(it.signals.forward[-1]),
+        "last_size": Measure(
+            "Size of the last layer’s activations", lambda it: it.signals.forward[-1], "size"
         ),
-        "delta_power": Measure(
-            "Power of ten of the first layer’s δs", lambda it: _power(it.signals.backward[0])
+        "first_delta": Measure(
+            "Size of the first layer’s δs", lambda it: it.signals.backward[0], "size"
         ),
     }
 

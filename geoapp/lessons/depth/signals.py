@@ -12,11 +12,11 @@ from geoapp.nn.activations import Activation
 from geoapp.nn.layers.kind import Passage
 from geoapp.nn.losses import CROSS_ENTROPY
 from geoapp.nn.network import Network
+from geoapp.plots.wording import power_of_ten
 
 from .stack import IN_TRAINING, Design
 
 LARGEST = 1e150  # Its square is still a float. Only weights that were blown up get this far.
-RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 SHARPENINGS = 3  # Rounds of the search for a cloud's two widest directions.
 
 
@@ -73,9 +73,7 @@ def scientific(value: float) -> str:
     digits, _, exponent = f"{value:.1e}".partition("e")
     if value == 0 or -3 <= int(exponent) <= 3:
         return f"{float(f'{value:.2g}'):,g}".replace("-", "−")
-    return f"{digits.removesuffix('.0')} × 10{str(int(exponent)).translate(RAISED)}".replace(
-        "-", "−"
-    )
+    return f"{digits.removesuffix('.0')} × {power_of_ten(int(exponent))}".replace("-", "−")
 
 
 def size(values: Array) -> Array:
