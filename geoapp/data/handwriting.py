@@ -1,18 +1,28 @@
 """Turning a pen's strokes into an image that looks like one of MNIST's."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from geoapp.arrays import Array
 
-BOX = 20 / 28  # The share of the image's side that the drawing's longer side takes.
-PEN = 2.7 / 28  # The usual width of a stroke in MNIST, as a share of the side.
 SMALLEST = 0.05  # Of the pad's side. A smaller drawing is a dot, and is enlarged no further.
 FINE = 4  # Points that stand for a stroke in the length of one pixel.
 
 
-def prepare(strokes: Sequence[Array], side: int) -> Array:
+class Hand(NamedTuple):
+    """How a set's drawings lie in their images. The lengths are shares of an image's side."""
+
+    box: float  # A drawing's longer side.
+    pen: float  # The usual width of a stroke.
+    middle: float = 0  # Pixels by which the centre of mass lies below and right of the middle.
+
+
+MNIST = Hand(20 / 28, 2.7 / 28, 0.5)
+
+
+def prepare(strokes: Sequence[Array], side: int, hand: Hand = MNIST) -> Array:
     """Return the image of a drawing, with rows from the top and ink from 0 to 1.
 
     Each stroke has rows of (x, y), with y up, on a pad of side 1. As in MNIST, the drawing is
@@ -21,14 +31,15 @@ def prepare(strokes: Sequence[Array], side: int) -> Array:
     """
     if not strokes:
         return np.zeros((side, side))
-    pen = max(PEN * side, 1)
+    pen = max(hand.pen * side, 1)
     size = max(np.ptp(np.concatenate(strokes), axis=0).max(), SMALLEST)
-    scale = (BOX * side - pen) / size
+    scale = max(hand.box * side - pen, 1) / size
     points = np.concatenate([_evenly_along(scale * each[:, ::-1] * (-1, 1)) for each in strokes])
     points += (side - 1) / 2 - (points.min(axis=0) + points.max(axis=0)) / 2
     image = _inked(points, side, pen)
     centre = np.array([image.sum(axis=1), image.sum(axis=0)]) @ np.arange(side) / image.sum()
-    return _inked(points + side / 2 - centre, side, pen)
+    room = np.maximum(side - pen - np.ptp(points, axis=0), 0) / 2
+    return _inked(points + ((side - 1) / 2 + hand.middle - centre).clip(-room, room), side, pen)
 
 
 def _evenly_along(path: Array) -> Array:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.images import ImageData, ImageSet, digits, scrambled
+from geoapp.data.images import ImageData, ImageForm, ImageSet, digits, scrambled
 from geoapp.data.images.formats.batch import MAX_IMAGES
 from geoapp.data.images.mnist import DIGITS_FILE, TRAINING_DIGITS
 from geoapp.data.points import Data
@@ -28,7 +28,19 @@ NEAR = 1e-3  # Less than one of a pixel's 255 steps.
 ENOUGH = 0.85  # The validation accuracy that counts as having learned.
 
 
-class ImageLesson(SampledLesson):
+class PicturedLesson(SampledLesson):
+    """A lesson whose points can be images. The pad and the Mistakes card need no more than this."""
+
+    @property
+    def image_form(self) -> ImageForm:
+        raise NotImplementedError("It needs a property image_form.")
+
+    def test_image(self, row: int) -> Array:
+        """Return one of the judged images, as the probe holds it."""
+        return self.judged().X[row].astype(float)
+
+
+class ImageLesson(PicturedLesson):
     """A lesson that learns to give back images: the shipped digits, or the user's own.
 
     The probe is one image, never scrambled: a flat row of numbers from 0 to 1. A subclass makes
@@ -78,6 +90,10 @@ class ImageLesson(SampledLesson):
     @property
     def side(self) -> int:
         return self.image_set.side
+
+    @property
+    def image_form(self) -> ImageForm:
+        return ImageForm(self.side, self.side)
 
     def follow(self, given: dict[str, Any]) -> dict[str, Any]:
         images = given.get("images", self.images)
@@ -152,7 +168,7 @@ class ImageClassifier(ImageLesson):
 
     def test_image(self, row: int) -> Array:
         """Return a test image as the probe holds it: shifted, but not scrambled."""
-        image = self.test_set.X[row]
+        image = self.judged().X[row]
         return (scrambled(image, undo=True) if self.scramble else image).astype(float)
 
     def make_probe(self) -> Array:

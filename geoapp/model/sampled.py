@@ -43,6 +43,10 @@ class SampledLesson(Lesson):
         """Return the part that the confusion matrix counts: the last that has any rows."""
         return next(reversed(self._filled_parts().values()), self.data)
 
+    def judged_name(self) -> str:
+        """Return "test", "validation" or "training", for that part."""
+        return next(reversed(self._filled_parts()), "").removesuffix("_") or "training"
+
     def class_names(self) -> tuple[str, ...]:
         """Return the names of the classes, or () if the outputs are just numbers."""
         return ()
@@ -54,11 +58,15 @@ class SampledLesson(Lesson):
         """Return at most `sample_size` rows of a part, as the network gets them to be scored."""
         return X
 
+    def classes_of(self, Y: Array) -> Array:
+        """Return the class that each row of outputs or targets stands for."""
+        return class_of(Y, 0)
+
     def score(self, Z: Array, Y: Array, T: Array) -> dict[str, float]:
         """Return the means over some rows, given their last sums, outputs and targets."""
         found = {"loss": float(self.shown_loss().mean(Z, Y, T, self.architecture.output))}
         if self.class_names():
-            found["accuracy"] = float((class_of(Y, 0) == class_of(T, 0)).mean())
+            found["accuracy"] = float((self.classes_of(Y) == self.classes_of(T)).mean())
         return found
 
     def completed(self, means: dict[str, float]) -> dict[str, float]:
@@ -108,4 +116,4 @@ class SampledLesson(Lesson):
         return {prefix: part for prefix, part in self.parts().items() if len(part.X)}
 
     def _count(self, Y: Array, T: Array) -> Array:
-        return confusion_counts(class_of(T, 0), class_of(Y, 0), len(self.class_names()))
+        return confusion_counts(self.classes_of(T), self.classes_of(Y), len(self.class_names()))

@@ -1,5 +1,7 @@
 """The app's colours. The stylesheet gets them as variables, so that text and pictures agree."""
 
+from itertools import product
+
 import numpy as np
 
 from geoapp.arrays import Array
@@ -105,4 +107,8 @@ SIGNED = ramp(
 )  # fmt: skip
 INKS = (INK + "0e",) * 127 + ramp(INK + "0e", INK + "ff", n=128)
 CLASS_INKS = tuple(c for colour in CLASSES for c in ramp(colour + "00", colour + "ff", n=SHADES))
+# A colour image is painted twice, since a byte holds too few colours: in five steps of red, green
+# and blue, and then with a veil that divides each step by five. A page would swap pure white.
+_RGB = ["#" + "".join(each) for each in product(("00", "40", "7f", "bf", "fe"), repeat=3)]
+COLOURS = (*(each + "ff" for each in _RGB), *(each + "2b" for each in _RGB))
 FONT = "Geoapp Sans, system-ui, sans-serif"

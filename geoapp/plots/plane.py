@@ -101,6 +101,15 @@ def heat(grid: Grid, values: Array) -> Columns:
     return {"image": image, "x": [grid.low], "y": [grid.low], "dw": [grid.span], "dh": [grid.span]}
 
 
+def regions(grid: Grid, Y: Array, sureness: float | None = None) -> Columns:
+    """Return an image in CLASS_REGIONS: the leading class's hue, deeper the further it leads."""
+    second, first = np.partition(Y, -2, axis=1)[:, -2:].T
+    lead = (first - second).clip(0, 1) if sureness is None else np.full(len(Y), sureness)
+    hues = class_of(Y) % len(palette.CLASSES)
+    levels = palette.SHADES * hues + (lead * (palette.SHADES - 1)).astype(int)
+    return heat(grid, lead) | {"image": levels.astype(np.uint8).reshape(1, grid.n, grid.n)}
+
+
 def field(colours: tuple[str, ...]) -> Drawing:
     @drawing(
         "network",

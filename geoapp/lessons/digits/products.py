@@ -9,12 +9,12 @@ from geoapp.plots import palette
 from geoapp.plots.marks import Drawn, Labels, drawing, resting
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures import pixels
-from geoapp.plots.pictures.pixels import Tiles
+from geoapp.plots.pictures.pixels import Tiles, image_shape
 from geoapp.plots.pictures.weight_tiles import Sheet, weight_tiles
 from geoapp.plots.view import View
 from geoapp.plots.wording import number
 
-from .rows import MOST_ROWS, fitted, image_shape
+from .rows import MOST_ROWS
 
 TILES = Tiles.grid(3, across=3, gap=(0.24, 0))
 READS = ("network", "probe", "selection", "exercise", "running")
@@ -43,7 +43,7 @@ def _row(lesson: Lesson, view: View) -> Sheet:
     unit = chosen_unit(lesson)
     shape, names = image_shape(lesson.sizes[unit.layer - 1]), [lesson.notation.name(unit)]
     return Sheet(
-        fitted(TILES[1], shape), unit.layer, lambda W: W[unit.unit].reshape(1, *shape), names
+        TILES[1].fitted(shape), unit.layer, lambda W: W[unit.unit].reshape(1, *shape), names
     )
 
 
@@ -67,7 +67,7 @@ def total(lesson: Lesson) -> str:
 def multiplied(lesson: Lesson, view: View) -> Drawn:
     inputs, products, _ = terms(lesson)
     shape, sheet, (x, y) = image_shape(len(inputs)), _row(lesson, view), TILES.centres.T
-    tiles, brightest = fitted(TILES, shape), max(float(np.abs(np.nan_to_num(inputs)).max()), 1)
+    tiles, brightest = TILES.fitted(shape), max(float(np.abs(np.nan_to_num(inputs)).max()), 1)
     mark = "signed_input" if (inputs < 0).any() else "input"
     names = [
         "input" if sheet.layer == 1 else f"layer {sheet.layer - 1}",

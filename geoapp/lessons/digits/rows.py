@@ -13,7 +13,7 @@ from geoapp.plots.gestures import select
 from geoapp.plots.marks import VARIES, Boxes, Drawn, Labels, drawing, resting
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures import pixels
-from geoapp.plots.pictures.pixels import Tiles
+from geoapp.plots.pictures.pixels import Tiles, image_shape
 from geoapp.plots.pictures.weight_tiles import Sheet, weight_brush, weight_tiles
 from geoapp.plots.view import View
 from geoapp.plots.wording import listed, number
@@ -34,18 +34,6 @@ def shown(lesson: Lesson) -> RowsOnShow:
     part = lesson.selection if lesson.selection and lesson.selection.layer else Part(1, 0)
     first = part.unit - part.unit % MOST_ROWS
     return RowsOnShow(part.layer, range(lesson.sizes[part.layer])[first : first + MOST_ROWS])
-
-
-def image_shape(n: int) -> tuple[int, int]:
-    """Return the rows and columns of the squarest rectangle that holds exactly n numbers."""
-    rows = max(k for k in range(1, math.isqrt(n) + 1) if n % k == 0)
-    return rows, n // rows
-
-
-def fitted(tiles: Tiles, shape: tuple[int, int]) -> Tiles:
-    """Return square tiles cut to an image's shape, so that its pixels are square too."""
-    height = tiles.height * max(shape[0] / shape[1], 0.15)
-    return Tiles(tiles.corners - [0, (tiles.height - height) / 2], tiles.width, height)
 
 
 def has_cells(sizes: tuple[int, ...]) -> bool:
@@ -87,7 +75,7 @@ def sheet_of(lesson: Lesson, view: View) -> Sheet:
     layer, rows = shown(lesson)
     shape, block = image_shape(lesson.sizes[layer - 1]), slice(rows.start, rows.stop)
     names = lesson.notation.units[layer][block]
-    tiles = fitted(_tiles(lesson), shape)
+    tiles = _tiles(lesson).fitted(shape)
     return Sheet(tiles, layer, lambda W: W[block].reshape(-1, *shape), names)
 
 

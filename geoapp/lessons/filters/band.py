@@ -14,12 +14,20 @@ from geoapp.plots import palette
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import VARIES, Boxes, Drawn, Extent, Labels, Segments, drawing, resting
 from geoapp.plots.picture import Picture
-from geoapp.plots.pictures.pixels import Tiles, hovered_pixel, inked, outline, read_pixel, signed
+from geoapp.plots.pictures.pixels import (
+    Tiles,
+    hovered_pixel,
+    inked,
+    largest,
+    outline,
+    read_pixel,
+    signed,
+)
 from geoapp.plots.pictures.weight_tiles import Sheet, weight_tiles
 from geoapp.plots.view import View
 from geoapp.plots.wording import counted, number, point
 
-from .stages import focus_of, largest, short
+from .stages import focus_of, short
 
 WIDE = 28  # The matrix's longer side, in the picture's units. Its top left corner is the origin.
 BARS = 4.5  # The longest bar of the signal or of the output.

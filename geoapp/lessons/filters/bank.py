@@ -8,12 +8,12 @@ from geoapp.plots import palette
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import BLINK, Drawn, Extent, Labels, drawing, resting
 from geoapp.plots.picture import Picture
-from geoapp.plots.pictures.pixels import Tiles, captions, inked, outline, signed
+from geoapp.plots.pictures.pixels import Tiles, block, captions, inked, largest, outline, signed
 from geoapp.plots.pictures.weight_tiles import Sheet, weight_brush, weight_tiles
 from geoapp.plots.view import View
 from geoapp.plots.wording import counted, listed, number
 
-from .stages import Focus, block, focus_of, largest, stages
+from .stages import Focus, focus_of, stages
 
 ACROSS = 8  # The filters that are shown together.
 MOST_ROWS = 10

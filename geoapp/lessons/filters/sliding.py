@@ -21,12 +21,21 @@ from geoapp.plots.marks import (
     resting,
 )
 from geoapp.plots.picture import Picture
-from geoapp.plots.pictures.pixels import PIXEL_TIP, Tiles, hovered_pixel, inked, outline, signed
+from geoapp.plots.pictures.pixels import (
+    PIXEL_TIP,
+    Tiles,
+    block,
+    hovered_pixel,
+    inked,
+    largest,
+    outline,
+    signed,
+)
 from geoapp.plots.pictures.weight_tiles import Sheet, weight_brush, weight_tiles
 from geoapp.plots.view import View
 from geoapp.plots.wording import number
 
-from .stages import Focus, block, focus_of, largest, short
+from .stages import Focus, focus_of, short
 
 LARGE, SMALL = 4.6, 2.9  # The sides of the image and of the kernel, in a picture of side 10.
 MIDDLE = 7.25  # The height of the image's and the map's centres.

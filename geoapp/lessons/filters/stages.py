@@ -15,6 +15,7 @@ from geoapp.nn.layers.kind import unfolded
 from geoapp.nn.layers.maps import Maps
 from geoapp.nn.layers.pooling import Pooling
 from geoapp.nn.network import Architecture, Network
+from geoapp.plots.pictures.pixels import largest
 
 
 class FilterLayer(NamedTuple):
@@ -86,11 +87,6 @@ def focus_of(lesson: Lesson) -> Focus:
     return Focus(stage, number, 0, height // 2)
 
 
-def block(count: int, size: int, holding: int) -> range:
-    """Return the block of at most `size` things that holds one of them, to show a large layer."""
-    return range(count)[holding - holding % size :][:size]
-
-
 def offsets(kernel: Array) -> Array:
     """Return how far below its middle each entry of a kernel lies, and how far to the right."""
     return np.asarray((np.indices(kernel.shape).T - np.subtract(kernel.shape, 1) / 2).T)
@@ -104,11 +100,6 @@ def short(value: float, side: int = 3) -> str:
     text = f"{value:z.{decimals}f}"
     text = text.rstrip("0").rstrip(".") if "." in text else text
     return text.replace("0.", ".").replace("-", "−")
-
-
-def largest(values: Array) -> float:
-    """Return the size of the value that gets the full colour."""
-    return max(float(np.abs(np.nan_to_num(values)).max()), 1e-6)
 
 
 class FilterPlane(Plane):

@@ -89,12 +89,7 @@ def surface(lesson: LabLesson, view: View) -> Drawn:
         drawn["boundary"] = paths(shapes.level_set(grid, Y, 0))
 
     if Y.shape[1] > 1 and not part:
-        second, first = np.partition(Y, -2, axis=1)[:, -2:].T
-        sureness = np.full(len(Y), 0.7) if lesson.discretize else first - second
-        hues = class_of(Y) % len(palette.CLASSES)
-        levels = palette.SHADES * hues + (sureness * (palette.SHADES - 1)).astype(int)
-        image = levels.astype(np.uint8).reshape(1, grid.n, grid.n)
-        return drawn | {"regions": plane.heat(grid, sureness) | {"image": image}}
+        return drawn | {"regions": plane.regions(grid, Y, 0.7 if lesson.discretize else None)}
     layer, unit, *_ = part or Part(len(layers) - 1, 0)
     values = shades(lesson, layer, layers[layer][:, unit])
     if lesson.discretize:

@@ -10,11 +10,9 @@ from geoapp.data.sampling import sample
 from geoapp.live.frames import Frame, readout
 from geoapp.model.reports import amount_text
 from geoapp.model.settings import read_whole
-from geoapp.plots import palette
-from geoapp.plots.marks import REST, Dots, Drawing, Drawn, Extent, Segments, dots, segments
-from geoapp.plots.picture import Picture
+from geoapp.plots.marks import REST, Extent
+from geoapp.plots.pictures.agreement import Predictions, against_actual, placed, range_around
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted, number
 from geoapp.shell.card import Card, as_action
 from geoapp.shell.cards.confusion import confusion_frame, confusion_table
 from geoapp.shell.markup import render
@@ -86,17 +84,7 @@ def _pairs(lesson: LabLesson) -> tuple[Array, Array]:
 
 
 def units(lesson: LabLesson) -> Extent:
-    """Return the targets' range, for both axes. It does not move with the predictions."""
-    y = judged(lesson)[1].y
-    low, high = (float(y.min()), float(y.max())) if len(y) else (0, 0)
-    margin = 0.1 * (high - low) or 1
-    return (low - margin, high + margin) * 2
-
-
-def _placed(lesson: LabLesson, pairs: Array) -> Array:
-    """Return the pairs' places from 0 to 1. A prediction beyond the picture stays at its edge."""
-    low, high, _, _ = units(lesson)
-    return np.asarray((pairs - low) / (high - low)).clip(0.01, 0.99)
+    return range_around(judged(lesson)[1].y)
 
 
 def _touching(places: Array, dot: int) -> Array:
@@ -106,52 +94,15 @@ def _touching(places: Array, dot: int) -> Array:
 
 def _at_dot(lesson: LabLesson, dot: int) -> tuple[str, Array, list[str]]:
     among, pairs = _pairs(lesson)
-    near = _touching(_placed(lesson, pairs), dot)
+    near = _touching(placed(pairs, units(lesson)), dot)
     return "at this point", among[near], [amount_text(value) for value in pairs[near, 1]]
 
 
-def against_actual(lesson: LabLesson, view: View) -> Drawn:
-    among, pairs = _pairs(lesson)
-    places, dot = _placed(lesson, pairs), _picked(lesson, view)
-    actual, predicted = ([amount_text(value) for value in side] for side in pairs.T.tolist())
-    parts = [str(k) for k in range(len(among))]
-    return {
-        "perfect": segments(np.zeros((1, 2)), np.ones((1, 2))),
-        "pairs": dots(places, part=parts, actual=actual, predicted=predicted),
-        "picked": dots(places[[] if dot is None else [dot]]),
-    }
+def _predictions(lesson: LabLesson, view: View) -> Predictions:
+    return Predictions(_pairs(lesson)[1], judged(lesson)[0], _picked(lesson, view))
 
 
-def describe_pairs(lesson: LabLesson, view: View) -> str:
-    actual, predicted = _pairs(lesson)[1].T
-    if not len(actual):
-        return "There are no points to judge."
-    k = np.abs(predicted - actual).argmax()
-    return (
-        f"Predicted too high: {(predicted > actual).sum()} of "
-        f"{counted(len(actual), f'{judged(lesson)[0]} point')}. The furthest from the line is "
-        f"{number(actual[k])}, predicted as {number(predicted[k])}."
-    )
-
-
-MARKS = {
-    "perfect": Segments(line_color=palette.INK, line_width=1.2, line_dash=[5, 4]),
-    "pairs": Dots(
-        size=6, fill_color=palette.ACCENT, fill_alpha=0.55, line_color=None, tap=pick,
-        tip="actual {actual}\npredicted {predicted}",
-    ),
-    "picked": Dots(size=14, fill_color=None, line_color=palette.INK, line_width=2.5),
-}  # fmt: skip
-AGAINST_ACTUAL = Picture(
-    "results",
-    "Predicted against actual: on the line, they agree",
-    (Drawing(against_actual, ("network", "data", "picked"), MARKS, REST),),
-    extent=lambda lesson, view: (0, 1, 0, 1),
-    axes=lambda lesson, view: ("actual", "predicted"),
-    units=units,
-    applies=lambda lesson, view: not lesson.data.source.classes,
-    describe=describe_pairs,
-)
+AGAINST_ACTUAL = against_actual(_predictions, units, pick)
 
 
 # The card --------------------------------------------------------------------------------------

@@ -1,22 +1,19 @@
 """A pad to draw on, beside the image that the drawing becomes and each class's probability.
 
-The drawing becomes the probe: a square of pixels from 0 to 1, row by row from the top. The
-lesson's `encode` makes the network's inputs of that.
+The drawing becomes the probe: an image of the lesson's `image_form`. The lesson's `encode` makes
+the network's inputs of that.
 """
-
-import math
 
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.handwriting import prepare
 from geoapp.errors import InputError
-from geoapp.model.lesson import Lesson
+from geoapp.model.images import PicturedLesson
 from geoapp.plots import palette
 from geoapp.plots.gestures import Drag
 from geoapp.plots.marks import BLINK, VARIES, Boxes, Drawn, Labels, Paths, drawing, resting
 from geoapp.plots.picture import Picture
-from geoapp.plots.pictures.pixels import Tiles, inked
+from geoapp.plots.pictures.pixels import Tiles, coloured, inked
 from geoapp.plots.view import Handwriting, View
 from geoapp.plots.wording import listed, number
 
@@ -29,20 +26,22 @@ MOST_BARS = 12
 MOST_POINTS = 5000
 
 
-def strokes_on_pad(lesson: Lesson, view: View) -> tuple[Array, ...]:
+def strokes_on_pad(lesson: PicturedLesson, view: View) -> tuple[Array, ...]:
     """Return the strokes that were drawn, for as long as the probe is their image."""
     written = view.handwriting
     return written.strokes if written and np.array_equal(written.probe, lesson.probe) else ()
 
 
-def put_on_pad(lesson: Lesson, view: View, strokes: tuple[Array, ...], gesture: object) -> None:
+def put_on_pad(
+    lesson: PicturedLesson, view: View, strokes: tuple[Array, ...], gesture: object
+) -> None:
     """Show these strokes, and make their image the probe."""
-    probe = prepare(strokes, math.isqrt(len(lesson.probe))).ravel().round(3)
+    probe = lesson.image_form.written(strokes)
     view.handwriting = Handwriting(strokes, gesture, probe)
     lesson.change(probe=probe)
 
 
-def write(lesson: Lesson, view: View, drag: Drag) -> None:
+def write(lesson: PicturedLesson, view: View, drag: Drag) -> None:
     """Extend the stroke under way, or begin another."""
     strokes, end = strokes_on_pad(lesson, view), drag.point.clip(0.02, 0.98)
     if sum(map(len, strokes)) >= MOST_POINTS:
@@ -63,12 +62,13 @@ def write(lesson: Lesson, view: View, drag: Drag) -> None:
     invitation=Labels(text_color=palette.ACCENT, text_font_size="15px"),
     ink=Paths(line_color=palette.INK, line_width=7, line_join="round", line_cap="round"),
     image=inked(),
+    photograph=coloured(),
 )  # fmt: skip
-def pad_and_image(lesson: Lesson, view: View) -> Drawn:
-    side, strokes = math.isqrt(len(lesson.probe)), strokes_on_pad(lesson, view)
+def pad_and_image(lesson: PicturedLesson, view: View) -> Drawn:
+    shades, strokes = lesson.image_form.shades(lesson.probe), strokes_on_pad(lesson, view)
     drawn: Drawn = {
         "sheet": {"left": [0], "bottom": [0], "right": [1], "top": [1]},
-        "image": IMAGE.images(lesson.probe.reshape(1, side, side)),
+        **IMAGE.photographs(shades, "image", "photograph"),
     }
     if not strokes:
         words = "Draw here" if view.live else "A recording has no pen"
@@ -78,11 +78,16 @@ def pad_and_image(lesson: Lesson, view: View) -> Drawn:
     return drawn | {"ink": {"xs": x[None], "ys": y[None]}}
 
 
-def _chances(lesson: Lesson) -> tuple[Array, list[str]]:
+def _is_blank(lesson: PicturedLesson) -> bool:
+    return not lesson.image_form.shades(lesson.probe).any()
+
+
+def _chances(lesson: PicturedLesson) -> tuple[Array, list[str]]:
     """Return the probabilities of the probe's likeliest classes, in their order, and the names."""
-    chances = lesson.trace().A[-1][0]
+    chances = lesson.trace().A[-1][0].clip(0, 1)
+    chances = chances if len(chances) > 1 else np.append(1 - chances, chances)
     shown = np.sort(np.argsort(-chances)[:MOST_BARS])
-    return chances[shown], [lesson.notation.units[-1][k] for k in shown]
+    return chances[shown], [lesson.class_names()[k] for k in shown]
 
 
 @drawing(
@@ -92,7 +97,7 @@ def _chances(lesson: Lesson) -> tuple[Array, list[str]]:
     names=Labels(text_color=palette.MUTED, text_font_size="12px"),
     verdict=Labels(text_color=VARIES, text_font_size=VARIES, text_font_style="bold"),
 )  # fmt: skip
-def probabilities(lesson: Lesson, view: View) -> Drawn:
+def probabilities(lesson: PicturedLesson, view: View) -> Drawn:
     chances, names = _chances(lesson)
     n, best = len(names), int(chances.argmax())
     x, half = (np.arange(n) + 0.5) * RIGHT / n, 0.4 * RIGHT / n
@@ -102,7 +107,7 @@ def probabilities(lesson: Lesson, view: View) -> Drawn:
         "tracks": {**sides, "top": np.full(n, BASE + TALLEST), "tip": tips},
         "names": {"x": x, "y": np.full(n, BASE - 0.06), "text": [s[: 24 // n] for s in names]},
     }
-    if np.isnan(chances).any() or not lesson.probe.any():
+    if np.isnan(chances).any() or _is_blank(lesson):
         return drawn
     colours = [palette.ACCENT if k == best else palette.NEUTRAL for k in range(n)]
     verdict = {
@@ -115,8 +120,8 @@ def probabilities(lesson: Lesson, view: View) -> Drawn:
     return drawn | {"bars": bars, "verdict": verdict}
 
 
-def describe(lesson: Lesson, view: View) -> str:
-    if not lesson.probe.any():
+def describe(lesson: PicturedLesson, view: View) -> str:
+    if _is_blank(lesson):
         return "The pad is blank."
     chances, names = _chances(lesson)
     likeliest = (f"{names[k]} at {number(chances[k])}" for k in np.argsort(-chances)[:3])

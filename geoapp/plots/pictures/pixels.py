@@ -46,6 +46,22 @@ def hovered_pixel(view: View, mark: str, shape: Sequence[int]) -> Pixel | None:
         return None
 
 
+def image_shape(n: int) -> tuple[int, int]:
+    """Return the rows and columns of the squarest rectangle that holds exactly n numbers."""
+    rows = max(k for k in range(1, math.isqrt(n) + 1) if n % k == 0)
+    return rows, n // rows
+
+
+def block(count: int, size: int, holding: int) -> range:
+    """Return the block of at most `size` things that holds one of them, to show a large layer."""
+    return range(count)[holding - holding % size :][:size]
+
+
+def largest(values: Array) -> float:
+    """Return the size of the value that gets the full colour."""
+    return max(float(np.abs(np.nan_to_num(values)).max()), 1e-6)
+
+
 def inked(**behaviour: Any) -> Pixels:
     """Return a mark for values from 0 to 1, drawn in the theme's ink on a faint ground."""
     return Pixels(cmap=palette.INKS, **behaviour)
@@ -59,6 +75,11 @@ def signed(**behaviour: Any) -> Pixels:
 def tinted(**behaviour: Any) -> Pixels:
     """Return a mark for `Tiles.tinted_images`: each in its class's colour, with no ground."""
     return Pixels(cmap=palette.CLASS_INKS, **behaviour)
+
+
+def coloured() -> Pixels:
+    """Return a mark for the colour images of `Tiles.photographs`."""
+    return Pixels(cmap=palette.COLOURS)
 
 
 def outline(**style: Any) -> Boxes:
@@ -109,6 +130,12 @@ class Tiles:
     def centres(self) -> Array:
         return self.corners + np.array([self.width, -self.height]) / 2
 
+    def fitted(self, shape: Sequence[int]) -> "Tiles":
+        """Return square tiles cut to an image's shape, so that its pixels are square too."""
+        width, height = (max(side / max(shape), 0.15) for side in shape[::-1])
+        cut = np.array([self.width * (1 - width), -self.height * (1 - height)]) / 2
+        return Tiles(self.corners + cut, self.width * width, self.height * height)
+
     def extent(self, margin: float = 0.05, below: float = 0) -> Extent:
         """Return an extent that holds all the tiles, with more room `below` for captions."""
         (left, bottom), (right, top) = self.corners.min(axis=0), self.corners.max(axis=0)
@@ -129,6 +156,20 @@ class Tiles:
         first = np.asarray(classes)[:, None, None] % len(palette.CLASSES) * palette.SHADES
         levels = first + values.clip(0, 1) * (palette.SHADES - 1) + 0.5
         return {"image": levels.astype(np.uint8), **self._places(), **more}
+
+    def photographs(self, shades: Array, grey: str, colour: str) -> dict[str, Columns]:
+        """Return images (n, channels, rows, columns) for an `inked` or a `coloured` mark, by name.
+
+        Their values run from 0 to 1. Three channels are red, green and blue.
+        """
+        *_, channels, rows, columns = shades.shape
+        tiles = self.fitted((rows, columns))
+        if channels != 3:
+            return {grey: tiles.images(shades.mean(axis=1))}
+        steps = np.divmod((24 * shades).round().astype(np.uint8), 5)
+        coarse, fine = (25 * each[:, 0] + 5 * each[:, 1] + each[:, 2] for each in steps)
+        twice = tiles[np.tile(np.arange(len(self)), 2)]
+        return {colour: {"image": np.vstack([coarse, 125 + fine]), **twice._places()}}
 
     def captions(self, texts: Sequence[str], **more: Any) -> Columns:
         x, y = self.corners.T

@@ -5,10 +5,10 @@ from functools import lru_cache
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.points import Data, class_of
+from geoapp.data.points import Data
 from geoapp.data.sampling import sample
 from geoapp.live.frames import Frame, readout
-from geoapp.model.images import ImageClassifier
+from geoapp.model.images import PicturedLesson
 from geoapp.model.settings import read_whole
 from geoapp.nn.network import Network
 from geoapp.plots.marks import REST, Boxes, Drawn, drawing, resting
@@ -21,60 +21,59 @@ from geoapp.shell.card import Card, as_action
 from geoapp.shell.cards.confusion import confusion_frame
 
 TILES = Tiles.grid(12, across=4, gap=(0.1, 0.5))
-READS = ("network", "data", "shift", "estimated", "picked")
+READS = ("network", "data", "estimated", "picked")
 SETTLING = 0.5  # Seconds between changes of the images while it trains.
 
 
-def has_test_images(lesson: ImageClassifier) -> bool:
-    return len(lesson.test_set.X) > 0
-
-
-def pick(lesson: ImageClassifier, view: View, cell: str) -> None:
+def pick(lesson: PicturedLesson, view: View, cell: str) -> None:
     """Pick a cell of the confusion matrix. A second tap lets go of it."""
     place = read_whole(cell, "The cell", 0, len(lesson.class_names()) ** 2 - 1)
     view.picked = None if place == _cell(lesson, view) else (lesson.data, place)
 
 
-def try_image(lesson: ImageClassifier, view: View, row: str) -> None:
-    last = len(lesson.test_set.X) - 1
+def try_image(lesson: PicturedLesson, view: View, row: str) -> None:
+    last = len(lesson.judged().X) - 1
     lesson.change(probe=lesson.test_image(read_whole(row, "The test image", 0, last)))
 
 
-def _cell(lesson: ImageClassifier, view: View) -> int | None:
+def _cell(lesson: PicturedLesson, view: View) -> int | None:
     data, place = view.picked or (None, 0)
     return place if data is lesson.data and place < len(lesson.class_names()) ** 2 else None
 
 
 @lru_cache(maxsize=2)
-def _verdicts(network: Network, test: Data, most: int) -> Array:
-    """Return the row, true class and predicted class of some test images, the surest first."""
-    rows = np.arange(len(test.X))[sample(len(test.X), most)]
-    Y = np.vstack([network(test.X[part]) for part in np.array_split(rows, len(rows) // 250 + 1)])
+def _outputs(network: Network, judged: Data, most: int) -> tuple[Array, Array]:
+    """Return the rows of some of the judged points and the outputs for them, the surest first."""
+    rows = np.arange(len(judged.X))[sample(len(judged.X), most)]
+    Y = np.vstack([network(judged.X[part]) for part in np.array_split(rows, len(rows) // 250 + 1)])
     order = np.argsort(-Y.max(axis=1), kind="stable")
-    return np.column_stack([rows, class_of(test.T[rows]), class_of(Y)])[order]
+    return rows[order], Y[order]
 
 
-def _listed(lesson: ImageClassifier, view: View) -> Array:
-    """Return the verdicts on the images that the picked cell counts, or else on all mistakes."""
-    test, cell = lesson.test_set, _cell(lesson, view)
-    found = _verdicts(lesson.network, test, lesson.sample_size if lesson.estimated else len(test.X))
-    _, true, said = found.T
+def verdicts(lesson: PicturedLesson, view: View) -> Array:
+    """Return rows of (row, true class, predicted class): the picked cell's, or the mistakes."""
+    judged, cell = lesson.judged(), _cell(lesson, view)
+    most = lesson.sample_size if lesson.estimated else len(judged.X)
+    rows, Y = _outputs(lesson.network, judged, most)
+    true, said = lesson.classes_of(judged.T[rows]), lesson.classes_of(Y)
+    found = np.column_stack([rows, true, said])
     return found[true != said if cell is None else true * len(lesson.class_names()) + said == cell]
 
 
 @drawing(
     *READS,
     images=pixels.inked(),
+    photographs=pixels.coloured(),
     verdicts=pixels.captions(y_offset=9),
     targets=Boxes(drawn=False, tap=try_image, tip="{tip}", reach=0),
 )
-def examples(lesson: ImageClassifier, view: View) -> Drawn:
-    if not len(found := _listed(lesson, view)[: len(TILES)].tolist()):
+def examples(lesson: PicturedLesson, view: View) -> Drawn:
+    if not len(found := verdicts(lesson, view)[: len(TILES)].tolist()):
         return {}
     tiles, names = TILES[: len(found)], lesson.class_names()
     images = np.array([lesson.test_image(row) for row, _, _ in found])
     return {
-        "images": tiles.images(images.reshape(-1, lesson.side, lesson.side)),
+        **tiles.photographs(lesson.image_form.shades(images), "images", "photographs"),
         "verdicts": tiles.captions([f"{names[t][:3]} → {names[s][:3]}" for _, t, s in found]),
         "targets": tiles.frames(
             part=[str(row) for row, _, _ in found],
@@ -83,8 +82,8 @@ def examples(lesson: ImageClassifier, view: View) -> Drawn:
     }
 
 
-def heading(lesson: ImageClassifier, view: View) -> str:
-    names, cell, n = lesson.class_names(), _cell(lesson, view), len(_listed(lesson, view))
+def heading(lesson: PicturedLesson, view: View) -> str:
+    names, cell, n = lesson.class_names(), _cell(lesson, view), len(verdicts(lesson, view))
     some = f"{len(TILES)} of " * (n > len(TILES))
     if cell is None:
         return some + counted(n, "mistake")
@@ -92,21 +91,22 @@ def heading(lesson: ImageClassifier, view: View) -> str:
     return f"{names[true]} → {names[said]}: {some}{counted(n, 'image')}"
 
 
-def describe_examples(lesson: ImageClassifier, view: View) -> str:
-    names, first = lesson.class_names(), _listed(lesson, view)[:3].tolist()
+def describe_examples(lesson: PicturedLesson, view: View) -> str:
+    names, first = lesson.class_names(), verdicts(lesson, view)[:3].tolist()
     some = listed(f"a “{names[true]}” read as “{names[said]}”" for _, true, said in first)
     return f"{heading(lesson, view)}." + f" They begin with {some}." * bool(first)
 
 
-@readout("network", "data", "shift", "estimated", rest=2 * REST)
-def counts(lesson: ImageClassifier, view: View) -> Frame:
-    table, n = lesson.confusion(), len(lesson.test_set.X)
+@readout("network", "data", "estimated", rest=2 * REST)
+def counts(lesson: PicturedLesson, view: View) -> Frame:
+    table, n = lesson.confusion(), len(lesson.judged().X)
     sampled = f"{table.sum():,} of the " * int(table.sum() < n)
-    return confusion_frame(lesson, table) | {"confusion_of": f"{sampled}{n:,} test images."}
+    words = f"{sampled}{n:,} {lesson.judged_name()} images."
+    return confusion_frame(lesson, table) | {"confusion_of": words}
 
 
 @readout(*READS, rest=SETTLING)
-def picked_cell(lesson: ImageClassifier, view: View) -> Frame:
+def picked_cell(lesson: PicturedLesson, view: View) -> Frame:
     cell = _cell(lesson, view)
     picked = {} if cell is None else {f"at{cell}": "picked"}
     return {"title/mistakes": heading(lesson, view), "picked_cell": picked}
@@ -118,10 +118,8 @@ EXAMPLES = Picture(
     (resting(examples, SETTLING),),
     lambda lesson, view: TILES.extent(0.04, below=0.5),
     square=False,
-    applies=lambda lesson, view: has_test_images(lesson),
     describe=describe_examples,
 )
 MISTAKES = Card(
-    "mistakes", "Mistakes", "cards/mistakes", EXAMPLES, (counts, picked_cell), (as_action(pick),),
-    needs=has_test_images,  # type: ignore[arg-type]
-)  # fmt: skip
+    "mistakes", "Mistakes", "cards/mistakes", EXAMPLES, (counts, picked_cell), (as_action(pick),)
+)

@@ -2,9 +2,8 @@
 
 from typing import cast
 
-from geoapp.errors import InputError
 from geoapp.live.frames import Frame, readout
-from geoapp.model.images import ImageClassifier
+from geoapp.model.images import PicturedLesson
 from geoapp.model.lesson import Lesson
 from geoapp.plots.pictures import pad
 from geoapp.plots.view import View
@@ -20,15 +19,14 @@ def pad_tools(lesson: Lesson, view: View) -> Frame:
 
 @action()
 def clear_pad(page: Page, message: Message) -> None:
-    pad.put_on_pad(page.lesson, page.view, (), None)
+    pad.put_on_pad(cast(PicturedLesson, page.lesson), page.view, (), None)
 
 
 @action()
 def next_example(page: Page, message: Message) -> None:
     """Make the next test image the probe, shifted as it is when it is scored."""
-    lesson = cast(ImageClassifier, page.lesson)
-    if not (count := len(lesson.test_set.X)):
-        raise InputError("These images are too few to have any for a test.")
+    lesson = cast(PicturedLesson, page.lesson)
+    count = len(lesson.judged().X)
     row = page.pending["example"] = (page.pending.get("example", 0) + 1) % count
     lesson.change(probe=lesson.test_image(row))
 
