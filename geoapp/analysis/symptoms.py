@@ -155,6 +155,7 @@ def output_is_saturated(network: Network, trace: Trace) -> bool:
 def is_saturated(activation: Activation, Z: Array, A: Array) -> Array:
     """Mark the units that are on the flat ends of an S-shaped activation on nearly every point."""
     z = np.array([[-10.0, 0.0], [0.0, 0.0], [10.0, 0.0]])  # A softmax needs a second unit.
+    z = z.repeat(activation.length, axis=1)
     left, middle, right = np.broadcast_to(activation.slope(z, activation.apply(z)), z.shape)[:, 0]
     if max(abs(float(left)), abs(float(right))) >= FLAT * middle:
         return np.zeros(Z.shape[1], bool)
