@@ -56,10 +56,15 @@ HANDLES = {
     "curves": ("plane", "grips"),
     "descent": ("plane", "here"),
     "digits": ("pad", "invitation"),
+    "filters": ("pad", "invitation"),
     "letters": ("chances", "tops"),
 }
 # The weights that are tapped, in a lesson that draws them as images.
-PIXELS = {"digits": ("plane", "rows"), "letters": ("plane", "chances")}
+PIXELS = {
+    "digits": ("plane", "rows"),
+    "filters": ("filters", "kernels"),
+    "letters": ("plane", "chances"),
+}
 
 # A frame counts when Bokeh has repainted a picture, and training has moved on.
 COUNT_FRAMES = """(seconds) => new Promise((resolve) => {

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from geoapp.lessons.depth.lesson import DepthLesson as DepthLesson
     from geoapp.lessons.descent.lesson import DescentLesson as DescentLesson
     from geoapp.lessons.digits.lesson import DigitLesson as DigitLesson
+    from geoapp.lessons.filters.lesson import FilterLesson as FilterLesson
     from geoapp.lessons.lab.lesson import LabLesson as LabLesson
     from geoapp.lessons.letters.lesson import LetterLesson as LetterLesson
     from geoapp.lessons.logic.lesson import LogicLesson as LogicLesson
@@ -53,6 +54,7 @@ _HOMES = {
     "DepthLesson": "lessons.depth.lesson",
     "DescentLesson": "lessons.descent.lesson",
     "DigitLesson": "lessons.digits.lesson",
+    "FilterLesson": "lessons.filters.lesson",
     "InputError": "errors",
     "LabLesson": "lessons.lab.lesson",
     "Lesson": "model.lesson",

@@ -149,7 +149,12 @@ def labels(lesson: Lesson, view: View) -> Drawn:
     drawn["words"] = {
         "x": [-2.5, OUTPUT, -12.5, -12.5],
         "y": [2.5, 2.5, -10.8, -21],
-        "text": ["x", output, "a line of the filter", f"{counted(k, 'weight')} fill M"],
+        "text": [
+            "x",
+            output,
+            f"kernel, row {focus_of(lesson).row + 1}",
+            f"{counted(k, 'weight')} fill M",
+        ],
     }
     return drawn
 

@@ -18,7 +18,7 @@ from .stages import Focus, focus_of, stages
 ACROSS = 8  # The filters that are shown together.
 MOST_ROWS = 10
 FOLLOWS = ("network", "probe", "selection", "exercise")
-LINE = 1.42  # From one line of tiles to the next.
+LINE = 1.5  # From one line of tiles to the next.
 
 
 def shown_filters(focus: Focus) -> range:

@@ -45,6 +45,7 @@ class FilterLesson(ImageClassifier):
     """A lesson that reads images through one or two layers of filters."""
 
     order = 13
+    sample_size = 500  # So the shipped validation and test digits are always scored in full.
     guide = FilterGuide
     plane_kind = FilterPlane
     exercises = ("filters-tour", "find-the-tops", "a-thousand-weights", "survive-a-shift")

@@ -85,8 +85,8 @@ KERNEL = Card(
 )
 TABS = Tabs(
     card_of(MATRIX, brings=("editor",)), KERNEL, card_of(RIVAL),
-    with_weight_brushes(TEMPLATES),
-    spare=Tabs(MATRICES, MISTAKES, SOFTMAX, PUSH, GRADIENTS, SEEDS, COMPARE, CODE),
+    with_weight_brushes(TEMPLATES), MISTAKES,
+    spare=Tabs(MATRICES, SOFTMAX, PUSH, GRADIENTS, SEEDS, COMPARE, CODE),
 )  # fmt: skip
 LOSS = loss_curve("Loss", Key("line", "ink", "training"), Key("dashed", "accent", "validation"))
 
