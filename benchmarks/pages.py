@@ -137,10 +137,10 @@ def tap_time(tab, slug):
 
 
 def pixel_places(tab, picture, mark):
-    """The middles of two images of weights."""
+    """Two places in images of weights: the middle of the first, and off that of the last."""
     tiles = tab.drawn(picture, mark)
     x, y, side = tiles["x"], tiles["y"], tiles["dw"][0]
-    return [tab.at(picture, x[k] + side / 2, y[k] + side / 2) for k in (0, 1)]
+    return [tab.at(picture, x[k] + at * side, y[k] + at * side) for k, at in ((0, 0.5), (-1, 0.4))]
 
 
 def unit_places(tab):

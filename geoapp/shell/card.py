@@ -59,6 +59,7 @@ class Card:
     needs_python: bool = False  # If so, a snapshot leaves it out.
     needs: Requirement | None = None  # Where the lesson lacks this, the card is not offered.
     brings: tuple[str, ...] = ()  # Cards that are chosen along with it.
+    settings: tuple[str, ...] = ()  # Those that it has controls for. A step leaves them on.
     # The actions whose answers a snapshot records, as (name, value).
     recorded: Callable[[Lesson], list[tuple[str, int]]] = lambda lesson: []
 

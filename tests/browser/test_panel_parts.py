@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 import geoapp
 from geoapp.plots.view import View
-from tests.support.lessons import LAYOUTS, ONE_OF_EACH_PART
+from tests.support.lessons import LAYOUTS, LESSONS, ONE_OF_EACH_PART
 from tests.support.servers import ROOT, free_port, running
 
 EXAMPLE = ROOT / "examples/panel_app.py"
@@ -101,12 +101,15 @@ def text_of_bias_through(lesson, point):
 
 @pytest.mark.parametrize("slug", ONE_OF_EACH_PART)
 def test_every_picture_is_painted_alone_and_follows_a_change_of_shape(open_app, slug):
-    tab = open_app(f"pictures?lesson={slug}", len(LAYOUTS[slug].pictures))
-    wait_for_rows(tab, "Network", "rings", 0)
+    pictures = LAYOUTS[slug].pictures.keys() & LAYOUTS[slug].offered(LESSONS[slug]())
+    tab = open_app(f"pictures?lesson={slug}", len(pictures))
+    if "network" in pictures:
+        wait_for_rows(tab, "Network", "rings", 0)
     tab.button("Reshape").click()
     says(tab, "epoch 3")
-    wait_for_rows(tab, "Network", "rings", 1)
-    if "seeds" in LAYOUTS[slug].pictures:
+    if "network" in pictures:
+        wait_for_rows(tab, "Network", "rings", 1)
+    if "seeds" in pictures:
         wait_for_rows(tab, "Each run's result", "tiles", 3)
     tab.page.wait_for_function(f"{FIGURES}.every((view) => view.has_finished())")
 

@@ -71,6 +71,8 @@ def test_a_wheel_trains_exports_and_serves(new_tab, tmp_path):
     assert json.loads(run(geoapp, "train", "logic", "--json", cwd=tmp_path))["status"] == "solved"
     digits = run(geoapp, "train", "digits", "--epochs", "0", "--json", cwd=tmp_path)
     assert json.loads(digits)["n_train"] == 4000
+    letters = run(geoapp, "train", "letters", "--epochs", "0", "--json", cwd=tmp_path)
+    assert json.loads(letters)["n_train"] == 4647
 
     run(geoapp, "export", "snapshot", "mixed", "--epochs", "3", "-o", "mixed.html", cwd=tmp_path)
     assert new_tab(offline=True).go((tmp_path / "mixed.html").as_uri()).epoch == 3

@@ -36,6 +36,7 @@ def test_it_carries_the_notice_of_all_that_it_bundles(built):
         "numpy",
         "contourpy",
         "digits",
+        "names",
         *LIBRARIES,
         *WORKBOOK_LIBRARIES,
     ):

@@ -8,7 +8,6 @@ from geoapp.model.settings import read_whole
 from geoapp.model.writing import Writer, Written
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action
-from geoapp.shell.hidden_controls import hidden_controls
 from geoapp.shell.markup import render
 from geoapp.shell.page import Page
 
@@ -62,13 +61,6 @@ def writing(lesson: Writer, view: View) -> Frame:
     }
 
 
-@readout("exercise")
-def writer_fields(lesson: Writer, view: View) -> Frame:
-    """Say which fields the card has. A tour's step leaves them there, unlike the page's others."""
-    hidden = hidden_controls(lesson, view)
-    return {"writer_has": {name: name not in hidden for name in ("beginning", "temperature")}}
-
-
 @action()
 def spell(page: Page, message: Message) -> None:
     """Show the choices in one of the words."""
@@ -95,6 +87,7 @@ WRITER = Card(
     "writer",
     "It writes, letter by letter",
     "cards/writer",
-    readouts=(writing, writer_fields),
+    readouts=(writing,),
+    settings=("beginning", "temperature"),
     actions=(spell, write_more, look_at_choice),
 )

@@ -46,7 +46,8 @@ def marks_at(step: Step, layout: Layout) -> dict[str, str]:
 def hidden_at(step: Step, layout: Layout, kind: type[Lesson]) -> set[str]:
     """Return the controls that a step hides. Where it names none of a card's, the card has all."""
     cards, named, on_bar = cards_at(step, layout), set(step.controls), bar_controls(layout)
-    settings = kind.declared().keys() - on_bar
+    on_cards = {name for card in cards for name in layout.cards[card].settings}
+    settings = kind.declared().keys() - on_bar - on_cards
     hidden = (on_bar if named & on_bar or "bar" not in cards else {"speed"}) - named
     if "arithmetic" in cards:  # Its button for one update goes with Step.
         hidden -= {"step"}
