@@ -83,9 +83,11 @@ def test_the_main_picture_leads_beside_its_controls_and_nothing_is_clipped(visit
     name = "plane" if "plane" in pictures else "network"
     editor = tab.page.locator("[data-card=editor]")
     expect(editor).to_be_hidden()
-    for button in tab.page.locator("#tab-matrices").all():  # It need not be the first tab.
-        button.click()
-    tab.page.locator(".matrix tbody th button").first.click()
+    if tab.page.locator("#tab-matrices").count():  # It need not be the first tab.
+        tab.open_tab("matrices")
+    units, entries = (tab.page.locator(f".matrix tbody {cell} button") for cell in ("th", "td"))
+    expect(entries.first).to_be_attached()
+    (units if units.count() else entries).first.click()  # A filter's row is no unit.
     tab.shown("editor").get_by_role("spinbutton").first.fill("-10.41")
     tab.page.keyboard.press("Enter")
 

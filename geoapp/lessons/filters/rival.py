@@ -46,7 +46,7 @@ def _tested(network: Network, data: ImageData) -> Generator[None, None, ShiftSco
     first = images.first_test
     X = images.pixels[first : first + n].reshape(n, -1) / np.float32(255)
     labels, right = images.labels[first : first + n], np.zeros(len(SHIFTS))
-    for k, shift in enumerate(SHIFTS):
+    for k, shift in enumerate(SHIFTS.tolist()):
         for rows in (slice(start, start + AT_ONCE) for start in range(0, n, AT_ONCE)):
             moved = shifted(X[rows], shift)
             Y = network(scrambled(moved) if data.is_scrambled else moved)

@@ -1,7 +1,7 @@
 """The main picture: one filter on its way over an image, and the sum behind one output."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -42,7 +42,7 @@ MIDDLE = 7.25  # The height of the image's and the map's centres.
 TRIO = Tiles(np.array([[0, 3.95], [3.55, 3.95], [7.1, 3.95]]), SMALL, SMALL)
 MOST_CHANNELS = 16
 FOLLOWS = ("network", "probe", "selection", "exercise")
-WORDS = {"text_color": VARIES, "text_font_size": VARIES}
+WORDS: dict[str, Any] = {"text_color": VARIES, "text_font_size": VARIES}
 
 
 class Slide(NamedTuple):
@@ -172,12 +172,12 @@ def numbers(lesson: Lesson, view: View) -> Drawn:
     values = np.array([window, kernel, window * kernel])
     cells = TRIO.windows(np.argwhere(np.ones(values.shape)), kernel.shape)
     is_inked = np.array([window > max(largest(image), 1) / 2, *np.zeros_like(values[1:], bool)])
-    colours = np.where(is_inked, palette.CARD, np.where(values, palette.INK, palette.NEUTRAL))
+    inks = np.where(is_inked, palette.CARD, np.where(values, palette.INK, palette.NEUTRAL))
     drawn["cells"] = {
         "x": (cells["left"] + cells["right"]) / 2,
         "y": (cells["bottom"] + cells["top"]) / 2,
         "text": [short(value, side) for value in values.flat],
-        "text_color": colours.ravel(),
+        "text_color": inks.ravel(),
         "text_font_size": ["14px" if side < 4 else "11px"] * values.size,
     }
     return drawn
