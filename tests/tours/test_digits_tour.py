@@ -39,6 +39,9 @@ def test_a_student_meets_the_goal_and_sees_what_each_step_claims(visit):
     assert percent(live(tab, "test_accuracy")) > 90
     predict(next_step(tab), "About half")
     assert percent(live(tab, "test_accuracy")) == approx(50, abs=12)
+    expect_goals(tab, met=False)
+    enter(tab, "Shift", 5)
+    expect_goals(tab)
 
     predict(next_step(tab), "About 0.1")
     tab.page.get_by_role("slider", name="Push").fill("0.1")
