@@ -59,7 +59,7 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
     predict(next_step(tab), "Below the floor")
     assert number(tab, "loss") < 0.9 * number(tab, "floor")
 
-    predict(next_step(tab), "A smooth smudge")
+    predict(next_step(tab), "A smudged digit")
     assert (ink(tab, "input")[:3] > 0).mean() == approx(0.5, abs=0.15)
     before = error(ink(tab, "output"), PIXELS[0])
     train_to_goals(next_step(tab))

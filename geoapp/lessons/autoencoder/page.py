@@ -43,7 +43,7 @@ PLANE = Picture(
 
 @readout("notation")
 def plane_words(lesson: AutoencoderLesson, view: View) -> Frame:
-    caption, hint = "Each feature has a column, and the dots are codes.", "Drag a column’s tip."
+    caption, hint = "Arrows are columns, and dots are codes.", "Drag a tip."
     if lesson.has_images:
         caption, hint = "Each image stands at its code.", "Drag the ring, or tap an image."
     if lesson.code_width > 2:
