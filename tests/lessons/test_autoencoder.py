@@ -36,7 +36,7 @@ def test_the_floor_holds_for_equal_variances_and_for_fewer_points_than_numbers()
 
 @pytest.mark.parametrize("settings", [{}, {"code": 8}, {"hidden": 16, "activation": "linear"}])
 def test_a_linear_one_approaches_its_floor_and_never_seems_to_pass_it(settings):
-    lesson = trained(AutoencoderLesson(**settings), 6)
+    lesson = trained(AutoencoderLesson(learning_rate=0.0015, **settings), 6)
     X, floor = lesson.data.X, lesson.scores["floor"]
     assert lesson.scores["loss"] == approx(((lesson.network(X) - X) ** 2).mean(), rel=1e-4)
     assert floor < lesson.scores["loss"] < 1.02 * floor
@@ -45,7 +45,7 @@ def test_a_linear_one_approaches_its_floor_and_never_seems_to_pass_it(settings):
 
 
 def test_bends_beat_the_floor_and_reach_the_published_loss():
-    lesson = trained(AutoencoderLesson(hidden=32), 15)
+    lesson = trained(AutoencoderLesson(hidden=32, learning_rate=0.003), 10)
     assert lesson.sizes == (784, 32, 2, 32, 784)
     assert lesson.scores["loss"] < 0.048
 
@@ -59,7 +59,8 @@ def test_the_decoder_of_the_code_is_the_whole_network():
 
 
 def test_training_with_noise_removes_noise_that_it_never_saw():
-    lesson, random = trained(AutoencoderLesson(code=16), 2), np.random.default_rng(0)
+    lesson = trained(AutoencoderLesson(code=16, learning_rate=0.0015), 2)
+    random = np.random.default_rng(0)
     clean = lesson.data.test.X
     noisy = np.where(random.random(clean.shape) < 0.5, random.random(clean.shape), clean)
     lesson.noise = 0.5

@@ -161,7 +161,7 @@ IN_AND_OUT = Picture(
 )
 MAP = Picture(
     "map",
-    "What the decoder draws, all over the plane",
+    "What each code draws",
     (resting(decoded, 0.3), point_on_map),
     lambda lesson, view: layout(lesson)[1],
     square=False,

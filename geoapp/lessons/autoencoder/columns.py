@@ -21,7 +21,7 @@ from .codes import READ_BY_POINT, chosen_code, has_images
 from .lesson import AutoencoderLesson
 
 SLOTS = 4  # Columns in the chain at once. Earlier ones are in the sum that it starts from.
-STEP, DROP = 1.22, 1.32  # From one tile to the next, across and down.
+STEP, DROP = 1.22, 1.36  # From one tile to the next, across and down.
 
 
 def added(lesson: AutoencoderLesson, view: View) -> int:
@@ -105,7 +105,7 @@ def _term(amount: float, name: str) -> str:
 
 
 def sum_extent(lesson: AutoencoderLesson, view: View) -> Extent:
-    return (*Chain.of(lesson, view).sums.extent(0.12, below=0.18)[:3], 0.02)
+    return (*Chain.of(lesson, view).sums.extent(0.12, below=0.22)[:3], 0.02)
 
 
 def describe_sum(lesson: AutoencoderLesson, view: View) -> str:
@@ -164,7 +164,7 @@ def _gallery(name: str, title: str, sheet_of: SheetOf, whose: str) -> Picture:
     )
 
 
-ROWS = _gallery("rows", "The encoder’s rows are templates", all_rows, "encoder’s first layer")
+ROWS = _gallery("rows", "The encoder’s templates", all_rows, "encoder’s first layer")
 COLUMNS = _gallery(
-    "columns", "The decoder’s columns are pictures", all_columns, "decoder’s last layer"
+    "columns", "The decoder’s pictures", all_columns, "decoder’s last layer"
 )

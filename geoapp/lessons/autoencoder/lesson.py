@@ -52,7 +52,7 @@ class Material(NamedTuple):
 
 MATERIALS = {
     "images": Material(
-        "Images", {"learning_rate": 0.0015, "batch_size": 32, "speed": 1.0}, {"presence"}
+        "Images", {"learning_rate": 0.0005, "batch_size": 32, "speed": 1.0}, {"presence"}
     ),
     "features": Material(
         "Five features",
@@ -73,6 +73,7 @@ class AutoencoderLesson(ImageLesson):
     """A lesson that learns to give back its input, through a code of a few numbers."""
 
     order = 12
+    default_epochs = 20
     exercises = ("shortest-code", "beat-the-floor", "pack-five-features")
     guide = AutoencoderGuide
     plane_kind = AutoencoderPlane
@@ -173,7 +174,7 @@ class AutoencoderLesson(ImageLesson):
         layers = super().make_layers(architecture)
         if self.has_images:
             (W, b), (U, _), mean = layers[0], layers[-1], self.projection.mean
-            layers[0], layers[-1] = Layer(0.5 * W, b), Layer(0.02 * U, mean)
+            layers[0], layers[-1] = Layer(0.3 * W, b), Layer(0.02 * U, mean)
         return layers
 
     def make_notation(self) -> Notation:

@@ -45,9 +45,9 @@ PLANE = Picture(
 def plane_words(lesson: AutoencoderLesson, view: View) -> Frame:
     caption, hint = "Arrows are columns, and dots are codes.", "Drag a tip."
     if lesson.has_images:
-        caption, hint = "Each image stands at its code.", "Drag the ring, or tap an image."
+        caption, hint = "Images at their codes.", "Drag the ring, or tap an image."
     if lesson.code_width > 2:
-        caption = f"These are the first 2 of the code’s {lesson.code} numbers."
+        caption = f"The first 2 of {lesson.code} numbers."
     return {"caption/plane": caption, "hint/plane": hint * view.live}
 
 
