@@ -41,6 +41,7 @@ LARGE = (
     "mixed?hidden=32&dataset=spirals",
     "logic?expression=A^B^C^D^E^F^G^H&hidden=12,12,12",
     "lab?speed=max&dataset=spiral&hidden=32,32,32,32,32,32,32,32&init=xavier",
+    "autoencoder?hidden=32&noise=0.3",
     "letters?context=3&dimensions=8&hidden=64",
 )
 PAGES = (
@@ -51,6 +52,7 @@ PAGES = (
 # What is dragged, where it is not the plane's probe.
 HANDLES = {
     "attention": ("plane", "query"),
+    "autoencoder": ("plane", "code"),
     "matrix": ("before", "probe"),
     "columns": ("space", "probe"),
     "curves": ("plane", "grips"),
@@ -61,6 +63,7 @@ HANDLES = {
 }
 # The weights that are tapped, in a lesson that draws them as images.
 PIXELS = {
+    "autoencoder": ("sum", "chain"),
     "digits": ("plane", "rows"),
     "filters": ("filters", "kernels"),
     "letters": ("plane", "chances"),

@@ -25,6 +25,7 @@ THUMBNAILS = (
     ("lab", ["dataset=pinwheel", "classes=5", "hidden=8,8"], 200, "plane"),
     ("depth", ["depth=11", "gain=1.15"], 0, "clouds"),
     ("digits", ["hidden=", "learning_rate=0.05"], 4, "plane"),
+    ("autoencoder", [], 4, "plane"),
     ("filters", ["filters=3", "kernel=3", "pool=8", "seed=2"], 2, "plane"),
     ("letters", ["dimensions=2"], 15, "plane"),
     ("attention", [], 20, "plane"),
