@@ -81,6 +81,21 @@ def test_the_columns_go_from_a_right_angle_to_a_pentagon(seed, presence, gaps):
     assert diagnose(lesson) is None
 
 
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"learning_rate": 1}, "times the usual"),
+        ({"learning_rate": 10, "optimizer": "sgd"}, "grew past"),
+        ({"hidden": 1, "code": 8, "activation": "tanh"}, "cannot pass on"),
+    ],
+)
+def test_a_stuck_run_is_told_why_and_the_fix_learns(settings, cause):
+    lesson = trained(AutoencoderLesson(examples=250, **settings), 150)
+    assert cause in (found := diagnose(lesson)).sentence
+    found.fix(lesson)
+    assert lesson.criterion().is_met(trained(lesson, 100).scores)
+
+
 def test_the_features_loss_and_floor_are_weighted_by_importance():
     lesson = AutoencoderLesson(dataset="features", presence=0.3)
     (W, b), X, importance = lesson.layers[0], lesson.data.X, 0.9 ** np.arange(5)

@@ -165,6 +165,4 @@ def _gallery(name: str, title: str, sheet_of: SheetOf, whose: str) -> Picture:
 
 
 ROWS = _gallery("rows", "The encoder’s templates", all_rows, "encoder’s first layer")
-COLUMNS = _gallery(
-    "columns", "The decoder’s pictures", all_columns, "decoder’s last layer"
-)
+COLUMNS = _gallery("columns", "The decoder’s pictures", all_columns, "decoder’s last layer")

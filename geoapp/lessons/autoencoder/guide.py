@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from geoapp.analysis import remedies
 from geoapp.analysis.guide import Guide
 
 
@@ -20,9 +21,14 @@ class AutoencoderGuide(Guide):
         return None
 
     def assurance(self) -> str | None:
-        if self.lesson.is_linear and not self.lesson.noise:
+        lesson = self.lesson
+        if lesson.is_linear and not (lesson.noise or remedies.rate_is_high(lesson)):
             return "a linear autoencoder has no local minimum above its floor"
         return None
+
+    def is_roomy(self) -> bool:
+        """Return whether a small change can mend the run, or it should start from the usual."""
+        return not self.shortage() and remedies.is_usual(self.lesson, "optimizer")
 
     def sure_settings(self) -> dict[str, Any]:
         usual = super().sure_settings() | {"batch_size": self.lesson.material.usual["batch_size"]}
