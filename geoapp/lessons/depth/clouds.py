@@ -7,7 +7,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.plots import palette
 from geoapp.plots.gestures import select
-from geoapp.plots.marks import VARIES, Dots, Drawn, Labels, dots, drawing, resting
+from geoapp.plots.marks import VARIES, Boxes, Dots, Drawn, Labels, dots, drawing, resting
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures import pixels
 from geoapp.plots.pictures.pixels import Tiles
@@ -17,10 +17,10 @@ from .lesson import DepthLesson
 from .profile import chosen_layer, first_units
 from .signals import scientific
 
-ASPECT = 1.9  # The usual shape of the card.
+ASPECT = 1.75  # The usual shape of the card.
 MOST_DOTS = 2600
 SOFTENING = 1 / 4  # Sizes are drawn to this power, so 1/10,000 of the spread looks a tenth as wide.
-BURST = 100  # A cloud that has grown more than this gets a frame.
+BURST = 100  # A cloud that has grown more than this gets an orange ground.
 FLAT = 0.1  # A cloud whose second direction has less than this share of its first.
 
 
@@ -39,7 +39,7 @@ def _rows(lesson: DepthLesson) -> Array:
 @drawing(
     "network",
     tiles=pixels.inked(tap=select, tip="{name}"),
-    burst=pixels.outline(line_color=palette.NEGATIVE, line_width=1.5),
+    burst=Boxes(fill_color=palette.NEGATIVE, fill_alpha=0.14, line_alpha=0),
     ones=Dots(size=VARIES, fill_color=palette.ONE, line_color=None),
     zeros=Dots(size=VARIES, marker="triangle", fill_color=palette.TWO, line_color=None),
 )
@@ -48,7 +48,7 @@ def clouds(lesson: DepthLesson, view: View) -> Drawn:
     seen, spreads = lesson.signals.clouds(rows)
     seen = seen - (seen.min(axis=1, keepdims=True) + seen.max(axis=1, keepdims=True)) / 2
     farthest = np.abs(seen).max(axis=(1, 2)).clip(1e-9)
-    scales = np.minimum(0.42 * spreads**SOFTENING, 0.47) / farthest
+    scales = np.minimum(0.41 * spreads**SOFTENING, 0.45) / farthest
     points = tiles.centres[:, None] + scales[:, None, None] * seen
     is_one = lesson.data.T[rows, 0] == 1
     ones, zeros = (points[:, which].reshape(-1, 2) for which in (is_one, ~is_one))

@@ -54,9 +54,10 @@ def histogram(lesson: DepthLesson, view: View) -> Drawn:
     high = _rounded_up(np.abs(A).max())
     low = -high if A.min() < 0 else 0
     counts, _ = np.histogram(A[A != 0] / high, BINS, (low / high, 1))
-    edges, zeros = np.linspace(left, right, BINS + 1), (A == 0).mean()
+    edges, zeros, layer = np.linspace(left, right, BINS + 1), (A == 0).mean(), chosen_layer(lesson)
+    flat = lesson.signals.saturated_share(layer) if layer <= lesson.depth else 0
     tops = BOTTOM + (TOP - BOTTOM - 0.05) * counts / max(counts.max(), 1)
-    note = f"{zeros:.0%} are 0" if zeros >= 0.005 else ""
+    note = f"{flat:.0%} saturated" if flat else f"{zeros:.0%} are 0" if zeros else ""
     return {
         "bins": {"left": edges[:-1], "right": edges[1:], "bottom": 0 * tops + BOTTOM, "top": tops},
         "baseline": {"x0": [left], "x1": [right], "y0": [BOTTOM], "y1": [BOTTOM]},

@@ -54,7 +54,7 @@ class DepthLesson(Lesson):
     }
 
     depth = Whole(
-        8, bounds=(1, 50), step=1, label="Layers", doc="The hidden layers.", role="network"
+        7, bounds=(1, 50), step=1, label="Layers", doc="The hidden layers.", role="network"
     )
     width = Whole(16, bounds=(2, 64), label="Width", doc="The units in each layer.", role="network")
     gain = Number(

@@ -12,7 +12,7 @@ from .profile import PROFILE
 
 LAYOUT = Layout(
     "Depth",
-    "Fifty layers, and a signal to keep alive",
+    "Why deep is hard",
     "Watch a signal vanish or explode in up to 50 layers, and mend it with two switches.",
     part="Learning",
     upper=(PROFILE, CLOUDS, ANSWER),

@@ -42,11 +42,12 @@ class Plot(NamedTuple):
     title: str
     colour: str
     middle: float  # The height of the size 1.
-    first: int  # The first layer that it shows.
+    first: int  # The first layer that it shows, and its place in the theory's pair.
+    least_reach: int  # The δs shrink as the network learns, so their axis leaves room for that.
 
 
-FORWARD = Plot("forward", "Activations go forward →", palette.UNITS[2], 0.745, 0)
-BACKWARD = Plot("backward", "← δs come back", palette.ACCENT, 0.265, 1)
+FORWARD = Plot("forward", "Activations go forward →", palette.UNITS[2], 0.745, 0, 3)
+BACKWARD = Plot("backward", "← δs come back", palette.ACCENT, 0.265, 1, 6)
 PLOTS = FORWARD, BACKWARD
 
 
@@ -75,15 +76,18 @@ def _columns(depth: int) -> Columns:
     return {"left": edges[:-1], "right": edges[1:], "bottom": 0 * top + 2 * FOOT, "top": top}
 
 
-def _reach(lesson: DepthLesson) -> int:
-    """Return how many powers of ten the axes span each way. Coarse steps keep them mostly still."""
-    sizes = np.concatenate([lesson.signals.forward, lesson.signals.backward, *lesson.theory])
-    needed = max(np.abs(np.log10(sizes[sizes > 0])).max(), lesson.depth / 6)
+def _reach(lesson: DepthLesson, plot: Plot) -> int:
+    """Return how many powers of ten an axis spans each way. Coarse steps keep it mostly still."""
+    sizes = np.append(getattr(lesson.signals, plot.name), lesson.theory[plot.first])
+    needed = max(
+        np.abs(np.log10(sizes[sizes > 0])).max(initial=0), lesson.depth / 6, plot.least_reach
+    )
     return next((reach for reach in REACHES if reach >= needed), REACHES[-1])
 
 
-def _heights(plot: Plot, sizes: Array, reach: int) -> Array:
+def _heights(lesson: DepthLesson, plot: Plot, sizes: Array) -> Array:
     """Return where sizes are drawn. A size of 0 has no logarithm, and lies at the bottom."""
+    reach = _reach(lesson, plot)
     exponents = np.log10(sizes.clip(10.0**-reach, 10.0**reach))
     return np.asarray(plot.middle + HALF_HEIGHT * exponents / reach)
 
@@ -100,9 +104,9 @@ def _heights(plot: Plot, sizes: Array, reach: int) -> Array:
     theory=Paths(line_color=palette.INK, line_width=1.5, line_dash=[5, 4]),
 )  # fmt: skip
 def axes(lesson: DepthLesson, view: View) -> Drawn:
-    depth, x, reach = lesson.depth, _across(lesson.depth), _reach(lesson)
-    exponents = np.arange(-3, 4) * reach // 3
-    levels = np.concatenate([_heights(plot, 10.0**exponents, reach) for plot in PLOTS])
+    depth, x, thirds = lesson.depth, _across(lesson.depth), np.arange(-3, 4)
+    exponents = np.concatenate([thirds * _reach(lesson, plot) // 3 for plot in PLOTS])
+    levels = np.concatenate([plot.middle + HALF_HEIGHT * thirds / 3 for plot in PLOTS])
     every = 1 if depth <= 12 else 5 if depth <= 30 else 10
     numbered, edge = range(every, depth + 1, every), np.ones(len(levels))
     predicted = [each for each in zip(PLOTS, lesson.theory, strict=True) if len(each[1])]
@@ -117,9 +121,9 @@ def axes(lesson: DepthLesson, view: View) -> Drawn:
         },
         "grid": {
             "x0": LEFT * edge, "x1": RIGHT * edge, "y0": levels, "y1": levels,
-            "line_color": [palette.RULE if each else palette.MUTED for each in exponents] * 2,
+            "line_color": [palette.RULE if each else palette.MUTED for each in exponents],
         },
-        "powers": {"x": LEFT * edge, "y": levels, "text": [*map(power_of_ten, exponents)] * 2},
+        "powers": {"x": LEFT * edge, "y": levels, "text": [*map(power_of_ten, exponents)]},
         "numbers": {
             "x": x[[0, *numbered, -1]],
             "y": np.full(len(numbered) + 2, FOOT),
@@ -132,7 +136,7 @@ def axes(lesson: DepthLesson, view: View) -> Drawn:
         },
         "theory": {
             "xs": np.array([x[plot.first :][: depth + 1] for plot, _ in predicted]),
-            "ys": np.array([_heights(plot, sizes, reach) for plot, sizes in predicted]),
+            "ys": np.array([_heights(lesson, plot, sizes) for plot, sizes in predicted]),
         },
     }  # fmt: skip
 
@@ -148,7 +152,7 @@ def measured(plot: Plot) -> Drawing:
     @drawing("network", **marks)
     def draw(lesson: DepthLesson, view: View) -> Drawn:
         x = _across(lesson.depth)[plot.first :][: lesson.depth + 1]
-        y = _heights(plot, getattr(lesson.signals, plot.name), _reach(lesson))
+        y = _heights(lesson, plot, getattr(lesson.signals, plot.name))
         tint = np.append(x, x[[-1, 0]]), np.append(y, [plot.middle] * 2)
         size = np.full(len(x), np.interp(lesson.depth, [8, 40], [9, 4.5]))
         columns = (

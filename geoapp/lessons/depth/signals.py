@@ -48,6 +48,11 @@ class Signals:
     def saturated(self, layer: int) -> Array:
         return is_saturated(self.function, self.Z[layer - 1].T, self.A[layer - 1].T)
 
+    def saturated_share(self, layer: int) -> float:
+        """Return the share of a layer's activations, of all units and points, on a flat end."""
+        Z, A = (values[layer - 1].reshape(1, -1) for values in (self.Z, self.A))
+        return float(is_saturated(self.function, Z, A).mean())
+
     def clouds(self, rows: Array) -> tuple[Array, Array]:
         """Return these points as each layer has them, seen along its two widest directions.
 
