@@ -128,6 +128,7 @@ def read_goal(given: object, start: Lesson) -> Goal:
     if low is not None and high is not None and low > high:
         raise InputError("Nothing can meet it, since at_least is above at_most.")
     options = {option: _read_option(option, fields, start) for option in measure.options}
+    measure.compute(start, **options)  # It may refuse an option, such as an unknown letter.
     with at("label"):
         wording = read_text(fields.get("label", ""))
     return Goal(name, measure, low, high, options, wording, read_points(fields))
@@ -136,9 +137,7 @@ def read_goal(given: object, start: Lesson) -> Goal:
 def _read_option(name: str, fields: Mapping[str, Any], start: Lesson) -> Any:
     if name == "letters":
         with at(name):
-            letters = read_text(fields.get(name, ""))
-            start.measures["chance"].compute(start, letters)  # It refuses a letter that is unknown.
-        return letters
+            return read_text(fields.get(name, ""))
     if name == "layer":
         return read_whole(fields.get(name, 1), name, 1, len(start.layers))
     length = len(start.probe) if name == "input" else start.sizes[-1]
