@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from geoapp.lessons.logic.lesson import LogicLesson as LogicLesson
     from geoapp.lessons.matrix.lesson import MatrixLesson as MatrixLesson
     from geoapp.lessons.mixed.lesson import MixedLesson as MixedLesson
+    from geoapp.lessons.model.lesson import ModelLesson as ModelLesson
+    from geoapp.lessons.model.lesson import from_model as from_model
     from geoapp.lessons.rows.lesson import RowLesson as RowLesson
     from geoapp.model.lesson import Lesson as Lesson
     from geoapp.plots.view import View
@@ -62,7 +64,9 @@ _HOMES = {
     "LogicLesson": "lessons.logic.lesson",
     "MatrixLesson": "lessons.matrix.lesson",
     "MixedLesson": "lessons.mixed.lesson",
+    "ModelLesson": "lessons.model.lesson",
     "RowLesson": "lessons.rows.lesson",
+    "from_model": "lessons.model.lesson",
     "read_images": "data.images",
     "read_table": "data.tables",
     "read_words": "data.words",

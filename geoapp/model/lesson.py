@@ -4,6 +4,8 @@ import math
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from os import PathLike
+from pathlib import Path
 from time import perf_counter
 from typing import Any, Protocol, Self
 
@@ -153,6 +155,12 @@ class Lesson(Declarations):
         usual = changes.starting_network(self)
         return not np.array_equal(first.progress.network.theta, usual.theta)
 
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the run to a file, which any page of this lesson opens, and `--from` reads."""
+        from geoapp.model.storage import files, saved  # noqa: PLC0415 (they read lessons too)
+
+        files.write_file(Path(path), saved.write_run(self.run).encode())
+
     def check_has_points(self) -> None:
         if not len(self.data.X):
             raise InputError("There are no points to train on. Pick a brush, and paint some.")
@@ -297,6 +305,14 @@ class Lesson(Declarations):
         """Train on the epoch's next batches, for at most so many of them and so many seconds."""
         self._train_until(self.epoch + 1, seconds, batches=read_whole(batches, "batches", 1, 2**53))
 
+    def take_epoch(self, network: Network) -> None:
+        """Take these weights, which were trained elsewhere, as the end of one more epoch."""
+        if self.ahead:
+            self.rewind(MAX_EPOCHS)
+        training = Training(self, self._history)
+        training.reach(Progress.fresh(network, training.recipe.optimizer, self.epoch + 1))
+        self._take(training)
+
     def train_in_slices(self, epochs: int) -> Slices[None]:
         """Train in slices, changing the lesson only in the last. Stop if it changes meanwhile."""
         self.check_training()
@@ -390,6 +406,7 @@ class Lesson(Declarations):
         with batch_call_watchers(self):
             self._set_aside(run.settings.get("dataset"))
             self.publish(**{**run.settings, **run.own, "ahead": None, **more}, data=run.data)
+            self.publish(network=run.progress.network)  # Scores may ask for its architecture.
             self._history, self._measured = history, (None, {})
             self.publish(within_epochs=points_on(run, self._run, self.within_epochs))
             self._show(run, running=self.running and len(run.data.X) > 0)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from geoapp.arrays import Array
 from geoapp.model.history import CURVE_POINTS, History, Run, is_due, most_runs
-from geoapp.nn.descent import descend, take_batch
+from geoapp.nn.descent import Progress, descend, take_batch
 
 if TYPE_CHECKING:
     from geoapp.model.lesson import Lesson
@@ -47,16 +47,20 @@ class Training:
                 further = descend(self.progress, self.recipe, X, T, deadline + grace, batches)
             else:
                 further = take_batch(self.progress, self.recipe, X, T, batch)
-            if not further.is_sound():
-                self.status, self.stopped = "diverged", True
-                break
-            self.progress = further
-            if not further.position:
-                self._end_epoch()
-            elif batch is not None:
+            self.reach(further)
+            if further.position and batch is not None and not self.stopped:
                 self.status = self.lesson.status_of(further.network)
             if further.position or batch is not None or perf_counter() > deadline:
                 break
+
+    def reach(self, further: Progress) -> None:
+        """Go on to this progress, unless it has diverged."""
+        if not further.is_sound():
+            self.status, self.stopped = "diverged", True
+            return
+        self.progress = further
+        if not further.position:
+            self._end_epoch()
 
     def _end_epoch(self) -> None:
         lesson, progress, was_solved = self.lesson, self.progress, self.status == "solved"

@@ -55,6 +55,17 @@ def log_softmax(z: Array) -> Array:
     return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
 
 
+def leaky_relu(leak: float) -> Activation:
+    """Return the ReLU that keeps this slope, which is at most 1, on its negative side."""
+    return Activation(
+        "leaky ReLU",
+        lambda z: np.maximum(z, leak * z),
+        lambda z, a: np.maximum(np.sign(z), leak),
+        signed=True,
+        torch=f"nn.LeakyReLU({leak})",
+    )
+
+
 def gelu_gate(z: Array) -> Array:
     """Return Hendrycks and Gimpel's tanh approximation of Φ(z). GELU is z·Φ(z)."""
     return sigmoid(GELU_SCALE * (z + GELU_CUBE * z * z * z))
@@ -66,7 +77,6 @@ def gelu_slope(z: Array, a: Array) -> Array:
 
 
 GELU_SCALE, GELU_CUBE = (8 / np.pi) ** 0.5, 0.044715
-LEAK = 0.1
 
 TANH = Activation(
     "tanh",
@@ -114,13 +124,7 @@ ACTIVATIONS = {
     ),
     "sigmoid": SIGMOID,
     "linear": LINEAR,
-    "leaky_relu": Activation(
-        "leaky ReLU",
-        lambda z: np.maximum(z, LEAK * z),
-        lambda z, a: np.maximum(np.sign(z), LEAK),
-        signed=True,
-        torch=f"nn.LeakyReLU({LEAK})",
-    ),
+    "leaky_relu": leaky_relu(0.1),
     "gelu": Activation(
         "GELU",
         lambda z: z * gelu_gate(z),

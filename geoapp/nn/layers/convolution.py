@@ -10,7 +10,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.nn.layers.dense import Dense, Layer
 from geoapp.nn.layers.kind import Backward, ExportedCode, LayerKind, Passage, Shapes
-from geoapp.nn.layers.maps import Maps, cells, n_windows
+from geoapp.nn.layers.maps import Index, Maps, cells, n_windows
 
 
 @dataclass(frozen=True)
@@ -67,13 +67,13 @@ class Convolution(LayerKind):
         return Maps(channels, height + 2 * top, width + 2 * left)
 
     @cached_property
-    def inner(self) -> tuple[object, ...]:
+    def inner(self) -> Index:
         """The index of the image within the padded one."""
         (_, height, width), (top, left) = self.image, self.margins
         return np.s_[..., top : top + height, left : left + width, :]
 
     @cached_property
-    def cells(self) -> list[tuple[object, ...]]:
+    def cells(self) -> list[Index]:
         """For each cell of the kernel, the index of the padded image's pixels that it visits."""
         sides = (
             cells(n, k, self.stride) for n, k in zip(self.padded[1:], self.kernel, strict=True)

@@ -1,8 +1,11 @@
 """Activations that are a stack of images, and the windows that slide over them."""
 
+from types import EllipsisType
 from typing import NamedTuple
 
 from geoapp.arrays import Array
+
+Index = tuple[slice | EllipsisType, ...]
 
 
 class Maps(NamedTuple):

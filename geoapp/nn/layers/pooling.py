@@ -9,7 +9,7 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.nn.layers.kind import Backward, ExportedCode, LayerKind, Passage, Weights
-from geoapp.nn.layers.maps import Maps, cells, n_windows
+from geoapp.nn.layers.maps import Index, Maps, cells, n_windows
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,7 @@ class Pooling(LayerKind):
 
         return self.output.columns(pooled), backward
 
-    def pool(
-        self, images: Array, cells: list[tuple[object, ...]]
-    ) -> tuple[Array, Callable[[Array], Array]]:
+    def pool(self, images: Array, cells: list[Index]) -> tuple[Array, Callable[[Array], Array]]:
         """Pool along one side, and return that with the rule that takes a derivative back."""
         parts = [images[cell] for cell in cells]
         is_max = self.kind == "max"

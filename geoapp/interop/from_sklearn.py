@@ -1,0 +1,74 @@
+"""Reading scikit-learn's multi-layer perceptron, alone or at the end of a pipeline."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
+
+from geoapp.arrays import Array
+from geoapp.errors import InputError
+from geoapp.interop.imported import ImportedModel, Scaler
+
+ACTIVATIONS = {"identity": [], "logistic": ["sigmoid"], "tanh": ["tanh"], "relu": ["relu"]}
+ENDINGS = ACTIVATIONS | {"softmax": ["softmax"]}
+
+
+def read_sklearn(model: Any) -> ImportedModel:
+    *before, mlp = _steps(model)
+    if not isinstance(mlp, MLPClassifier | MLPRegressor):
+        raise InputError(f"geoapp takes MLPClassifier and MLPRegressor, not {type(mlp).__name__}.")
+    if not hasattr(mlp, "coefs_"):
+        raise InputError("This model has no weights yet. Call its fit or partial_fit first.")
+    if mlp.out_activation_ not in ENDINGS:
+        raise InputError(f"geoapp has no output activation {mlp.out_activation_}.")
+    scaler = None
+    for step in before:
+        scaler = Scaler.after(scaler, *_centre_and_spread(step))
+
+    words = ["float32"] * (mlp.coefs_[0].dtype == np.float32) + [f"inputs {len(mlp.coefs_[0])}"]
+    for b in mlp.intercepts_[:-1]:
+        words += [f"dense {len(b)}", *ACTIVATIONS[mlp.activation]]
+    words += [f"dense {mlp.n_outputs_}", *_ending(mlp)]
+    arrays = [array for W, b in zip(mlp.coefs_, mlp.intercepts_, strict=True) for array in (W.T, b)]
+    is_classifier = isinstance(mlp, MLPClassifier)
+
+    def outputs(X: Array) -> Array:
+        with warnings.catch_warnings(action="ignore"):  # That these rows have no column names.
+            return model.predict_proba(X) if is_classifier else model.predict(X)
+
+    is_multilabel = mlp.out_activation_ == "logistic" and mlp.n_outputs_ > 1
+    classes = tuple(mlp.classes_.tolist()) if is_classifier and not is_multilabel else ()
+    return ImportedModel(", ".join(words), arrays, scaler, outputs, classes)
+
+
+def _steps(model: Any) -> list[Any]:
+    """Return the estimators that a row passes through, inside any pipelines and searches."""
+    if isinstance(model, Pipeline):
+        steps = (step for _, step in model.steps if step not in (None, "passthrough"))
+        return [each for step in steps for each in _steps(step)]
+    return _steps(model.best_estimator_) if hasattr(model, "best_estimator_") else [model]
+
+
+def _ending(mlp: Any) -> list[str]:
+    if mlp.n_outputs_ > 1:
+        return ENDINGS[mlp.out_activation_]
+    return ["both_chances" if isinstance(mlp, MLPClassifier) else "reshape"]
+
+
+def _centre_and_spread(step: Any) -> tuple[Array, Array]:
+    if not (isinstance(step, StandardScaler) or (isinstance(step, MinMaxScaler) and not step.clip)):
+        raise InputError(
+            f"geoapp has no {type(step).__name__}: a pipeline may hold StandardScaler and "
+            "MinMaxScaler. Give the network alone, with the inputs as it gets them."
+        )
+    if not hasattr(step, "n_features_in_"):
+        raise InputError(f"Its {type(step).__name__} has not been fitted. Call fit first.")
+    if isinstance(step, MinMaxScaler):
+        return -step.min_ / step.scale_, 1 / step.scale_
+    n = step.n_features_in_
+    return step.mean_ if step.with_mean else np.zeros(n), step.scale_ if step.with_std else np.ones(
+        n
+    )

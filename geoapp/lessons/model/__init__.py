@@ -1,0 +1,1 @@
+"""Your model: a network that was made in PyTorch or scikit-learn."""

@@ -1,0 +1,275 @@
+"""Your model: any chain of layers, with the points that it was trained on."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from geoapp.arrays import Array
+from geoapp.data.features import Conversions, Encoding
+from geoapp.data.points import Data, class_of
+from geoapp.errors import InputError
+from geoapp.interop.arguments import as_inputs, point_set, read_given
+from geoapp.interop.bends import bend_named
+from geoapp.interop.blueprint import ENDINGS, Blueprint, read_blueprint
+from geoapp.interop.imported import ImportedModel, Scaler, model_outputs
+from geoapp.interop.importing import check_exact, read_model
+from geoapp.interop.point_set import PointSet
+from geoapp.model.criterion import MOSTLY_RIGHT, Bound, Criterion
+from geoapp.model.editing.notation import Notation
+from geoapp.model.full_batch import optimizer_choice
+from geoapp.model.measures import COMMON, Measure
+from geoapp.model.parameters import state
+from geoapp.model.sampled import HELD_BACK_MEASURES, SampledLesson
+from geoapp.model.settings import Number, Text, Whole, choice
+from geoapp.nn.activations import LINEAR, SIGMOID, SOFTMAX, Activation
+from geoapp.nn.descent import Recipe
+from geoapp.nn.layers.convolution import Convolution
+from geoapp.nn.losses import CROSS_ENTROPY, LOSSES, SQUARED
+from geoapp.nn.network import Architecture
+from geoapp.nn.optimizers import OPTIMIZERS
+
+from .sets import SETS
+
+SCORED_PRODUCTS = 50_000_000  # Multiplications that one slice of scoring may take.
+
+
+@dataclass(frozen=True, eq=False)
+class ModelData(Data):
+    test: Data
+    variances: tuple[float, float]  # Of the training and the test targets.
+
+
+class Layers(Text):
+    def read(self, value: object) -> str:
+        read_blueprint(text := super().read(value))
+        return text
+
+    def allowed(self) -> str:
+        return "a list of layers, such as inputs 2, dense 8, relu, dense 2"
+
+
+class ModelLesson(SampledLesson):
+    """A lesson that shows a model from PyTorch or scikit-learn. `from_model` makes one."""
+
+    default_epochs = 50
+    long_epochs = True
+    own_data: ClassVar = {"points": PointSet, "scaler": Scaler}
+    curves = ("loss", "test_loss")
+    private = frozenset({"model"})
+    measures: ClassVar[Mapping[str, Measure]] = {
+        **COMMON,
+        **HELD_BACK_MEASURES,
+        "weights": Measure("Weights", lambda lesson: lesson.architecture.n_weights, "count"),
+    }
+
+    dataset = choice("ring", SETS, "Data", "The points, unless a model has brought its own.")
+    model = Layers(SETS["ring"].model, label="Layers", doc="The model's layers, in words.")
+    loss = choice("cross_entropy", LOSSES, "Loss", "For classes. Numbers get the squared error.")
+    learning_rate = Number(
+        0.01, bounds=(1e-6, 10), label="Learning rate", doc="For training that goes on here."
+    )
+    optimizer = optimizer_choice("sgd")
+    batch_size = Whole(32, bounds=(1, 1000), label="Batch", doc="The points in each update.")
+
+    points: PointSet | None = state(None, "The points that came with the model.")
+    scaler: Scaler | None = state(None, "What the model does to its inputs before its first layer.")
+
+    data: ModelData
+    _imported: ImportedModel | None = None
+    _example: Array | None = None  # A point as the model took it.
+
+    # In and out ----------------------------------------------------------------------------------
+
+    @classmethod
+    def from_model(
+        cls, model: Any, X: Any, y: Any = None, X_test: Any = None, y_test: Any = None
+    ) -> Self:
+        """Return a lesson that shows a PyTorch or scikit-learn model on these points.
+
+        X and y are arrays, tensors or data frames, or else X is a DataLoader, as X_test may be.
+        The model is not changed. One that geoapp cannot reproduce exactly raises InputError.
+        """
+        parts = [read_given(X, y, getattr(model, "feature_names_in_", ()))]
+        parts += [read_given(X_test, y_test, parts[0].columns)] if X_test is not None else []
+        imported = read_model(model, parts[0].X)
+        blueprint = read_blueprint(imported.blueprint)
+        network = blueprint.architecture().network([imported.arrays])
+        points = point_set(parts, blueprint.n_outputs, imported.classes, blueprint.dtype)
+        lesson = cls(
+            model=imported.blueprint, points=points, scaler=imported.scaler, layers=network.layers
+        )
+        check_exact(imported, lesson.predict, parts[0].X)
+        if lesson._fits_squared_error():
+            lesson.loss = "squared"
+        lesson.undo_stack.clear()
+        lesson._imported, lesson._example = imported, parts[0].X[:1].copy()
+        lesson.train(0)  # It makes the scores exact.
+        return lesson
+
+    def record(self, model: Any) -> None:
+        """Take the model's present weights as the end of one more epoch."""
+        arrays = self._imported and self._imported.later_arrays(model)
+        if not arrays:
+            example = self.point_set.X[:1] if self._example is None else self._example
+            self._imported = imported = read_model(model, example)
+            arrays = imported.arrays
+        assert self._imported is not None
+        blueprint, scaler = self._imported.blueprint, self._imported.scaler
+        if blueprint != self.model or _fields(scaler) != _fields(self.scaler):
+            raise InputError(
+                "This model has other layers, or scales its inputs otherwise, than the lesson's. "
+                "Make a new lesson for it with geoapp.from_model."
+            )
+        self.take_epoch(self.architecture.network([arrays]))
+
+    def predict(self, X: Any) -> Array:
+        """Return what the model returns for X, or for scikit-learn's classifiers, the chances."""
+        rows, blueprint = as_inputs(X, self.point_set.columns), self.blueprint
+        if not (rows.ndim and len(rows)) or rows[0].size != blueprint.n_inputs:
+            raise InputError(f"X must have a row of {blueprint.n_inputs:,} numbers for each point.")
+        starts = range(0, len(rows), self.sample_size)
+        slices = (self.encode(rows[start : start + self.sample_size]) for start in starts)
+        return model_outputs(blueprint, np.vstack([self.network.forward(x).Z[-1] for x in slices]))
+
+    def _fits_squared_error(self) -> bool:
+        """Return whether a model's raw outputs aim at its targets, and are no scores."""
+        if self.blueprint.ending or not self.class_names():
+            return False
+        Z, T = self.network.forward(self.data.X[: self.sample_size]).Z[-1], self.data.T
+        return bool(((Z - T[: len(Z)]) ** 2).mean() < T.var(axis=0).mean() / 2)
+
+    # What every lesson declares ------------------------------------------------------------------
+
+    @property
+    def blueprint(self) -> Blueprint:
+        return read_blueprint(self.model)
+
+    @property
+    def point_set(self) -> PointSet:
+        return self.points or SETS[self.dataset].points()
+
+    @property
+    def sample_size(self) -> int:  # type: ignore[override]
+        layers = self.architecture.weighted
+        uses = (
+            each.dense.n_in * each.output.size for each in layers if isinstance(each, Convolution)
+        )
+        return int(
+            np.clip(SCORED_PRODUCTS / (self.architecture.n_weights + 4 * sum(uses)), 50, 2000)
+        )
+
+    @property
+    def output(self) -> Activation:
+        """The activation that turns the last sums into chances, or into the model's numbers."""
+        ending, n = self.blueprint.ending, self.blueprint.n_outputs
+        are_scores = self.class_names() and self.loss != "squared" and not self.low
+        if ending in ENDINGS or (not ending and are_scores):
+            return SOFTMAX if n > 1 or "softmax" in ending else SIGMOID
+        return bend_named(ending) if ending else LINEAR
+
+    @property
+    def low(self) -> int:
+        """The target of the first of two classes, when they share one output. The other's is 1."""
+        ending, n = self.blueprint.ending, self.blueprint.n_outputs
+        is_signed = ending == "tanh" or (not ending and self.class_names() == ("-1", "1"))
+        return -1 if is_signed and n == 1 else 0
+
+    def follow(self, given: dict[str, Any]) -> dict[str, Any]:
+        if given.get("dataset", self.dataset) == self.dataset:
+            return given
+        return {"model": SETS[given["dataset"]].model, "points": None, "scaler": None} | given
+
+    def make_data(self) -> ModelData:
+        points, blueprint = self.point_set, self.blueprint
+        n_inputs, n = points.X[0].size, blueprint.n_outputs
+        wanted = len(points.classes) or points.y.shape[1]
+        if n_inputs != blueprint.n_inputs or (
+            self.scaler and len(self.scaler.scale.centre) != n_inputs
+        ):
+            raise InputError(
+                f"The model takes {blueprint.n_inputs:,} inputs, but a point has {n_inputs:,}."
+            )
+        if n != wanted and (n, len(points.classes)) != (1, 2):
+            raise InputError(f"The model has {n:,} outputs, but these points need {wanted:,}.")
+        X, T = self.encode(points.X), points.y
+        if points.classes:
+            T = np.eye(n)[T] if n > 1 else np.where(T, 1, self.low)[:, None]
+        T, k = T.astype(X.dtype, copy=False), points.n_train
+        first, second = (
+            float(part.var(axis=0).mean()) if len(part) else 0 for part in (T[:k], T[k:])
+        )
+        return ModelData(X[:k], T[:k], Data(X[k:], T[k:]), (first, second))
+
+    def make_architecture(self) -> Architecture:
+        return self.blueprint.architecture(self.output)
+
+    def make_recipe(self) -> Recipe:
+        has_chances = self.class_names() and self.output in (SOFTMAX, SIGMOID)
+        loss = CROSS_ENTROPY if has_chances and self.loss != "squared" else SQUARED
+        optimizer, seed = OPTIMIZERS[self.optimizer], self.seed
+        return Recipe(loss, optimizer, self.learning_rate, self.batch_size, seed, dropout_seed=seed)
+
+    def make_notation(self) -> Notation:
+        usual, classes = super().make_notation(), self.class_names()
+        inputs, *hidden, outputs = usual.units
+        outputs = classes if len(classes) == len(outputs) else outputs
+        return replace(usual, units=(self.point_set.columns or inputs, *hidden, outputs))
+
+    def make_probe(self) -> Array:
+        return self.train_points[0].astype(float)
+
+    @property
+    def train_points(self) -> Array:
+        points = self.point_set
+        return points.X[: points.n_train].reshape(points.n_train, -1)
+
+    def encode(self, points: Array) -> Array:
+        rows = points.reshape(len(points), -1)
+        scaled = self.scaler.scale.apply(rows) if self.scaler else rows
+        return scaled.astype(self.blueprint.dtype, copy=False)
+
+    def conversions(self) -> Conversions:
+        encoding = Encoding(self.scaler.scale, None) if self.scaler else None
+        return Conversions(encoding, classes=self.class_names())
+
+    def input_space(self) -> object:
+        return self.point_set
+
+    def parts(self) -> Mapping[str, Data]:
+        return {"": self.data, "test_": self.data.test}
+
+    def class_names(self) -> tuple[str, ...]:
+        return self.point_set.classes
+
+    def classes_of(self, Y: Array) -> Array:
+        return class_of(Y, (1 + self.low) / 2)
+
+    def score(self, Z: Array, Y: Array, T: Array) -> dict[str, float]:
+        squares = {} if self.class_names() else {"squares": float(((Y - T) ** 2).mean())}
+        return super().score(Z, Y, T) | squares
+
+    def completed(self, means: dict[str, float]) -> dict[str, float]:
+        for prefix, variance in zip(self.parts(), self.data.variances, strict=True):
+            if (squares := means.pop(prefix + "squares", None)) is not None:
+                means[prefix + "r2"] = 1 - squares / variance if variance else 0
+        return means
+
+    def criterion(self) -> Criterion:
+        if self.class_names():
+            return MOSTLY_RIGHT
+        return Criterion("R² of at least 0.9 on the training points", Bound("r2", at_least=0.9))
+
+    def needed_locks(self, kinds_of_goal: Collection[str]) -> frozenset[str]:
+        return frozenset({"dataset", "points"})
+
+    def notes(self) -> tuple[str, ...]:
+        return self.point_set.notes
+
+
+from_model = ModelLesson.from_model
+
+
+def _fields(scaler: Scaler | None) -> object:
+    return scaler and scaler.to_fields()

@@ -1,0 +1,264 @@
+"""Models as students write them in PyTorch, against what those models give."""
+
+import copy
+import json
+
+import numpy as np
+import pytest
+
+import geoapp
+from geoapp.model.storage.saved import read_run
+from tests.support.oracles import need_torch
+
+torch = need_torch()
+nn, F = torch.nn, torch.nn.functional
+S, L = nn.Sequential, nn.Linear
+
+
+class Net(nn.Module):
+    """A class with its own `forward`, which is given the net and its input."""
+
+    def __init__(self, forward, **parts):
+        super().__init__()
+        self.function = forward
+        for name, part in parts.items():
+            setattr(self, name, part)
+
+    def forward(self, x):
+        return self.function(self, x)
+
+
+def lenet(net, x):
+    x = F.max_pool2d(F.relu(net.c1(x)), (2, 2))
+    x = F.relu(F.max_pool2d(net.drop(net.c2(x)), 2))
+    x = F.dropout(F.relu(net.f1(x.view(-1, 16 * 5 * 5))), training=net.training)
+    return F.log_softmax(net.f2(x), dim=1)
+
+
+def in_place_block(net, x):
+    x = identity = net.first(x).tanh()
+    out = net.b(net.relu(net.a(x)))
+    out += identity
+    return net.last(net.relu(out))
+
+
+def remembers(net, x):
+    net.calls += 1
+    net.hidden = torch.sigmoid(net.a(x))
+    return net.b(net.hidden).squeeze()
+
+
+def weights(*shape):
+    return nn.Parameter(torch.randn(shape))
+
+
+FLAT, IMAGE = (4,), (1, 28, 28)
+# The shape of a point, the number of classes (or minus that of the numbers), and the model.
+MODELS = {
+    "one layer": (FLAT, 3, lambda: L(4, 3)),
+    "a plane": ((2,), 2, lambda: S(L(2, 8), nn.Tanh(), L(8, 1), nn.Sigmoid())),
+    "one raw score": ((2,), 2, lambda: S(L(2, 8), nn.ReLU(), L(8, 1))),
+    "a curve": ((1,), -1, lambda: S(L(1, 9), nn.SiLU(), L(9, 1))),
+    "two numbers": (FLAT, -2, lambda: S(L(4, 9), nn.ELU(), L(9, 2), nn.Tanh())),
+    "many bends": (FLAT, 3, lambda: S(
+        L(4, 5), nn.LeakyReLU(), L(5, 5), nn.GELU(), L(5, 5), nn.GELU("tanh"), L(5, 5),
+        nn.LeakyReLU(0.3, inplace=True), nn.Identity(), L(5, 3), nn.Softmax(dim=1),
+    )),
+    "no biases": (FLAT, 3, lambda: S(L(4, 5, False), nn.ReLU(), L(5, 3, False), nn.LogSoftmax(-1))),
+    "sigmoids throughout": (FLAT, 3, lambda: S(L(4, 5), nn.Sigmoid(), L(5, 3), nn.Sigmoid())),
+    "normalised": (FLAT, 3, lambda: S(
+        nn.BatchNorm1d(4, affine=False), L(4, 6), nn.BatchNorm1d(6, 1e-3), nn.ReLU(),
+        nn.Dropout(0.4), nn.LayerNorm(6, 1e-2), S(S(L(6, 3))),
+    )),
+    "residual": (FLAT, 3, lambda: Net(
+        lambda n, x: n.c((h := x + n.a(x + n.b(x).relu())) + n.d(F.layer_norm(h, (4,)))),
+        a=L(4, 4), b=L(4, 4), c=L(4, 3), d=L(4, 4),
+    )),
+    "in place": (FLAT, 3, lambda: Net(
+        in_place_block, first=L(4, 6), a=L(6, 6), b=L(6, 6), last=L(6, 3), relu=nn.ReLU(True)
+    )),
+    "one layer twice": (FLAT, -4, lambda: Net(lambda n, x: n.a(n.a(x).sin()), a=L(4, 4))),
+    "by hand": (FLAT, 3, lambda: Net(
+        lambda n, x: (x @ n.A + n.a).relu() @ n.B.T, A=weights(4, 5), a=weights(5), B=weights(3, 5)
+    )),
+    "scales its inputs": (FLAT, 3, lambda: Net(
+        lambda n, x: n.a((x / 255 - n.mean) * 3), a=L(4, 3), mean=torch.arange(4.0)
+    )),
+    "keeps activations": (FLAT, -1, lambda: Net(remembers, a=L(4, 5), b=L(5, 1), calls=0)),
+    "flattens": (IMAGE, 10, lambda: S(nn.Flatten(), L(784, 32), nn.ReLU(), L(32, 10))),
+    "views": ((8, 8), 10, lambda: Net(lambda n, x: n.a(x.view(x.size(0), -1)), a=L(64, 10))),
+    "lenet": (IMAGE, 10, lambda: Net(
+        lenet, c1=nn.Conv2d(1, 6, 5, padding=2), c2=nn.Conv2d(6, 16, 5), drop=nn.Dropout2d(),
+        f1=L(400, 20), f2=L(20, 10),
+    )),
+    "colour": ((3, 9, 11), 4, lambda: S(
+        nn.Conv2d(3, 4, 3, padding="same", bias=False), nn.BatchNorm2d(4), nn.ReLU(),
+        nn.MaxPool2d(3, 2), nn.Conv2d(4, 5, (2, 3), 2), nn.Flatten(), L(20, 4),
+    )),
+    "global pooling": ((1, 8, 8), 3, lambda: S(
+        nn.Conv2d(1, 4, 3), nn.AvgPool2d(2), nn.Conv2d(4, 3, 1), nn.AdaptiveAvgPool2d(1),
+        nn.Flatten(),
+    )),
+    "a block of maps": ((64,), 3, lambda: Net(
+        lambda n, x: n.c(((h := n.a(x.reshape(-1, 1, 8, 8))) + n.b(h).relu()).mean(dim=(2, 3))),
+        a=nn.Conv2d(1, 2, 3), b=nn.Conv2d(2, 2, 3, 1, 1), c=L(2, 3),
+    )),
+    "a signal": ((12,), 3, lambda: Net(
+        lambda n, x: n.b(torch.flatten(F.max_pool1d(n.a(x.unsqueeze(1)), 2), 1)),
+        a=S(nn.Conv1d(1, 2, 3, padding=1), nn.BatchNorm1d(2)), b=L(12, 3),
+    )),
+    "an autoencoder": ((1, 4, 4), -16, lambda: S(
+        nn.Flatten(), L(16, 2), L(2, 16), nn.Sigmoid(), nn.Unflatten(1, (1, 4, 4))
+    )),
+    "letters": ((3,), 7, lambda: S(nn.Embedding(7, 2), nn.Flatten(), L(6, 9), nn.Tanh(), L(9, 7))),
+}  # fmt: skip
+
+
+def case(name, n=40):
+    torch.manual_seed(0)
+    shape, targets, make = MODELS[name]
+    X = torch.randint(7, (n, *shape)) if name == "letters" else torch.randn(n, *shape)
+    y = torch.arange(n) % targets if targets > 0 else torch.randn(n, -targets)
+    return make(), X, y
+
+
+def nudge(model, X):
+    """Takes a step of training, which also moves any running averages."""
+    optimizer = torch.optim.SGD(model.parameters(), 0.01)
+    optimizer.zero_grad()
+    (model.train()(X) ** 2).mean().backward()
+    optimizer.step()
+
+
+def assert_gives(lesson, model, X, atol):
+    with torch.no_grad():
+        np.testing.assert_allclose(lesson.predict(X), model.eval()(X), atol=atol, strict=True)
+
+
+@pytest.mark.parametrize("double", [False, True])
+@pytest.mark.parametrize("name", MODELS)
+def test_it_gives_what_the_model_gives_when_imported_recorded_and_reopened(name, double, tmp_path):
+    model, X, y = case(name)
+    if double:
+        model, X = model.double(), X.double() if X.is_floating_point() else X
+    nudge(model, X)
+    atol, unseen = 1e-10 if double else 2e-5, X[30:]
+    lesson = geoapp.from_model(model, X[:30], y[:30])
+    assert_gives(lesson, model, unseen, atol)
+
+    before = lesson.predict(unseen)
+    nudge(model, X)
+    lesson.record(model)
+    assert np.abs(lesson.predict(unseen) - before).max() > atol
+    lesson.save(tmp_path / "mine.json")
+    reopened = geoapp.ModelLesson.holding(read_run((tmp_path / "mine.json").read_text()))
+    assert_gives(reopened, model, unseen, atol)
+    assert (reopened.epoch, reopened.scores) == (1, lesson.scores)
+    lesson.rewind(0)
+    assert lesson.predict(unseen).tolist() == before.tolist()
+
+
+@pytest.mark.parametrize("name", ["normalised", "keeps activations"])
+def test_the_model_its_mode_its_gradients_and_the_random_numbers_stay_as_they_were(name):
+    model, X, y = case(name)
+    nudge(model, X)
+    loader = torch.utils.data.DataLoader(torch.utils.data.TensorDataset(X, y), 7, shuffle=True)
+
+    def everything():
+        tensors = [*model.state_dict().values(), *(w.grad for w in model.parameters())]
+        modules = [(m.training, len(m._forward_hooks)) for m in model.modules()]
+        numbers = [each.tolist() for each in (*tensors, torch.get_rng_state())]
+        return numbers, modules, getattr(model, "calls", 0)
+
+    before = everything()
+    lesson = geoapp.from_model(model, loader)
+    lesson.record(model)
+    assert everything() == before
+    assert len(lesson.data.X) == len(X)
+
+
+def test_the_scores_are_those_that_a_student_computes():
+    model, X, y = case("no biases", 5000)
+    lesson = geoapp.from_model(
+        model, X[:4000].numpy(), F.one_hot(y[:4000]), X[4000:], F.one_hot(y[4000:])
+    )
+    with torch.no_grad():
+        outputs = model(X[4000:])
+    assert lesson.scores["test_loss"] == pytest.approx(
+        F.nll_loss(outputs, y[4000:]).item(), rel=1e-5
+    )
+    assert lesson.scores["test_accuracy"] == pytest.approx(
+        (outputs.argmax(1) == y[4000:]).numpy().mean()
+    )
+
+
+@pytest.mark.parametrize(
+    ("low", "loss"), [(0, F.mse_loss), (-1, F.mse_loss), (0, F.binary_cross_entropy_with_logits)]
+)
+def test_a_single_raw_output_is_read_as_it_was_trained(low, loss):
+    torch.manual_seed(0)
+    model, X = L(2, 1), torch.randn(200, 2)
+    y = torch.where(X[:, :1] > 0, 1.0, low)
+    optimizer = torch.optim.SGD(model.parameters(), 0.2)
+    for _ in range(100):
+        optimizer.zero_grad()
+        loss(model(X), y).backward()
+        optimizer.step()
+    assert geoapp.from_model(model, X, y).scores["accuracy"] > 0.95
+
+
+REFUSED = {
+    r"Softplus \(1\) needs softplus": lambda: S(L(4, 3), nn.Softplus()),
+    r"LSTM \(a\)": lambda: Net(lambda n, x: n.a(x)[0], a=nn.LSTM(4, 3)),
+    r"MultiheadAttention": lambda: Net(lambda n, x: n.a(x, x, x)[0], a=nn.MultiheadAttention(4, 1)),
+    "needs cat": lambda: Net(lambda n, x: n.a(torch.cat([x, x], 1)), a=L(8, 3)),
+    "two different branches": lambda: Net(lambda n, x: n.a(x) + n.b(x), a=L(4, 3), b=L(4, 3)),
+    "training=self.training": lambda: Net(lambda n, x: n.a(F.dropout(x)), a=L(4, 3)),
+    "softmax along another axis": lambda: S(L(4, 3), nn.Softmax(dim=0)),
+    "needs gt": lambda: Net(lambda n, x: n.a(x) if (x > 0).all() else n.a(-x), a=L(4, 3)),
+    "one tensor": lambda: Net(lambda n, x: (n.a(x), x), a=L(4, 3)),
+    r"fails on a batch of X with the shape \(13, 4\)": lambda: L(5, 3),
+    "2 outputs": lambda: L(4, 2),
+    "limit is 2,500,000": lambda: S(L(4, 1600), L(1600, 1600), L(1600, 3)),
+    "Load the state_dict": lambda: L(4, 3).state_dict(),
+    "does not give the model's outputs": lambda: Net(
+        lambda n, x: n.a(x) if len(x) < 20 else n.b(x), a=L(4, 3), b=L(4, 3)
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("message", REFUSED)
+def test_what_cannot_be_shown_exactly_is_refused_by_name(message):
+    _, X, y = case("one layer")
+    with pytest.raises(geoapp.InputError, match=message):
+        geoapp.from_model(REFUSED[message](), X, y)
+
+
+def test_record_takes_a_copy_refuses_other_layers_and_keeps_the_last_finite_weights():
+    model, X, y = case("a plane")
+    lesson, twin = geoapp.from_model(model, X, y), copy.deepcopy(model)
+    nudge(twin, X)
+    lesson.record(twin)
+    twin[1] = nn.ReLU()
+    for _ in range(2):
+        with pytest.raises(geoapp.InputError, match="other layers"):
+            lesson.record(twin)
+    model[0].weight.data[0, 0] = torch.nan
+    lesson.record(model)
+    twin[1] = nn.Tanh()
+    assert (lesson.status, lesson.epoch) == ("diverged", 1)
+    assert_gives(lesson, twin, X, 1e-5)
+
+
+def test_a_large_model_with_many_images_saves_a_sample_that_a_page_takes(tmp_path):
+    torch.manual_seed(0)
+    model = S(nn.Flatten(), L(784, 1024), nn.ReLU(), L(1024, 1024), nn.ReLU(), L(1024, 10))
+    X = (torch.randint(256, (11_000, 28, 28)) / 255 - 0.13) / 0.3
+    lesson = geoapp.from_model(model, X, torch.arange(len(X)) % 10)
+    lesson.save(tmp_path / "mine.json")
+    text = (tmp_path / "mine.json").read_text()
+    reopened = geoapp.ModelLesson.holding(read_run(text))
+    assert_gives(reopened, model, X[:5], 1e-5)
+    assert "of the 11,000 training points" in reopened.notes()[0]
+    assert reopened.data.X[0].tolist() == X[0].ravel().tolist()
+    assert json.loads(text)["lesson"] == "model"
