@@ -65,7 +65,7 @@ def test_what_was_typed_stays_text_and_inside_the_folder(report):
 def test_each_lessons_picture_shows_the_students_own_weights(kind):
     lesson = kind()
     before = portrait(lesson)
-    lesson.layers = [(W * -2 + 1, b) for W, b in lesson.layers]
+    lesson.layers = [(W * -2 + 1, *rest) for W, *rest in lesson.layers]
     assert portrait(lesson) != before
     assert "nan" not in before.rpartition('/>\n<path class="guides')[2]
 

@@ -112,5 +112,5 @@ LAYOUT = Layout(
         loss_curve("Loss", Key("line", "ink", "training"), Key("dashed", "accent", "test")),
     ),
     settings=("task", "positions", "causal", "scaled", "dimensions", "heads", "blocks"),
-    scores={"test_loss": "Test loss", "test_accuracy": "Test accuracy"},
+    scores={"loss": "Loss", "test_loss": "Test loss", "test_accuracy": "Test accuracy"},
 )
