@@ -30,5 +30,6 @@ def live_page(lesson: Lesson, cards: Iterable[str] | None = None, **layout: Any)
         threadpool_limits(1)
         attend(pn.state.curdoc, page.close)
     else:
+        page.channel.follow_cells()
         pn.extension(inline=True)  # Panel's scripts come from the kernel, and not the internet.
     return page.component

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from time import perf_counter
+from typing import Any, ClassVar
+from weakref import WeakSet
 
+from geoapp.live.allowance import Allowance
 from geoapp.live.frames import Feed, Frame, pack
 from geoapp.live.pieces import in_pieces
 
 IN_FLIGHT = 2  # One frame being painted, and one on its way.
+CELL_SHARE = 0.03  # Of a running cell's time, that goes in drawing all the pages of its lesson.
 
 
 class Channel:
@@ -15,6 +19,8 @@ class Channel:
 
     A hidden or stalled page acknowledges nothing, so nothing is drawn or queued for it.
     """
+
+    _in_notebooks: ClassVar[WeakSet["Channel"]] = WeakSet()
 
     def __init__(self, feed: Feed, send: Callable[[bytes], None]) -> None:
         self.feed = feed
@@ -24,6 +30,11 @@ class Channel:
         self._count = 0
         self._posted: Frame = {}
         self._held = False
+        self._allowance = Allowance(most=0.01)
+
+    def follow_cells(self) -> None:
+        """Send frames while a notebook's cell runs, though a busy kernel hears no answers."""
+        self._in_notebooks.add(self)
 
     def open(self) -> None:
         self.feed.forget()
@@ -31,6 +42,7 @@ class Channel:
 
     def close(self) -> None:
         self._credit = 0
+        self._in_notebooks.discard(self)
         self.feed.close()
 
     def acknowledge(self) -> bool:
@@ -52,11 +64,24 @@ class Channel:
             self._held = was_held
             self.flush()
 
+    def offer(self) -> bool:
+        """Send what has changed, and return False if it was put off to spare a running cell."""
+        if self._held or not self._credit or self not in self._in_notebooks:
+            self.flush()
+            return True
+        pages = sum(each.feed.lesson is self.feed.lesson for each in self._in_notebooks)
+        if not self._allowance.remains(CELL_SHARE / pages):
+            return False
+        began = perf_counter()
+        if frame := self._next_frame():
+            self.send_now(**frame)
+        self._allowance.spend(perf_counter() - began)
+        return True
+
     def flush(self) -> None:
         if self._held or not self._credit:
             return
-        if frame := self.feed.changes() | self.riders() | self._posted:
-            self._posted = {}
+        if frame := self._next_frame():
             self._count = (self._count + 1) % self.feed.slowdown
             if self._count:
                 frame["needs_no_answer"] = True
@@ -67,6 +92,10 @@ class Channel:
     def send_now(self, **values: Any) -> None:
         """Send values at once, outside the frames, so that even a hidden tab gets them."""
         self._transmit(values | {"needs_no_answer": True})
+
+    def _next_frame(self) -> Frame:
+        frame, self._posted = self.feed.changes() | self.riders() | self._posted, {}
+        return frame
 
     def _transmit(self, frame: Frame) -> None:
         for message in in_pieces(pack(frame)):

@@ -296,7 +296,8 @@ class Page:
         self.ticker.refresh()
         slowdown = 1 + min(int(self.ticker.waiting / SLOWER_EVERY), 5)
         self.channel.feed.slowdown, self.work_sender.slowdown = slowdown, (slowdown + 1) // 2
-        self.channel.flush()
+        if not self.channel.offer():  # A tick comes once the cell has ended, and sends a frame.
+            self.ticker.start("last frame", (None for _ in ()))
 
 
 def _read(text: str) -> Message:
