@@ -28,9 +28,9 @@ from geoapp.plots.marks import (
     resting,
 )
 from geoapp.plots.picture import Picture, perceptron
-from geoapp.plots.pictures.arithmetic_overlay import walk
-from geoapp.plots.pictures.diagram_layout import ROOM, Plan, for_tips, named, printed, weight_table
-from geoapp.plots.pictures.edges import edges
+from geoapp.plots.pictures.diagram.arithmetic_overlay import walk
+from geoapp.plots.pictures.diagram.edges import edges
+from geoapp.plots.pictures.diagram.layout import ROOM, Plan, for_tips, named, printed, weight_table
 from geoapp.plots.view import View
 from geoapp.plots.wording import at_probe, counted, number
 

@@ -13,7 +13,7 @@ from geoapp.nn.activations import SOFTMAX
 from geoapp.nn.network import Architecture
 from geoapp.plots.pictures.softmax import MIDDLE, SOFTMAX_TABLE, add_to_sum, exponential
 from geoapp.plots.view import View
-from geoapp.shell.cards.push import pushed, uphill
+from geoapp.shell.cards.images.push import pushed, uphill
 from tests.support.lessons import LAYOUTS, trained
 from tests.support.oracles import need_torch
 

@@ -6,9 +6,9 @@ from geoapp.errors import InputError
 from geoapp.model.editing.parts import Part
 from geoapp.plots.marks import drawing
 from geoapp.plots.picture import Picture
-from geoapp.plots.pictures import pixels
-from geoapp.plots.pictures.pixels import Tiles
-from geoapp.plots.pictures.weight_tiles import Sheet, weight_brush, weight_tiles
+from geoapp.plots.pictures.images import pixels
+from geoapp.plots.pictures.images.pixels import Tiles
+from geoapp.plots.pictures.images.weight_tiles import Sheet, weight_brush, weight_tiles
 from geoapp.plots.rendering.pointer import Pointer
 from geoapp.plots.view import View
 

@@ -14,12 +14,12 @@ from geoapp.errors import InputError
 from geoapp.model.criterion import Bound, Criterion
 from geoapp.model.editing.notation import Notation
 from geoapp.model.full_batch import optimizer_choice
+from geoapp.model.large.sampled import HELD_BACK_MEASURES
+from geoapp.model.large.writing import Writer
 from geoapp.model.measures import COMMON, Measure
 from geoapp.model.plane import Plane
 from geoapp.model.portrait import Portrait
-from geoapp.model.sampled import HELD_BACK_MEASURES
 from geoapp.model.settings import Number, Speed, Switch, Whole, choice
-from geoapp.model.writing import Writer
 from geoapp.nn.activations import ACTIVATIONS, log_softmax
 from geoapp.nn.descent import Recipe
 from geoapp.nn.layers.attention import Attention

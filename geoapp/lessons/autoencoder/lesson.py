@@ -15,7 +15,7 @@ from geoapp.data.points import Data
 from geoapp.data.sampling import sample
 from geoapp.model.criterion import Bound, Criterion
 from geoapp.model.editing.notation import Notation, hidden_names, numbered
-from geoapp.model.images import ImageLesson
+from geoapp.model.large.images import ImageLesson
 from geoapp.model.measures import Measure, score
 from geoapp.model.settings import Number, Speed, Whole, Widths, choice
 from geoapp.nn.activations import ACTIVATIONS

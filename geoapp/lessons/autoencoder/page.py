@@ -10,7 +10,7 @@ from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action, card_of
 from geoapp.shell.cards import CODE, COMPARE, EDITOR, MATRICES, OWN_DATA, SEEDS
-from geoapp.shell.cards.weight_brushes import with_weight_brushes
+from geoapp.shell.cards.images.weight_brushes import with_weight_brushes
 from geoapp.shell.layout import Layout, Tabs
 from geoapp.shell.markup import render
 from geoapp.shell.page import Page

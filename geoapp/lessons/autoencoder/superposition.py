@@ -19,8 +19,8 @@ from geoapp.plots.marks import (
     paths,
 )
 from geoapp.plots.picture import Picture
-from geoapp.plots.pictures import pixels
-from geoapp.plots.pictures.pixels import Tiles
+from geoapp.plots.pictures.images import pixels
+from geoapp.plots.pictures.images.pixels import Tiles
 from geoapp.plots.view import View
 
 from .codes import has_images, inside

@@ -26,8 +26,8 @@ from geoapp.plots.marks import (
     segments,
 )
 from geoapp.plots.network import NETWORK, details, glowing_units
-from geoapp.plots.pictures.diagram_layout import ROOM, Plan, named, printed, weight_table
-from geoapp.plots.pictures.edges import edges
+from geoapp.plots.pictures.diagram.edges import edges
+from geoapp.plots.pictures.diagram.layout import ROOM, Plan, named, printed, weight_table
 from geoapp.plots.view import View
 
 SIZES = (2, 2, 2)

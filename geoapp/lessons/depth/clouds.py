@@ -9,8 +9,8 @@ from geoapp.plots import palette
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import VARIES, Boxes, Dots, Drawn, Labels, dots, drawing, resting
 from geoapp.plots.picture import Picture
-from geoapp.plots.pictures import pixels
-from geoapp.plots.pictures.pixels import Tiles
+from geoapp.plots.pictures.images import pixels
+from geoapp.plots.pictures.images.pixels import Tiles
 from geoapp.plots.view import View
 
 from .lesson import DepthLesson

@@ -5,14 +5,14 @@ import numpy as np
 from geoapp.analysis.hidden_space import embed
 from geoapp.arrays import Array
 from geoapp.data.points import class_of
-from geoapp.model.images import ImageClassifier
+from geoapp.model.large.images import ImageClassifier
 from geoapp.model.lesson import Lesson
 from geoapp.plots import shapes
 from geoapp.plots.gestures import test, turn
 from geoapp.plots.marks import Dots, Drawn, dots, drawing, resting
 from geoapp.plots.picture import Picture
-from geoapp.plots.pictures import pixels
-from geoapp.plots.pictures.pixels import Tiles
+from geoapp.plots.pictures.images import pixels
+from geoapp.plots.pictures.images.pixels import Tiles
 from geoapp.plots.view import View
 from geoapp.plots.wording import counted
 

@@ -8,7 +8,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.errors import InputError
 from geoapp.model.full_batch import optimizer_choice
-from geoapp.model.images import ImageClassifier
+from geoapp.model.large.images import ImageClassifier
 from geoapp.model.plane import Plane
 from geoapp.model.portrait import Portrait
 from geoapp.model.settings import Number, Speed, Widths, choice

@@ -7,11 +7,11 @@ from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.plots.view import View
 from geoapp.shell.card import card_of
 from geoapp.shell.cards import CODE, COMPARE, EDITOR, GRADIENTS, MATRICES, OWN_DATA, SEEDS
-from geoapp.shell.cards.mistakes import MISTAKES
-from geoapp.shell.cards.pad import PAD
-from geoapp.shell.cards.push import PUSH
+from geoapp.shell.cards.images.mistakes import MISTAKES
+from geoapp.shell.cards.images.pad import PAD
+from geoapp.shell.cards.images.push import PUSH
+from geoapp.shell.cards.images.weight_brushes import with_weight_brushes
 from geoapp.shell.cards.softmax import SOFTMAX
-from geoapp.shell.cards.weight_brushes import with_weight_brushes
 from geoapp.shell.layout import Layout, Tabs
 
 from . import rows

@@ -8,9 +8,9 @@ from geoapp.model.lesson import Lesson
 from geoapp.plots import palette
 from geoapp.plots.marks import Drawn, Labels, drawing, resting
 from geoapp.plots.picture import Picture
-from geoapp.plots.pictures import pixels
-from geoapp.plots.pictures.pixels import Tiles, image_shape
-from geoapp.plots.pictures.weight_tiles import Sheet, weight_tiles
+from geoapp.plots.pictures.images import pixels
+from geoapp.plots.pictures.images.pixels import Tiles, image_shape
+from geoapp.plots.pictures.images.weight_tiles import Sheet, weight_tiles
 from geoapp.plots.view import View
 from geoapp.plots.wording import number
 

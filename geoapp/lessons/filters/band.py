@@ -14,7 +14,7 @@ from geoapp.plots import palette
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import VARIES, Boxes, Drawn, Extent, Labels, Segments, drawing, resting
 from geoapp.plots.picture import Picture
-from geoapp.plots.pictures.pixels import (
+from geoapp.plots.pictures.images.pixels import (
     Tiles,
     hovered_pixel,
     inked,
@@ -23,7 +23,7 @@ from geoapp.plots.pictures.pixels import (
     read_pixel,
     signed,
 )
-from geoapp.plots.pictures.weight_tiles import Sheet, weight_tiles
+from geoapp.plots.pictures.images.weight_tiles import Sheet, weight_tiles
 from geoapp.plots.view import View
 from geoapp.plots.wording import counted, number, point
 

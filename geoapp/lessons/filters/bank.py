@@ -8,8 +8,16 @@ from geoapp.plots import palette
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import BLINK, Drawn, Extent, Labels, drawing, resting
 from geoapp.plots.picture import Picture
-from geoapp.plots.pictures.pixels import Tiles, block, captions, inked, largest, outline, signed
-from geoapp.plots.pictures.weight_tiles import Sheet, weight_brush, weight_tiles
+from geoapp.plots.pictures.images.pixels import (
+    Tiles,
+    block,
+    captions,
+    inked,
+    largest,
+    outline,
+    signed,
+)
+from geoapp.plots.pictures.images.weight_tiles import Sheet, weight_brush, weight_tiles
 from geoapp.plots.view import View
 from geoapp.plots.wording import counted, listed, number
 

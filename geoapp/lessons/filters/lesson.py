@@ -10,7 +10,7 @@ from geoapp.arrays import Array
 from geoapp.errors import InputError
 from geoapp.model.criterion import Bound, Criterion
 from geoapp.model.full_batch import optimizer_choice
-from geoapp.model.images import ImageClassifier
+from geoapp.model.large.images import ImageClassifier
 from geoapp.model.lesson import Lesson
 from geoapp.model.measures import Measure
 from geoapp.model.settings import Number, Speed, Whole, Widths

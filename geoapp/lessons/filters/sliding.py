@@ -21,7 +21,7 @@ from geoapp.plots.marks import (
     resting,
 )
 from geoapp.plots.picture import Picture
-from geoapp.plots.pictures.pixels import (
+from geoapp.plots.pictures.images.pixels import (
     PIXEL_TIP,
     Tiles,
     block,
@@ -31,7 +31,7 @@ from geoapp.plots.pictures.pixels import (
     outline,
     signed,
 )
-from geoapp.plots.pictures.weight_tiles import Sheet, weight_brush, weight_tiles
+from geoapp.plots.pictures.images.weight_tiles import Sheet, weight_brush, weight_tiles
 from geoapp.plots.view import View
 from geoapp.plots.wording import number
 

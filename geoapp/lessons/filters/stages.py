@@ -15,7 +15,7 @@ from geoapp.nn.layers.kind import unfolded
 from geoapp.nn.layers.maps import Maps
 from geoapp.nn.layers.pooling import Pooling
 from geoapp.nn.network import Architecture, Network
-from geoapp.plots.pictures.pixels import largest
+from geoapp.plots.pictures.images.pixels import largest
 
 
 class FilterLayer(NamedTuple):

@@ -25,9 +25,9 @@ from geoapp.plots.marks import (
     segments,
 )
 from geoapp.plots.picture import Picture
-from geoapp.plots.pictures.arithmetic_overlay import walk
-from geoapp.plots.pictures.diagram_layout import Plan
-from geoapp.plots.pictures.edges import edges
+from geoapp.plots.pictures.diagram.arithmetic_overlay import walk
+from geoapp.plots.pictures.diagram.edges import edges
+from geoapp.plots.pictures.diagram.layout import Plan
 from geoapp.plots.view import View
 
 from .lesson import LabLesson

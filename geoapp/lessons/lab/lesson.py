@@ -20,10 +20,10 @@ from geoapp.model.criterion import MOSTLY_RIGHT, Bound, Criterion
 from geoapp.model.declarations import MAX_SEED
 from geoapp.model.editing.notation import Notation, hidden_names, numbered
 from geoapp.model.full_batch import optimizer_choice
+from geoapp.model.large.sampled import SampledLesson
 from geoapp.model.lesson import MAX_EPOCHS
 from geoapp.model.measures import COMMON
 from geoapp.model.parameters import state
-from geoapp.model.sampled import SampledLesson
 from geoapp.model.settings import (
     Names,
     Number,

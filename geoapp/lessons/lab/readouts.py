@@ -8,7 +8,7 @@ from geoapp.live.frames import SETTINGS, Frame, readout
 from geoapp.model.reports import amount_text
 from geoapp.model.settings import read_whole
 from geoapp.plots.marks import BLINK, REST, Key
-from geoapp.plots.pictures.edges import MAX_EDGES
+from geoapp.plots.pictures.diagram.edges import MAX_EDGES
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action
 from geoapp.shell.hidden_controls import hidden_controls

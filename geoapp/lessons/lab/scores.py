@@ -2,9 +2,9 @@
 
 import math
 
+from geoapp.model.large.sampled import HELD_BACK_MEASURES
 from geoapp.model.lesson import Lesson
 from geoapp.model.measures import Measure
-from geoapp.model.sampled import HELD_BACK_MEASURES
 
 from .data import LabData
 

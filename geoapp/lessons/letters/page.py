@@ -6,8 +6,8 @@ from geoapp.errors import InputError, quote
 from geoapp.live.frames import SETTINGS, Frame, readout
 from geoapp.plots.marks import Extent, Key
 from geoapp.plots.picture import Picture
+from geoapp.plots.pictures.images.pixels import hovered_pixel
 from geoapp.plots.pictures.loss_curve import loss_curve
-from geoapp.plots.pictures.pixels import hovered_pixel
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action, card_of
 from geoapp.shell.cards import CODE, COMPARE, EDITOR, GRADIENTS, MATRICES, OWN_DATA, SEEDS

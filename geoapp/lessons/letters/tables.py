@@ -24,9 +24,9 @@ from geoapp.plots.marks import (
     resting,
 )
 from geoapp.plots.picture import Picture
-from geoapp.plots.pictures import pixels
-from geoapp.plots.pictures.pixels import Pixel, Tiles
-from geoapp.plots.pictures.weight_tiles import Sheet, weight_tiles
+from geoapp.plots.pictures.images import pixels
+from geoapp.plots.pictures.images.pixels import Pixel, Tiles
+from geoapp.plots.pictures.images.weight_tiles import Sheet, weight_tiles
 from geoapp.plots.view import View
 from geoapp.plots.wording import listed
 

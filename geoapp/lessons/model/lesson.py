@@ -19,9 +19,9 @@ from geoapp.interop.point_set import PointSet
 from geoapp.model.criterion import MOSTLY_RIGHT, Bound, Criterion
 from geoapp.model.editing.notation import Notation
 from geoapp.model.full_batch import optimizer_choice
+from geoapp.model.large.sampled import HELD_BACK_MEASURES, SampledLesson
 from geoapp.model.measures import COMMON, Measure
 from geoapp.model.parameters import state
-from geoapp.model.sampled import HELD_BACK_MEASURES, SampledLesson
 from geoapp.model.settings import Number, Text, Whole, choice
 from geoapp.nn.activations import LINEAR, SIGMOID, SOFTMAX, Activation
 from geoapp.nn.descent import Recipe

@@ -4,8 +4,8 @@ from typing import NamedTuple, cast
 
 from geoapp.errors import InputError
 from geoapp.live.frames import Frame, readout
+from geoapp.model.large.writing import Writer, Written
 from geoapp.model.settings import read_whole
-from geoapp.model.writing import Writer, Written
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action
 from geoapp.shell.markup import render

@@ -9,7 +9,7 @@ import numpy as np
 from geoapp.arrays import Array, frozen
 from geoapp.data.words import WordData
 from geoapp.errors import InputError
-from geoapp.model.sampled import SampledLesson
+from geoapp.model.large.sampled import SampledLesson
 from geoapp.model.settings import Number, Text
 from geoapp.nn.activations import softmax
 from geoapp.nn.randomness import uniform

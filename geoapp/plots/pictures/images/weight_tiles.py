@@ -10,8 +10,8 @@ from geoapp.model.editing.parts import Part, array_part
 from geoapp.model.lesson import Lesson
 from geoapp.plots.gestures import BRUSH_SIGNS, Drag, OnDrag, select
 from geoapp.plots.marks import BLINK, Drawing, Drawn, drawing, resting
-from geoapp.plots.pictures import pixels
-from geoapp.plots.pictures.pixels import Tiles
+from geoapp.plots.pictures.images import pixels
+from geoapp.plots.pictures.images.pixels import Tiles
 from geoapp.plots.view import View
 
 BRUSH_RADIUS = 0.05  # Of a tile's side.

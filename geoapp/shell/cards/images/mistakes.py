@@ -8,13 +8,13 @@ from geoapp.arrays import Array
 from geoapp.data.points import Data
 from geoapp.data.sampling import sample
 from geoapp.live.frames import Frame, readout
-from geoapp.model.images import PicturedLesson
+from geoapp.model.large.images import PicturedLesson
 from geoapp.model.settings import read_whole
 from geoapp.nn.network import Network
 from geoapp.plots.marks import REST, Boxes, Drawn, drawing, resting
 from geoapp.plots.picture import Picture
-from geoapp.plots.pictures import pixels
-from geoapp.plots.pictures.pixels import Tiles
+from geoapp.plots.pictures.images import pixels
+from geoapp.plots.pictures.images.pixels import Tiles
 from geoapp.plots.view import View
 from geoapp.plots.wording import counted, listed
 from geoapp.shell.card import Card, as_action

@@ -12,7 +12,7 @@ from geoapp.data.images import scrambled
 from geoapp.data.points import Data, class_of
 from geoapp.data.sampling import sample
 from geoapp.live.frames import Frame, readout
-from geoapp.model.images import ImageClassifier
+from geoapp.model.large.images import ImageClassifier
 from geoapp.model.looks import MOST_PUSH
 from geoapp.model.settings import read_number
 from geoapp.nn.losses import CROSS_ENTROPY
@@ -20,8 +20,8 @@ from geoapp.nn.network import Network
 from geoapp.plots import palette
 from geoapp.plots.marks import Drawn, Labels, drawing, resting
 from geoapp.plots.picture import Picture
-from geoapp.plots.pictures import pixels
-from geoapp.plots.pictures.pixels import Tiles
+from geoapp.plots.pictures.images import pixels
+from geoapp.plots.pictures.images.pixels import Tiles
 from geoapp.plots.view import View
 from geoapp.shell.card import Card, Message, action
 from geoapp.shell.page import Page

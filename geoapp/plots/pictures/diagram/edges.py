@@ -21,7 +21,7 @@ from geoapp.plots.marks import (
     drawing,
     segments,
 )
-from geoapp.plots.pictures.diagram_layout import Plan, for_tips, named, weight_table
+from geoapp.plots.pictures.diagram.layout import Plan, for_tips, named, weight_table
 from geoapp.plots.view import View
 
 MAX_EDGES = 420  # With more than this, only FEW_EDGES are drawn.

@@ -15,7 +15,7 @@ from geoapp.plots.marks import (
     dots,
     drawing,
 )
-from geoapp.plots.pictures.diagram_layout import Plan
+from geoapp.plots.pictures.diagram.layout import Plan
 from geoapp.plots.view import View
 
 

@@ -3,9 +3,9 @@
 from typing import cast
 
 from geoapp.live.frames import Frame, readout
-from geoapp.model.images import PicturedLesson
+from geoapp.model.large.images import PicturedLesson
 from geoapp.model.lesson import Lesson
-from geoapp.plots.pictures import pad
+from geoapp.plots.pictures.images import pad
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action, card_of
 from geoapp.shell.markup import render_once

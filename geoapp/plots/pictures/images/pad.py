@@ -8,12 +8,12 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.errors import InputError
-from geoapp.model.images import PicturedLesson
+from geoapp.model.large.images import PicturedLesson
 from geoapp.plots import palette
 from geoapp.plots.gestures import Drag
 from geoapp.plots.marks import BLINK, VARIES, Boxes, Drawn, Labels, Paths, drawing, resting
 from geoapp.plots.picture import Picture
-from geoapp.plots.pictures.pixels import Tiles, coloured, inked
+from geoapp.plots.pictures.images.pixels import Tiles, coloured, inked
 from geoapp.plots.view import Handwriting, View
 from geoapp.plots.wording import listed, number
 

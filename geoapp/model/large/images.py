@@ -15,10 +15,10 @@ from geoapp.errors import InputError
 from geoapp.model.criterion import Bound, Criterion
 from geoapp.model.editing.notation import Notation
 from geoapp.model.full_batch import optimizer_choice
+from geoapp.model.large.sampled import HELD_BACK_MEASURES, SampledLesson
 from geoapp.model.lesson import MAX_EPOCHS
 from geoapp.model.measures import COMMON, Measure
 from geoapp.model.parameters import state
-from geoapp.model.sampled import HELD_BACK_MEASURES, SampledLesson
 from geoapp.model.settings import Number, Speed, Switch, Whole
 from geoapp.nn.descent import Recipe
 from geoapp.nn.losses import CROSS_ENTROPY, SQUARED, Loss

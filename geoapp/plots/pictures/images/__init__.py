@@ -1,0 +1,1 @@
+"""The pictures that are made of pixels: images, weights drawn as images, and the pad."""

@@ -1,0 +1,1 @@
+"""The cards of lessons whose inputs are images."""
