@@ -91,7 +91,8 @@ def test_the_columns_go_from_a_right_angle_to_a_pentagon(seed, presence, gaps):
 )
 def test_a_stuck_run_is_told_why_and_the_fix_learns(settings, cause):
     lesson = trained(AutoencoderLesson(examples=250, **settings), 150)
-    assert cause in (found := diagnose(lesson)).sentence
+    found = diagnose(lesson)
+    assert cause in found.sentence
     found.fix(lesson)
     assert lesson.criterion().is_met(trained(lesson, 100).scores)
 
