@@ -11,7 +11,7 @@ import pytest
 
 from geoapp import InputError, LabLesson, LogicLesson, read_table
 from geoapp.model import reports
-from geoapp.model.storage import links, saved
+from geoapp.model.storage import links, loading, saved
 from tests.support.lessons import LESSONS
 from tests.support.visitors import whole_frame
 
@@ -56,12 +56,12 @@ def from_table(draw):
 def from_file(draw):
     text = draw.choice(RUNS)
     if draw.random() < 0.3:
-        return saved.read_run(damaged_text(draw, text))
-    return saved.read_run(json.dumps(damaged_fields(draw, json.loads(text))))
+        return loading.read_run(damaged_text(draw, text))
+    return loading.read_run(json.dumps(damaged_fields(draw, json.loads(text))))
 
 
 def from_link(draw):
-    run = saved.read_run(draw.choice(RUNS))
+    run = loading.read_run(draw.choice(RUNS))
     fields = json.dumps(damaged_fields(draw, saved.write_progress(run))).encode()
     query, weights = (
         links.write_query(run.settings),
@@ -94,7 +94,7 @@ def survives(reader, seed):
     lesson.train(1)
     whole_frame(lesson)
     json.dumps(reports.report(lesson), allow_nan=False)
-    assert saved.read_run(saved.write_run(lesson.run)).settings == lesson.settings
+    assert loading.read_run(saved.write_run(lesson.run)).settings == lesson.settings
     return True
 
 

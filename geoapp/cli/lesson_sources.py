@@ -10,7 +10,7 @@ from geoapp.errors import InputError, at, quote
 from geoapp.model.folders import lesson_named, lessons
 from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
-from geoapp.model.storage import files, links, saved
+from geoapp.model.storage import files, links, loading, saved
 from geoapp.model.storage.link_owners import NO_SETTINGS, lesson_of
 from geoapp.model.storage.own_data import file_kinds, table_start
 
@@ -85,7 +85,7 @@ def _taking_tables() -> list[str]:
 def _read_origin(origin: str, slug: str | None, note: Note) -> Run:
     if os.path.exists(origin) or not re.search(r"://|[?#]|%23", origin):
         with at(Path(origin)):
-            return saved.read_run(files.read_file(Path(origin)))
+            return loading.read_run(files.read_file(Path(origin)))
     named = lesson_of(links.split(origin))
     if not (slug := named or slug):
         raise InputError(

@@ -21,7 +21,7 @@ from geoapp.course.steps import MOST_STEPS
 from geoapp.course.tour import END, Tour
 from geoapp.errors import InputError, at
 from geoapp.model.history import History, Run
-from geoapp.model.storage import saved
+from geoapp.model.storage import loading, saved
 from geoapp.model.storage.kept_work import Work
 
 MAX_STUDENT = 200
@@ -85,7 +85,7 @@ def match_hand_in(
     exercise: Exercise,
     run: Run,
     fields: Mapping[str, Any],
-    read: Callable[[Any], Run] = saved.read_fields,
+    read: Callable[[Any], Run] = loading.read_fields,
     *,
     to_mark: bool = False,
 ) -> Matched:

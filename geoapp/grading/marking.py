@@ -21,7 +21,7 @@ from geoapp.grading import copying
 from geoapp.grading.submissions.search import Found
 from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
-from geoapp.model.storage import saved
+from geoapp.model.storage import loading, saved
 from geoapp.model.storage.versions import read_version
 
 Draw = Callable[[Lesson], str]
@@ -70,7 +70,7 @@ class Marker:
         self.questions = marked_questions(exercise)
         self.worth = worth_of(exercise)
         # Building a lesson takes longer than marking one, and a class's runs mostly start alike.
-        self._start_with = lru_cache(maxsize=8)(lambda text: saved.read_start(json.loads(text)))
+        self._start_with = lru_cache(maxsize=8)(lambda text: loading.read_start(json.loads(text)))
         self._lesson, self._spare = exercise.begin(), exercise.begin() if exercise.steps else None
 
     def mark(self, file: str, fields: Any) -> Result:
@@ -89,13 +89,13 @@ class Marker:
 
     def _read(self, fields: Any) -> Run:
         if not (isinstance(fields, dict) and isinstance(settings := fields.get("settings"), dict)):
-            return saved.read_fields(fields)
+            return loading.read_fields(fields)
         heading = {key: fields.get(key) for key in (*HEADING, *self._lesson.own_data)}
         heading["settings"] = {name: value for name, value in settings.items() if name != "seed"}
         start = self._start_with(json.dumps(heading))
         if "seed" in settings:  # Each Reset picks another, and no other setting follows it.
             start = start.twin(seed=start.setting("seed").read(settings["seed"]))
-        return saved.read_progress(fields, start)
+        return loading.read_progress(fields, start)
 
     def _fill_in(self, mark: Result, fields: Any) -> None:
         lesson, run = self._lesson, self._read(fields)

@@ -31,6 +31,7 @@ from geoapp.model.history import (
 from geoapp.model.parameters import Namespace, is_plain
 from geoapp.model.plane import Plane
 from geoapp.model.settings import read_number, read_whole
+from geoapp.model.storage import files, saved
 from geoapp.model.training import Training
 from geoapp.nn.descent import MAX_WEIGHT, Progress
 from geoapp.nn.network import Layer, Network, Trace
@@ -157,8 +158,6 @@ class Lesson(Declarations):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the run to a file, which any page of this lesson opens, and `--from` reads."""
-        from geoapp.model.storage import files, saved  # noqa: PLC0415 (they read lessons too)
-
         files.write_file(Path(path), saved.write_run(self.run).encode())
 
     def check_has_points(self) -> None:

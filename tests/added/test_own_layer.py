@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 from geoapp.analysis.code import numpy_script
 from geoapp.analysis.seeds import Seeds
 from geoapp.model.folders import VARIABLE, lesson_named
-from geoapp.model.storage.saved import read_run, write_run
+from geoapp.model.storage.loading import read_run
+from geoapp.model.storage.saved import write_run
 from tests.support.gestures import field, rows, settled, tap
 from tests.support.servers import FEW_EXERCISES, geoapp_server
 

@@ -13,7 +13,8 @@ from geoapp.hosts.lesson_checks import check_added_lessons
 from geoapp.hosts.snapshot import snapshot
 from geoapp.model.folders import VARIABLE, lesson_named
 from geoapp.model.storage.links import read_link, write_link
-from geoapp.model.storage.saved import read_run, write_run
+from geoapp.model.storage.loading import read_run
+from geoapp.model.storage.saved import write_run
 from geoapp.shell.layout import USUAL_TABS
 from tests.support.gestures import field, rows
 from tests.support.lessons import weights

@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 
 from geoapp import LabLesson, MixedLesson
 from geoapp.model.storage.links import write_link
-from geoapp.model.storage.saved import read_run, write_run
+from geoapp.model.storage.loading import read_run
+from geoapp.model.storage.saved import write_run
 from tests.support import chromium
 from tests.support.gestures import (
     downloaded,

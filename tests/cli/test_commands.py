@@ -13,7 +13,7 @@ from geoapp import LogicLesson, cli
 from geoapp.cli.command import geoapp as group
 from geoapp.model.editing.weights import write_layers
 from geoapp.model.storage.links import write_link
-from geoapp.model.storage.saved import read_run
+from geoapp.model.storage.loading import read_run
 from tests.support.lessons import LESSONS, state, trained
 from tests.support.servers import GEOAPP
 

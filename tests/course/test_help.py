@@ -10,7 +10,7 @@ from geoapp.course.hand_ins import write_hand_in
 from geoapp.errors import InputError
 from geoapp.grading.marking import Marker
 from geoapp.model.folders import lesson_named
-from geoapp.model.storage import links, saved
+from geoapp.model.storage import links, loading, saved
 from geoapp.model.storage.kept_work import read_work
 from geoapp.shell.host import Host
 from tests.support.sample_tour import sample_tour
@@ -40,7 +40,7 @@ def task(slug, more=""):
 
 def journeys(lesson):
     """The lesson's run, as each way of storing it gives it back."""
-    yield saved.read_run(saved.write_run(lesson.run))
+    yield loading.read_run(saved.write_run(lesson.run))
     yield links.read_link(links.write_link(lesson.run), type(lesson)).run
     yield read_work(kept(lesson)).history.runs[-1]
 

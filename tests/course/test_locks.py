@@ -7,7 +7,8 @@ from geoapp.data.paint import Paint
 from geoapp.data.tables import read_table
 from geoapp.errors import InputError
 from geoapp.model.storage.links import read_link, write_link
-from geoapp.model.storage.saved import read_run, write_run
+from geoapp.model.storage.loading import read_run
+from geoapp.model.storage.saved import write_run
 from tests.support.lessons import state, train_one_batch, trained, weights
 from tests.support.sample_exercises import XOR, cells, toml
 

@@ -11,7 +11,8 @@ from geoapp.course.hand_ins import MAX_ANSWER, MAX_STUDENT, read_cover, write_ha
 from geoapp.data.paint import Paint
 from geoapp.data.tables import read_table
 from geoapp.errors import InputError
-from geoapp.model.storage.saved import read_run, write_run
+from geoapp.model.storage.loading import read_run
+from geoapp.model.storage.saved import write_run
 from tests.support.lessons import LESSONS, state, trained, weights
 from tests.support.sample_exercises import XOR, cells, passes, toml
 

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from geoapp import LogicLesson
 from geoapp.hosts.panel_page import PanelPage
-from geoapp.model.storage.saved import read_run
+from geoapp.model.storage.loading import read_run
 from geoapp.shell.host import Host
 from tests.support.servers import ROOT, free_port, running, wait_until
 from tests.support.visitors import Visitor, unpack

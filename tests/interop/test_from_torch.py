@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import geoapp
-from geoapp.model.storage.saved import read_run
+from geoapp.model.storage.loading import read_run
 from tests.support.oracles import need_torch
 
 torch = need_torch()

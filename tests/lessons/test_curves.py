@@ -19,7 +19,7 @@ from geoapp.lessons.curves.stages import SUM
 from geoapp.lessons.curves.studies import open_width, sweep
 from geoapp.lessons.curves.targets import GRID
 from geoapp.model.reports import report
-from geoapp.model.storage import kept_work, links, saved
+from geoapp.model.storage import kept_work, links, loading, saved
 from geoapp.nn.activations import ACTIVATIONS
 from geoapp.plots.view import View
 from tests.support.lessons import state
@@ -227,7 +227,7 @@ def test_what_was_drawn_survives_files_links_reloads_undo_and_another_target():
         name: part.write() for name, part in kept_work.write_work(kept_work.Work.of(lesson)).items()
     }
     for run in (
-        saved.read_run(saved.write_run(lesson.run)),
+        loading.read_run(saved.write_run(lesson.run)),
         links.read_link(links.write_link(lesson.run), CurveLesson).run,
         kept_work.read_work(json.loads(json.dumps(parts))).history.runs[-1],
     ):
@@ -248,7 +248,7 @@ def test_what_was_drawn_survives_files_links_reloads_undo_and_another_target():
 )
 def test_a_damaged_drawing_is_refused(paint):
     with pytest.raises(InputError, match="painted points"):
-        saved.read_run(saved.write_run(replace(CurveLesson().run, own={"paint": paint})))
+        loading.read_run(saved.write_run(replace(CurveLesson().run, own={"paint": paint})))
 
 
 @pytest.mark.parametrize("name", CurveLesson.exercises)

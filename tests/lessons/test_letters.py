@@ -13,7 +13,7 @@ from geoapp import LetterLesson
 from geoapp.analysis.diagnoses import diagnose
 from geoapp.cli.train import train
 from geoapp.data.words import NAMES_FILE, Words
-from geoapp.model.storage.saved import read_run
+from geoapp.model.storage.loading import read_run
 from tests.support.lessons import trained
 
 LETTERS = "•abcdefghijklmnopqrstuvwxyz"

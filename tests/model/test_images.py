@@ -19,7 +19,8 @@ from geoapp.course.hand_ins import write_hand_in
 from geoapp.data.images import digits
 from geoapp.grading.marking import Marker
 from geoapp.hosts.serving.seats import Room, SeatedPage
-from geoapp.model.storage.saved import read_run, write_run
+from geoapp.model.storage.loading import read_run
+from geoapp.model.storage.saved import write_run
 from geoapp.shell.host import Host
 from tests.support.images import as_csv, as_idx, bars
 from tests.support.visitors import Visitor, receiver

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from geoapp import ColumnLesson, InputError, LogicLesson, MixedLesson, RowLesson
-from geoapp.model.storage.saved import MAX_FILE_BYTES, VERSION, read_run, write_run
+from geoapp.model.storage.loading import read_run
+from geoapp.model.storage.saved import MAX_FILE_BYTES, VERSION, write_run
 from tests.support.lessons import LESSONS, epochs_for, quick, state, train_one_batch, trained
 
 HERE = Path(__file__).parent

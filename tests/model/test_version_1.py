@@ -20,7 +20,8 @@ from geoapp.grading.marking import mark_all
 from geoapp.grading.submissions.search import Found
 from geoapp.model.storage.kept_work import read_work
 from geoapp.model.storage.links import read_link, write_link
-from geoapp.model.storage.saved import read_run, write_run
+from geoapp.model.storage.loading import read_run
+from geoapp.model.storage.saved import write_run
 from geoapp.model.storage.versions import VERSION
 
 HERE = Path(__file__).parent / "version-1" / "tables"

@@ -18,7 +18,8 @@ from geoapp.grading.marking import mark_all
 from geoapp.grading.submissions.search import Found
 from geoapp.model.storage.kept_work import read_work
 from geoapp.model.storage.links import read_link
-from geoapp.model.storage.saved import read_run, write_run
+from geoapp.model.storage.loading import read_run
+from geoapp.model.storage.saved import write_run
 
 HERE = Path(__file__).parent / "version-2" / "tables"
 RELEASED = json.loads((HERE / "released.json").read_text())

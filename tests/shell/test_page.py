@@ -10,7 +10,8 @@ import pytest
 from geoapp import ColumnLesson, LogicLesson
 from geoapp.live.frames import pack
 from geoapp.model.editing.parts import all_units, incoming
-from geoapp.model.storage.saved import read_run, write_run
+from geoapp.model.storage.loading import read_run
+from geoapp.model.storage.saved import write_run
 from geoapp.shell.host import Host
 from geoapp.shell.scene import scene
 from tests.support.lessons import LAYOUTS, LESSONS, quick, weights

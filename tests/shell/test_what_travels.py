@@ -12,7 +12,7 @@ from geoapp import InputError, LabLesson, MixedLesson, RowLesson
 from geoapp.live.frames import differences
 from geoapp.model.looks import LOOKS
 from geoapp.model.storage.links import write_link
-from geoapp.model.storage.saved import read_run
+from geoapp.model.storage.loading import read_run
 from geoapp.plots.view import View
 from geoapp.shell.host import Host
 from tests.shell.test_page import sensible_action

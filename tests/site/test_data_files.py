@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 
 from geoapp import DigitLesson
 from geoapp.data.images.mnist import DIGITS_FILE
-from geoapp.model.storage.saved import read_run, write_run
+from geoapp.model.storage.loading import read_run
+from geoapp.model.storage.saved import write_run
 from tests.support.gestures import downloaded
 from tests.support.images import as_csv, as_picture, as_zip, bars, choose
 from tests.support.sites import ADDRESS, SUB_PATH, SiteTab, hosting, kept_offline, read_bundle

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from geoapp.model.storage.saved import read_run
+from geoapp.model.storage.loading import read_run
 from tests.support.lessons import LESSONS
 
 ROWS = """(box, mark) => {

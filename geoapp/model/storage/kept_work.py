@@ -17,7 +17,7 @@ from geoapp.model.folders import lesson_named
 from geoapp.model.history import HISTORY_RUNS, History, Run, curve_until
 from geoapp.model.lesson import MAX_EPOCHS, Lesson
 from geoapp.model.settings import read_whole
-from geoapp.model.storage import saved
+from geoapp.model.storage import loading, saved
 from geoapp.model.storage.own_data import read_own, write_own
 from geoapp.slices import Slices, finish
 
@@ -152,7 +152,7 @@ class _Reader:
     def work(self) -> Slices[Work]:
         fields, start = self._start(self.parts.get("run"))
         curve = self._numbered("curve")
-        last = saved.read_progress(fields | ({"curve": curve} if curve else {}), start)
+        last = loading.read_progress(fields | ({"curve": curve} if curve else {}), start)
         past, earlier, runs = self._numbered("past"), list[Run](), {}
         for each in past:
             yield len(earlier) / len(past)
@@ -160,7 +160,7 @@ class _Reader:
         beside = [name for name in self.parts if name.startswith(("pinned", "aside/", "step/"))]
         for name in beside[:MOST_BESIDE]:
             yield None
-            runs[name] = saved.read_progress(*self._start(self.parts[name]))
+            runs[name] = loading.read_progress(*self._start(self.parts[name]))
         if any(run.lesson != last.lesson for run in runs.values()):
             raise InputError("It is damaged.")
         rewound_to = self.parts.get("rewound_to")
@@ -177,7 +177,7 @@ class _Reader:
         if not isinstance(fields, dict):
             raise InputError("It is damaged.")
         own = self._own_of(fields, lesson_named(fields.get("lesson")))
-        return fields, saved.read_start(fields, **own | dict(self.given))
+        return fields, loading.read_start(fields, **own | dict(self.given))
 
     def _own_of(self, fields: dict[str, Any], kind: type[Lesson]) -> dict[str, object]:
         names = fields.get("own", {})
@@ -204,5 +204,5 @@ class _Reader:
             **{key: own.get(key) for key in start.own.keys() & start.with_role("steering")},
         )
         # With a curve of its own, a run is not measured, which on a large table takes long.
-        run = saved.read_progress(fields | {"curve": last.curve[:1].tolist()}, start)
+        run = loading.read_progress(fields | {"curve": last.curve[:1].tolist()}, start)
         return replace(run, curve=curve_until(last.curve, run.progress.epoch))

@@ -11,7 +11,7 @@ from geoapp.errors import InputError
 from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
 from geoapp.model.settings import as_text
-from geoapp.model.storage import pasted_links, saved
+from geoapp.model.storage import loading, pasted_links, saved
 from geoapp.model.storage.own_data import read_own, write_own
 from geoapp.model.storage.versions import VERSION, implied_settings, read_version
 
@@ -90,7 +90,7 @@ def read_link(link: str, begin: Callable[[], Lesson]) -> Link:
             # Weights belong to the settings that they came with, so locks judge the two together.
             usual = start.settings if start.rules else {}
             lesson, problems = apply_usable(kind, usual | values, own)
-            start.restore(saved.read_progress(fields, lesson))
+            start.restore(loading.read_progress(fields, lesson))
             return Link(start.run, bool(values), True, problems, [], fields.get("view"))
         except InputError as error:
             lost = [f"Its weights were left out. {error}"]

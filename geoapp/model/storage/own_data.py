@@ -5,7 +5,7 @@ Each kind but the table packs itself, with `to_fields` and `from_fields`.
 
 import zlib
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from geoapp.data.own import FileData, MakeRoom, kind_of_packed, unpack_in_turn
 from geoapp.data.tables import Table, pack_table, unpack_table
@@ -13,8 +13,10 @@ from geoapp.data.tables.cache import unpack_shared
 from geoapp.data.tables.formats.outline import FirstLines
 from geoapp.data.tables.packing import PREFIX
 from geoapp.errors import InputError, NoRoomError
-from geoapp.model.lesson import Lesson
 from geoapp.slices import Slices, stretch
+
+if TYPE_CHECKING:
+    from geoapp.model.lesson import Lesson
 
 
 def write_own(own: Mapping[str, Any]) -> dict[str, Any]:
@@ -25,7 +27,7 @@ def write_own(own: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def read_own(fields: Mapping[str, Any], kind: type[Lesson]) -> dict[str, Any]:
+def read_own(fields: Mapping[str, Any], kind: type["Lesson"]) -> dict[str, Any]:
     given = (name for name in kind.own_data if fields.get(name) is not None)
     return {name: _read(kind.own_data[name], fields[name]) for name in given}
 
@@ -41,12 +43,12 @@ def _read(own_kind: Any, packed: object) -> object:
         raise InputError("The painted points are damaged.") from None
 
 
-def file_kinds(kind: type[Lesson]) -> dict[str, type[FileData]]:
+def file_kinds(kind: type["Lesson"]) -> dict[str, type[FileData]]:
     """Return the `FileData` that a lesson takes, by the name of its parameter. One is usual."""
     return {name: each for name, each in kind.own_data.items() if issubclass(each, FileData)}
 
 
-def table_start(kind: type[Lesson], settings: Mapping[str, Any]) -> FirstLines:
+def table_start(kind: type["Lesson"], settings: Mapping[str, Any]) -> FirstLines:
     """Return the header and first row in these settings, which a table may need to be read."""
     names = [name for name in FirstLines._fields if name in settings]
     return FirstLines(**{name: kind.setting(name).read(settings[name]) for name in names})

@@ -1,29 +1,21 @@
-"""The saved-run format, which docs/formats.md describes. Files, links and reloads all use it."""
+"""Writing the saved-run format, which docs/formats.md describes. `loading` reads it back."""
 
 import base64
 import json
-from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from geoapp.arrays import Array
-from geoapp.errors import InputError, quote
-from geoapp.model.editing.weights import read_array, read_layers, write_layers
-from geoapp.model.folders import lesson_named
-from geoapp.model.history import CURVE_POINTS, HELP, Run
-from geoapp.model.lesson import MAX_EPOCHS, Lesson
-from geoapp.model.settings import read_whole
-from geoapp.model.storage.own_data import read_own, write_own
-from geoapp.model.storage.versions import VERSION, implied_settings, read_version
-from geoapp.nn.descent import Progress
-from geoapp.nn.network import Architecture, Network
+from geoapp.errors import InputError
+from geoapp.model.editing.weights import write_layers
+from geoapp.model.history import Run
+from geoapp.model.storage.own_data import write_own
+from geoapp.model.storage.versions import VERSION
+from geoapp.nn.network import Architecture
 
 FORMAT = "geoapp-run"
 MAX_FILE_BYTES = 24_000_000  # The largest table, and the largest network with Adam's moments.
 MOST_AS_TEXT = 50_000  # Weights that a file lists as decimal numbers.
-FINITE = np.finfo(float).max
 
 
 def write_progress(run: Run, most_as_text: int = MOST_AS_TEXT) -> dict[str, Any]:
@@ -39,13 +31,14 @@ def write_compact_progress(run: Run) -> dict[str, Any]:
     """Return those fields with the weights and moments as bytes, which is shorter and quicker."""
     progress = run.progress
     numbers = np.vstack(
-        [progress.network.theta, progress.moments], dtype=_stored(progress.network.architecture)
+        [progress.network.theta, progress.moments], dtype=stored_type(progress.network.architecture)
     )
     text = base64.b64encode(numbers.tobytes()).decode()
     return _write_place(run) | {"steps": progress.steps, "numbers": text}
 
 
-def _stored(architecture: Architecture) -> np.dtype:
+def stored_type(architecture: Architecture) -> np.dtype:
+    """Return the type of number in which a network's weights are written as bytes."""
     return np.dtype(architecture.dtype).newbyteorder("<")
 
 
@@ -60,17 +53,6 @@ def _write_place(run: Run) -> dict[str, Any]:
         **({"trained_under": other} if (other := _other_settings(run)) else {}),
         **({"helped_by": sorted(run.helped_by)} if run.helped_by else {}),
     }
-
-
-def _expand(fields: Mapping[str, Any], architecture: Architecture) -> dict[str, object]:
-    """Convert the fields of `write_compact_progress` into those of `write_progress`."""
-    try:
-        numbers = np.frombuffer(base64.b64decode(fields["numbers"]), _stored(architecture))
-        theta, *moments = numbers.reshape(-1, architecture.n_weights)
-    except (TypeError, ValueError):
-        raise InputError("Its weights are damaged, or belong to other settings.") from None
-    optimizer = {"steps": fields.get("steps"), "moments": moments}
-    return {**fields, "layers": list(Network(architecture, theta).layers), "optimizer": optimizer}
 
 
 def _other_settings(run: Run) -> dict[str, tuple[Any, ...]]:
@@ -110,83 +92,3 @@ def load(content: str | bytes) -> Any:
         raise InputError(f"The file is damaged or is not JSON ({error.msg}: {where}).") from None
     except (ValueError, RecursionError):
         raise InputError("The file is damaged or is not JSON.") from None
-
-
-def read_run(content: str | bytes) -> Run:
-    return read_fields(load(content))
-
-
-def read_fields(fields: Any) -> Run:
-    return read_progress(fields, read_start(fields))
-
-
-def read_start(fields: Any, **own: object) -> Lesson:
-    """Return a new lesson with a saved run's settings and data. `own` is data already unpacked."""
-    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
-        raise InputError(f'This is not a saved run: it has no "format": "{FORMAT}".')
-    version = read_version(fields.get("version"), "file")
-    kind = lesson_named(fields.get("lesson"))
-    settings = {
-        kind.setting(n).name: value for n, value in _field(fields, "settings", dict).items()
-    }
-    own = read_own(fields, kind) | own
-    return kind(**settings | implied_settings(version, kind, settings, own), **own)
-
-
-def read_progress(fields: Mapping[str, Any], start: Lesson) -> Run:
-    """Return the run that these fields describe, given a new lesson with the right settings."""
-    fresh = start.run.progress
-    if "numbers" in fields and "layers" not in fields:
-        fields = _expand(fields, fresh.network.architecture)
-    optimizer = _field(fields, "optimizer", dict)
-    moments = read_array(optimizer.get("moments"), "The moments", fresh.moments.shape, FINITE)
-    if (moments[1:] < 0).any():
-        raise InputError("The optimiser's second moments cannot be negative.")
-    progress = Progress(
-        read_layers(_field(fields, "layers", list), fresh.network.architecture),
-        moments.astype(fresh.moments.dtype),
-        read_whole(optimizer.get("steps"), "steps", 0, 2**53),
-        read_whole(fields.get("epoch"), "epoch", 0, MAX_EPOCHS),
-        read_whole(fields.get("position"), "position", 0, max(len(start.data.X) - 1, 0)),
-        _read_pruned(fields, len(fresh.network.theta)) if "pruned" in fields else None,
-    )
-    status = _field(fields, "status", str)
-    if status not in ("paused", "solved", "diverged"):
-        raise InputError(f"status must be paused, solved or diverged, not {quote(status)}.")
-    if "curve" in fields:
-        curve = _read_curve(_field(fields, "curve", list), start.curve.shape[1])
-    else:
-        curve = start.curve_to(progress, start.curve[:0])
-    found = "diverged" if status == "diverged" else start.status_of(progress.network)
-    run = replace(start.run, progress=progress, curve=curve, status=found)
-    run = replace(run, helped_by=_read_help(fields))
-    if progress.epoch or progress.position:
-        run = run.in_training(start.with_role("display"))
-    return replace(run, trained_under={**run.trained_under, **_read_trained_under(fields, start)})
-
-
-def _read_help(fields: Mapping[str, Any]) -> frozenset[str]:
-    named = _field(fields, "helped_by", list) if "helped_by" in fields else []
-    return frozenset(kind for kind in HELP if kind in named)
-
-
-def _read_trained_under(fields: Mapping[str, Any], start: Lesson) -> dict[str, tuple[Any, ...]]:
-    noted = _field(fields, "trained_under", dict) if "trained_under" in fields else {}
-    return {n: tuple(map(start.setting(n).read, _field(noted, n, list)[:2])) for n in noted}
-
-
-def _read_pruned(fields: Mapping[str, Any], n: int) -> Array:
-    indices = _field(fields, "pruned", list)
-    return np.isin(np.arange(n), read_array(indices, "pruned", (len(indices),), n))
-
-
-def _read_curve(rows: list[Any], width: int) -> Array:
-    if not 0 < len(rows) <= 2 * CURVE_POINTS:
-        raise InputError(f"The curve must have 1 to {2 * CURVE_POINTS} points, not {len(rows)}.")
-    return read_array(rows, "The curve", (len(rows), width), FINITE)
-
-
-def _field(fields: Mapping[str, Any], name: str, kind: type) -> Any:
-    if not isinstance(fields.get(name), kind):
-        raise InputError(f'The run is damaged: its "{name}" is missing or of the wrong kind.')
-    return fields[name]

@@ -6,7 +6,7 @@ Old work is given the settings that it used to get by default. From there on it 
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,9 +14,11 @@ from geoapp.data.tables.formats.outline import FirstLines
 from geoapp.data.tables.reading import reading
 from geoapp.data.tables.table import Table, counts_rows, name_columns
 from geoapp.errors import InputError
-from geoapp.model.lesson import Lesson
 from geoapp.model.settings import read_whole
 from geoapp.slices import finish
+
+if TYPE_CHECKING:
+    from geoapp.model.lesson import Lesson
 
 VERSION = 3
 
@@ -38,7 +40,7 @@ def read_version(value: object, what: str) -> int:
 
 
 def implied_settings(
-    version: int, kind: type[Lesson], given: Mapping[str, Any], own: Mapping[str, Any]
+    version: int, kind: type["Lesson"], given: Mapping[str, Any], own: Mapping[str, Any]
 ) -> dict[str, Any]:
     """Return the settings that work of this version omits and today's defaults would get wrong."""
     return kind.older_defaults(version, given, own) if version < VERSION else {}

@@ -15,7 +15,7 @@ from geoapp.errors import InputError, quote
 from geoapp.live.frames import Frame
 from geoapp.model.folders import lesson_named
 from geoapp.model.history import Run
-from geoapp.model.storage import saved
+from geoapp.model.storage import loading, saved
 from geoapp.model.storage.own_data import unpack_ahead
 from geoapp.plots.view import View
 from geoapp.shell.card import Message, action
@@ -45,7 +45,7 @@ def open_file(page: Page, message: Message) -> Slices[None]:
             yield from _open_bundle(page, hand_ins_in(fields))
             return
         _tables = yield from unpack_ahead(fields, page.make_room)
-        run, cover = saved.read_fields(fields), _cover_today(page, fields)
+        run, cover = loading.read_fields(fields), _cover_today(page, fields)
         typed = {"student": cover.student, "answer": cover.answer} if cover.exercise else {}
         yield None
         if (exercise := _exercise_of(page, cover)) and exercise.steps:
@@ -88,7 +88,7 @@ def _open_bundle(page: Page, hand_ins: list[dict[str, Any]]) -> Slices[None]:
             _tables = yield from unpack_ahead(fields, page.make_room)
             if exercise.steps:
                 yield from Tour(exercise).preparing(len(exercise.steps))
-            note = _note_for_exercise(exercise, saved.read_fields(fields), fields)
+            note = _note_for_exercise(exercise, loading.read_fields(fields), fields)
             notes.append(note | {"student": cover.student, "answer": cover.answer})
         except InputError as error:
             faults.append(f"{quote(cover.exercise)} was left out. {error}")

@@ -8,7 +8,8 @@ from geoapp import InputError, LabLesson, MixedLesson
 from geoapp.model.editing.lines import move_line
 from geoapp.model.editing.painting import paint_at
 from geoapp.model.storage.links import read_link, write_link
-from geoapp.model.storage.saved import read_run, write_run
+from geoapp.model.storage.loading import read_run
+from geoapp.model.storage.saved import write_run
 from geoapp.nn.activations import ACTIVATIONS
 from geoapp.nn.network import Network
 

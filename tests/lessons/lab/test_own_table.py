@@ -6,7 +6,8 @@ import pytest
 from geoapp import InputError, LabLesson, read_table
 from geoapp.hosts.snapshot import snapshot
 from geoapp.model.storage.links import read_link, write_link, write_query
-from geoapp.model.storage.saved import read_run, write_run
+from geoapp.model.storage.loading import read_run
+from geoapp.model.storage.saved import write_run
 
 
 def table(**columns):

@@ -4,7 +4,8 @@ import pytest
 from geoapp import InputError, LabLesson, MixedLesson
 from geoapp.model.editing.painting import clear_canvas, paint_at
 from geoapp.model.reports import status_text
-from geoapp.model.storage.saved import read_run, write_run
+from geoapp.model.storage.loading import read_run
+from geoapp.model.storage.saved import write_run
 from tests.support.lessons import trained
 
 

@@ -14,7 +14,8 @@ from geoapp.cli.lesson_sources import start_lesson
 from geoapp.course.files.reading import build_exercise
 from geoapp.model.storage.kept_work import Work, read_work, write_work
 from geoapp.model.storage.links import MAX_LINK, read_link, write_link
-from geoapp.model.storage.saved import read_run, write_run
+from geoapp.model.storage.loading import read_run
+from geoapp.model.storage.saved import write_run
 from tests.lessons.lab.test_table_form import upload
 from tests.support.visitors import Visitor
 

@@ -18,7 +18,8 @@ from geoapp.data.tables.packing import MAX_PACKED
 from geoapp.errors import InputError
 from geoapp.model.reports import report
 from geoapp.model.storage.links import read_link, write_link
-from geoapp.model.storage.saved import MAX_FILE_BYTES, read_run, write_run
+from geoapp.model.storage.loading import read_run
+from geoapp.model.storage.saved import MAX_FILE_BYTES, write_run
 from geoapp.shell.cards.arithmetic_formulas import Formulas
 from tests.support.lessons import trained
 from tests.support.visitors import Visitor
