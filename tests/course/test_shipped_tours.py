@@ -13,10 +13,10 @@ from geoapp.model.folders import lesson_named
 from geoapp.shell.coursework.step_view import cards_at
 from geoapp.shell.coursework.tour import enter
 from geoapp.shell.host import Host
-from tests.support.lessons import LAYOUTS, LESSONS, unmet_goals
+from tests.support.lessons import IN_COURSE, LAYOUTS, unmet_goals
 
 
-@pytest.fixture(scope="module", params=list(LESSONS))
+@pytest.fixture(scope="module", params=IN_COURSE)
 def tour(request):
     return Tour(read_for_pages(shipped()[f"{request.param}-tour"]))
 

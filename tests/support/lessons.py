@@ -4,14 +4,15 @@ import json
 
 from geoapp.model.folders import lessons
 from geoapp.model.storage.saved import write_run
-from geoapp.shell.layout import layout_of
+from geoapp.shell.layout import COURSE_PARTS, layout_of
 
 LESSONS = lessons()
 LAYOUTS = {slug: layout_of(slug) for slug in LESSONS}
+IN_COURSE = [slug for slug, layout in LAYOUTS.items() if layout.part in COURSE_PARTS]
 FOUR = ("rows", "columns", "mixed", "logic")
 GEOMETRY = FOUR[:3]
 # The last lesson of each part of the course, for a test that is too dear to run on every lesson.
-ONE_OF_EACH_PART = tuple({layout.part: slug for slug, layout in LAYOUTS.items()}.values())
+ONE_OF_EACH_PART = tuple({LAYOUTS[slug].part: slug for slug in IN_COURSE}.values())
 
 
 def offering(card):

@@ -53,6 +53,7 @@ class Layers(Text):
 class ModelLesson(SampledLesson):
     """A lesson that shows a model from PyTorch or scikit-learn. `from_model` makes one."""
 
+    order = 16
     default_epochs = 50
     long_epochs = True
     own_data: ClassVar = {"points": PointSet, "scaler": Scaler}
