@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-CHECKOUT = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
+FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
 
 def commit_of(checkout):

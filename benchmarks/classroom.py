@@ -16,7 +16,7 @@ import click
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from benchmarks.checkouts import CHECKOUT, commit_of, in_all
+from benchmarks.checkouts import FOLDER, commit_of, in_all
 from benchmarks.pages import ENDLESS, measure_training
 from benchmarks.rushes import BYSTANDERS, RUSHES, STUDENTS, processes_of
 from tests.support import chromium
@@ -112,7 +112,7 @@ async def hold_class(server, paths, seconds, unruly, browser):
 @click.option("--unruly", is_flag=True, help="Add the heaviest seat, and one that stops reading.")
 @click.option("--browser", is_flag=True, help="Add a real browser, which takes CPU of its own.")
 @click.option("--one-core", is_flag=True, help="Pin all of the server's workers to one core.")
-@click.option("--beside", type=CHECKOUT, help="First hold the class on this other checkout.")
+@click.option("--beside", type=FOLDER, help="First hold the class on this other checkout.")
 @click.option("--rush", "rushes", type=click.Choice(list(RUSHES)), multiple=True, help="Then this.")
 def main(seats, seconds, workers, unruly, browser, one_core, beside, rushes):
     checkouts = [beside, ROOT] if beside else [ROOT]

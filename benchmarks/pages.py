@@ -14,7 +14,7 @@ import click
 import psutil
 from playwright.sync_api import sync_playwright
 
-from benchmarks.checkouts import CHECKOUT, has_page, in_all
+from benchmarks.checkouts import FOLDER, has_page, in_all
 from benchmarks.features import large_table
 from benchmarks.window import new_window
 from tests.support.lessons import LESSONS
@@ -222,7 +222,7 @@ def quiet_server(checkout):
 @click.command(help=__doc__)
 @click.option("--seconds", default=3.0)
 @click.option("--table", is_flag=True, help="Upload 100,000 rows to each of the lab's paths given.")
-@click.option("--beside", type=CHECKOUT, help="Another checkout, whose figures go in brackets.")
+@click.option("--beside", type=FOLDER, help="Another checkout, whose figures go in brackets.")
 @click.option("--playground", metavar="ADDRESS", help="Where TensorFlow Playground is served.")
 @click.argument("paths", nargs=-1)
 def main(seconds, table, beside, playground, paths):

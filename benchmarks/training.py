@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.checkouts import CHECKOUT, commit_of
+from benchmarks.checkouts import FOLDER, commit_of
 
 HERE = Path(__file__).parents[1]
 NETWORKS = ("4,2", "8,8", "8,8,8,8,8,8")
@@ -51,7 +51,7 @@ def epochs_a_second(program, checkout, hidden):
 
 
 @click.command()
-@click.option("--beside", type=CHECKOUT, help="Another checkout, to measure in the same run.")
+@click.option("--beside", type=FOLDER, help="Another checkout, to measure in the same run.")
 def main(beside):
     rivals = {"PyTorch": (PYTORCH, HERE)} | (
         {commit_of(beside): (GEOAPP, beside)} if beside else {}

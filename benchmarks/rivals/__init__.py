@@ -1,0 +1,1 @@
+"""Other libraries, set to train the same networks as a lesson does."""
