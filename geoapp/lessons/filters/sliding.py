@@ -177,7 +177,7 @@ def numbers(lesson: Lesson, view: View) -> Drawn:
         "x": (cells["left"] + cells["right"]) / 2,
         "y": (cells["bottom"] + cells["top"]) / 2,
         "text": [short(value, side) for value in values.flat],
-        "text_color": inks.ravel(),
+        "text_color": inks.ravel().tolist(),
         "text_font_size": ["14px" if side < 4 else "11px"] * values.size,
     }
     return drawn
