@@ -56,7 +56,7 @@ class ModelLesson(SampledLesson):
     order = 16
     default_epochs = 50
     long_epochs = True
-    own_data: ClassVar = {"points": PointSet, "scaler": Scaler}
+    own_data: ClassVar = {"examples": PointSet, "scaler": Scaler}
     curves = ("loss", "test_loss")
     private = frozenset({"model"})
     measures: ClassVar[Mapping[str, Measure]] = {
@@ -74,7 +74,7 @@ class ModelLesson(SampledLesson):
     optimizer = optimizer_choice("sgd")
     batch_size = Whole(32, bounds=(1, 1000), label="Batch", doc="The points in each update.")
 
-    points: PointSet | None = state(None, "The points that came with the model.")
+    examples: PointSet | None = state(None, "The points that came with the model.")
     scaler: Scaler | None = state(None, "What the model does to its inputs before its first layer.")
 
     data: ModelData
@@ -99,7 +99,7 @@ class ModelLesson(SampledLesson):
         network = blueprint.architecture().network([imported.arrays])
         points = point_set(parts, blueprint.n_outputs, imported.classes, blueprint.dtype)
         lesson = cls(
-            model=imported.blueprint, points=points, scaler=imported.scaler, layers=network.layers
+            model=imported.blueprint, examples=points, scaler=imported.scaler, layers=network.layers
         )
         check_exact(imported, lesson.predict, parts[0].X)
         if lesson._fits_squared_error():
@@ -149,7 +149,7 @@ class ModelLesson(SampledLesson):
 
     @property
     def point_set(self) -> PointSet:
-        return self.points or SETS[self.dataset].points()
+        return self.examples or SETS[self.dataset].points()
 
     @property
     def sample_size(self) -> int:  # type: ignore[override]
@@ -180,7 +180,7 @@ class ModelLesson(SampledLesson):
     def follow(self, given: dict[str, Any]) -> dict[str, Any]:
         if given.get("dataset", self.dataset) == self.dataset:
             return given
-        return {"model": SETS[given["dataset"]].model, "points": None, "scaler": None} | given
+        return {"model": SETS[given["dataset"]].model, "examples": None, "scaler": None} | given
 
     def make_data(self) -> ModelData:
         points, blueprint = self.point_set, self.blueprint
@@ -263,7 +263,7 @@ class ModelLesson(SampledLesson):
         return Criterion("R² of at least 0.9 on the training points", Bound("r2", at_least=0.9))
 
     def needed_locks(self, kinds_of_goal: Collection[str]) -> frozenset[str]:
-        return frozenset({"dataset", "points"})
+        return frozenset({"dataset", "examples"})
 
     def notes(self) -> tuple[str, ...]:
         return self.point_set.notes
