@@ -184,7 +184,7 @@ def test_the_gallery_leads_into_the_first_tour_and_on_to_the_next(new_tab, serve
     next_step(tab).page.get_by_role("link", name="Next tour").click()
     assert "exercise=columns-tour" in on_step(tab, 1).page.url
     tab.page.get_by_role("link", name="Neural Geometry").click()
-    expect(tab.page.locator("[data-course]")).to_have_text("1 of 9 tours done")
+    expect(tab.page.locator("[data-course]")).to_have_text("1 of 15 tours done")
 
 
 def test_a_full_page_has_a_way_into_its_tour_and_its_text(visit):
