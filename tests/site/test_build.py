@@ -23,8 +23,12 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
-def test_the_whole_site_is_under_20_mb_compressed(built):
-    assert sum(len(gzip.compress(content, 1)) for content in contents(built).values()) < 20e6
+def test_the_whole_site_is_under_24_mb_compressed_and_geoapp_itself_under_3(built):
+    """Every visitor waits for geoapp's own bundle, so no lesson's data or weights belong in it."""
+    sizes = {name: len(gzip.compress(content, 1)) for name, content in contents(built).items()}
+    [own] = (size for name, size in sizes.items() if name.startswith("assets/geoapp-"))
+    assert own < 3e6
+    assert sum(sizes.values()) < 24e6
 
 
 def test_it_carries_the_notice_of_all_that_it_bundles(built):

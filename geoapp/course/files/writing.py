@@ -4,11 +4,13 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
 from geoapp.course.exercise import Exercise
 from geoapp.course.goals import Goal, write_goal
 from geoapp.course.questions.question import Question
 from geoapp.model.editing.weights import write_layers
-from geoapp.model.history import Run
+from geoapp.model.folders import lesson_named
 from geoapp.model.lesson import Lesson
 from geoapp.model.storage.own_data import write_own
 from geoapp.model.storage.versions import VERSION
@@ -48,7 +50,7 @@ def exercise_fields(exercise: Exercise, is_public: bool = False) -> dict[str, An
         "goals": [write_goal(goal) for goal in exercise.goals],
         "steps": [{**step.fields, **written(step.questions)} for step in exercise.steps],
         **written(exercise.questions),
-        **_start_fields(exercise.start),
+        **_start_fields(lesson_named(exercise.lesson).holding(exercise.start)),
     }
 
 
@@ -57,9 +59,7 @@ def write_exercise(lesson: Lesson) -> str:
     import tomli_w  # noqa: PLC0415 (students' pages never need it)
 
     lesson.check_has_points()
-    start = _start_fields(lesson.run)
-    if start["weights"] == write_layers(drawn_network(lesson)):
-        del start["weights"]
+    start = _start_fields(lesson)
     fields = {
         "version": VERSION,
         "lesson": lesson.slug,
@@ -78,10 +78,11 @@ def drawn_network(lesson: Lesson) -> Network:
     return lesson.network.architecture.network(lesson.make_layers(lesson.network.architecture))
 
 
-def _start_fields(run: Run) -> dict[str, Any]:
-    """Return a run's weights, data and every setting, so that new defaults change nothing."""
-    weights = write_layers(run.progress.network)
-    return {"settings": dict(run.settings), "weights": weights, **write_own(run.own)}
+def _start_fields(lesson: Lesson) -> dict[str, Any]:
+    """Return a lesson's data, every setting, and its weights unless the settings give those."""
+    is_drawn = np.array_equal(lesson.network.theta, drawn_network(lesson).theta)
+    weights = {} if is_drawn else {"weights": write_layers(lesson.network)}
+    return {"settings": dict(lesson.settings), **weights, **write_own(lesson.own)}
 
 
 def _first_goal(lesson: Lesson) -> Goal:
