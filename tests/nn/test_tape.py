@@ -106,3 +106,32 @@ def test_a_step_that_does_not_look_at_its_numbers_is_run_only_once(step):
     recorded = Tape(lambda *arrays: runs.append(step(*arrays)), [np.eye(3), np.ones(3), np.eye(3)])
     recorded.play()
     assert len(runs) == 1
+
+
+def copies_large_results(A, v, out):
+    once, read_later, written_over = A * 2, A + 1, A - 1
+    whole = np.empty_like(out)
+    whole[0][...] = once
+    whole[1][...] = read_later
+    whole[1] *= 3
+    whole[2][...] = whole[0] * whole[1]
+    whole[2][...] = written_over + whole[2]
+    whole[3][...] = A.mT * 2
+    early = v * A
+    out[0] *= 2
+    whole[4][...] = out[0] + read_later
+    out[0][...] = early
+    out += whole
+
+
+def test_a_large_result_is_made_in_place_only_where_that_changes_nothing():
+    random, shapes = np.random.default_rng(0), [(70, 70), 70, (5, 70, 70)]
+    arrays = [np.zeros(shape) for shape in shapes]
+    recorded = Tape(copies_large_results, arrays)
+    for _ in range(2):
+        plain = [random.normal(size=shape) for shape in shapes]
+        for array, values in zip(arrays, plain, strict=True):
+            array[...] = values
+        recorded.play()
+        copies_large_results(*plain)
+        np.testing.assert_array_equal(arrays[-1], plain[-1])

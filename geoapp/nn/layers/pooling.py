@@ -1,6 +1,6 @@
 """Pooling: each window of a map gives just its largest value, or its mean."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from typing import Literal
@@ -38,13 +38,17 @@ class Pooling(LayerKind):
         def backward(by_pooled: Array) -> Array:
             """Give all of the derivative to the first cell that is largest, or share it evenly."""
             by_images = np.zeros_like(by_pooled, shape=(*by_pooled.shape[:-4], *images.shape[-4:]))
-            for cell, part in zip(cells, parts, strict=True):
-                share = by_pooled * (part == pooled) if is_max else by_pooled / len(parts)
-                by_images[cell] += share
-                by_pooled = by_pooled - share if is_max else by_pooled
+            shares = _firsts(parts, pooled) if is_max else [1 / len(parts)] * len(parts)
+            for cell, share in zip(cells, shares, strict=True):
+                by_part = by_pooled * share
+                by_images[cell] = by_images[cell] + by_part if self.overlaps else by_part
             return by_images
 
         return pooled, backward
+
+    @property
+    def overlaps(self) -> bool:
+        return 0 < self.stride < self.size
 
     @cached_property
     def sides(self) -> list[tuple[int, int, int]]:
@@ -69,3 +73,11 @@ class Pooling(LayerKind):
         )
         module = f"nn.{'Max' if self.kind == 'max' else 'Avg'}Pool2d({window}, {step})"
         return ExportedCode(lines, self.image.torch(module))
+
+
+def _firsts(parts: list[Array], largest: Array) -> Iterator[Array]:
+    """Yield, for each part, where it is the first that holds the largest value."""
+    yield (is_taken := parts[0] == largest)
+    for part in parts[1:]:
+        yield (wins := (part == largest) & ~is_taken)
+        is_taken = is_taken | wins

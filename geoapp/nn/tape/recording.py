@@ -30,6 +30,7 @@ class Recording:
         self.calls: list[Call] = []
         self.writes = Counter[int]()  # How many of them write to each memory.
         self.small: dict[int, Array] = {}  # The small matrices among the results, by their memory.
+        self.large: dict[int, Array] = {}  # The large results, likewise.
         self.nbytes = 0
 
     def note(self, result: Array, function: Callable[..., object], *arguments: Any) -> None:
@@ -56,6 +57,8 @@ class Recording:
             )
             kept[...] = result
             self.small[memory_of(kept)] = kept
+        elif kept.size > SMALL:
+            self.large[memory_of(kept)] = kept
         return kept
 
     def is_small_result(self, array: Array) -> bool:

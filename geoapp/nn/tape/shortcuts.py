@@ -1,4 +1,4 @@
-"""Three ways to do what a recorded step does in fewer calls. None of them changes a result."""
+"""Four ways to do what a recorded step does in fewer calls. None of them changes a result."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -17,7 +17,7 @@ def shortened(recording: BiasRecording, arrays: Sequence[Array]) -> list[Call]:
     """Return calls that have the recording's effect on the step's own arrays."""
     calls = list(_gathered(_needed([*recording.first, *recording.calls], arrays)))
     plan = Placement(calls, arrays, recording)
-    return [Call(*plan.moved(tuple(each))) for each in plan.merged(calls)]
+    return [Call(*plan.moved(tuple(each))) for each in plan.merged(plan.uncopied(calls))]
 
 
 def _needed(calls: list[Call], arrays: Sequence[Array]) -> list[Call]:
@@ -35,12 +35,11 @@ def _gathered(calls: list[Call]) -> Iterator[Call]:
 
     def route(call: Call) -> tuple[int, int] | None:
         place, source = call.result, call.arguments[-1]
-        if call.function is not setitem or call.arguments[1] is not ... or not arrays_in(source):
+        if not _is_copy(call):
             return None
         owners = owner_of(source), owner_of(place)
-        are_alike = (source.shape, source.dtype) == (place.shape, place.dtype)
         are_flat = owners[0].ndim == owners[1].ndim == 1 and owners[0] is not owners[1]
-        is_plain = are_alike and are_flat and 0 < place.size <= SMALL
+        is_plain = are_flat and 0 < place.size <= SMALL
         return (memory_of(source), memory_of(place)) if is_plain else None
 
     for is_route, group in groupby(calls, route):
@@ -53,6 +52,14 @@ def _gathered(calls: list[Call]) -> Iterator[Call]:
                 source, order = owner_of(run[0].arguments[-1]), sources[places.argsort()]
                 run = [Call(np.ndarray.take, (source, order, None, stretch, "clip"), stretch)]
         yield from run
+
+
+def _is_copy(call: Call) -> bool:
+    """Return whether the call fills an array from another of the same shape and type."""
+    place, source = call.result, call.arguments[-1]
+    if call.function is not setitem or call.arguments[1] is not ... or not arrays_in(source):
+        return False
+    return bool((source.shape, source.dtype) == (place.shape, place.dtype))
 
 
 def _positions(array: Array) -> Array:
@@ -72,6 +79,30 @@ class Placement:
         self.recording = recording
         self.homes: dict[int, Array] = {}  # The new memory of each array that has moved.
         self.packs: dict[tuple[int, ...], Array] = {}
+
+    def uncopied(self, calls: list[Call]) -> list[Call]:
+        """Make a large result that is only copied, as a gradient is, where the copy would go."""
+        uses: dict[int, list[Array]] = defaultdict(list)
+        for array in arrays_in([each.arguments for each in calls]):
+            uses[memory_of(array)].append(array)
+        kept, later = [], set[int]()
+        for each in reversed(calls):
+            place, source, arrays = each.result, each.arguments[-1], arrays_in(each.arguments)
+            for array in arrays:
+                uses[memory_of(array)].pop()  # This leaves the earlier uses.
+            if (
+                _is_copy(each)
+                and source is self.recording.large.get(memory_of(source))
+                and memory_of(source) not in later
+                and place.flags.forc
+                and place.strides == source.strides
+                and not any(np.may_share_memory(place, each) for each in uses[memory_of(place)])
+            ):
+                self.homes[memory_of(source)] = self.moved(place).ravel("K")
+            else:
+                kept.append(each)
+            later.update(map(memory_of, arrays))
+        return kept[::-1]
 
     def merged(self, calls: list[Call]) -> list[Call]:
         """Merge like calls into one on arrays laid end to end, such as all the layers' slopes."""
