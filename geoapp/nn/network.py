@@ -8,6 +8,7 @@ from collections import namedtuple
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +22,8 @@ from geoapp.nn.layers.kind import LayerKind, Passage, TrainingStep, Weights, unf
 from geoapp.nn.losses import Loss
 
 __all__ = ["Architecture", "Gradient", "Layer", "Network", "Trace"]
+
+CACHED = 500_000  # The numbers in one layer's outputs that a processor's cache can hold, roughly.
 
 
 class Trace(NamedTuple):
@@ -100,6 +103,12 @@ class Architecture:
             sizes += [width] if layer.shapes else []
             width = layer.n_outputs(width)
         return (*sizes, width)
+
+    @cached_property
+    def widest(self) -> int:
+        """The most numbers that any layer gives for one point."""
+        layers = unfolded(self.chain)
+        return max(accumulate(layers, lambda n, layer: layer.n_outputs(n), initial=self.n_inputs))
 
     @cached_property
     def shapes(self) -> tuple[tuple[int, ...], ...]:
@@ -184,11 +193,21 @@ class Network:
 
     def __call__(self, X: Array) -> Array:
         """Return the outputs for each row of X, with the shape (..., n_points, n_outputs)."""
-        return self.forward(X).A[-1]
+        return self.ends(X)[1]
+
+    def ends(self, X: Array) -> tuple[Array, Array]:
+        """Return the last sums Z and the outputs Y. Many rows go faster in several parts."""
+        X, most = np.asarray(X), max(CACHED // self.architecture.widest, 1)
+        if X.shape[-2] <= most:
+            Z, A = self.forward(X)
+            return Z[-1], A[-1]
+        parts = (self.ends(X[..., k : k + most, :]) for k in range(0, X.shape[-2], most))
+        sums, outputs = zip(*parts, strict=True)
+        return np.concatenate(sums, axis=-2), np.concatenate(outputs, axis=-2)
 
     def forward(self, X: Array) -> Trace:
         """Take each row of X through one layer after another."""
-        passage = Passage(self.layers)
+        passage = Passage(self.layers, back=False)
         z, _ = passage.through(self.architecture.chain, np.asarray(X).mT)
         Y = self.architecture.output.apply(z.mT)
         return Trace(
@@ -212,8 +231,7 @@ class Network:
 
     def loss(self, X: Array, T: Array, loss: Loss) -> Array:
         """Return the mean loss over the rows of X."""
-        Z, A = self.forward(X)
-        return loss.mean(Z[-1], A[-1], T, self.architecture.output)
+        return loss.mean(*self.ends(X), T, self.architecture.output)
 
     def rough(self) -> "Network":
         """Return a twin in float32, which is enough for a picture, and three times as fast."""

@@ -90,3 +90,13 @@ def test_the_sigmoid_is_the_logistic_function_and_never_overflows():
     np.testing.assert_allclose(sigmoid(z), 1 / (1 + np.exp(-z)), atol=1e-15)
     with np.errstate(all="raise"):
         assert sigmoid(np.array([-1e300, 1e300])).tolist() == [0, 1]
+
+
+def test_many_rows_of_a_wide_network_each_get_their_own_output():
+    architecture = Architecture((2, 1000, 3), TANH, TANH)
+    network = architecture.network(architecture.start(1))
+    X = np.random.default_rng(0).normal(size=(1201, 2))
+    (W, b), (U, c) = network.layers
+    sums, outputs = network.ends(X)
+    np.testing.assert_allclose(sums, np.tanh(X @ W.T + b) @ U.T + c, atol=1e-12)
+    np.testing.assert_allclose(outputs, np.tanh(sums))

@@ -77,8 +77,8 @@ class SampledLesson(Lesson):
         means: dict[str, float] = {}
         for prefix, part in self._filled_parts().items():
             rows = sample(len(part.X), self.sample_size)
-            Z, A = network.forward(self.as_scored(part.X[rows]))
-            means |= {prefix + n: v for n, v in self.score(Z[-1], A[-1], part.T[rows]).items()}
+            Z, Y = network.ends(self.as_scored(part.X[rows]))
+            means |= {prefix + n: v for n, v in self.score(Z, Y, part.T[rows]).items()}
         return self.completed(means)
 
     def estimates_scores(self) -> bool:
@@ -93,10 +93,10 @@ class SampledLesson(Lesson):
             totals = Counter[str]()
             for start in range(0, len(part.X), self.sample_size):
                 rows = slice(start, start + self.sample_size)
-                (Z, A), T = network.forward(self.as_scored(part.X[rows])), part.T[rows]
-                totals.update({n: v * len(T) for n, v in self.score(Z[-1], A[-1], T).items()})
+                (Z, Y), T = network.ends(self.as_scored(part.X[rows])), part.T[rows]
+                totals.update({n: v * len(T) for n, v in self.score(Z, Y, T).items()})
                 if part is judged and self.class_names():
-                    counts.append(self._count(A[-1], T))
+                    counts.append(self._count(Y, T))
                 yield
                 if self.scores is not scores:  # The lesson has moved on.
                     return

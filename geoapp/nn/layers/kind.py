@@ -69,8 +69,11 @@ class Passage:
     The lists have an entry for each layer that has weights. Other layers are not counted.
     """
 
-    def __init__(self, weights: Sequence[Weights], training: TrainingStep | None = None) -> None:
+    def __init__(
+        self, weights: Sequence[Weights], training: TrainingStep | None = None, back: bool = True
+    ) -> None:
         self.weights, self.training = weights, training
+        self.back = back  # If it will not go back, it lets go of what the backward rules need.
         self.inputs: list[Array] = []
         self.outputs: list[Array] = []
         self.deltas: list[Any] = [None] * len(weights)  # The derivatives by those outputs.
@@ -81,15 +84,15 @@ class Passage:
         """Return the output of these layers in turn, and the function that goes back through."""
         way_back: list[tuple[int | None, Backward]] = []
         for layer in layers:
-            if layer.shapes:
-                k = len(self.inputs)
+            k = len(self.inputs) if layer.shapes else None
+            if k is not None:
                 self.inputs.append(a)
                 a, backward = layer.forward(self.weights[k], a, self)
                 self.outputs.append(a)
-                way_back.append((k, backward))
             else:
                 a, backward = layer.forward((), a, self)
-                way_back.append((None, backward))
+            if self.back:
+                way_back.append((k, backward))
 
         def go_back(derivative: Array) -> Array:
             for k, backward in reversed(way_back):
