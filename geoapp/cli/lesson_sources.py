@@ -5,12 +5,13 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from geoapp.cli.given_weights import assumptions, fit_settings, read_weights
 from geoapp.data.tables import read_table
 from geoapp.errors import InputError, at, quote
 from geoapp.model.folders import lesson_named, lessons
 from geoapp.model.history import Run
 from geoapp.model.lesson import Lesson
-from geoapp.model.storage import files, links, loading, saved
+from geoapp.model.storage import files, links, loading
 from geoapp.model.storage.link_owners import NO_SETTINGS, lesson_of
 from geoapp.model.storage.own_data import file_kinds, table_start
 
@@ -49,6 +50,7 @@ def start_lesson(
         if not equals:
             raise InputError(f"--set takes NAME=VALUE, not {quote(text)}.")
         changes[started.setting(name.strip()).name] = value
+    stated = set(changes)
     if sheet and not (data and "table" in started.own_data):
         raise InputError("--sheet names a sheet of the workbook that --data gives.")
     if data and (kinds := file_kinds(type(started))):
@@ -66,15 +68,20 @@ def start_lesson(
             changes["table"] = table = read_table(files.read_file(data[0]), sheet, *start)
         if isinstance(origin, str) and started.translate_link(links.split(origin)):
             changes = started.usual_recipe(table) | changes
-    epoch = started.epoch
+        if weights and "standardize" in started.declared():
+            changes.setdefault("standardize", False)
+    epoch, remarks = started.epoch, []
     started.change(**changes)
-    if started.epoch < epoch:
-        note("These settings define another run, so it starts from new weights at epoch 0.")
-    for text in started.notes():
-        note(text)
     if weights:
         with at(weights):
-            started.layers = saved.load(files.read_file(weights))
+            given = read_weights(files.read_file(weights))
+            fit_settings(started, given, stated)
+            started.layers = given.layers
+        remarks = assumptions(started, given, stated)
+    if started.epoch < epoch:
+        note("These settings define another run, so it starts from new weights at epoch 0.")
+    for text in (*started.notes(), *remarks):
+        note(text)
     return started
 
 

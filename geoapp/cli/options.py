@@ -50,7 +50,12 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
             help="Your own data: a table, a list of words, or images in one or more files.",
         ),
         click.option("--sheet", default="", metavar="NAME", help="Its sheet, if it is a workbook."),
-        click.option("--weights", type=FILE, help='Start from [{"W": [[...]], "b": [...]}, ...].'),
+        click.option(
+            "--weights",
+            type=FILE,
+            help='Start from the network in a JSON file: [{"W": [[...]], "b": [...]}, ...], a '
+            "state_dict, or coefs_ and intercepts_. It gets a table's inputs as they are.",
+        ),
         click.option(
             "--epochs",
             type=click.IntRange(0, MAX_EPOCHS),

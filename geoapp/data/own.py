@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self, cast
 from weakref import WeakValueDictionary
 
+from geoapp.data.pickles import refuse_pickle
 from geoapp.errors import InputError, at
 from geoapp.slices import Line, Slices, finish, stretch
 
@@ -105,6 +106,8 @@ class FileData:
             with path.open("rb") as file:
                 is_small = path.stat().st_size <= cls.most_bytes
                 if is_small and len(content := file.read(cls.most_bytes + 1)) <= cls.most_bytes:
+                    with at(path):
+                        refuse_pickle(path.name, content)
                     return content
         except OSError as error:
             raise InputError(f"{path}: It cannot be read: {error.strerror}.") from None

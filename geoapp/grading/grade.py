@@ -9,6 +9,7 @@ from geoapp.course.exercise import Exercise
 from geoapp.course.judging import tolerance_notes
 from geoapp.course.points import as_mark
 from geoapp.course.tour import Tour
+from geoapp.data.pickles import IS_PICKLE
 from geoapp.errors import InputError, at, quote
 from geoapp.grading.assignment import Assignment, Marks, other_folder, some_of
 from geoapp.grading.gradebook.matching import Matches, shown_name
@@ -165,14 +166,15 @@ def _gathered(
     # The last marks and the other sheets may lie among the hand-ins, and `*` names them too.
     own = {path.resolve() for path in (output, *sheets) if path}
     paths = [path for path in paths if path.resolve() not in own]
-    strays: list[str] = []
+    strays: list[Found] = []
     try:
         yield gather(paths, strays.append, exercise)
     except InputError as error:
-        raise InputError(f"{error} No marks were written.") from None
+        raise InputError(f"No marks were written. {error}") from None
     finally:
         for stray in strays[:MOST_STRAYS]:
-            note(f"Left out {quote(stray, 200)}, which is not a hand-in.")
+            advice = f" {stray.fault}" if stray.fault.startswith(IS_PICKLE) else ""
+            note(f"Left out {quote(stray.name, 200)}, which is not a hand-in.{advice}")
         if len(strays) > MOST_STRAYS:
             note(f"Left out {len(strays) - MOST_STRAYS} more.")
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from geoapp.course.steps import CONTROLS
+from geoapp.data.pickles import refuse_pickle
 from geoapp.errors import InputError, quote
 from geoapp.live.channel import Channel
 from geoapp.live.frames import Feed
@@ -160,7 +161,6 @@ class Page:
             raise InputError(f"{hider} leaves that control out.")
 
     def uploaded(self, message: Message, limit: int = saved.MAX_FILE_BYTES) -> Slices[bytes]:
-        saved.check_size(read_number(message.get("size"), "The file's size", 0, 1e18), limit)
         text, blocks = str(message.get("content")), []
         for start in range(0, len(text), BLOCK):
             yield None
@@ -168,7 +168,9 @@ class Page:
                 blocks.append(base64.b64decode(text[start : start + BLOCK]))
             except (binascii.Error, ValueError):
                 raise InputError("The file was damaged on its way.") from None
-        return b"".join(blocks)
+        refuse_pickle(str(message.get("name")), content := b"".join(blocks))
+        saved.check_size(read_number(message.get("size"), "The file's size", 0, 1e18), limit)
+        return content
 
     def make_room(self, more: int, things: Iterable[Held] = ()) -> None:
         """On a server, raise NoRoomError unless these things and `more` further bytes fit."""

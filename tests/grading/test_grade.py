@@ -248,7 +248,7 @@ def test_a_damaged_class_zip_leaves_the_old_marks(xor, refusal, damage, paths):
     Path("in").mkdir()
     Path("in/all.zip").write_bytes(DAMAGE[damage](class_zip(xor, ZIP_STORED)))
     Path("in/late.json").write_text(hand_in(xor))
-    assert re.search("Error: in/all.zip: .*damaged.* No marks were written", refusal(*paths))
+    assert re.search("Error: No marks were written. in/all.zip: .*damaged", refusal(*paths))
 
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_ENTRIES", 2), ("MAX_UNPACKED", 25_000)])

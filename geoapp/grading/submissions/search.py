@@ -52,7 +52,7 @@ class Budget:
 
 
 def gather(
-    paths: Iterable[Path], leave_out: Callable[[str], None], exercise: str = ""
+    paths: Iterable[Path], leave_out: Callable[[Found], None], exercise: str = ""
 ) -> Iterator[Found]:
     """Yield the hand-ins under these paths one at a time, since all may not fit in memory.
 
@@ -67,7 +67,9 @@ def gather(
     filled: set[str] = set()  # Paths that hold a hand-in from outside any platform.
     for found in _in_paths(named):
         sender, is_stray = found.sender, found.is_stray or found.fault == ONLY_CLUTTER
-        is_archive = OTHER_ARCHIVE.search(found.name)
+        if advice := found.pickle_advice:
+            cause = f"{quote(found.name, 200)}: {advice}"
+        is_archive = not advice and OTHER_ARCHIVE.search(found.name)
         if is_stray and (sender or not (is_archive or found.name in by_name)):
             strays.append(found.refused())
             continue
@@ -91,7 +93,7 @@ def gather(
             served.add(submission)
             yield stray
         elif not _is_incidental(stray):
-            leave_out(stray.name)
+            leave_out(stray)
     if not any_hand_in:
         raise InputError(f"There are no hand-ins there. {cause}")
 
@@ -136,12 +138,14 @@ def _files_in(path: Path) -> list[Path]:
 
 def _read(path: Path) -> bytes:
     with at(path.as_posix()):
-        return files.read_file(path)
+        return files.read_bytes(path)
 
 
 def _is_zip(found: Found) -> bool:
     """Return whether a file is a zip, going by its content where its ending is wrong."""
     name = found.name.lower()
+    if found.pickle_advice:  # PyTorch's are zips.
+        return False
     if found.content.startswith(HEADER):
         return name.endswith(SUFFIXES) or bool(found.sender and _hand_ins_shown(found.content))
     return name.endswith(".zip") and not found.content.startswith(b"{")

@@ -5,6 +5,7 @@ import re
 from typing import Any, NamedTuple
 
 from geoapp.course.bundles import BUNDLE, hand_ins_in
+from geoapp.data.pickles import pickle_advice
 from geoapp.errors import InputError
 from geoapp.grading.submissions.platforms import Sender
 from geoapp.model.storage import saved
@@ -26,6 +27,10 @@ class Found(NamedTuple):
         """The folders and zips that hold the file, outermost first."""
         return [self.name[: slash.start()] for slash in re.finditer("(?<!^)/", self.name)]
 
+    @property
+    def pickle_advice(self) -> str:
+        return pickle_advice(self.name, self.content)
+
     def mentions(self, word: str) -> bool:
         return word.encode() in self.content.replace(b"\0", b"")  # UTF-16 has NULs.
 
@@ -44,11 +49,14 @@ class Found(NamedTuple):
         else:
             usual = "It is not a hand-in."
         written = self.sender.fault if self.sender else ""
-        return self._replace(content=b"", fault=fault or written or self.fault or usual)
+        fault = fault or written or self.pickle_advice or self.fault or usual
+        return self._replace(content=b"", fault=fault)
 
 
 def unbundle(found: Found, exercise: str = "") -> list[Found]:
     """Return a bundle's hand-ins, or only those for `exercise`. Other files come back whole."""
+    if found.pickle_advice:
+        return [found.refused()]
     if found.fault or not found.mentions(BUNDLE):
         return [found]
     try:

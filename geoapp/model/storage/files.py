@@ -4,6 +4,7 @@ import secrets
 import shutil
 from pathlib import Path
 
+from geoapp.data.pickles import refuse_pickle
 from geoapp.errors import InputError
 from geoapp.model.storage.saved import MAX_FILE_BYTES
 
@@ -15,6 +16,12 @@ def check_writable(path: Path) -> None:
 
 
 def read_file(path: Path) -> bytes:
+    """Read a file that a user names, unless it is a pickle."""
+    refuse_pickle(path.name, content := read_bytes(path))
+    return content
+
+
+def read_bytes(path: Path) -> bytes:
     """Read a file up to one byte past the size limit, which is enough to refuse it."""
     try:
         with path.open("rb") as file:
