@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import holoviews as hv
     from panel.viewable import Viewable
 
+    from geoapp.analysis.pytorch.to_torch import to_torch as to_torch
     from geoapp.data.images import read_images as read_images
     from geoapp.data.tables import read_table as read_table
     from geoapp.data.words import read_words as read_words
@@ -70,6 +71,7 @@ _HOMES = {
     "read_images": "data.images",
     "read_table": "data.tables",
     "read_words": "data.words",
+    "to_torch": "analysis.pytorch.to_torch",
 }
 
 __all__ = [*_HOMES, "cards", "pictures", "show"]  # noqa: PLE0604 (its keys are strings)

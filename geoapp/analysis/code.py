@@ -3,87 +3,48 @@
 A user's names enter a script only through `repr`, so they are always text and never code.
 """
 
+import base64
+import io
+import zipfile
 from collections.abc import Iterator, Sequence
 from itertools import count
-from textwrap import indent
 
+import numpy as np
+
+from geoapp.analysis.pytorch.classes import TENSOR, classes_for
+from geoapp.analysis.pytorch.modules import listed
+from geoapp.analysis.pytorch.training import TrainingCode, block
 from geoapp.arrays import Array
-from geoapp.data.features import FEATURES, PLAIN, Coding, Scale
+from geoapp.data.features import Coding
+from geoapp.data.own import from_files
 from geoapp.data.tables.cells import NO_NUMBER
 from geoapp.model.lesson import Lesson
 from geoapp.nn.layers.bend import Bend
 from geoapp.nn.layers.kind import LayerKind
-from geoapp.nn.symbols import source_of
+from geoapp.slices import Slices, stretch
 
-# The modules that PyTorch lacks. A script defines those that its model uses.
-TORCH_CLASSES = {
-    "Apply(": """\
-class Apply(nn.Module):
-    def __init__(self, function):
-        super().__init__()
-        self.function = function
+MOST_LISTED = 10_000  # Numbers of one array that a script writes in digits. More are packed.
+MOST_HELD = 25_000  # Numbers of the training points that a script holds. More go beside it.
+CHUNK = 100_000  # Bytes that are compressed in one slice.
 
-    def forward(self, z):
-        return self.function(z)""",
-    "Tied(": """\
-class Tied(nn.Module):
-    def __init__(self, n_in, n_code):
-        super().__init__()
-        self.W = nn.Parameter(torch.zeros(n_code, n_in))
-        self.b = nn.Parameter(torch.zeros(n_in))
+# Each import, and the text that shows that a script needs it.
+IMPORTS = (
+    {"from base64 import b64decode": "b64decode(", "from pathlib import Path": "Path("},
+    {
+        "import numpy as np": "np.",
+        "import torch": "torch.as_tensor(",
+        "import torch.nn.functional as F": " F.",
+        "from torch import nn": " nn.Sequential(",
+    },
+)
 
-    def forward(self, a):
-        return a @ self.W.T @ self.W + self.b""",
-    "Residual(": """\
-class Residual(nn.Sequential):
-    def forward(self, a):
-        return a + super().forward(a)""",
-    "Columns(": """\
-class Columns(nn.Linear):
-    def __init__(self, letters, dimensions):
-        super().__init__(letters, dimensions, bias=False)
+LOAD = """\
+def load(weights):
+    model.load_state_dict({name: tensor(values) for name, values in weights.items()})"""
 
-    def forward(self, a):
-        return nn.functional.embedding(a.long(), self.weight.T).mT.flatten(1)""",
-    "EachToken(": """\
-class EachToken(nn.Sequential):
-    def __init__(self, length, module):
-        super().__init__(module)
-        self.length = length
-
-    def forward(self, a):
-        return super().forward(a.unflatten(1, (-1, self.length)).mT).mT.flatten(1)""",
-    "Positions(": """\
-class Positions(nn.Module):
-    def __init__(self, dimensions, length):
-        super().__init__()
-        self.weight = nn.Parameter(torch.randn(dimensions, length))
-
-    def forward(self, a):
-        return a + self.weight.flatten()""",
-    "OneHotParts(": """\
-class OneHotParts(nn.Module):
-    def __init__(self, parts, placed):
-        super().__init__()
-        self.parts, self.placed = parts, placed
-
-    def forward(self, a):
-        parts = zip(self.parts, torch.unravel_index(a.long(), self.parts))
-        x = [torch.eye(n)[part].mT for n, part in parts]
-        x += [torch.eye(a.shape[1]).expand(len(a), -1, -1)] * self.placed
-        return torch.hstack(x).flatten(1).to(a.dtype)""",
-    "Attention(": """\
-class Attention(nn.Module):
-    def __init__(self, inputs, d, heads, causal, scaled):
-        super().__init__()
-        self.Q, self.K, self.V = (nn.Linear(inputs, heads * d, bias=False) for _ in range(3))
-        self.d, self.options = d, {"is_causal": causal, "scale": None if scaled else 1.0}
-
-    def forward(self, x):
-        q, k, v = (W(x).unflatten(2, (-1, self.d)).swapaxes(1, 2) for W in (self.Q, self.K, self.V))
-        y = nn.functional.scaled_dot_product_attention(q, k, v, **self.options)
-        return y.swapaxes(1, 2).flatten(2)""",
-}
+GAP = """\
+gap = max((model.state_dict()[name] - tensor(W)).abs().max() for name, W in WEIGHTS.items())
+print(f"Trained again from the start, the weights are within {gap:.1g} of geoapp's.")"""
 
 TABLE_CODING = '''\
 def numbers(row):
@@ -110,23 +71,16 @@ def table(X):
     is_one = isinstance(rows[0], str) or not hasattr(rows[0], "__len__")
     return [numbers(row) for row in ([rows] if is_one else rows)]'''
 
-TORCH_LOADING = """\
-state = model.state_dict()
-for name, values in WEIGHTS.items():
-    state[name].copy_(values.reshape(state[name].shape))"""
-
 
 def numpy_script(lesson: Lesson) -> str:
+    layers = (*lesson.architecture.chain, Bend(lesson.architecture.output))
     body = [
         f"a = np.atleast_2d(np.asarray({_rows(lesson)}, dtype=float))",
         *_encoding(lesson, "np"),
-        *_numpy_lines(_all_layers(lesson), count(1)),
+        *_numpy_lines(layers, count(1)),
     ]
-    return _script(lesson, "import numpy as np", [_constants(lesson, "np.array")], body)
-
-
-def _all_layers(lesson: Lesson) -> tuple[LayerKind, ...]:
-    return (*lesson.architecture.chain, Bend(lesson.architecture.output))
+    parts = [_constants(lesson, "np.array"), _weights(lesson), *_predicting(lesson, body)]
+    return _script(lesson, parts)
 
 
 def _numpy_lines(layers: Sequence[LayerKind], numbers: Iterator[int], depth: int = 1) -> list[str]:
@@ -144,69 +98,119 @@ def _numpy_lines(layers: Sequence[LayerKind], numbers: Iterator[int], depth: int
 
 
 def torch_script(lesson: Lesson) -> str:
-    modules, weights = _torch_modules(_all_layers(lesson), count(1))
-    model = _listed("model = nn.Sequential(", modules, ").double().eval()")
-    named = _listed("WEIGHTS = {", [f"{key!r}: {name}" for key, name in weights.items()], "}")
-    definitions = [
-        "def tensor(values):\n    return torch.as_tensor(values, dtype=torch.float64)",
-        _constants(lesson, "tensor"),
-        *(source for call, source in TORCH_CLASSES.items() if call in model),
-        f"{model}\n{named}\n{TORCH_LOADING}",
-    ]
+    """Return a script that predicts with the lesson's weights, and trains them again if run."""
+    training = TrainingCode(lesson)
+    model, train = f"model = {training.model.source()}.double().eval()", training.function()
     body = [
         f"a = torch.atleast_2d(tensor({_rows(lesson)}))",
         *_encoding(lesson, "torch"),
         "a = model(a)",
     ]
-    imports = "import torch\nfrom torch import nn"
-    return _script(lesson, imports, definitions, body, "@torch.no_grad()\n")
+    weights = _state("WEIGHTS", training.model.state(lesson.network))
+    parts = [
+        TENSOR,
+        _constants(lesson, "tensor") + f"\n\n{training.constants()}" * bool(train),
+        *classes_for(model),
+        model,
+        train
+        or "# This lesson's loss or optimiser has no form in PyTorch, so nothing trains here.",
+        *_predicting(lesson, body, "@torch.no_grad()\n"),
+        *training.randomness(),
+        LOAD,
+        f"# The lesson's weights, in full.\n{weights}\nload(WEIGHTS)",
+    ]
+    if not train:
+        return _script(lesson, parts)
+    numbers, lines = _training_again(lesson, training)
+    return _script(lesson, [*parts, numbers], lines)
 
 
-def _torch_modules(
-    layers: Sequence[LayerKind], numbers: Iterator[int]
-) -> tuple[list[str], dict[str, str]]:
-    """Return these layers' modules, and the script's name for each entry of their state_dict."""
-    modules: list[str] = []
-    weights: dict[str, str] = {}
-    for layer in layers:
-        if layer.inside:
-            inside, own = _torch_modules(layer.inside, numbers)
-            module = _listed("Residual(", inside, ")")
-        else:
-            (_, module, keys), k = layer.source(), next(numbers) if layer.shapes else 0
-            own = {key: f"{name}{k}" for key, name in zip(keys, layer.shapes, strict=True) if key}
-        weights |= {f"{len(modules)}.{key}": name for key, name in own.items()}
-        modules += [module] if module else []
-    return modules, weights
+def _training_again(lesson: Lesson, training: TrainingCode) -> tuple[str, list[str]]:
+    """Return the text of the starting weights and of the points, and the lines that use them."""
+    start = _state("START", training.start()) if lesson.run.time else "START = WEIGHTS"
+    numbers = [
+        "# The weights that training began with, and its points as `model` takes them.",
+        start,
+    ]
+    doubts = [f"print({each + ', so they may differ.'!r})" for each in training.doubts()]
+    if not (name := _points_file(lesson)):
+        numbers += (f"{n}_TRAIN = {_values(getattr(lesson.data, n))}" for n in "XT")
+        lines = ["load(START)", "train(tensor(X_TRAIN), tensor(T_TRAIN))", GAP, *doubts]
+        return "\n".join(numbers), lines
+    train = 'train(tensor(points["X"]), tensor(points["T"]))'
+    lines = [
+        block(
+            "if POINTS.exists():", "points = np.load(POINTS)", "load(START)", train, GAP, *doubts
+        ),
+        block("else:", 'print(f"To train again, run this in the folder that holds {POINTS}.")'),
+    ]
+    return "\n".join([*numbers, f"POINTS = Path({name!r})"]), lines
 
 
-def _listed(opening: str, items: Sequence[str], closing: str) -> str:
-    return opening + "\n" + "".join(indent(f"{item},\n", "    ") for item in items) + closing
+def _points_file(lesson: Lesson) -> str:
+    """Return the name of the training points' file, or "" if the script holds them.
+
+    A user's own stay out of it, so that passing the network on does not pass them on too.
+    """
+    is_held = lesson.data.X.size + lesson.data.T.size <= MOST_HELD and not from_files(lesson.own)
+    return "" if is_held else f"{lesson.slug}_points.npz"
 
 
-def _script(
-    lesson: Lesson, imports: str, definitions: list[str], body: list[str], decorator: str = ""
-) -> str:
-    sizes = "-".join(map(str, lesson.sizes))
-    title = (
-        f'"""A {sizes} network from the {lesson.slug} lesson of geoapp, at epoch {lesson.epoch}."""'
-    )
-    result = "a * TARGET_STD + TARGET_MEAN" if "TARGET" in _scales(lesson) else "a"
+def torch_download(lesson: Lesson) -> Slices[tuple[str, bytes]]:
+    """Return a file's name and content: the script, or a zip of it and its training points."""
+    stem, name, data = f"{lesson.slug}_torch", _points_file(lesson), lesson.data
+    script = torch_script(lesson).encode()
+    if not name:
+        return f"{stem}.py", script
+    points, both = io.BytesIO(), io.BytesIO()
+    np.savez(points, X=data.X, T=data.T)
+    with zipfile.ZipFile(both, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        yield from stretch(_compress(archive, f"{stem}.py", memoryview(script)), 0, 0.2)
+        yield from stretch(_compress(archive, name, points.getbuffer()), 0.2, 1)
+    return f"{stem}.zip", both.getvalue()
+
+
+def _compress(archive: zipfile.ZipFile, name: str, content: memoryview) -> Slices[None]:
+    with archive.open(name, "w") as member:
+        for start in range(0, len(content), CHUNK):
+            member.write(content[start : start + CHUNK])
+            yield start / len(content)
+
+
+def _state(name: str, arrays: dict[str, Array]) -> str:
+    return listed(f"{name} = {{", (f"{key!r}: {_values(a)}" for key, a in arrays.items()), "}")
+
+
+def _predicting(lesson: Lesson, body: list[str], decorator: str = "") -> list[str]:
+    """Return the script's functions that predict, given the lines that take X to the outputs."""
+    conversions = lesson.conversions()
+    result = "a * TARGET_STD + TARGET_MEAN" if "TARGET" in conversions.scales() else "a"
     doc = '"""The outputs for each row of X, whose columns are the INPUTS."""'
-    functions = [TABLE_CODING] if lesson.conversions().codings else []
-    functions.append(decorator + _block("def predict(X):", doc, *body, f"return {result}"))
+    functions = [TABLE_CODING] if conversions.codings else []
+    functions.append(decorator + block("def predict(X):", doc, *body, f"return {result}"))
+    if conversions.classes:
+        border = 0 if lesson.architecture.output.signed and lesson.data.T.all() else 0.5
+        index = "y.argmax()" if lesson.sizes[-1] > 1 else f"y[0] > {border}"
+        functions.append(
+            block("def classify(X):", f"return [CLASSES[int({index})] for y in predict(X)]")
+        )
+    return functions
+
+
+def _script(lesson: Lesson, parts: list[str], then: Sequence[str] = ()) -> str:
+    network = f"A {'-'.join(map(str, lesson.sizes))} network"
+    if not lesson.architecture.is_perceptron:
+        network = "A network"
+    title = f'"""{network} from the {lesson.slug} lesson of geoapp, at epoch {lesson.epoch}."""'
     example = [
         f"example = {[_example(lesson)]!r}",
         'print(example, "->", predict(example).tolist())',
+        *["print(classify(example))"] * bool(lesson.conversions().classes),
     ]
-    if classes := lesson.conversions().classes:
-        index = "y.argmax()" if len(classes) > 2 else "y[0] > 0"
-        functions.append(
-            _block("def classify(X):", f"return [CLASSES[int({index})] for y in predict(X)]")
-        )
-        example.append("print(classify(example))")
-    main = _block('if __name__ == "__main__":', *example)
-    return "\n\n\n".join([f"{title}\n\n{imports}", *definitions, *functions, main]) + "\n"
+    main = block('if __name__ == "__main__":', *example, *then)
+    code = "\n\n\n".join([*parts, main])
+    groups = ("\n".join(line for line, use in each.items() if use in code) for each in IMPORTS)
+    return "\n\n".join([title, *filter(None, groups)]) + f"\n\n\n{code}\n"
 
 
 def _rows(lesson: Lesson) -> str:
@@ -228,25 +232,11 @@ def _cell(coding: Coding, value: float) -> float | str:
     return coding.labels[int(value)] if coding.labels else value
 
 
-def _block(head: str, *lines: str) -> str:
-    return "\n    ".join([head, *lines])
-
-
-def _scales(lesson: Lesson) -> dict[str, Scale]:
-    """Return the scales of the inputs and the target, leaving out any that changes nothing."""
-    encoding, target_scale, *_ = lesson.conversions()
-    scales = {"INPUT": encoding.scale if encoding else None, "TARGET": target_scale}
-    return {n: s for n, s in scales.items() if s and (s.centre.any() or (s.spread != 1).any())}
-
-
 def _encoding(lesson: Lesson, module: str) -> list[str]:
     """Return the lines that take `a` from the user's units to the network's inputs."""
-    lines = ["a = (a - INPUT_MEAN) / INPUT_STD"] if "INPUT" in _scales(lesson) else []
-    encoding = lesson.conversions().encoding
-    if encoding and (features := encoding.features) and features != PLAIN:
-        columns = (source_of(FEATURES[name].compute, module, "x1", "x2") for name in features)
-        lines += ["x1, x2 = a.T", f"a = {module}.column_stack([{', '.join(columns)}])"]
-    return lines
+    lines = ["a = (a - INPUT_MEAN) / INPUT_STD"] if "INPUT" in lesson.conversions().scales() else []
+    columns = lesson.conversions().columns(module)
+    return [*lines, f"a = {columns}"] if columns else lines
 
 
 def _constants(lesson: Lesson, array: str) -> str:
@@ -259,19 +249,31 @@ def _constants(lesson: Lesson, array: str) -> str:
         lines.append(f"GAPS = {sorted(NO_NUMBER)!r}")
     if classes := lesson.conversions().classes:
         lines.append(f"CLASSES = {list(classes)!r}")
-    for name, (centre, spread) in _scales(lesson).items():
+    for name, (centre, spread) in lesson.conversions().scales().items():
         lines += [
             f"{name}_MEAN = {_literal(centre, array)}",
             f"{name}_STD = {_literal(spread, array)}",
         ]
-    lines += ["", "# A row of W is a unit, and a column is where an input goes."]
+    return "\n".join(lines)
+
+
+def _weights(lesson: Lesson) -> str:
+    lines = ["# A row of W is a unit, and a column is where an input goes."]
     for k, weights in enumerate(lesson.layers, start=1):
-        lines += (f"{name}{k} = {_literal(a, array)}" for name, a in weights._asdict().items())
+        lines += (f"{name}{k} = {_literal(a, 'np.array')}" for name, a in weights._asdict().items())
     return "\n".join(lines)
 
 
 def _literal(values: Array, array: str) -> str:
     """Return an array as source code with every digit, so the script gives the same outputs."""
-    if values.ndim == 1:
-        return f"{array}({values.tolist()})"
+    if values.ndim == 1 or values.size > MOST_LISTED:
+        return f"{array}({_values(values)})"
     return f"{array}([\n" + "".join(f"    {row},\n" for row in values.tolist()) + "])"
+
+
+def _values(values: Array) -> str:
+    """Return an expression for an array's numbers: as lists, or as bytes if they are many."""
+    if values.size <= MOST_LISTED:
+        return repr(values.tolist())
+    packed = f"b64decode({base64.b64encode(values.tobytes()).decode()!r})"
+    return f"np.frombuffer({packed}, {values.dtype.str!r}).reshape{values.shape}.astype(float)"

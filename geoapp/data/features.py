@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.nn.symbols import source_of
 
 
 class Feature(NamedTuple):
@@ -103,3 +104,22 @@ class Conversions(NamedTuple):
     target_scale: Scale | None = None
     classes: tuple[str, ...] = ()
     codings: tuple[Coding, ...] = ()
+    order: tuple[int, ...] = ()  # If the network takes the inputs in another order than the user's.
+    blueprint: str = (
+        ""  # An imported model's layers in words, which tell its shapes and its ending.
+    )
+
+    def columns(self, module: str) -> str:
+        """Return source text that turns scaled rows `a` into the inputs, if those differ."""
+        if self.order:
+            return f"a[:, {list(self.order)}]"
+        if not (self.encoding and self.encoding.features not in (None, PLAIN)):
+            return ""
+        formulas = (FEATURES[name].compute for name in self.encoding.features or ())
+        columns = (source_of(each, module, "a[:, 0]", "a[:, 1]") for each in formulas)
+        return f"{module}.column_stack([{', '.join(columns)}])"
+
+    def scales(self) -> dict[str, Scale]:
+        """Return the scales of the inputs and the target, leaving out any that changes nothing."""
+        both = {"INPUT": self.encoding and self.encoding.scale, "TARGET": self.target_scale}
+        return {n: s for n, s in both.items() if s and (s.centre.any() or (s.spread != 1).any())}

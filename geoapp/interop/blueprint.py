@@ -37,11 +37,15 @@ ENDINGS = ("softmax", "log_softmax", "both_chances")  # The last gives (1 − σ
 class Blueprint:
     """A model's form: its layers up to the last sums, and what it makes of those."""
 
-    n_inputs: int
+    input_shape: tuple[int, ...]  # Of one point.
     layers: tuple[LayerKind, ...]
     ending: str  # One of ENDINGS, an activation in words, or "" for the sums as they are.
     output_shape: tuple[int, ...]  # Of what the model returns for one point.
     dtype: type[np.floating]
+
+    @property
+    def n_inputs(self) -> int:
+        return math.prod(self.input_shape)
 
     @cached_property
     def n_outputs(self) -> int:
@@ -161,10 +165,7 @@ def read_blueprint(text: str) -> Blueprint:
     if len(rest) > MOST_LAYERS:
         raise InputError(f"A model may have at most {MOST_LAYERS:,} layers.")
     builder, ending = Builder(_wholes(*sides)), ""
-    n_inputs, last = (
-        builder._width,
-        max((k for k, e in enumerate(rest) if e[0] != "reshape"), default=0),
-    )
+    last = max((k for k, entry in enumerate(rest) if entry[0] != "reshape"), default=0)
     for k, (word, *numbers) in enumerate(rest):
         with at(quote(entry := " ".join([word, *numbers]))):
             if k == last and (entry in ENDINGS or is_bend(word)):
@@ -174,7 +175,7 @@ def read_blueprint(text: str) -> Blueprint:
                 )
             else:
                 _build(builder, word, numbers)
-    blueprint = Blueprint(n_inputs, tuple(builder.layers), ending, builder.shape, dtype)
+    blueprint = Blueprint(_wholes(*sides), tuple(builder.layers), ending, builder.shape, dtype)
     _check(blueprint, builder)
     return blueprint
 

@@ -16,6 +16,7 @@ class Loss:
     label: str
     terms: Callable[[Array, Array, Array, Activation], Array]
     delta: Callable[[Array, Array, Array, Activation], Array]  # ∂(Σ terms)/∂Z
+    torch: str = ""  # Its mean in PyTorch, from the sums z or the outputs y, and the targets t.
 
     def mean(self, Z: Array, Y: Array, T: Array, output: Activation) -> Array:
         """Return the loss that training descends: summed over outputs, averaged over points."""
@@ -32,6 +33,7 @@ SQUARED = Loss(
     "Squared error",
     terms=lambda Z, Y, T, output: 0.5 * (Y - T) ** 2,
     delta=lambda Z, Y, T, output: output.pull_back(Z, Y, Y - T),
+    torch='F.mse_loss(y, t, reduction="sum") / (2 * len(t))',
 )
 
 # The output's slope cancels from δ, so a unit that is confidently wrong still learns.
@@ -43,6 +45,7 @@ PERCEPTRON = Loss(
     "Perceptron loss",
     terms=lambda Z, Y, T, output: np.maximum(-T * Z, 0.0) + 0.0,
     delta=lambda Z, Y, T, output: np.where(T * Z <= 0, -T, 0.0),
+    torch="(-t * z).clamp(min=0).mean()",
 )
 
 LOSSES = {"squared": SQUARED, "cross_entropy": CROSS_ENTROPY}

@@ -19,6 +19,7 @@ class Optimizer:
     label: str
     n_moments: int
     direction: Callable[[Array, Array, Array], Array]
+    torch: str = ""  # The same rule in PyTorch, with {} for the parameters and the rate.
 
 
 def momentum(gradient: Array, moments: Array, step: Array, beta: float = 0.9) -> Array:
@@ -39,13 +40,14 @@ def adam(gradient: Array, moments: Array, step: Array) -> Array:
 
 
 OPTIMIZERS = {
-    "sgd": Optimizer("Plain descent", 0, lambda gradient, moments, step: gradient),
-    "momentum": Optimizer("Momentum", 1, momentum),
-    "adam": Optimizer("Adam", 2, adam),
+    "sgd": Optimizer("Plain descent", 0, lambda gradient, moments, step: gradient, "SGD({})"),
+    "momentum": Optimizer("Momentum", 1, momentum, "SGD({}, momentum=0.9)"),
+    "adam": Optimizer("Adam", 2, adam, "Adam({})"),
 }
 
 
 @lru_cache(maxsize=256)  # So that two recipes with one β are equal.
 def with_momentum(beta: float) -> Optimizer:
     """Return the momentum optimiser that keeps the share `beta` of its last direction."""
-    return replace(OPTIMIZERS["momentum"], direction=partial(momentum, beta=beta))
+    torch = f"SGD({{}}, momentum={beta})"
+    return replace(OPTIMIZERS["momentum"], direction=partial(momentum, beta=beta), torch=torch)

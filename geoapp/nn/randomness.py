@@ -30,12 +30,13 @@ def _for_purpose(seeds: Array, purpose: str) -> Array:
 
 
 @lru_cache(maxsize=1024)
-def _origin(seed: Seed, purpose: str) -> Array:
+def origin(seed: Seed, purpose: str) -> Array:
+    """Return the number from which a seed's hashes for one purpose are counted."""
     return _for_purpose(np.array(seed, dtype=np.uint64), purpose)
 
 
 def _hashes(seed: Seed, purpose: str, start: int, count: int) -> Array:
-    return mix(_origin(seed, purpose) + GOLDEN * np.arange(start, start + count, dtype=np.uint64))
+    return mix(origin(seed, purpose) + GOLDEN * np.arange(start, start + count, dtype=np.uint64))
 
 
 def _fractions(hashes: Array) -> Array:
@@ -51,7 +52,7 @@ def uniform(seed: int, purpose: str, *shape: int, low: float = 0.0, high: float 
 def uniform_at(seed: int, purpose: str, points: Array) -> Array:
     """Return a number from U(0, 1) for each point of the plane, whatever the other points are."""
     across, up = (points + 0.0).view(np.uint64).T
-    return _fractions(mix(mix(_origin(seed, purpose) + across) + up))
+    return _fractions(mix(mix(origin(seed, purpose) + across) + up))
 
 
 def uniform_in_step(seeds: Array, purpose: str, step: Array, shape: tuple[int, ...]) -> Array:

@@ -11,11 +11,16 @@ class Schedule:
 
     label: str
     share: Callable[[float], float]
+    source: str  # The same in exported code.
 
 
 SCHEDULES = {
-    "constant": Schedule("Constant", lambda periods: 1.0),
-    "step": Schedule("Halve in steps", lambda periods: 0.5 ** math.floor(periods)),
-    "exponential": Schedule("Halve smoothly", lambda periods: 0.5**periods),
-    "cosine": Schedule("Cosine, restarting", lambda p: (1 + math.cos(math.pi * (p % 1))) / 2),
+    "constant": Schedule("Constant", lambda periods: 1.0, "1"),
+    "step": Schedule("Halve in steps", lambda p: 0.5 ** math.floor(p), "0.5 ** (epoch // PERIOD)"),
+    "exponential": Schedule("Halve smoothly", lambda p: 0.5**p, "0.5 ** (epoch / PERIOD)"),
+    "cosine": Schedule(
+        "Cosine, restarting",
+        lambda p: (1 + math.cos(math.pi * (p % 1))) / 2,
+        "(1 + np.cos(np.pi * (epoch / PERIOD % 1))) / 2",
+    ),
 }

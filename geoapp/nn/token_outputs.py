@@ -32,7 +32,7 @@ def token_softmax(length: int) -> Activation:
         SOFTMAX.slope,
         signed=False,
         cross_entropy=lambda z, t: -t * _on_tokens(log_softmax, length, z),
-        torch=f"EachToken({length}, {SOFTMAX.torch})",
+        torch=SOFTMAX.torch,
         numpy=for_each_token(length, SOFTMAX.numpy),
         length=length,
     )
@@ -58,4 +58,5 @@ def token_cross_entropy(length: int) -> Loss:
         T = T.mT.astype(Y.dtype, order="C").mT  # In memory as Y is.
         return _on_tokens(miss, length, Y, T) * share(T)
 
-    return Loss("Cross-entropy", terms, delta)
+    torch = 'F.cross_entropy(z.mT, t.reshape_as(z.mT), reduction="sum") / t.sum()'
+    return Loss("Cross-entropy", terms, delta, torch)

@@ -63,6 +63,10 @@ def test_the_script_looks_letters_up_in_their_embedding(write):
     assert_same_outputs(write, LESSONS["letters"](context=3, dimensions=2, hidden=4))
 
 
+def test_the_script_scrambles_the_pixels_as_the_lesson_does(write):
+    assert_same_outputs(write, quick(LESSONS["digits"], scramble=True))
+
+
 def test_a_new_activation_needs_no_entry_for_export(write, monkeypatch):
     def apply(z):
         return np.where(z > 0, z, np.exp(np.minimum(z, 0)) - 1) + np.maximum(-z, 1) / 2
@@ -114,6 +118,6 @@ def test_the_script_runs_alone_and_prints_an_example(write, tmp_path):
     (tmp_path / "network.py").write_text(write(lesson), encoding="utf-8")
     assert "import geoapp" not in write(lesson) and "from geoapp" not in write(lesson)
     printed = subprocess.check_output([sys.executable, tmp_path / "network.py"], text=True)
-    example, output = printed.split(" -> ")
+    example, output = printed.splitlines()[0].split(" -> ")
     assert example == "[[1.5, 1.0]]"
     assert float(output.strip("[]\r\n")) == pytest.approx(lesson.trace().A[-1].item())

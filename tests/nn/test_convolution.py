@@ -52,8 +52,9 @@ def test_outputs_gradients_and_exported_code_are_those_of_pytorch(case):
     exec("\n".join(kind.source().numpy).format(W="W", b="b"), names)
     np.testing.assert_allclose(names["a"], model[:3](X).detach(), atol=1e-9)
     exported = eval(kind.source().torch, {"nn": nn}).double()
-    exported[1].load_state_dict(model[1].state_dict())
-    np.testing.assert_allclose(exported(X).detach(), model[:3](X).detach(), atol=1e-9)
+    exported.load_state_dict(model[1].state_dict())
+    images = model[0](X)
+    np.testing.assert_allclose(exported(images).detach(), model[1](images).detach(), atol=1e-9)
 
 
 def test_a_stack_on_images_with_blank_margins_ends_on_the_weights_that_pytorch_reaches():

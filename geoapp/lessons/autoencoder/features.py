@@ -12,6 +12,7 @@ WEIGHTED_ERROR = Loss(
     "Weighted squared error",
     terms=lambda Z, Y, T, output: IMPORTANCE / FEATURES * (Y - T) ** 2,
     delta=lambda Z, Y, T, output: output.pull_back(Z, Y, 2 * IMPORTANCE / FEATURES * (Y - T)),
+    torch=f"(tensor({IMPORTANCE.tolist()}) * (y - t) ** 2).mean()",
 )
 
 

@@ -39,6 +39,7 @@ MEAN_SQUARED = Loss(
     "Mean squared error",
     terms=lambda Z, Y, T, output: (Y - T) ** 2 / T.shape[-1],
     delta=lambda Z, Y, T, output: output.pull_back(Z, Y, 2 * (Y - T) / T.shape[-1]),
+    torch="F.mse_loss(y, t)",
 )
 
 

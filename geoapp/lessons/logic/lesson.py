@@ -27,6 +27,7 @@ MEAN_SQUARE = Loss(
     "Mean of (t − o)²",
     terms=lambda Z, Y, T, output: (T - Y) ** 2,
     delta=lambda Z, Y, T, output: output.pull_back(Z, Y, 2 * (Y - T)),
+    torch="F.mse_loss(y, t)",
 )
 
 

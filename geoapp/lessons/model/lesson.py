@@ -233,7 +233,7 @@ class ModelLesson(SampledLesson):
 
     def conversions(self) -> Conversions:
         encoding = Encoding(self.scaler.scale, None) if self.scaler else None
-        return Conversions(encoding, classes=self.class_names())
+        return Conversions(encoding, classes=self.class_names(), blueprint=self.model)
 
     def input_space(self) -> object:
         return self.point_set

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.data.features import Conversions
 from geoapp.data.images import ImageData, ImageForm, ImageSet, digits, scrambled
 from geoapp.data.images.formats.batch import MAX_IMAGES
 from geoapp.data.images.mnist import DIGITS_FILE, TRAINING_DIGITS
@@ -165,6 +166,10 @@ class ImageClassifier(ImageLesson):
 
     def encode(self, points: Array) -> Array:
         return scrambled(super().encode(points)) if self.scramble else super().encode(points)
+
+    def conversions(self) -> Conversions:
+        order = scrambled(np.arange(self.sizes[0])).tolist() if self.scramble else []
+        return super().conversions()._replace(order=tuple(order))
 
     def test_image(self, row: int) -> Array:
         """Return a test image as the probe holds it: shifted, but not scrambled."""

@@ -106,6 +106,4 @@ class Attention(LayerKind):
         )
         sizes = f"{self.n_in}, {self.d}, {self.n_heads}"
         module = f"Attention({sizes}, causal={self.causal}, scaled={self.scaled})"
-        return ExportedCode(
-            lines, f"EachToken({n}, {module})", tuple(f"0.{W}.weight" for W in "QKV")
-        )
+        return ExportedCode(lines, module, ("Q.weight", "K.weight", "V.weight"))

@@ -34,10 +34,8 @@ class Bend(LayerKind):
         if self.function.numpy:
             return ExportedCode(self.function.numpy, self.function.torch)
         line = f"a = {source_of(apply, 'np', 'a')}"
-        module = f"Apply(lambda z: {source_of(apply, 'torch', 'z')})"
+        module = self.function.torch or f"Apply(lambda z: {source_of(apply, 'torch', 'z')})"
         if gate:
-            switched = f"Apply(lambda z: ({source_of(apply, 'torch', 'z')}) * tensor({gate}))"
+            switched = f"nn.Sequential({module}, Apply(lambda a: a * torch.tensor({gate})))"
             return ExportedCode((line, f"a = a * {gate}  # Some units are off."), switched)
-        if self.function is LINEAR:
-            return ExportedCode((), "")
-        return ExportedCode((line,), self.function.torch or module)
+        return ExportedCode((), "") if self.function is LINEAR else ExportedCode((line,), module)

@@ -109,7 +109,11 @@ class Convolution(LayerKind):
             f"a = {{W}} @ a.reshape(len(a), {self.dense.n_in}, -1) + {{b}}[:, None]",
             "a = a.reshape(len(a), -1)",
         )
-        options = f"{self.kernel}, {step}, {self.margins}{'' if self.biased else ', bias=False'}"
-        module = f"nn.Conv2d({self.image.channels}, {self.filters}, {options})"
-        names = ("1.weight", "1.bias" if self.biased else None)
-        return ExportedCode(lines, self.image.torch(module), names)
+        options = [
+            f"{self.image.channels}, {self.filters}, kernel_size={self.kernel}",
+            *[f"stride={step}"] * (step > 1),
+            *[f"padding={self.margins}"] * bool(left),
+            *["bias=False"] * (not self.biased),
+        ]
+        names = ("weight", "bias" if self.biased else None)
+        return ExportedCode(lines, f"nn.Conv2d({', '.join(options)})", names)

@@ -41,7 +41,7 @@ class OneHot(LayerKind):
         n = self.n_letters
         return ExportedCode(
             (f"a = np.eye({n})[a.astype(int)].swapaxes(1, 2).reshape(len(a), -1)",),
-            f"Apply(lambda z: nn.functional.one_hot(z.long(), {n}).mT.flatten(1).double())",
+            f"OneHot({n})",
         )
 
 
@@ -80,6 +80,6 @@ class Embedding(LayerKind):
     def source(self) -> ExportedCode:
         return ExportedCode(
             ("a = {E}.T[a.astype(int)].swapaxes(1, 2).reshape(len(a), -1)",),
-            f"Columns({self.n_letters}, {self.dimensions})",
+            f"nn.Embedding({self.n_letters}, {self.dimensions})",
             ("weight",),
         )

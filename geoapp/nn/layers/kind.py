@@ -17,9 +17,7 @@ class ExportedCode(NamedTuple):
     """How exported scripts write a layer. Their `a` has a row for each point."""
 
     numpy: tuple[str, ...]  # Lines that update `a`. They name a weight in braces, as {W}.
-    torch: (
-        str  # An expression for a module, or nothing. `Apply(function)` makes one of any function.
-    )
+    torch: str  # An expression for a module, or nothing. `Apply(function)` makes one of a function.
     torch_names: tuple[str | None, ...] = ()  # That module's name for each of the weights.
 
 

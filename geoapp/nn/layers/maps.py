@@ -26,10 +26,6 @@ class Maps(NamedTuple):
     def columns(self, images: Array) -> Array:
         return images.reshape(*images.shape[:-4], self.size, -1)
 
-    def torch(self, module: str) -> str:
-        """Return PyTorch's module for images as one that takes and gives a row for each point."""
-        return f"nn.Sequential(nn.Unflatten(1, {tuple(self)}), {module}, nn.Flatten())"
-
 
 def n_windows(length: int, window: int, stride: int) -> int:
     """Return how many places a window has along a side. Any cells left over are ignored."""

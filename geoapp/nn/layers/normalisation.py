@@ -109,8 +109,7 @@ class BatchNorm(LayerKind):
         if not self.image:
             return ExportedCode((line,), f"nn.BatchNorm1d({self.n}, {self.epsilon})", names)
         lines = f"a = a.reshape(len(a), {self.n}, -1).mT", line, "a = a.mT.reshape(len(a), -1)"
-        module = self.image.torch(f"nn.BatchNorm2d({self.n}, {self.epsilon})")
-        return ExportedCode(lines, module, tuple(f"1.{name}" for name in names))
+        return ExportedCode(lines, f"nn.BatchNorm2d({self.n}, {self.epsilon})", names)
 
 
 def _in_rows(a: Array, n_rows: int) -> Array:

@@ -71,8 +71,8 @@ class Pooling(LayerKind):
             f"a = np.lib.stride_tricks.sliding_window_view(a, {window}, axis=(2, 3))",
             f"a = a[:, :, ::{step}, ::{step}].{self.kind}(axis=(4, 5)).reshape(len(a), -1)",
         )
-        module = f"nn.{'Max' if self.kind == 'max' else 'Avg'}Pool2d({window}, {step})"
-        return ExportedCode(lines, self.image.torch(module))
+        module = f"nn.{'Max' if self.kind == 'max' else 'Avg'}Pool2d({window}, stride={step})"
+        return ExportedCode(lines, module)
 
 
 def _firsts(parts: list[Array], largest: Array) -> Iterator[Array]:

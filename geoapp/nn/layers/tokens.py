@@ -62,9 +62,7 @@ class EachToken(LayerKind):
 
     def source(self) -> ExportedCode:
         lines, module, names = self.layer.source()
-        inner = tuple(name and f"0.{name}" for name in names)
-        module = f"EachToken({self.length}, {module})"
-        return ExportedCode(for_each_token(self.length, lines), module, inner)
+        return ExportedCode(for_each_token(self.length, lines), module, names)
 
 
 @dataclass(frozen=True)
@@ -88,7 +86,7 @@ class Positions(LayerKind):
         return (uniform(seed, f"P{k}", self.n, self.length, low=-self.spread, high=self.spread),)
 
     def source(self) -> ExportedCode:
-        module = f"Positions({self.n}, {self.length})"
+        module = f"Positions({self.length}, {self.n})"
         return ExportedCode(("a = a + {P}.ravel()",), module, ("weight",))
 
 
