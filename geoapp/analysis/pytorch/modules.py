@@ -25,7 +25,7 @@ ROW = None
 StandIn = Callable[[LayerKind, int], str]
 
 
-class Entry(NamedTuple):
+class StateEntry(NamedTuple):
     """An entry of a state_dict, and the array of a network's that it holds."""
 
     key: str
@@ -52,7 +52,7 @@ class ModuleWriter:
         self.width, self.form, self.stand_in = width, form, stand_in
         self.passed = passed  # The layers so far that have weights.
         self.modules: list[str] = []
-        self.entries: list[Entry] = []
+        self.entries: list[StateEntry] = []
         self.n_to_sums = 0  # The modules that lead to the last sums.
 
     def source(self) -> str:
@@ -102,11 +102,13 @@ class ModuleWriter:
         if isinstance(layer, Embedding):
             self.modules.append("Apply(torch.Tensor.long)")
         named = zip(keys, layer.shapes, strict=False)  # A layer of one's own may name none.
-        self._append(other or module, [Entry(key, self.passed, name) for key, name in named if key])
+        self._append(
+            other or module, [StateEntry(key, self.passed, name) for key, name in named if key]
+        )
         self.width, self.form = layer.n_outputs(self.width), gives
         self.passed += bool(layer.shapes)
 
-    def _append(self, module: str, entries: list[Entry]) -> None:
+    def _append(self, module: str, entries: list[StateEntry]) -> None:
         self.entries += (each._replace(key=f"{len(self.modules)}.{each.key}") for each in entries)
         self.modules += [module] if module else []
 
