@@ -15,7 +15,7 @@ from geoapp.model.storage.saved import MAX_FILE_BYTES
 from geoapp.shell import markup
 from geoapp.shell.coursework.questions import points_text
 from geoapp.shell.host import Host
-from geoapp.shell.layout import COURSE_PARTS, layouts_by_part
+from geoapp.shell.layout import COURSE_PARTS, Layout, layouts_by_part
 from geoapp.shell.script import import_map
 
 TITLE = "Neural Geometry"
@@ -38,7 +38,7 @@ def _gallery(host: Host, course: tuple[Listing, ...]) -> str:
         title=TITLE,
         course_parts=parts,
         mottoes=COURSE_PARTS,
-        layouts={slug: layout for part in parts.values() for slug, layout in part.items()},
+        names=_names(parts),
         links=host.links,
         tours=tours,
         exercises=[each for each in course if not (each.is_assigned or each.is_lessons_tour)],
@@ -48,6 +48,15 @@ def _gallery(host: Host, course: tuple[Listing, ...]) -> str:
         thumbnails={slug: _thumbnail(slug) for slug in lessons()},
         import_map=import_map("gallery/gallery.js"),
     )
+
+
+def _names(parts: dict[str, dict[str, Layout]]) -> dict[str, str]:
+    """Return each lesson's title, after its number if it is in one of the course's own parts."""
+    layouts = (each for members in parts.values() for each in members.items())
+    return {
+        slug: f"{number} · {layout.title}" if layout.part in COURSE_PARTS else layout.title
+        for number, (slug, layout) in enumerate(layouts, 1)
+    }
 
 
 def _assignments(course: tuple[Listing, ...]) -> list[dict[str, Any]]:

@@ -2,8 +2,10 @@
 
 import json
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
+from geoapp.model.folders import lessons
 from geoapp.model.lesson import Lesson
 from geoapp.model.storage.saved import MAX_FILE_BYTES
 from geoapp.plots import palette
@@ -59,7 +61,11 @@ def page_markup(kind: type[Lesson], host: Host) -> str:
     parts = layouts_by_part() if host.links else {}
     text = markup.read_own(kind.slug, "text.md")
     values = {"kind": kind, "layout": layout_of(kind.slug), "host": host}
-    values["has_tour"] = f"{kind.slug}-tour" in host.course()
+    toured = [slug for slug in lessons() if f"{slug}-tour" in host.course()]
+    values["has_tour"] = kind.slug in toured
+    # The course's last tour ends with a link to the page that follows it, which has no tour.
+    after = dict(pairwise(host.links)).get(kind.slug) if toured[-1:] == [kind.slug] else None
+    values["beyond"] = {after: layout_of(after)} if after else {}
     return markup.render("page/page", course_parts=parts, text=text, **values)
 
 

@@ -1,3 +1,4 @@
+import re
 import subprocess
 
 import pytest
@@ -185,6 +186,14 @@ def test_the_gallery_leads_into_the_first_tour_and_on_to_the_next(new_tab, serve
     assert "exercise=columns-tour" in on_step(tab, 1).page.url
     tab.page.get_by_role("link", name="Neural Geometry").click()
     expect(tab.page.locator("[data-course]")).to_have_text("1 of 15 tours done")
+
+
+def test_the_last_tour_leads_on_to_the_page_for_your_own_model(new_tab, server):
+    tab = new_tab(viewport=LAPTOP).go(f"{server.url}/attention?exercise=attention-tour&step=end")
+    onward = tab.page.get_by_role("complementary", name="Tour")
+    expect(onward.get_by_role("link", name="On to the exercises")).to_be_in_viewport()
+    onward.get_by_role("link", name="Your model").click()
+    expect(tab.page).to_have_url(re.compile(r"/model\b"))
 
 
 def test_a_full_page_has_a_way_into_its_tour_and_its_text(visit):
