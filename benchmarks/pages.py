@@ -17,12 +17,12 @@ from playwright.sync_api import sync_playwright
 from benchmarks.checkouts import FOLDER, has_page, in_all
 from benchmarks.features import large_table
 from benchmarks.window import new_window
-from tests.support.lessons import LESSONS
+from tests.support.lessons import IN_COURSE, LESSONS
 from tests.support.servers import ROOT, geoapp_server, wait_until
 from tests.support.tabs import Tab
 
 # Each lesson at its default speed. Logic learns too slowly here ever to stop.
-ENDLESS = {slug: slug for slug in LESSONS} | {
+ENDLESS = {slug: slug for slug in IN_COURSE} | {
     "logic": "logic?expression=A^B^C^D&learning_rate=0.01",
     "backprop": "backprop?speed=30",
     "descent": "descent?speed=30",
@@ -49,6 +49,10 @@ PAGES = (
     *PLAYGROUND,
     *LARGE,
 )
+COLUMNS = (
+    "Page", "Usable, s", "Frames/s", "Epochs/s", "kB/s", "Tap, ms", "Drag, ms", "Paused drag, ms",
+    "Playground",
+)  # fmt: skip
 # What is dragged, where it is not the plane's probe.
 HANDLES = {
     "attention": ("plane", "query"),
@@ -69,23 +73,32 @@ PIXELS = {
     "letters": ("plane", "chances"),
 }
 
-# A frame counts when Bokeh has repainted a picture, and training has moved on.
+# A frame counts when Bokeh has repainted a picture, and training has moved on: to another epoch,
+# or where epochs are long, to other numbers in a picture.
 COUNT_FRAMES = """(seconds) => new Promise((resolve) => {
   const { figure } = window.box;
   const epoch = () => figure.store.values.epoch;
   let [frames, isNew] = [0, false];
-  const moves = (key) => key === "epoch" || key.endsWith("/image");  // An epoch may be long.
-  figure.store.watch((frame) => (isNew ||= Object.keys(frame).some(moves)));
+  const moves = (frame) => "epoch" in frame || (hasLongEpochs && Object.keys(frame).some(isDrawn));
+  const isDrawn = (key) => key.split("/").length > 2;  // As in picture/mark/column.
+  figure.store.watch((frame) => (isNew ||= moves(frame)));
   const count = () => isNew && (frames++, (isNew = false));
-  const [first, began] = [epoch(), performance.now()];
+  const [first, bytes, began] = [epoch(), window.received, performance.now()];
   for (const box of window.box.getRootNode().querySelectorAll("[data-painted]")) {
     box.figure.view.repainted.connect(() => count());
   }
   setTimeout(() => {
     const elapsed = (performance.now() - began) / 1000;
-    resolve([frames / elapsed, (epoch() - first) / elapsed]);
+    resolve([frames, epoch() - first, (window.received - bytes) / 1000].map((n) => n / elapsed));
   }, 1000 * seconds);
 })"""
+COUNT_BYTES = """window.received = 0;
+window.WebSocket = class extends WebSocket {
+  constructor(...given) {
+    super(...given);
+    this.addEventListener("message", ({ data }) => (received += data.byteLength ?? data.length));
+  }
+};"""
 COUNT_PLAYGROUND = """(seconds) => new Promise((resolve) => {
   const epoch = () => Number(document.getElementById("iter-number").textContent.replace(/,/g, ""));
   const [first, began] = [epoch(), performance.now()];
@@ -107,10 +120,22 @@ HAS_TABLE = "({ figure: { store: { values } } }) => values.statement || values.c
 class Rates(NamedTuple):
     fps: float
     epochs: float
+    kilobytes: float  # From a server.
+
+
+def find_pictures(tab):
+    tab.page.locator("[data-painted]").first.evaluate(
+        "(box, hasLongEpochs) => { Object.assign(window, { box, hasLongEpochs }); }",
+        LESSONS[slug_of(tab.page.url)].long_epochs,
+    )
+
+
+def slug_of(url):
+    return urlsplit(url).path.strip("/").rpartition("/")[-1]
 
 
 def start_training(tab):
-    tab.page.locator("[data-painted]").first.evaluate("(box) => { window.box = box; }")
+    find_pictures(tab)
     tab.button("Train").click()
     tab.page.evaluate(COUNT_FRAMES, 0.5)
 
@@ -163,7 +188,7 @@ def unit_places(tab):
 
 def drag_time(tab, slug):
     picture, mark = HANDLES.get(slug, ("plane", "probe"))
-    if slug in ("logic", "backprop"):
+    if slug in ("logic", "backprop", "depth"):
         return None
     last = "(box, mark) => ['x', 'y'].map((c) => box.figure.rows(mark).columns[c].at(-1))"
     x, y = tab.at(picture, *tab.picture(picture).evaluate(last, mark))
@@ -189,6 +214,7 @@ def playground_rate(playwright, address, seconds):
 def measure_page(playwright, url, seconds, table):
     with new_window(playwright) as window:
         tab, began = Tab(window.page), time.perf_counter()
+        tab.page.add_init_script(COUNT_BYTES)
         tab.go(url)
         usable = time.perf_counter() - began
         if table:
@@ -198,8 +224,11 @@ def measure_page(playwright, url, seconds, table):
         start_training(tab)
         rates = window.alone(COUNT_FRAMES, seconds)
         tab = Tab(window.page)
-        slug = urlsplit(url).path.strip("/")
-        return usable, *rates, tap_time(tab, slug), drag_time(tab, slug)
+        slug = slug_of(url)
+        in_training = tap_time(tab, slug), drag_time(tab, slug)
+        if tab.button("Pause").is_visible():
+            tab.button("Pause").click()
+        return usable, *rates, *in_training, drag_time(tab, slug)
 
 
 def cell(now, before=None, digits=0):
@@ -226,8 +255,7 @@ def quiet_server(checkout):
 @click.option("--playground", metavar="ADDRESS", help="Where TensorFlow Playground is served.")
 @click.argument("paths", nargs=-1)
 def main(seconds, table, beside, playground, paths):
-    print("| Page | Usable, s | Frames/s | Epochs/s | Tap, ms | Drag, ms | Playground |")
-    print("|---|---|---|---|---|---|---|")
+    print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
     with ExitStack() as stack:
         servers = {c: stack.enter_context(quiet_server(c)) for c in (ROOT, beside) if c}
         playwright = stack.enter_context(sync_playwright())

@@ -126,7 +126,7 @@ def switch_and_train(page: Page, site: str, slug: str, query: str = "") -> list[
     """Seconds until the lesson is live and painted, frames a second, and epochs a second."""
     clicked = page.evaluate(FOLLOW, f"{site}{slug}/?{query}") / 1000
     seconds_until(page, LIVE)
-    return [seconds_until(page, PAINTED) - clicked, *measure_training(Tab(page), SECONDS)]
+    return [seconds_until(page, PAINTED) - clicked, *measure_training(Tab(page), SECONDS)[:2]]
 
 
 def report_training(browser: Browser, site: str) -> None:
