@@ -13,7 +13,6 @@ from geoapp.model.editing.parts import Part
 from geoapp.plots import palette
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import (
-    BLINK,
     VARIES,
     Drawing,
     Drawn,
@@ -176,7 +175,7 @@ def describe_counts(lesson: LetterLesson, view: View) -> str:
     return f"After “{lesson.last_text[-1]}”, the commonest letters are {likeliest(lesson, column)}."
 
 
-MATRIX = (resting(predicted, BLINK), margins(13), selected, side_names)
+MATRIX = (predicted, margins(13), selected, side_names)
 
 COUNTS = Picture(
     "counts",

@@ -11,7 +11,7 @@ from geoapp.errors import InputError
 from geoapp.model.large.images import PicturedLesson
 from geoapp.plots import palette
 from geoapp.plots.gestures import Drag
-from geoapp.plots.marks import BLINK, VARIES, Boxes, Drawn, Labels, Paths, drawing, resting
+from geoapp.plots.marks import VARIES, Boxes, Drawn, Labels, Paths, drawing
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures.images.pixels import Tiles, coloured, inked
 from geoapp.plots.view import Handwriting, View
@@ -132,6 +132,6 @@ def describe(lesson: PicturedLesson, view: View) -> str:
 
 
 PAD = Picture(
-    "pad", "Pad", (pad_and_image, resting(probabilities, BLINK)),
+    "pad", "Pad", (pad_and_image, probabilities),
     extent=lambda lesson, view: EXTENT, drag=write, describe=describe,
 )  # fmt: skip
