@@ -1,5 +1,6 @@
 """A whole class at once: seats that train, acknowledge frames and tap, on one server.
 
+They are spread over the lessons given, or else over the whole course.
 In a rush, thirty students do one heavy thing at the same moment, while five others train and tap.
 """
 
@@ -58,7 +59,12 @@ async def hold_class(server, paths, seconds, unruly, browser):
         arguments = (f"{server.url}/mixed", seconds - 2, started, results)
         watcher = threading.Thread(target=watch, args=arguments)
         watcher.start()
-    began = time.perf_counter()
+    processes = processes_of(server)
+
+    def memory():
+        return sum(process.memory_info().rss for process in processes) / 1e6
+
+    began, empty = time.perf_counter(), memory()
     seats = await asyncio.gather(*(sit_down(f"{server.url}/{path}") for path in paths))
     joined = time.perf_counter() - began
     if unruly:  # One asks for all that there is, and one stops reading.
@@ -68,7 +74,6 @@ async def hold_class(server, paths, seconds, unruly, browser):
         deaf.stop_reading()
 
     await asyncio.sleep(2)
-    processes = processes_of(server)
 
     def counts():
         return np.array([(seat.frames, seat.values["epoch"]) for seat in seats])
@@ -83,7 +88,7 @@ async def hold_class(server, paths, seconds, unruly, browser):
     await asyncio.sleep(seconds)
     elapsed, own_time, server_time = clocks() - clocks_before
     fps, speeds = ((counts() - before) / elapsed).T
-    memory = sum(process.memory_info().rss for process in processes)
+    full = memory()
     if browser:
         await asyncio.to_thread(watcher.join)
     for task in tapping:
@@ -97,10 +102,12 @@ async def hold_class(server, paths, seconds, unruly, browser):
         "server_cpu": round(server_time / elapsed, 2),
         "fps_min": round(fps.min(), 1),
         "fps_mean": round(fps.mean(), 1),
-        "epochs_per_s_min": round(speeds.min(), 1),
-        "epochs_per_s_mean": round(speeds.mean(), 1),
+        "epochs_per_s_min": round(speeds.min(), 2),
+        "epochs_per_s_mean": round(speeds.mean(), 2),
         "tap_p95_ms": round(1000 * np.percentile(waits, 95)),
-        "rss_mb": round(memory / 1e6),
+        "tap_max_ms": round(1000 * max(waits)),
+        "rss_mb": round(full),
+        "mb_a_seat": round((full - empty) / len(seats), 1),  # A copy of the digits has 16.
         **results,
     }
 
@@ -114,9 +121,10 @@ async def hold_class(server, paths, seconds, unruly, browser):
 @click.option("--one-core", is_flag=True, help="Pin all of the server's workers to one core.")
 @click.option("--beside", type=FOLDER, help="First hold the class on this other checkout.")
 @click.option("--rush", "rushes", type=click.Choice(list(RUSHES)), multiple=True, help="Then this.")
-def main(seats, seconds, workers, unruly, browser, one_core, beside, rushes):
+@click.argument("slugs", nargs=-1, type=click.Choice(list(ENDLESS)))
+def main(seats, seconds, workers, unruly, browser, one_core, beside, rushes, slugs):
     checkouts = [beside, ROOT] if beside else [ROOT]
-    paths = [*islice(cycle(in_all(checkouts, ENDLESS.values())), seats)]
+    paths = [*islice(cycle(in_all(checkouts, map(ENDLESS.get, slugs or ENDLESS))), seats)]
     hold = partial(hold_class, paths=paths, seconds=seconds, unruly=unruly, browser=browser)
     for (name, trial), checkout in product(
         [("class", hold), *((name, RUSHES[name]) for name in rushes)], checkouts

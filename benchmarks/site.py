@@ -1,6 +1,5 @@
-"""Builds the browser edition and times it in Chromium: python -m benchmarks.site [--training]"""
+"""Builds the browser edition and times it in Chromium."""
 
-import argparse
 import gzip
 import os
 import platform
@@ -10,25 +9,22 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from urllib.parse import urljoin
 
+import click
 from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
 
-from benchmarks.pages import measure_training
+from benchmarks.goals import GOALS, time_goal
+from benchmarks.pages import PLAYGROUND, measure_training
 from geoapp.hosts.site.archives import read_npm_package
 from geoapp.hosts.site.build import LATER
 from geoapp.hosts.site.downloads import CACHE, PYODIDE, WHEELS, obtain
 from tests.support import chromium
-from tests.support.lessons import LAYOUTS
+from tests.support.lessons import IN_COURSE
 from tests.support.sites import SUB_PATH, hosted_site, kept_offline
 from tests.support.tabs import Tab
 
 VISITS = 3
 SECONDS = 3
 FIRST_PAGES = ("rows/", "lab/", "matrix/?exercise=matrix-tour")
-FASTEST = (
-    "speed=max",
-    "speed=max&dataset=spiral&hidden=8,8",
-    "speed=max&dataset=spiral&hidden=8,8,8,8,8,8",
-)
 
 # Pyodide as its makers ship it, started as their guide says, in a worker as ours is.
 BARE = {
@@ -85,8 +81,9 @@ def visit(context: BrowserContext, address: str, *conditions: str) -> list[float
     return [seconds_until(page, condition) for condition in conditions]
 
 
-def report_starts(browser: Browser, site: str) -> None:
+def report_starts(browser: Browser, site: str, root: Path) -> None:
     """The visits take turns, so that a busy moment falls on all alike."""
+    write_bare(root / "bare")
     bare, starts = [], {name: list[list[float]]() for name in FIRST_PAGES}
     for _ in range(VISITS):
         with new_visitor(browser) as context:
@@ -122,43 +119,53 @@ def report_downloads(browser: Browser, site: str, root: Path) -> None:
         print(f"{label}: {packed:.1f} MB with gzip, {plain:.1f} MB without")
 
 
-def switch_and_train(page: Page, site: str, slug: str, query: str = "") -> list[float]:
-    """Seconds until the lesson is live and painted, frames a second, and epochs a second."""
+def switch_to(page: Page, site: str, path: str) -> float:
+    """Seconds until the lesson is live and painted."""
+    slug, _, query = path.partition("?")
     clicked = page.evaluate(FOLLOW, f"{site}{slug}/?{query}") / 1000
     seconds_until(page, LIVE)
-    return [seconds_until(page, PAINTED) - clicked, *measure_training(Tab(page), SECONDS)[:2]]
+    return seconds_until(page, PAINTED) - clicked
 
 
-def report_training(browser: Browser, site: str) -> None:
+def report_training(browser: Browser, site: str, root: Path) -> None:
     context = new_visitor(browser)
     visit(context, f"{site}rows/", LIVE)
     page = kept_offline(context.pages[0])
-    print("\n| Lesson | Switch, s | Frames/s | Epochs/s |\n|---|---|---|---|")
-    for slug in LAYOUTS:
-        switch, frames, epochs = switch_and_train(page, site, slug)
-        print(f"| {slug} | {switch:.2f} | {frames:.0f} | {epochs:.0f} |")
-
-    print("\n| Lab | Frames/s | Epochs/s |\n|---|---|---|")
-    for query in FASTEST:
-        _, frames, epochs = switch_and_train(page, site, "lab", query)
-        print(f"| `{query}` | {frames:.0f} | {epochs:.0f} |")
+    print("\n| Page | Switch, s | Frames/s | Epochs/s |\n|---|---|---|---|")
+    for path in (*IN_COURSE, *PLAYGROUND):
+        switch = switch_to(page, site, path)
+        frames, epochs, _ = measure_training(Tab(page), SECONDS)
+        print(f"| `{path}` | {switch:.2f} | {frames:.0f} | {epochs:,.1f} |", flush=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--training", action="store_true", help="time training, and not starting")
-    training, start = parser.parse_args().training, perf_counter()
+def report_goals(browser: Browser, site: str, root: Path) -> None:
+    print("\n| Page | From Train to its goal, s |\n|---|---|")
+    for path, goal in GOALS.items():
+        with new_visitor(browser) as context:  # One who has no work to go on with.
+            visit(context, f"{site}rows/", LIVE)
+            switch_to(page := kept_offline(context.pages[0]), site, path)
+            print(f"| `{path}` | {time_goal(Tab(page), goal)[0]:.1f} |", flush=True)
+
+
+REPORTS = {
+    "starts": report_starts,
+    "downloads": report_downloads,
+    "goals": report_goals,
+    "training": report_training,
+}
+
+
+@click.command(help=__doc__)
+@click.argument("reports", nargs=-1, type=click.Choice(list(REPORTS)))
+def main(reports: tuple[str, ...]) -> None:
+    start = perf_counter()
     with TemporaryDirectory() as root, hosted_site(Path(root)) as site:
         print(f"Built by Python {platform.python_version()} in {perf_counter() - start:.0f} s")
         with sync_playwright() as playwright:
             browser = chromium.launch(playwright)
             print(f"Chromium {browser.version}, {os.cpu_count()} cores")
-            if training:
-                report_training(browser, site)
-            else:
-                write_bare(Path(root, "bare"))
-                report_starts(browser, site)
-                report_downloads(browser, site, Path(root))
+            for name in reports or REPORTS:
+                REPORTS[name](browser, site, Path(root))
 
 
 if __name__ == "__main__":

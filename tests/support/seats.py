@@ -15,7 +15,7 @@ class Seat:
     def __init__(self, url):
         self.url = url
         self.values = {}  # The latest of each, apart from the arrays.
-        self.frames = 0  # Those that brought a new epoch.
+        self.frames = 0  # Those that brought a new epoch, or redrew a picture unasked.
         self.acknowledges = True
         self._ids, self._numbers = count(), count(1)
         self._waiting, self._pieces = {}, b""
@@ -73,7 +73,7 @@ class Seat:
                 self._receive(self._pieces)
             return
         self.values |= values
-        self.frames += "epoch" in values
+        self.frames += "epoch" in values or (bool(arrays) and "handled" not in values)
         if self.acknowledges and not values.keys() & {"full", "needs_no_answer"}:
             self.send({"do": "painted"})
         for number in [
