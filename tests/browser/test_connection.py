@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from geoapp import MixedLesson
-from tests.support.gestures import enter, kept_epoch, outage, saved, step, tap
+from tests.support.gestures import enter, field, kept_epoch, outage, saved, step, tap
 from tests.support.lessons import state, trained
 from tests.support.servers import FEW_EXERCISES, geoapp_server, wait_until
 
@@ -63,6 +63,28 @@ def test_a_connection_that_goes_silent_in_training_is_noticed_and_the_run_comes_
         tab.page.context.set_offline(False)
         expect(tab.button("Train")).to_be_visible()
     assert state(saved(tab.ready())) == state(trained(MixedLesson(), kept))
+
+
+def test_on_a_slow_line_a_late_frame_does_not_pull_a_slider_back(new_tab, server):
+    tab, stuck = new_tab(), []
+
+    def relay(socket):
+        far = socket.connect_to_server()
+        socket.on_message(lambda m: stuck.append(m) if stuck or "2.05" in str(m) else far.send(m))
+
+    tab.page.route_web_socket("**/ws*", relay)
+    tab.go(f"{server.url}/rows")
+    tap(tab, "network", "neurons", "1:0")
+    enter(tab, "bias", 2)
+    # Two steps go out at once. The newest waits for their answer, and then never arrives.
+    field(tab, "bias slider").evaluate("""(slider) => {
+      for (let k = 0; k < 5; k++) {
+        slider.stepUp();
+        slider.dispatchEvent(new Event("input", { bubbles: true }));
+      }
+    }""")
+    expect(field(tab, "bias")).to_have_value("2.02")
+    expect(field(tab, "bias slider")).to_have_value("2.05")
 
 
 @pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="Reads CPU time from /proc.")

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+import geoapp
 from geoapp.hosts.snapshot import snapshot
 from geoapp.model.reports import score_text
 from tests.support.gestures import enter, field, open_menu, saved, settled, spot, step
@@ -59,10 +60,11 @@ def resize(tab, size):
 def clipped_in_tabs(tab, slug):
     """Open each tab, on a laptop and on a phone. Few lessons need show the tabs that wait."""
     cut, sizes = {}, [PHONE, LAPTOP]
+    offered = geoapp.cards(LESSONS[slug](**LAYOUTS[slug].opens_with))
     for card in LAYOUTS[slug].tabs:
         waits = "spare" in tab.page.locator(f"#tab-{card.name}").get_attribute("class")
-        # Only a table brings the results.
-        if card.name == "results" or (waits and slug not in ONE_OF_EACH_PART):
+        is_offered = card.name in offered and card.name != "results"  # Only a table brings those.
+        if not is_offered or (waits and slug not in ONE_OF_EACH_PART):
             continue
         tab.open_tab(card.name)
         if card.name == "compare":

@@ -221,7 +221,8 @@ def test_cards_of_one_lesson_agree_and_leave_no_watcher(open_app):
 
 def test_each_card_works_alone_and_fills_its_space(open_app):
     tab = open_app("cards?each=lab")
-    expect(tab.page.locator(".app.ready")).to_have_count(len(LAYOUTS["lab"].cards), timeout=60_000)
+    count = len(geoapp.cards(geoapp.LabLesson()))
+    expect(tab.page.locator(".app.ready")).to_have_count(count, timeout=60_000)
     for name in ("network", "plane", "loss"):
         picture = tab.page.locator(f".only-{name} [data-picture][data-painted]:visible")
         expect(picture).to_have_count(1)

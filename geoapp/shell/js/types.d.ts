@@ -60,6 +60,8 @@ interface Action {
 interface Backend {
   live: boolean;
   sent: number;
+  /** The number of the newest action, which may still be waiting to be sent. */
+  readonly newest: number;
   handled: number;
   accepts(action: Action): boolean;
   send(action: Action): void;

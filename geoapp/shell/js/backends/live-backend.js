@@ -49,6 +49,10 @@ export class LiveBackend {
     store.on("turned_away", () => this.#endSending());
   }
 
+  get newest() {
+    return this.sent + (this.#queued ? 1 : 0);
+  }
+
   accepts() {
     return true;
   }

@@ -9,6 +9,7 @@ const MOVES = { step: 1, back: -1 }; // In frames.
 export class RecordedBackend {
   live = false;
   sent = 0;
+  newest = 0;
   handled = 0;
   index = 0;
   #timer = 0;

@@ -3,6 +3,7 @@ import { fill, find, findAll, Homes } from "geoapp/page/dom.js";
 import { watchEditorTaps } from "geoapp/page/editor.js";
 
 const TALL = 0.8; // The panels go under the pictures in a space that is no wider than this, to its height.
+const MOST_SPARE_TABS = 2;
 const GLIDE = { duration: 420, easing: "cubic-bezier(0.3, 0, 0.1, 1)" };
 
 /** @param {HTMLElement} app @param {Store} store */
@@ -48,9 +49,19 @@ export function attachCards(app, store) {
     stage.hidden = !staged.length;
     for (const button of findAll(app, ".strip [data-do=tab]")) {
       button.ariaPressed = String(button.dataset.value === tab);
-      if (button.dataset.value === tab) button.classList.remove("spare"); // Once opened, it stays.
     }
+    keepSpareTab(findAll(app, ".strip .spare").find((button) => button.dataset.value === tab));
     fit();
+  }
+
+  /** @type {HTMLElement[]} */
+  const opened = [];
+  /** A tab that was opened under Cards stays in the strip, until newer ones need its room.
+   * @param {HTMLElement | undefined} button */
+  function keepSpareTab(button) {
+    if (!button) return;
+    button.classList.remove("spare");
+    if (opened.push(button) > MOST_SPARE_TABS) opened.shift()?.classList.add("spare");
   }
 
   /** As many pictures across as makes each of them largest. */

@@ -99,7 +99,7 @@ export class Controls {
   #send(field, how) {
     this.backend[how](message(field));
     this.#typed = null;
-    this.#sentAt.set(field, this.backend.sent);
+    this.#sentAt.set(field, this.backend.newest);
     if (field.dataset.field && !("keeps" in field.dataset)) this.restore(field);
   }
 
