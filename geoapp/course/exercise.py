@@ -80,8 +80,8 @@ class Exercise:
             raise InputError(
                 f"This run belongs to the {run.lesson} lesson, and the exercise to {self.lesson}."
             )
-        for name, wanted in self.start.own.items():
-            given = run.own[name]
+        for name in sorted(self.start.own.keys() - lesson_named(self.lesson).part_of_network):
+            given, wanted = run.own[name], self.start.own[name]
             if given is not wanted and self._cells(given) != self._cells(wanted):
                 raise InputError(
                     f"In this exercise, {name} is locked: the goals are marked on its own data."

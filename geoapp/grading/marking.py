@@ -42,7 +42,7 @@ class Result:
     earned: tuple[ScoredPart, ...] = ()
     dragged: tuple[float, ...] = ()  # The weights that should be its student's alone.
     twins: list[str] = field(default_factory=list)  # Files with its variant or dragged weights.
-    changes: str = ""  # How the exercise has changed since. The student is told this too.
+    changes: str = ""  # To the exercise since, or to a model to fit it. The student is told too.
     notes: list[str] = field(default_factory=list)
     picture: str = ""
 
@@ -109,10 +109,13 @@ class Marker:
         mark.changes = matched.changes and f"{OLDER} {matched.changes}"
         mark.notes += filter(None, [mark.changes])
         lesson.rules = Tour(exercise).task(len(exercise.steps))
-        lesson.restore(run)  # Checks the locks, and measures the weights.
+        adapted = lesson.restore(run)  # Checks the locks, and measures the weights.
+        mark.notes += adapted
+        mark.changes = " ".join([mark.changes, *adapted]).strip()
         lesson.undo_stack.clear()
         tour = Tour.resumed(exercise, matched.work)
-        mark.dragged = copying.dragged_weights(exercise, [run, *tour.handed_in().values()])
+        if not lesson.takes_models:
+            mark.dragged = copying.dragged_weights(exercise, [run, *tour.handed_in().values()])
         values = tuple(tour.values(lesson, self._spare))
         replies, version = mark.cover.replies, read_version(fields["version"], "file")
         verdicts = {

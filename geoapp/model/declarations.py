@@ -50,6 +50,9 @@ class Declarations(param.Parameterized):
     digits: ClassVar[int] = 4  # Decimals in the scores and the arithmetic.
     decimals: ClassVar[int] = 2  # Of the weights and activations, outside the arithmetic.
     own_data: ClassVar[dict[str, type]] = {}  # Parameters that hold the user's data, or None.
+    part_of_network: ClassVar[frozenset[str]] = frozenset()  # Own data that no exercise locks.
+    takes_models: ClassVar[bool] = False  # Whether its exercises ask for a model from elsewhere.
+    table_keys: ClassVar[tuple[str, ...]] = ()  # What `for_exercise` takes along with a table.
     data_files: ClassVar[tuple[Path, ...]] = ()  # The browser edition fetches them for it alone.
     hidable: ClassVar[tuple[str, ...]] = ()  # Further controls that an exercise may hide.
     # An exercise locks these settings unless it names them, since its author may not know of them.

@@ -91,6 +91,19 @@ class Lesson(Declarations):
         lesson.restore(run, earlier)
         return lesson
 
+    @classmethod
+    def for_exercise(cls, **values: Any) -> Self:
+        """Return the lesson that an exercise with these settings and data starts from."""
+        return cls(**values)
+
+    def adopted(self, run: Run, rules: Rules) -> tuple[Run, Sequence[str]]:
+        """Return a run from elsewhere as an exercise takes it, with notes on what that changed."""
+        return run, ()
+
+    def handouts(self, exercise: str) -> dict[str, tuple[str, bytes]]:
+        """Return the name and content of each file that a student needs, if it `takes_models`."""
+        return {}
+
     @property
     def layers(self) -> tuple[Layer, ...]:
         """Each layer's (W, b), read-only. Assign to `layers`, or call `edit`, to change them."""
@@ -261,13 +274,18 @@ class Lesson(Declarations):
         self.undo_stack.record(self.timeline, None)
         self._enter(History((run,)))
 
-    def restore(self, run: Run, earlier: Sequence[Run] = ()) -> None:
-        """Put back a run from a lesson of this kind, paused, with any runs that led to it."""
+    def restore(self, run: Run, earlier: Sequence[Run] = ()) -> Sequence[str]:
+        """Put back a run from a lesson of this kind, paused, with any runs that led to it.
+
+        Return the notes for the user, if an exercise had to adapt the run.
+        """
         if run.lesson != self.slug:
             raise InputError(f"This run belongs to the {run.lesson} lesson, not to {self.slug}.")
+        run, notes = self.adopted(run, self.rules) if self.rules else (run, ())
         self._check(run)
         self.undo_stack.record(self.timeline, None)
         self._enter(History((*earlier, run)), running=False)
+        return notes
 
     def rewind(self, epoch: float) -> None:
         """Go to the recorded epoch that is nearest, paused. Later ones stay until the run moves."""

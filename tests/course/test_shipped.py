@@ -6,6 +6,7 @@ import pytest
 from geoapp.course.catalogue import shipped
 from geoapp.data.features import FEATURES
 from geoapp.data.points import polar
+from geoapp.interop.point_set import PointSet
 from geoapp.lessons.attention.head import head_of, move
 from geoapp.lessons.curves import units
 from geoapp.model.editing.lines import lines, move_column, move_line, move_normal
@@ -69,6 +70,18 @@ def aim_queries(lesson, slip):
         move(lesson, "Q", 4, head_of(lesson).k[token] + slip(), None)
 
 
+def bring_a_small_convolution(lesson):
+    digits = lesson.point_set
+    mine = type(lesson)(
+        model="float32, inputs 1 28 28, conv 8 5 5 1 0, max_pool 6 6, relu, reshape 128, dense 10",
+        examples=PointSet(digits.X[:4000], digits.y[:4000], 4000, digits.classes),
+        optimizer="adam",
+    )
+    mine.train(3)
+    lesson.restore(mine.run)
+    lesson.train(0)
+
+
 BY_DRAGGING = {
     "largest-by-hand": line_up_keys,
     "look-up-by-hand": aim_queries,
@@ -88,6 +101,7 @@ BY_DRAGGING = {
     "drop-the-rank": lambda lesson, slip: drag_tips(lesson, slip, [(1, -1), (-1, 1), (0.5, -0.5)]),
 }
 SOLUTIONS = {
+    "digits-on-a-budget": bring_a_small_convolution,
     "tune-the-rate": train(18, learning_rate=0.83),
     "run-the-valley": train(30, optimizer="momentum", momentum=0.65, learning_rate=0.45),
     "fold-a-zigzag": lambda lesson: type_in(
@@ -171,7 +185,14 @@ def test_erasing_columns_is_no_way_to_drop_the_rank(course, kept):
     "name",
     sorted(
         SOLUTIONS.keys()
-        - {"and-by-hand", "fold-a-zigzag", "tame-the-tanh", "spell-a-name", "find-the-tops"}
+        - {
+            "digits-on-a-budget",
+            "and-by-hand",
+            "fold-a-zigzag",
+            "tame-the-tanh",
+            "spell-a-name",
+            "find-the-tops",
+        }
     ),
 )
 def test_pressing_train_is_not_enough(course, name):

@@ -55,7 +55,7 @@ def build_exercise(name: str, fields: Mapping[str, Any], folder: Path) -> Exerci
     """Build an exercise from a file's fields. A table that they name is sought in `folder`."""
     read = partial(read_key, fields)
     slug = str(fields.get("lesson"))
-    check_keys(fields, (*KEYS, *(file_kinds(lesson_named(slug)) if slug in folders() else ())))
+    check_keys(fields, (*KEYS, *(lesson_named(slug).own_data if slug in folders() else ())))
     if "lesson" not in fields:
         raise InputError('It needs a line such as lesson = "logic", above the first [heading].')
     kind = read("lesson", lesson_named, None)
@@ -124,14 +124,15 @@ def _read_start(
     """Return the starting lesson, and the names of the settings that older defaults gave it."""
     version = read_version(fields.get("version", 1), "exercise")
     for key in ("table", "paint"):
-        if key in fields and key not in kind.own_data:
+        if key in fields and key not in kind.own_data and not (key == "table" and kind.table_keys):
             raise InputError(f"{key}: The {kind.slug} lesson takes none.")
-    own = read_own({"paint": fields.get("paint")}, kind)
+    inline = kind.own_data.keys() - {"table", *file_kinds(kind)}
+    own = read_own({key: fields.get(key) for key in inline}, kind)
     sheet = read_key(fields, "sheet", read_text, "")
     if sheet and "table" not in fields:
         raise InputError('sheet: It needs a workbook, as in table = "marks.xlsx".')
     with at("[settings]"):
-        given = check_keys(fields.get("settings", {}), kind.declared())
+        given = check_keys(fields.get("settings", {}), (*kind.declared(), *kind.table_keys))
         lines = table_start(kind, given)
     if "table" in fields:
         with at("table"):
@@ -141,7 +142,7 @@ def _read_start(
             own[key] = read_key(fields, key, _read_files, None, own_kind, folder)
     with at("[settings]"):
         implied = implied_settings(version, kind, given, own)
-        start = kind(**{**given, **implied}, **own)
+        start = kind.for_exercise(**{**given, **implied}, **own)
     if "weights" in fields:
         with at("[[weights]]"):
             start.layers = fields["weights"]

@@ -12,7 +12,7 @@ from geoapp.course.questions.question import Question
 from geoapp.model.editing.weights import write_layers
 from geoapp.model.folders import lesson_named
 from geoapp.model.lesson import Lesson
-from geoapp.model.storage.own_data import write_own
+from geoapp.model.storage.own_data import write_own, write_whole
 from geoapp.model.storage.versions import VERSION
 from geoapp.nn.network import Network
 
@@ -51,6 +51,7 @@ def exercise_fields(exercise: Exercise, is_public: bool = False) -> dict[str, An
         "steps": [{**step.fields, **written(step.questions)} for step in exercise.steps],
         **written(exercise.questions),
         **_start_fields(lesson_named(exercise.lesson).holding(exercise.start)),
+        **write_whole(exercise.start.own),
     }
 
 

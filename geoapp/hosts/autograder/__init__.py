@@ -14,7 +14,7 @@ from geoapp.grading.assignment import Assignment
 from geoapp.grading.gradescope import TITLE_FILE
 from geoapp.hosts.site.archives import LIBRARIES, read_geoapp, read_installed
 from geoapp.model.storage.files import read_file
-from geoapp.model.storage.own_data import write_own
+from geoapp.model.storage.own_data import write_whole
 
 SCRIPTS = ("setup.sh", "run_autograder")
 UNIX = 3  # Only a zip that says it was made there has its files' modes read.
@@ -48,5 +48,5 @@ def write_autograder(assignment: Assignment) -> bytes:
 def _whole(exercise: Exercise, path: Path) -> bytes:
     """Return the exercise's file with its data inside, since they may lie outside the folder."""
     fields = parse(read_file(path)) | {"lesson": exercise.lesson}
-    fields.pop("sheet", None)
-    return tomli_w.dumps(fields | write_own(from_files(exercise.start.own))).encode()
+    fields = {key: value for key, value in fields.items() if key not in ("table", "sheet")}
+    return tomli_w.dumps(fields | write_whole(from_files(exercise.start.own))).encode()

@@ -1,6 +1,6 @@
 """Your model: any chain of layers, with the points that it was trained on."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -19,10 +19,11 @@ from geoapp.interop.point_set import PointSet
 from geoapp.model.criterion import MOSTLY_RIGHT, Bound, Criterion
 from geoapp.model.editing.notation import Notation
 from geoapp.model.full_batch import optimizer_choice
-from geoapp.model.large.sampled import HELD_BACK_MEASURES, SampledLesson
-from geoapp.model.measures import COMMON, Measure
+from geoapp.model.history import Run
+from geoapp.model.large.sampled import SampledLesson
+from geoapp.model.lesson import Rules
 from geoapp.model.parameters import state
-from geoapp.model.settings import Number, Text, Whole, choice
+from geoapp.model.settings import Names, Number, Text, Whole, choice
 from geoapp.nn.activations import LINEAR, SIGMOID, SOFTMAX, Activation
 from geoapp.nn.descent import Recipe
 from geoapp.nn.layers.convolution import Convolution
@@ -30,6 +31,9 @@ from geoapp.nn.losses import CROSS_ENTROPY, LOSSES, SQUARED
 from geoapp.nn.network import Architecture
 from geoapp.nn.optimizers import OPTIMIZERS
 
+from .marking.adoption import adopted
+from .marking.measures import MEASURES
+from .marking.points import TABLE_KEYS, arranged, handouts, starting_values
 from .sets import SETS
 
 SCORED_PRODUCTS = 50_000_000  # Multiplications that one slice of scoring may take.
@@ -58,15 +62,18 @@ class ModelLesson(SampledLesson):
     long_epochs = True
     own_data: ClassVar = {"examples": PointSet, "scaler": Scaler}
     curves = ("loss", "test_loss")
-    private = frozenset({"model"})
-    measures: ClassVar[Mapping[str, Measure]] = {
-        **COMMON,
-        **HELD_BACK_MEASURES,
-        "weights": Measure("Weights", lambda lesson: lesson.architecture.n_weights, "count"),
-    }
+    private = frozenset({"model", "model_inputs", "model_outputs"})
+    measures = MEASURES
+    part_of_network = frozenset({"scaler"})
+    takes_models = True
+    table_keys = TABLE_KEYS
 
     dataset = choice("ring", SETS, "Data", "The points, unless a model has brought its own.")
     model = Layers(SETS["ring"].model, label="Layers", doc="The model's layers, in words.")
+    model_inputs = Names(label="Inputs", doc="The columns that it takes, in order. Empty is all.")
+    model_outputs = Names(
+        label="Outputs", doc="The class of each output. Empty is the points' own order."
+    )
     loss = choice("cross_entropy", LOSSES, "Loss", "For classes. Numbers get the squared error.")
     learning_rate = Number(
         0.01, bounds=(1e-6, 10), label="Learning rate", doc="For training that goes on here."
@@ -78,6 +85,7 @@ class ModelLesson(SampledLesson):
     scaler: Scaler | None = state(None, "What the model does to its inputs before its first layer.")
 
     data: ModelData
+    _arranged: tuple[object, PointSet] | None = None
     _imported: ImportedModel | None = None
     _example: Array | None = None  # A point as the model took it.
 
@@ -141,6 +149,18 @@ class ModelLesson(SampledLesson):
         Z, T = self.network.forward(self.data.X[: self.sample_size]).Z[-1], self.data.T
         return bool(((Z - T[: len(Z)]) ** 2).mean() < T.var(axis=0).mean() / 2)
 
+    # In an exercise ------------------------------------------------------------------------------
+
+    @classmethod
+    def for_exercise(cls, **values: Any) -> Self:
+        return cls(**starting_values(values))
+
+    def adopted(self, run: Run, rules: Rules) -> tuple[Run, Sequence[str]]:
+        return adopted(type(self), rules, run) if "dataset" in rules.locked else (run, ())
+
+    def handouts(self, exercise: str) -> dict[str, tuple[str, bytes]]:
+        return handouts(self.examples or SETS[self.dataset].points(), exercise)
+
     # What every lesson declares ------------------------------------------------------------------
 
     @property
@@ -149,7 +169,11 @@ class ModelLesson(SampledLesson):
 
     @property
     def point_set(self) -> PointSet:
-        return self.examples or SETS[self.dataset].points()
+        """The points, with their columns and classes in the model's order."""
+        key = self.examples or SETS[self.dataset].points(), self.model_inputs, self.model_outputs
+        if not self._arranged or self._arranged[0] != key:
+            self._arranged = key, arranged(*key)
+        return self._arranged[1]
 
     @property
     def sample_size(self) -> int:  # type: ignore[override]
@@ -180,7 +204,8 @@ class ModelLesson(SampledLesson):
     def follow(self, given: dict[str, Any]) -> dict[str, Any]:
         if given.get("dataset", self.dataset) == self.dataset:
             return given
-        return {"model": SETS[given["dataset"]].model, "examples": None, "scaler": None} | given
+        brought = {"examples": None, "scaler": None, "model_inputs": (), "model_outputs": ()}
+        return {"model": SETS[given["dataset"]].model, **brought, **given}
 
     def make_data(self) -> ModelData:
         points, blueprint = self.point_set, self.blueprint

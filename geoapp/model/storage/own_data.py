@@ -13,7 +13,7 @@ from geoapp.data.tables.cache import unpack_shared
 from geoapp.data.tables.formats.outline import FirstLines
 from geoapp.data.tables.packing import PREFIX
 from geoapp.errors import InputError, NoRoomError
-from geoapp.slices import Slices, stretch
+from geoapp.slices import Slices, finish, stretch
 
 if TYPE_CHECKING:
     from geoapp.model.lesson import Lesson
@@ -25,6 +25,14 @@ def write_own(own: Mapping[str, Any]) -> dict[str, Any]:
         for name, value in own.items()
         if value
     }
+
+
+def write_whole(own: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the fields for an exercise's own copy, with all that a student's run leaves out."""
+    whole = {
+        name: finish(each.packing()) for name, each in own.items() if isinstance(each, FileData)
+    }
+    return write_own(own) | whole
 
 
 def read_own(fields: Mapping[str, Any], kind: type["Lesson"]) -> dict[str, Any]:

@@ -21,7 +21,8 @@ def prompt(lesson: Lesson, view: View) -> Frame:
         return {"exercise": ""}
     limits = {"student": MAX_STUDENT, "answer": MAX_ANSWER}
     worth = worth_text(view.whole_exercise or view.exercise)
-    values = {"sheet": sheet_of(view), "typeset": prose, "worth": worth}
+    values: Frame = {"sheet": sheet_of(view), "typeset": prose, "worth": worth}
+    values["takes_models"] = lesson.takes_models
     return {
         "exercise": render("coursework/exercise", exercise=view.exercise, limits=limits, **values)
     }
@@ -67,5 +68,15 @@ def hand_in(page: Page, message: Message) -> None:
         page.download(f"{exercise.name}-hand-in.json", text.encode(), advice)
 
 
+@action()
+def handout(page: Page, message: Message) -> None:
+    """Download the training points, or the notebook that a student can start from."""
+    exercise = page.view.whole_exercise
+    files = page.lesson.handouts(exercise.name) if exercise else {}
+    if not (file := files.get(str(message.get("value")))):
+        raise InputError("This page has no such file.")
+    page.download(*file)
+
+
 READOUTS = (prompt, goals)
-ACTIONS = (hand_in,)
+ACTIONS = (hand_in, handout)

@@ -59,8 +59,8 @@ def open_file(page: Page, message: Message) -> Slices[None]:
             if matched and page.view.tour:
                 handed_in = Tour.resumed(page.view.tour.exercise, matched.work)
                 tour.enter(page, handed_in, handed_in.end)
-            else:
-                page.lesson.restore(run)
+            elif notes := page.lesson.restore(run):
+                page.tell("\n".join(["The model was opened.", *notes]))
             if matched:
                 take_replies(page, matched)
     except InputError as error:

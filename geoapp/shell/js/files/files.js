@@ -38,7 +38,10 @@ export function attachFiles(app, scene, store, backend) {
   });
 
   for (const chooser of findAll(app, "input[type=file]", HTMLInputElement)) {
-    find(app, `[data-choose=${chooser.name}]`).addEventListener("click", () => chooser.click());
+    // An exercise brings its own button later.
+    app.addEventListener("click", ({ target }) => {
+      if (target instanceof Element && target.closest(`[data-choose=${chooser.name}]`)) chooser.click();
+    });
     chooser.addEventListener("change", () => {
       sendFiles(backend, chooser.name, [...(chooser.files ?? [])], scene);
       chooser.value = "";

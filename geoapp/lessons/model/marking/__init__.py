@@ -1,0 +1,1 @@
+"""Exercises that ask for a model which was trained in the student's own code."""
