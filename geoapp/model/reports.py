@@ -27,11 +27,15 @@ def amount_text(value: float) -> str:
     return (f"{value:,.0f}" if 1000 <= abs(value) < 1e10 else f"{value:z.4g}").replace("-", "−")
 
 
+def share_text(value: float) -> str:
+    return f"{min(value, 0.999):.1%}" if value < 1 else "100%"  # Only perfection reads 100%.
+
+
 def score_text(name: str, value: float, digits: int = 4) -> str:
     if name in ("test_error", "baseline_error"):
         return amount_text(value)
     if name.endswith("accuracy"):
-        return f"{min(value, 0.999):.1%}" if value < 1 else "100%"  # Only perfection reads 100%.
+        return share_text(value)
     if digits == 4 and 0.0099 < value < 0.01:  # Training may just have stopped for being below it.
         return "0.0099"
     return (

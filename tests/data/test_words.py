@@ -60,6 +60,11 @@ TEXT = "\n".join(LIST)
         "".join(f'"{word}"\n' for word in LIST).encode(),
         "".join(f"{k},{word},F,{k}0\n" for k, word in enumerate(LIST)).encode(),
         "".join(f"{word.upper():15} 3.318  {k}\n" for k, word in enumerate(LIST)).encode(),
+        "".join(f"AK,{'FM'[k % 2]},1910,{word},{k}\n" for k, word in enumerate(LIST)).encode(),
+        ("Name;Count\n" + "".join(f"{word};{k}\n" for k, word in enumerate(LIST))).encode(),
+        "".join(f"{k + 5}. {word}\n" for k, word in enumerate(LIST)).encode(),
+        "".join(f"{k + 5:7} {word}\n" for k, word in enumerate(LIST)).encode(),
+        "".join(f"- {word}\n" for word in LIST).encode(),
     ],
 )
 def test_a_list_as_people_save_it_gives_the_same_words(content):
@@ -77,6 +82,11 @@ def test_a_list_as_people_save_it_gives_the_same_words(content):
 )
 def test_any_script_is_read(text, encoding, expected):
     assert sorted(read(text.encode(encoding)).words) == sorted(expected)
+
+
+def test_a_guess_at_the_encoding_is_told():
+    assert "UTF-8" in read("Νίκος\nΕλένη".encode("cp1253")).notes[0]
+    assert not read("Νίκος\nΕλένη".encode()).notes + read(b"anna\nben").notes
 
 
 def test_korean_is_taken_apart_into_few_letters_and_can_still_be_typed():

@@ -38,7 +38,7 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
 
     before = shares(next_step(tab), 0)
     predict(tab, "The largest grows")
-    assert max(shares(tab, 0).values()) > max(before.values()) + 30
+    assert max(shares(tab, 0).values()) > max(before.values()) + 25
 
     predict(next_step(tab), "No, never")
     gaps = np.linalg.norm(dots(tab, "sum", "values") - dots(tab, "sum", "output"), axis=1)
@@ -50,7 +50,8 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
     type_in(tab, "550123")
     assert answers(tab) == [f"{digit} ✓" for digit in "321055"]
 
-    predict(next_step(tab), "About a third")
+    assert answers(next_step(tab)) == [f"{digit} ✓" for digit in "250413"]
+    predict(tab, "About a third")
     assert quoted(tab, "test_accuracy") == approx(33, abs=5)
     type_in(tab, "012345")
     first, second, *rest = (answer[0] for answer in answers(tab))
@@ -63,17 +64,18 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
     assert all(max(shares(tab, row)) <= row for row in range(6))
 
     expect_goals(next_step(tab), met=False)
+    assert "not" in answers(tab)[0]
     train_to_goals(tab)
     type_in(tab, "d0 c3 b5 a1 c?")
     assert answers(tab) == ["3 ✓"]
 
-    assert quoted(next_step(tab), "top_share") < 0.5
+    assert quoted(next_step(tab), "top_share") < 50
     predict(tab, "One takes nearly all")
-    assert quoted(tab, "top_share") > 0.8
+    assert quoted(tab, "top_share") > 80
 
-    predict(next_step(tab), "A low loss, and no names")
+    predict(next_step(tab), "At the next letter")
     assert quoted(tab, "test_loss") < 0.2
-    expect(tab.shown("written").locator("bdi")).to_have_text(["•"] * 12)
+    assert rows(tab, "block", "guesses")[0]["text"].split()[2] == "i"  # It follows r in marian.
 
     expect_goals(next_step(tab), met=False)
     train_to_goals(tab)

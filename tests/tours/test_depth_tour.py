@@ -35,7 +35,7 @@ def test_a_student_walks_the_depth_tour(visit):
     predict(next_step(tab), "They explode")
     assert powers(tab)[0] == 0
     assert powers(tab)[1] > 4
-    heights = [row["top"] for row in rows(tab, "layer", "bins")]
+    heights = [row["top"] - row["bottom"] for row in rows(tab, "layer", "bins")]
     assert min(heights[0], heights[-1]) > 2 * max(heights[1:-1])
 
     assert len(rows(next_step(tab), "layer", "dead")) >= 5
@@ -46,21 +46,22 @@ def test_a_student_walks_the_depth_tour(visit):
     enter(tab, "Gain", 4)
     assert written(tab, "plane", "ends")[0] == before
 
-    expect_goals(next_step(tab), met=False)
-    field(tab, "Residual").check()
+    predict(next_step(tab), "Much like the first")
     expect(tab.page.locator("#description-of-clouds")).to_contain_text("not flat")
+    expect_goals(next_step(tab), met=False)
 
 
 def test_a_student_looks_inside_a_layer_and_takes_the_fix(visit):
     tab = visit("depth?depth=50&gain=1")
     expect(tab.shown("diagnosis")).to_contain_text("The signal vanishes")
     tap(tab, "plane", "layers", "20:0")
-    assert written(tab, "layer", "words")[0] == "Layer 20"
+    assert written(tab, "layer", "words")[0] == "Layer 20’s values"
 
     tap(tab, "layer", "units", "20:2")
     expect(selected(tab)).to_have_text("Unit h⁽²⁰⁾₃")
+    before = powers(tab)[0]
     enter(tab, "bias", 1000)
-    assert powers(tab)[0] > -4
+    assert powers(tab)[0] > before + 2
 
     tab.page.get_by_role("button", name="Start again with gain 1.41").click()
     expect(field(settled(tab), "Residual")).to_be_checked()

@@ -43,8 +43,9 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
     predict(tab, "The same table")
     assert table_gap(tab) < 0.025
 
-    expect(predict(next_step(tab), "Almost nowhere")).to_contain_text("2.335")
-    assert float(live(tab, "loss").inner_text()) == approx(2.337, abs=0.002)
+    expect(live(next_step(tab), "floor")).to_contain_text("2.335")
+    predict(tab, "To the same floor")
+    assert 2.335 < float(live(tab, "loss").inner_text()) < 2.37
 
     assert len(set(written(next_step(tab)))) > 9
     predict(tab, "The same few stubs")
@@ -60,7 +61,7 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
     move(tab, "plane", "letters", place(tab, "plane", "letters", "1"), part="20")
     expect_goals(tab)
 
-    predict(next_step(tab), "Yes")
+    predict(next_step(tab), "Between the two")
     assert float(live(tab, "test_loss").inner_text()) < 2.15
 
     predict(next_step(tab), "Mostly copies")

@@ -15,7 +15,6 @@ from geoapp.plots.marks import (
     Key,
     Labels,
     Segments,
-    dots,
     drawing,
     paths,
     resting,
@@ -34,12 +33,12 @@ from .planes import (
     ask_from,
     axes,
     axis_names,
-    beside,
     colours_of,
     extent,
     handles_at,
     mover,
-    names_beyond,
+    name_places,
+    named,
     reach,
     tints,
 )
@@ -65,27 +64,24 @@ def winners(lesson: AttentionLesson, view: View) -> Drawn:
 
 @drawing(
     *FRAMED,
-    line=Segments(line_color=VARIES, line_width=1.5, line_dash=[6, 4]),
+    lines=Segments(line_color=VARIES, line_alpha=VARIES, line_width=1.5, line_dash=[6, 4]),
     arrows=Areas(fill_color=VARIES, line_color=palette.CARD, line_width=0.6),
-    key_names=Labels(text_color=VARIES, **BOLD),
     keys=Dots(
-        size=20, fill_color=VARIES, fill_alpha=0.2, line_color=VARIES, drag=mover("K"), reach=13,
+        size=20, fill_color=VARIES, fill_alpha=VARIES, line_color=VARIES, drag=mover("K"), reach=13,
         tip="key of {name}, in place {part}: ({x}, {y})",
     ),
 )  # fmt: skip
 def keys(lesson: AttentionLesson, view: View) -> Drawn:
-    """Draw the keys that the query can see, and the line of the one that wins it."""
+    """Draw the keys that the query can see, each with its line. A large share lights one up."""
     head, size = head_of(lesson), reach(lesson, view)
-    tips, best = head.k[head.seen] @ head.axes.T, head.alpha[head.i].argmax(keepdims=True)
-    across = 2 * size * (tips[best, ::-1] * [-1, 1]) / max(np.hypot(*tips[best].T)[0], 1e-9)
-    handles = handles_at(lesson, tips, head.seen) | {"fill_color": colours_of(head.seen)}
+    tips, shares = head.k[head.seen] @ head.axes.T, head.alpha[head.i, head.seen]
+    across = 2 * size * (tips[:, ::-1] * [-1, 1]) / np.hypot(*tips.T).clip(1e-9)[:, None]
+    colours = colours_of(head.seen)
     return {
-        "line": segments(-across, across, line_color=colours_of(best)),
-        "arrows": paths(
-            shapes.arrows(np.zeros(2), tips, size / 130), fill_color=handles["fill_color"]
-        ),
-        "key_names": names_beyond(handles, size),
-        "keys": handles,
+        "lines": segments(-across, across, line_color=colours, line_alpha=shares**0.75),
+        "arrows": paths(shapes.arrows(np.zeros(2), tips, size / 130), fill_color=colours),
+        "keys": handles_at(lesson, tips, head.seen)
+        | {"fill_color": colours, "fill_alpha": 0.1 + 0.6 * shares},
     }
 
 
@@ -100,18 +96,20 @@ QUERY_TIP = "query of {name}, in place {part}: ({x}, {y})"
     ),
     stem=Segments(line_color=palette.INK, line_width=1.2, line_dash=[2, 3]),
     query=plane.ring(drag=mover("Q"), tip=QUERY_TIP, reach=14),
-    query_name=Labels(text_color=palette.INK, **BOLD),
+    names=Labels(text_color=VARIES, **BOLD),
 )  # fmt: skip
 def queries(lesson: AttentionLesson, view: View) -> Drawn:
     head = head_of(lesson)
     tips, own = head.q @ head.axes.T, np.array([head.i])
     # The plane of a wide head suits only one query.
     others = np.setdiff1d(head.asking, own) if lesson.dimensions == 2 else own[:0]
+    labelled = np.vstack([head.k[head.seen] @ head.axes.T, tips[own]])
+    places = name_places(labelled, tips[others], reach(lesson, view), 0.11)
     return {
         "others": handles_at(lesson, tips[others], others),
         "stem": segments(np.zeros(2), tips[own]),
         "query": handles_at(lesson, tips[own], own),
-        "query_name": dots(beside(tips[own], 0.8 * reach(lesson, view)), text=["q"]),
+        "names": named(lesson, places, head.seen, "q"),
     }
 
 

@@ -1,8 +1,7 @@
-"""The attention matrix: a row of shares for each token's query, and the answer that it leads to."""
+"""The attention matrix: a line of shares for each token that has something to answer."""
 
 import numpy as np
 
-from geoapp.arrays import Array
 from geoapp.plots import palette
 from geoapp.plots.marks import (
     BLINK,
@@ -15,7 +14,6 @@ from geoapp.plots.marks import (
     Segments,
     drawing,
     resting,
-    segments,
 )
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
@@ -28,34 +26,33 @@ from .planes import SHADES, ask_from, tints
 MOST_NUMBERED = 8  # A longer sequence leaves no room for numbers in the cells.
 
 
+def _unit(head: Head) -> float:
+    """Return the room for a token's name, in cells. It grows as the cells get smaller."""
+    return max(len(head.x) / 6, 1)
+
+
 def extent(lesson: AttentionLesson, view: View) -> Extent:
-    n = len(head_of(lesson).x)
-    unit = max(n / 6, 1)
-    return -1.1 * unit, n + 2.9 * unit, -n - 0.08, 0.95 * unit
+    head = head_of(lesson)
+    unit = _unit(head)
+    return -1.6 * unit, len(head.x) + 2.1 * unit, -len(head.asking) - 0.08, 0.95 * unit
 
 
 def answers(lesson: AttentionLesson) -> list[tuple[int, str, str]]:
-    """Return each token that has a right answer, with the network's answer and that one."""
+    """Return each line that has a right answer, with the network's answer and that one."""
     head, task = head_of(lesson), lesson.problem
-    wanted = task.solve(lesson.encode(lesson.probe)[None])[0]
-    said = head.chances.argmax(axis=1)
-    return [
-        (i, task.answers[said[i]], task.answers[wanted[i]]) for i in head.asking if wanted[i] >= 0
-    ]
-
-
-def _used_shares(head: Head) -> Array:
-    """Return α, without the rows of tokens that have nothing to answer."""
-    return head.alpha * np.isin(np.arange(len(head.x)), head.asking)[:, None]
+    wanted = task.solve(lesson.encode(lesson.probe)[None])[0, head.asking]
+    said = head.chances[head.asking].argmax(axis=1)
+    return [(k, task.answers[said[k]], task.answers[t]) for k, t in enumerate(wanted) if t >= 0]
 
 
 @drawing(*READS, cells=Pixels(cmap=tints("d8")))
 def cells(lesson: AttentionLesson, view: View) -> Drawn:
     """Draw each share in the colour of the token that gets it. What is hidden is left blank."""
     head = head_of(lesson)
-    n, depth = len(head.x), (1.5 + (SHADES - 2) * _used_shares(head)) * (head.s > -np.inf)
+    depth = ((1.5 + (SHADES - 2) * head.alpha) * (head.s > -np.inf))[head.asking]
+    lines, n = depth.shape
     levels = (SHADES * np.arange(n) + depth).astype(np.uint8)
-    return {"cells": {"image": levels[None], "x": [0], "y": [-n], "dw": [n], "dh": [n]}}
+    return {"cells": {"image": levels[None], "x": [0], "y": [-lines], "dw": [n], "dh": [lines]}}
 
 
 @drawing(
@@ -65,14 +62,13 @@ def cells(lesson: AttentionLesson, view: View) -> Drawn:
 )
 def numbers(lesson: AttentionLesson, view: View) -> Drawn:
     head, found = head_of(lesson), answers(lesson)
-    n = len(head.x)
-    i, j = np.nonzero(_used_shares(head) >= (0.045 if n <= MOST_NUMBERED else 2))
-    shares = [f"{100 * share:.0f}" for share in head.alpha[i, j]]
+    n, alpha = len(head.x), head.alpha[head.asking]
+    i, j = np.nonzero(alpha >= (0.045 if n <= MOST_NUMBERED else 2))
     return {
-        "shares": {"x": j + 0.5, "y": -i - 0.5, "text": shares},
+        "shares": {"x": j + 0.5, "y": -i - 0.5, "text": [f"{100 * a:.0f}" for a in alpha[i, j]]},
         "answers": {
             "x": [n * 1.05] * len(found),
-            "y": [-float(k) - 0.5 for k, _, _ in found],
+            "y": [-k - 0.5 for k, _, _ in found],
             "text": [f"{said} ✓" if said == t else f"{said}, not {t}" for _, said, t in found],
             "text_color": [palette.POSITIVE if a == t else palette.MUTED for _, a, t in found],
         },
@@ -83,27 +79,36 @@ def numbers(lesson: AttentionLesson, view: View) -> Drawn:
     "probe", "query", "notation", "causal",
     gaps=Segments(line_color=palette.CARD, line_width=1.5),
     tokens=Labels(text_color=VARIES, text_font_size="14px", text_font_style="bold"),
-    heading=Labels(text_color=palette.MUTED, text_font_size="12px", text_align="left"),
+    headings=Labels(text_color=palette.MUTED, text_font_size="12px", text_align=VARIES),
+    side=Labels(text_color=palette.MUTED, text_font_size="12px", angle=90),
     chosen=Boxes(fill_alpha=0, line_color=palette.INK, line_width=2),
     rows=Boxes(drawn=False, tap=ask_from, tip="Follow the query of {name}", reach=0),
 )  # fmt: skip
 def frame(lesson: AttentionLesson, view: View) -> Drawn:
-    """Draw the tokens along two sides, and a box around the row whose query is followed."""
-    head = head_of(lesson)
-    n, i, asking = len(head.x), head.i, head.asking + 0.0
-    names, middles, out = token_names(lesson)[:n], np.arange(n) + 0.5, np.full(n, max(n / 12, 0.5))
-    cuts = np.vstack([np.outer(np.arange(n), side) for side in ([1, 0], [0, -1])])
+    """Draw the tokens along two sides, and a box around the line whose query is followed."""
+    head, names = head_of(lesson), token_names(lesson)
+    n, unit, asking = len(head.x), _unit(head), head.asking.tolist()
+    across, down, i = np.arange(n + 0.0), -np.arange(len(asking) + 0.0), asking.index(head.i)
+    tokens, side = [*range(n), *asking], "queries" if asking[1:] else "query"
     return {
-        "gaps": segments(cuts, cuts + np.repeat([[0, -n], [n, 0]], n, axis=0)),
-        "tokens": {
-            "x": np.append(middles, -out), "y": np.append(0.9 * out, -middles),
-            "text": names * 2, "text_color": [*palette.UNITS[:n]] * 2,
+        "gaps": {
+            "x0": np.append(across, 0 * down), "x1": np.append(across, 0 * down + n),
+            "y0": np.append(0 * across, down), "y1": np.append(0 * across - len(down), down),
         },
-        "heading": {"x": [n * 1.05], "y": 0.9 * out[:1], "text": ["It says"]},
+        "tokens": {
+            "x": np.append(across + 0.5, 0 * down - 0.5 * unit),
+            "y": np.append(0 * across + 0.45 * unit, down - 0.5),
+            "text": [names[k] for k in tokens], "text_color": [palette.UNITS[k] for k in tokens],
+        },
+        "headings": {
+            "x": [-0.15 * unit, n * 1.05], "y": [0.45 * unit] * 2,
+            "text": ["keys", "It says"], "text_align": ["right", "left"],
+        },
+        "side": {"x": [-1.25 * unit], "y": [-len(down) / 2], "text": [side]},
         "chosen": {"left": [0], "right": [n], "top": [-i], "bottom": [-i - 1]},
         "rows": {
-            "left": 0 * asking - 1, "right": 0 * asking + n, "top": -asking, "bottom": -asking - 1,
-            "part": [str(k + 1) for k in head.asking], "name": [names[k] for k in head.asking],
+            "left": 0 * down - 1, "right": 0 * down + n, "top": down, "bottom": down - 1,
+            "part": [str(k + 1) for k in asking], "name": [names[k] for k in asking],
         },
     }  # fmt: skip
 
@@ -125,6 +130,6 @@ MATRIX = Picture(
     (resting(cells, BLINK), resting(numbers), frame),
     extent,
     square=False,
-    hint="Tap a row to follow that token’s query.",
+    hint="Tap a line to follow that token’s query.",
     describe=describe,
 )

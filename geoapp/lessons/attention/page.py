@@ -25,6 +25,7 @@ from geoapp.shell.layout import Layout, Tabs
 from geoapp.shell.markup import render
 from geoapp.shell.page import Page
 
+from .block import BLOCK
 from .head import READS, head_of, token_names
 from .keys import KEYS
 from .lesson import AttentionLesson
@@ -108,7 +109,7 @@ LAYOUT = Layout(
     ),
     lower=(
         EDITOR,
-        Tabs(SUMS, VALUES_TAB, LAYERS, spare=Tabs(SEEDS, COMPARE, CODE)),
+        Tabs(SUMS, card_of(BLOCK), VALUES_TAB, LAYERS, spare=Tabs(SEEDS, COMPARE, CODE)),
         loss_curve("Loss", Key("line", "ink", "training"), Key("dashed", "accent", "test")),
     ),
     settings=("task", "positions", "causal", "scaled", "dimensions", "heads", "blocks"),

@@ -1,6 +1,5 @@
 """What the planes of the keys and of the values share: their scale, handles and labels."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from itertools import chain
 from typing import Any
@@ -30,6 +29,9 @@ FRAMED = (*READS, *framing.FRAMING[1:])
 REACHES = 2.5 * 1.4 ** np.arange(48)  # The half-widths that the pictures can have.
 FILL = 0.88  # Of the reach. All the vectors keep within this.
 SHADES = 255 // len(palette.UNITS)  # An image has a byte for each pixel.
+ROOM = 0.095  # Of the reach. A label keeps so far from handles and from other labels.
+# The ways from a tip to its label, as complex numbers, best first. 1 is straight on.
+WAYS = np.outer([1, 1.9], np.exp(0.7j * np.array([0, 1, -1, 2, -2, 3, -3]))).ravel()
 BOLD: dict[str, Any] = {"text_font_size": "15px", "text_font_style": "bold"}
 
 
@@ -82,22 +84,26 @@ def handles_at(lesson: AttentionLesson, tips: Array, tokens: Array) -> Columns:
     return dots(tips, part=parts, name=told, line_color=colours_of(tokens))
 
 
-def beside(tip: Array, size: float) -> Array:
-    """Return a place for a label at the side of an arrow's tip, clear of any label beyond it."""
-    angle = np.arctan2(tip[:, 1], tip[:, 0])
-    return tip + 0.11 * size * np.column_stack([np.sin(angle), -np.cos(angle)])
+def room_around(places: Array, taken: Array, size: float) -> Array:
+    """Return each place's distance from what is taken, up to the distance that a label needs."""
+    return np.asarray(np.hypot(*(places[:, None] - taken).T).min(axis=0).clip(0, ROOM * size))
 
 
-def names_beyond(handles: Columns, size: float, gap: float = 0.1) -> Columns:
-    """Return a label beyond each handle. Those of handles in one spot stand in a row."""
-    tips, taken = np.column_stack([handles["x"], handles["y"]]), defaultdict[bytes, int](int)
-    outward = tips / np.hypot(*tips.T).clip(1e-9)[:, None]
-    places = (tips + gap * size * outward).clip(-0.95 * size, 0.95 * size)
-    for place in places:
-        spot = (np.round(place / size * 9) + 0.0).tobytes()
-        place[0] -= np.sign(place[0]) * taken[spot] * 0.04 * size * (1 + len(handles["name"][0]))
-        taken[spot] += 1
-    return dots(places, text=handles["name"], text_color=handles["line_color"])
+def name_places(tips: Array, others: Array, size: float, gap: float) -> Array:
+    """Return a place for each tip's label: beyond the tip if there is room, or else beside it."""
+    taken = np.vstack([tips, others])
+    for tip in tips:
+        ways = gap * size * WAYS * np.exp(1j * np.arctan2(tip[1], tip[0]))
+        places = (tip + np.column_stack([ways.real, ways.imag])).clip(-0.94 * size, 0.94 * size)
+        taken = np.vstack([taken, places[room_around(places, taken, size).argmax()]])
+    return taken[-len(tips) :]
+
+
+def named(lesson: AttentionLesson, places: Array, tokens: Array, last: str) -> Columns:
+    """Return the labels of these tokens, and one more, in ink, for the last place."""
+    names = token_names(lesson)
+    texts, colours = [*(names[j] for j in tokens), last], [*colours_of(tokens), palette.INK]
+    return dots(places, text=texts, text_color=colours)
 
 
 @drawing(*FRAMED, axes=Segments(line_color=palette.MUTED, line_alpha=0.35, line_width=1))

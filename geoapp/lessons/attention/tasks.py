@@ -163,7 +163,7 @@ TASKS = {
         solve=lambda X: X[:, ::-1], usual=ONE_HEAD | {"positions": True}, by_place=True,
     ),
     "lookup": SequenceTask(
-        "Look up", (LETTERS, DIGITS + "?"), DIGITS, "b4 d1 a5 c2 a?",
+        "Look up", (LETTERS, DIGITS + "?"), DIGITS, "b4 d1 a5 c2 b?",
         "Type four pairs of a letter (a to d) and a digit (0 to 5), and then a question such as a?",
         pairs_and_a_question, solve=looked_up, usual=ONE_HEAD,
     ),

@@ -30,12 +30,13 @@ from .planes import (
     FRAMED,
     axes,
     axis_names,
-    beside,
     extent,
     handles_at,
     mover,
-    names_beyond,
+    name_places,
+    named,
     reach,
+    room_around,
 )
 
 
@@ -59,23 +60,32 @@ def regions(lesson: AttentionLesson, view: View) -> Drawn:
             cells[answer] = polygon
     most, given = max(map(len, cells.values())), head.chances[head.i].argmax()
     corners = np.array([cell + cell[-1:] * (most - len(cell)) for cell in cells.values()])
+    taken = np.vstack([head.v[head.seen], _name_places(head, size)])
     return {
         "said": paths(corners[[answer == given for answer in cells]]),
         "regions": paths(corners),
         "answers": dots(
-            np.array([_outer_spot(np.array(cell), size) for cell in cells.values()]),
+            np.array([_free_spot(np.array(cell), taken, size) for cell in cells.values()]),
             text=[f"says {lesson.problem.answers[answer]}" for answer in cells],
         ),
     }
 
 
-def _outer_spot(corners: Array, size: float) -> Array:
-    """Return a place for a region's name: near the picture's edge, where the values are not."""
-    outer = corners[abs(corners).max(axis=1) > 0.999 * size]
-    spot = (
-        0.85 * outer.mean(axis=0) + 0.15 * corners.mean(axis=0) if len(outer) else corners.mean(0)
+def _name_places(head: Head, size: float) -> Array:
+    tips = np.vstack([head.v[head.seen], head.y])[:, :2]
+    return name_places(tips, tips[:0], size, 0.14)
+
+
+def _free_spot(corners: Array, taken: Array, size: float) -> Array:
+    """Return a place for a region's name: near the picture's edge, and clear of the values."""
+    middle, outer = corners.mean(axis=0), corners[abs(corners).max(axis=1) > 0.999 * size]
+    edge = outer.mean(axis=0) if len(outer) else middle
+    spots = np.vstack(
+        [0.85 * edge + 0.15 * middle, 0.6 * outer + 0.3 * edge + 0.1 * middle, middle]
     )
-    return np.asarray(spot).clip(-0.85 * size, 0.85 * size)
+    spots = spots.clip(np.array([-0.84, -0.92]) * size, np.array([0.84, 0.92]) * size)
+    wide = np.array([0.5, 1])  # These names are twice as wide as the others.
+    return np.asarray(spots[room_around(spots * wide, taken * wide, size).argmax()])
 
 
 def hull(points: Array) -> Array:
@@ -105,13 +115,12 @@ def chain(head: Head) -> Array:
         line_width=1.2,
     ),
     multiples=Areas(fill_color=VARIES, line_color=palette.CARD, line_width=0.6),
-    value_names=Labels(text_color=VARIES, **BOLD),
     values=Dots(
         marker="diamond", size=18, fill_color=palette.CARD, line_color=VARIES, line_width=2.2,
         drag=mover("V"), tip="value of {name}, in place {part}: ({x}, {y})", reach=12,
     ),
     output=Dots(size=11, fill_color=None, line_color=palette.INK, line_width=2.5),
-    output_name=Labels(text_color=palette.INK, **BOLD),
+    names=Labels(text_color=VARIES, **BOLD),
 )  # fmt: skip
 def values(lesson: AttentionLesson, view: View) -> Drawn:
     head, size = head_of(lesson), reach(lesson, view)
@@ -120,10 +129,9 @@ def values(lesson: AttentionLesson, view: View) -> Drawn:
     return {
         "hull": paths(hull(tips)[None]),
         "multiples": paths(shapes.arrows(*arrows), fill_color=handles["line_color"]),
-        "value_names": names_beyond(handles, size, 0.13),
         "values": handles,
         "output": dots(joints[-1:]),
-        "output_name": dots(beside(joints[-1:], size), text=["y"]),
+        "names": named(lesson, _name_places(head, size), head.seen, "y"),
     }
 
 

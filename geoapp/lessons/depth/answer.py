@@ -51,7 +51,7 @@ def describe(lesson: Lesson, view: View) -> str:
 ANSWER = Picture(
     "answer",
     "What the network says",
-    (resting(output, BLINK), plane.samples(4.5)),
+    (resting(output, BLINK), plane.samples(5.5)),
     upper=("samples",),
     describe=describe,
 )

@@ -14,20 +14,20 @@ from geoapp.plots.pictures.images.pixels import Tiles
 from geoapp.plots.view import View
 
 from .lesson import DepthLesson
-from .profile import chosen_layer, first_units
+from .profile import chosen_layer, first_units, is_upright
 from .signals import scientific
 
-ASPECT = 1.75  # The usual shape of the card.
+WIDE, UPRIGHT = 2.1, 0.9  # The card's width to its height.
 MOST_DOTS = 2600
 SOFTENING = 1 / 4  # Sizes are drawn to this power, so 1/10,000 of the spread looks a tenth as wide.
 BURST = 100  # A cloud that has grown more than this gets an orange ground.
 FLAT = 0.1  # A cloud whose second direction has less than this share of its first.
 
 
-def _tiles(lesson: DepthLesson) -> Tiles:
+def _tiles(lesson: DepthLesson, view: View) -> Tiles:
     """Return the grid in which the tiles are largest."""
-    n = lesson.depth + 1
-    across = min(range(1, n + 1), key=lambda k: max(k / ASPECT, math.ceil(n / k)))
+    n, aspect = lesson.depth + 1, UPRIGHT if is_upright(view) else WIDE
+    across = min(range(1, n + 1), key=lambda k: max(k / aspect, math.ceil(n / k)))
     return Tiles.grid(n, across, gap=(0.06, 0.06))
 
 
@@ -38,13 +38,14 @@ def _rows(lesson: DepthLesson) -> Array:
 
 @drawing(
     "network",
+    "cards",
     tiles=pixels.inked(tap=select, tip="{name}"),
     burst=Boxes(fill_color=palette.NEGATIVE, fill_alpha=0.14, line_alpha=0),
     ones=Dots(size=VARIES, fill_color=palette.ONE, line_color=None),
     zeros=Dots(size=VARIES, marker="triangle", fill_color=palette.TWO, line_color=None),
 )
 def clouds(lesson: DepthLesson, view: View) -> Drawn:
-    tiles, rows = _tiles(lesson), _rows(lesson)
+    tiles, rows = _tiles(lesson, view), _rows(lesson)
     seen, spreads = lesson.signals.clouds(rows)
     seen = seen - (seen.min(axis=1, keepdims=True) + seen.max(axis=1, keepdims=True)) / 2
     farthest = np.abs(seen).max(axis=(1, 2)).clip(1e-9)
@@ -67,14 +68,14 @@ def clouds(lesson: DepthLesson, view: View) -> Drawn:
 
 
 @drawing(
-    "notation", "selection",
+    "notation", "selection", "cards",
     chosen_tile=pixels.outline(line_width=1.5),
     tile_numbers=Labels(
         text_color=palette.MUTED, text_font_size="11px", text_align="left", x_offset=3, y_offset=8
     ),
 )  # fmt: skip
 def numbers(lesson: DepthLesson, view: View) -> Drawn:
-    tiles, layer = _tiles(lesson), chosen_layer(lesson)
+    tiles, layer = _tiles(lesson, view), chosen_layer(lesson)
     every = 1 if lesson.depth <= 20 else 5  # Small tiles have little room to spare.
     texts = ["x" * (every == 1), *map(str, range(every, len(tiles), every))]
     return {
@@ -97,7 +98,7 @@ CLOUDS = Picture(
     "clouds",
     "The points after each layer",
     (resting(clouds, 0.15), numbers),
-    lambda lesson, view: _tiles(lesson).extent(0.03),
+    lambda lesson, view: _tiles(lesson, view).extent(0.03),
     square=False,
     describe=describe,
 )

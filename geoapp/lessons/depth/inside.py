@@ -15,11 +15,12 @@ from geoapp.plots.view import View
 from geoapp.plots.wording import counted
 
 from .lesson import DepthLesson
-from .profile import FORWARD, chosen_layer
+from .profile import FORWARD, chosen_layer, is_upright
 from .signals import scientific, size
 
 WIDTH, BOTTOM, TOP = 2.6, 0.13, 0.87  # The picture is 1 high.
-HISTOGRAM, BARS, MATRIX = (0.04, 1.0), (1.2, 1.48), 1.53  # Their places across.
+BARS, MATRIX = (1.2, 1.48), 1.53  # Their places across.
+BESIDE, ABOVE = (0.04, 1.0, 0), (1.2, 2.5, 1)  # The histogram's sides, and how far it is raised.
 VECTOR = 0.07  # The width of a vector's column.
 BINS = 24
 
@@ -43,28 +44,29 @@ def _rounded_up(value: float) -> float:
 
 
 @drawing(
-    "network", "selection",
+    "network", "selection", "cards",
     bins=Boxes(fill_color=FORWARD.colour, fill_alpha=0.8, line_color=palette.CARD, line_width=0.5),
     baseline=Segments(line_color=palette.MUTED, line_width=1),
     words=Labels(text_color=VARIES, text_font_size="12px", text_align=VARIES),
 )  # fmt: skip
 def histogram(lesson: DepthLesson, view: View) -> Drawn:
     """Draw the activations that are not 0. A ReLU's zeros would dwarf them, so those are words."""
-    A, (left, right) = _activations(lesson)[0], HISTOGRAM
+    A, (left, right, lift) = _activations(lesson)[0], ABOVE if is_upright(view) else BESIDE
+    bottom, top = BOTTOM + lift, TOP + lift
     high = _rounded_up(np.abs(A).max())
     low = -high if A.min() < 0 else 0
     counts, _ = np.histogram(A[A != 0] / high, BINS, (low / high, 1))
     edges, zeros, layer = np.linspace(left, right, BINS + 1), (A == 0).mean(), chosen_layer(lesson)
     flat = lesson.signals.saturated_share(layer) if layer <= lesson.depth else 0
-    tops = BOTTOM + (TOP - BOTTOM - 0.05) * counts / max(counts.max(), 1)
+    tops = bottom + (top - bottom - 0.05) * counts / max(counts.max(), 1)
     note = f"{flat:.0%} saturated" if flat else f"{zeros:.0%} are 0" if zeros else ""
     return {
-        "bins": {"left": edges[:-1], "right": edges[1:], "bottom": 0 * tops + BOTTOM, "top": tops},
-        "baseline": {"x0": [left], "x1": [right], "y0": [BOTTOM], "y1": [BOTTOM]},
+        "bins": {"left": edges[:-1], "right": edges[1:], "bottom": 0 * tops + bottom, "top": tops},
+        "baseline": {"x0": [left], "x1": [right], "y0": [bottom], "y1": [bottom]},
         "words": {
             "x": [left, right, left, right],
-            "y": [TOP + 0.07] * 2 + [BOTTOM / 2] * 2,
-            "text": [_name(lesson), note, scientific(low), scientific(high)],
+            "y": [top + 0.07] * 2 + [bottom - 0.065] * 2,
+            "text": [f"{_name(lesson)}’s values", note, scientific(low), scientific(high)],
             "text_color": [palette.INK, *[palette.MUTED] * 3],
             "text_align": ["left", "right"] * 2,
         },
@@ -163,7 +165,7 @@ INSIDE = Picture(
         resting(units),
         *weight_tiles("matrix", matrix_of, "selection", rest=REST),
     ),
-    lambda lesson, view: (0, WIDTH, 0, 1),
+    lambda lesson, view: (BARS[0] - 0.1, WIDTH, 0, 2) if is_upright(view) else (0, WIDTH, 0, 1),
     square=False,
     describe=describe,
 )

@@ -37,7 +37,7 @@ class DepthLesson(Lesson):
     """A lesson on why deep networks are hard to train, and on what mends them."""
 
     order = 10
-    exercises = ("depth-tour", "tame-the-tanh", "no-switches")
+    exercises = ("tame-the-tanh", "no-switches")
     default_epochs = 200
     guide = DepthGuide
     sweeps: ClassVar[Mapping[str, str]] = {"depth": "4; 12; 40", "gain": "0.5; 1.41; 3"}

@@ -57,6 +57,11 @@ def chosen_layer(lesson: DepthLesson) -> int:
     return lesson.design.layer_at(part.layer) if part and part.layer else lesson.depth
 
 
+def is_upright(view: View) -> bool:
+    """Return whether a picture shares the screen with others, and so has a card that is tall."""
+    return len({"plane", "clouds", "layer", "answer"}.intersection(view.cards or ())) > 1
+
+
 def first_units(lesson: DepthLesson) -> list[str]:
     """Return what a tap on each layer selects, from the inputs to the output."""
     places = map(lesson.design.place_of, range(1, lesson.depth + 2))
@@ -125,9 +130,9 @@ def axes(lesson: DepthLesson, view: View) -> Drawn:
         },
         "powers": {"x": LEFT * edge, "y": levels, "text": [*map(power_of_ten, exponents)]},
         "numbers": {
-            "x": x[[0, *numbered, -1]],
-            "y": np.full(len(numbered) + 2, FOOT),
-            "text": ["x", *map(str, numbered), "y"],
+            "x": np.append(LEFT / 2.6, x[[0, *numbered, -1]]),
+            "y": np.full(len(numbered) + 3, FOOT),
+            "text": ["layer", "x", *map(str, numbered), "y"],
         },
         "titles": {
             "x": [0.01] * 2,
@@ -211,7 +216,7 @@ PROFILE = Picture(
     lambda lesson, view: (0, 1, 0, 1),
     square=False,
     legend=(Key("dashed", "ink", "theory, for the starting weights"),),
-    hint="Slide the gain. Tap a layer to look inside it.",
+    hint="Point at a layer for its sizes. Tap it to look inside.",
     upper=tuple(plot.name + mark for plot in PLOTS for mark in ("_tint", "", "_dots")),
     describe=describe,
 )

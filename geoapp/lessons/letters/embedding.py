@@ -34,7 +34,7 @@ REACHES = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 LEAST_REACH = 1.5
 INSIDE = 0.91  # Of the reach. A letter that is further out is drawn here, with an arrow.
 GRID = 64
-SMALLEST_NAMED = 0.012  # Of the plane: a smaller region has no room for its name.
+SMALLEST_NAMED = 0.008  # Of the plane: a smaller region has no room for its name.
 NAME = np.array([0.17, 0.09])  # The room that a name needs to each side, as shares of the reach.
 FRAMED = (*framing.FRAMING, "probe")
 
@@ -100,15 +100,17 @@ def regions(lesson: LetterLesson, view: View) -> Drawn:
     grid = Grid(-size, size, GRID)
     Z = sums_at(lesson, grid.points)
     best = Z.argmax(axis=1)
-    areas = np.bincount(best) / len(best)
-    winners, named = np.flatnonzero(areas), np.flatnonzero(areas > SMALLEST_NAMED)
+    is_whole = (np.abs(grid.points) < (1 - NAME) * size).all(axis=1)  # A name here is not cut off.
+    room = np.bincount(best[is_whole]) / len(best)
+    winners, named = np.flatnonzero(np.bincount(best)), np.flatnonzero(room > SMALLEST_NAMED)
     lead, borders = np.ones(len(Z)), shapes.BREAK
     if len(winners) > 1:
         second, first = np.sort(Z[:, winners], axis=1)[:, -2:].T
         lead, borders = np.tanh(first - second), shapes.boundary(grid, Z[:, winners])
     levels = best % len(palette.CLASSES) * palette.SHADES + lead * 0.45 * palette.SHADES
     is_clear = _is_clear(grid, in_view(points(lesson), size))
-    places = np.array([_name_place(grid.points[best == k], is_clear[best == k]) for k in named])
+    insides = (is_whole & (best == k) for k in named)
+    places = np.array([_name_place(grid.points[own], is_clear[own]) for own in insides])
     places = places.reshape(-1, 2)
     names = [lesson.class_names()[k] for k in named]
     units = [str(Part(len(lesson.layers), k)) for k in named.tolist()]
@@ -128,11 +130,10 @@ def regions(lesson: LetterLesson, view: View) -> Drawn:
 
 
 def _is_clear(grid: Grid, letters: Array) -> Array:
-    """Mark the grid's points at which a region's name would cover no letter, and be whole."""
+    """Mark the grid's points at which a region's name would cover no letter."""
     ticks = grid.points[:GRID, 0]
     across, up = (np.abs(ticks[:, None] - letters[:, k]) < NAME[k] * grid.high for k in (0, 1))
-    is_whole = (np.abs(grid.points) < (1 - NAME) * grid.high).all(axis=1)
-    return np.asarray(is_whole & ~(up @ across.T).ravel())
+    return np.asarray(~(up @ across.T).ravel())
 
 
 def _name_place(own: Array, is_clear: Array) -> Array:

@@ -18,7 +18,7 @@ from geoapp.course.files.keys import read_name
 from geoapp.model.editing.notation import Notation, PartNames, Phrase
 from geoapp.model.editing.parts import Part, lit_by
 from geoapp.model.lesson import Lesson
-from geoapp.model.reports import score_text
+from geoapp.model.reports import score_text, share_text
 from geoapp.plots import palette
 from geoapp.plots.marks import Mark
 from geoapp.plots.picture import Picture
@@ -135,7 +135,9 @@ def _setting_text(name: str, lesson: Lesson) -> str:
 def _measure_text(name: str, lesson: Lesson) -> str:
     measure = lesson.measures[name]
     value = measure.compute(lesson)
-    return f"{value:,.0f}" if measure.kind == "count" else score_text(name, value, lesson.digits)
+    if measure.kind == "count":
+        return f"{value:,.0f}"
+    return share_text(value) if measure.kind == "share" else score_text(name, value, lesson.digits)
 
 
 def _part_text(part: Part, is_bias: bool, lesson: Lesson) -> str:
