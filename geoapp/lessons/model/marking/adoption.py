@@ -4,11 +4,8 @@ Only its layers, weights and scaling are kept. The file's points show how the st
 inputs, and nothing that is marked is computed on them.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,20 +13,18 @@ from geoapp.data.features import Scale
 from geoapp.data.points import confusion_counts
 from geoapp.data.sampling import sample
 from geoapp.errors import InputError, quote
+from geoapp.interop.blueprint import read_blueprint
 from geoapp.interop.imported import Scaler
 from geoapp.interop.point_set import PointSet
 from geoapp.model.history import Run
+from geoapp.model.large.sampled import SampledLesson
+from geoapp.model.lesson import Rules
 from geoapp.nn.layers.dense import Dense
 
 from ..sets import SETS
 from .measures import hidden_in_scaler
 from .points import arranged
 from .preparation import find_scale
-
-if TYPE_CHECKING:
-    from geoapp.model.lesson import Rules
-
-    from ..lesson import ModelLesson
 
 SUSPECT_DROP = 0.05  # In training accuracy or R², between the file's points and the exercise's.
 UNMATCHED = (
@@ -39,7 +34,7 @@ UNMATCHED = (
 )
 
 
-def adopted(kind: type[ModelLesson], rules: Rules, run: Run) -> tuple[Run, list[str]]:
+def adopted(kind: type[SampledLesson], rules: Rules, run: Run) -> tuple[Run, list[str]]:
     """Return the run on the exercise's points, and notes on all that this took."""
     start, given = rules.start, run.own["examples"]
     own = start.own["examples"]
@@ -50,14 +45,21 @@ def adopted(kind: type[ModelLesson], rules: Rules, run: Run) -> tuple[Run, list[
         return replace(run, own=lesson.own, data=lesson.data), []
 
     theirs, notes = kind.holding(run), list[str]()
-    points, ours = theirs.point_set, own or SETS[start.settings["dataset"]].points()
+    points = arranged(_points(run), run.settings["model_inputs"], run.settings["model_outputs"])
+    model, ours = run.settings["model"], _points(start)
     columns = _columns(points, ours)
     ours = arranged(ours, columns, ())
     _check_fit(theirs, ours)
-    scaler, layers = _with_preparation(theirs, ours, notes)
+    scaler, layers = _with_preparation(theirs, points, ours, notes)
     # Two classes that are −1 and 1 part at 0, whatever the exercise calls them.
-    model = theirs.model + ", tanh" * bool(theirs.low and not theirs.blueprint.ending)
-    values = {**start.settings, "model": model, "loss": theirs.loss, "model_inputs": columns}
+    if points.classes and theirs.data.T.min() < 0 and not read_blueprint(model).ending:
+        model += ", tanh"
+    values = {
+        **start.settings,
+        "model": model,
+        "loss": run.settings["loss"],
+        "model_inputs": columns,
+    }
     values |= {"examples": own, "scaler": scaler, "layers": layers, "model_outputs": ()}
     lesson = kind(**values)
     if (classes := _classes(theirs, lesson)) != ours.classes:
@@ -70,13 +72,17 @@ def adopted(kind: type[ModelLesson], rules: Rules, run: Run) -> tuple[Run, list[
     return moved, notes + _surprises(theirs, lesson)
 
 
+def _points(run: Run) -> PointSet:
+    return run.own["examples"] or SETS[run.settings["dataset"]].points()
+
+
 def _columns(points: PointSet, ours: PointSet) -> tuple[str, ...]:
     """Return the exercise's columns that a data frame picked, or () for all in their own order."""
     is_picked = points.columns != ours.columns and set(points.columns) <= set(ours.columns)
     return points.columns if is_picked else ()
 
 
-def _check_fit(theirs: ModelLesson, ours: PointSet) -> None:
+def _check_fit(theirs: SampledLesson, ours: PointSet) -> None:
     if (n := theirs.sizes[0]) != ours.X[0].size:
         advice = " To use only some, give from_model a data frame with their names."
         raise InputError(
@@ -89,25 +95,26 @@ def _check_fit(theirs: ModelLesson, ours: PointSet) -> None:
 
 
 def _with_preparation(
-    theirs: ModelLesson, ours: PointSet, notes: list[str]
+    theirs: SampledLesson, points: PointSet, ours: PointSet, notes: list[str]
 ) -> tuple[Scaler | None, list[tuple[np.ndarray, ...]]]:
     """Return the scaler and layers that also do what the student did outside the model."""
-    points, n, layers = theirs.point_set, theirs.sizes[0], list(theirs.layers)
+    inner, n, layers = theirs.own["scaler"], theirs.sizes[0], list(theirs.layers)
     rows = [each.X.reshape(-1, n) for each in (points, ours)]
     if not (points.classes or ours.classes):  # The targets may have been scaled too.
         rows = [np.hstack([X, each.y]) for X, each in zip(rows, (points, ours), strict=True)]
     if not (found := find_scale(rows[0], rows[1][: ours.n_train])):
         notes.append(UNMATCHED)
-        return theirs.scaler, layers
+        return inner, layers
 
-    scaler, (centre, spread) = theirs.scaler, found
+    scaler, (centre, spread) = inner, found
     if _changes(Scale(centre[:n], spread[:n])):
         scaler = Scaler(Scale(centre[:n], spread[:n]))
-        scaler = Scaler.after(scaler, *(theirs.scaler.scale if theirs.scaler else Scale.none(n)))
+        scaler = Scaler.after(scaler, *(inner.scale if inner else Scale.none(n)))
         notes.append("Its inputs were rescaled outside the model. The exercise’s get the same.")
     if _changes(target := Scale(centre[n:], spread[n:])):
         last = theirs.architecture.chain[-1]
-        if theirs.blueprint.ending or not (isinstance(last, Dense) and last.biased):
+        ending = read_blueprint(theirs.settings["model"]).ending
+        if ending or not (isinstance(last, Dense) and last.biased):
             raise InputError(
                 "The model was trained on rescaled targets. To be turned back into the exercise’s "
                 "units, it must end in a dense layer with a bias."
@@ -122,7 +129,7 @@ def _changes(scale: Scale) -> bool:
     return not (np.allclose(scale.centre, 0, atol=1e-6) and np.allclose(scale.spread, 1))
 
 
-def _classes(theirs: ModelLesson, lesson: ModelLesson) -> tuple[str, ...]:
+def _classes(theirs: SampledLesson, lesson: SampledLesson) -> tuple[str, ...]:
     """Return the class that each output stands for.
 
     The student may have numbered the classes in an order of their own. The model's answers on the
@@ -144,7 +151,7 @@ def _classes(theirs: ModelLesson, lesson: ModelLesson) -> tuple[str, ...]:
     return tuple(ours[k] for k in order) if is_better else ours
 
 
-def _surprises(theirs: ModelLesson, lesson: ModelLesson) -> list[str]:
+def _surprises(theirs: SampledLesson, lesson: SampledLesson) -> list[str]:
     """Say where the marks will differ from what the student has measured."""
     said, name = [], "accuracy" if lesson.class_names() else "r2"
     before, after = theirs.scores.get(name, math.nan), lesson.scores[name]

@@ -1,28 +1,22 @@
 """What an exercise's goals can bound, measured alike for every kind of model."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.model.large.sampled import HELD_BACK_MEASURES
+from geoapp.model.large.sampled import HELD_BACK_MEASURES, SampledLesson
 from geoapp.model.measures import COMMON, Measure, score
 from geoapp.nn.activations import SIGMOID, SOFTMAX
 from geoapp.nn.layers.dense import Dense
 from geoapp.nn.layers.dropout import Dropout
 from geoapp.nn.losses import CROSS_ENTROPY
 
-if TYPE_CHECKING:
-    from ..lesson import ModelLesson
-
 RUNNING_AVERAGES = ("mean", "variance")  # They can do nothing that the gain and b could not.
 COLOURS = 3
 
 
-def count_weights(lesson: ModelLesson) -> int:
+def count_weights(lesson: SampledLesson) -> int:
     """Count the numbers that a model could have learnt, as PyTorch counts its parameters."""
     return hidden_in_scaler(lesson) + sum(
         math.prod(shape)
@@ -32,13 +26,14 @@ def count_weights(lesson: ModelLesson) -> int:
     )
 
 
-def hidden_in_scaler(lesson: ModelLesson) -> int:
+def hidden_in_scaler(lesson: SampledLesson) -> int:
     """Count the weights that the scaling of the inputs amounts to.
 
     A dense layer could do the scaling with its own weights. Before any other layer, a scale that
     differs from input to input is itself a layer of weights.
     """
-    uneven = [each for each in (lesson.scaler.scale if lesson.scaler else ()) if not _is_even(each)]
+    scaler = lesson.own["scaler"]
+    uneven = [each for each in (scaler.scale if scaler else ()) if not _is_even(each)]
     first = next(layer for layer in lesson.architecture.chain if not isinstance(layer, Dropout))
     if uneven and isinstance(first, Dense):
         return 0 if first.biased else first.n_out
@@ -54,8 +49,8 @@ def _is_even(values: Array) -> bool:
 def _comparable(measure: Measure) -> Measure:
     """Return a measure of loss that, for classes, takes only the cross-entropy of true chances."""
 
-    def compute(lesson: ModelLesson) -> float:
-        has_chances = lesson.output is (SOFTMAX if lesson.sizes[-1] > 1 else SIGMOID)
+    def compute(lesson: SampledLesson) -> float:
+        has_chances = lesson.architecture.output is (SOFTMAX if lesson.sizes[-1] > 1 else SIGMOID)
         is_usual = has_chances and lesson.shown_loss() is CROSS_ENTROPY
         return measure.compute(lesson) if is_usual or not lesson.class_names() else math.nan
 
