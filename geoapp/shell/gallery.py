@@ -19,6 +19,7 @@ from geoapp.shell.layout import COURSE_PARTS, Layout, layouts_by_part
 from geoapp.shell.script import import_map
 
 TITLE = "Neural Geometry"
+NO_THUMBNAIL = markup.HERE / "templates/gallery/thumbnail.svg"
 
 
 def gallery(host: Host) -> str:
@@ -45,7 +46,7 @@ def _gallery(host: Host, course: tuple[Listing, ...]) -> str:
         assignments=_assignments(course),
         limits={"student": MAX_STUDENT, "bytes": MAX_FILE_BYTES},
         fonts=markup.fonts(),
-        thumbnails={slug: _thumbnail(slug) for slug in lessons()},
+        thumbnails={slug: _thumbnails(slug) for slug in lessons()},
         import_map=import_map("gallery/gallery.js"),
     )
 
@@ -84,8 +85,12 @@ def _assignment(folder: str, assigned: list[Exercise]) -> dict[str, Any]:
     }
 
 
-def _thumbnail(slug: str) -> str:
-    for kind in ("webp", "png", "jpeg"):
-        if path := file_of(slug, f"thumbnail.{kind}"):
-            return markup.data_url(path, f"image/{kind}")
-    return markup.data_url(markup.HERE / "templates/gallery/thumbnail.svg", "image/svg+xml")
+def _thumbnails(slug: str) -> list[str]:
+    """Return the URL of a lesson's thumbnail, and then that for the dark theme if it has one."""
+    found = {
+        name: markup.data_url(path, f"image/{kind}")
+        for name in ("thumbnail", "thumbnail-dark")
+        for kind in ("jpeg", "png", "webp")
+        if (path := file_of(slug, f"{name}.{kind}"))
+    }
+    return [*found.values()] or [markup.data_url(NO_THUMBNAIL, "image/svg+xml")]
