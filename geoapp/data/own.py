@@ -18,8 +18,8 @@ from geoapp.data.pickles import refuse_pickle
 from geoapp.errors import InputError, at
 from geoapp.slices import Line, Slices, finish, stretch
 
-# Bytes. Smaller data are cheap, and are the kind whose contents might be guessed and then confirmed
-# by how quickly they are read.
+# Visitors share data of at least this many bytes. Smaller data are cheap to hold twice, and someone
+# might guess their contents and confirm the guess by how quickly they are read.
 SHARED_FROM = 100_000
 GROWTH = 3  # Data in use take at least so many times the bytes that they came in.
 BLOCK = 240_000  # Bytes that are packed or unpacked in one slice. Base64 needs a multiple of 12.
@@ -129,7 +129,7 @@ class FileData:
         def read() -> Slices[FileData]:
             make_room(GROWTH * size)
             data = (yield from stretch(cls.reading(files), 0, 0.9)).for_page()
-            vars(data)["notes"] = (*notes, *data.notes)  # Of what befell the files on their way.
+            vars(data)["notes"] = (*notes, *data.notes)  # The browser's own notes come first.
             text = yield from stretch(data.packing(), 0.9, 1)
             return _known.setdefault(key, _known.get(text, data))
 

@@ -86,7 +86,7 @@ class Images(Mark):
 
 
 class Pixels(Images):
-    """Images whose pixels are sharp squares, with the first row on top: see pictures/pixels.py.
+    """Images with sharp square pixels and their first row on top: see pictures/images/pixels.py.
 
     With a column `part`, each image is one thing to the pointer. Without, each pixel is a part,
     named "image:row:column". A tip may also hold the pixel's {row}, {column} and {value}.

@@ -33,7 +33,7 @@ def shifted(X: Array, right: int) -> Array:
 
 
 def inputs(images: ImageSet, scramble: bool, first: int = 0, shift: int = 0) -> Array:
-    """Return the images from `first` on as rows of numbers from 0 to 1, made once for all."""
+    """Return the images from `first` on as rows of numbers from 0 to 1, which lessons share."""
     key = (scramble, first, shift)
     if (X := images.made.get(key)) is None:
         rows = images.pixels[first:].reshape(-1, images.side**2)
@@ -58,7 +58,7 @@ class ImageData(Data):
         """Return the first so many training images. Unless labelled, each is its own target."""
         X = inputs(images, scramble)
         T = images.one_hot if labelled else X
-        n, middle = min(examples, images.n_train), images.n_train + images.n_validation
+        n, middle = min(examples, images.n_train), images.first_test
         validation = Data(X[images.n_train : middle], T[images.n_train : middle])
         test, upright = Data(X[middle:], T[middle:]), inputs(images, False)[:n]
         return cls(X[:n], T[:n], validation, test, images, scramble, upright)
@@ -67,8 +67,8 @@ class ImageData(Data):
         """Return the test images moved to the right, which is done before any scrambling."""
         if not shift:
             return self.test
-        first = len(self.images) - len(self.test.X)
-        return Data(inputs(self.images, self.is_scrambled, first, shift), self.test.T)
+        X = inputs(self.images, self.is_scrambled, self.images.first_test, shift)
+        return Data(X, self.test.T)
 
     @property
     def nbytes(self) -> int:

@@ -13,8 +13,8 @@ PART_NAMES = {2: "test", 1: "validation"}
 def arrange(labels: Array, given: Array | None) -> tuple[Array, int, int, list[str]]:
     """Return the images' order, the sizes of the first two parts, and notes on the split.
 
-    `given` has each image's part: 0 is training, 1 validation and 2 the test. Whichever of the
-    last two it lacks is taken from the first.
+    `given` has each image's part: 0 is training, 1 validation and 2 the test. If no image is for
+    validation, or none for the test, that part gets a tenth of each class's training images.
     """
     labels = labels.astype(int)
     given = np.zeros_like(labels) if given is None or given.all() else given
@@ -22,12 +22,13 @@ def arrange(labels: Array, given: Array | None) -> tuple[Array, int, int, list[s
     if (given == 0).sum() <= len(missing):
         raise InputError("It has too few images: training, validation and test need one each.")
     can_spare = np.bincount(labels[given == 0]).max() > len(missing)  # If not, classes are pooled.
-    groups = 3 * labels * can_spare + given
+    groups = 3 * labels * can_spare + given  # One number for each pair of a class and a part.
     ranks, sizes = _ranks(groups)
     spared = np.where((given == 0) & (sizes > len(missing)), np.rint(HELD_BACK * sizes).clip(1), 0)
     parts = given.copy()
     for k, part in reversed(list(enumerate(missing, 1))):
         parts[ranks >= sizes - k * spared] = part
+    # Within a part, the classes take turns, in proportion to their sizes.
     order = np.lexsort((labels, (ranks + 0.5) / sizes, parts))
     notes = [
         f"The {name} images are those that the files' names or folders call so."

@@ -42,8 +42,9 @@ class PicturedLesson(SampledLesson):
 
 
 class ImageLesson(PicturedLesson):
-    """A lesson that learns to give back images: the shipped digits, or the user's own.
+    """A lesson that learns from images: the shipped digits, or the user's own.
 
+    Each image is its own target, unless a subclass gives others, as `ImageClassifier` does.
     The probe is one image, never scrambled: a flat row of numbers from 0 to 1. A subclass makes
     its architecture with `dtype=np.float32`.
     """
@@ -184,7 +185,8 @@ class ImageClassifier(ImageLesson):
 
     def probe_class(self) -> int | None:
         x = self.encode(self.probe)
-        greys = np.argsort(x * (x - 1) - x / 9)[:4]  # These few pixels rule out nearly every image.
+        # Look for the probe among the images. Its four greyest pixels rule out nearly all of them.
+        greys = np.argsort(x * (x - 1) - x / 9)[:4]
         for part in (self.test_set, self.data):
             rows = np.flatnonzero(np.abs(part.X[:, greys] - x[greys]).max(axis=1) < NEAR)
             rows = rows[np.abs(part.X[rows] - x).max(axis=1) < NEAR]

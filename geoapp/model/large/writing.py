@@ -56,7 +56,7 @@ class Writer(SampledLesson):
         """Move the probe to the choice that follows these first letters of a word."""
 
     def write(self, count: int = 10, first: int = 0) -> list[Written]:
-        """Return so many words. Each number from `first` on has its own, fixed luck."""
+        """Return so many words, numbered from `first`. A word's number fixes its random draws."""
         words, most = self.word_data.words, self.most_letters
         if len(given := words.encode(self.beginning)) > most:
             raise InputError(f"The beginning is too long: no word has more than {most} letters.")
