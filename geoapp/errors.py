@@ -31,6 +31,11 @@ def quote(value: object, limit: int = 40) -> str:
     return f"“{text[:limit]}…”" if len(text) > limit else f"“{text}”"
 
 
+def counted(n: int, noun: str) -> str:
+    """Return a number with its noun, as in "1 row" and "2,000 rows"."""
+    return f"{n:,} {noun}{'s' * (int(n) != 1)}"
+
+
 def suggest(wrong: object, known: Iterable[str]) -> str:
     """Return a sentence that suggests the known name nearest a wrong one, or lists them."""
     names = list(islice(known, MOST_COMPARED))

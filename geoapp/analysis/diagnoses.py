@@ -14,6 +14,7 @@ from geoapp.analysis.guide import Guide, guide_of
 from geoapp.analysis.remedies import Remedy
 from geoapp.analysis.symptoms import NEARLY_ALL, TINY, Units
 from geoapp.arrays import Array
+from geoapp.errors import counted
 from geoapp.model.lesson import Lesson
 from geoapp.model.reports import score_text
 from geoapp.nn.descent import MAX_WEIGHT
@@ -136,7 +137,7 @@ def _hindrance(guide: Guide, recent: Array) -> tuple[str, str] | None:
         return "slow", _slow(recent, "plain descent takes short steps where the slope is gentle")
     if remedies.times_usual(lesson, "batch_size") > 3:
         steps = -(-len(lesson.data.X) // settings["batch_size"])
-        finding = f"batches this large make only {steps:,} step{'s' * (steps > 1)} an epoch"
+        finding = f"batches this large make only {counted(steps, 'step')} an epoch"
         return ("slow", _slow(recent, finding)) if steps < 10 else None
     return None
 

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 from geoapp.analysis import remedies, symptoms
 from geoapp.analysis.limits import most_right_by_lines
 from geoapp.analysis.remedies import Remedy
+from geoapp.errors import counted
 from geoapp.model.lesson import Lesson
 from geoapp.nn.network import Trace
 
@@ -120,7 +121,7 @@ def guide_of(lesson: Lesson) -> Guide:
 
 
 def units(n: int) -> str:
-    return f"{n} unit{'s' * (n != 1)}"
+    return counted(n, "unit")
 
 
 def within_reach(neighbours: float, goal: float) -> float:

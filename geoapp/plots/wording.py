@@ -7,6 +7,7 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.data.grid import Grid
+from geoapp.errors import counted as counted  # noqa: PLC0414
 from geoapp.model.lesson import Lesson
 
 MOST_LISTED = 8  # Nobody can keep a longer list in their head.
@@ -31,10 +32,6 @@ def point(values: Array) -> str:
     if len(values) > MOST_LISTED:
         return f"({', '.join(map(number, values[:3]))} and {len(values) - 3} more)"
     return number(values[0]) if len(values) == 1 else f"({', '.join(map(number, values))})"
-
-
-def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'s' * (int(n) != 1)}"
 
 
 def listed(phrases: Iterable[object]) -> str:

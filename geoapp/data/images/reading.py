@@ -12,7 +12,6 @@ from geoapp.arrays import Array
 from geoapp.data.images.formats.batch import (
     Batch,
     check_amount,
-    counted,
     inverted_note,
     is_dark_on_light,
 )
@@ -27,7 +26,7 @@ from geoapp.data.images.formats.members import (
 from geoapp.data.images.formats.pictures import PICTURE, read_pictures
 from geoapp.data.images.formats.pixel_rows import read_pixel_rows
 from geoapp.data.own import NamedFile
-from geoapp.errors import InputError, at, quote
+from geoapp.errors import InputError, at, counted, quote
 from geoapp.slices import Slices, stretch
 
 MAX_CLASSES, MAX_NAME = 64, 100

@@ -18,7 +18,7 @@ from geoapp.data.tables.table import (
     Table,
     counts_rows,
 )
-from geoapp.errors import InputError, quote
+from geoapp.errors import InputError, counted, quote
 
 # The likeliest first: the Titanic's passengers have a class too.
 TARGET_NAMES = ("target", "label", "survived", "outcome", "diagnosis", "class", "species")
@@ -208,7 +208,7 @@ def _complete_rows(sources: list[Column], goal: Column) -> tuple[Array, list[str
         raise InputError(f"Training needs at least 2 complete rows, but found {n_kept}. {advice}")
     if n_kept == n_rows:
         return complete, []
-    lost = "1 row" if n_rows - n_kept == 1 else f"{n_rows - n_kept:,} rows"
+    lost = counted(n_rows - n_kept, "row")
     note = f"Left out {lost} of {n_rows:,} for missing values: {_gaps_in(gappy)}."
     return complete, [note + _how_to_keep(goal)]
 

@@ -6,6 +6,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.errors import counted
 from geoapp.model.history import Run
 
 from .problems import CORNERS, SIDES
@@ -49,4 +50,4 @@ def count_mistakes(runs: Sequence[Run], recipe_of: RecipeOf) -> int:
 
 
 def tally(count: int) -> str:
-    return f"{count:,} mistake{'s' * (count != 1)} so far. (R/γ)² = {MISTAKE_BOUND:.0f}."
+    return f"{counted(count, 'mistake')} so far. (R/γ)² = {MISTAKE_BOUND:.0f}."

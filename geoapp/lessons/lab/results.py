@@ -7,6 +7,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.data.points import class_of
 from geoapp.data.sampling import sample
+from geoapp.errors import counted
 from geoapp.live.frames import Frame, readout
 from geoapp.model.reports import amount_text
 from geoapp.model.settings import read_whole
@@ -123,7 +124,7 @@ def rows_behind(lesson: LabLesson, view: View) -> Frame:
         names = ["point", "actual", *source.names]
         actual = [source.classes[int(y)] if source.classes else amount_text(y) for y in points.y]
         cells = [[str(k + 1), actual[k], *map(amount_text, points.inputs[k])] for k in first]
-    count = f"{len(among):,} {which} {names[0]}{'s' * (len(among) != 1)}"
+    count = counted(len(among), f"{which} {names[0]}")
     return {
         "picked_of": f"{count} {where}" + f": the first {MOST_ROWS}" * (len(among) > MOST_ROWS),
         "picked_rows": render(

@@ -1,6 +1,7 @@
 """Actions on picked cards: showing them alone, or adding them as a step of a new tour."""
 
 from geoapp.course.files.drafts import note_step, write_tour
+from geoapp.errors import counted
 from geoapp.live.frames import Frame, readout
 from geoapp.model.lesson import Lesson
 from geoapp.plots.view import View
@@ -50,7 +51,7 @@ def download_tour(page: Page, message: Message) -> None:
 @readout("draft")
 def draft(lesson: Lesson, view: View) -> Frame:
     count = len(view.draft)
-    return {"drafted": f"Your tour has {count} step{'s' * (count != 1)}." if count else ""}
+    return {"drafted": f"Your tour has {counted(count, 'step')}." if count else ""}
 
 
 READOUTS = (draft,)

@@ -44,7 +44,3 @@ def is_dark_on_light(pixels: Array) -> bool:
 
 def inverted_note(n: int) -> str:
     return f"{n:,} images were dark on light, and are inverted, so that blank paper is 0."
-
-
-def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"

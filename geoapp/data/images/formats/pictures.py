@@ -10,13 +10,12 @@ from geoapp.data.images.formats.batch import (
     MIN_SIDE,
     Batch,
     check_amount,
-    counted,
     inverted_note,
     is_dark_on_light,
 )
 from geoapp.data.images.formats.greys import Decoded, Grey, grey_square, resized
 from geoapp.data.images.formats.members import PARTS, Member
-from geoapp.errors import InputError, at, quote
+from geoapp.errors import InputError, at, counted, quote
 from geoapp.slices import Slices
 
 PICTURE = re.compile(r"\.(png|jpe?g|jfif|bmp|gif|webp|p[bgp]m)$", re.IGNORECASE)

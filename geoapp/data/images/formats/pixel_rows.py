@@ -16,7 +16,7 @@ from geoapp.arrays import Array
 from geoapp.data.decoding import decode
 from geoapp.data.images.formats.batch import Batch, check_amount
 from geoapp.data.images.formats.members import Stream, part_named
-from geoapp.errors import InputError, quote
+from geoapp.errors import InputError, counted, quote
 from geoapp.slices import Slices
 
 BLOCK = 120_000  # Bytes that are read in one slice.
@@ -119,7 +119,7 @@ def _columns(line: str) -> Columns:
     side = math.isqrt(n)
     if side < 2 or (extra := n - side**2) > 2:
         raise InputError(
-            f"Its first line has {n:,} {'cell' if n == 1 else 'cells'}. Each line needs a label "
+            f"Its first line has {counted(n, 'cell')}. Each line needs a label "
             "and a square number of pixels, such as 1 + 784 for images of 28 × 28."
         )
     ends = [extra - 1, n - 1] if extra else []  # With two to spare, the first numbers the rows.
