@@ -3,16 +3,18 @@
 import numpy as np
 import pytest
 
-from geoapp import AttentionLesson, InputError
+from geoapp import AttentionLesson, InputError, LetterLesson
 from geoapp.analysis.code import numpy_script, torch_script
 from geoapp.analysis.diagnoses import diagnose, explain_failure
+from geoapp.lessons.attention.block import on_the_path
 from geoapp.lessons.attention.head import head_of
 from geoapp.lessons.attention.keys import KEYS
 from geoapp.lessons.attention.tasks import TASKS
 from geoapp.lessons.attention.values import VALUES, hull
+from geoapp.nn.descent import epoch_order
 from geoapp.nn.network import Network
 from geoapp.plots.view import View
-from tests.support.lessons import trained
+from tests.support.lessons import refined, trained
 from tests.support.oracles import need_torch
 
 # Each task's answers for a sequence of tokens, as its description has them. "-" is no answer.
@@ -46,20 +48,63 @@ def test_one_head_of_two_dimensions_solves_each_small_task(task):
     assert sum(lesson.scores["test_accuracy"] >= 0.99 for lesson in lessons) >= 9
 
 
-def test_a_block_learns_names_and_its_loss_is_in_nats_for_each_letter_and_end():
-    lesson = trained(AttentionLesson(task="names"), 10)
+def test_a_block_beats_a_fixed_context_in_nats_for_each_letter_and_end():
+    lesson = trained(AttentionLesson(task="names"), 15)
     words, nats = lesson.word_data.words, []
     for name in words.words[lesson.word_data.n_words :]:
         letters = np.array([[*words.encode(name), 0]])
         chances = lesson.network(lesson.problem.read(name)[None]).reshape(27, 12)
         nats += list(-np.log(chances[letters[0], range(letters.size)]))
     assert lesson.scores["test_loss"] == pytest.approx(np.mean(nats), abs=1e-5)
-    assert lesson.scores["test_loss"] < 2.05
+    fixed = refined(trained(LetterLesson(context=3, dimensions=8, hidden=64), 30))
+    assert fixed.data.seen == lesson.word_data.seen
+    assert lesson.scores["test_loss"] < min(2.05, fixed.scores["test_loss"])
 
     # What it writes is drawn from the chances that it gives with the whole name in view.
     word = lesson.write(1)[0]
     lesson.sequence = word.text
     np.testing.assert_allclose(word.chances, head_of(lesson).chances, atol=1e-5)
+
+
+def their_block(torch, norm1, attention, mix, norm2, up, down):
+    """PyTorch's own transformer block, with these weights and no biases on Q, K and V."""
+    block = torch.nn.TransformerEncoderLayer(24, 2, 64, 0.0, batch_first=True, norm_first=True)
+    arrays = np.vstack(attention), np.zeros(72), *mix, *up, *down, *norm1, *norm2
+    block.load_state_dict(dict(zip(block.state_dict(), map(torch.tensor, arrays), strict=True)))
+    block.self_attn.in_proj_bias.requires_grad = False
+    return block
+
+
+def test_two_blocks_train_as_pytorchs_own_transformer_does_and_the_picture_shows_its_path():
+    torch = need_torch()
+    F, lesson = torch.nn.functional, AttentionLesson(task="names", blocks=2, batch_size=256, head=3)
+    (E,), (P,), *middle, norm, last = lesson.layers
+    ends = [torch.tensor(array, requires_grad=True) for array in (E, P, *norm, *last)]
+    blocks = torch.nn.ModuleList(their_block(torch, *middle[k : k + 6]) for k in (0, 6))
+
+    def path(X):
+        stages = [F.embedding(torch.tensor(X).long(), ends[0].T) + ends[1].T]
+        for block in blocks:
+            stages.append(block(stages[-1], torch.ones(12, 12).triu(1).bool()))
+        return stages
+
+    def loss(X, T):
+        sums = F.linear(F.layer_norm(path(X)[-1], [24], *ends[2:4]), *ends[4:])
+        T = T.reshape(len(X), 27, 12)
+        return F.cross_entropy(sums.mT, torch.tensor(np.where(T.any(1), T.argmax(1), -100)))
+
+    data, optimizer = lesson.data, torch.optim.Adam([*ends, *blocks.parameters()], 0.005)
+    order = epoch_order(lesson.make_recipe(), 0, len(data.X))
+    for rows in np.split(order, range(256, len(order), 256)):
+        optimizer.zero_grad()
+        loss(data.X[rows], data.T[rows]).backward()
+        optimizer.step()
+
+    scores = trained(lesson, 1).scores
+    assert scores["test_loss"] == pytest.approx(loss(data.test.X, data.test.T).item(), abs=1e-3)
+    assert scores["test_loss"] < 2.7
+    theirs = [stage[0, 6].detach().numpy() for stage in path(lesson.probe[None])[1:]]
+    np.testing.assert_allclose(on_the_path(lesson)[::2], theirs, atol=0.02)
 
 
 @pytest.mark.parametrize(

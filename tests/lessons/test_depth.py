@@ -11,6 +11,7 @@ from geoapp.analysis.diagnoses import diagnose
 from geoapp.lessons.depth.signals import scientific, signals_in
 from geoapp.lessons.depth.theory import predicted_sizes
 from geoapp.nn.activations import ACTIVATIONS
+from geoapp.nn.descent import epoch_order
 from tests.support.lessons import trained
 from tests.support.oracles import need_torch
 from tests.support.visitors import Visitor, whole_frame
@@ -19,26 +20,38 @@ SWITCHES = [(kind, on) for kind in ("none", "layer", "batch") for on in (False, 
 BOTH = {"normalization": "layer", "residual": True}
 
 
-@pytest.mark.parametrize(("normalization", "residual"), SWITCHES)
-def test_the_signals_are_those_of_pytorch(normalization, residual):
-    torch = need_torch()
-    lesson = trained(DepthLesson(depth=5, normalization=normalization, residual=residual), 3)
-    layers = iter([torch.tensor(each, requires_grad=True) for each in w] for w in lesson.layers)
-    a, sums, activations = torch.tensor(lesson.data.X), [], []
-    for _ in range(5):
-        z = torch.nn.functional.linear(a, *next(layers))
-        z = z + sums[-1] if residual and sums else z
+def through_pytorch(torch, lesson, weights, rows):
+    """Each layer's sums, the output's included, each hidden layer's activations, and the loss."""
+    F, layers = torch.nn.functional, iter(weights)
+    a, sums, activations = torch.tensor(lesson.data.X[rows]), [], []
+    for _ in range(lesson.depth):
+        z = F.linear(a, *next(layers))
+        z = z + sums[-1] if lesson.residual and sums else z
         sums.append(z)
-        if normalization == "layer":
-            z = torch.nn.functional.layer_norm(z, [16], *next(layers))
-        if normalization == "batch":
-            z = torch.nn.functional.batch_norm(z, None, None, *next(layers)[:2], training=True)
+        if lesson.normalization == "layer":
+            z = F.layer_norm(z, [16], *next(layers))
+        if lesson.normalization == "batch":
+            z = F.batch_norm(z, None, None, *next(layers)[:2], training=True)
         activations.append(a := z.relu())
-    z, T = torch.nn.functional.linear(a, *next(layers)), torch.tensor(lesson.data.T)
-    loss = torch.nn.functional.binary_cross_entropy_with_logits(z, T, reduction="sum")
-    deltas = torch.autograd.grad(loss, [*sums, z])
+    z, T = F.linear(a, *next(layers)), torch.tensor(lesson.data.T[rows])
+    return [*sums, z], activations, F.binary_cross_entropy_with_logits(z, T)
 
-    signals = lesson.signals
+
+@pytest.mark.parametrize(("normalization", "residual"), SWITCHES)
+def test_training_ends_on_the_signals_that_pytorch_reaches(normalization, residual):
+    torch = need_torch()
+    lesson = DepthLesson(depth=5, normalization=normalization, residual=residual)
+    weights = [[torch.tensor(each, requires_grad=True) for each in w] for w in lesson.layers]
+    optimizer = torch.optim.Adam([each for layer in weights for each in layer], 0.006)
+    for epoch in range(5):
+        for rows in np.split(epoch_order(lesson.make_recipe(), epoch, 200), 4):
+            optimizer.zero_grad()
+            through_pytorch(torch, lesson, weights, rows)[-1].backward()
+            optimizer.step()
+    sums, activations, loss = through_pytorch(torch, lesson, weights, slice(None))
+    deltas, a = torch.autograd.grad(200 * loss, sums), activations[-1]
+
+    signals = trained(lesson, 5).signals
     assert signals.forward[1:] == approx([a.square().mean().sqrt().item() for a in activations])
     assert signals.backward == approx([each.square().mean().sqrt().item() for each in deltas])
     assert np.maximum(signals.Z, 0) == approx(signals.A)

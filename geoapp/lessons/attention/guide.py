@@ -3,11 +3,13 @@
 from typing import Any
 
 from geoapp.analysis import remedies
+from geoapp.analysis.diagnoses import BARELY_LEARNED, HIGH_RATE
 from geoapp.analysis.guide import Guide
 from geoapp.analysis.remedies import Remedy
 
 from .tasks import TASKS
 
+SOON = 20  # Epochs. At the usual rate, each task is solved sooner.
 BUTTONS = {
     ("positions", True): "Switch positions on",
     ("causal", False): "Let each token see them all",
@@ -35,6 +37,18 @@ class AttentionGuide(Guide):
 
     def proof(self) -> str | None:
         return found[1] if (found := self._obstacle()) else None
+
+    def fault(self) -> tuple[str, str] | None:
+        """Diagnose a rate so high that the loss leaps about, with no trend to go by."""
+        lesson, times = self.lesson, remedies.times_usual(self.lesson)
+        if times < HIGH_RATE or lesson.epoch < SOON:
+            return None
+        if lesson.scores["loss"] < BARELY_LEARNED * lesson.curve[0, 1]:
+            return None
+        return "rate", (
+            f"The steps are too long: at {times:.0f} times the usual rate, it has learned next to "
+            f"nothing in {lesson.epoch:,} epochs."
+        )
 
     def shortage(self) -> str | None:
         if self.lesson.settings["task"] == "names" and not self.lesson.settings["blocks"]:
