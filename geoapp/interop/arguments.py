@@ -1,7 +1,10 @@
 """Reading X and y as students have them: arrays, tensors, data frames or a DataLoader."""
 
+import random
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,8 +32,9 @@ def as_array(values: Any, name: str) -> Array:
 
 def as_inputs(X: Any, columns: Sequence[str] = ()) -> Array:
     """Return X as an array of numbers. A data frame with these columns is put in their order."""
-    names = {str(name): name for name in getattr(X, "columns", ())}
-    if names and columns:
+    given, columns = list(getattr(X, "columns", ())), list(map(name_of, columns))
+    if given and columns and list(map(name_of, given)) != columns:
+        names = {name_of(name): name for name in given}
         if missing := [name for name in columns if name not in names]:
             raise InputError(f"X has no column {quote(missing[0])}.")
         X = X[[names[name] for name in columns]]
@@ -53,6 +57,8 @@ def read_given(X: Any, y: Any, columns: Sequence[str] = ()) -> Given:
     frame = getattr(X, "columns", ())
     columns = tuple(columns) or tuple(frame if all(isinstance(n, str) for n in frame) else ())
     X, y = as_inputs(X, columns), as_array(y, "y")
+    if y.dtype == object and all(isinstance(each, Real) for each in y.flat):
+        y = np.array(y.tolist())
     if not (X.ndim and y.ndim and 0 < len(X) == len(y)):
         raise InputError(
             f"X and y need a row for each point. Their shapes are {X.shape} and {y.shape}."
@@ -62,14 +68,28 @@ def read_given(X: Any, y: Any, columns: Sequence[str] = ()) -> Given:
     return Given(X, y, columns)
 
 
+@contextmanager
+def same_random_numbers(*generators: Any) -> Iterator[None]:
+    """Afterwards, put back these generators' state, and PyTorch's, numpy's and Python's."""
+    every = (sys.modules["torch"].default_generator, *generators)
+    states = {each: each.get_state() for each in every if hasattr(each, "get_state")}
+    numpys, pythons = np.random.get_state(), random.getstate()
+    try:
+        yield
+    finally:
+        for generator, state in states.items():
+            generator.set_state(state)
+        np.random.set_state(numpys)
+        random.setstate(pythons)
+
+
 def _drained(loader: Any) -> tuple[Array, Array]:
     """Return all of a loader's batches, leaving the order of its next epoch as it would be."""
     torch, batches, size = sys.modules["torch"], [], 0
     if isinstance(loader, torch.utils.data.Dataset):
         loader = torch.utils.data.DataLoader(loader, 256)
-    generators = loader.generator, getattr(loader.sampler, "generator", None)
-    states = {each: each.get_state() for each in generators if each}
-    with torch.random.fork_rng([]):
+    samplers = loader, loader.sampler, getattr(loader.batch_sampler, "sampler", None)
+    with same_random_numbers(*(getattr(each, "generator", None) for each in samplers)):
         for batch in loader:
             if not isinstance(batch, list | tuple) or len(batch) != 2:
                 raise InputError(
@@ -78,8 +98,6 @@ def _drained(loader: Any) -> tuple[Array, Array]:
             batches.append((as_array(batch[0], "X"), as_array(batch[1], "y")))
             if (size := size + batches[-1][0].size) > MOST_NUMBERS:
                 break
-    for generator, state in states.items():
-        generator.set_state(state)
     if not batches:
         raise InputError("The DataLoader gives no batches.")
     X, y = map(np.concatenate, zip(*batches, strict=True))
@@ -92,13 +110,19 @@ def point_set(parts: Sequence[Given], n_outputs: int, known: Sequence[Any], dtyp
         raise InputError("The test points must have the same shape as the training points.")
     X = np.concatenate([part.X for part in parts], dtype=dtype, casting="unsafe")
     y = np.concatenate([part.y.reshape(len(part.y), -1) for part in parts])
+    notes = []
+    if not known and y.shape[1] == 1 and n_outputs == X[0].size > 4 * len(set(y[:, 0].tolist())):
+        y = X.reshape(len(X), -1)  # As when an autoencoder's loader has labels that it ignores.
+        notes.append("The model gives as many numbers as it takes, so its inputs are its targets.")
     classes, y = _targets(y, n_outputs, known)
-    names = tuple(map(_name, classes))
-    columns = tuple(map(_name, parts[0].columns))
-    return PointSet(X if X.ndim > 1 else X[:, None], y, len(parts[0].X), names, columns).for_page()
+    names = tuple(map(name_of, classes))
+    columns = tuple(map(name_of, parts[0].columns))
+    X = X if X.ndim > 1 else X[:, None]
+    return PointSet(X, y, len(parts[0].X), names, columns, tuple(notes)).for_page()
 
 
-def _name(value: object) -> str:
+def name_of(value: object) -> str:
+    """Return the text that a page shows for a class or a column."""
     text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
     return "".join(each if each.isprintable() else " " for each in text[:1000])
 

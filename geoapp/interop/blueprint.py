@@ -12,18 +12,21 @@ import numpy as np
 
 from geoapp.errors import InputError, at, quote, suggest
 from geoapp.interop.bends import bend_named, is_bend
+from geoapp.interop.layers import Lookup, OneToken, Permutation, Times, WithOne
 from geoapp.model.settings import read_number, read_whole
 from geoapp.nn.activations import LINEAR, Activation
+from geoapp.nn.layers.attention import Attention
 from geoapp.nn.layers.bend import Bend
 from geoapp.nn.layers.convolution import Convolution
 from geoapp.nn.layers.dense import Dense
 from geoapp.nn.layers.dropout import Dropout
-from geoapp.nn.layers.embedding import Embedding
+from geoapp.nn.layers.embedding import OneHot
 from geoapp.nn.layers.kind import LayerKind, unfolded
 from geoapp.nn.layers.maps import Maps
 from geoapp.nn.layers.normalisation import BatchNorm, LayerNorm
 from geoapp.nn.layers.pooling import Pooling
 from geoapp.nn.layers.residual import Residual
+from geoapp.nn.layers.tokens import EachToken, Positions
 from geoapp.nn.network import Architecture
 
 MOST_WEIGHTS = 2_500_000
@@ -37,11 +40,12 @@ ENDINGS = ("softmax", "log_softmax", "both_chances")  # The last gives (1 − σ
 class Blueprint:
     """A model's form: its layers up to the last sums, and what it makes of those."""
 
-    input_shape: tuple[int, ...]  # Of one point.
+    input_shape: tuple[int, ...]  # Of one point. It is empty if X is a plain list of numbers.
     layers: tuple[LayerKind, ...]
     ending: str  # One of ENDINGS, an activation in words, or "" for the sums as they are.
     output_shape: tuple[int, ...]  # Of what the model returns for one point.
     dtype: type[np.floating]
+    numbers: int  # That the layers compute for one point, all together.
 
     @property
     def n_inputs(self) -> int:
@@ -77,11 +81,18 @@ class Builder:
             raise InputError("It needs channels of a signal or an image before it.")
         return Maps(self.shape[0], math.prod(self.shape[1:-1]), self.shape[-1])
 
+    @property
+    def _sequence(self) -> tuple[int, int]:
+        """The number of tokens, each of which is a column, and the numbers in one."""
+        if len(self.shape) != 2:
+            raise InputError("It needs a sequence of tokens before it.")
+        return self.shape[1], self.shape[0]
+
     def _add(self, layer: LayerKind, shape: tuple[int, ...] | None = None) -> None:
         self.shape = shape or self.shape
         self.layers.append(layer)
         self.numbers += self._width
-        if min(self.shape) < 1:
+        if min(self.shape, default=1) < 1:
             raise InputError("Its window is larger than what comes before it.")
 
     def _slide(self, layer: Convolution | Pooling, cells: int) -> None:
@@ -106,9 +117,13 @@ class Builder:
         self._slide(layer, layer.dense.n_in)
 
     def no_bias(self) -> None:
-        if not (self.layers and isinstance(self.layers[-1], Dense | Convolution)):
-            raise InputError("It must follow dense or conv.")
-        self.layers[-1] = replace(self.layers[-1], biased=False)
+        match self.layers[-1:]:
+            case [Dense() | Convolution() as layer]:
+                self.layers[-1] = replace(layer, biased=False)
+            case [EachToken(length, Dense() as layer)]:
+                self.layers[-1] = EachToken(length, replace(layer, biased=False))
+            case _:
+                raise InputError("It must follow dense, token_dense or conv.")
 
     def max_pool(self, size: str, stride: str) -> None:
         side, step = _wholes(size, stride, most=32 * LARGEST_WINDOW)
@@ -125,13 +140,54 @@ class Builder:
         self._add(LayerNorm(self._width, read_number(epsilon, "ε", 1e-30, 1)))
 
     def batch_norm(self, epsilon: str) -> None:
-        image = self._maps if self.shape[1:] else None
-        self._add(BatchNorm(self.shape[0], read_number(epsilon, "ε", 1e-30, 1), image))
+        channels, image = math.prod(self.shape[:1]), self._maps if self.shape[1:] else None
+        self._add(BatchNorm(channels, read_number(epsilon, "ε", 1e-30, 1), image))
 
     def embedding(self, letters: str, dimensions: str) -> None:
         n, size = _wholes(letters, dimensions)
         self.numbers += n * self._width
-        self._add(Embedding(n, size), (size * self._width,))
+        self._add(Lookup(n, size), (size, self._width))
+
+    def one_hot(self, letters: str) -> None:
+        (n,) = _wholes(letters)
+        self._add(OneHot(n), (n, self._width))
+
+    def times(self, factor: str, shift: str) -> None:
+        self._add(Times(*(read_number(n, "Each number", -1e18, 1e18) for n in (factor, shift))))
+
+    def permute(self, *order: str) -> None:
+        if sorted(axes := _wholes(*order)) != [*range(1, len(self.shape) + 1)] or len(axes) > 8:
+            raise InputError("It must name each axis of a point once, counting from 1.")
+        self._add(Permutation(self.shape, axes), tuple(self.shape[axis - 1] for axis in axes))
+
+    def positions(self) -> None:
+        self._add(Positions(*self._sequence))
+
+    def token_dense(self, units: str) -> None:
+        (length, size), (n,) = self._sequence, _wholes(units)
+        self._add(EachToken(length, Dense(size, n)), (n, length))
+
+    def token_norm(self, epsilon: str) -> None:
+        length, size = self._sequence
+        self._add(EachToken(length, LayerNorm(size, read_number(epsilon, "ε", 1e-30, 1))))
+
+    def with_one(self) -> None:
+        length, size = self._sequence
+        self._add(WithOne(length), (size + 1, length))
+
+    def attention(self, heads: str, dimensions: str) -> None:
+        (length, size), (n, d) = self._sequence, _wholes(heads, dimensions)
+        self.numbers += n * length * (2 * length + 3 * d)
+        self._add(Attention(length, size, d, n), (n * d, length))
+
+    def causal(self) -> None:
+        if not (self.layers and isinstance(self.layers[-1], Attention)):
+            raise InputError("It must follow attention.")
+        self.layers[-1] = replace(self.layers[-1], causal=True)
+
+    def token(self, place: str) -> None:
+        length, size = self._sequence
+        self._add(OneToken(length, read_whole(place, "The place", 0, length - 1)), (size,))
 
     def branch(self) -> None:
         self.branches.append((len(self.layers), self._width))
@@ -160,7 +216,7 @@ def read_blueprint(text: str) -> Blueprint:
     entries = [entry.split() or [""] for entry in text.split(",")]
     dtype = np.float32 if entries[0] == ["float32"] else np.float64
     (first, *sides), *rest = entries[dtype is np.float32 :] or [[""]]
-    if first != "inputs" or not sides:
+    if first != "inputs":
         raise InputError('A model begins with the shape of its inputs, such as "inputs 2".')
     if len(rest) > MOST_LAYERS:
         raise InputError(f"A model may have at most {MOST_LAYERS:,} layers.")
@@ -175,7 +231,9 @@ def read_blueprint(text: str) -> Blueprint:
                 )
             else:
                 _build(builder, word, numbers)
-    blueprint = Blueprint(_wholes(*sides), tuple(builder.layers), ending, builder.shape, dtype)
+    blueprint = Blueprint(
+        _wholes(*sides), tuple(builder.layers), ending, builder.shape, dtype, builder.numbers
+    )
     _check(blueprint, builder)
     return blueprint
 

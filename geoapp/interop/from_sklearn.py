@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, RobustScaler, StandardScaler
 
 from geoapp.arrays import Array
 from geoapp.errors import InputError
@@ -14,6 +14,7 @@ from geoapp.interop.imported import ImportedModel, Scaler
 
 ACTIVATIONS = {"identity": [], "logistic": ["sigmoid"], "tanh": ["tanh"], "relu": ["relu"]}
 ENDINGS = ACTIVATIONS | {"softmax": ["softmax"]}
+SCALERS = StandardScaler, MinMaxScaler, MaxAbsScaler, RobustScaler
 
 
 def read_sklearn(model: Any) -> ImportedModel:
@@ -59,16 +60,16 @@ def _ending(mlp: Any) -> list[str]:
 
 
 def _centre_and_spread(step: Any) -> tuple[Array, Array]:
-    if not (isinstance(step, StandardScaler) or (isinstance(step, MinMaxScaler) and not step.clip)):
+    if not isinstance(step, SCALERS) or getattr(step, "clip", False):
         raise InputError(
-            f"geoapp has no {type(step).__name__}: a pipeline may hold StandardScaler and "
-            "MinMaxScaler. Give the network alone, with the inputs as it gets them."
+            f"geoapp has no {type(step).__name__}{' that clips' * isinstance(step, SCALERS)}: a "
+            f"pipeline may hold {', '.join(each.__name__ for each in SCALERS)}. Give the network "
+            "alone, with the inputs as it gets them."
         )
     if not hasattr(step, "n_features_in_"):
         raise InputError(f"Its {type(step).__name__} has not been fitted. Call fit first.")
     if isinstance(step, MinMaxScaler):
         return -step.min_ / step.scale_, 1 / step.scale_
-    n = step.n_features_in_
-    return step.mean_ if step.with_mean else np.zeros(n), step.scale_ if step.with_std else np.ones(
-        n
-    )
+    centre = step.mean_ if getattr(step, "with_mean", False) else getattr(step, "center_", None)
+    ones = np.ones(step.n_features_in_)
+    return 0 * ones if centre is None else centre, ones if step.scale_ is None else step.scale_

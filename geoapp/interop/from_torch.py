@@ -4,21 +4,27 @@ So it does not matter whether a model is a Sequential or a class with its own `f
 """
 
 import copy
+import inspect
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
-from torch import Tensor, nn
-from torch.overrides import TorchFunctionMode
+from torch import nn
 
 from geoapp.arrays import Array
 from geoapp.errors import InputError
+from geoapp.interop.arguments import same_random_numbers
 from geoapp.interop.imported import ImportedModel
-from geoapp.interop.torch_calls import CALLS, Flow, UnsupportedError, WeightSource
+from geoapp.interop.tracing.flow import POINTS, Flow, WeightSource
+from geoapp.interop.tracing.tracer import Tracer, tensors_in
 
-POINTS = 13  # In the batch that is followed. Few layers have this width, to be mistaken for it.
-READS_NUMBERS = ("__bool__", "__float__", "__int__", "item", "tolist", "numpy", "__array__")
+PLAIN = bool | int | float | str | tuple | None  # The types of a module's options.
+
+
+class ForwardError(InputError):
+    """The model itself fails on the inputs that it is given."""
 
 
 def read_torch(model: nn.Module, X: Array) -> ImportedModel:
@@ -28,39 +34,79 @@ def read_torch(model: nn.Module, X: Array) -> ImportedModel:
     if kinds not in ({torch.float32}, {torch.float64}):
         raise InputError("geoapp takes weights in float32 or float64. Call model.float() first.")
     (dtype,) = kinds
-    takes_indices = X.dtype.kind in "iu" and any(type(m) is nn.Embedding for m in twin.modules())
+    batch = X.take(range(POINTS), axis=0, mode="wrap")
+    takes, flow = _follow(twin, batch, dtype)
 
-    def tensor(rows: Array) -> Tensor:
-        return torch.tensor(rows, dtype=torch.long if takes_indices else dtype)
+    def outputs(rows: Array) -> Array:
+        with _running(rows):
+            return twin(torch.tensor(rows, dtype=takes)).numpy()
 
-    batch = tensor(X.take(range(POINTS), axis=0, mode="wrap"))
-    flow = Tracer(twin).follow(batch)
     words = ["float32"] * (dtype == torch.float32) + [entry.words for entry in flow.entries]
     sources = [source for entry in flow.entries for source in entry.sources]
+    has_constants = flow.scaler or any(each.startswith("times") for each in words)
     return ImportedModel(
         ", ".join(words),
         [source.array(source.tensor) for source in sources],
         flow.scaler,
-        torch.no_grad()(lambda rows: twin(tensor(rows)).numpy()),
-        later_arrays=_rereader(model, twin, sources if flow.scaler is None else []),
+        outputs,
+        later_arrays=_rereader(model, twin, [] if has_constants else sources),
     )
+
+
+def _follow(model: nn.Module, batch: Array, dtype: torch.dtype) -> tuple[torch.dtype, Flow]:
+    """Return the type of the model's inputs, and its layers. Whole numbers may be indices."""
+    failures = []
+    for takes in [dtype, torch.long] if batch.dtype.kind in "iu" else [dtype]:
+        try:
+            with _running(batch):
+                return takes, Tracer(model).follow(torch.tensor(batch, dtype=takes))
+        except ForwardError as failure:
+            failures.append(failure)
+    raise failures[-any(isinstance(each, nn.Embedding) for each in model.modules())]
+
+
+@contextmanager
+def _running(batch: Array) -> Iterator[None]:
+    """Run a model on a batch without touching the user's random numbers, and name its failure."""
+    try:
+        with torch.no_grad(), same_random_numbers():
+            yield
+    except InputError:
+        raise
+    except (RuntimeError, ValueError, TypeError, IndexError, AssertionError) as error:
+        raise ForwardError(
+            f"The model fails on a batch of X with the shape {batch.shape}: {error}"
+        ) from None
 
 
 def _copy_of(model: nn.Module) -> nn.Module:
     """Return a copy on the processor, ready to predict."""
+    if any(map(nn.parameter.is_lazy, model.parameters())):
+        raise InputError("A lazy layer has no weights yet. Call the model on one batch first.")
+    if any(isinstance(each, torch.jit.ScriptModule) for each in model.modules()):
+        raise InputError("geoapp cannot follow TorchScript. Give the module that it was made from.")
     # A module may have kept its last activations, and PyTorch copies none that have a history.
-    kept = [v for m in model.modules() for v in _tensors(vars(m)) if v.grad_fn is not None]
+    kept = [v for m in model.modules() for v in tensors_in(vars(m)) if v.grad_fn is not None]
     try:
-        return copy.deepcopy(model, {id(each): each.detach().clone() for each in kept}).cpu().eval()
+        twin = copy.deepcopy(model, {id(each): each.detach().clone() for each in kept}).cpu()
     except (RuntimeError, TypeError) as error:
         raise InputError(f"The model cannot be copied, to be read safely: {error}") from None
+    for module in twin.modules():  # Not by eval(), which calls any method that is named train.
+        module.training = False
+    return twin
 
 
-def _tensors(value: object) -> list[Tensor]:
-    if isinstance(value, dict | list | tuple):
-        items = value.values() if isinstance(value, dict) else value
-        return [tensor for item in items for tensor in _tensors(item)]
-    return [value] if isinstance(value, Tensor) else []
+def _options(model: nn.Module) -> list[dict[str, object]]:
+    """Return each module's plain attributes, such as a slope or a switch that `forward` reads."""
+    return [
+        {name: v for name, v in vars(each).items() if name != "training" and _is_option(v)}
+        for each in model.modules()
+    ]
+
+
+def _is_option(value: object) -> bool:
+    is_plain = isinstance(value, PLAIN) or inspect.isroutine(value)
+    return is_plain and (not isinstance(value, tuple) or all(map(_is_option, value)))
 
 
 def _rereader(
@@ -71,10 +117,12 @@ def _rereader(
     places = [(source, names.get(id(source.tensor), "").rpartition(".")) for source in sources]
     if not sources or not all(name or source.tensor is None for source, (_, _, name) in places):
         return lambda later: None
-    modules = [weakref.ref(each) for each in model.modules()]
+    modules, options = [weakref.ref(each) for each in model.modules()], _options(model)
 
     def reread(later: Any) -> list[Array] | None:
         if [each() for each in modules] != list(getattr(later, "modules", list)()):
+            return None
+        if _options(later) != options:
             return None
         return [
             source.array(getattr(later.get_submodule(owner), name) if name else None)
@@ -82,67 +130,3 @@ def _rereader(
         ]
 
     return reread
-
-
-class Tracer(TorchFunctionMode):
-    """A watcher of PyTorch's calls, which knows the layers that each tensor has come through."""
-
-    def __init__(self, model: nn.Module) -> None:
-        super().__init__()
-        self.model = model
-        self.flows: dict[int, tuple[Tensor, Flow]] = {}  # Holding a tensor keeps its id its own.
-        self.inside: list[str] = []  # The modules that are running, the innermost last.
-
-    def follow(self, batch: Tensor) -> Flow:
-        """Run the model on a batch, and return the layers that its result came through."""
-        for name, module in self.model.named_modules():
-            label = f"{type(module).__name__}" + f" ({name})" * bool(name)
-            module.register_forward_pre_hook(lambda *_, label=label: self.inside.append(label))
-            module.register_forward_hook(lambda *_: self.inside.__delitem__(-1))
-        self.flows[id(batch)] = batch, Flow.starting(batch)
-        shape = tuple(batch.shape)
-        try:
-            with torch.no_grad(), torch.random.fork_rng([]), self:
-                result = self.model(batch)
-        except InputError:
-            raise
-        except (RuntimeError, ValueError, TypeError, IndexError, AssertionError) as error:
-            raise InputError(
-                f"The model fails on a batch of X with the shape {shape}: {error}"
-            ) from None
-        if id(result) not in self.flows:
-            raise InputError(
-                "The model must return one tensor that is computed from its input, "
-                f"not this {type(result).__name__}."
-            )
-        return self.flows[id(result)][1]
-
-    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        kwargs, name = kwargs or {}, getattr(func, "__name__", "")
-        if not any(id(each) in self.flows for each in _tensors([args, kwargs])):
-            return func(*args, **kwargs)
-        given = [self._flow_or(each) for each in args]
-        named = {key: self._flow_or(each) for key, each in kwargs.items()}
-        result = func(*args, **kwargs)
-        if _tensors(result) or name in (*READS_NUMBERS, "__setitem__"):
-            flow = self._next(name.strip("_"), given, named, result)
-            if id(result) in self.flows and result._base is not None:
-                raise InputError(f"{self.inside[-1]} changes a view of a tensor in place.")
-            self.flows[id(result)] = result, flow
-        return result
-
-    def _flow_or(self, value: object) -> object:
-        return self.flows[id(value)][1] if id(value) in self.flows else value
-
-    def _next(self, name: str, given: list[Any], named: dict[str, Any], result: Any) -> Flow:
-        try:
-            if name not in CALLS or not isinstance(result, Tensor):
-                raise UnsupportedError(name)
-            if result.shape[:1] != (POINTS,):
-                raise UnsupportedError(f"a {name} that mixes the examples of a batch")
-            return CALLS[name](*given, **named).shaped(tuple(result.shape[1:]))
-        except (UnsupportedError, TypeError) as error:
-            lacking = error if isinstance(error, UnsupportedError) else f"this use of {name}"
-            raise InputError(
-                f"geoapp cannot show this model: {self.inside[-1]} needs {lacking}, which it lacks."
-            ) from None

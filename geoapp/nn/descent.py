@@ -23,6 +23,16 @@ MAX_WEIGHT = 1e6  # Past this, training has diverged. Below it, every figure sta
 NEGLIGIBLE = 1e-25  # A smaller average of the gradient counts as zero.
 
 
+def largest_in(array: str) -> float:
+    """Return the limit for the array of weights that has this name. A variance is a square."""
+    return MAX_WEIGHT**2 if array == "variance" else MAX_WEIGHT
+
+
+def _limits(network: Network) -> Array:
+    shapes = (each for layer in network.architecture.weighted for each in layer.shapes.items())
+    return np.concatenate([np.full(math.prod(shape), largest_in(name)) for name, shape in shapes])
+
+
 @dataclass(frozen=True)
 class Recipe:
     """The choices that decide how a network is trained: its loss, optimiser, rate and so on."""
@@ -77,6 +87,8 @@ class Progress:
     def is_sound(self) -> Array:
         """Return False for each network that has diverged. It is written so that NaN fails too."""
         sound = np.abs(self.network.theta).max(axis=-1) <= MAX_WEIGHT
+        if not sound.all():
+            sound = (np.abs(self.network.theta) <= _limits(self.network)).all(axis=-1)
         return sound & np.isfinite(self.moments).all(axis=(0, -1)) if len(self.moments) else sound
 
 

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, RobustScaler, StandardScaler
 
 import geoapp
 
@@ -39,6 +39,9 @@ MODELS = {
     "several labels": (scaled(classifier(4, activation="logistic")), np.c_[SCORE > 0, SCORE > 1]),
     "a number": (scaled(regressor(6), with_std=False), SCORE),
     "two numbers": (make_pipeline(MinMaxScaler((-1, 2)), scaled(regressor(6))), X[:, :2]),
+    "other scalers": (
+        make_pipeline(RobustScaler(), MaxAbsScaler(), regressor(3)), SCORE.astype(object)
+    ),
     "a search": (GridSearchCV(scaled(classifier(3)), {"mlpclassifier__alpha": [0, 1]}, cv=2), TWO),
 }  # fmt: skip
 
@@ -75,6 +78,15 @@ def test_record_follows_partial_fit():
         lesson.record(model.partial_fit(rows, TWO))
         losses.append(-np.log(model.predict_proba(rows)[range(90), (TWO == "pass") * 1]).mean())
     np.testing.assert_allclose(lesson.curve[1:, 1], losses)
+
+
+@pytest.mark.parametrize(("inputs", "targets"), [(2 * X, TWO), (X, np.where(SCORE > 0, "a", "b"))])
+def test_record_refuses_a_model_that_was_fitted_to_other_scales_or_classes(inputs, targets):
+    lesson = geoapp.from_model(model := scaled(classifier(4)).fit(X, TWO), X, TWO)
+    lesson.record(model.fit(X, TWO))
+    with pytest.raises(geoapp.InputError, match="Make a new lesson"):
+        lesson.record(model.fit(inputs, targets))
+    assert lesson.epoch == 1
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,15 @@
 
 import copy
 import json
+import random
 
 import numpy as np
 import pytest
 
 import geoapp
+from geoapp.analysis.code import numpy_script, torch_script
 from geoapp.model.storage.loading import read_run
+from tests.support.lessons import LESSONS, quick
 from tests.support.oracles import need_torch
 
 torch = need_torch()
@@ -50,6 +53,56 @@ def remembers(net, x):
 
 def weights(*shape):
     return nn.Parameter(torch.randn(shape))
+
+
+def encoder(**options):
+    layer = nn.TransformerEncoderLayer(8, 2, 12, **options)
+    return nn.TransformerEncoder(layer, 2, nn.LayerNorm(8), enable_nested_tensor=False)
+
+
+def decoder_only(net, x):
+    h = net.words(x) + net.places(torch.arange(x.size(1), device=x.device).expand_as(x))
+    mask = nn.Transformer.generate_square_subsequent_mask(x.size(1), dtype=h.dtype)
+    return net.last(net.blocks(h, mask, is_causal=True)[:, -1, :])
+
+
+def tokens_first(net, x):
+    h = net.words(x.T) * 8**0.5 + net.waves[: x.size(1)]
+    return net.last(net.blocks(h)[0])
+
+
+def attends(net, x):
+    h = net.first(x) + net.places
+    attended, net.shares = net.heads(h, h, h)
+    return net.last((h + attended).flatten(1))
+
+
+def keeps_figures(net, x):
+    assert x.ndim == 2, x.shape
+    for layer in net.layers:
+        x = layer(x).clamp(min=0)
+        net.dead = (x == 0).float().mean()
+    return torch.log(F.softmax(net.last(x) / 2, dim=1))
+
+
+class TrainsItself(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.layers = S(L(4, 5), nn.Dropout(), L(5, 1))
+
+    def forward(self, x):
+        return self.layers(x)[:, 0] * 3 + 1
+
+    def train(self, X=None, y=None):
+        assert X is not True and X is not False, "It was called by eval()."
+        return super().train()
+
+    def eval(self):
+        return super().train(False)
+
+
+def constant(*shape):
+    return nn.Buffer(torch.randn(shape))
 
 
 FLAT, IMAGE = (4,), (1, 28, 28)
@@ -111,13 +164,67 @@ MODELS = {
         nn.Flatten(), L(16, 2), L(2, 16), nn.Sigmoid(), nn.Unflatten(1, (1, 4, 4))
     )),
     "letters": ((3,), 7, lambda: S(nn.Embedding(7, 2), nn.Flatten(), L(6, 9), nn.Tanh(), L(9, 7))),
+    "letters, one at a time": ((), 7, lambda: nn.Embedding(7, 7)),
+    "letters by hand": ((3,), 7, lambda: Net(
+        lambda n, x: n.C[x].view(-1, 6) @ n.W + n.b, C=weights(7, 2), W=weights(6, 7), b=weights(7)
+    )),
+    "letters, one-hot": ((2,), 7, lambda: Net(
+        lambda n, x: n.a(F.one_hot(x, 7).type_as(n.a.weight).flatten(1)), a=L(14, 7)
+    )),
+    "letters, normalised": ((3,), 7, lambda: S(
+        nn.Embedding(7, 2, padding_idx=0), nn.Flatten(), nn.BatchNorm1d(6), L(6, 7)
+    )),
+    "letters in a bag": ((5,), 2, lambda: Net(
+        lambda n, x: n.b(n.a(x).mean(1) + 0.5), a=nn.Embedding(7, 3), b=L(3, 1)
+    )),
+    "letters, summed": ((5,), 2, lambda: Net(
+        lambda n, x: n.b(n.a(x).sum(dim=1)), a=S(nn.Embedding(7, 3), L(3, 4, False)), b=L(4, 2)
+    )),
+    "letters, filtered": ((6,), 3, lambda: Net(
+        lambda n, x: n.c(n.b(n.a(x).permute(0, 2, 1)).relu().max(dim=2).values),
+        a=nn.Embedding(7, 3), b=nn.Conv1d(3, 4, 3), c=L(4, 3),
+    )),
+    "letters, encoded": ((5,), 3, lambda: Net(
+        lambda n, x: n.b(n.a(x).mean(dim=1)), a=S(nn.Embedding(7, 8), encoder(batch_first=True)),
+        b=L(8, 3),
+    )),
+    "letters, decoded": ((13,), 7, lambda: Net(
+        decoder_only, words=nn.Embedding(7, 8), places=nn.Embedding(20, 8), last=L(8, 7),
+        blocks=encoder(batch_first=True, norm_first=True, activation="gelu", bias=False),
+    )),
+    "letters, tokens first": ((4,), 3, lambda: Net(
+        tokens_first, words=nn.Embedding(7, 8), waves=constant(9, 1, 8), blocks=encoder(),
+        last=L(8, 3),
+    )),
+    "attention on rows": ((5, 3), 3, lambda: Net(
+        attends, first=L(3, 6), places=weights(1, 5, 6), last=L(30, 3),
+        heads=nn.MultiheadAttention(6, 3, batch_first=True),
+    )),
+    "a series": ((10, 3), -2, lambda: Net(
+        lambda n, x: n.a(x.transpose(1, 2)),
+        a=S(nn.Conv1d(3, 4, 3, 2), nn.AdaptiveMaxPool1d(2), nn.Flatten(), L(8, 2)),
+    )),
+    "channels last": ((6, 9, 3), 3, lambda: Net(
+        lambda n, x: n.a(x.permute(0, 3, 1, 2) / 2),
+        a=S(nn.Conv2d(3, 3, 3), nn.AdaptiveAvgPool2d((1, 1)), nn.Flatten()),
+    )),
+    "drops a view": ((1, 6, 6), 3, lambda: S(
+        nn.Conv2d(1, 2, 3), nn.MaxPool2d(2), nn.Flatten(), nn.ReLU(True), nn.Dropout(), L(8, 3)
+    )),
+    "keeps figures": (FLAT, 3, lambda: Net(
+        keeps_figures, layers=nn.ModuleList([L(4, 13), L(13, 9)]), last=L(9, 3)
+    )),
+    "has its own train": (FLAT, -1, TrainsItself),
+    "wrapped": (FLAT, 3, lambda: nn.DataParallel(S(
+        nn.utils.parametrizations.weight_norm(L(4, 5)), nn.Tanh(), L(5, 3)
+    ))),
 }  # fmt: skip
 
 
 def case(name, n=40):
     torch.manual_seed(0)
     shape, targets, make = MODELS[name]
-    X = torch.randint(7, (n, *shape)) if name == "letters" else torch.randn(n, *shape)
+    X = torch.randint(7, (n, *shape)) if "letters" in name else torch.randn(n, *shape)
     y = torch.arange(n) % targets if targets > 0 else torch.randn(n, -targets)
     return make(), X, y
 
@@ -132,7 +239,9 @@ def nudge(model, X):
 
 def assert_gives(lesson, model, X, atol):
     with torch.no_grad():
-        np.testing.assert_allclose(lesson.predict(X), model.eval()(X), atol=atol, strict=True)
+        expected = model.eval()(X)
+        np.testing.assert_allclose(lesson.predict(X), expected, atol, atol, strict=True)
+        np.testing.assert_allclose(geoapp.to_torch(lesson)(X), expected, atol, atol, strict=True)
 
 
 @pytest.mark.parametrize("double", [False, True])
@@ -158,17 +267,69 @@ def test_it_gives_what_the_model_gives_when_imported_recorded_and_reopened(name,
     assert lesson.predict(unseen).tolist() == before.tolist()
 
 
+@pytest.mark.parametrize("name", MODELS)
+def test_it_trains_on_as_its_script_does_and_comes_back_from_to_torch(name):
+    model, X, y = case(name)
+    model, X = model.double().eval(), X.double() if X.is_floating_point() else X
+    lesson = geoapp.from_model(model, X, y)
+    names = {"__name__": "script"}
+    exec(numpy_script(lesson), names)
+    np.testing.assert_allclose(
+        names["predict"](X.reshape(len(X), -1).numpy()), lesson.network(lesson.data.X), atol=1e-9
+    )
+
+    exec(torch_script(lesson), names)
+    names["EPOCHS"] = 1
+    names["train"](torch.tensor(lesson.data.X), torch.tensor(lesson.data.T))
+    lesson.train(1)
+    outputs = names["model"](torch.tensor(lesson.data.X)).detach()
+    np.testing.assert_allclose(outputs, lesson.network(lesson.data.X), 1e-7, 1e-9)
+
+    if "attention" not in lesson.model:  # Its module is written with PyTorch's bare function.
+        again = geoapp.from_model(geoapp.to_torch(lesson), X, y)
+        np.testing.assert_allclose(again.predict(X), lesson.predict(X), atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("slug", "settings"),
+    [
+        ("lab", {"standardize": True, "activation": "sine", "dropout": 0.1}),
+        ("depth", {"residual": True, "normalization": "batch"}),
+        ("filters", {"padding": 1}),
+        ("letters", {}),
+        ("letters", {"context": 3, "dimensions": 2, "hidden": 5}),
+    ],
+)
+def test_a_lessons_module_comes_back_whole(slug, settings):
+    lesson = quick(LESSONS[slug], **settings)
+    X, T = lesson.train_points[:64], lesson.data.T[:64]
+    again = geoapp.from_model(geoapp.to_torch(lesson), X, T)
+    np.testing.assert_allclose(again.predict(X), lesson.network(lesson.encode(X)), atol=1e-5)
+    assert again.architecture.n_weights == lesson.architecture.n_weights
+
+
 @pytest.mark.parametrize("name", ["normalised", "keeps activations"])
 def test_the_model_its_mode_its_gradients_and_the_random_numbers_stay_as_they_were(name):
     model, X, y = case(name)
     nudge(model, X)
-    loader = torch.utils.data.DataLoader(torch.utils.data.TensorDataset(X, y), 7, shuffle=True)
+
+    def jittered(batch):
+        X, y = torch.utils.data.default_collate(batch)
+        return X + random.random() + np.random.rand(), y
+
+    loader = torch.utils.data.DataLoader([*zip(X, y, strict=True)], 7, True, collate_fn=jittered)
 
     def everything():
         tensors = [*model.state_dict().values(), *(w.grad for w in model.parameters())]
         modules = [(m.training, len(m._forward_hooks)) for m in model.modules()]
         numbers = [each.tolist() for each in (*tensors, torch.get_rng_state())]
-        return numbers, modules, getattr(model, "calls", 0)
+        return (
+            numbers,
+            modules,
+            getattr(model, "calls", 0),
+            random.getstate(),
+            np.random.get_state()[2],
+        )
 
     before = everything()
     lesson = geoapp.from_model(model, loader)
@@ -210,6 +371,26 @@ def test_a_single_raw_output_is_read_as_it_was_trained(low, loss):
 REFUSED = {
     r"Softplus \(1\) needs softplus": lambda: S(L(4, 3), nn.Softplus()),
     r"LSTM \(a\)": lambda: Net(lambda n, x: n.a(x)[0], a=nn.LSTM(4, 3)),
+    "lazy layer": lambda: nn.LazyLinear(3),
+    "a learned factor": lambda: Net(lambda n, x: n.a(x) * n.t, a=L(4, 3), t=weights(1)),
+    "a slice of a layer's units": lambda: Net(lambda n, x: n.a(x[:, :2]), a=L(2, 3)),
+    "other numbers for each example": lambda: Net(
+        lambda n, x: n.a(x + torch.tensor(np.random.rand(*x.shape)).float()), a=L(4, 3)
+    ),
+    "another view of a tensor": lambda: Net(
+        lambda n, x: [h := n.a(x), h.view(-1, 1, 3).relu_()][0], a=L(4, 3)
+    ),
+    "padding mask": lambda: Net(
+        lambda n, x: n.b(n.a(x[..., None]), src_key_padding_mask=x == 0).mean(1),
+        a=L(1, 8), b=encoder(batch_first=True),
+    ),
+    "mask other than the causal one": lambda: Net(
+        lambda n, x: n.b(n.a(x[..., None]), torch.eye(4).bool()).mean(1),
+        a=L(1, 8), b=encoder(batch_first=True),
+    ),
+    r"\(b.layers.0.self_attn\) needs attention between the examples": lambda: Net(
+        lambda n, x: n.b(n.a(x[..., None])).mean(1), a=L(1, 8), b=encoder()
+    ),
     r"MultiheadAttention": lambda: Net(lambda n, x: n.a(x, x, x)[0], a=nn.MultiheadAttention(4, 1)),
     "needs cat": lambda: Net(lambda n, x: n.a(torch.cat([x, x], 1)), a=L(8, 3)),
     "two different branches": lambda: Net(lambda n, x: n.a(x) + n.b(x), a=L(4, 3), b=L(4, 3)),
@@ -248,6 +429,34 @@ def test_record_takes_a_copy_refuses_other_layers_and_keeps_the_last_finite_weig
     twin[1] = nn.Tanh()
     assert (lesson.status, lesson.epoch) == ("diverged", 1)
     assert_gives(lesson, twin, X, 1e-5)
+
+
+def test_record_notices_an_option_that_has_changed():
+    _, X, y = case("one layer")
+    model = Net(lambda n, x: n.a(x.relu() if n.bends else x), a=L(4, 3), bends=False)
+    lesson = geoapp.from_model(model, X, y)
+    model.bends = True
+    with pytest.raises(geoapp.InputError, match="other layers"):
+        lesson.record(model)
+
+
+def test_the_running_variance_of_large_inputs_is_no_divergence(tmp_path):
+    _, X, y = case("one layer")
+    model, incomes = S(nn.BatchNorm1d(4), L(4, 3)), X * 30_000
+    lesson = geoapp.from_model(model, incomes, y)
+    nudge(model, incomes)
+    lesson.record(model)
+    lesson.save(tmp_path / "mine.json")
+    reopened = geoapp.ModelLesson.holding(read_run((tmp_path / "mine.json").read_text()))
+    for each in lesson, reopened, geoapp.from_model(model, incomes, y):
+        assert_gives(each, model, incomes, 1e-5)
+
+
+def test_an_autoencoder_is_judged_on_its_inputs_though_its_loader_has_labels():
+    model, X, _ = case("an autoencoder")
+    lesson = geoapp.from_model(model, torch.utils.data.TensorDataset(X, torch.arange(40) % 3))
+    error = F.mse_loss(model(X), X, reduction="sum").item() / (2 * 40)
+    assert (lesson.class_names(), lesson.scores["loss"]) == ((), pytest.approx(error))
 
 
 def test_a_large_model_with_many_images_saves_a_sample_that_a_page_takes(tmp_path):

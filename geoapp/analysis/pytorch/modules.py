@@ -5,6 +5,7 @@ from textwrap import indent
 from typing import NamedTuple
 
 from geoapp.arrays import Array
+from geoapp.interop.layers import OneToken, Times
 from geoapp.nn.activations import Activation
 from geoapp.nn.layers.bend import Bend
 from geoapp.nn.layers.convolution import Convolution
@@ -121,7 +122,9 @@ class ModuleWriter:
                 return layer.image, layer.image
             case Embedding() | OneHot() | OneHotParts():
                 return ROW, self.width
-            case Bend(on=()) | Dropout():
+            case OneToken():
+                return layer.length, ROW
+            case Bend(on=()) | Dropout() | Times():
                 return self.form, self.form
         length = getattr(layer, "length", ROW)
         return length, length

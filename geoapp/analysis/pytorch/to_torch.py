@@ -49,6 +49,8 @@ def _written(lesson: Lesson) -> ModuleWriter:
         writer.form = Maps(*shape)
     elif blueprint and len(shape) > 1:
         writer.modules.append("nn.Flatten()")
+    elif blueprint and not shape:
+        writer.modules.append("nn.Unflatten(0, (-1, 1))")
     if encoding := _encoding(conversions):
         writer.reshape(ROW)
         writer.modules += encoding

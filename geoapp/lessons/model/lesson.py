@@ -14,7 +14,7 @@ from geoapp.interop.arguments import as_inputs, point_set, read_given
 from geoapp.interop.bends import bend_named
 from geoapp.interop.blueprint import ENDINGS, Blueprint, read_blueprint
 from geoapp.interop.imported import ImportedModel, Scaler, model_outputs
-from geoapp.interop.importing import check_exact, read_model
+from geoapp.interop.importing import check_exact, check_same, read_model
 from geoapp.interop.point_set import PointSet
 from geoapp.model.criterion import MOSTLY_RIGHT, Bound, Criterion
 from geoapp.model.editing.notation import Notation
@@ -125,12 +125,7 @@ class ModelLesson(SampledLesson):
             self._imported = imported = read_model(model, example)
             arrays = imported.arrays
         assert self._imported is not None
-        blueprint, scaler = self._imported.blueprint, self._imported.scaler
-        if blueprint != self.model or _fields(scaler) != _fields(self.scaler):
-            raise InputError(
-                "This model has other layers, or scales its inputs otherwise, than the lesson's. "
-                "Make a new lesson for it with geoapp.from_model."
-            )
+        check_same(self._imported, self.model, self.scaler, self.class_names())
         self.take_epoch(self.architecture.network([arrays]))
 
     def predict(self, X: Any) -> Array:
@@ -295,7 +290,3 @@ class ModelLesson(SampledLesson):
 
 
 from_model = ModelLesson.from_model
-
-
-def _fields(scaler: Scaler | None) -> object:
-    return scaler and scaler.to_fields()

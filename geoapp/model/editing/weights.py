@@ -6,7 +6,7 @@ import numpy as np
 
 from geoapp.arrays import Array, frozen
 from geoapp.errors import InputError
-from geoapp.nn.descent import MAX_WEIGHT
+from geoapp.nn.descent import largest_in
 from geoapp.nn.layers.kind import LayerKind
 from geoapp.nn.network import Architecture, Network
 
@@ -56,7 +56,7 @@ def _read_layer(given: object, kind: LayerKind, k: int) -> list[Array]:
         raise InputError(f"Layer {k} must hold {names}, and nothing else.")
     arrays = {
         name: read_array(
-            entry.get(name, np.zeros(shape)), f"{name} of layer {k}", shape, MAX_WEIGHT
+            entry.get(name, np.zeros(shape)), f"{name} of layer {k}", shape, largest_in(name)
         )
         for name, shape in shapes.items()
     }

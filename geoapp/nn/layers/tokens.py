@@ -54,6 +54,10 @@ class EachToken(LayerKind):
     def shapes(self) -> Shapes:
         return self.layer.shapes
 
+    @property
+    def biased(self) -> bool:  # type: ignore[override]
+        return self.layer.biased
+
     def n_outputs(self, n_inputs: int) -> int:
         return self.layer.n_outputs(n_inputs // self.length) * self.length
 

@@ -61,7 +61,8 @@ class BiasRecording(Recording):
 
     def _with_ones(self, a: Array) -> Array:
         shape = (*a.shape[:-2], a.shape[-2] + 1, a.shape[-1])
-        if a.ndim == 2 and a.flags.c_contiguous and self.is_small_result(a):
+        is_whole = a.ndim == 2 and a.flags.c_contiguous and self.is_small_result(a)
+        if is_whole and owner_of(a).size >= math.prod(shape):  # A reshaped one may lack the room.
             return owner_of(a)[: math.prod(shape)].reshape(shape)
         key = (a.ctypes.data, a.shape, a.strides, self.writes[memory_of(a)])
         if key not in self._copies:
