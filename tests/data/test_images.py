@@ -203,6 +203,13 @@ def test_a_given_test_set_stays_the_test_set():
     assert read(CSV, "mnist_test.csv").n_train == 48
 
 
+def test_a_file_that_a_download_holds_twice_is_read_once():
+    once = {"train-images-idx3-ubyte": as_idx(PIXELS), "train-labels-idx1-ubyte": as_idx(LABELS)}
+    images = read(as_zip(once | {f"{name}.gz": gzip.compress(each) for name, each in once.items()}))
+    assert found(images) == pairs(PIXELS, LABELS)
+    assert images.notes == ("Left out, as a copy of another file: “train-images-idx3-ubyte.gz”.",)
+
+
 def test_photographs_of_any_size_become_upright_squares():
     sheet = np.full((300, 600, 3), 240, np.uint8)
     sheet[:150, 150:300] = 60, 0, 0  # Dark, in the top half and the second quarter across.

@@ -83,14 +83,24 @@ def _read_arrays(
     chosen = [s for s in chosen if "submission" not in s.member.name or not chosen[1:]]  # Kaggle's.
     if not chosen:
         raise InputError("It has no PNG or JPEG pictures, and no CSV or IDX file.")
-    batches = []
+    batches: list[Batch] = []
     for k, stream in enumerate(chosen):
         reader = (
             read_idx(stream, labels, not chosen[1:]) if is_idx(stream) else read_pixel_rows(stream)
         )
         with at(quote(stream.member.name)) if chosen[1:] else nullcontext():
-            batches.append((yield from stretch(reader, k / len(chosen), (k + 1) / len(chosen))))
+            batch = yield from stretch(reader, k / len(chosen), (k + 1) / len(chosen))
+        # Downloads often hold a file twice, as with and without gzip. Both copies would be split
+        # into parts, and the network would be tested on images that it had learned.
+        if any(_is_copy(each, batch) for each in batches):
+            note = f"Left out, as a copy of another file: {quote(stream.member.name, 60)}."
+            batch = Batch(batch.pixels[:0], [], [], [note])
+        batches.append(batch)
     return batches, {stream.member.name for stream in (*chosen, *labels)}
+
+
+def _is_copy(one: Batch, other: Batch) -> bool:
+    return one.labels == other.labels and np.array_equal(one.pixels, other.pixels)
 
 
 def _labelled(batches: Sequence[Batch], notes: list[str]) -> Unsplit:
