@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.plots import gestures, plane, shapes
+from geoapp.plots import gestures, palette, plane, shapes
 from geoapp.plots.gestures import Drag
-from geoapp.plots.marks import BLINK, Drawn, Extent, dots, drawing, resting
+from geoapp.plots.marks import BLINK, Areas, Drawn, Extent, Labels, dots, drawing, resting
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures.images import pixels
 from geoapp.plots.pictures.images.pixels import Tiles
 from geoapp.plots.view import View
+from geoapp.plots.wording import number
 
 from .lesson import AutoencoderLesson
 
@@ -124,21 +125,45 @@ def has_images(lesson: object) -> bool:
     return isinstance(lesson, AutoencoderLesson) and lesson.has_images
 
 
-PAIR = Tiles.grid(2, gap=(0.08, 0))
+WAIST, CELL = 0.62, 0.3  # The room between the input and the output, and the code's width in it.
+PAIR = Tiles.grid(2, gap=(WAIST, 0))
+MOST_WRITTEN = 4  # A longer code is only coloured.
 
 
 @drawing(
     *READ_BY_POINT,
     input=pixels.inked(tip=pixels.PIXEL_TIP),
     output=pixels.inked(tip=pixels.PIXEL_TIP),
+    funnels=Areas(fill_color=palette.ACCENT, fill_alpha=0.1, line_color=None),
+    code=pixels.signed(tip="Number {row} of the code: about {value}"),
+    numbers=Labels(text_color=palette.INK, text_font_size="12px"),
     names=pixels.captions(),
 )
 def in_and_out(lesson: AutoencoderLesson, view: View) -> Drawn:
+    """Draw the input, narrowing to the code, which widens again to the output."""
     shape, has_input = (1, lesson.side, lesson.side), not is_dragged(lesson, view)
+    code, left = chosen_code(lesson, view), 1 + (WAIST - CELL) / 2
+    n, written = lesson.code, lesson.shown(code[0]) if lesson.code <= MOST_WRITTEN else []
+    height = min(0.2 * n, 0.8)
+    top, bottom = (height - 1) / 2, (-height - 1) / 2
+    cells = Tiles(np.array([[left, top]]), CELL, height)
+    funnel = np.array([1, left, left, 1])
     return {
+        "funnels": {
+            "xs": np.array([funnel, 2 + WAIST - funnel]),
+            "ys": np.array([[0, top, bottom, -1]] * 2),
+        },
+        "code": cells.images(code[..., None], 1.6 * max(pixels.largest(code), 1)),
+        "numbers": {
+            "x": np.full(len(written), left + CELL / 2),
+            "y": top - height * (np.arange(len(written)) + 0.5) / n,
+            "text": ["?" if np.isnan(value) else number(value) for value in written],
+        },
         "input": PAIR[0].images(has_input * seen_input(lesson).reshape(shape)),
-        "output": PAIR[1].images(lesson.decode(chosen_code(lesson, view))[1].reshape(shape)),
-        "names": PAIR.captions(["input x" if has_input else "no input", "output y"]),
+        "output": PAIR[1].images(lesson.decode(code)[1].reshape(shape)),
+        "names": Tiles.grid(3, 3, gap=((WAIST - 1) / 2, 0)).captions(
+            ["input x" if has_input else "no input", "code c", "output y"]
+        ),
     }
 
 

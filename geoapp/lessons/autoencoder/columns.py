@@ -77,10 +77,11 @@ def partial_sums(lesson: AutoencoderLesson, view: View) -> tuple[Array, Array]:
     "stage",
     bias=pixels.inked(tap=select_bias, tip="The bias b\n" + pixels.PIXEL_TIP),
     sums=pixels.inked(tip=pixels.PIXEL_TIP),
-    waiting=pixels.outline(fill_color=palette.CARD, fill_alpha=0.75, line_color=None),
+    waiting=pixels.outline(fill_color=palette.CARD, fill_alpha=0.4, line_color=None),
+    to_come=pixels.outline(line_color=palette.NEUTRAL, line_width=1, line_dash=[4, 4]),
     amounts=pixels.captions(text_color=VARIES),
     names=pixels.captions(),
-    arrows=Labels(text_color=palette.MUTED, text_font_size="15px"),
+    arrows=Labels(text_color=palette.MUTED, text_font_size="13px"),
 )
 def running_sum(lesson: AutoencoderLesson, view: View) -> Drawn:
     chain, n, (h, sums) = Chain.of(lesson, view), added(lesson, view), partial_sums(lesson, view)
@@ -93,9 +94,10 @@ def running_sum(lesson: AutoencoderLesson, view: View) -> Drawn:
         "bias": tiles[:skip].images(sums[:skip]),
         "sums": tiles[skip:].images(sums[first + skip : n + 1]),
         "waiting": chain.columns[n - first :].frames(),
+        "to_come": chain.sums[len(tiles) :].frames(),
         "amounts": chain.columns.captions(terms, text_color=colours),
         "names": tiles.captions([*words[:-1], "output y"] if n == len(h) else words),
-        "arrows": dots(tiles.centres[1:] - (STEP / 2, 0), text=["›"] * (len(tiles) - 1)),
+        "arrows": dots(chain.sums.centres[1:] - (STEP / 2, 0), text=["→"] * len(chain.shown)),
     }
 
 

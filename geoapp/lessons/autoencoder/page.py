@@ -87,7 +87,7 @@ LAYOUT = Layout(
     lower=(
         EDITOR,
         TABS,
-        loss_curve("Loss: mean squared error", Key("dotted", "muted", "floor of a linear one")),
+        loss_curve("Loss: mean squared error", Key("dotted", "muted", "floor, with no bends")),
     ),
     settings=("dataset", "code", "hidden", "activation", "noise", "presence"),
     scores={"loss": "Loss", "floor": "Floor"},

@@ -82,7 +82,7 @@ def switch_feature(lesson: AutoencoderLesson, view: View, feature: str) -> None:
 
 
 # Where each array begins, in cells from the left.
-MATRIX, INPUT, BIAS, OUTPUT = 0, 6.2, 8.4, 12.6
+MATRIX, INPUT, BIAS, OUTPUT = 0, 5.7, 7.4, 10.7
 MIDDLE = -FEATURES / 2
 
 
@@ -97,8 +97,8 @@ def _cells(left: float, across: int = 1) -> Tiles:
     input=pixels.signed(tap=switch_feature, tip="Switch {name} on or off"),
     bias=pixels.signed(tap=gestures.select),
     output=pixels.signed(),
-    numbers=Labels(text_color=palette.INK, text_font_size="12px"),
-    signs=Labels(text_color=palette.MUTED, text_font_size="15px"),
+    numbers=Labels(text_color=palette.INK, text_font_size="11px"),
+    signs=Labels(text_color=palette.MUTED, text_font_size="13px"),
     features=Labels(text_color=VARIES, text_font_size="13px", text_font_style="bold"),
 )
 def overlaps(lesson: AutoencoderLesson, view: View) -> Drawn:
@@ -115,7 +115,7 @@ def overlaps(lesson: AutoencoderLesson, view: View) -> Drawn:
     drawn["bias"] |= {"part": [str(array_part(1, "b", (j,))) for j in range(FEATURES)]}
     centres = np.vstack([tiles.centres for tiles, _ in shown.values()])
     numbers = [f"{v:z.1f}".replace("nan", "?") for _, values in shown.values() for v in values]
-    signs = {"×": 5.6, "+": 7.8, "ReLU →": 11}
+    signs = {"×": 5.3, "+": 7, "ReLU →": 9.5}
     heads = {"WᵀW": MATRIX + 2.5, "x": INPUT + 0.5, "b": BIAS + 0.5, "y": OUTPUT + 0.5}
     places = [*((x, MIDDLE) for x in signs.values()), *((x, 0.45) for x in heads.values())]
     return drawn | {

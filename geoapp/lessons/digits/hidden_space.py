@@ -4,12 +4,13 @@ import numpy as np
 
 from geoapp.analysis.hidden_space import embed
 from geoapp.arrays import Array
+from geoapp.data.grid import Grid
 from geoapp.data.points import class_of
 from geoapp.model.large.images import ImageClassifier
 from geoapp.model.lesson import Lesson
-from geoapp.plots import shapes
+from geoapp.plots import palette, plane, shapes
 from geoapp.plots.gestures import test, turn
-from geoapp.plots.marks import Dots, Drawn, dots, drawing, resting
+from geoapp.plots.marks import Dots, Drawn, Images, Paths, dots, drawing, paths, resting
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures.images import pixels
 from geoapp.plots.pictures.images.pixels import Tiles
@@ -18,6 +19,7 @@ from geoapp.plots.wording import counted
 
 MOST_IMAGES = 150
 SIDE = 0.13  # Of an image, where all of them lie within ±1.
+GRID = Grid(-1.1, 1.1, 56)
 
 
 def has_hidden_layer(lesson: Lesson) -> bool:
@@ -29,10 +31,44 @@ def narrowest(lesson: Lesson) -> int:
     return min(range(len(lesson.sizes) - 2, 0, -1), key=lesson.sizes.__getitem__)
 
 
+def is_plane(lesson: Lesson) -> bool:
+    return lesson.sizes[narrowest(lesson)] == 2
+
+
+def _sums(lesson: Lesson) -> tuple[Array, Array, Array]:
+    """Return the images' sums in a layer of two units, and each sum's middle and half its range.
+
+    The units' values would do too, but their activation piles the images up along the edges.
+    """
+    Z = lesson.network.forward(lesson.data.X[:MOST_IMAGES]).Z[narrowest(lesson) - 1]
+    low, high = Z.min(axis=0), Z.max(axis=0)
+    return Z, (low + high) / 2, ((high - low) / 2).clip(1e-9)
+
+
 def places(lesson: Lesson, view: View) -> Array:
+    if is_plane(lesson):
+        Z, middle, reach = _sums(lesson)
+        return np.asarray((Z - middle) / reach)
     images, camera = lesson.train_points[:MOST_IMAGES], shapes.camera_matrix(view.camera)[:2]
     morph = (narrowest(lesson) + 1e-9) / len(lesson.layers)
     return embed(lesson, images, len(images), morph, camera)
+
+
+@drawing(
+    "network", "data",
+    regions=Images(cmap=palette.CLASS_REGIONS, alpha=0.45),
+    borders=Paths(line_color=palette.NEUTRAL, line_alpha=0.6, line_join="round"),
+)  # fmt: skip
+def regions(lesson: Lesson, view: View) -> Drawn:
+    """Draw which class the later layers choose at each place of a plane of two sums."""
+    if not is_plane(lesson):
+        return {}
+    (_, middle, reach), k = _sums(lesson), narrowest(lesson)
+    bends, Z = lesson.architecture.activations, middle + reach * GRID.points
+    for (W, b), bend in zip(lesson.layers[k:], bends[k - 1 : -1], strict=True):
+        Z = bend.apply(Z) @ W.T + b
+    Y = bends[-1].apply(Z)
+    return {"regions": plane.regions(GRID, Y), "borders": paths(shapes.boundary(GRID, Y))}
 
 
 @drawing(
@@ -56,7 +92,7 @@ def how_seen(lesson: Lesson) -> str:
     k = narrowest(lesson)
     how = {
         1: "drawn from left to right",
-        2: "drawn as they are",
+        2: "its two sums. Each tint is one class’s region",
         3: "which a drag turns",
     }.get(lesson.sizes[k], "seen along the two directions that best tell the classes apart")
     return f"In layer {k} an image is {counted(lesson.sizes[k], 'number')}, {how}."
@@ -73,7 +109,7 @@ def describe_space(lesson: ImageClassifier, view: View) -> str:
 HIDDEN_IMAGES = Picture(
     "hidden_space",
     "Hidden space",
-    (resting(scattered),),
+    (resting(regions), resting(scattered)),
     lambda lesson, view: (-1.1, 1.1, -1.1, 1.1),
     drag=turn,
     captioned=True,

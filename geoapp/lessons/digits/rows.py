@@ -57,25 +57,27 @@ def _cells(sizes: tuple[int, ...]) -> tuple[list[Tiles], float]:
     return layers, height * sum(lines)
 
 
-def _tiles(lesson: Lesson) -> Tiles:
-    """Return the places of the rows on show, as large as the room above the cells allows."""
+def _tiles(lesson: Lesson) -> tuple[Tiles, Tiles]:
+    """Return the places of the rows on show, as large as the room above the cells allows.
+
+    The second result is the grid's last place, for the input, if the first layer leaves it free.
+    """
     (layer, rows), foot = shown(lesson), _cells(lesson.sizes)[1]
     n = min(lesson.sizes[layer], MOST_ROWS)
     across = math.ceil(math.sqrt(n))
     down = math.ceil(n / across)
     side = min(1 / across - 0.012, (1 - foot) / down - CAPTION - 0.004)
-    line, place = np.divmod(np.arange(len(rows)), across)
-    in_line = np.minimum(across, len(rows) - across * line)
-    x = 0.5 + (place - (in_line - 1) / 2) / across
+    line, place = np.divmod(np.arange(across * down), across)
     y = (1 + foot + CAPTION) / 2 - (line - (down - 1) / 2) * (side + CAPTION)
-    return Tiles.around(np.column_stack([x, y]), side)
+    grid = Tiles.around(np.column_stack([(place + 0.5) / across, y]), side)
+    return grid[: len(rows)], grid[n:][-1:] if layer == 1 else grid[:0]
 
 
 def sheet_of(lesson: Lesson, view: View) -> Sheet:
     layer, rows = shown(lesson)
     shape, block = image_shape(lesson.sizes[layer - 1]), slice(rows.start, rows.stop)
     names = lesson.notation.units[layer][block]
-    tiles = _tiles(lesson).fitted(shape)
+    tiles = _tiles(lesson)[0].fitted(shape)
     return Sheet(tiles, layer, lambda W: W[block].reshape(-1, *shape), names)
 
 
@@ -90,7 +92,8 @@ def _answers(lesson: Lesson, layer: int, values: Array) -> list[str]:
         fill_color=palette.ACCENT, fill_alpha=VARIES, line_color=palette.RULE, line_width=0.5,
         tap=select, tip="{name}: {value}", reach=3,
     ),
-    answers=pixels.captions(text_font_size="11px", y_offset=9),
+    answers=pixels.captions(text_font_size="11px", y_offset=11),
+    input=pixels.inked(tip=pixels.PIXEL_TIP),
 )  # fmt: skip
 def answers(lesson: Lesson, view: View) -> Drawn:
     """Draw what the units make of the probe: in digits under each row, and as the cells' tints."""
@@ -98,7 +101,12 @@ def answers(lesson: Lesson, view: View) -> Drawn:
     texts = _answers(lesson, layer, A[layer][0, rows])
     sign = ": " if layer == len(lesson.layers) else " = "
     captions = [f"{names[layer][j][:10]}{sign}{text}" for j, text in zip(rows, texts, strict=True)]
-    drawn = {"answers": sheet_of(lesson, view).tiles.captions(captions)}
+    tiles, spare = sheet_of(lesson, view).tiles, _tiles(lesson)[1]
+    under_rows, under_input = tiles.captions(captions), spare.captions(["the input"] * len(spare))
+    drawn = {
+        "answers": {key: [*under_rows[key], *under_input[key]] for key in under_rows},
+        "input": spare.images(A[0].reshape(1, *image_shape(lesson.sizes[0]))[: len(spare)]),
+    }
     if not (layers := _cells(lesson.sizes)[0]):
         return drawn
     cells = Tiles(np.vstack([each.corners for each in layers]), layers[0].width, layers[0].height)

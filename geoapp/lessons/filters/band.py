@@ -127,6 +127,7 @@ def product(lesson: Lesson, view: View) -> Drawn:
 @drawing(
     "network", "probe", "selection", "exercise", "hovered",
     reach=Boxes(fill_color=palette.ACCENT, fill_alpha=0.16, line_color=None),
+    cells=outline(line_color=palette.CARD, line_width=1),
     weights=Labels(text_color=palette.INK, text_font_size="11px"),
     words=Labels(text_color=palette.MUTED, text_font_size="12px"),
 )  # fmt: skip
@@ -135,7 +136,10 @@ def labels(lesson: Lesson, view: View) -> Drawn:
     (m, n), k, pitch = band.taps.shape, len(band.weights), band.pitch
     x = tile.corners[0, 0] + tile.width * (np.arange(k) + 0.5) / k
     texts = [short(weight, k) for weight in band.weights]
-    drawn: Drawn = {"weights": {"x": x, "y": np.full(k, tile.centres[0, 1]), "text": texts}}
+    drawn: Drawn = {
+        "weights": {"x": x, "y": np.full(k, tile.centres[0, 1]), "text": texts},
+        "cells": tile.windows([(0, 0, j) for j in range(k)], (1, k)),
+    }
     output = "z = Mx"
     if pixel := hovered_pixel(view, "entries", (1, m, n)):
         image, top = image_of(lesson), -pitch * pixel.row
@@ -147,13 +151,14 @@ def labels(lesson: Lesson, view: View) -> Drawn:
             "bottom": [top - pitch, top], "top": [top, 1 + BARS],
         }  # fmt: skip
     drawn["words"] = {
-        "x": [-2.5, OUTPUT, -12.5, -12.5],
-        "y": [2.5, 2.5, -10.8, -21],
+        "x": [-2, (n - 2) * pitch, OUTPUT, -12.5, -12.5],
+        "y": [2.5, -2, 2.5, -10.8, -20.5],
         "text": [
             "x",
+            "M",
             output,
-            f"kernel, row {focus_of(lesson).row + 1}",
-            f"{counted(k, 'weight')} fill M",
+            counted(k, "weight"),
+            f"row {focus_of(lesson).row + 1} of the filter",
         ],
     }
     return drawn

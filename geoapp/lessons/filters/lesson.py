@@ -26,19 +26,20 @@ from .guide import FilterGuide
 from .stages import FilterPlane, offsets, stages
 
 ENOUGH = 0.93  # The validation accuracy that counts as having learned.
+PLAIN_FOUR = 204  # Among the shipped test digits. It has both level and upright strokes.
 SLIDING = {"stride", "padding", "pool"}
 MOST_WEIGHTS = 100_000
 MOST_READ = 120_000  # The numbers in all of one layer's windows, or in its maps, for one image.
 
 
-def answer_to(is_ink: Callable[[Array, Array], Array]) -> Callable[[Lesson], float]:
+def answer_to(what: str, is_ink: Callable[[Array, Array], Array]) -> Measure:
     """Return a measure of the first kernel's sum, with ink wherever `is_ink(down, right)`."""
 
     def measure(lesson: Lesson) -> float:
         kernel = stages(lesson.architecture)[0].kernels(lesson.layers[0].W)[0, 0]
-        return float(kernel[is_ink(*offsets(kernel))].sum())
+        return round(float(kernel[is_ink(*offsets(kernel))].sum()), 5) + 0  # It is in float32.
 
-    return measure
+    return Measure(f"Filter 1 on {what}", measure, "size")
 
 
 class FilterLesson(ImageClassifier):
@@ -51,9 +52,9 @@ class FilterLesson(ImageClassifier):
     exercises = ("filters-tour", "find-the-tops", "a-thousand-weights", "survive-a-shift")
     measures: ClassVar[Mapping[str, Measure]] = {
         **ImageClassifier.measures,
-        "on_ink": Measure("Filter 1 on solid ink", answer_to(lambda down, _: down < math.inf)),
-        "on_left_edge": Measure("Filter 1 on a left edge", answer_to(lambda _, right: right > 0)),
-        "on_top_edge": Measure("Filter 1 on a top edge", answer_to(lambda down, _: down > 0)),
+        "on_ink": answer_to("solid ink", lambda down, _: down < math.inf),
+        "on_left_edge": answer_to("a left edge", lambda _, right: right > 0),
+        "on_top_edge": answer_to("a top edge", lambda down, _: down > 0),
     }
     sweeps: ClassVar[Mapping[str, str]] = {
         **ImageClassifier.sweeps,
@@ -120,6 +121,9 @@ class FilterLesson(ImageClassifier):
             if fits and after.settings != self.settings:
                 values["layers"] = [self.layers[0], *after.layers[1:]]
         super().change(gesture, **values)
+
+    def make_probe(self) -> Array:
+        return super().make_probe() if self.images else self.test_image(PLAIN_FOUR)
 
     def idle_settings(self) -> set[str]:
         return super().idle_settings() | {"arithmetic"}

@@ -19,6 +19,7 @@ from geoapp.plots.wording import listed, number
 
 MOST_ROWS = 10  # Any further classes share one row.
 LONGEST_NAME = 7
+ALL = "all"  # The part of the handle that moves every sum.
 # Places across a picture of width 1: the right end of a number, and both ends of its bar.
 NAME, LOSS = 0.11, 0.97
 SUM, SUMS = 0.225, (0.24, 0.45)
@@ -51,8 +52,8 @@ def _rows_and_reach(lesson: Lesson, view: View, z: Array) -> tuple[list[int], fl
     return rows, 1.5 ** math.ceil(math.log(max(1.1 * np.abs(z[rows]).max(), 5), 1.5))
 
 
-def add_to_sum(lesson: Lesson, k: int, change: float, gesture: object) -> None:
-    """Move the probe's sum for class k, by its bias or else by the least change to its row."""
+def add_to_sum(lesson: Lesson, k: int | slice, change: float, gesture: object) -> None:
+    """Move the probe's sums for classes k, by the bias or else by the least change to the row."""
     network, a = lesson.network.copy(), lesson.trace().A[-2][0]
     W, b = network.layers[-1]
     if lesson.architecture.weighted[-1].biased:
@@ -64,14 +65,15 @@ def add_to_sum(lesson: Lesson, k: int, change: float, gesture: object) -> None:
 
 
 def move_sum(lesson: Lesson, view: View, drag: Drag) -> None:
-    """Bring one class's sum to the pointer."""
+    """Bring one class's sum to the pointer, or their mean by moving them all alike."""
     if not (has_softmax(lesson) and lesson.architecture.is_dense(len(lesson.layers) - 1)):
         raise InputError(
             "These sums do not come straight from a matrix, so they cannot be dragged."
         )
-    k, z = drag.unit_of(lesson, len(lesson.layers)), _sums(lesson)
+    z = _sums(lesson)
+    k = slice(None) if drag.part == ALL else drag.unit_of(lesson, len(lesson.layers))
     rows, reach = _rows_and_reach(lesson, view, z)
-    change = reach * np.clip((drag.point[0] - MIDDLE) / HALF, -1, 1) - z[k]
+    change = reach * np.clip((drag.point[0] - MIDDLE) / HALF, -1, 1) - np.mean(z[k])
     add_to_sum(lesson, k, change, drag.gesture)
     if drag.gesture is not None:
         view.held_scale = (drag.gesture, rows), reach
@@ -117,6 +119,10 @@ def _text(colour: str, style: str = "normal") -> Labels:
         size=11, fill_color=palette.CARD, line_color=VARIES, line_width=2.5, reach=11,
         drag=move_sum, tap=select, tip="{name}: z = {z}",
     ),
+    mean=Dots(
+        marker="diamond", size=14, fill_color=palette.CARD, line_color=palette.INK, line_width=2,
+        reach=11, drag=move_sum, tip="The mean sum. Drag it to move them all.",
+    ),
 )  # fmt: skip
 def table(lesson: Lesson, view: View) -> Drawn:
     z, names, right = _sums(lesson), class_names(lesson), lesson.probe_class()
@@ -144,7 +150,7 @@ def table(lesson: Lesson, view: View) -> Drawn:
         },
         "headings": _labels(
             heights, (NAME, ["class"]), (SUM, ["sum z"]), (POWER, ["exp z"]),
-            (SHARE, ["share p"]), (LOSS, ["−ln p"]),
+            (SHARE, ["probability p"]), (LOSS, ["−ln p"]),
         ),
         "sums": _bars(np.array(MIDDLE), ends, y[:n], 0.3 * pitch, fill_color=colours),
         "powers": _bars(
@@ -170,6 +176,7 @@ def table(lesson: Lesson, view: View) -> Drawn:
             "name": [names[k] for k in rows],
             "part": [str(Part(len(lesson.layers), k)) for k in rows],
         },
+        "mean": {"x": [MIDDLE + HALF * (z.mean() / reach).clip(-1, 1)], "y": [foot], "part": [ALL]},
     }  # fmt: skip
 
 
@@ -177,7 +184,7 @@ def describe_softmax(lesson: Lesson, view: View) -> str:
     z, names, right = _sums(lesson), class_names(lesson), lesson.probe_class()
     losses = -log_softmax(z)
     leaders = listed(
-        f"“{names[k]}” has the sum {number(z[k])} and the share {math.exp(-losses[k]):.1%}"
+        f"“{names[k]}” has the sum {number(z[k])} and the probability {math.exp(-losses[k]):.1%}"
         for k in losses.argsort(kind="stable")[:3]
     )
     if right is None:

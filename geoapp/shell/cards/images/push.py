@@ -42,17 +42,18 @@ def pushed(X: Array, direction: Array, distance: float) -> Array:
     return np.clip(X + np.float32(distance) * direction, 0, 1)
 
 
-def _before_and_after(lesson: ImageClassifier, view: View) -> tuple[Array, list[str]]:
-    """Return the probe before and after its push, and what the network makes of each.
+def _pushing(lesson: ImageClassifier, view: View) -> tuple[Array, list[str]]:
+    """Return the probe, the push's direction and the result, and how the two images are read.
 
     An image with no known class is pushed away from the class that it is read as.
     """
     network, names, x = lesson.network, lesson.class_names(), lesson.encode(lesson.probe[None])
     right = lesson.probe_class()
     T = np.eye(len(names))[[int(network(x).argmax()) if right is None else right]]
-    both = np.vstack([x, pushed(x, uphill(network, x, T), view.push)])
-    verdicts = [f"read as “{names[y.argmax()][:12]}”: {y.max():.0%}" for y in network(both)]
-    return scrambled(both, undo=True) if lesson.scramble else both, verdicts
+    direction = uphill(network, x, T)
+    three = np.vstack([x, direction, pushed(x, direction, view.push)])
+    verdicts = [f"read as “{names[y.argmax()][:12]}”: {y.max():.0%}" for y in network(three[::2])]
+    return scrambled(three, undo=True) if lesson.scramble else three, verdicts
 
 
 @drawing(
@@ -63,18 +64,18 @@ def _before_and_after(lesson: ImageClassifier, view: View) -> tuple[Array, list[
     verdicts=pixels.captions(text_color=palette.INK),
 )  # fmt: skip
 def equation(lesson: ImageClassifier, view: View) -> Drawn:
-    both, (before, after) = _before_and_after(lesson, view)
-    both, (x, y) = both.reshape(2, lesson.side, lesson.side), TILES.centres.T
+    three, (before, after) = _pushing(lesson, view)
+    three, (x, y) = three.reshape(3, lesson.side, lesson.side), TILES.centres.T
     return {
-        "images": TILES[[0, 2]].images(both),
-        "change": TILES[1].images(np.diff(both, axis=0), MOST_PUSH),
+        "images": TILES[::2].images(three[::2]),
+        "change": TILES[1].images(three[[1]], 2),
         "signs": {"x": (x[1:] + x[:-1]) / 2, "y": y[1:], "text": ["+", "="]},
-        "verdicts": TILES.captions([before, "the push", after]),
+        "verdicts": TILES.captions([before, f"{view.push:g} × the way uphill", after]),
     }
 
 
 def describe_push(lesson: ImageClassifier, view: View) -> str:
-    before, after = _before_and_after(lesson, view)[1]
+    before, after = _pushing(lesson, view)[1]
     return f"The image is {before}. With each pixel pushed by {view.push:.2f}, it is {after}."
 
 
@@ -93,7 +94,8 @@ def pushed_accuracy(lesson: ImageClassifier, view: View) -> Frame:
         (class_of(lesson.network(pushed(X, direction, distance))) == classes).mean()
         for distance in (0, view.push)
     )
-    words = f"Pushing {len(X):,} test images takes the accuracy from {before:.1%} to {after:.1%}."
+    words = f"Of {len(X):,} test images, it reads {before:.1%}"
+    words += f", and {after:.1%} after this push." if view.push else "."
     return {"push": view.push, "pushed_accuracy": words}
 
 

@@ -64,15 +64,18 @@ export function attachCards(app, store) {
     if (opened.push(button) > MOST_SPARE_TABS) opened.shift()?.classList.add("spare");
   }
 
-  /** As many pictures across as makes each of them largest. */
+  /** As many pictures across as makes each of them largest. In one line, a card's --room widens it. */
   function fit() {
     if (stage.hidden) return;
     stage.dataset.is = stage.offsetWidth < TALL * stage.offsetHeight ? "tall" : "wide";
-    const n = findAll(pictures, ":scope > :not([hidden], [data-away])").length;
+    const shown = findAll(pictures, ":scope > :not([hidden], [data-away])");
+    const n = shown.length;
     const side = (/** @type {number} */ across) =>
       Math.min(pictures.offsetWidth / across, pictures.offsetHeight / Math.ceil(n / across) - 60);
     const counts = Array.from({ length: n }, (_, k) => k + 1);
     const across = counts.sort((a, b) => side(b) - side(a))[0] ?? 1;
+    const rooms = shown.map((card) => `minmax(0, ${getComputedStyle(card).getPropertyValue("--room") || 1}fr)`);
+    pictures.style.gridTemplateColumns = across === n ? rooms.join(" ") : "";
     pictures.style.setProperty("--across", String(across));
     pictures.style.setProperty("--down", String(Math.ceil(n / across) || 1));
   }
