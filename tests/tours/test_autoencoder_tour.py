@@ -47,7 +47,7 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
     move(tab, "plane", "code", ones.mean(axis=0) + rows(tab, "plane", "images")[0]["dw"] / 2)
     assert error(ink(tab, "sums"), MEANS).argmin() == 1
 
-    predict(next_step(tab), "Hardly anywhere")
+    predict(next_step(tab), "Never")
     assert number(tab, "loss") == approx(number(tab, "floor"), rel=0.01)
 
     expect_goals(next_step(tab), met=False)

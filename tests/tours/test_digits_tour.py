@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from pytest import approx
 
 from tests.support.gestures import enter, place, rows, saved, selected, settled, tap
+from tests.support.handwriting import WRITTEN, draw, on_pad
 from tests.support.tour_readings import curves, live, move
 from tests.support.tours import expect_goals, next_step, on_step, predict
 
@@ -27,6 +28,9 @@ def test_a_student_meets_the_goal_and_sees_what_each_step_claims(visit):
     assert zero[12:16, 12:16].mean() < 100 < 150 < one[12:16, 13:15].mean()  # 127 is no weight.
 
     assert "row of 3" in [row["text"] for row in rows(next_step(tab), "products", "names")]
+    digit, strokes = WRITTEN[0]
+    draw(tab, on_pad(strokes, "small"))
+    assert rows(tab, "pad", "verdict")[0]["text"] == str(digit) != "3"
 
     predict(next_step(tab), "Nothing")
     before, (x, y) = shares(tab), place(tab, "softmax", "handles", "1:7")
@@ -34,6 +38,10 @@ def test_a_student_meets_the_goal_and_sees_what_each_step_claims(visit):
     assert x < 0.44
     assert shares(tab)[7] > 50 > before[7]
     assert (np.delete(shares(tab) - before, 7) <= 0).all()
+    before, (x, y) = shares(tab), place(tab, "softmax", "mean")
+    move(tab, "softmax", "mean", (x - 0.03, y))
+    assert place(tab, "softmax", "mean")[0] < x - 0.02
+    assert shares(tab) == approx(before, abs=0.1)
 
     predict(next_step(tab), "Strokes and blots")
     assert percent(live(tab, "test_accuracy")) > 90

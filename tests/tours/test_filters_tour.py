@@ -1,7 +1,6 @@
 """The tour of Filters, walked as a student walks it. What each step says is checked on the page."""
 
 import numpy as np
-from playwright.sync_api import expect
 from pytest import approx
 
 from tests.support.gestures import enter
@@ -50,10 +49,9 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
     enter(tab, "Row 3, column 2", 2)
     expect_goals(tab)
 
-    weights = live(next_step(tab), "weights").inner_text()
-    predict(tab, "Just as many")
+    predict(next_step(tab), "Just as many")
     assert pixels(tab, "plane", "sums").shape == (1, 13, 13)
-    expect(live(tab, "weights")).to_have_text(weights)
+    assert pixels(tab, "plane", "kernel").shape == (1, 3, 3)
 
     def likeness_of_neighbours():
         kernels = pixels(tab, "filters", "kernels")
