@@ -15,6 +15,8 @@ from geoapp.model.folders import lessons
 
 CASES = {
     "digits": ("digits", {}),
+    "digits-adam": ("digits", {"optimizer": "adam"}),
+    "two-small-layers": ("digits", {"hidden": "16,16"}),
     "autoencoder": ("autoencoder", {}),
     "filters": ("filters", {}),
     "two-convolutions": ("filters", {"filters": "8,16", "pool": 2}),

@@ -8,6 +8,9 @@ PHONE = {"width": 390, "height": 844}
 PARTS = {
     "Geometry": ["Matrix", "Columns", "Curves", "Rows", "Mixed"],
     "Learning": ["Descent", "Logic", "Backprop", "Lab", "Depth"],
+    "Images": ["Digits", "Autoencoder", "Filters"],
+    "Language": ["Letters", "Attention"],
+    "Your own": ["Model"],
 }
 
 

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from geoapp import ColumnLesson, LogicLesson, MixedLesson
+from geoapp import ColumnLesson, DepthLesson, LogicLesson, MixedLesson
 from geoapp.live.pieces import MAX_MESSAGE
 from geoapp.model.storage.links import write_link, write_query
 from geoapp.model.storage.saved import write_run
@@ -72,6 +72,19 @@ def test_the_browser_is_sent_what_is_new_once_a_second_and_after_each_edit(clock
     visitor.do("toggle")
     visitor.do("edit", name="1:0:0", value=3)
     assert visitor.notes[-1]["put"].keys() == {"run", f"curve/{visitor.lesson.epoch}"}
+    assert visitor.works == [kept(visitor.lesson)]
+
+
+def test_a_fast_history_is_sent_a_little_at_a_time_and_the_rest_at_the_pause(clock):
+    visitor = Visitor(DepthLesson(depth=8, speed=30))
+    visitor.do("toggle")
+    visitor.notes.clear()
+    for _ in range(70):
+        clock.tick()
+        visitor.send("painted")
+    assert visitor.lesson.epoch > 50
+    assert 50_000 < max(len(json.dumps(note)) for note in visitor.notes) < 250_000
+    visitor.do("toggle")
     assert visitor.works == [kept(visitor.lesson)]
 
 

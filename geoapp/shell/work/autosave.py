@@ -92,10 +92,10 @@ class WorkSender:
 
     def _note(self) -> Frame:
         sent, parts = self._sent or {}, kept_parts(self.lesson, self.view)
-        if (
-            self.lesson.running and self._weight() > KEPT_A_SECOND / 2
-        ):  # Its past waits for a pause.
-            parts = {n: part for n, part in parts.items() if n in sent or not n.startswith("past/")}
+        if self.lesson.running:  # Earlier epochs that do not fit wait for a later note.
+            unsent = [name for name in parts if name.startswith("past/") and name not in sent]
+            for name in unsent[max(KEPT_A_SECOND // self._weight() - 1, 0) :]:
+                del parts[name]
         self._sent = {name: part.identity for name, part in parts.items()}
         self._stale, self._noted_at, self._place = False, monotonic(), place_of(self.view)
         new = [name for name in parts if name not in sent or sent[name] != parts[name].identity]
