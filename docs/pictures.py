@@ -42,7 +42,7 @@ SHOTS = {
     "logic": Shot("hidden=2 seed=2", 5000),
     "backprop": Shot("", 0, "network,arithmetic", WHOLE, 1000),
     "lab": Shot("dataset=pinwheel classes=5 hidden=8,8", 200),
-    "depth": Shot("depth=11 gain=1.25", 0, "clouds", (-0.01, 0.158, 0.507, 0.62), 480),
+    "depth": Shot("depth=17 gain=1.25", 0, "clouds", (0, 0.28, 0.504, 0.72), 480),
     "digits": Shot("hidden= learning_rate=0.05", 4, box=WHOLE),
     "autoencoder": Shot("", 4),
     "filters": Shot("filters=3 kernel=3 pool=8 seed=2", 2, box=WHOLE, width=480),

@@ -10,7 +10,7 @@ PARTS = {
     "Learning": ["Descent", "Logic", "Backprop", "Lab", "Depth"],
     "Images": ["Digits", "Autoencoder", "Filters"],
     "Language": ["Letters", "Attention"],
-    "Your own": ["Model"],
+    "Your own": ["Your model"],
 }
 
 
