@@ -42,6 +42,8 @@ def diagnose(lesson: Lesson) -> Diagnosis | None:
         return Diagnosis("impossible", f"Impossible: {proof}.", *guide.sure_start())
     if fault := guide.fault():
         return Diagnosis(*fault, *guide.sure_start())
+    if not guide.knows_recipe:
+        return None
     if lesson.status == "diverged":
         return _diverged(guide)
     curve = symptoms.steady_curve(lesson)

@@ -28,6 +28,7 @@ class Guide:
     patience: ClassVar[int] = 400  # Epochs, by which a healthy run has left its plateaus.
     plateau_patience: ClassVar[int] = 400  # The same, if it has learned nothing or still moves.
     examples: ClassVar[str] = "points"
+    knows_recipe: ClassVar[bool] = True  # If not, as for others' loops, only `fault` is asked.
 
     def __init__(self, lesson: Lesson) -> None:
         self.lesson = lesson

@@ -2,13 +2,16 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.data.features import Conversions, Encoding
+from geoapp.data.features import Conversions, Encoding, Scale
+from geoapp.data.images import ImageForm
+from geoapp.data.images.mnist import DIGITS_FILE
 from geoapp.data.points import Data, class_of
+from geoapp.data.sampling import sample
 from geoapp.errors import InputError
 from geoapp.interop.arguments import as_inputs, point_set, read_given
 from geoapp.interop.bends import bend_named
@@ -20,21 +23,28 @@ from geoapp.model.criterion import MOSTLY_RIGHT, Bound, Criterion
 from geoapp.model.editing.notation import Notation
 from geoapp.model.full_batch import optimizer_choice
 from geoapp.model.history import Run
-from geoapp.model.large.sampled import SampledLesson
+from geoapp.model.large.images import PicturedLesson
 from geoapp.model.lesson import Rules
 from geoapp.model.parameters import state
 from geoapp.model.settings import Names, Number, Text, Whole, choice
 from geoapp.nn.activations import LINEAR, SIGMOID, SOFTMAX, Activation
 from geoapp.nn.descent import Recipe
 from geoapp.nn.layers.convolution import Convolution
+from geoapp.nn.layers.embedding import Embedding
 from geoapp.nn.losses import CROSS_ENTROPY, LOSSES, SQUARED
 from geoapp.nn.network import Architecture
 from geoapp.nn.optimizers import OPTIMIZERS
 
+from .guide import ModelGuide
+from .images import image_form
+from .layers import with_rows
 from .marking.adoption import adopted
 from .marking.measures import MEASURES
 from .marking.points import TABLE_KEYS, arranged, handouts, starting_values
+from .plane import REACH, ModelPlane, input_scale
 from .sets import SETS
+
+MainPicture = Literal["curve", "plane", "results", "images"]
 
 SCORED_PRODUCTS = 50_000_000  # Multiplications that one slice of scoring may take.
 
@@ -43,6 +53,9 @@ SCORED_PRODUCTS = 50_000_000  # Multiplications that one slice of scoring may ta
 class ModelData(Data):
     test: Data
     variances: tuple[float, float]  # Of the training and the test targets.
+    form: ImageForm | None  # If the points are images.
+    input_scale: Scale  # From the user's units to those of the pictures.
+    target_scale: Scale
 
 
 class Layers(Text):
@@ -54,12 +67,16 @@ class Layers(Text):
         return "a list of layers, such as inputs 2, dense 8, relu, dense 2"
 
 
-class ModelLesson(SampledLesson):
+class ModelLesson(PicturedLesson):
     """A lesson that shows a model from PyTorch or scikit-learn. `from_model` makes one."""
 
     order = 16
     default_epochs = 50
     long_epochs = True
+    guide = ModelGuide
+    plane_kind = ModelPlane
+    input_range = (-1.0, 1.0)  # In the plane. Each input has its own limits.
+    data_files: ClassVar = (DIGITS_FILE,)
     own_data: ClassVar = {"examples": PointSet, "scaler": Scaler}
     curves = ("loss", "test_loss")
     private = frozenset({"model", "model_inputs", "model_outputs"})
@@ -86,6 +103,7 @@ class ModelLesson(SampledLesson):
 
     data: ModelData
     _arranged: tuple[object, PointSet] | None = None
+    plane: ModelPlane
     _imported: ImportedModel | None = None
     _example: Array | None = None  # A point as the model took it.
 
@@ -221,7 +239,10 @@ class ModelLesson(SampledLesson):
         first, second = (
             float(part.var(axis=0).mean()) if len(part) else 0 for part in (T[:k], T[k:])
         )
-        return ModelData(X[:k], T[:k], Data(X[k:], T[k:]), (first, second))
+        form = image_form(points.X[:k], blueprint.layers[0])
+        seen = sample(len(X), max(2000, SCORED_PRODUCTS // 10 // max(n_inputs, n)))
+        scales = input_scale(points.X[seen].reshape(-1, n_inputs)), Scale.fitting(T[seen], REACH)
+        return ModelData(X[:k], T[:k], Data(X[k:], T[k:]), (first, second), form, *scales)
 
     def make_architecture(self) -> Architecture:
         return self.blueprint.architecture(self.output)
@@ -287,6 +308,63 @@ class ModelLesson(SampledLesson):
 
     def notes(self) -> tuple[str, ...]:
         return self.point_set.notes
+
+    def idle_settings(self) -> set[str]:
+        return ({"dataset"} if self.examples else set()) | (
+            set() if self.class_names() else {"loss"}
+        )
+
+    # What its pictures ask -----------------------------------------------------------------------
+
+    @property
+    def main_picture(self) -> MainPicture:
+        if self.data.form and with_rows(self.architecture):
+            return "images"
+        if self.sizes[0] > 2 or isinstance(self.architecture.chain[0], Embedding):
+            return "results"
+        return "plane" if self.sizes[0] == 2 else "curve"
+
+    @property
+    def noun(self) -> str:
+        return "images" if self.data.form else "points"
+
+    @property
+    def image_form(self) -> ImageForm:
+        if not self.data.form:
+            raise InputError("This model's inputs are no images.")
+        return self.data.form
+
+    @property
+    def gives_images(self) -> bool:
+        """Whether it gives a number for each pixel, as an autoencoder does."""
+        return bool(self.data.form) and self.sizes[0] == self.sizes[-1] and not self.class_names()
+
+    @property
+    def first_judged(self) -> int:
+        """The place in the `point_set` at which the judged points begin."""
+        return len(self.point_set.X) - len(self.judged().X)
+
+    def test_image(self, row: int) -> Array:
+        return np.asarray(self.point_set.X[self.first_judged + row], float).ravel()
+
+    def probe_row(self) -> int | None:
+        """Return the place in the `point_set` of the point that the probe is on, if any."""
+        X = self.point_set.X.reshape(len(self.point_set.X), -1)
+        probe = self.probe.astype(X.dtype)
+        few = np.argsort(-abs(probe - np.median(probe)))[:4]  # These rule out nearly every point.
+        rows = np.flatnonzero((X[:, few] == probe[few]).all(axis=1))
+        return next(iter(rows[(X[rows] == probe).all(axis=1)].tolist()), None)
+
+    def probe_class(self) -> int | None:
+        row = self.probe_row() if self.class_names() else None
+        return None if row is None else int(self.point_set.y[row])
+
+    def chances(self, Y: Array) -> Array:
+        """Return a column for each class, also where two classes share one output."""
+        if Y.shape[1] > 1:
+            return Y
+        second = (Y - self.low) / (1 - self.low)
+        return np.hstack([1 - second, second])
 
 
 from_model = ModelLesson.from_model

@@ -36,6 +36,11 @@ class PicturedLesson(SampledLesson):
     def image_form(self) -> ImageForm:
         raise NotImplementedError("It needs a property image_form.")
 
+    @property
+    def noun(self) -> str:
+        """What its examples are called, in the plural."""
+        return "images"
+
     def test_image(self, row: int) -> Array:
         """Return one of the judged images, as the probe holds it."""
         return self.judged().X[row].astype(float)

@@ -60,6 +60,11 @@ def verdicts(lesson: PicturedLesson, view: View) -> Array:
     return found[true != said if cell is None else true * len(lesson.class_names()) + said == cell]
 
 
+def picked_rows(lesson: PicturedLesson, view: View) -> Array:
+    """Return the judged rows in the picked cell. With no cell picked, there are none."""
+    return np.empty(0, int) if _cell(lesson, view) is None else verdicts(lesson, view)[:, 0]
+
+
 @drawing(
     *READS,
     images=pixels.inked(),
@@ -101,7 +106,7 @@ def describe_examples(lesson: PicturedLesson, view: View) -> str:
 def counts(lesson: PicturedLesson, view: View) -> Frame:
     table, n = lesson.confusion(), len(lesson.judged().X)
     sampled = f"{table.sum():,} of the " * int(table.sum() < n)
-    words = f"{sampled}{n:,} {lesson.judged_name()} images."
+    words = f"{sampled}{n:,} {lesson.judged_name()} {lesson.noun}."
     return confusion_frame(lesson, table) | {"confusion_of": words}
 
 

@@ -3,7 +3,7 @@
 from geoapp.live.frames import Frame, Readout, readout
 from geoapp.model.lesson import Lesson
 from geoapp.plots.gestures import BRUSH_SIGNS
-from geoapp.plots.picture import Picture
+from geoapp.plots.picture import Picture, Requirement
 from geoapp.plots.view import View
 from geoapp.shell.card import Action, Card, Message, action, card_of
 from geoapp.shell.markup import render
@@ -17,13 +17,18 @@ def weight_tool(page: Page, message: Message) -> None:
 
 
 def with_weight_brushes(
-    picture: Picture, *readouts: Readout, actions: tuple[Action, ...] = ()
+    picture: Picture,
+    *readouts: Readout,
+    actions: tuple[Action, ...] = (),
+    offered: Requirement = lambda lesson: True,
 ) -> Card:
     """Return the card of a picture whose `drag` is a `weight_brush`, with the tools' buttons."""
 
-    @readout("brush")
+    @readout("brush", "data")
     def tools(lesson: Lesson, view: View) -> Frame:
         name, chosen = picture.name, view.brush if view.brush in BRUSH_SIGNS else "select"
+        if not offered(lesson):  # The picture shows no weights, and its drag does something else.
+            return {f"tool/{name}": "probe", f"tools/{name}": ""}
         buttons = render("readouts/weight_brushes", name=name, chosen=chosen) if view.live else ""
         return {f"tool/{name}": "" if chosen == "select" else "paint", f"tools/{name}": buttons}
 
