@@ -35,6 +35,8 @@ PLAYGROUND = {
 }
 LARGE = (
     "attention?task=names",
+    "model",
+    "model?dataset=digits",
     "curves?hidden=64,64,64",
     "descent?speed=30&problem=wave&race=true",
     "rows?hidden=32&dataset=spiral",

@@ -42,7 +42,7 @@ def diagnose(lesson: Lesson) -> Diagnosis | None:
         return Diagnosis("impossible", f"Impossible: {proof}.", *guide.sure_start())
     if fault := guide.fault():
         return Diagnosis(*fault, *guide.sure_start())
-    if not guide.knows_recipe:
+    if not guide.knows_recipe():
         return None
     if lesson.status == "diverged":
         return _diverged(guide)

@@ -28,10 +28,13 @@ class Guide:
     patience: ClassVar[int] = 400  # Epochs, by which a healthy run has left its plateaus.
     plateau_patience: ClassVar[int] = 400  # The same, if it has learned nothing or still moves.
     examples: ClassVar[str] = "points"
-    knows_recipe: ClassVar[bool] = True  # If not, as for others' loops, only `fault` is asked.
 
     def __init__(self, lesson: Lesson) -> None:
         self.lesson = lesson
+
+    def knows_recipe(self) -> bool:
+        """Return whether the lesson's settings trained this run. If not, only `fault` is asked."""
+        return True
 
     def need(self) -> Need | None:
         return None

@@ -46,6 +46,7 @@ from .sets import SETS
 
 MainPicture = Literal["curve", "plane", "results", "images"]
 
+GENTLE_RATE = 0.01  # For training on with weights that were trained elsewhere.
 SCORED_PRODUCTS = 50_000_000  # Multiplications that one slice of scoring may take.
 
 
@@ -93,7 +94,7 @@ class ModelLesson(PicturedLesson):
     )
     loss = choice("cross_entropy", LOSSES, "Loss", "For classes. Numbers get the squared error.")
     learning_rate = Number(
-        0.01, bounds=(1e-6, 10), label="Learning rate", doc="For training that goes on here."
+        0.3, bounds=(1e-6, 10), label="Learning rate", doc="For training that goes on here."
     )
     optimizer = optimizer_choice("sgd")
     batch_size = Whole(32, bounds=(1, 1000), label="Batch", doc="The points in each update.")
@@ -130,6 +131,7 @@ class ModelLesson(PicturedLesson):
         check_exact(imported, lesson.predict, parts[0].X)
         if lesson._fits_squared_error():
             lesson.loss = "squared"
+        lesson.learning_rate = GENTLE_RATE
         lesson.undo_stack.clear()
         lesson._imported, lesson._example = imported, parts[0].X[:1].copy()
         lesson.train(0)  # It makes the scores exact.

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from geoapp.live.frames import Frame, readout
+from geoapp.live.frames import SETTINGS, Frame, readout
 from geoapp.model.lesson import Lesson
+from geoapp.nn.losses import SQUARED
 from geoapp.plots.marks import Key
 from geoapp.plots.network import NETWORK
 from geoapp.plots.pictures.loss_curve import loss_curve
@@ -39,7 +40,7 @@ def has_images(lesson: Lesson) -> bool:
 def fits_a_diagram(lesson: ModelLesson) -> bool:
     """Return whether each unit and name has room in a diagram of the network."""
     (inputs, *hidden, outputs), sizes = lesson.notation.units, lesson.sizes
-    has_room = len(hidden) <= 4 and max(sizes) <= 32 and max(sizes[0], sizes[-1]) <= 10
+    has_room = len(hidden) <= 4 and max(sizes) <= 12
     return lesson.architecture.is_perceptron and has_room and max(map(len, inputs + outputs)) <= 7
 
 
@@ -53,6 +54,13 @@ def statement(lesson: ModelLesson, view: View) -> Frame:
     )
     is_own = lesson.examples or view.exercise
     return {"statement": " ".join([summary, *lesson.notes()]) if is_own else BRING_ONE}
+
+
+@readout(SETTINGS, "data")
+def loss_title(lesson: ModelLesson, view: View) -> Frame:
+    """Name the loss, which need not be the one that the student's own loop printed."""
+    is_squared = lesson.shown_loss() is SQUARED
+    return {"title/loss": f"Loss: {'½ Σ (y − t)²' if is_squared else 'cross-entropy'}"}
 
 
 TABS = Tabs(
@@ -84,7 +92,7 @@ LAYOUT = Layout(
         ),
         replace(PAD, picture=pad.PAD, readouts=(*PAD.readouts, pad.preparation), needs=has_images),
     ),
-    lower=(EDITOR, TABS, LOSS),
+    lower=(EDITOR, TABS, card_of(LOSS, readouts=(loss_title,))),
     settings=("dataset",),
     menus={"Training here": ("optimizer", "learning_rate", "batch_size", "loss", "seed")},
     scores={

@@ -170,11 +170,11 @@ def results(lesson: ModelLesson, view: View) -> Drawn:
     drawn, rows, n = points(lesson, view), np.hstack(shown_rows(lesson)), lesson.point_set.n_train
     places = np.hstack([[each["x"], each["y"]] for each in drawn.values()]).T
     probe = lesson.probe_row()
+    # With classes, a point is surely right past a chance of ½. A number is right on the diagonal.
+    end = np.array([[0 if lesson.class_names() else 0.9, 0.9]])
     return {
         **dict(zip(("trained", "tested"), drawn.values(), strict=False)),
-        **(
-            {} if lesson.class_names() else {"perfect": segments(-np.ones((1, 2)), np.ones((1, 2)))}
-        ),
+        "perfect": segments(-end, end),
         **({} if probe is None else {"followed": _placed(lesson, np.array([probe]))}),
         "each_point": dots(
             places,

@@ -23,8 +23,7 @@ from ..lesson import ModelLesson
 
 COLUMNS = 7  # The inputs and the layers that are shown together.
 MOST_MAPS, MOST_NAMED = 8, 12
-WIDTH = 2.6  # The cells have a height of 1.
-NAME_ROOM, NAME_LENGTH = 0.55, 14
+LETTER, NAME_LENGTH = 0.042, 18  # The cells have a height of 1.
 
 
 class Column(NamedTuple):
@@ -34,6 +33,10 @@ class Column(NamedTuple):
     units: Array  # Their numbers, laid out as images: (n, rows, columns).
     tiles: Tiles
     x: float
+
+
+def _width(lesson: ModelLesson) -> float:
+    return 2.7 if lesson.data.form else 3.6  # With images, the pad stands beside it.
 
 
 def _names(lesson: ModelLesson, layer: int) -> tuple[str, ...]:
@@ -80,15 +83,11 @@ def shown_layers(lesson: ModelLesson) -> range:
 
 def columns(lesson: ModelLesson) -> list[Column]:
     layers, found = shown_layers(lesson), []
-    left, right = (
-        NAME_ROOM
-        * min(max(map(len, _names(lesson, k)), default=0) + more, NAME_LENGTH)
-        / NAME_LENGTH
-        for k, more in ((layers[0], -2), (layers[-1], 2))
-    )
-    pitch = (WIDTH - max(left, 0) - right) / len(layers)
+    first, last = (max(map(len, _names(lesson, k)), default=-9) for k in (layers[0], layers[-1]))
+    left, right = LETTER * np.clip([first - 2, last + 4], 0, NAME_LENGTH - 2)
+    pitch = (_width(lesson) - left - right) / len(layers)
     for place, layer in enumerate(layers):
-        units, x = _units(lesson, layer), max(left, 0) + pitch * (place + 0.5)
+        units, x = _units(lesson, layer), left + pitch * (place + 0.5)
         n, (rows, cells) = 1 if layer == 0 and lesson.data.form else len(units), units.shape[1:]
         across = max((1, 2), key=lambda k: min(pitch / k, 1.2 * cells / rows / math.ceil(n / k)))
         down = math.ceil(n / across)
@@ -129,8 +128,8 @@ def values(lesson: ModelLesson, view: View) -> Drawn:
             square = Tiles.around(tiles.centres, max(tiles.width, tiles.height))
             drawn |= square.photographs(form.shades(lesson.probe), "image", "photograph")
             continue
-        a = A[layer][0]
-        drawn[f"column{place}"] = tiles.images(a[units], largest(a))
+        a, is_chance = A[layer][0], layer == len(A) - 1 and lesson.has_classes
+        drawn[f"column{place}"] = tiles.images(a[units], 1 if is_chance else largest(a))
         if len(at := np.argwhere(units == _chosen_unit(lesson, layer))):
             is_map = len(units) > 1 or (
                 not lesson.notation.is_dense(layer) and _maps_of(lesson, layer)
@@ -142,7 +141,7 @@ def values(lesson: ModelLesson, view: View) -> Drawn:
             if layer == 0:
                 named.append((x - 0.02, y, _short(name, NAME_LENGTH), "right", palette.MUTED))
                 continue
-            said = f"{_short(name, 9)}: {'?' if np.isnan(a[k]) else number(a[k])}"
+            said = f"{_short(name, 12)}: {'?' if np.isnan(a[k]) else number(a[k])}"
             colour = palette.INK if k == a.argmax() else palette.MUTED
             named.append((x + tiles.width + 0.02, y, said, "left", colour))
     keys = "x", "y", "text", "text_align", "text_color"
@@ -198,7 +197,7 @@ def words(lesson: ModelLesson, view: View) -> Frame:
     turns = [("Layer…", "", not chosen), *turns]
     return {
         "caption/layers": said,
-        "hint/layers": "Tap a unit or a map." * view.live,
+        "hint/layers": "Tap a cell to select it." * view.live,
         "tools/layers": render("./turns", lesson=lesson, turns=turns, label="Layer") * view.live,
     }
 
@@ -207,7 +206,7 @@ LAYERS = Picture(
     "layers",
     "Layer by layer",
     (resting(values), captions),
-    lambda lesson, view: (0, WIDTH, -0.33, 1.02),
+    lambda lesson, view: (0, _width(lesson), -0.31, 1.02),
     square=False,
     captioned=True,
     describe=describe,

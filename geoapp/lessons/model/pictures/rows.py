@@ -20,7 +20,7 @@ from geoapp.plots.wording import counted, listed, number
 from ..layers import n_rows, row_part, with_rows
 from ..lesson import ModelLesson
 
-MOST_ROWS = 16
+MOST_ROWS, MOST_FILTERS = 16, 8
 CAPTION, GAP = 0.1, 0.03  # The room under a tile, and beside it. The picture's side is 2.
 
 
@@ -35,6 +35,10 @@ class OnShow(NamedTuple):
     cells: Tiles  # Each holds a row's weights and its map.
 
 
+def _most(lesson: ModelLesson, layer: int) -> int:
+    return MOST_ROWS if lesson.architecture.is_dense(layer - 1) else MOST_FILTERS
+
+
 def on_show(lesson: ModelLesson) -> OnShow:
     if lesson.main_picture != "images":
         raise InputError("This model's inputs are no images.")
@@ -45,19 +49,20 @@ def on_show(lesson: ModelLesson) -> OnShow:
     )
     layer = max((k for k in layers if part and k <= part.layer), default=layers[0])
     count, kind = n_rows(architecture, layer), architecture.weighted[layer - 1]
-    rows = block(count, MOST_ROWS, min(part.unit, count - 1) if part and part.layer >= layer else 0)
+    most = _most(lesson, layer)
+    rows = block(count, most, min(part.unit, count - 1) if part and part.layer >= layer else 0)
     _, depth, height, width = lesson.plane.folded_rows(layer, lesson.layers[layer - 1].W[:1]).shape
     down, across = channels = image_shape(depth)
     wide = float(np.clip(across * width / (down * height), 1 / 3, 4))
     if not isinstance(kind, Convolution):
-        cells = _cells(min(count, MOST_ROWS), wide)[: len(rows)]
+        cells = _cells(min(count, most), wide)[: len(rows)]
         return OnShow(layer, rows, channels, cells, None, cells)
     # A kernel stands to the left of its map. It is the smaller, unless it has many channels.
     side, map_wide = (
         min(0.6 if depth == 1 else 1, 1.5 / wide),
         kind.output.width / kind.output.height,
     )
-    cells = _cells(min(count, MOST_ROWS), side * wide + 0.06 + map_wide)[: len(rows)]
+    cells = _cells(min(count, most), side * wide + 0.12 + map_wide)[: len(rows)]
     size = cells.height
     kernels = Tiles(cells.corners - [0, (1 - side) * size / 2], side * wide * size, side * size)
     maps = Tiles(cells.corners - [map_wide * size - cells.width, 0], map_wide * size, size)
@@ -116,7 +121,7 @@ def answers(lesson: ModelLesson, view: View) -> Drawn:
 
 @drawing(
     "selection",
-    seams=Segments(line_color=palette.CARD, line_width=1.5),
+    seams=Segments(line_color=palette.CARD, line_width=2.5),
     chosen_row=pixels.outline(line_color=palette.ACCENT),
     labels=Boxes(drawn=False, tap=select, tip="Select {name}", reach=0),
 )
@@ -165,13 +170,13 @@ def turns(lesson: ModelLesson) -> list[tuple[str, str, bool]]:
     architecture, here = lesson.architecture, on_show(lesson)
     return [
         (
-            f"Layer {k}, {_noun(lesson, k)}s {first + 1}–{min(first + MOST_ROWS, count)}",
+            f"Layer {k}, {_noun(lesson, k)}s {first + 1}–{min(first + most, count)}",
             str(row_part(architecture, k, first)),
             (k, first) == (here.layer, here.rows.start),
         )
         for k in with_rows(architecture)
-        for count in [n_rows(architecture, k)]
-        for first in range(0, count, MOST_ROWS)
+        for count, most in [(n_rows(architecture, k), _most(lesson, k))]
+        for first in range(0, count, most)
     ]
 
 
