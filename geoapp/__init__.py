@@ -96,11 +96,14 @@ def cards(lesson: "Lesson") -> list[str]:
 def show(lesson: "Lesson", cards: "Iterable[str] | None" = None, **layout: Any) -> "Viewable":
     """Return the lesson's live page, or some of its cards, for a notebook or a Panel app.
 
-    `layout` takes Panel's `height`, `width`, `sizing_mode` and the like.
+    `layout` takes Panel's `height`, `width`, `sizing_mode` and the like. On a line of its own in a
+    notebook's cell, it shows the page there and then, so that a loop can follow it.
     """
-    from geoapp.hosts.notebook import live_page  # noqa: PLC0415
+    from geoapp.hosts.notebook import display_if_dropped, live_page  # noqa: PLC0415
 
-    return live_page(lesson, cards, **layout)
+    page = live_page(lesson, cards, **layout)
+    display_if_dropped(page, caller=sys._getframe(1))
+    return page
 
 
 def pictures(lesson: "Lesson", view: "View | None" = None) -> "dict[str, hv.DynamicMap]":

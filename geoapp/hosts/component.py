@@ -15,6 +15,7 @@ from geoapp.shell.script import import_map
 
 class PageComponent(JSComponent):
     scene = param.String(doc="The page's markup, styles and empty plots, as JSON.")
+    relay = param.String(doc="In a notebook, the name of the `Relay` that brings its first frames.")
 
     _importmap = import_map("backends/component.js")
     _esm = 'export { render } from "geoapp/backends/component.js";'
@@ -23,6 +24,10 @@ class PageComponent(JSComponent):
         super().__init__(**{"sizing_mode": "stretch_width", "margin": 0} | params)
         self._receive = receive
         self.own_document: Document | None = None  # A server's, if it holds nothing but this.
+
+    @property
+    def is_on_show(self) -> bool:
+        return bool(self._models)
 
     def send(self, frame: bytes) -> None:
         if self.own_document and send_straight(self.own_document, frame):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import perf_counter
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 from weakref import WeakSet
 
 from geoapp.live.allowance import Allowance
@@ -12,6 +12,14 @@ from geoapp.live.pieces import in_pieces
 
 IN_FLIGHT = 2  # One frame being painted, and one on its way.
 CELL_SHARE = 0.03  # Of a running cell's time, that goes in drawing all the pages of its lesson.
+
+
+class Detour(Protocol):
+    """Another way to a notebook's page, for as long as its hello has not been heard."""
+
+    def is_awaited(self) -> bool: ...
+    def send(self, frame: bytes) -> None: ...
+    def close(self) -> None: ...
 
 
 class Channel:
@@ -31,14 +39,23 @@ class Channel:
         self._posted: Frame = {}
         self._held = False
         self._allowance = Allowance(most=0.01)
+        self._is_open = False
+        self._detour: Detour | None = None
+        self._detoured: Frame = {}  # Every value so far, since the page may miss any one frame.
 
-    def follow_cells(self) -> None:
+    def follow_cells(self, detour: Detour | None = None) -> None:
         """Send frames while a notebook's cell runs, though a busy kernel hears no answers."""
         self._in_notebooks.add(self)
+        self._detour = detour
+        if detour:
+            self._send_by(detour)
 
     def open(self) -> None:
         self.feed.forget()
-        self._credit = IN_FLIGHT
+        self._credit, self._is_open = IN_FLIGHT, True
+        if self._detour:
+            self._detour.close()
+            self._detour, self._detoured = None, {}
 
     def close(self) -> None:
         self._credit = 0
@@ -66,14 +83,17 @@ class Channel:
 
     def offer(self) -> bool:
         """Send what has changed, and return False if it was put off to spare a running cell."""
-        if self._held or not self._credit or self not in self._in_notebooks:
+        is_on_show = self._detour.is_awaited() if self._detour else self._is_open
+        if self._held or not is_on_show or self not in self._in_notebooks:
             self.flush()
             return True
         pages = sum(each.feed.lesson is self.feed.lesson for each in self._in_notebooks)
         if not self._allowance.remains(CELL_SHARE / pages):
             return False
         began = perf_counter()
-        if frame := self._next_frame():
+        if self._detour:
+            self._send_by(self._detour)
+        elif frame := self._next_frame():
             self.send_now(**frame)
         self._allowance.spend(perf_counter() - began)
         return True
@@ -92,6 +112,10 @@ class Channel:
     def send_now(self, **values: Any) -> None:
         """Send values at once, outside the frames, so that even a hidden tab gets them."""
         self._transmit(values | {"needs_no_answer": True})
+
+    def _send_by(self, detour: Detour) -> None:
+        self._detoured |= self.feed.changes()
+        detour.send(pack(self._detoured | {"needs_no_answer": True}))
 
     def _next_frame(self) -> Frame:
         frame, self._posted = self.feed.changes() | self.riders() | self._posted, {}

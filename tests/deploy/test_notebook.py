@@ -3,9 +3,9 @@
 import base64
 import json
 import os
-import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 from bokeh.document import Document
@@ -18,13 +18,19 @@ from geoapp.shell.host import Host
 from tests.support.servers import ROOT, free_port, running, wait_until
 from tests.support.visitors import Visitor, unpack
 
-EXAMPLE = ROOT / "examples/lesson.ipynb"
+EXAMPLES = ROOT / "examples"
 FOLDERS = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
 OFFLINE = [
     "--LabApp.news_url=None",
     "--LabApp.extension_manager=readonly",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
 ]
+UNTIL_STOPPED = """
+import os, time
+while not os.path.exists("stop"):
+    train_one_epoch(), lesson.record(model), time.sleep(0.1)
+os.remove("stop")
+"""
 
 
 class Notebook:
@@ -36,35 +42,89 @@ class Notebook:
     def wait_for_kernel(self):
         expect(self.page.get_by_text("| Idle")).to_be_visible(timeout=60_000)
 
-    def run(self, index, code=None):
-        """Run a code cell, as it is or with other code."""
-        cell = self.cells.nth(index)
-        prompt, editor = cell.locator(".jp-InputPrompt"), cell.get_by_role("textbox").first
-        before = prompt.inner_text()
+    def prompt(self, index):
+        return self.cells.nth(index).locator(".jp-InputPrompt")
+
+    def start(self, index, code=None):
+        """Start a code cell, as it is or with other code."""
+        editor = self.cells.nth(index).get_by_role("textbox").first
         editor.click()
         if code:
             editor.fill(code)
         editor.press("Control+Enter")
+
+    def start_all(self):
+        self.page.get_by_role("menuitem", name="Run", exact=True).click()
+        self.page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
+
+    def run(self, index, code=None):
+        prompt, cell = self.prompt(index), self.cells.nth(index)
+        before = prompt.inner_text()
+        self.start(index, code)
         wait_until(lambda: prompt.inner_text() not in (before, "[*]:", "[ ]:"), "the cell")
         expect(cell.locator("[data-mime-type$=stderr]")).to_have_count(0)
 
 
-@pytest.fixture
-def notebook(new_tab, tmp_path):
-    shutil.copy(EXAMPLE, tmp_path)
-    port, token = free_port(), os.urandom(16).hex()
-    variables = {name: str(tmp_path / f".{name}") for name in FOLDERS} | {"JUPYTER_TOKEN": token}
+@contextmanager
+def jupyterlab(new_tab, path):
+    port, token, folder = free_port(), os.urandom(16).hex(), path.parent
+    variables = {name: str(folder / f".{name}") for name in FOLDERS}
+    variables |= {"JUPYTER_TOKEN": token, "OMP_NUM_THREADS": "1"}
     command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", f"--port={port}"]
-    with running([*command, *OFFLINE], port, cwd=tmp_path, env=os.environ | variables) as server:
+    with running([*command, *OFFLINE], port, cwd=folder, env=os.environ | variables) as server:
         tab = new_tab(viewport={"width": 1600, "height": 2400})
-        yield Notebook(tab.go(f"{server.url}/lab/tree/{EXAMPLE.name}?token={token}", lesson=False))
+        yield Notebook(tab.go(f"{server.url}/lab/tree/{path.name}?token={token}", lesson=False))
         tab.page.close()
         # On a busy machine, JupyterLab warns that its own plugins were slow to start.
         tab.faults[:] = [fault for fault in tab.faults if "ms to activate" not in fault]
 
 
-def test_the_example_has_no_outputs():
-    assert not any(cell.get("outputs") for cell in json.loads(EXAMPLE.read_bytes())["cells"])
+@pytest.fixture
+def notebook(new_tab, tmp_path):
+    (path := tmp_path / "lesson.ipynb").write_bytes((EXAMPLES / path.name).read_bytes())
+    with jupyterlab(new_tab, path) as opened:
+        yield opened
+
+
+@pytest.mark.parametrize("name", ["lesson.ipynb", "model.ipynb"])
+def test_the_examples_have_no_outputs(name):
+    cells = json.loads((EXAMPLES / name).read_bytes())["cells"]
+    assert not any(cell.get("outputs") for cell in cells)
+
+
+def test_the_pictures_of_a_recorded_model_move_while_its_cell_runs(new_tab, tmp_path):
+    pytest.importorskip("torch")
+    example = json.loads((EXAMPLES / "model.ipynb").read_bytes())
+    example["cells"].append(example["cells"][-1] | {"id": "last", "source": UNTIL_STOPPED})
+    (path := tmp_path / "model.ipynb").write_text(json.dumps(example))
+
+    def moves_until_stopped(cell, past):
+        wait_until(lambda: int(tab.shown("epoch").inner_text() or 0) > past, "a later epoch")
+        before = tab.ready().drawn("network", "values")
+        wait_until(lambda: tab.drawn("network", "values") != before, "the picture to move")
+        expect(notebook.prompt(cell)).to_have_text("[*]:")
+        (tmp_path / "stop").touch()
+        expect(notebook.prompt(cell)).not_to_have_text("[*]:")
+
+    with jupyterlab(new_tab, path) as notebook:
+        tab = notebook.tab
+        notebook.start_all()  # The kernel hears nothing from the page until the last cell ends.
+        moves_until_stopped(3, past=200)
+        assert read_run((tmp_path / "mine.json").read_bytes()).progress.epoch == 200
+
+        last = tab.epoch
+        tab.picture("loss").scroll_into_view_if_needed()
+        tab.drag("loss", (100, 0.1), (64, 0.1))
+        expect(tab.shown("epoch")).to_have_text("64")
+        notebook.start(3)  # By itself, with the page from an earlier cell.
+        moves_until_stopped(3, past=last + 5)
+
+        notebook.start(
+            1, f"lesson = geoapp.from_model(model, X, y)\ngeoapp.show(lesson){UNTIL_STOPPED}"
+        )
+        expect(notebook.prompt(1)).to_have_text("[*]:")
+        moves_until_stopped(1, past=0)
+        expect(tab.page.locator("[data-mime-type$=stderr]")).to_have_count(0)
 
 
 @pytest.mark.locked

@@ -9,6 +9,7 @@ type PythonObject = any;
 
 interface PanelModel {
   scene: string;
+  relay: string;
   document: BokehObject;
   send_msg(text: string): void;
   on(event: "msg:custom", listener: (buffer: ArrayBuffer) => void): void;

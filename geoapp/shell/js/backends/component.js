@@ -25,7 +25,25 @@ export async function render({ model, el }) {
     // JupyterLab cannot see the fields in a shadow root, and would take typed letters for commands.
     app.addEventListener("keydown", (event) => event.stopPropagation());
     backend.send({ do: "hello" });
+    takeRelayedFrames(model, receive);
   }
+}
+
+/** While a cell keeps the kernel from hearing hello, frames come by `Relay` in hosts/notebook.py.
+ * @param {PanelModel} model @param {(frame: ArrayBuffer) => void} receive */
+function takeRelayedFrames(model, receive) {
+  const { relay } = model;
+  const take = () => {
+    const text = Reflect.get(window, relay);
+    if (text) receive(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer);
+  };
+  const stop = () => {
+    removeEventListener(relay, take);
+    Reflect.deleteProperty(window, relay);
+  };
+  addEventListener(relay, take);
+  model.on("msg:custom", stop);
+  take();
 }
 
 /** On a page of its own, every binary message is a frame: see `send_straight` in hosts/serving/session.py.
