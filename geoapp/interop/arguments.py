@@ -14,6 +14,7 @@ from geoapp.errors import InputError, quote
 from geoapp.interop.point_set import MOST_CLASSES, PointSet
 
 MOST_NUMBERS = 200_000_000  # In X. All of CIFAR-10's training images hold 154 million.
+NETWORK_ALONE = "You can give a pipeline's network alone: model[-1], with model[:-1].transform(X)."
 
 
 class Given(NamedTuple):
@@ -42,7 +43,8 @@ def as_inputs(X: Any, columns: Sequence[str] = ()) -> Array:
     try:
         return array if array.dtype.kind in "fiu" else array.astype(float)
     except (ValueError, TypeError) as error:
-        raise InputError(f"X must hold only numbers, as the model takes them: {error}") from None
+        advice = f" {NETWORK_ALONE}" * ("sklearn.pipeline" in sys.modules and bool(given))
+        raise InputError(f"X must hold only numbers: {error}.{advice}") from None
 
 
 def read_given(X: Any, y: Any, columns: Sequence[str] = ()) -> Given:
@@ -52,8 +54,8 @@ def read_given(X: Any, y: Any, columns: Sequence[str] = ()) -> Given:
         if y is not None:
             raise InputError("A DataLoader brings its own targets. Name a second one as X_test.")
         X, y = _drained(X)
-    if y is None:
-        raise InputError("Give the targets too: geoapp.from_model(model, X, y).")
+    if X is None or y is None:
+        raise InputError("Give both inputs and targets: X with y, and any X_test with y_test.")
     frame = getattr(X, "columns", ())
     columns = tuple(columns) or tuple(frame if all(isinstance(n, str) for n in frame) else ())
     X, y = as_inputs(X, columns), as_array(y, "y")
@@ -100,7 +102,10 @@ def _drained(loader: Any) -> tuple[Array, Array]:
                 break
     if not batches:
         raise InputError("The DataLoader gives no batches.")
-    X, y = map(np.concatenate, zip(*batches, strict=True))
+    try:
+        X, y = map(np.concatenate, zip(*batches, strict=True))
+    except ValueError:
+        raise InputError("The DataLoader must give batches of points of one shape.") from None
     return X, y
 
 
@@ -138,10 +143,16 @@ def _targets(y: Array, n_outputs: int, known: Sequence[Any]) -> tuple[Sequence[A
             raise InputError(
                 f"y has the class {quote(error.args[0])}, unknown to the model."
             ) from None
+    if y.dtype.kind in "iu" and 1 < y.shape[1] < n_outputs and not n_outputs % y.shape[1]:
+        raise InputError(
+            f"y has {y.shape[1]:,} classes for each point, and geoapp shows one. For a sequence, "
+            "return only the last place's scores, as in scores[:, -1], and give y[:, -1]."
+        )
     if not is_numeric or y.shape[1] != n_outputs:
         raise InputError(
             f"The model has {n_outputs:,} outputs. So y must hold that many numbers for each "
-            f"point, or one of {max(n_outputs, 2):,} classes."
+            f"point, or one of {max(n_outputs, 2):,} classes. It has {y.shape[1]:,} for each "
+            f"point, and {len(set(y.ravel().tolist())):,} different values."
         )
     if 1 < n_outputs <= MOST_CLASSES and np.isin(y, (0, 1)).all() and (y.sum(axis=1) == 1).all():
         return range(n_outputs), y.argmax(axis=1).astype(np.int32)

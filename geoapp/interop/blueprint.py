@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from geoapp.arrays import Array
 from geoapp.errors import InputError, at, quote, suggest
 from geoapp.interop.bends import bend_named, is_bend
 from geoapp.interop.layers import Lookup, OneToken, Permutation, Times, WithOne
@@ -33,6 +34,7 @@ MOST_WEIGHTS = 2_500_000
 MOST_NUMBERS = 4_000_000  # That the layers compute for one point, all together.
 MOST_LAYERS, MOST_NESTING = 1000, 20
 LARGEST_WINDOW = 32
+IDLE = ("reshape", "dropout")  # Neither changes the numbers of a prediction.
 ENDINGS = ("softmax", "log_softmax", "both_chances")  # The last gives (1 − σ, σ) for one sum.
 
 
@@ -55,6 +57,13 @@ class Blueprint:
     def n_outputs(self) -> int:
         """The number of the last sums."""
         return self.architecture().sizes[-1]
+
+    def checked(self, X: Array) -> Array:
+        """Return the first layer's inputs, unless one is an index that its table does not have."""
+        n = getattr(self.layers[0], "n_letters", 0)
+        if n and (outside := X[(X < 0) | (n <= X)]).size:
+            raise InputError(f"X has the index {outside[0]:g}, and the model knows 0 to {n - 1}.")
+        return X
 
     def architecture(self, output: Activation = LINEAR) -> Architecture:
         bends = (layer.function for layer in unfolded(self.layers) if isinstance(layer, Bend))
@@ -145,7 +154,6 @@ class Builder:
 
     def embedding(self, letters: str, dimensions: str) -> None:
         n, size = _wholes(letters, dimensions)
-        self.numbers += n * self._width
         self._add(Lookup(n, size), (size, self._width))
 
     def one_hot(self, letters: str) -> None:
@@ -221,7 +229,7 @@ def read_blueprint(text: str) -> Blueprint:
     if len(rest) > MOST_LAYERS:
         raise InputError(f"A model may have at most {MOST_LAYERS:,} layers.")
     builder, ending = Builder(_wholes(*sides)), ""
-    last = max((k for k, entry in enumerate(rest) if entry[0] != "reshape"), default=0)
+    last = max((k for k, entry in enumerate(rest) if entry[0] not in IDLE), default=0)
     for k, (word, *numbers) in enumerate(rest):
         with at(quote(entry := " ".join([word, *numbers]))):
             if k == last and (entry in ENDINGS or is_bend(word)):

@@ -10,6 +10,7 @@ from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, RobustScaler, Stan
 
 from geoapp.arrays import Array
 from geoapp.errors import InputError
+from geoapp.interop.arguments import NETWORK_ALONE
 from geoapp.interop.imported import ImportedModel, Scaler
 
 ACTIVATIONS = {"identity": [], "logistic": ["sigmoid"], "tanh": ["tanh"], "relu": ["relu"]}
@@ -37,6 +38,7 @@ def read_sklearn(model: Any) -> ImportedModel:
     is_classifier = isinstance(mlp, MLPClassifier)
 
     def outputs(X: Array) -> Array:
+        X = X.astype(float)  # A scaler would round to float32 if it were given that.
         with warnings.catch_warnings(action="ignore"):  # That these rows have no column names.
             return model.predict_proba(X) if is_classifier else model.predict(X)
 
@@ -63,8 +65,7 @@ def _centre_and_spread(step: Any) -> tuple[Array, Array]:
     if not isinstance(step, SCALERS) or getattr(step, "clip", False):
         raise InputError(
             f"geoapp has no {type(step).__name__}{' that clips' * isinstance(step, SCALERS)}: a "
-            f"pipeline may hold {', '.join(each.__name__ for each in SCALERS)}. Give the network "
-            "alone, with the inputs as it gets them."
+            f"pipeline may hold {', '.join(each.__name__ for each in SCALERS)}. {NETWORK_ALONE}"
         )
     if not hasattr(step, "n_features_in_"):
         raise InputError(f"Its {type(step).__name__} has not been fitted. Call fit first.")

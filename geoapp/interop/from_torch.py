@@ -16,15 +16,11 @@ from torch import nn
 from geoapp.arrays import Array
 from geoapp.errors import InputError
 from geoapp.interop.arguments import same_random_numbers
-from geoapp.interop.imported import ImportedModel
+from geoapp.interop.imported import ForwardError, ImportedModel
 from geoapp.interop.tracing.flow import POINTS, Flow, WeightSource
 from geoapp.interop.tracing.tracer import Tracer, tensors_in
 
 PLAIN = bool | int | float | str | tuple | None  # The types of a module's options.
-
-
-class ForwardError(InputError):
-    """The model itself fails on the inputs that it is given."""
 
 
 def read_torch(model: nn.Module, X: Array) -> ImportedModel:
@@ -35,11 +31,7 @@ def read_torch(model: nn.Module, X: Array) -> ImportedModel:
         raise InputError("geoapp takes weights in float32 or float64. Call model.float() first.")
     (dtype,) = kinds
     batch = X.take(range(POINTS), axis=0, mode="wrap")
-    takes, flow = _follow(twin, batch, dtype)
-
-    def outputs(rows: Array) -> Array:
-        with _running(rows):
-            return twin(torch.tensor(rows, dtype=takes)).numpy()
+    takes, flow = _follow(model, twin, batch, dtype)
 
     words = ["float32"] * (dtype == torch.float32) + [entry.words for entry in flow.entries]
     sources = [source for entry in flow.entries for source in entry.sources]
@@ -48,21 +40,38 @@ def read_torch(model: nn.Module, X: Array) -> ImportedModel:
         ", ".join(words),
         [source.array(source.tensor) for source in sources],
         flow.scaler,
-        outputs,
+        lambda rows: _outputs(twin, rows, takes),
         later_arrays=_rereader(model, twin, [] if has_constants else sources),
     )
 
 
-def _follow(model: nn.Module, batch: Array, dtype: torch.dtype) -> tuple[torch.dtype, Flow]:
+def _follow(
+    model: nn.Module, twin: nn.Module, batch: Array, dtype: torch.dtype
+) -> tuple[torch.dtype, Flow]:
     """Return the type of the model's inputs, and its layers. Whole numbers may be indices."""
     failures = []
-    for takes in [dtype, torch.long] if batch.dtype.kind in "iu" else [dtype]:
+    for takes in [dtype, torch.long] if (batch == batch.round()).all() else [dtype]:
         try:
             with _running(batch):
-                return takes, Tracer(model).follow(torch.tensor(batch, dtype=takes))
+                # A lambda in the twin still calls the layers of the model that made it.
+                tracer = Tracer(twin, guarded=model.buffers())
+                return takes, tracer.follow(torch.tensor(batch, dtype=takes))
         except ForwardError as failure:
             failures.append(failure)
     raise failures[-any(isinstance(each, nn.Embedding) for each in model.modules())]
+
+
+def _outputs(model: nn.Module, rows: Array, takes: torch.dtype) -> Array:
+    with _running(rows):
+        before = torch.get_rng_state()
+        result: Array = model(torch.tensor(rows, dtype=takes)).numpy()
+        has_drawn = not torch.equal(before, torch.get_rng_state())
+        if has_drawn and (result != model(torch.tensor(rows, dtype=takes)).numpy()).any():
+            raise InputError(
+                "geoapp cannot show this model: it gives other outputs each time, as when "
+                "`forward` makes a layer that belongs in `__init__`."
+            )
+    return result
 
 
 @contextmanager

@@ -8,9 +8,14 @@ import numpy as np
 
 from geoapp.arrays import Array, frozen
 from geoapp.data.features import Scale
+from geoapp.errors import InputError
 from geoapp.interop.bends import bend_named
 from geoapp.interop.blueprint import Blueprint
 from geoapp.nn.activations import log_softmax, sigmoid, softmax
+
+
+class ForwardError(InputError):
+    """The model itself fails on the inputs that it is given."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.nn.layers.embedding import Embedding
+from geoapp.nn.layers.embedding import Embedding, by_point
 from geoapp.nn.layers.kind import Backward, ExportedCode, LayerKind, Passage, Weights
-from geoapp.nn.layers.tokens import by_point
 
 
 @dataclass(frozen=True)
@@ -16,14 +15,16 @@ class Lookup(Embedding):
     """An embedding that picks columns by index, as it may have too many for one-hot vectors."""
 
     def forward(self, weights: Weights, a: Array, passage: Passage) -> tuple[Array, Backward]:
-        if passage.training or a.ndim > 2:
-            return Embedding.forward(self, weights, a, passage)
-        columns = weights.E.take(a.astype(int).ravel(), axis=-1, mode="clip")
+        (E,) = weights
+        indices = a.reshape(*a.shape[:-2], 1, -1).astype(int).clip(0, self.n_letters - 1)
+        places = indices + np.arange(0, E.size, self.n_letters).reshape(*E.shape[:-1], 1)
 
-        def backward(delta: Array) -> tuple[Array, tuple[Array | None, ...]]:
-            return Embedding.forward(self, weights, a, passage)[1](delta)
+        def backward(delta: Array) -> tuple[Array, tuple[Array]]:
+            """Add each entry of δ at the place in E that it came from."""
+            by_E = np.bincount(places.ravel(), delta.ravel(), E.size)
+            return np.zeros_like(a, E.dtype), (by_E.astype(E.dtype).reshape(E.shape),)
 
-        return by_point(columns, len(a)), backward
+        return by_point(E.take(places), a), backward
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,19 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, RobustScaler, StandardScaler
+from sklearn.preprocessing import (
+    MaxAbsScaler,
+    MinMaxScaler,
+    OneHotEncoder,
+    RobustScaler,
+    StandardScaler,
+)
 
 import geoapp
 
@@ -66,6 +73,22 @@ def test_a_data_frames_columns_are_named_and_are_matched_by_name():
     np.testing.assert_allclose(lesson.predict(frame.iloc[:, ::-1]), model.predict_proba(frame))
     with pytest.raises(geoapp.InputError, match="no column “risk”"):
         lesson.predict(frame.drop(columns="risk"))
+
+
+def test_a_pipeline_takes_rows_in_float32():
+    model, rows = scaled(classifier(4)).fit(X, TWO), X.astype(np.float32)
+    lesson = geoapp.from_model(model, rows, TWO)
+    np.testing.assert_allclose(lesson.predict(rows), model.predict_proba(rows), atol=1e-5)
+
+
+def test_the_advice_for_a_pipeline_that_encodes_words_works():
+    frame = pd.DataFrame({"score": SCORE, "town": ["Ayr", "Ely", "Rye"] * 30})
+    columns = make_column_transformer((StandardScaler(), ["score"]), (OneHotEncoder(), ["town"]))
+    model = make_pipeline(columns, classifier(4)).fit(frame, TWO)
+    with pytest.raises(geoapp.InputError, match=r"model\[-1\], with model\[:-1\].transform"):
+        geoapp.from_model(model, frame, TWO)
+    lesson = geoapp.from_model(model[-1], model[:-1].transform(frame), TWO)
+    assert lesson.scores["accuracy"] == pytest.approx(model.score(frame, TWO))
 
 
 def test_record_follows_partial_fit():

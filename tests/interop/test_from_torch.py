@@ -45,6 +45,13 @@ def in_place_block(net, x):
     return net.last(net.relu(out))
 
 
+def basic_block(n):
+    def half():
+        return nn.Conv2d(n, n, 3, 1, 1, bias=False), nn.BatchNorm2d(n)
+
+    return Net(lambda net, x: F.relu(net.main(x) + x), main=S(*half(), nn.ReLU(), *half()))
+
+
 def remembers(net, x):
     net.calls += 1
     net.hidden = torch.sigmoid(net.a(x))
@@ -215,6 +222,31 @@ MODELS = {
         keeps_figures, layers=nn.ModuleList([L(4, 13), L(13, 9)]), last=L(9, 3)
     )),
     "has its own train": (FLAT, -1, TrainsItself),
+    "a line by hand": ((), -1, lambda: Net(lambda n, x: n.w * x + n.b, w=weights(1), b=weights(1))),
+    "a vector of weights": (FLAT, 2, lambda: Net(
+        lambda n, x: torch.sigmoid(x @ n.w + n.b), w=weights(4), b=weights()
+    )),
+    "points as columns": (FLAT, 3, lambda: Net(
+        lambda n, x: torch.addmm(n.b, torch.tanh(n.A @ x.T + n.a).T, n.B),
+        A=weights(5, 4), a=weights(5, 1), B=weights(5, 3), b=weights(3),
+    )),
+    "a relu by hand": ((2, 2), 3, lambda: Net(
+        lambda n, x: n.b(torch.max(h := x.view(-1, 4) + n.a(x.flatten(1)), torch.zeros_like(h))),
+        a=L(4, 4), b=L(4, 3),
+    )),
+    "drops its chances": (FLAT, 3, lambda: S(L(4, 3), nn.Softmax(dim=1), nn.Dropout(0.1))),
+    "a small resnet": ((3, 6, 6), 3, lambda: S(
+        nn.Conv2d(3, 4, 3, 1, 1), nn.ReLU(), basic_block(4), basic_block(4),
+        nn.AdaptiveAvgPool2d((1, 1)), nn.Flatten(), L(4, 3),
+    )),
+    "patches": ((1, 8, 8), 3, lambda: Net(
+        lambda n, x: n.c(n.b(n.a(x).flatten(2).transpose(1, 2) + n.places).mean(1)),
+        a=nn.Conv2d(1, 8, 4, 4), places=weights(1, 4, 8), c=L(8, 3),
+        b=nn.TransformerEncoderLayer(8, 2, 12, batch_first=True),
+    )),
+    "letters of a long text": ((200,), 2, lambda: Net(
+        lambda n, x: n.b(n.a(x).mean(1)), a=nn.Embedding(20_000, 2), b=L(2, 2)
+    )),
     "wrapped": (FLAT, 3, lambda: nn.DataParallel(S(
         nn.utils.parametrizations.weight_norm(L(4, 5)), nn.Tanh(), L(5, 3)
     ))),
@@ -244,8 +276,9 @@ def assert_gives(lesson, model, X, atol):
         np.testing.assert_allclose(geoapp.to_torch(lesson)(X), expected, atol, atol, strict=True)
 
 
-@pytest.mark.parametrize("double", [False, True])
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize(
+    ("name", "double"), [*((name, False) for name in MODELS), ("colour", True), ("letters", True)]
+)
 def test_it_gives_what_the_model_gives_when_imported_recorded_and_reopened(name, double, tmp_path):
     model, X, y = case(name)
     if double:
@@ -263,6 +296,8 @@ def test_it_gives_what_the_model_gives_when_imported_recorded_and_reopened(name,
     reopened = geoapp.ModelLesson.holding(read_run((tmp_path / "mine.json").read_text()))
     assert_gives(reopened, model, unseen, atol)
     assert (reopened.epoch, reopened.scores) == (1, lesson.scores)
+    reopened.record(model)
+    assert reopened.predict(unseen).tolist() == lesson.predict(unseen).tolist()
     lesson.rewind(0)
     assert lesson.predict(unseen).tolist() == before.tolist()
 
@@ -272,6 +307,7 @@ def test_it_trains_on_as_its_script_does_and_comes_back_from_to_torch(name):
     model, X, y = case(name)
     model, X = model.double().eval(), X.double() if X.is_floating_point() else X
     lesson = geoapp.from_model(model, X, y)
+    assert_gives(lesson, model, X, 1e-10)
     names = {"__name__": "script"}
     exec(numpy_script(lesson), names)
     np.testing.assert_allclose(
@@ -288,6 +324,41 @@ def test_it_trains_on_as_its_script_does_and_comes_back_from_to_torch(name):
     if "attention" not in lesson.model:  # Its module is written with PyTorch's bare function.
         again = geoapp.from_model(geoapp.to_torch(lesson), X, y)
         np.testing.assert_allclose(again.predict(X), lesson.predict(X), atol=1e-9)
+
+
+class MnistExample(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.conv1, self.conv2 = nn.Conv2d(1, 32, 3, 1), nn.Conv2d(32, 64, 3, 1)
+        self.dropout1, self.dropout2 = nn.Dropout(0.25), nn.Dropout(0.5)
+        self.fc1, self.fc2 = L(9216, 128), L(128, 10)
+
+    def forward(self, x):
+        x = F.relu(self.conv2(F.relu(self.conv1(x))))
+        x = torch.flatten(self.dropout1(F.max_pool2d(x, 2)), 1)
+        return F.log_softmax(self.fc2(self.dropout2(F.relu(self.fc1(x)))), dim=1)
+
+
+class BlitzLeNet(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.conv1, self.conv2 = nn.Conv2d(1, 6, 5), nn.Conv2d(6, 16, 5)
+        self.fc1, self.fc2, self.fc3 = L(16 * 5 * 5, 120), L(120, 84), L(84, 10)
+
+    def forward(self, x):
+        x = F.max_pool2d(F.relu(self.conv1(x)), (2, 2))
+        x = F.max_pool2d(F.relu(self.conv2(x)), 2)
+        x = x.view(-1, x.size()[1:].numel())
+        return self.fc3(F.relu(self.fc2(F.relu(self.fc1(x)))))
+
+
+@pytest.mark.parametrize(("kind", "side"), [(MnistExample, 28), (BlitzLeNet, 32)])
+def test_it_takes_the_tutorials_models_at_their_full_size(kind, side):
+    torch.manual_seed(0)
+    model, X = kind(), torch.randn(12, 1, side, side)
+    lesson = geoapp.from_model(model, X[:10], torch.arange(10))
+    assert lesson.architecture.n_weights == sum(w.numel() for w in model.parameters())
+    assert_gives(lesson, model, X[10:], 1e-5)
 
 
 @pytest.mark.parametrize(
@@ -396,7 +467,12 @@ REFUSED = {
     "two different branches": lambda: Net(lambda n, x: n.a(x) + n.b(x), a=L(4, 3), b=L(4, 3)),
     "training=self.training": lambda: Net(lambda n, x: n.a(F.dropout(x)), a=L(4, 3)),
     "softmax along another axis": lambda: S(L(4, 3), nn.Softmax(dim=0)),
-    "needs gt": lambda: Net(lambda n, x: n.a(x) if (x > 0).all() else n.a(-x), a=L(4, 3)),
+    "an `if` that depends": lambda: Net(lambda n, x: n.a(x if (x > 0).all() else -x), a=L(4, 3)),
+    "take numbers out": lambda: Net(lambda n, x: n.a(x / x.max().item()), a=L(4, 3)),
+    "belongs in `__init__`": lambda: Net(lambda n, x: L(3, 3)(n.a(x)), a=L(4, 3)),
+    "use nn.MultiheadAttention": lambda: Net(lambda n, x: (x @ x.T) @ n.a(x), a=L(4, 3)),
+    "TrainsItself is a class": lambda: TrainsItself,
+    "never loads a pickle": lambda: "model.pt",
     "one tensor": lambda: Net(lambda n, x: (n.a(x), x), a=L(4, 3)),
     r"fails on a batch of X with the shape \(13, 4\)": lambda: L(5, 3),
     "2 outputs": lambda: L(4, 2),
@@ -429,6 +505,73 @@ def test_record_takes_a_copy_refuses_other_layers_and_keeps_the_last_finite_weig
     twin[1] = nn.Tanh()
     assert (lesson.status, lesson.epoch) == ("diverged", 1)
     assert_gives(lesson, twin, X, 1e-5)
+
+
+@pytest.mark.parametrize(
+    ("other", "message"),
+    [
+        (lambda: S(L(4, 6), L(6, 3)), "“dense 6” in place of “dense 3”"),
+        (lambda: S(L(4, 3), nn.Tanh()), "“tanh” in place of “nothing”"),
+        (lambda: L(5, 3), "does not take the lesson's points"),
+    ],
+)
+def test_record_says_how_a_model_differs(other, message):
+    lesson = geoapp.from_model(*case("one layer"))
+    with pytest.raises(geoapp.InputError, match=message):
+        lesson.record(other())
+    assert lesson.epoch == 0
+
+
+def test_record_notices_a_constant_that_has_changed():
+    _, X, y = case("one layer")
+    model = Net(lambda n, x: n.a(x) / n.temperature, a=L(4, 3), temperature=constant(1))
+    lesson = geoapp.from_model(model, X, y)
+    model.temperature *= 2
+    with pytest.raises(geoapp.InputError, match="other layers"):
+        lesson.record(model)
+
+
+def test_a_lambda_does_not_lead_to_the_models_own_running_averages():
+    _, X, y = case("one layer")
+    model = Net(lambda _, x: model.a(x), a=S(L(4, 3), nn.BatchNorm1d(3)))
+    with pytest.raises(geoapp.InputError, match=r"call eval\(\) first"):
+        geoapp.from_model(model, X, y)
+    assert not (model.a[1].running_mean.any() or model.a[1].num_batches_tracked)
+    assert_gives(geoapp.from_model(model.eval(), X, y), model, X, 1e-5)
+
+
+def test_an_index_that_the_model_lacks_is_refused():
+    model, X, y = case("letters")
+    with pytest.raises(geoapp.InputError, match="index 7, and the model knows 0 to 6"):
+        geoapp.from_model(model, X, y).predict([[0, 7, 1]])
+    with pytest.raises(geoapp.InputError, match="index -1"):
+        geoapp.from_model(model, X, y, X - 1, y)
+
+
+def test_a_shuffling_loader_with_its_own_generator_keeps_its_next_order():
+    model, X, y = case("one layer")
+    points = torch.utils.data.TensorDataset(X, y)
+    used, unused = (
+        torch.utils.data.DataLoader(points, 40, True, generator=torch.Generator().manual_seed(1))
+        for _ in range(2)
+    )
+    lesson = geoapp.from_model(model, used, X_test=torch.utils.data.Subset(points, range(9)))
+    assert next(iter(used))[0].tolist() == next(iter(unused))[0].tolist()
+    for name, n in ("loss", 40), ("test_loss", 9):
+        loss = F.cross_entropy(model(X[:n]), y[:n]).item()
+        assert lesson.scores[name] == pytest.approx(loss, rel=1e-5)
+
+
+def test_points_that_cannot_be_shown_are_refused():
+    model, X, y = case("letters")
+    ragged = torch.utils.data.DataLoader([(X[0], 0), (X[1, :2], 1)])
+    for message, arguments in {
+        "points of one shape": (model, ragged),
+        "X_test with y_test": (model, X, y, None, y),
+        "only the last place's scores": (S(nn.Embedding(7, 7)), X, X),
+    }.items():
+        with pytest.raises(geoapp.InputError, match=message):
+            geoapp.from_model(*arguments)
 
 
 def test_record_notices_an_option_that_has_changed():

@@ -9,9 +9,15 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from geoapp.arrays import Array
-from geoapp.interop.tracing.arithmetic import add, divide, multiply, subtract
-from geoapp.interop.tracing.flow import NEW_SHAPE, Flow, WeightSource, require, vector
+from geoapp.interop.tracing.arithmetic import add, divide, linear, matmul, multiply, subtract
+from geoapp.interop.tracing.flow import (
+    NEW_SHAPE,
+    Flow,
+    WeightSource,
+    require,
+    require_weights,
+    vector,
+)
 from geoapp.interop.tracing.shapes import permute, pick, reshape, transpose
 
 
@@ -23,28 +29,6 @@ def _one(value: Any, what: str, input: Flow) -> int:
     return numbers.pop()
 
 
-def _weights(*tensors: object) -> None:
-    require(not any(isinstance(each, Flow) for each in tensors), "a product of two activations")
-
-
-def linear(input: Flow, weight: Tensor, bias: Tensor | None = None, flip: bool = False) -> Flow:
-    _weights(weight, bias)
-    require(weight.ndim == 2, "a product with a vector")
-    n, W = weight.shape[flip], WeightSource(weight, np.transpose if flip else np.asarray)
-    if input.shape[-1:] != (input.width,):
-        flow = input.as_tokens().then("token_dense", n, sources=(W, vector(bias, n)))
-        return flow.then("no_bias") if bias is None else flow
-    require(input.shape[1:] or not input.batch_axis, "to mix the examples of a batch")
-
-    def arrange(values: Array) -> Array:
-        """Put the columns in the order of the layers' numbers, where that is not the tensor's."""
-        return W.arrange(values).reshape(n, input.tokens or 1, -1).mT.reshape(n, -1)
-
-    flow = input.then("dense", n, sources=(WeightSource(weight, arrange), vector(bias, n)))
-    flow = replace(flow.then("no_bias") if bias is None else flow, tokens=0)
-    return flow.then(NEW_SHAPE) if input.shape[1:] else flow
-
-
 def conv(
     input: Flow,
     weight: Tensor,
@@ -54,7 +38,7 @@ def conv(
     dilation: Any = 1,
     groups: int = 1,
 ) -> Flow:
-    _weights(weight, bias)
+    require_weights(weight, bias)
     require(len(input.shape) == weight.ndim - 1, "X to have an axis for the channels")
     require(groups == 1 and np.max(dilation) == 1, "a grouped or dilated convolution")
     n, _, *kernel = weight.shape
@@ -132,6 +116,15 @@ def total(input: Flow, *args: Any, **kwargs: Any) -> Flow:
     return flow.then("times", input.width // flow.shape[0], 0).then(NEW_SHAPE)
 
 
+def largest(input: Any, *args: Any, **kwargs: Any) -> Flow:
+    """Take the largest along an axis, or else make a ReLU: the larger of each number and 0."""
+    if not (args and isinstance(args[0], Tensor | Flow)):
+        return reduce("max_pool", input, *args, **kwargs)
+    flow, floor = (input, args[0]) if isinstance(input, Flow) else (args[0], input)
+    require(not flow.constant(floor).any(), "a maximum with another number than 0")
+    return flow.then("relu")
+
+
 def dropout(input: Flow, p: float = 0.5, training: bool = True, inplace: bool = False) -> Flow:
     require(
         not (training and p),
@@ -150,7 +143,7 @@ def batch_norm(
     momentum: float = 0.1,
     eps: float = 1e-5,
 ) -> Flow:
-    require(not training, "batch normalisation without running averages")
+    require(not training, "batch normalisation by each batch's own statistics, even after eval()")
     n = input.shape[0]
     sources = vector(weight, n, 1), vector(bias, n), vector(running_mean, n), vector(running_var, n)
     return input.plain().then("batch_norm", eps, sources=sources)
@@ -173,7 +166,7 @@ def layer_norm(
 def embedding(
     input: Flow, weight: Tensor, padding_idx: Any = None, max_norm: Any = None, *_: Any, **__: Any
 ) -> Flow:
-    _weights(weight)
+    require_weights(weight)
     require(max_norm is None and weight.ndim == 2, "max_norm, or a table that is no matrix")
     source = WeightSource(weight, np.transpose)
     return _by_token(input, "embedding", *weight.shape, sources=(source,))
@@ -267,6 +260,10 @@ def attention(
     return linear(flow.then("causal") if is_causal else flow, out_weight, out_bias)
 
 
+def unchanged(input: Flow, *_: Any, **__: Any) -> Flow:
+    return input
+
+
 def _each(names: str, rule: Callable[..., Flow]) -> dict[str, Callable[..., Flow]]:
     return dict.fromkeys(names.split(), rule)
 
@@ -281,9 +278,10 @@ CALLS: dict[str, Callable[..., Flow]] = {
     "mean": partial(reduce, "mean_pool"),
     "sum": total,
     "neg": lambda input: multiply(input, -1),
-    **_each("max amax", partial(reduce, "max_pool")),
+    **_each("max amax maximum", largest),
     **_each("clamp clamp_min clip", clamp),
-    **_each("matmul mm", lambda input, other: linear(input, other, flip=True)),
+    **_each("matmul mm", matmul),
+    "addmm": lambda input, mat1, mat2: linear(mat1, mat2, input, flip=True),
     **_each("conv1d conv2d", conv),
     **_each("max_pool1d max_pool2d", max_pool),
     **_each("avg_pool1d avg_pool2d", avg_pool),
@@ -297,8 +295,6 @@ CALLS: dict[str, Callable[..., Flow]] = {
     **_each("view reshape flatten unflatten squeeze unsqueeze view_as reshape_as", reshape),
     **_each("transpose swapaxes mT t", transpose),
     "T": lambda input: permute(input, *range(len(input.shape), -1, -1)),
-    **_each(
-        "contiguous clone detach data to type type_as float double long int cpu requires_grad",
-        lambda input, *_, **__: input,
-    ),
+    **_each("contiguous clone detach data cpu requires_grad", unchanged),
+    **_each("to type type_as float double long int tensor as_tensor", unchanged),
 }

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -24,7 +25,8 @@ def require(is_so: object, otherwise: str) -> None:
         raise UnsupportedError(otherwise)
 
 
-class WeightSource(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class WeightSource:
     """One of a layer's arrays: a model's tensor, or None, and the way to arrange its numbers."""
 
     tensor: Tensor | None
@@ -40,10 +42,15 @@ def vector(tensor: Tensor | None, n: int, usual: float = 0.0) -> WeightSource:
     )
 
 
-@dataclass(frozen=True, eq=False)
-class Entry:
+class Entry(NamedTuple):
+    """One entry of a blueprint, and its weights."""
+
     words: str
     sources: tuple[WeightSource, ...] = ()
+
+    @property
+    def is_reshaping(self) -> bool:
+        return self.words.startswith("reshape")
 
 
 @dataclass(frozen=True)
@@ -72,6 +79,12 @@ class Flow:
     def is_sequence(self) -> bool:
         """Whether a point is a matrix, whose rows a module may take one by one."""
         return len(self.shape) == 2 and self.shape[0] > 1
+
+    def tidied(self) -> Self:
+        """Return the flow with only the last of any reshapings that follow one another."""
+        pairs = pairwise(self.entries)
+        kept = (each for each, after in pairs if not (each.is_reshaping and after.is_reshaping))
+        return replace(self, entries=(*kept, self.entries[-1]))
 
     def then(self, *words: object, sources: tuple[WeightSource, ...] = ()) -> Self:
         earlier = self.entries[:-1] if self.entries[-1].words == NEW_SHAPE else self.entries
@@ -127,6 +140,13 @@ class Flow:
             all(np.array_equal(first, each) for each in others), "other numbers for each example"
         )
         return np.asarray(first)
+
+
+def require_weights(*tensors: object) -> None:
+    require(
+        not any(isinstance(each, Flow) for each in tensors),
+        "a product of two activations (for attention, use nn.MultiheadAttention)",
+    )
 
 
 def _words(*words: object) -> str:

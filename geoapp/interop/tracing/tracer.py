@@ -1,6 +1,7 @@
 """Running a model on one batch, and noting each of PyTorch's functions that the batch meets."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import torch
@@ -11,8 +12,16 @@ from geoapp.errors import InputError
 from geoapp.interop.tracing.calls import CALLS
 from geoapp.interop.tracing.flow import Flow, UnsupportedError
 
-READS_NUMBERS = ("__bool__", "__float__", "__int__", "item", "tolist", "numpy", "__array__")
+UNTRACEABLE = {  # After one of these calls, nothing tells what the output depends on.
+    "__bool__": "an `if` that depends on a tensor's numbers",
+    "__setitem__": "an assignment to a part of a tensor",
+    **dict.fromkeys(
+        ("__float__", "__int__", "item", "tolist", "numpy", "__array__"),
+        "to take numbers out of a tensor, as item() and numpy() do",
+    ),
+}
 COPIES_FORM = ("to", "type_as", "expand_as", "view_as", "reshape_as")  # Of its second tensor.
+MAKES_BLANK = ("zeros_like", "ones_like", "new_zeros", "new_ones")  # Only a shape is taken.
 IN_PLACE = re.compile(r"[a-z]\w*_|__i\w+__")
 LACKING = dict.fromkeys(("eq", "ne"), "a comparison of its inputs, as for a padding mask")
 
@@ -31,9 +40,10 @@ class Tracer(TorchFunctionMode):
     depends on that tensor, so a model may compute whatever it likes on the side.
     """
 
-    def __init__(self, model: nn.Module) -> None:
+    def __init__(self, model: nn.Module, guarded: Iterable[Tensor]) -> None:
         super().__init__()
         self.model = model
+        self.guarded = set(map(id, guarded))  # These must not change.
         self.flows: dict[int, Flow | InputError] = {}
         self.followed: list[Tensor] = []  # Holding a tensor keeps its id its own.
         self.inside = [type(model).__name__]  # The modules that are running, the innermost last.
@@ -42,7 +52,7 @@ class Tracer(TorchFunctionMode):
         """Run the model on a batch, and return the layers that its result came through."""
         hooks = []
         for name, module in self.model.named_modules():
-            label = f"{type(module).__name__}" + f" ({name})" * bool(name)
+            label = type(module).__name__ + f" ({name})" * bool(name)
             hooks += [
                 module.register_forward_pre_hook(lambda *_, label=label: self.inside.append(label)),
                 module.register_forward_hook(lambda *_: self.inside.__delitem__(-1)),
@@ -63,7 +73,7 @@ class Tracer(TorchFunctionMode):
             raise flow
         if flow.batch_axis:
             raise self._refusal("to return its batch on another axis than the first")
-        return flow.aligned()
+        return flow.aligned().tidied()
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs, name = kwargs or {}, getattr(func, "__name__", "")
@@ -71,10 +81,12 @@ class Tracer(TorchFunctionMode):
         given = tensors_in(args[0] if name in COPIES_FORM else [args, kwargs])
         flows = [self.flows[id(each)] for each in given if id(each) in self.flows]
         refusal = next((each for each in flows if isinstance(each, InputError)), None)
-        if flows and name in (*READS_NUMBERS, "__setitem__"):
-            raise refusal or self._refusal(name.strip("_"))
+        if flows and name in UNTRACEABLE:
+            raise self._refusal(UNTRACEABLE[name])
+        if IN_PLACE.fullmatch(name) and given and id(given[0]) in self.guarded:
+            raise self._refusal("a layer in training mode, through a lambda (call eval() first)")
         result = func(*args, **kwargs)
-        if not (flows and tensors_in(result)):
+        if name in MAKES_BLANK or not (flows and tensors_in(result)):
             return result
 
         first, *others = tensors_in(result)
@@ -99,14 +111,14 @@ class Tracer(TorchFunctionMode):
 
     def _next(self, name: str, args: Any, kwargs: Any, result: Tensor) -> Flow | InputError:
         if name not in CALLS:
-            return self._refusal(LACKING.get(name, name))
+            return self._refusal(LACKING.get(name, f"{name}, which geoapp lacks"))
         given = [self.flows.get(id(each), each) for each in args]
         named = {key: self.flows.get(id(each), each) for key, each in kwargs.items()}
         try:
             return CALLS[name](*given, **named).shaped(tuple(result.shape))
         except UnsupportedError as lacking:
             return self._refusal(str(lacking))
-        except TypeError:
+        except (TypeError, ValueError):  # Its arguments are not of the kind that its rule knows.
             return self._refusal(f"this use of {name}")
 
     def _refusal(self, lacking: str) -> InputError:

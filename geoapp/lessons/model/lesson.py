@@ -17,7 +17,7 @@ from geoapp.interop.arguments import as_inputs, point_set, read_given
 from geoapp.interop.bends import bend_named
 from geoapp.interop.blueprint import ENDINGS, Blueprint, read_blueprint
 from geoapp.interop.imported import ImportedModel, Scaler, model_outputs
-from geoapp.interop.importing import check_exact, check_same, read_model
+from geoapp.interop.importing import check_exact, check_same, read_again, read_model
 from geoapp.interop.point_set import PointSet
 from geoapp.model.criterion import MOSTLY_RIGHT, Bound, Criterion
 from geoapp.model.editing.notation import Notation
@@ -106,7 +106,6 @@ class ModelLesson(PicturedLesson):
     _arranged: tuple[object, PointSet] | None = None
     plane: ModelPlane
     _imported: ImportedModel | None = None
-    _example: Array | None = None  # A point as the model took it.
 
     # In and out ----------------------------------------------------------------------------------
 
@@ -120,7 +119,8 @@ class ModelLesson(PicturedLesson):
         The model is not changed. One that geoapp cannot reproduce exactly raises InputError.
         """
         parts = [read_given(X, y, getattr(model, "feature_names_in_", ()))]
-        parts += [read_given(X_test, y_test, parts[0].columns)] if X_test is not None else []
+        if X_test is not None or y_test is not None:
+            parts.append(read_given(X_test, y_test, parts[0].columns))
         imported = read_model(model, parts[0].X)
         blueprint = read_blueprint(imported.blueprint)
         network = blueprint.architecture().network([imported.arrays])
@@ -133,20 +133,16 @@ class ModelLesson(PicturedLesson):
             lesson.loss = "squared"
         lesson.learning_rate = GENTLE_RATE
         lesson.undo_stack.clear()
-        lesson._imported, lesson._example = imported, parts[0].X[:1].copy()
+        lesson._imported = imported
         lesson.train(0)  # It makes the scores exact.
         return lesson
 
     def record(self, model: Any) -> None:
         """Take the model's present weights as the end of one more epoch."""
-        arrays = self._imported and self._imported.later_arrays(model)
-        if not arrays:
-            example = self.point_set.X[:1] if self._example is None else self._example
-            self._imported = imported = read_model(model, example)
-            arrays = imported.arrays
-        assert self._imported is not None
+        example = self.point_set.X[:1].reshape(1, *self.blueprint.input_shape)
+        self._imported = read_again(model, self._imported, example)
         check_same(self._imported, self.model, self.scaler, self.class_names())
-        self.take_epoch(self.architecture.network([arrays]))
+        self.take_epoch(self.architecture.network([self._imported.arrays]))
 
     def predict(self, X: Any) -> Array:
         """Return what the model returns for X, or for scikit-learn's classifiers, the chances."""
@@ -154,7 +150,7 @@ class ModelLesson(PicturedLesson):
         if not (rows.ndim and len(rows)) or rows[0].size != blueprint.n_inputs:
             raise InputError(f"X must have a row of {blueprint.n_inputs:,} numbers for each point.")
         starts = range(0, len(rows), self.sample_size)
-        slices = (self.encode(rows[start : start + self.sample_size]) for start in starts)
+        slices = (blueprint.checked(self.encode(rows[k : k + self.sample_size])) for k in starts)
         return model_outputs(blueprint, np.vstack([self.network.forward(x).Z[-1] for x in slices]))
 
     def _fits_squared_error(self) -> bool:
@@ -196,9 +192,8 @@ class ModelLesson(PicturedLesson):
         uses = (
             each.dense.n_in * each.output.size for each in layers if isinstance(each, Convolution)
         )
-        return int(
-            np.clip(SCORED_PRODUCTS / (self.architecture.n_weights + 4 * sum(uses)), 50, 2000)
-        )
+        cost = self.architecture.n_weights + 4 * (sum(uses) + self.blueprint.numbers)
+        return int(np.clip(SCORED_PRODUCTS / cost, 50, 2000))
 
     @property
     def output(self) -> Activation:
@@ -234,7 +229,7 @@ class ModelLesson(PicturedLesson):
             )
         if n != wanted and (n, len(points.classes)) != (1, 2):
             raise InputError(f"The model has {n:,} outputs, but these points need {wanted:,}.")
-        X, T = self.encode(points.X), points.y
+        X, T = blueprint.checked(self.encode(points.X)), points.y
         if points.classes:
             T = np.eye(n)[T] if n > 1 else np.where(T, 1, self.low)[:, None]
         T, k = T.astype(X.dtype, copy=False), points.n_train
