@@ -393,7 +393,8 @@ class Lesson(Declarations):
         try:
             training.go_until(min(epoch, MAX_EPOCHS), began + seconds, batch, batches)
         finally:  # Also on Ctrl+C.
-            self._scoring_debt -= perf_counter() - began
+            # Time that was granted but not used counts, or a low speed would freeze the scores.
+            self._scoring_debt -= max(perf_counter() - began, seconds)
             self._take(training)
 
     def _take(self, training: Training) -> None:

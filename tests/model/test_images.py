@@ -169,3 +169,11 @@ def test_a_server_counts_one_file_once_and_refuses_what_it_has_no_room_for(clock
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match="csv: It cannot be read"):
         read_images(tmp_path / "none.csv")
+
+
+def test_at_a_low_speed_the_loss_curve_follows_every_batch():
+    lesson = DigitLesson()
+    lesson.running = True
+    for _ in range(4):
+        lesson.train_batches(1, seconds=60)
+    assert [point[0] for point in lesson.within_epochs] == pytest.approx(np.arange(1, 5) / 125)
