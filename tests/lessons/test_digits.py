@@ -99,7 +99,7 @@ def test_a_large_network_shows_the_rows_around_the_selection_and_says_so():
     drawn = PICTURES["plane"].drawn(lesson, View())
     assert drawn["rows"]["image"].shape == (16, 16, 32)
     assert len(drawn["cells"]["part"]) == 778
-    assert "Rows 33 to 48 of 256" in PICTURES["plane"].describe(lesson, View())
+    assert "rows 33–48 of 256" in PICTURES["plane"].describe(lesson, View())
     PICTURES["plane"].marks["rows"].tap(lesson, View(), "1:2:3")
     assert str(lesson.selection) == "2:33:67"
 

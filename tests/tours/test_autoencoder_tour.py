@@ -15,7 +15,7 @@ MEANS = np.array([PIXELS[digit == LABELS].mean(axis=0) for digit in range(10)])
 
 def ink(tab, mark):
     """The last image of a mark, from 0 to 1."""
-    picture = "pair" if mark in ("input", "output") else "sum"
+    picture = {"sums": "sum", "drawn": "plane"}.get(mark, "pair")
     levels = np.reshape(settled(tab).drawn(picture, mark)["image"][-1], (28, 28))
     return (levels / 127 - 1).clip(0)
 
@@ -46,6 +46,7 @@ def test_a_student_meets_every_goal_and_sees_what_each_step_claims(visit):
     ones = dots(next_step(tab), "plane", "images")[LABELS[:140] == 1]
     move(tab, "plane", "code", ones.mean(axis=0) + rows(tab, "plane", "images")[0]["dw"] / 2)
     assert error(ink(tab, "sums"), MEANS).argmin() == 1
+    assert ink(tab, "drawn") == approx(ink(tab, "sums"), abs=0.01)
 
     predict(next_step(tab), "Never")
     assert number(tab, "loss") == approx(number(tab, "floor"), rel=0.01)

@@ -18,6 +18,7 @@ from .lesson import AutoencoderLesson
 
 SHOWN = 140  # Images in the plane.
 IMAGE = 1 / 16  # Their size, as a share of the plane's.
+BUBBLE = 1 / 5  # The same, for the image of a dragged code.
 MAP_SIDE = 7
 REACHES = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 READ_BY_POINT = ("network", "probe", "form", "noise")
@@ -71,7 +72,7 @@ def layout(lesson: AutoencoderLesson) -> tuple[Array, Extent]:
 def inside(points: Array, extent: Extent) -> Array:
     """Return the nearest points at which a handle is wholly in view."""
     low, high = np.reshape(extent, (2, 2)).T
-    return points.clip(low + 0.02 * (high - low), high - 0.02 * (high - low))
+    return points.clip(low + 0.04 * (high - low), high - 0.04 * (high - low))
 
 
 def move_code(lesson: AutoencoderLesson, view: View, drag: Drag) -> None:
@@ -100,6 +101,26 @@ def point(lesson: AutoencoderLesson, view: View) -> Drawn:
     if not lesson.has_images:
         return {}
     return {"code": dots(inside(in_plane(chosen_code(lesson, view)), layout(lesson)[1]))}
+
+
+@drawing(
+    *READ_BY_POINT,
+    backing=pixels.outline(fill_color=palette.CARD, fill_alpha=1, line_width=1.5),
+    drawn=pixels.inked(),
+)
+def bubble(lesson: AutoencoderLesson, view: View) -> Drawn:
+    """Draw what a dragged code decodes to, next to the ring and clear of the finger on it."""
+    if not (lesson.has_images and is_dragged(lesson, view)):
+        return {}
+    code, (left, right, _, top) = chosen_code(lesson, view), (extent := layout(lesson)[1])
+    (x, y), size = inside(in_plane(code), extent)[0], BUBBLE * (right - left)
+    if y + 1.3 * size < top:
+        centre = np.clip(x, left + 0.52 * size, right - 0.52 * size), y + 0.8 * size
+    else:
+        centre = x + np.copysign(0.8 * size, (left + right) / 2 - x), top - 0.8 * size
+    tile = Tiles.around(np.array([centre]), size)
+    image = lesson.decode(code)[1].reshape(1, lesson.side, lesson.side)
+    return {"backing": tile.frames(), "drawn": tile.images(image)}
 
 
 def describe_codes(lesson: AutoencoderLesson, view: View) -> str:

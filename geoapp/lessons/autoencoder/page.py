@@ -31,11 +31,11 @@ def describe(lesson: AutoencoderLesson, view: View) -> str:
 PLANE = Picture(
     "plane",
     "The plane of codes",
-    (resting(codes.scatter, BLINK), codes.point, superposition.columns),
+    (resting(codes.scatter, BLINK), codes.bubble, codes.point, superposition.columns),
     extent,
     axes=lambda lesson, view: ("c₁", "c₂" * (lesson.code_width > 1)),
     drag=codes.move_code,
-    upper=("code",),
+    upper=("backing", "drawn", "code"),
     captioned=True,
     describe=describe,
 )

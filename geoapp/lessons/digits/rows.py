@@ -20,7 +20,7 @@ from geoapp.plots.wording import listed, number
 
 MOST_ROWS = 16  # A larger layer is shown a part at a time.
 CELLS_ACROSS = 64
-CAPTION = 0.045  # The room under a tile. The picture's side is 1.
+CAPTION = 0.05  # The room under a tile. The picture's side is 1.
 
 
 class RowsOnShow(NamedTuple):
@@ -67,8 +67,9 @@ def _tiles(lesson: Lesson) -> tuple[Tiles, Tiles]:
     across = math.ceil(math.sqrt(n))
     down = math.ceil(n / across)
     side = min(1 / across - 0.012, (1 - foot) / down - CAPTION - 0.004)
+    pitch = min((1 - foot) / down, side + 2 * CAPTION)
     line, place = np.divmod(np.arange(across * down), across)
-    y = (1 + foot + CAPTION) / 2 - (line - (down - 1) / 2) * (side + CAPTION)
+    y = (1 + foot + CAPTION) / 2 - (line - (down - 1) / 2) * pitch
     grid = Tiles.around(np.column_stack([(place + 0.5) / across, y]), side)
     return grid[: len(rows)], grid[n:][-1:] if layer == 1 else grid[:0]
 
@@ -92,7 +93,7 @@ def _answers(lesson: Lesson, layer: int, values: Array) -> list[str]:
         fill_color=palette.ACCENT, fill_alpha=VARIES, line_color=palette.RULE, line_width=0.5,
         tap=select, tip="{name}: {value}", reach=3,
     ),
-    answers=pixels.captions(text_font_size="11px", y_offset=11),
+    answers=pixels.captions(text_font_size="11px", y_offset=10),
     input=pixels.inked(tip=pixels.PIXEL_TIP),
 )  # fmt: skip
 def answers(lesson: Lesson, view: View) -> Drawn:
@@ -150,7 +151,7 @@ def title(lesson: Lesson) -> str:
     layer, rows = shown(lesson)
     n, matrix = lesson.sizes[layer], lesson.notation.matrices[layer - 1]
     if len(rows) < n:
-        return f"Rows {rows.start + 1} to {rows.stop} of {n:,}, in {matrix}"
+        return f"{matrix}, rows {rows.start + 1}–{rows.stop} of {n:,}"
     return f"The {n} rows of {matrix}" if n > 1 else f"The one row of {matrix}"
 
 

@@ -150,6 +150,8 @@ def labels(lesson: Lesson, view: View) -> Drawn:
             "left": [0, first], "right": [OUTPUT + BARS, last],
             "bottom": [top - pitch, top], "top": [top, 1 + BARS],
         }  # fmt: skip
+    focus = focus_of(lesson)
+    is_all = not np.delete(focus.weights(lesson), focus.row, axis=0).any()
     drawn["words"] = {
         "x": [-2, (n - 2) * pitch, OUTPUT, -12.5, -12.5],
         "y": [2.5, -2, 2.5, -10.8, -20.5],
@@ -158,7 +160,7 @@ def labels(lesson: Lesson, view: View) -> Drawn:
             "M",
             output,
             counted(k, "weight"),
-            f"row {focus_of(lesson).row + 1} of the filter",
+            "the filter" if is_all else f"row {focus.row + 1} of the kernel",
         ],
     }
     return drawn

@@ -155,14 +155,14 @@ def numbers(lesson: Lesson, view: View) -> Drawn:
     kernel, (channels, height, width) = focus.weights(lesson), focus.stage.kind.image
     source = f"map {focus.channel + 1} of {channels}" if channels > 1 else "image"
     lines = [
-        (LARGE / 2, 9.8, f"{source}, {height} × {width}", palette.MUTED, 13),
-        (10 - LARGE / 2, 9.8, "feature map, {} × {}".format(*sums.shape), palette.MUTED, 13),
-        (1.45, 0.8, "window", palette.MUTED, 13),
-        (5, 0.8, f"kernel of filter {focus.filter + 1}", palette.MUTED, 13),
-        (8.55, 0.8, "products", palette.MUTED, 13),
+        (LARGE / 2, 9.8, f"{source}, {height} × {width}", palette.MUTED, 12),
+        (10 - LARGE / 2, 9.8, "feature map, {} × {}".format(*sums.shape), palette.MUTED, 12),
+        (1.45, 0.72, "window", palette.MUTED, 12),
+        (5, 0.72, f"kernel of filter {focus.filter + 1}", palette.MUTED, 12),
+        (8.55, 0.72, "products", palette.MUTED, 12),
         (3.225, 2.5, "×", palette.INK, 18),
         (6.775, 2.5, "=", palette.INK, 18),
-        (5, 0.2, _sum_in_words(lesson, slide), palette.INK, 14),
+        (5, 0.12, _sum_in_words(lesson, slide), palette.INK, 13),
     ]
     x, y, texts, colours, sizes = map(list, zip(*lines, strict=True))
     words = {"x": x, "y": y, "text": texts, "text_color": colours}
@@ -201,7 +201,7 @@ SLIDING = Picture(
         *weight_tiles("kernel", kernel_sheet, "selection"),
         resting(numbers),
     ),
-    lambda lesson, view: (-0.05, 10.05, -0.05, 10.05),
+    lambda lesson, view: (-0.2, 10.2, -0.3, 10.1),
     hint="Point at the map for a window. Tap or paint a weight.",
     drag=weight_brush(kernel_sheet),
     upper=("cells", "words"),

@@ -150,7 +150,7 @@ def table(lesson: Lesson, view: View) -> Drawn:
         },
         "headings": _labels(
             heights, (NAME, ["class"]), (SUM, ["sum z"]), (POWER, ["exp z"]),
-            (SHARE, ["probability p"]), (LOSS, ["−ln p"]),
+            (SHARES[1] - 0.05, ["probability p"]), (LOSS, ["−ln p"]),
         ),
         "sums": _bars(np.array(MIDDLE), ends, y[:n], 0.3 * pitch, fill_color=colours),
         "powers": _bars(

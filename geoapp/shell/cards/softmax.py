@@ -10,9 +10,9 @@ from geoapp.shell.card import Card
 @readout("probe", "data", "notation")
 def softmax_note(lesson: Lesson, view: View) -> Frame:
     moved = "bias" if lesson.architecture.weighted[-1].biased else "row"
-    drag = f"Drag a ring to move its {moved}, or the diamond to move all. " * view.live
+    drag = f"Drag a ring to move its {moved}, or ◇ for all. " * view.live
     if lesson.probe_class() is None:
-        return {"softmax_note": f"{drag}−ln p is the loss if that class is right."}
+        return {"softmax_note": f"{drag}−ln p is the loss if its class is right."}
     return {"softmax_note": f"{drag}The shaded −ln p is the loss."}
 
 
