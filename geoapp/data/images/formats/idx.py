@@ -49,6 +49,7 @@ def read_idx(images: Stream, label_files: Sequence[Stream], is_alone: bool) -> S
     pixels = yield from _array(images)
     labels = [""] * len(pixels)
     for stream in (matching or (label_files if is_alone and not label_files[1:] else []))[:1]:
+        stream.rewind()  # Another copy of the images may have read it.
         labels = list(map(str, (yield from _array(stream)).tolist()))
         if len(labels) != len(pixels):
             raise stream.refusal(f"has {len(labels):,} labels, for {len(pixels):,} images.")

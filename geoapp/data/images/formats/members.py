@@ -86,6 +86,9 @@ class Stream:
         if is_gzip:
             self._file = cast(IO[bytes], gzip.GzipFile(fileobj=self._raw))
         self.head = self._file.read(4)  # Enough to tell the format.
+        self.rewind()
+
+    def rewind(self) -> None:
         self._file.seek(0)
 
     @property
