@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
@@ -32,6 +32,13 @@ class Portrait(NamedTuple):
     guides: Array = NOTHING  # (m, 2): faint lines. A row of NaN breaks a line.
     points: Array = NOTHING
     lines: Array = NOTHING  # Bold ones, for what the run has learned.
+    pixels: Literal["weights", "ink"] | None = None  # If the outputs are just an image's pixels.
+
+
+def of_image(image: Array, n: int, pixels: Literal["weights", "ink"]) -> Portrait:
+    """Return a portrait of an image with its first row on top. A value of 1 has the full colour."""
+    rows, columns = (np.arange(n) * side // n for side in image.shape)
+    return Portrait(outputs=image[np.ix_(rows[::-1], columns)].reshape(-1, 1), pixels=pixels)
 
 
 def fitted_curve(lesson: Lesson, network: Network, n: int) -> Portrait:

@@ -169,3 +169,10 @@ def test_without_biases_a_dragged_sum_moves_its_row_along_the_input():
 def test_an_exponential_is_written_without_overflow():
     texts = [exponential(z) for z in (0, 1, -3, 10, -7, 13.8, 1000)]
     assert texts == ["1.00", "2.72", "0.050", "22,026", "9e−4", "1e6", "2e434"]
+
+
+def test_a_runs_portrait_is_its_first_row_in_the_colours_of_weights(lesson):
+    row, view = lesson.layers[0].W[0].reshape(28, 28), View(pinned=lesson)
+    image = PICTURES["compare"].drawn(lesson, view)["weights"]["image"][1]
+    nearest = np.arange(len(image)) * 28 // len(image)
+    assert image[::-1] / 127 - 1 == approx(row[nearest][:, nearest] / abs(row).max(), abs=0.01)

@@ -11,13 +11,13 @@ from geoapp.data.grid import Grid
 from geoapp.data.sampling import sample
 from geoapp.model.lesson import Lesson
 from geoapp.plots import palette, shapes
-from geoapp.plots.pictures.portraits import data_dots, painted
+from geoapp.plots.pictures.portraits import PIXEL_COLOURS, data_dots, painted
 from geoapp.shell.markup import render
 
 PIXELS = Grid(0, 1, 64)
 SIDE = 240
 MOST_POINTS = 200
-COLOURS = {"values": palette.HEAT, "classes": palette.CLASS_REGIONS}
+COLOURS = {"values": palette.HEAT, "classes": palette.CLASS_REGIONS, **PIXEL_COLOURS}
 
 
 def portrait(lesson: Lesson) -> str:
@@ -25,7 +25,7 @@ def portrait(lesson: Lesson) -> str:
     shown = plane.portrait(network, network.theta[None], PIXELS.n)
     image, dots, boundary = "", [], ""
     if (Y := shown.outputs) is not None:
-        mark, levels = painted(lesson, Y)
+        mark, levels = painted(lesson, Y, shown.pixels)
         image = _png(levels.reshape(PIXELS.n, -1)[::-1], COLOURS[mark])
     if Y is not None and plane.exists:
         if "accuracy" in lesson.scores:

@@ -6,7 +6,7 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.model.plane import Plane
-from geoapp.model.portrait import GAP, Portrait
+from geoapp.model.portrait import GAP, Portrait, of_image
 from geoapp.nn.network import Network
 
 REACH = 1.6  # Half the side of the features' plane.
@@ -19,7 +19,4 @@ class AutoencoderPlane(Plane):
             spokes = [np.vstack([[0, 0], column, GAP]) for column in network.layers[0].W.T]
             return Portrait((-REACH, REACH) * 2, lines=np.vstack(spokes))
         output = network(self.lesson.data.X[:1])
-        side = math.isqrt(output.size)
-        nearest = np.arange(n) * side // n
-        image = output.reshape(side, side)[np.ix_(nearest[::-1], nearest)]
-        return Portrait(outputs=0.5 + 0.5 * image.reshape(-1, 1))  # An output of ½ has no colour.
+        return of_image(output.reshape(math.isqrt(output.size), -1), n, "ink")

@@ -10,7 +10,7 @@ from geoapp.errors import InputError
 from geoapp.model.full_batch import optimizer_choice
 from geoapp.model.large.images import ImageClassifier
 from geoapp.model.plane import Plane
-from geoapp.model.portrait import Portrait
+from geoapp.model.portrait import Portrait, of_image
 from geoapp.model.settings import Number, Speed, Widths, choice
 from geoapp.nn.activations import ACTIVATIONS, SOFTMAX
 from geoapp.nn.layers.dense import random_layer
@@ -25,12 +25,10 @@ PLAIN_THREE = 123  # Among the shipped test digits.
 
 class DigitPlane(Plane):
     def portrait(self, network: Network, path: Array, n: int) -> Portrait:
-        """Return the first unit's template, as an output that is ½ where its weight is 0."""
+        """Return the first unit's template."""
         row = network.layers[0].W[0]
-        side = round(len(row) ** 0.5)
-        nearest = np.arange(n) * side // n
-        image = row.reshape(side, side)[np.ix_(nearest[::-1], nearest)]
-        return Portrait(outputs=0.5 + image.reshape(-1, 1) / (np.abs(row).max() or 1))
+        image = row.reshape(round(len(row) ** 0.5), -1)
+        return of_image(image / (np.abs(row).max() or 1), n, "weights")
 
 
 class DigitLesson(ImageClassifier):

@@ -9,7 +9,7 @@ from geoapp.arrays import Array
 from geoapp.model.editing.parts import Part
 from geoapp.model.lesson import Lesson
 from geoapp.model.plane import Plane
-from geoapp.model.portrait import Portrait
+from geoapp.model.portrait import Portrait, of_image
 from geoapp.nn.layers.convolution import Convolution
 from geoapp.nn.layers.kind import unfolded
 from geoapp.nn.layers.maps import Maps
@@ -103,9 +103,6 @@ def short(value: float, side: int = 3) -> str:
 
 
 class FilterPlane(Plane):
-    def leaning(self, Y: Array) -> Array:
-        return Y[..., 0]
-
     def portrait(self, network: Network, path: Array, n: int) -> Portrait:
         """Return a run's first few kernels, side by side in a square."""
         stage = stages(network.architecture)[0]
@@ -113,5 +110,4 @@ class FilterPlane(Plane):
         across = int(np.ceil(np.sqrt(len(kernels))))
         framed = np.pad(kernels, ((0, across**2 - len(kernels)), (0, 1), (0, 1)))
         sheet = np.block([list(line) for line in np.split(framed, across)])[:-1, :-1]
-        rows, columns = (np.arange(n) * side // n for side in sheet.shape)
-        return Portrait(outputs=sheet[np.ix_(rows[::-1], columns)].reshape(-1, 1) / largest(sheet))
+        return of_image(sheet / largest(sheet), n, "weights")

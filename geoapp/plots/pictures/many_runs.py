@@ -31,6 +31,7 @@ def open_seed(lesson: Lesson, view: View, which: str) -> None:
     "network",
     values=Images(cmap=palette.THUMBNAILS),
     classes=Images(cmap=palette.CLASS_TILES),
+    **portraits.PIXELS,
     **portraits.STROKES,
     tiles=Boxes(
         fill_color=None, line_color=VARIES, line_width=VARIES, border_radius=2,

@@ -30,7 +30,9 @@ from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
 
 PAIR = Grid(0, 1, 48)
+PIXEL_COLOURS = {"weights": palette.SIGNED, "ink": palette.INKS}
 # With images called `values` and `classes`, these are the marks that `drawn_at` fills.
+PIXELS: dict[str, Mark] = {name: Images(cmap=colours) for name, colours in PIXEL_COLOURS.items()}
 STROKES: dict[str, Mark] = {
     "guides": Paths(line_color=palette.NEUTRAL, line_width=0.75),
     "points": Dots(size=2.5, fill_color=palette.ONE, line_color=None),
@@ -38,8 +40,10 @@ STROKES: dict[str, Mark] = {
 }
 
 
-def painted(lesson: Lesson, Y: Array) -> tuple[str, Array]:
-    """Return the name of the image mark that suits these outputs, and their colour levels."""
+def painted(lesson: Lesson, Y: Array, pixels: str | None) -> tuple[str, Array]:
+    """Return the name of the image mark that suits a portrait's outputs, and their levels."""
+    if pixels:
+        return pixels, palette.levels(Y[:, 0])
     if lesson.has_classes and Y.shape[-1] > 2:
         hues = class_of(Y) % len(palette.CLASSES)
         return "classes", (palette.SHADES * (hues + 1) - 1).astype(np.uint8)
@@ -63,7 +67,7 @@ def drawn_at(portraits: Iterable[tuple[Lesson, Portrait, Array]], side: float) -
     strokes: dict[str, list[Array]] = {}
     for lesson, portrait, corner in portraits:
         if portrait.outputs is not None:
-            mark, levels = painted(lesson, portrait.outputs)
+            mark, levels = painted(lesson, portrait.outputs, portrait.pixels)
             images.setdefault(mark, []).append(
                 (levels.reshape(math.isqrt(len(levels)), -1), corner)
             )
@@ -107,6 +111,7 @@ def _cut(line: Array) -> Array:
     "probe",
     values=Images(cmap=palette.HEAT),
     classes=Images(cmap=palette.CLASS_REGIONS),
+    **PIXELS,
     **STROKES,
     samples=plane.class_dots(),
     boundaries=Paths(line_color=VARIES, line_width=2.5),
@@ -119,7 +124,7 @@ def pair(lesson: Lesson, view: View) -> Drawn:
         return {}
     sides = [(view.pinned, _portrait(view.pinned), 0.0), (lesson, _portrait(lesson), 1.05)]
     drawn = drawn_at([(shown, each, np.array([left, 0])) for shown, each, left in sides], 1)
-    drawn["names"] = {"x": [0.5, 1.55], "y": [1.06, 1.06], "text": ["Pinned", "Now"]}
+    drawn["names"] = {"x": [0.5, 1.55], "y": [1.09, 1.09], "text": ["Pinned", "Now"]}
     outlines, samples = [], []
     for shown, portrait, left in sides:
         if (Y := portrait.outputs) is None or not shown.plane.exists:
@@ -157,7 +162,7 @@ COMPARISON = Picture(
     "compare",
     "Side by side",
     (pair,),
-    lambda lesson, view: (0, 2.05, 0, 1.12),
+    lambda lesson, view: (0, 2.05, 0, 1.18),
     square=False,
     applies=lambda lesson, view: view.pinned is not None,
     describe=describe_pair,
