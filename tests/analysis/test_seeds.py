@@ -30,7 +30,8 @@ def assert_each_is_as_alone(seeds, kind, settings, epochs):
     for k, lesson in enumerate(alone):
         assert state(opened(seeds, k)) == state(lesson)
         assert seeds.networks()[k].theta.tolist() == lesson.network.theta.tolist()
-    assert seeds.curves()[1][-1].tolist() == [lesson.curve[-1, 1] for lesson in alone]
+    last_losses = [lesson.scores_of(lesson.network)["loss"] for lesson in alone]
+    assert seeds.curves()[1][-1].tolist() == last_losses
     return alone
 
 

@@ -24,9 +24,11 @@ CHANGES = {
     "lab": {"dataset": "blobs", "hidden": (14, 3, 3, 2)},
 }
 NEEDS = {
+    "block": {"task": "names"},
     "determinant": {"target": "reflection"},
     "cube": {"expression": "A ^ B ^ C"},
     "folds": {"hidden": (3, 3)},
+    "lab-softmax": {"dataset": "blobs"},
     "overlaps": {"dataset": "features"},
     "product": {"dimensions": 2},
     "results": {"dataset": "reg-plane"},
@@ -43,7 +45,9 @@ def each_of(pictures):
 
 
 def where_it_applies(slug, picture):
-    lesson = quick(LESSONS[slug], **NEEDS.get(picture.name, {}))
+    lesson = quick(
+        LESSONS[slug], **NEEDS.get(f"{slug}-{picture.name}", NEEDS.get(picture.name, {}))
+    )
     view = View(shown=frozenset({picture.name}), pinned=LESSONS[slug](seed=5))
     if picture.name == "seeds":
         sweep = Sweep(lesson, "learning_rate", [lesson.learning_rate, 1.5], 3, 2)

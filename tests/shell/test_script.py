@@ -25,11 +25,12 @@ def test_a_page_gets_just_the_modules_that_it_imports_and_each_unchanged(entry):
 
 
 def test_the_workers_need_no_import_map():
-    (address,) = IMPORTED.findall(standalone("site/worker.js"))
-    with urlopen(address) as response:
-        imported = response.read().decode()
-    assert imported.startswith((FOLDER / "site/assets.js").read_text(encoding="utf-8"))
-    assert not IMPORTED.search(imported)
+    addresses = IMPORTED.findall(standalone("site/worker.js"))
+    for address, name in zip(addresses, ("assets", "pictures"), strict=True):
+        with urlopen(address) as response:
+            imported = response.read().decode()
+        assert imported.startswith((FOLDER / f"site/{name}.js").read_text(encoding="utf-8"))
+        assert not IMPORTED.search(imported)
     assert modules("site/service-worker.js").keys() == {"site/service-worker.js"}
 
 

@@ -52,7 +52,9 @@ def _numbers(setting: Number | Whole, now: float) -> Sequence[float]:
         rungs = [rung for rung in LADDER if low <= rung <= high]
         first = min(sum(rung < now for rung in rungs) - FEW // 2, len(rungs) - FEW)
         return rungs[max(first, 0) :][:FEW]
-    if low == 0 and not setting.step:  # A penalty, which may be off.
+    if (
+        low == 0 and isinstance(setting, Number) and not setting.step
+    ):  # A penalty, which may be off.
         return 0, 0.001, 0.003, 0.01, 0.03, 0.1
     least = max((high - low) / FEW, isinstance(setting, Whole))
     step = next((step for step in STEPS if step >= least), least)

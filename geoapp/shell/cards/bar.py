@@ -10,7 +10,7 @@ from geoapp.shell.page import Page
 from geoapp.slices import Slices
 
 
-@readout("scores", "running", "estimated")
+@readout("network", "scores", "running", "estimated")
 def scores(lesson: Lesson, view: View) -> Frame:
     about = "≈" * lesson.estimated
     texts = {n: about + score_text(n, value, lesson.digits) for n, value in lesson.scores.items()}
