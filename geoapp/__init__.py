@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from geoapp.lessons.model.lesson import from_model as from_model
     from geoapp.lessons.rows.lesson import RowLesson as RowLesson
     from geoapp.model.lesson import Lesson as Lesson
+    from geoapp.model.storage.loading import open_lesson as open_lesson
     from geoapp.plots.view import View
 else:
     # Each name is imported when it is first used, so that the command can answer Ctrl+C before
@@ -68,6 +69,7 @@ _HOMES = {
     "ModelLesson": "lessons.model.lesson",
     "RowLesson": "lessons.rows.lesson",
     "from_model": "lessons.model.lesson",
+    "open_lesson": "model.storage.loading",
     "read_images": "data.images",
     "read_table": "data.tables",
     "read_words": "data.words",

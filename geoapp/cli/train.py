@@ -12,10 +12,7 @@ from geoapp.cli.options import FILE, run_options
 from geoapp.cli.progress import exercise_at, started, trained, trained_sweep
 from geoapp.errors import InputError
 from geoapp.model import folders, reports
-from geoapp.model.lesson import Lesson
-from geoapp.model.storage import files, saved
-from geoapp.model.storage.own_data import unpack_ahead
-from geoapp.slices import finish
+from geoapp.model.storage import files
 
 
 class ListsLessons(click.Command):
@@ -91,16 +88,7 @@ def train(
     epochs = options.pop("epochs")
     lesson = trained(*started(**options), epochs)
     if save:
-        files.write_file(save, _saved(lesson).encode())
+        files.write_file(save, lesson.as_file(lambda note: click.echo(note, err=True)))
     click.echo(
         json.dumps(reports.report(lesson), allow_nan=False) if as_json else reports.summary(lesson)
     )
-
-
-def _saved(lesson: Lesson) -> str:
-    """Return the run's file. If all its data would make that too large to open, it has a sample."""
-    if len(text := saved.dump(fields := saved.write_fields(lesson.run))) <= saved.MAX_FILE_BYTES:
-        return text
-    click.echo("The data are too large for a saved run, so it holds a sample of them.", err=True)
-    finish(unpack_ahead(fields, lambda more: None))
-    return saved.dump(fields)

@@ -123,7 +123,7 @@ def point_set(parts: Sequence[Given], n_outputs: int, known: Sequence[Any], dtyp
     names = tuple(map(name_of, classes))
     columns = tuple(map(name_of, parts[0].columns))
     X = X if X.ndim > 1 else X[:, None]
-    return PointSet(X, y, len(parts[0].X), names, columns, tuple(notes)).for_page()
+    return PointSet(X, y, len(parts[0].X), names, columns, tuple(notes))
 
 
 def name_of(value: object) -> str:

@@ -14,7 +14,8 @@ from geoapp.data.sampling import sample
 from geoapp.errors import InputError
 from geoapp.slices import Slices
 
-SAVED_BYTES = 8_000_000  # Of points in a saved run, which leaves room for the largest model.
+SAVED_BYTES = 8_000_000  # Of points in a saved run.
+WITH_WEIGHTS = 17_500_000  # Of points and weights together. As text they take a third more.
 LARGEST = 1e18
 MOST_CLASSES = 1000
 
@@ -64,17 +65,19 @@ class PointSet(FileData):
             found = np.unique(np.append(found, self.X[~np.isin(self.X, found)]))
         return found if len(found) <= 256 else None
 
-    def for_page(self) -> Self:
+    def for_page(self, weight_bytes: int = 0) -> Self:
+        room = min(SAVED_BYTES, max(WITH_WEIGHTS - weight_bytes, SAVED_BYTES // 40))
+
         def part(n: int, share: float, size: int) -> Array:
-            return np.arange(n)[sample(n, max(1, int(share * SAVED_BYTES / size)))]
+            return np.arange(n)[sample(n, max(1, int(share * room / size)))]
 
         n_test, points = len(self.X) - self.n_train, self
         for itemsize in 1, self.X.itemsize:
             size = points.X[0].size * itemsize + points.y[0].nbytes
-            if len(points.X) * size <= SAVED_BYTES or (itemsize > 1 and points.levels is not None):
+            if len(points.X) * size <= room or (itemsize > 1 and points.levels is not None):
                 continue
             test = part(n_test, 0.3, size)
-            train = part(self.n_train, 1 - len(test) * size / SAVED_BYTES, size)
+            train = part(self.n_train, 1 - len(test) * size / room, size)
             rows = np.append(train, self.n_train + test)
             note = (
                 f"This is a sample of {len(train):,} of the {self.n_train:,} training points"

@@ -52,6 +52,7 @@ class Declarations(param.Parameterized):
     own_data: ClassVar[dict[str, type]] = {}  # Parameters that hold the user's data, or None.
     part_of_network: ClassVar[frozenset[str]] = frozenset()  # Own data that no exercise locks.
     takes_models: ClassVar[bool] = False  # Whether its exercises ask for a model from elsewhere.
+    saves_epochs: ClassVar[bool] = False  # For a run that training could not make again.
     table_keys: ClassVar[tuple[str, ...]] = ()  # What `for_exercise` takes along with a table.
     data_files: ClassVar[tuple[Path, ...]] = ()  # The browser edition fetches them for it alone.
     hidable: ClassVar[tuple[str, ...]] = ()  # Further controls that an exercise may hide.

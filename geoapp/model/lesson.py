@@ -171,7 +171,11 @@ class Lesson(Declarations):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the run to a file, which any page of this lesson opens, and `--from` reads."""
-        files.write_file(Path(path), saved.write_run(self.run).encode())
+        files.write_file(Path(path), self.as_file())
+
+    def as_file(self, tell: Callable[[str], object] = lambda note: None) -> bytes:
+        """Return what `save` writes. `tell` hears of any data that had to be left out."""
+        return saved.write_file(self.timeline if self.saves_epochs else History((self.run,)), tell)
 
     def check_has_points(self) -> None:
         if not len(self.data.X):

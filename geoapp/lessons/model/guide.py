@@ -112,7 +112,7 @@ class ModelGuide(Guide):
 
     @property
     def _first(self) -> Network:
-        """The earliest weights that are known. A file holds only the latest."""
+        """The earliest weights that are known."""
         return self.lesson.timeline.runs[0].progress.network
 
     # Each fault ---------------------------------------------------------------------------------

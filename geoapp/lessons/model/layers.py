@@ -2,15 +2,20 @@
 
 from functools import lru_cache
 
+from geoapp.interop.layers import Times
 from geoapp.model.editing.parts import Part, array_part
 from geoapp.nn.activations import LINEAR
+from geoapp.nn.layers.attention import Attention
+from geoapp.nn.layers.bend import Bend
 from geoapp.nn.layers.convolution import Convolution
 from geoapp.nn.layers.dense import Dense
+from geoapp.nn.layers.dropout import Dropout
 from geoapp.nn.layers.embedding import Embedding
 from geoapp.nn.layers.kind import unfolded
 from geoapp.nn.layers.maps import Maps
 from geoapp.nn.layers.normalisation import BatchNorm, LayerNorm
 from geoapp.nn.layers.pooling import Pooling
+from geoapp.nn.layers.tokens import EachToken, Positions
 from geoapp.nn.network import Architecture
 
 NAMES = {
@@ -19,7 +24,10 @@ NAMES = {
     BatchNorm: "batch norm",
     LayerNorm: "layer norm",
     Embedding: "embedding",
+    Attention: "attention",
+    Positions: "positions",
 }
+KEEP_MAPS = (Bend, Dropout, BatchNorm, LayerNorm, Times)
 
 
 @lru_cache(maxsize=32)
@@ -31,7 +39,7 @@ def unit_maps(architecture: Architecture) -> tuple[Maps | None, ...]:
             found.append(layer.image if isinstance(layer, Convolution) else maps)
         if isinstance(layer, Convolution | Pooling):
             maps = layer.output
-        elif isinstance(layer, Dense | Embedding):
+        elif not isinstance(layer, KEEP_MAPS):
             maps = None
     return (*found, maps)
 
@@ -56,7 +64,9 @@ def row_part(architecture: Architecture, layer: int, row: int) -> Part:
 
 
 def kind_name(architecture: Architecture, layer: int) -> str:
-    return NAMES[type(architecture.weighted[layer - 1])]
+    kind = architecture.weighted[layer - 1]
+    kind = kind.layer if isinstance(kind, EachToken) else kind
+    return next(name for each, name in NAMES.items() if isinstance(kind, each))
 
 
 def bend_name(architecture: Architecture, layer: int) -> str:

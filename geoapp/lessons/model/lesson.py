@@ -84,6 +84,7 @@ class ModelLesson(PicturedLesson):
     measures = MEASURES
     part_of_network = frozenset({"scaler"})
     takes_models = True
+    saves_epochs = True
     table_keys = TABLE_KEYS
 
     dataset = choice("ring", SETS, "Data", "The points, unless a model has brought its own.")
@@ -125,6 +126,7 @@ class ModelLesson(PicturedLesson):
         blueprint = read_blueprint(imported.blueprint)
         network = blueprint.architecture().network([imported.arrays])
         points = point_set(parts, blueprint.n_outputs, imported.classes, blueprint.dtype)
+        points = points.for_page(network.theta.nbytes)
         lesson = cls(
             model=imported.blueprint, examples=points, scaler=imported.scaler, layers=network.layers
         )

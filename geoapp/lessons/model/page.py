@@ -24,8 +24,8 @@ from .pictures import main, pad, passage
 
 MOST_CLASSES = 20  # In a confusion matrix.
 BRING_ONE = (
-    "This is a built-in model. To see your own, call geoapp.from_model(model, X, y).save("
-    '"mine.json") in Python, and choose File, then Open.'
+    "This one is built in. For yours, run geoapp.from_model(model, X, y).save("
+    '"mine.json"), and open that file.'
 )
 
 

@@ -1,19 +1,23 @@
 """Reading a saved run, with every field checked. Files, links and reloads all come this way."""
 
 import base64
+import math
 from collections.abc import Mapping
 from dataclasses import replace
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from geoapp.arrays import Array
-from geoapp.errors import InputError, quote
+from geoapp.arrays import Array, frozen
+from geoapp.errors import InputError, at, quote
 from geoapp.model.editing.weights import read_array, read_layers
 from geoapp.model.folders import lesson_named
-from geoapp.model.history import CURVE_POINTS, HELP, Run
+from geoapp.model.history import CURVE_POINTS, HELP, HISTORY_RUNS, Run, curve_until
 from geoapp.model.lesson import MAX_EPOCHS, Lesson
 from geoapp.model.settings import read_whole
+from geoapp.model.storage.files import read_file
 from geoapp.model.storage.own_data import read_own
 from geoapp.model.storage.saved import FORMAT, load, stored_type
 from geoapp.model.storage.versions import implied_settings, read_version
@@ -23,12 +27,39 @@ from geoapp.nn.network import Architecture, Network
 FINITE = np.finfo(float).max
 
 
+def open_lesson(path: str | PathLike[str]) -> Lesson:
+    """Return the lesson in a file that `lesson.save`, or a page's Save, wrote."""
+    with at(Path(path)):
+        run = read_fields(fields := load(read_file(Path(path))))
+        lesson = lesson_named(run.lesson).holding(run, read_earlier(fields, run))
+    lesson.undo_stack.clear()
+    lesson.train(0)  # It makes the scores exact.
+    return lesson
+
+
 def read_run(content: str | bytes) -> Run:
     return read_fields(load(content))
 
 
 def read_fields(fields: Any) -> Run:
     return read_progress(fields, read_start(fields))
+
+
+def read_earlier(fields: Mapping[str, Any], run: Run) -> list[Run]:
+    """Return the earlier epochs in a run's file. Only their weights are their own."""
+    listed = _field(fields, "earlier", list) if "earlier" in fields else []
+    architecture, runs = run.progress.network.architecture, list[Run]()
+    resting = frozen(np.zeros_like(run.progress.moments))
+    for each in listed[: HISTORY_RUNS + 1]:
+        if not isinstance(each, dict):
+            raise InputError("Its earlier epochs are damaged.")
+        first = runs[-1].progress.epoch + 1 if runs else 0
+        epoch = read_whole(each.get("epoch"), "An earlier epoch", first, math.ceil(run.time) - 1)
+        layers, _ = _unpack(each.get("weights"), architecture)
+        progress = Progress(read_layers(layers, architecture), resting, 0, epoch, 0)
+        curve = curve_until(run.curve, epoch)
+        runs.append(replace(run, progress=progress, curve=curve, status="paused"))
+    return runs
 
 
 def read_start(fields: Any, **own: object) -> Lesson:
@@ -78,13 +109,19 @@ def read_progress(fields: Mapping[str, Any], start: Lesson) -> Run:
 
 def _expand(fields: Mapping[str, Any], architecture: Architecture) -> dict[str, object]:
     """Convert the fields of `write_compact_progress` into those of `write_progress`."""
+    layers, moments = _unpack(fields["numbers"], architecture)
+    optimizer = {"steps": fields.get("steps"), "moments": moments}
+    return {**fields, "layers": layers, "optimizer": optimizer}
+
+
+def _unpack(text: Any, architecture: Architecture) -> tuple[list[Any], list[Array]]:
+    """Return the layers in a text of bytes, and any moments that follow them."""
     try:
-        numbers = np.frombuffer(base64.b64decode(fields["numbers"]), stored_type(architecture))
+        numbers = np.frombuffer(base64.b64decode(text), stored_type(architecture))
         theta, *moments = numbers.reshape(-1, architecture.n_weights)
     except (TypeError, ValueError):
         raise InputError("Its weights are damaged, or belong to other settings.") from None
-    optimizer = {"steps": fields.get("steps"), "moments": moments}
-    return {**fields, "layers": list(Network(architecture, theta).layers), "optimizer": optimizer}
+    return list(Network(architecture, theta).layers), moments
 
 
 def _read_help(fields: Mapping[str, Any]) -> frozenset[str]:

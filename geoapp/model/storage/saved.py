@@ -2,20 +2,24 @@
 
 import base64
 import json
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from geoapp.arrays import Array
 from geoapp.errors import InputError
 from geoapp.model.editing.weights import write_layers
-from geoapp.model.history import Run
-from geoapp.model.storage.own_data import write_own
+from geoapp.model.history import History, Run
+from geoapp.model.storage.own_data import unpack_ahead, write_own
 from geoapp.model.storage.versions import VERSION
 from geoapp.nn.network import Architecture
+from geoapp.slices import finish
 
 FORMAT = "geoapp-run"
 MAX_FILE_BYTES = 24_000_000  # The largest table, and the largest network with Adam's moments.
 MOST_AS_TEXT = 50_000  # Weights that a file lists as decimal numbers.
+EARLIER_BYTES = 12_000_000  # That a file spends on earlier epochs.
 
 
 def write_progress(run: Run, most_as_text: int = MOST_AS_TEXT) -> dict[str, Any]:
@@ -30,11 +34,13 @@ def write_progress(run: Run, most_as_text: int = MOST_AS_TEXT) -> dict[str, Any]
 def write_compact_progress(run: Run) -> dict[str, Any]:
     """Return those fields with the weights and moments as bytes, which is shorter and quicker."""
     progress = run.progress
-    numbers = np.vstack(
-        [progress.network.theta, progress.moments], dtype=stored_type(progress.network.architecture)
-    )
-    text = base64.b64encode(numbers.tobytes()).decode()
-    return _write_place(run) | {"steps": progress.steps, "numbers": text}
+    numbers = _as_text(np.vstack([progress.network.theta, progress.moments]), run)
+    return _write_place(run) | {"steps": progress.steps, "numbers": numbers}
+
+
+def _as_text(numbers: Array, run: Run) -> str:
+    kind = stored_type(run.progress.network.architecture)
+    return base64.b64encode(numbers.astype(kind, copy=False).tobytes()).decode()
 
 
 def stored_type(architecture: Architecture) -> np.dtype:
@@ -71,6 +77,27 @@ def write_fields(run: Run) -> dict[str, Any]:
 
 def write_run(run: Run) -> str:
     return dump(write_fields(run))
+
+
+def write_file(history: History, tell: Callable[[str], object] = lambda note: None) -> bytes:
+    """Return a file that can be opened again: the last run, and the earlier weights that fit."""
+    *earlier, run = history.runs
+    if (size := len(dump(fields := write_fields(run)))) > MAX_FILE_BYTES:
+        finish(unpack_ahead(fields, lambda more: None))
+        if (size := len(dump(fields))) > MAX_FILE_BYTES:
+            moments = " Choose plain descent, which has no moments to save."
+            raise InputError(
+                f"This run would take {size / 10**6:.1f} MB, and a saved run may take "
+                f"{MAX_FILE_BYTES // 10**6} MB.{moments * bool(run.progress.moments.size)}"
+            )
+        tell("The data are too large for a saved run, so it holds a sample of them.")
+    each = 4 * run.progress.network.theta.nbytes // 3 + 100
+    if earlier and (fitting := min(EARLIER_BYTES, MAX_FILE_BYTES - size) // each):
+        fields["earlier"] = [
+            {"epoch": old.progress.epoch, "weights": _as_text(old.progress.network.theta, old)}
+            for old in history.spread(fitting + 1)[:-1]
+        ]
+    return dump(fields).encode()
 
 
 def dump(fields: object) -> str:

@@ -48,9 +48,11 @@ def open_file(page: Page, message: Message) -> Slices[None]:
         run, cover = loading.read_fields(fields), _cover_today(page, fields)
         typed = {"student": cover.student, "answer": cover.answer} if cover.exercise else {}
         yield None
+        earlier = [] if page.lesson.rules else loading.read_earlier(fields, run)
+        yield None
         if (exercise := _exercise_of(page, cover)) and exercise.steps:
             yield from Tour(exercise).preparing(len(exercise.steps))
-        if note := _note_for_another_page(page, run, cover, fields):
+        if note := _note_for_another_page(page, run, earlier, cover, fields):
             page.channel.post(handover=note | typed)
             return
         _check_variant(page.view.whole_exercise, cover)
@@ -59,7 +61,7 @@ def open_file(page: Page, message: Message) -> Slices[None]:
             if matched and page.view.tour:
                 handed_in = Tour.resumed(page.view.tour.exercise, matched.work)
                 tour.enter(page, handed_in, handed_in.end)
-            elif notes := page.lesson.restore(run):
+            elif notes := page.lesson.restore(run, earlier):
                 page.tell("\n".join(["The model was opened.", *notes]))
             if matched:
                 take_replies(page, matched)
@@ -137,7 +139,9 @@ def _check_variant(exercise: Exercise | None, cover: Cover) -> None:
         )
 
 
-def _note_for_another_page(page: Page, run: Run, cover: Cover, fields: Any) -> Frame | None:
+def _note_for_another_page(
+    page: Page, run: Run, earlier: list[Run], cover: Cover, fields: Any
+) -> Frame | None:
     if page.view.whole_exercise or not page.host.links:
         return None
     if exercise := _exercise_of(page, cover):
@@ -145,7 +149,7 @@ def _note_for_another_page(page: Page, run: Run, cover: Cover, fields: Any) -> F
             return _note_for_exercise(exercise, run, fields)
     if run.lesson == page.lesson.slug:
         return None
-    return whole_note(lesson_named(run.lesson).holding(run), View())
+    return whole_note(lesson_named(run.lesson).holding(run, earlier), View())
 
 
 def _note_for_exercise(exercise: Exercise, run: Run, fields: Any) -> Frame:

@@ -3,7 +3,7 @@
 from geoapp.course.files.writing import write_exercise
 from geoapp.data.own import from_files
 from geoapp.model.lesson import Lesson
-from geoapp.model.storage import links, saved
+from geoapp.model.storage import links
 from geoapp.shell.card import Message, action
 from geoapp.shell.coursework.drafting import picked
 from geoapp.shell.page import Page
@@ -59,7 +59,7 @@ def _carried(lesson: Lesson) -> str:
 
 @action()
 def save(page: Page, message: Message) -> None:
-    page.download(_file_name(page.lesson, "json"), saved.write_run(page.lesson.run).encode())
+    page.download(_file_name(page.lesson, "json"), page.lesson.as_file(page.tell))
 
 
 @action(doing="Making the export")

@@ -49,7 +49,7 @@ def describe(lesson: ModelLesson, view: View) -> str:
 @readout("data")
 def preparation(lesson: ModelLesson, view: View) -> Frame:
     form = lesson.image_form
-    shades = f"each {'channel' if form.channels > 1 else 'pixel'} scaled as yours are"
+    shades = "scaled as your images are"
     if isinstance(form.paper, float) and isinstance(form.ink, float):
         paper, ink = (amount_text(float(f"{value:.3g}")) for value in (form.paper, form.ink))
         shades = f"paper {paper}, ink {ink}"

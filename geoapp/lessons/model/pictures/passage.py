@@ -1,6 +1,7 @@
 """One point's way through any network: each layer's units as cells, or as feature maps."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from geoapp.live.frames import Frame, readout
 from geoapp.model.editing.parts import Part
 from geoapp.plots import palette
 from geoapp.plots.gestures import OnTap, select
-from geoapp.plots.marks import VARIES, Drawn, Labels, drawing, resting
+from geoapp.plots.marks import VARIES, Areas, Drawn, Labels, drawing, resting
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures.images import pixels
 from geoapp.plots.pictures.images.pixels import Tiles, block, largest
@@ -23,6 +24,7 @@ from ..lesson import ModelLesson
 
 COLUMNS = 7  # The inputs and the layers that are shown together.
 MOST_MAPS, MOST_NAMED = 8, 12
+GAP = 0.015  # Between a column and a band.
 LETTER, NAME_LENGTH = 0.042, 18  # The cells have a height of 1.
 
 
@@ -171,6 +173,22 @@ def captions(lesson: ModelLesson, view: View) -> Drawn:
     }
 
 
+@drawing(
+    "selection", "notation", "data",
+    bands=Areas(fill_color=palette.RULE, fill_alpha=0.45, line_color=None),
+)  # fmt: skip
+def bands(lesson: ModelLesson, view: View) -> Drawn:
+    """Join each column to the next, which is computed from it."""
+    xs, ys = [], []
+    for before, after in pairwise(column.tiles.frames() for column in columns(lesson)):
+        left, right = max(before["right"]) + GAP, min(after["left"]) - GAP
+        xs.append([left, right, right, left])
+        ys.append(
+            [max(before["top"]), max(after["top"]), min(after["bottom"]), min(before["bottom"])]
+        )
+    return {"bands": {"xs": np.array(xs), "ys": np.array(ys)}}
+
+
 def describe(lesson: ModelLesson, view: View) -> str:
     A = lesson.trace().A
     each = (
@@ -205,7 +223,7 @@ def words(lesson: ModelLesson, view: View) -> Frame:
 LAYERS = Picture(
     "layers",
     "Layer by layer",
-    (resting(values), captions),
+    (bands, resting(values), captions),
     lambda lesson, view: (0, _width(lesson), -0.31, 1.02),
     square=False,
     captioned=True,

@@ -8,6 +8,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.errors import InputError
 from geoapp.nn.layers.convolution import Convolution
+from geoapp.nn.layers.kind import Passage
 from geoapp.plots import palette
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import Boxes, Drawn, Segments, drawing, segments
@@ -98,7 +99,9 @@ def sheet_of(lesson: ModelLesson, view: View) -> Sheet:
 
 def _sums(lesson: ModelLesson, layer: int) -> Array:
     """Return the probe's sums in a layer, with a line for each of its rows."""
-    return lesson.trace().Z[layer - 1].reshape(n_rows(lesson.architecture, layer), -1)
+    kind, a = lesson.architecture.weighted[layer - 1], lesson.trace().A[layer - 1]
+    z, _ = kind.forward(lesson.layers[layer - 1], a.T, Passage(()))  # The trace's may be pooled.
+    return lesson.shown(z).reshape(n_rows(lesson.architecture, layer), -1)
 
 
 @drawing(
@@ -157,11 +160,11 @@ def title(lesson: ModelLesson) -> str:
 
 def caption(lesson: ModelLesson) -> str:
     layer, _, channels, _, maps, _ = on_show(lesson)
-    words = "Each kernel is beside its feature map." if maps else "Each row is a template."
+    words = "Each kernel is beside its map." if maps else "Each row is a template."
     if (depth := math.prod(channels)) == 1:
         return words
     is_colour = depth == 3 and layer == with_rows(lesson.architecture)[0]
-    parts = "a red, a green and a blue part" if is_colour else "a part for each map that it reads"
+    parts = "red, green and blue parts" if is_colour else "a part for each input map"
     return f"{words} It has {parts}."
 
 
