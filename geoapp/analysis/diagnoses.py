@@ -196,7 +196,8 @@ def _diverged(guide: Guide) -> Diagnosis:
 
 def _bouncing(guide: Guide, recent: Array) -> Diagnosis | None:
     lesson, losses = guide.lesson, recent[:, 1]
-    if not symptoms.bounces(losses, lesson.curve[0, 1]):
+    is_early = lesson.epoch < guide.rough_start and not remedies.rate_is_high(lesson)
+    if is_early or not symptoms.bounces(losses, lesson.curve[0, 1]):
         return None
     sentence = (
         f"Since epoch {recent[0, 0]:,.0f} the loss has jumped about between {_text(losses.min())} "

@@ -25,8 +25,9 @@ class Need(NamedTuple):
 class Guide:
     """A lesson's answers to what the diagnoses ask. A new guide is made for each diagnosis."""
 
-    patience: ClassVar[int] = 400  # Epochs, by which a healthy run has left its plateaus.
-    plateau_patience: ClassVar[int] = 400  # The same, if it has learned nothing or still moves.
+    patience = 400  # Epochs, by which a healthy run has left its plateaus.
+    plateau_patience = 400  # The same, if it has learned nothing or still moves.
+    rough_start = 0  # Epochs in which a healthy loss may jump about, unless the rate is high.
     examples: ClassVar[str] = "points"
 
     def __init__(self, lesson: Lesson) -> None:

@@ -11,6 +11,7 @@ from geoapp.model.editing.weights import read_array
 from geoapp.model.history import SHOW_ME
 from geoapp.model.lesson import Lesson
 from geoapp.model.measures import Measure
+from geoapp.model.reports import scientific
 from geoapp.model.settings import read_number, read_whole
 
 FAR = 1e15
@@ -66,8 +67,8 @@ class Goal:
             return "none"
         if self.kind == "count":
             return f"{value:,.0f}"
-        if self.kind == "size" and self.is_met(float(f"{value:.3g}")) == self.is_met(value):
-            return f"{value:.3g}"  # It may lie many powers of ten from 1.
+        if self.kind == "size" and self.is_met(float(f"{value:.2g}")) == self.is_met(value):
+            return scientific(value)
         digits = 3 if self.kind == "share" else 4
         while digits < 12 and self.is_met(round(value, digits)) != self.is_met(value):
             digits += 1

@@ -7,6 +7,8 @@ from geoapp.model.editing.weights import write_layers
 from geoapp.model.history import History
 from geoapp.model.lesson import Lesson
 
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 def report(lesson: Lesson) -> dict[str, Any]:
     """Return the object that `geoapp train --json` prints."""
@@ -25,6 +27,18 @@ def report(lesson: Lesson) -> dict[str, Any]:
 def amount_text(value: float) -> str:
     """Format a number in the user's own units, where 53,700 reads better than 5.4e+04."""
     return (f"{value:,.0f}" if 1000 <= abs(value) < 1e10 else f"{value:z.4g}").replace("-", "−")
+
+
+def power_of_ten(exponent: int) -> str:
+    return "10" + str(exponent).translate(RAISED) if exponent else "1"
+
+
+def scientific(value: float) -> str:
+    """Return a number with two digits, and with a power of ten if it is far from 1."""
+    digits, _, exponent = f"{value:.1e}".partition("e")
+    if value == 0 or -3 <= int(exponent) <= 3:
+        return f"{float(f'{value:.2g}'):,g}".replace("-", "−")
+    return f"{digits.removesuffix('.0')} × {power_of_ten(int(exponent))}".replace("-", "−")
 
 
 def share_text(value: float) -> str:

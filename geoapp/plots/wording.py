@@ -13,11 +13,6 @@ from geoapp.model.lesson import Lesson
 MOST_LISTED = 8  # Nobody can keep a longer list in their head.
 # A number with decimals. The "2.1" of a name such as h2.1 is not one.
 MEASUREMENT = re.compile(r"−?(?<![\w.])\d[\d,]*\.\d+(?:e[-+]\d+|%)?")
-RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def power_of_ten(exponent: int) -> str:
-    return "10" + str(exponent).translate(RAISED) if exponent else "1"
 
 
 def number(value: float) -> str:

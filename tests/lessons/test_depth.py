@@ -8,8 +8,9 @@ from pytest import approx
 
 from geoapp import DepthLesson
 from geoapp.analysis.diagnoses import diagnose
-from geoapp.lessons.depth.signals import scientific, signals_in
+from geoapp.lessons.depth.signals import signals_in
 from geoapp.lessons.depth.theory import predicted_sizes
+from geoapp.model.reports import scientific
 from geoapp.nn.activations import ACTIVATIONS
 from geoapp.nn.descent import epoch_order
 from tests.support.lessons import trained
@@ -98,7 +99,9 @@ def test_a_cloud_is_seen_along_its_principal_components():
 
 def test_four_layers_learn_and_forty_need_more_than_normalisation():
     assert trained(DepthLesson(depth=4), 125).scores["accuracy"] >= 0.99
-    assert trained(DepthLesson(depth=40, **BOTH), 125).scores["accuracy"] >= 0.95
+    mended = DepthLesson(depth=40, **BOTH)
+    assert not any(diagnose(trained(mended, 5)) for _ in range(25)), "Its loss is rough on the way."
+    assert mended.scores["accuracy"] >= 0.95
     for lesson in DepthLesson(depth=40, seed=2), DepthLesson(depth=40, normalization="layer"):
         assert trained(lesson, 100).scores["accuracy"] < 0.7
         assert diagnose(lesson).kind in ("deep", "dead", "vanishing")

@@ -12,7 +12,7 @@ from pytest import approx
 from geoapp import LetterLesson
 from geoapp.analysis.diagnoses import diagnose
 from geoapp.cli.train import train
-from geoapp.data.words import NAMES_FILE, Words
+from geoapp.data.words import NAMES_FILE, Words, census_names
 from geoapp.model.storage.loading import read_run
 from tests.support.lessons import trained
 
@@ -88,6 +88,19 @@ def test_a_network_that_is_too_narrow_is_told_so_and_the_fix_works():
     assert "must fit in 1 number" in found.sentence
     found.fix(lesson)
     assert lesson.criterion().is_met(trained(lesson, 30).scores)
+
+
+@pytest.mark.parametrize("n_words", [40, 400])
+def test_a_short_list_reaches_its_floor_within_ten_seconds_of_a_page(n_words):
+    lesson = LetterLesson(words=Words(census_names().words[:n_words]), train_fraction=1)
+    lesson.train()
+    assert lesson.epoch <= 10 * lesson.speed
+    assert lesson.scores["loss"] < table_loss(lesson.words.words, 1) + 0.02
+    lesson.words = None
+    assert lesson.speed == 3
+    lesson.speed = 1
+    lesson.words = Words(("zoé", "éva"))
+    assert (lesson.speed, lesson.alphabet) == (1, "•aéovz")
 
 
 def test_the_command_trains_on_a_users_list_and_the_saved_run_keeps_it(tmp_path):

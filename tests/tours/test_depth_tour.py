@@ -1,4 +1,4 @@
-"""Each claim of the depth tour is read off the page, and the full page is then used."""
+"""Each claim of the depth tour is read off the page."""
 
 from playwright.sync_api import expect
 
@@ -29,6 +29,7 @@ def test_a_student_walks_the_depth_tour(visit):
     assert min(powers(tab)) >= 6
 
     expect_goals(next_step(tab), met=False)
+    expect(tab.page.locator(".tour .goals")).to_contain_text("× 10⁷")
     enter(tab, "Gain", 1.41)
     expect_goals(tab)
 
@@ -51,8 +52,20 @@ def test_a_student_walks_the_depth_tour(visit):
     expect_goals(next_step(tab), met=False)
 
 
-def test_a_student_looks_inside_a_layer_and_takes_the_fix(visit):
-    tab = visit("depth?depth=50&gain=1")
+def test_on_the_full_page_a_student_looks_inside_a_layer_and_mends_the_signal(visit):
+    tab = visit("depth?depth=50")
+    gain = tab.page.get_by_role("slider", name="Gain")
+    box = gain.bounding_box()
+    gain.click(position={"x": box["width"] - 2, "y": box["height"] / 2})
+    expect(tab.shown("diagnosis")).to_contain_text("The signal explodes")
+    assert min(powers(tab)) > 15  # (4 / √2)⁵⁰ is 4 × 10²².
+    field(tab, "Residual").click()
+    assert max(powers(tab)) < 3
+    field(tab, "Residual").click()
+    field(tab, "Normalisation").select_option("layer")
+    assert powers(tab)[0] == 0
+    field(tab, "Normalisation").select_option("none")
+    enter(tab, "Gain", 1)
     expect(tab.shown("diagnosis")).to_contain_text("The signal vanishes")
     tap(tab, "plane", "layers", "20:0")
     assert written(tab, "layer", "words")[0] == "Layer 20’s values"

@@ -111,7 +111,9 @@ class Words(FileData):
     @cached_property
     def alphabet(self) -> str:
         """END, and then each letter that the words have. A letter's index is its place here."""
-        return END + "".join(sorted(set("".join(self.words))))
+        letters = sorted(set("".join(self.words)))
+        letters.sort(key=lambda letter: unicodedata.normalize("NFD", letter))  # So é follows e.
+        return END + "".join(letters)
 
     @cached_property
     def labels(self) -> tuple[str, ...]:

@@ -44,6 +44,7 @@ from .planes import (
 )
 
 SIDE = 64  # Pixels along a side of the tint.
+NOTE = np.linspace([-0.95, 0.94], [0, 0.94], 12)  # Where a wide head's plane says that it is a cut.
 
 
 @drawing(*FRAMED, tint=Images(cmap=tints("3c")))
@@ -100,11 +101,12 @@ QUERY_TIP = "query of {name}, in place {part}: ({x}, {y})"
 )  # fmt: skip
 def queries(lesson: AttentionLesson, view: View) -> Drawn:
     head = head_of(lesson)
-    tips, own = head.q @ head.axes.T, np.array([head.i])
+    tips, own, is_whole = head.q @ head.axes.T, np.array([head.i]), lesson.dimensions == 2
     # The plane of a wide head suits only one query.
-    others = np.setdiff1d(head.asking, own) if lesson.dimensions == 2 else own[:0]
+    others = np.setdiff1d(head.asking, own) if is_whole else own[:0]
     labelled = np.vstack([head.k[head.seen] @ head.axes.T, tips[own]])
-    places = name_places(labelled, tips[others], reach(lesson, view), 0.11)
+    size = reach(lesson, view)
+    places = name_places(labelled, tips[others] if is_whole else size * NOTE, size, 0.11)
     return {
         "others": handles_at(lesson, tips[others], others),
         "stem": segments(np.zeros(2), tips[own]),
@@ -135,6 +137,6 @@ KEYS = Picture(
         Key("patch", "unit", "where it wins"),
         Key("dashed", "unit", r"$k_j \cdot q = 0$"),
     ),
-    hint="Drag $q$ or a key. Small rings are the other queries.",
+    hint="Drag $q$ or a key. A small ring is another token’s query.",
     describe=describe_keys,
 )

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.model.reports import scientific
 from geoapp.plots import palette
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import VARIES, Boxes, Dots, Drawn, Labels, dots, drawing, resting
@@ -15,7 +16,6 @@ from geoapp.plots.view import View
 
 from .lesson import DepthLesson
 from .profile import chosen_layer, first_units, is_upright
-from .signals import scientific
 
 WIDE, UPRIGHT = 2.1, 0.9  # The card's width to its height.
 MOST_DOTS = 2600

@@ -8,9 +8,8 @@ from geoapp.analysis import remedies
 from geoapp.analysis.guide import Guide, units
 from geoapp.analysis.symptoms import Units
 from geoapp.arrays import Array
+from geoapp.model.reports import scientific
 from geoapp.nn.network import Trace
-
-from .signals import scientific
 
 if TYPE_CHECKING:
     from geoapp.model.lesson import Lesson
@@ -26,7 +25,7 @@ STEADY = ("relu", "leaky_relu", "gelu")  # The activations that suit the usual g
 
 
 class DepthGuide(Guide):
-    patience, plateau_patience = 100, 200
+    patience, plateau_patience, rough_start = 100, 200, 150
 
     def __init__(self, lesson: "Lesson") -> None:
         super().__init__(lesson)

@@ -4,6 +4,7 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.model.editing.parts import Part, array_part
+from geoapp.model.reports import scientific
 from geoapp.plots import palette
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import REST, VARIES, Boxes, Dots, Drawn, Labels, Segments, drawing, resting
@@ -16,7 +17,7 @@ from geoapp.plots.wording import counted
 
 from .lesson import DepthLesson
 from .profile import FORWARD, chosen_layer, is_upright
-from .signals import scientific, size
+from .signals import size
 
 WIDTH, BOTTOM, TOP = 2.6, 0.13, 0.87  # The picture is 1 high.
 BARS, MATRIX = (1.2, 1.48), 1.53  # Their places across.
@@ -58,17 +59,17 @@ def histogram(lesson: DepthLesson, view: View) -> Drawn:
     counts, _ = np.histogram(A[A != 0] / high, BINS, (low / high, 1))
     edges, zeros, layer = np.linspace(left, right, BINS + 1), (A == 0).mean(), chosen_layer(lesson)
     flat = lesson.signals.saturated_share(layer) if layer <= lesson.depth else 0
-    tops = bottom + (top - bottom - 0.05) * counts / max(counts.max(), 1)
+    tops = bottom + (top - bottom - 0.13) * counts / max(counts.max(), 1)
     note = f"{flat:.0%} saturated" if flat else f"{zeros:.0%} are 0" if zeros else ""
     return {
         "bins": {"left": edges[:-1], "right": edges[1:], "bottom": 0 * tops + bottom, "top": tops},
         "baseline": {"x0": [left], "x1": [right], "y0": [bottom], "y1": [bottom]},
         "words": {
-            "x": [left, right, left, right],
-            "y": [top + 0.07] * 2 + [bottom - 0.065] * 2,
+            "x": [left, left, left, right],
+            "y": [top + 0.07, top - 0.05, bottom - 0.065, bottom - 0.065],
             "text": [f"{_name(lesson)}’s values", note, scientific(low), scientific(high)],
             "text_color": [palette.INK, *[palette.MUTED] * 3],
-            "text_align": ["left", "right"] * 2,
+            "text_align": ["left", "left", "left", "right"],
         },
     }
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.model.editing.parts import Part
+from geoapp.model.reports import power_of_ten, scientific
 from geoapp.plots import palette
 from geoapp.plots.gestures import select
 from geoapp.plots.marks import (
@@ -25,10 +26,9 @@ from geoapp.plots.marks import (
 )
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted, power_of_ten
+from geoapp.plots.wording import counted
 
 from .lesson import DepthLesson
-from .signals import scientific
 
 LEFT, RIGHT = 0.115, 0.97  # Of the plots, in a picture of size 1.
 HALF_HEIGHT, FOOT = 0.185, 0.03

@@ -12,7 +12,6 @@ from geoapp.nn.activations import Activation
 from geoapp.nn.layers.kind import Passage
 from geoapp.nn.losses import CROSS_ENTROPY
 from geoapp.nn.network import Network
-from geoapp.plots.wording import power_of_ten
 
 from .stack import IN_TRAINING, Design
 
@@ -71,14 +70,6 @@ class Signals:
         seen = np.concatenate([X[None], seen @ (left @ right)])
         seen /= np.maximum(size(seen), 1 / LARGEST)[:, None, None]
         return seen, np.append(1, spreads / size(X))
-
-
-def scientific(value: float) -> str:
-    """Return a number with two digits, and with a power of ten if it is far from 1."""
-    digits, _, exponent = f"{value:.1e}".partition("e")
-    if value == 0 or -3 <= int(exponent) <= 3:
-        return f"{float(f'{value:.2g}'):,g}".replace("-", "−")
-    return f"{digits.removesuffix('.0')} × {power_of_ten(int(exponent))}".replace("-", "−")
 
 
 def size(values: Array) -> Array:

@@ -5,15 +5,33 @@ from typing import Any
 from geoapp.analysis import remedies
 from geoapp.analysis.guide import Guide
 from geoapp.analysis.remedies import Remedy
+from geoapp.data.words import Words, census_names
+from geoapp.model.lesson import Lesson
 from geoapp.plots.wording import counted
 
 RATES = {"sgd": 3.0, "momentum": 0.3, "adam": 0.01}  # The usual one for each optimiser.
 ROOMY = 8  # With so many numbers at its narrowest, a network passes the table of pairs.
+# Epochs a second for a list of at least so many letters. Each makes some 300 steps a second.
+SPEEDS = {15_000: 3.0, 5000: 10.0, 2000: 30.0, 800: 60.0, 0: 150.0}
+
+
+def usual_speed(words: Words | None) -> float:
+    """Return the speed that suits a list. A short one has few steps in an epoch."""
+    n_letters = len((words or census_names()).indices)
+    return next(speed for least, speed in SPEEDS.items() if n_letters >= least)
+
+
+def usual_epochs(words: Words | None) -> int:
+    """Return the epochs in which one matrix learns a list: ten seconds' worth."""
+    return round(10 * usual_speed(words))
 
 
 class LetterGuide(Guide):
-    patience = plateau_patience = 30
     examples = "letters"
+
+    def __init__(self, lesson: Lesson) -> None:
+        super().__init__(lesson)
+        self.patience = self.plateau_patience = usual_epochs(lesson.own["words"])
 
     def usual_settings(self) -> dict[str, Any]:
         return {"learning_rate": RATES[self.lesson.settings["optimizer"]]}

@@ -32,7 +32,7 @@ from geoapp.nn.network import Architecture, Network
 from geoapp.nn.optimizers import OPTIMIZERS
 
 from . import counts
-from .guide import RATES, LetterGuide
+from .guide import RATES, LetterGuide, usual_epochs, usual_speed
 
 VOWELS = "aeiouyæøœıαεηιουωаеиоуыэюяіє"  # With any accent. They are only coloured, and never told.
 NEAR_FLOOR = 0.02  # Nats.
@@ -167,10 +167,17 @@ class LetterLesson(Writer):
         return network(contexts).T
 
     def follow(self, given: dict[str, Any]) -> dict[str, Any]:
-        """Give another optimiser its own usual rate, unless a rate has been chosen."""
+        """Give another optimiser its usual rate, and other words their speed, unless chosen."""
         if "optimizer" in given and self.learning_rate == RATES[self.optimizer]:
             given = {"learning_rate": RATES[given["optimizer"]]} | given
-        return given if given.get("words", self.words) is self.words else {"beginning": ""} | given
+        if (words := given.get("words", self.words)) is self.words:
+            return given
+        speed = usual_speed(words) if self.speed == usual_speed(self.words) else self.speed
+        return {"beginning": "", "speed": speed} | given
+
+    def usual_epochs(self) -> int:
+        """Return more epochs for a short list, unless a context would just memorise it."""
+        return usual_epochs(self.words) if self.context == 1 else self.default_epochs
 
     def make_data(self) -> WordData:
         return (self.words or census_names()).examples(self.context, self.train_fraction)

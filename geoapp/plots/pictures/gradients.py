@@ -5,12 +5,12 @@ import numpy as np
 from geoapp.analysis.slopes import gradient_sizes
 from geoapp.arrays import Array
 from geoapp.model.lesson import Lesson
-from geoapp.model.reports import score_text
+from geoapp.model.reports import power_of_ten, score_text
 from geoapp.plots import palette
 from geoapp.plots.marks import Dots, Drawn, Key, Labels, Paths, Segments, drawing, resting
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
-from geoapp.plots.wording import listed, power_of_ten
+from geoapp.plots.wording import listed
 
 LEFT, RIGHT, BOTTOM, TOP = 0.16, 0.97, 0.16, 0.92  # Of the plot, in a picture of size 1.
 

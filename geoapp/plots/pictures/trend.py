@@ -8,11 +8,11 @@ import numpy as np
 from geoapp.analysis.many_runs.survey import Survey
 from geoapp.arrays import Array
 from geoapp.model.lesson import Lesson
+from geoapp.model.reports import power_of_ten
 from geoapp.plots import palette, shapes
 from geoapp.plots.marks import Dots, Drawn, Labels, Paths, Segments, dots, drawing, paths
 from geoapp.plots.pictures.many_runs_layout import HEIGHT, LEFT, LINE, RIGHT, RunsLayout
 from geoapp.plots.view import View
-from geoapp.plots.wording import power_of_ten
 
 TRAINING: dict[str, Any] = {"fill_color": palette.INK, "line_color": None}
 TEST: dict[str, Any] = {"fill_color": palette.ACCENT, "line_color": None, "marker": "diamond"}
