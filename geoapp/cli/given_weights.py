@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from geoapp.data.tables.choosing import default_target
 from geoapp.errors import InputError, quote
 from geoapp.model.lesson import Lesson
 from geoapp.model.storage import saved
@@ -94,10 +95,18 @@ def fit_settings(lesson: Lesson, weights: GivenWeights, stated: Collection[str])
                 f"Layer {k + 1} takes {n_in:,} numbers, but layer {k} gives {sizes[k]:,}. "
                 "The layers must be in order, each with a row for every unit."
             )
+    table = lesson.own.get("table")
+    if table and "inputs" not in stated and sizes[0] != lesson.sizes[0]:
+        # The lab leaves out a constant column or an identifier, which the network may take.
+        target = lesson.settings["target"] or default_target(table).name
+        numbers = [each.name for each in table.columns if each.numeric and each.name != target]
+        if len(numbers) == sizes[0]:
+            lesson.change(inputs=numbers)
     if (sizes[0], sizes[-1]) != (lesson.sizes[0], lesson.sizes[-1]):
+        choice = " --set inputs=A,B,C names the table's columns that it takes." * bool(table)
         raise InputError(
             f"The network has {sizes[0]:,} inputs and {sizes[-1]:,} outputs, but this lesson's has "
-            f"{lesson.sizes[0]:,} and {lesson.sizes[-1]:,}. {FROM_MODEL}"
+            f"{lesson.sizes[0]:,} and {lesson.sizes[-1]:,}.{choice} {FROM_MODEL}"
         )
     found: dict[str, object] = {"hidden": sizes[1:-1]}
     if sizes[2:] and "activation" in declared and "activation" not in stated:

@@ -17,7 +17,7 @@ ROW, TWO_UNITS = [[1.0, 2.0, 3.0]], [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]
 
 @pytest.fixture
 def given(tmp_path):
-    def write(weights, y=Y):
+    def write(weights, y=Y, X=X):
         table = np.column_stack([X, y])
         np.savetxt(tmp_path / "points.csv", table, "%.17g", ",", header="a,b,c,y", comments="")
         (tmp_path / "w.json").write_text(json.dumps(weights, default=np.ndarray.tolist))
@@ -42,6 +42,14 @@ def test_a_network_scores_on_a_table_what_scikit_learn_says(geoapp, given):
     assert inferred.report["settings"]["hidden"] == [16, 8]
     assert "do not say their activation" in inferred.err
     assert "--set standardize=true" in inferred.err
+
+
+def test_a_column_that_the_lab_would_leave_out_goes_in_if_the_network_takes_it(geoapp, given):
+    inputs = np.column_stack([X[:, 0], np.full(150, 7), X[:, 2]])
+    model = MLPClassifier(4, solver="lbfgs", random_state=0).fit(inputs, Y)
+    given(as_layers(model), X=inputs)
+    loss = -np.log(model.predict_proba(inputs)[range(150), Y]).mean()
+    assert geoapp(f"{LAB} --set activation=relu").report["loss"] == pytest.approx(loss)
 
 
 def test_a_regression_is_in_the_targets_own_units(geoapp, given):

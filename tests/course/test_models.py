@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+from functools import partial
 from zipfile import ZipFile
 
 import numpy as np
@@ -20,6 +21,7 @@ from geoapp.course.files.writing import write_exercise
 from geoapp.grading.assignment import Assignment
 from geoapp.grading.marking import Marker
 from geoapp.hosts.autograder import write_autograder
+from geoapp.interop.imported import Scaler
 from geoapp.interop.point_set import PointSet
 from geoapp.lessons.model.lesson import ModelLesson
 from geoapp.lessons.model.marking.preparation import find_scale
@@ -193,27 +195,28 @@ def test_only_the_cross_entropy_of_chances_meets_a_goal_on_the_loss(tmp_path):
     assert np.isnan(trees.mark(lesson).values[0])
 
 
-@pytest.mark.parametrize("learns_a_mask", [False, True])
-def test_the_budget_counts_what_pytorch_counts_and_pixels_may_be_rescaled(course, learns_a_mask):
+@pytest.mark.parametrize("has_a_mask", [False, True])
+def test_the_budget_counts_what_pytorch_counts_and_pixels_may_be_rescaled(course, has_a_mask):
     torch = pytest.importorskip("torch")
     nn, exercise = torch.nn, course["digits-on-a-budget"]
     torch.manual_seed(0)
 
     class Net(nn.Sequential):
         def forward(self, x):
-            return super().forward(x * self.mask if learns_a_mask else x / 255)
+            return super().forward(x * self.mask if has_a_mask else x / 255)
 
     model = Net(
         nn.Conv2d(1, 2, 4, 4, bias=False), nn.BatchNorm2d(2), nn.Flatten(), nn.Linear(98, 10)
     )
-    if learns_a_mask:
-        model.mask = nn.Parameter(torch.rand(28, 28) + 0.5)
+    if has_a_mask:
+        model.mask = torch.rand(28, 28) + 0.5
     digits = exercise.begin().point_set
     X, y, n = torch.tensor(digits.X * 255), torch.tensor(digits.y).long(), digits.n_train
     fields = saved.write_fields(from_model(model, X[:n:9], y[:n:9]).run)
     mark = Marker(exercise).mark("mine.json", json.loads(saved.dump(fields)))
     right = (model.eval()(X[n:]).argmax(1) == y[n:]).double().mean().item()
-    assert mark.values == (pytest.approx(right), sum(w.numel() for w in model.parameters()))
+    n_weights = sum(w.numel() for w in model.parameters()) + 784 * has_a_mask
+    assert mark.values == (pytest.approx(right), n_weights)
 
 
 def test_a_scale_is_found_for_each_pixel_even_if_it_is_seldom_inked(course):
@@ -222,3 +225,67 @@ def test_a_scale_is_found_for_each_pixel_even_if_it_is_seldom_inked(course):
     scaler = StandardScaler().fit(X[::2])
     found = find_scale(scaler.transform(X[::2]), X)
     np.testing.assert_allclose(found.apply(X), scaler.transform(X), rtol=1e-3, atol=1e-3)
+
+
+@pytest.mark.parametrize("fitted_to", [4500, 1000])
+@pytest.mark.parametrize(
+    "kind", [StandardScaler, MinMaxScaler, partial(StandardScaler, with_std=False)]
+)
+def test_a_scaler_in_front_of_a_convolution_is_free_unless_it_has_learnt(course, kind, fitted_to):
+    lesson = course["digits-on-a-budget"].begin()
+    some = np.random.default_rng(0).permutation(lesson.train_points)[:fitted_to]
+    scaler = kind().fit(some.astype(float))
+    centre, top = scaler.inverse_transform(np.outer([0, 1], np.ones(784)))
+    model = "float32, inputs 1 28 28, conv 2 4 4 4 0, reshape 98, dense 10"
+    for mask, extra in (1, 0), (np.linspace(0.7, 1.3, 784), 784):
+        lesson.change(model=model, scaler=Scaler.after(None, centre, (top - centre) * mask))
+        assert lesson.measures["weights"].compute(lesson) == 34 + 990 + extra
+
+
+def test_a_recorded_run_on_the_very_points_of_the_download_is_taken(trees):
+    X, model = pd.DataFrame(trees.X, columns=trees.columns, copy=False), scaled_net()
+    lesson = from_model(model.fit(X, KINDS[trees.y]), X, KINDS[trees.y])
+    lesson.record(model)
+    assert lesson.examples.digest == trees.exercise.start.own["examples"].digest
+    right = model.score(pd.DataFrame(trees.X_test, columns=trees.columns), trees.y_test)
+    assert trees.mark(lesson).values[0] == pytest.approx(right)
+
+
+def test_classes_that_a_model_mixes_up_are_wrong_answers(trees):
+    model = scaled_net().fit(trees.X, y := KINDS[(trees.y + 1) % 3])
+    mark = trees.mark(from_model(model, trees.X, y))
+    assert mark.values[0] == pytest.approx(model.score(trees.X_test, trees.y_test))
+    assert not mark.passed
+
+
+def test_what_a_file_claims_of_itself_earns_nothing(trees):
+    model = scaled_net().fit(trees.X[:6], KINDS[[0, 1, 2] * 2])
+    own_file = from_model(model, trees.X, KINDS[trees.y]).run
+    (page := trees.exercise.begin()).restore(own_file)
+    claims = {"status": "solved", "curve": [[0, 0, 0]], "scores": {"test_accuracy": 1}}
+    for run in own_file, page.run:
+        mark = Marker(trees.exercise).mark("a.json", json.loads(saved.write_run(run)) | claims)
+        assert mark.values[0] == pytest.approx(model.score(trees.X_test, trees.y_test))
+        assert not mark.passed
+
+
+def test_too_many_weights_fail_and_none_can_hide_as_a_bias(trees):
+    model = scaled_net().set_params(mlpclassifier__hidden_layer_sizes=14).fit(trees.X, trees.y)
+    fields = json.loads(saved.write_run(from_model(model, trees.X, trees.y).run))
+    assert Marker(trees.exercise).mark("a.json", fields).missed == [
+        "Weights at most 99 (it is 101)"
+    ]
+    fields["settings"]["model"] = fields["settings"]["model"].replace("14", "14, no_bias")
+    assert "must be zero" in Marker(trees.exercise).mark("a.json", fields).fault
+
+
+def test_a_model_may_shrink_the_images_before_its_first_weights(course):
+    torch = pytest.importorskip("torch")
+    nn, exercise = torch.nn, course["digits-on-a-budget"]
+    torch.manual_seed(0)
+    model = nn.Sequential(nn.AvgPool2d(2), nn.Flatten(), nn.Linear(196, 10))
+    digits = exercise.begin().point_set
+    X, y, n = 2 * torch.tensor(digits.X) - 1, torch.tensor(digits.y), digits.n_train
+    fields = json.loads(saved.write_run(from_model(model, X[:n:9], y[:n:9]).run))
+    right = (model(X[n:]).argmax(1) == y[n:]).double().mean().item()
+    assert Marker(exercise).mark("mine.json", fields).values == (pytest.approx(right), 1970)

@@ -5,6 +5,7 @@ inputs, and nothing that is marked is computed on them.
 """
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +14,7 @@ from geoapp.data.features import Scale
 from geoapp.data.points import confusion_counts
 from geoapp.data.sampling import sample
 from geoapp.errors import InputError, quote
-from geoapp.interop.blueprint import read_blueprint
+from geoapp.interop.blueprint import Blueprint, read_blueprint
 from geoapp.interop.imported import Scaler
 from geoapp.interop.point_set import PointSet
 from geoapp.model.history import Run
@@ -27,10 +28,13 @@ from .points import arranged
 from .preparation import find_scale
 
 SUSPECT_DROP = 0.05  # In training accuracy or R², between the file's points and the exercise's.
+PREPARE_INSIDE = (
+    "If you prepared the points in some way, do that inside the model, and give from_model the "
+    "downloaded X and y."
+)
 UNMATCHED = (
     "The points in this file are not those of the download, even if rescaled, so the model gets "
-    "the exercise’s as they were downloaded. If you prepared them in another way, do that inside "
-    "the model, and give from_model the downloaded X and y."
+    f"the exercise’s as they were downloaded. {PREPARE_INSIDE}"
 )
 
 
@@ -42,14 +46,16 @@ def adopted(kind: type[SampledLesson], rules: Rules, run: Run) -> tuple[Run, lis
         return run, []
     if given and own and given.digest == own.digest:  # It was saved without the test points.
         lesson = kind(**run.settings, **{**run.own, "examples": own})
-        return replace(run, own=lesson.own, data=lesson.data), []
+        with suppress(InputError):  # A student's own file may have the very same points.
+            rules.check(whole := replace(run, own=lesson.own, data=lesson.data))
+            return whole, []
 
     theirs, notes = kind.holding(run), list[str]()
     points = arranged(_points(run), run.settings["model_inputs"], run.settings["model_outputs"])
     model, ours = run.settings["model"], _points(start)
     columns = _columns(points, ours)
     ours = arranged(ours, columns, ())
-    _check_fit(theirs, ours)
+    _check_fit(read_blueprint(model), ours)
     scaler, layers = _with_preparation(theirs, points, ours, notes)
     # Two classes that are −1 and 1 part at 0, whatever the exercise calls them.
     if points.classes and theirs.data.T.min() < 0 and not read_blueprint(model).ending:
@@ -82,15 +88,16 @@ def _columns(points: PointSet, ours: PointSet) -> tuple[str, ...]:
     return points.columns if is_picked else ()
 
 
-def _check_fit(theirs: SampledLesson, ours: PointSet) -> None:
-    if (n := theirs.sizes[0]) != ours.X[0].size:
+def _check_fit(model: Blueprint, ours: PointSet) -> None:
+    if (n := model.n_inputs) != ours.X[0].size:
         advice = " To use only some, give from_model a data frame with their names."
         raise InputError(
-            f"The model takes {n:,} inputs, but this exercise’s points have {ours.X[0].size:,}."
+            f"The model takes {n:,} inputs, but this exercise’s points have {ours.X[0].size:,}. "
+            + PREPARE_INSIDE
             + advice * bool(ours.columns and n < len(ours.columns))
         )
     wanted = len(ours.classes) or ours.y.shape[1]
-    if (n := theirs.sizes[-1]) != wanted and (n, len(ours.classes)) != (1, 2):
+    if (n := model.n_outputs) != wanted and (n, len(ours.classes)) != (1, 2):
         raise InputError(f"The model has {n:,} outputs, but this exercise needs {wanted:,}.")
 
 
@@ -98,7 +105,7 @@ def _with_preparation(
     theirs: SampledLesson, points: PointSet, ours: PointSet, notes: list[str]
 ) -> tuple[Scaler | None, list[tuple[np.ndarray, ...]]]:
     """Return the scaler and layers that also do what the student did outside the model."""
-    inner, n, layers = theirs.own["scaler"], theirs.sizes[0], list(theirs.layers)
+    inner, n, layers = theirs.own["scaler"], ours.X[0].size, list(theirs.layers)
     rows = [each.X.reshape(-1, n) for each in (points, ours)]
     if not (points.classes or ours.classes):  # The targets may have been scaled too.
         rows = [np.hstack([X, each.y]) for X, each in zip(rows, (points, ours), strict=True)]
@@ -157,13 +164,13 @@ def _surprises(theirs: SampledLesson, lesson: SampledLesson) -> list[str]:
     before, after = theirs.scores.get(name, math.nan), lesson.scores[name]
     if after < before - SUSPECT_DROP:
         said.append(
-            f"Its {lesson.measures[name].label} is {before:.0%} on the training points in its "
+            f"Its {'R²' if name == 'r2' else name} is {before:.0%} on the training points in its "
             f"file, but {after:.0%} on the exercise’s. Are its inputs and targets the download’s?"
         )
     if extra := hidden_in_scaler(lesson):
         said.append(
-            f"It scales each input in its own way, which counts as {extra:,} weights. That is free "
-            "before a dense layer with a bias, and so is one scale for all the inputs."
+            f"It scales each input in its own way, which counts as {extra:,} weights. One scale "
+            "for all the inputs is free, and so is standardising them."
         )
     if math.isnan(lesson.measures["loss"].compute(lesson)):
         said.append("Its outputs are not the classes’ chances, so it can meet no goal on a loss.")
