@@ -161,6 +161,9 @@ def _classes(theirs: SampledLesson, lesson: SampledLesson) -> tuple[str, ...]:
 def _surprises(theirs: SampledLesson, lesson: SampledLesson) -> list[str]:
     """Say where the marks will differ from what the student has measured."""
     said, name = [], "accuracy" if lesson.class_names() else "r2"
+    if lesson.scores[name] < theirs.scores.get(name, math.nan) - SUSPECT_DROP:
+        for each in theirs, lesson:
+            each.train(0)  # The scores may be those of a small sample, and this makes them exact.
     before, after = theirs.scores.get(name, math.nan), lesson.scores[name]
     if after < before - SUSPECT_DROP:
         said.append(
