@@ -64,6 +64,14 @@ def test_the_last_row_of_every_kind_of_layer_can_be_shown_and_edited(name):
         assert lesson.notation.name(part) in str(shown(lesson))
 
 
+def test_images_may_be_pooled_before_the_first_weights():
+    model = nn.Sequential(nn.AvgPool2d(2), nn.Flatten(), nn.Linear(196, 10))
+    X, y = handwriting(100)
+    lesson = geoapp.from_model(model, X.reshape(-1, 1, 28, 28), y)
+    assert shown(lesson)["title/plane"] == "Layer 1: 10 rows"
+    assert lesson.plane.folded_rows(1, lesson.layers[0].W).shape == (10, 1, 14, 14)
+
+
 def test_a_picture_of_part_of_a_layer_says_which():
     lesson = geoapp.from_model(perceptron(784, 512, 256, 10), *handwriting(200))
     assert shown(lesson)["title/plane"] == "Layer 1: rows 1 to 16 of 512"

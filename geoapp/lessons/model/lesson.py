@@ -20,7 +20,7 @@ from geoapp.interop.imported import ImportedModel, Scaler, model_outputs
 from geoapp.interop.importing import check_exact, check_same, read_again, read_model
 from geoapp.interop.point_set import PointSet
 from geoapp.model.criterion import MOSTLY_RIGHT, Bound, Criterion
-from geoapp.model.editing.notation import Notation
+from geoapp.model.editing.notation import Notation, numbered
 from geoapp.model.full_batch import optimizer_choice
 from geoapp.model.history import Run
 from geoapp.model.large.images import PicturedLesson
@@ -256,7 +256,13 @@ class ModelLesson(PicturedLesson):
         usual, classes = super().make_notation(), self.class_names()
         inputs, *hidden, outputs = usual.units
         outputs = classes if len(classes) == len(outputs) else outputs
-        return replace(usual, units=(self.point_set.columns or inputs, *hidden, outputs))
+        given = self.point_set.columns or numbered("x", self.blueprint.n_inputs)
+        if len(given) == len(inputs):
+            return replace(usual, units=(given, *hidden, outputs))
+        # The first weights read something that is made of the inputs, as pooled pixels are.
+        return replace(
+            usual, units=(numbered("a", len(inputs)), *hidden, outputs), coordinates=given
+        )
 
     def make_probe(self) -> Array:
         return self.train_points[0].astype(float)
@@ -319,7 +325,8 @@ class ModelLesson(PicturedLesson):
     def main_picture(self) -> MainPicture:
         if self.data.form and with_rows(self.architecture):
             return "images"
-        if self.sizes[0] > 2 or isinstance(self.architecture.chain[0], Embedding):
+        has_letters = isinstance(self.architecture.chain[0], Embedding)
+        if self.sizes[0] > 2 or has_letters or self.notation.coordinates:
             return "results"
         return "plane" if self.sizes[0] == 2 else "curve"
 
@@ -336,7 +343,8 @@ class ModelLesson(PicturedLesson):
     @property
     def gives_images(self) -> bool:
         """Whether it gives a number for each pixel, as an autoencoder does."""
-        return bool(self.data.form) and self.sizes[0] == self.sizes[-1] and not self.class_names()
+        is_alike = self.blueprint.n_inputs == self.sizes[-1]
+        return bool(self.data.form) and is_alike and not self.class_names()
 
     @property
     def first_judged(self) -> int:

@@ -69,9 +69,8 @@ def _units(lesson: ModelLesson, layer: int) -> Array:
     if not maps:
         across = max(k for k in range(1, math.isqrt(n // 3) + 2) if n % k == 0)
         return np.arange(n).reshape(1, -1, across if n > 16 else 1)
-    units = np.arange(n).reshape(maps)
-    if form and layer == 0:
-        units = form.folded(np.arange(n))[0]
+    units = np.arange(math.prod(maps))
+    units = form.folded(units)[0] if form and layer == 0 else units.reshape(maps)
     channel = (_chosen_unit(lesson, layer) or 0) // units[0].size
     return np.asarray(units[block(len(units), MOST_MAPS, channel if layer else 0)])
 
