@@ -99,6 +99,6 @@ def test_a_student_edits_a_pixel_paints_a_row_and_opens_a_mistake(visit):
     errors = painted.confusion() * (1 - np.eye(10))
     true, said = divmod(int(errors.argmax()), 10)
     tab.page.get_by_title(f"{true}, predicted as {said}").click()
-    assert {row["text"] for row in rows(tab, "mistakes", "verdicts")} == {f"{true} → {said}"}
+    assert {row["text"] for row in rows(tab, "mistakes", "verdicts")} == {f"{true}→{said}"}
     tap(tab, "mistakes", "targets")
     assert rows(tab, "pad", "verdict")[0]["text"] == str(said)

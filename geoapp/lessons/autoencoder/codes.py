@@ -164,7 +164,8 @@ def in_and_out(lesson: AutoencoderLesson, view: View) -> Drawn:
     """Draw the input, narrowing to the code, which widens again to the output."""
     shape, has_input = (1, lesson.side, lesson.side), not is_dragged(lesson, view)
     code, left = chosen_code(lesson, view), 1 + (WAIST - CELL) / 2
-    n, written = lesson.code, lesson.shown(code[0]) if lesson.code <= MOST_WRITTEN else []
+    n = lesson.code
+    written = lesson.shown(code[0]) if n <= MOST_WRITTEN else np.empty(0)
     height = min(0.2 * n, 0.8)
     top, bottom = (height - 1) / 2, (-height - 1) / 2
     cells = Tiles(np.array([[left, top]]), CELL, height)

@@ -20,7 +20,7 @@ from geoapp.plots.wording import counted, listed
 from geoapp.shell.card import Card, as_action
 from geoapp.shell.cards.confusion import confusion_frame
 
-TILES = Tiles.grid(12, across=4, gap=(0.1, 0.5))
+TILES = Tiles.grid(12, across=4, gap=(0.2, 0.5))
 READS = ("network", "data", "estimated", "picked")
 SETTLING = 0.5  # Seconds between changes of the images while it trains.
 
@@ -79,7 +79,7 @@ def examples(lesson: PicturedLesson, view: View) -> Drawn:
     images = np.array([lesson.test_image(row) for row, _, _ in found])
     return {
         **tiles.photographs(lesson.image_form.shades(images), "images", "photographs"),
-        "verdicts": tiles.captions([f"{names[t][:3]} → {names[s][:3]}" for _, t, s in found]),
+        "verdicts": tiles.captions([f"{names[t][:3]}→{names[s][:3]}" for _, t, s in found]),
         "targets": tiles.frames(
             part=[str(row) for row, _, _ in found],
             tip=[f"“{names[t]}”, read as “{names[s]}”" for _, t, s in found],

@@ -74,7 +74,9 @@ export function attachCards(app, store) {
       Math.min(pictures.offsetWidth / across, pictures.offsetHeight / Math.ceil(n / across) - 60);
     const counts = Array.from({ length: n }, (_, k) => k + 1);
     const across = counts.sort((a, b) => side(b) - side(a))[0] ?? 1;
-    const rooms = shown.map((card) => `minmax(0, ${getComputedStyle(card).getPropertyValue("--room") || 1}fr)`);
+    const rooms = shown.map(
+      (card) => `minmax(0, ${getComputedStyle(card).getPropertyValue("--room") || 1}fr)`,
+    );
     pictures.style.gridTemplateColumns = across === n ? rooms.join(" ") : "";
     pictures.style.setProperty("--across", String(across));
     pictures.style.setProperty("--down", String(Math.ceil(n / across) || 1));
