@@ -20,8 +20,6 @@ from geoapp.interop.imported import ForwardError, ImportedModel
 from geoapp.interop.tracing.flow import POINTS, Flow, WeightSource
 from geoapp.interop.tracing.tracer import Tracer, tensors_in
 
-PLAIN = bool | int | float | str | tuple | None  # The types of a module's options.
-
 
 def read_torch(model: nn.Module, X: Array) -> ImportedModel:
     """Return what a module computes for points like the rows of X. The module is left as it is."""
@@ -114,8 +112,9 @@ def _options(model: nn.Module) -> list[dict[str, object]]:
 
 
 def _is_option(value: object) -> bool:
-    is_plain = isinstance(value, PLAIN) or inspect.isroutine(value)
-    return is_plain and (not isinstance(value, tuple) or all(map(_is_option, value)))
+    if isinstance(value, tuple):
+        return all(map(_is_option, value))
+    return isinstance(value, int | float | str | None) or inspect.isroutine(value)
 
 
 def _rereader(

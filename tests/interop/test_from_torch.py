@@ -427,16 +427,26 @@ def test_the_scores_are_those_that_a_student_computes():
 @pytest.mark.parametrize(
     ("low", "loss"), [(0, F.mse_loss), (-1, F.mse_loss), (0, F.binary_cross_entropy_with_logits)]
 )
-def test_a_single_raw_output_is_read_as_it_was_trained(low, loss):
+@pytest.mark.parametrize("noise", [0, 1])
+def test_a_single_raw_output_is_read_as_it_was_trained(low, loss, noise):
     torch.manual_seed(0)
     model, X = L(2, 1), torch.randn(200, 2)
-    y = torch.where(X[:, :1] > 0, 1.0, low)
-    optimizer = torch.optim.SGD(model.parameters(), 0.2)
-    for _ in range(100):
+    y = torch.where(X[:, :1] > noise * (torch.randn(200, 1) - 0.5), 1.0, low)
+    optimizer, recorded = torch.optim.SGD(model.parameters(), 0.2), geoapp.from_model(model, X, y)
+    for _ in range(30):
         optimizer.zero_grad()
         loss(model(X), y).backward()
         optimizer.step()
-    assert geoapp.from_model(model, X, y).scores["accuracy"] > 0.95
+        recorded.record(model)
+    threshold = (1 + low) / 2 if loss is F.mse_loss else 0
+    right = ((model(X) > threshold) == (y == 1)).numpy().mean()
+    for lesson in recorded, geoapp.from_model(model, X, y):
+        assert lesson.scores["accuracy"] == pytest.approx(right)
+    assert (recorded.epoch, len(recorded.curve)) == (30, 31)
+
+    chosen = recorded.loss = "cross_entropy" if recorded.loss == "squared" else "squared"
+    recorded.record(model)
+    assert recorded.loss == chosen
 
 
 REFUSED = {

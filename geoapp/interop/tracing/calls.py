@@ -120,7 +120,8 @@ def largest(input: Any, *args: Any, **kwargs: Any) -> Flow:
     """Take the largest along an axis, or else make a ReLU: the larger of each number and 0."""
     if not (args and isinstance(args[0], Tensor | Flow)):
         return reduce("max_pool", input, *args, **kwargs)
-    flow, floor = (input, args[0]) if isinstance(input, Flow) else (args[0], input)
+    other: Any = args[0]
+    flow, floor = (input, other) if isinstance(input, Flow) else (other, input)
     require(not flow.constant(floor).any(), "a maximum with another number than 0")
     return flow.then("relu")
 

@@ -107,6 +107,7 @@ class ModelLesson(PicturedLesson):
     _arranged: tuple[object, PointSet] | None = None
     plane: ModelPlane
     _imported: ImportedModel | None = None
+    _guessed_loss = "cross_entropy"
 
     # In and out ----------------------------------------------------------------------------------
 
@@ -131,8 +132,7 @@ class ModelLesson(PicturedLesson):
             model=imported.blueprint, examples=points, scaler=imported.scaler, layers=network.layers
         )
         check_exact(imported, lesson.predict, parts[0].X)
-        if lesson._fits_squared_error():
-            lesson.loss = "squared"
+        lesson._guess_loss()
         lesson.learning_rate = GENTLE_RATE
         lesson.undo_stack.clear()
         lesson._imported = imported
@@ -145,6 +145,8 @@ class ModelLesson(PicturedLesson):
         self._imported = read_again(model, self._imported, example)
         check_same(self._imported, self.model, self.scaler, self.class_names())
         self.take_epoch(self.architecture.network([self._imported.arrays]))
+        if self.blueprint.n_outputs == 1:  # Which class it means depends on the loss.
+            self._guess_loss()
 
     def predict(self, X: Any) -> Array:
         """Return what the model returns for X, or for scikit-learn's classifiers, the chances."""
@@ -155,12 +157,18 @@ class ModelLesson(PicturedLesson):
         slices = (blueprint.checked(self.encode(rows[k : k + self.sample_size])) for k in starts)
         return model_outputs(blueprint, np.vstack([self.network.forward(x).Z[-1] for x in slices]))
 
-    def _fits_squared_error(self) -> bool:
-        """Return whether a model's raw outputs aim at its targets, and are no scores."""
-        if self.blueprint.ending or not self.class_names():
-            return False
-        Z, T = self.network.forward(self.data.X[: self.sample_size]).Z[-1], self.data.T
-        return bool(((Z - T[: len(Z)]) ** 2).mean() < T.var(axis=0).mean() / 2)
+    def _guess_loss(self) -> None:
+        """Choose the squared error if raw outputs aim at the targets, unless the user chose."""
+        if self.blueprint.ending or not self.class_names() or self.loss != self._guessed_loss:
+            return
+        rows = sample(len(self.data.X), self.sample_size)
+        Z, T = self.network.forward(self.data.X[rows]).Z[-1], self.data.T[rows]
+        error, spread = ((Z - T) ** 2).mean(), T.var(axis=0).mean()
+        as_score = ((SIGMOID.apply(Z) - T) ** 2).mean()
+        limit = min(spread, as_score) if Z.shape[1] == 1 else spread / 2
+        self._guessed_loss = "squared" if error < limit else "cross_entropy"
+        if self.loss != self._guessed_loss:
+            self.loss = self._guessed_loss
 
     # In an exercise ------------------------------------------------------------------------------
 
