@@ -15,9 +15,8 @@ def test_the_gallery_describes_each_lesson_in_order_and_leads_to_it(new_tab, ser
     expect(tab.page.get_by_role("heading", level=1)).to_have_text("A layer is a matrix.")
     cards = tab.page.get_by_role("listitem")
     expect(cards).to_contain_text([layout.summary for layout in LAYOUTS.values()])
-    assert cards.locator("img").evaluate_all("(all) => all.map((img) => img.naturalWidth)") == [
-        480
-    ] * len(LAYOUTS)
+    widths = cards.locator("img:visible").evaluate_all("(all) => all.map((i) => i.naturalWidth)")
+    assert widths == [480] * len(LAYOUTS)
     cards.nth(1).click()
     expect(tab.ready().button("Solve exactly")).to_be_visible()
 
