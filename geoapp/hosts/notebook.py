@@ -16,6 +16,7 @@ from geoapp.hosts.component import PageComponent
 from geoapp.hosts.panel_page import PanelPage
 from geoapp.hosts.serving.session import attend
 from geoapp.hosts.snapshot import export
+from geoapp.live.channel import Channel
 from geoapp.model.lesson import Lesson
 from geoapp.shell import markup
 from geoapp.shell.host import Host
@@ -40,6 +41,8 @@ def live_page(lesson: Lesson, cards: Iterable[str] | None = None, **layout: Any)
     else:
         pn.extension(inline=True)  # Panel's scripts come from the kernel, and not the internet.
         page.channel.follow_cells(Relay(page.component) if _has_kernel() else None)
+        if _has_kernel():
+            sys.modules["IPython"].get_ipython().events.register("post_run_cell", Channel.end_cell)
     return page.component
 
 

@@ -39,7 +39,7 @@ class Channel:
         self._posted: Frame = {}
         self._held = False
         self._allowance = Allowance(most=0.01)
-        self._is_open = False
+        self._is_open = self._is_behind = False
         self._detour: Detour | None = None
         self._detoured: Frame = {}  # Every value so far, since the page may miss any one frame.
 
@@ -88,15 +88,25 @@ class Channel:
             self.flush()
             return True
         pages = sum(each.feed.lesson is self.feed.lesson for each in self._in_notebooks)
-        if not self._allowance.remains(CELL_SHARE / pages):
-            return False
-        began = perf_counter()
+        self._is_behind = not self._allowance.remains(CELL_SHARE / pages)
+        if not self._is_behind:
+            self._send_during_cell()
+        return not self._is_behind
+
+    @classmethod
+    def end_cell(cls, _result: object = None) -> None:
+        """Send the frames that were put off, since the next cell may begin at once."""
+        for channel in list(cls._in_notebooks):
+            if channel._is_behind:
+                channel._send_during_cell()
+
+    def _send_during_cell(self) -> None:
+        began, self._is_behind = perf_counter(), False
         if self._detour:
             self._send_by(self._detour)
         elif frame := self._next_frame():
             self.send_now(**frame)
         self._allowance.spend(perf_counter() - began)
-        return True
 
     def flush(self) -> None:
         if self._held or not self._credit:

@@ -1,8 +1,13 @@
+from itertools import count
+from types import SimpleNamespace
+
 import numpy as np
 
 from geoapp import ColumnLesson, MixedLesson
-from geoapp.live.channel import IN_FLIGHT
+from geoapp.hosts.panel_page import PanelPage
+from geoapp.live.channel import IN_FLIGHT, Channel
 from geoapp.live.frames import pack
+from geoapp.shell.host import Host
 from tests.support.visitors import Visitor, unpack
 
 
@@ -70,3 +75,17 @@ def test_a_tap_while_training_hurries_what_it_changes_and_lets_the_rest_wait(clo
     answer = next(frame for frame in reversed(visitor.frames) if "editor" in frame)
     assert (answer["W1"] == visitor.lesson.layers[0].W).all()
     assert "loss/loss/xs" not in answer
+
+
+def test_a_cell_is_spared_most_frames_and_its_last_one_goes_when_it_ends(clock, monkeypatch):
+    ticks = count()
+    monkeypatch.setattr("geoapp.live.channel.perf_counter", lambda: next(ticks))  # A second each.
+    page, frames = PanelPage(MixedLesson(), Host()), []
+    page.channel.follow_cells(SimpleNamespace(is_awaited=lambda: True, send=frames.append))
+    for _ in range(5):
+        page.lesson.train(1)
+    Channel.end_cell()
+    first, _, last = map(unpack, frames)
+    assert (first["epoch"], last["epoch"]) == (0, 5)
+    assert last.keys() >= first.keys()  # The page may have missed the earlier ones.
+    page.close()

@@ -323,6 +323,8 @@ class ModelLesson(PicturedLesson):
         return self.point_set.notes
 
     def idle_settings(self) -> set[str]:
+        if self.rules and not self.rules.training:
+            return {"dataset", "optimizer", "learning_rate", "batch_size", "loss", "seed"}
         return ({"dataset"} if self.examples else set()) | (
             set() if self.class_names() else {"loss"}
         )
