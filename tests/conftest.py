@@ -4,6 +4,7 @@ import os
 
 # Before numpy loads, here and in every command: idle threads would spin on the other test's core.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # PyTorch's.
 
 import pytest
 from hypothesis import settings

@@ -69,7 +69,7 @@ class Notebook:
 def jupyterlab(new_tab, path):
     port, token, folder = free_port(), os.urandom(16).hex(), path.parent
     variables = {name: str(folder / f".{name}") for name in FOLDERS}
-    variables |= {"JUPYTER_TOKEN": token, "OMP_NUM_THREADS": "1"}
+    variables |= {"JUPYTER_TOKEN": token}
     command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", f"--port={port}"]
     with running([*command, *OFFLINE], port, cwd=folder, env=os.environ | variables) as server:
         tab = new_tab(viewport={"width": 1600, "height": 2400})
