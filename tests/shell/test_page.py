@@ -144,6 +144,7 @@ def test_a_pages_mathematics_is_typeset_and_its_controls_name_real_actions(slug)
     elsewhere = {"hidden", "features", "frozen", "off", "inputs", "target", "plot", "hide"}
     elsewhere |= {"header", "first_row", "word_gaps", "target_gaps"}  # In a table's preview.
     elsewhere |= {"seed"} if slug == "backprop" else set()  # Its start is fixed.
+    elsewhere |= LESSONS[slug].private if slug == "model" else set()  # These come in its file.
     assert set(re.findall(r'data-field="setting/(\w+)"', markup)) | elsewhere >= set(
         LESSONS[slug].declared()
     )

@@ -9,7 +9,7 @@ from geoapp.course.tour import Tour
 from geoapp.hosts.courses import read_for_pages
 from geoapp.model.folders import lesson_named
 from geoapp.shell.host import Host
-from tests.support.lessons import LESSONS
+from tests.support.lessons import IN_COURSE
 from tests.support.sample_tour import SAMPLE, sample_tour
 from tests.support.visitors import Visitor
 
@@ -34,7 +34,7 @@ def trained(epochs):
     return lesson.network.theta
 
 
-@pytest.mark.parametrize("slug", LESSONS)
+@pytest.mark.parametrize("slug", IN_COURSE)
 def test_every_shipped_prediction_ends_as_its_file_says_after_any_drag(slug, clock):
     exercise = read_for_pages(shipped()[f"{slug}-tour"])
     visitor = arrive(exercise, 1)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from geoapp import LabLesson, LogicLesson, RowLesson
-from tests.support.lessons import LESSONS, quick, trained, weights
+from tests.support.lessons import LESSONS, offering, quick, trained, weights
 from tests.support.visitors import Visitor
 
 
@@ -77,7 +77,7 @@ def test_a_slow_xor_is_told_to_train_on_and_is_open_only_until_it_does(clock):
     assert visitor.lesson.epoch > 3000
 
 
-@pytest.mark.parametrize("slug", sorted(LESSONS.keys() - {"backprop"}))
+@pytest.mark.parametrize("slug", sorted(set(offering("seeds")) - {"backprop"}))
 def test_every_lesson_says_something_of_a_failed_run_that_is_opened(clock, slug):
     kind = LESSONS[slug]
     visitor = surveyed(clock, quick(kind), 1, 0 if kind.long_epochs else 1)  # One may solve it.

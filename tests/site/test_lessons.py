@@ -23,6 +23,7 @@ from tests.support.gestures import (
     step,
     tap,
 )
+from tests.support.handwriting import WRITTEN, draw, on_pad
 from tests.support.lessons import LAYOUTS, LESSONS, as_it_opens, state, trained, weights
 from tests.support.workbooks import workbook
 
@@ -136,6 +137,20 @@ def test_links_and_files_pass_between_the_site_and_python(lesson_tab, site):
     tab.page.goto(f"{site}mixed/{write_link(trained(lesson, 5).run)}")
     expect(tab.shown("epoch")).to_have_text("13")
     assert weights(saved(tab)) == weights(lesson)
+
+
+def test_a_model_from_pytorch_opens_with_its_epochs_and_reads_the_pad(lesson_tab):
+    pytest.importorskip("torch")
+    from tests.support.own_models import handwriting, perceptron, recorded  # noqa: PLC0415
+
+    X, y = handwriting(1000)
+    tab = lesson_tab("mixed")
+    open_file(tab, recorded(perceptron(784, 32, 10), 2 * X - 1, y, 6, 0.003).as_file())
+    expect(tab.page.get_by_text("28 × 28, paper −1, ink 1.")).to_be_visible()
+    tab.ready().page.keyboard.press("ArrowLeft")
+    expect(tab.shown("epoch")).to_have_text("5")
+    draw(tab, on_pad(dict(WRITTEN)[3]))
+    expect(tab.picture("pad")).to_have_accessible_name(re.compile("Your drawing is read as 3 "))
 
 
 def test_a_snapshot_is_made_in_the_browser_and_replays_from_disk(lesson_tab, new_tab, tmp_path):

@@ -203,7 +203,9 @@ class ModelLesson(PicturedLesson):
             each.dense.n_in * each.output.size for each in layers if isinstance(each, Convolution)
         )
         cost = self.architecture.n_weights + 4 * (sum(uses) + self.blueprint.numbers)
-        return int(np.clip(SCORED_PRODUCTS / cost, 50, 2000))
+        quick = SCORED_PRODUCTS / cost
+        # Long epochs leave time for a larger sample, which makes a truer curve.
+        return int(np.clip(np.clip(self.point_set.n_train / 30, quick, 5 * quick), 50, 2000))
 
     @property
     def output(self) -> Activation:

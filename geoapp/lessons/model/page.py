@@ -41,7 +41,7 @@ def fits_a_diagram(lesson: ModelLesson) -> bool:
     """Return whether each unit and name has room in a diagram of the network."""
     (inputs, *hidden, outputs), sizes = lesson.notation.units, lesson.sizes
     has_room = len(hidden) <= 4 and max(sizes) <= 12
-    return lesson.architecture.is_perceptron and has_room and max(map(len, inputs + outputs)) <= 7
+    return lesson.architecture.is_perceptron and has_room and max(map(len, inputs + outputs)) <= 4
 
 
 @readout("data", "notation", "exercise")

@@ -22,7 +22,7 @@ class BuiltInPoints(NamedTuple):
 def ring() -> PointSet:
     y = np.arange(400, dtype=np.int32) % 2
     X = polar(1.6 * y + uniform(1, "radius", 400), uniform(1, "turns", 400))
-    return PointSet(X, y, 300, ("inside", "outside"))
+    return PointSet(X, y, 300, ("in", "out"))
 
 
 @cache

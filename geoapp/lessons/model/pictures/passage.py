@@ -24,7 +24,7 @@ from ..lesson import ModelLesson
 
 COLUMNS = 7  # The inputs and the layers that are shown together.
 MOST_MAPS, MOST_NAMED = 8, 12
-GAP = 0.015  # Between a column and a band.
+GAP = 0.025  # Between a column and a band.
 LETTER, NAME_LENGTH = 0.042, 18  # The cells have a height of 1.
 
 
@@ -158,23 +158,22 @@ def _size(lesson: ModelLesson, layer: int) -> str:
     return "×".join(map(str, maps)) if maps else f"{lesson.sizes[layer]:,}"
 
 
-@drawing("selection", "notation", "data", captions=pixels.captions(text_font_size="11px"))
+@drawing(
+    "selection", "notation", "data",
+    captions=pixels.captions(text_font_size="11px", text_baseline="top", y_offset=4),
+)  # fmt: skip
 def captions(lesson: ModelLesson, view: View) -> Drawn:
-    architecture, rows = lesson.architecture, []
-    for layer, _, _, x in columns(lesson):
-        words = (
-            [kind_name(architecture, layer), bend_name(architecture, layer)] if layer else ["input"]
-        )
-        lines = filter(None, [_size(lesson, layer), *words])
-        rows += [(x, -0.01 - 0.095 * k, text) for k, text in enumerate(lines)]
-    return {
-        "captions": dict(zip(("x", "y", "text"), map(list, zip(*rows, strict=True)), strict=True))
-    }
+    def caption(k: int) -> str:
+        words = (f(lesson.architecture, k) for f in (kind_name, bend_name)) if k else ["input"]
+        return "\n".join([_size(lesson, k), *words])
+
+    layers, _, _, x = zip(*columns(lesson), strict=True)
+    return {"captions": {"x": list(x), "y": [0] * len(x), "text": list(map(caption, layers))}}
 
 
 @drawing(
     "selection", "notation", "data",
-    bands=Areas(fill_color=palette.RULE, fill_alpha=0.45, line_color=None),
+    bands=Areas(fill_color=palette.ACCENT, fill_alpha=0.08, line_color=None),
 )  # fmt: skip
 def bands(lesson: ModelLesson, view: View) -> Drawn:
     """Join each column to the next, which is computed from it."""

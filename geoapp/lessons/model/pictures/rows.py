@@ -160,12 +160,11 @@ def title(lesson: ModelLesson) -> str:
 
 def caption(lesson: ModelLesson) -> str:
     layer, _, channels, _, maps, _ = on_show(lesson)
-    words = "Each kernel is beside its map." if maps else "Each row is a template."
     if (depth := math.prod(channels)) == 1:
-        return words
+        return "Each kernel is beside its feature map." if maps else "Each row is a template."
     is_colour = depth == 3 and layer == with_rows(lesson.architecture)[0]
     parts = "red, green and blue parts" if is_colour else "a part for each input map"
-    return f"{words} It has {parts}."
+    return f"A {'kernel' if maps else 'row'} has {parts}."
 
 
 def turns(lesson: ModelLesson) -> list[tuple[str, str, bool]]:
