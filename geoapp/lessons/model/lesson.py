@@ -205,7 +205,8 @@ class ModelLesson(PicturedLesson):
         cost = self.architecture.n_weights + 4 * (sum(uses) + self.blueprint.numbers)
         quick = SCORED_PRODUCTS / cost
         # Long epochs leave time for a larger sample, which makes a truer curve.
-        return int(np.clip(np.clip(self.point_set.n_train / 30, quick, 5 * quick), 50, 2000))
+        size = min(max(self.point_set.n_train / 30, quick), 5 * quick)
+        return int(min(max(size, 50), 2000))
 
     @property
     def output(self) -> Activation:
