@@ -15,6 +15,7 @@ torch = pytest.importorskip("torch")
 
 NAME = "digits-on-a-budget"
 FIRST_LAYERS = "nn.Flatten(),\n    nn.Linear(X[0].numel(),"
+HINTED_LAYERS = "nn.AvgPool2d(2), nn.Flatten(), nn.Linear(196,"
 BETTER_LAYERS = "nn.Conv2d(1, 8, 5), nn.MaxPool2d(6), nn.ReLU(), nn.Flatten(), nn.Linear(128,"
 
 
@@ -54,6 +55,11 @@ def test_the_page_and_the_marks_judge_a_model_as_pytorch_does(visit, tmp_path, m
     expect(tab.shown("passed")).to_be_hidden()
     handed_in.mkdir()
     (tmp_path / f"{NAME}-model.json").rename(handed_in / "first.json")
+
+    shrunk = run_starter(tmp_path, HINTED_LAYERS, epochs=1)
+    open_model(tab, f"{NAME}-model.json")
+    expect(goals).to_contain_text(f"{shrunk:.1%}")
+    expect(goals).to_contain_text("1,970")
 
     better = run_starter(tmp_path, BETTER_LAYERS, epochs=4)
     open_model(tab, f"{NAME}-model.json")
