@@ -44,6 +44,11 @@ def test_a_cell_is_a_weight_a_letter_is_a_point_and_the_words_follow(visit):
     begin(tab, "")
 
     tab.button("A plane").click()
+    tab.open_tab("matrices")
+    expect(tab.page.get_by_role("table", name="E₁").get_by_role("columnheader").last).to_have_text(
+        "z"
+    )
+    tab.open_tab("chances")
     step(tab, 2)
     tab.page.mouse.click(*tab.at("plane", *place(tab, "plane", "letters", "17")))
     after_q = percents(tab)

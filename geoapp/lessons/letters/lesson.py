@@ -204,8 +204,10 @@ class LetterLesson(Writer):
         entries = numbered("e", self.dimensions) or labels
         picked = tuple(e + f" of {x}" * (self.context > 1) for e in entries for x in places)
         units = (picked, *hidden_names(self.hidden), tuple(f"next {c}" for c in labels))
-        usual = super().make_notation()
-        return replace(usual, units=(places,) * bool(self.dimensions) + units, coordinates=places)
+        usual = replace(super().make_notation(), coordinates=places)
+        if not self.dimensions:
+            return replace(usual, units=units)
+        return replace(usual, units=(places, *units), headings=(((1, 1), labels),))
 
     def make_probe(self) -> Array:
         """Return the start of a word that begins with the commonest letter."""
