@@ -103,9 +103,9 @@ def _check_fit(model: Blueprint, ours: PointSet) -> None:
 
 def _with_preparation(
     theirs: SampledLesson, points: PointSet, ours: PointSet, notes: list[str]
-) -> tuple[Scaler | None, list[tuple[np.ndarray, ...]]]:
+) -> tuple[Scaler | None, list[object]]:
     """Return the scaler and layers that also do what the student did outside the model."""
-    inner, n, layers = theirs.own["scaler"], ours.X[0].size, list(theirs.layers)
+    inner, n, layers = theirs.own["scaler"], ours.X[0].size, list[object](theirs.layers)
     rows = [each.X.reshape(-1, n) for each in (points, ours)]
     if not (points.classes or ours.classes):  # The targets may have been scaled too.
         rows = [np.hstack([X, each.y]) for X, each in zip(rows, (points, ours), strict=True)]
@@ -126,7 +126,7 @@ def _with_preparation(
                 "The model was trained on rescaled targets. To be turned back into the exercise’s "
                 "units, it must end in a dense layer with a bias."
             )
-        W, b = layers[-1]
+        W, b = theirs.layers[-1]
         layers[-1] = (target.spread[:, None] * W, target.undo(b))
         notes.append("Its targets were rescaled. Its last layer now gives the exercise’s units.")
     return scaler, layers
@@ -149,7 +149,7 @@ def _classes(theirs: SampledLesson, lesson: SampledLesson) -> tuple[str, ...]:
         return ours
     rows = sample(len(lesson.data.X), lesson.sample_size)
     answers, right = lesson.network(lesson.data.X[rows]), lesson.data.T[rows]
-    counts = confusion_counts(*map(lesson.classes_of, (answers, right)), len(ours))
+    counts = confusion_counts(lesson.classes_of(answers), lesson.classes_of(right), len(ours))
     left, order = counts.copy(), np.arange(len(ours))
     for _ in ours:
         output, meant = np.unravel_index(left.argmax(), left.shape)
