@@ -220,7 +220,20 @@ def test_photographs_of_any_size_become_upright_squares():
     wanted[:, 7:14, 7:14] = True
     assert np.array_equal(images.pixels > 128, wanted)
     for change in ("turned from colour to grey", "padded to a square", "scaled to 28 × 28"):
-        assert f"Of 7 pictures, 7 were {change}." in images.notes
+        assert f" 7 were {change}" in images.notes[0]
+
+
+def test_photographs_of_writing_lose_their_lighting_and_other_pictures_keep_it():
+    random, clean = np.random.default_rng(0), digits().pixels[:60]
+    paper, ink = random.uniform([[[[160]]], [[[40]]]], [[[[220]]], [[[100]]]], (2, 60, 1, 1))
+    lit = paper + (ink - paper) * clean / 255 + random.normal(0, 1, clean.shape)
+    images = read(as_zip(folders(pixels=lit.round().astype("u1"))))
+    wanted = read(as_zip(folders(pixels=clean)))
+    assert found(wanted) == pairs(clean, LABELS) and "levelled" in images.notes[-1]
+    assert np.abs(images.pixels - wanted.pixels.astype(int)).mean() < 2
+
+    faces = (40 + 4 * np.arange(28) + random.integers(0, 60, clean.shape)).astype("u1")
+    assert found(read(as_zip(folders(pixels=faces)))) == pairs(faces, LABELS)
 
 
 @given(st.lists(st.integers(0, 5), min_size=3, max_size=80))

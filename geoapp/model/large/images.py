@@ -204,7 +204,10 @@ class ImageClassifier(ImageLesson):
 
     def make_data(self) -> ImageData:
         if len(self.class_names()) < 2:
-            raise InputError("These images have no labels, or all the same. It takes two classes.")
+            raise InputError(
+                "These images have no labels, or all the same. It takes two classes: a folder for "
+                "each, a column of labels, or an IDX file of labels chosen along with the images."
+            )
         return ImageData.of(self.image_set, self.examples, self.scramble, labelled=True)
 
     def make_notation(self) -> Notation:

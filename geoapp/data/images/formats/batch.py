@@ -43,4 +43,4 @@ def is_dark_on_light(pixels: Array) -> bool:
 
 
 def inverted_note(n: int) -> str:
-    return f"{n:,} images were dark on light, and are inverted, so that blank paper is 0."
+    return f"{n:,} images were dark on light, and are inverted, so that ink counts as more."

@@ -10,6 +10,7 @@ from geoapp.data.images.formats.batch import MAX_SIDE, MIN_SIDE, edge_of
 
 DECODED_SIDE = 224  # A decoder scales any larger picture down to this.
 USUAL_SIDE = 28  # For pictures that are too large to stay as they are.
+FAINTEST_INK = 32  # In greys from its paper. Anything fainter is a stain or a shadow.
 BRIGHTNESS = np.array([0.299, 0.587, 0.114])  # Of red, green and blue (ITU-R BT.601).
 
 
@@ -42,6 +43,25 @@ def grey_square(rgba: Array) -> Grey:
         changes.append("padded to a square")
     side = len(grey) if MIN_SIDE <= len(grey) <= MAX_SIDE else USUAL_SIDE
     return Grey(resized(grey, side), side != len(grey), is_clear, changes)
+
+
+def has_grey_paper(pixels: Array) -> bool:
+    """Return whether a stack of pictures shows ink on plain paper that is not quite 0.
+
+    A photograph of writing does, and a network hardly learns from it: the paper drowns the ink.
+    """
+    few = pixels[:: len(pixels) // 500 + 1]
+    paper = np.median(edge_of(few), axis=1)
+    above = few.reshape(len(few), -1) - paper[:, None]
+    is_plain = 8 * np.median(np.abs(above), axis=1) < above.max(axis=1)
+    is_grey = paper > 2 * np.median(np.abs(edge_of(few) - paper[:, None]), axis=1) + 4
+    return bool((is_plain & is_grey & (above.max(axis=1) > -2 * above.min(axis=1))).mean() > 0.5)
+
+
+def levelled(picture: Array) -> Array:
+    """Return a picture with its paper at 0, and its strongest ink at 255."""
+    above = (picture - np.median(edge_of(picture))).clip(0)
+    return np.rint(255 * above / max(above.max(), FAINTEST_INK)).astype(np.uint8)
 
 
 def resized(square: Array, side: int) -> Array:

@@ -13,7 +13,7 @@ from geoapp.data.images.formats.batch import (
     inverted_note,
     is_dark_on_light,
 )
-from geoapp.data.images.formats.greys import Decoded, Grey, grey_square, resized
+from geoapp.data.images.formats.greys import Decoded, Grey, grey_square, has_grey_paper, levelled, resized
 from geoapp.data.images.formats.members import PARTS, Member
 from geoapp.errors import InputError, at, counted, quote
 from geoapp.slices import Slices
@@ -79,15 +79,17 @@ def _batch(
         pixels[k] = resized(grey.pixels, side)
         changes[f"scaled to {side} × {side}"] += grey.is_scaled or len(grey.pixels) != side
         yield None
-    notes = [
-        f"Of {counted(len(greys), 'picture')}, {n:,} {'was' if n == 1 else 'were'} {change}."
-        for change, n in changes.items()
-        if n
-    ]
+    done = [f"{n:,} {'was' if n == 1 else 'were'} {change}" for change, n in changes.items() if n]
+    notes = [f"Of {counted(len(greys), 'picture')}, {'; '.join(done)}."] if done else []
     opaque = np.array([not grey.is_clear for grey in greys])
     if is_dark_on_light(pixels[opaque]):
         pixels[opaque] ^= 255
         notes.append(inverted_note(opaque.sum()))
+    if has_grey_paper(pixels):
+        for picture in pixels:
+            picture[...] = levelled(picture)
+            yield None
+        notes.append("The paper was grey, so each picture is levelled: paper to 0, and ink to 1.")
     return Batch(pixels, *_labels_and_parts([member.name for member in members]), notes)
 
 
