@@ -158,7 +158,7 @@ class LetterLesson(Writer):
 
     def ending_in(self, letter: int) -> Array:
         """Return the probe with another letter in its last place."""
-        return np.append(self.last_letters[:-1], letter)
+        return np.array([*self.last_letters[:-1], letter], int)
 
     def table_of(self, network: Network) -> Array:
         """Return the next letter's chances, with a column for each letter in the last place."""
