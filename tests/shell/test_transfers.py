@@ -3,11 +3,14 @@ import json
 
 import pytest
 
-from geoapp import ColumnLesson, DepthLesson, LogicLesson, MixedLesson
+from geoapp import ColumnLesson, DepthLesson, DigitLesson, LogicLesson, MixedLesson
+from geoapp.data.images import ImageSet
 from geoapp.live.pieces import MAX_MESSAGE
 from geoapp.model.storage.links import write_link, write_query
 from geoapp.model.storage.saved import write_run
 from geoapp.shell.host import Host
+from geoapp.slices import finish
+from tests.support.images import bars
 from tests.support.lessons import state, trained, weights
 from tests.support.visitors import Visitor, kept
 
@@ -126,3 +129,26 @@ def test_a_run_that_does_not_fit_in_a_link_is_offered_as_a_file(clock):
     visitor.do("copy_link")
     assert (visitor.shown["mood"], weights(visitor.lesson)) == ("save", before)
     assert "copy" not in visitor.shown
+
+
+def test_a_large_network_is_linked_at_its_start_and_embedded_even_after_training(clock):
+    author = Visitor(DigitLesson(hidden=20, seed=7))
+    author.do("select", value="1:17")
+    author.do("copy_link")
+    reader = Visitor(DigitLesson(), address=author.shown["copy"])
+    start = weights(author.lesson)
+    assert (weights(reader.lesson), reader.lesson.selection) == (start, author.lesson.selection)
+    assert reader.lesson.selection and not reader.shown["notice"]
+
+    author.do("edit", name="1:17", value=0.5)
+    author.do("copy_link")
+    assert author.shown["mood"] == "save"
+    author.do("embed", inputs=["plane"])
+    reader = Visitor(DigitLesson(), address=author.shown["copy"])
+    assert "starts untrained" in author.shown["carried"]
+    assert (weights(reader.lesson), reader.view.cards) == (start, ("plane",))
+
+    author = Visitor(DigitLesson(images=finish(ImageSet.splitting(*bars(), "abc"))))
+    author.do("copy_link")
+    reader = Visitor(DigitLesson(examples=48), address=author.shown["copy"])
+    assert state(reader.lesson) == state(author.lesson) and "your images" in author.shown["carried"]

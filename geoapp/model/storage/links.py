@@ -20,6 +20,7 @@ MAX_READ = 100_000
 MAX_UNPACKED = 1_000_000
 MAX_PROBLEMS = 8
 WEIGHTS = "run="
+FROM_SEED = "from_seed"  # The field that stands in place of weights that are too many for a link.
 PLACE = ("exercise", "step", "cards")  # These keys say where a link leads, and are no settings.
 # Course platforms, mail and Bokeh add keys of their own.
 FOREIGN_KEYS = ("utm_", "bokeh-", "fbclid", "gclid", "_")
@@ -47,13 +48,22 @@ def write_link(run: Run, exercise: str = "", view: object = None, **place: str) 
     noted |= {} if view is None else {"view": view}  # Its probe may be a row of the user's table.
     query = write_query(run.settings, exercise=exercise, **place)
     for write in (saved.write_progress, saved.write_compact_progress):
-        fields = saved.dump({"version": VERSION} | write(run) | noted | write_own(run.own)).encode()
-        if len(fields) > MAX_UNPACKED:
-            return None
-        weights = base64.urlsafe_b64encode(zlib.compress(fields, 9)).decode().rstrip("=")
-        if len(link := f"{query}#{WEIGHTS}{weights}") <= MAX_LINK:
+        if link := _packed(query, write(run) | noted | write_own(run.own)):
             return link
     return None
+
+
+def write_start(run: Run, view: object, **place: str) -> str | None:
+    """Return a link to the start that the run's settings give, or None if its data do not fit."""
+    fields = {FROM_SEED: True, "view": view} | write_own(run.own)
+    return _packed(write_query(run.settings, **place), fields)
+
+
+def _packed(query: str, fields: dict[str, Any]) -> str | None:
+    if len(content := saved.dump({"version": VERSION} | fields).encode()) > MAX_UNPACKED:
+        return None
+    packed = base64.urlsafe_b64encode(zlib.compress(content, 9)).decode().rstrip("=")
+    return link if len(link := f"{query}#{WEIGHTS}{packed}") <= MAX_LINK else None
 
 
 def split(link: str) -> SplitResult:
@@ -87,6 +97,9 @@ def read_link(link: str, begin: Callable[[], Lesson]) -> Link:
             version = read_version(fields.get("version", 1), "link")
             own = read_own(fields, kind)
             values |= implied_settings(version, kind, values, own)
+            if fields.get(FROM_SEED):
+                lesson, problems = apply_usable(begin, values, {} if start.rules else own)
+                return Link(lesson.run, bool(values), True, problems, [], fields.get("view"))
             # Weights belong to the settings that they came with, so locks judge the two together.
             usual = start.settings if start.rules else {}
             lesson, problems = apply_usable(kind, usual | values, own)

@@ -12,6 +12,7 @@ from geoapp.shell.work.view_links import write_view
 from geoapp.slices import Line, Slices
 
 NO_REPLAY = "It is a still picture, since this page has no earlier epochs to replay."
+UNTRAINED = " The weights do not fit, so it starts untrained. Export makes a replay of this run."
 
 _exports = Line()
 
@@ -32,29 +33,32 @@ def embed(page: Page, message: Message) -> None:
 
 
 def _copy(page: Page, place: dict[str, str], frame_title: str = "") -> None:
-    tour = page.view.tour
-    if tour and not tour.is_changed(page.lesson):
+    lesson, tour, view = page.lesson, page.view.tour, write_view(page)
+    is_at_start = not lesson.run.time and not lesson.has_edits()
+    if tour and not tour.is_changed(lesson):
         link, carried = links.write_query({}, **place), "It opens this step."
-    elif whole := links.write_link(page.lesson.run, view=write_view(page), **place):
-        link, carried = whole, _carried(page.lesson)
+    elif whole := links.write_link(lesson.run, view=view, **place):
+        link, carried = whole, _carried(lesson)
+    elif (is_at_start or frame_title) and (start := links.write_start(lesson.run, view, **place)):
+        link, carried = start, _carried(lesson, "the seed") + UNTRAINED * (not is_at_start)
     else:
         page.tell("This run does not fit in a link. Save it, and share the file.", "save")
         return
     page.channel.post(copy=link, carried=carried, frame_title=frame_title)
 
 
-def _carried(lesson: Lesson) -> str:
+def _carried(lesson: Lesson, network: str = "the weights") -> str:
     """Return the words that tell the user what a copied link gives away."""
     if lesson.own.get("table"):
         return (
-            "It carries the settings, the weights and your whole table, unused columns too. "
+            f"It carries the settings, {network} and your whole table, unused columns too. "
             "Anyone who has the link can read the table."
         )
     for name in from_files(lesson.own):
-        return f"It carries the settings, the weights and your {name}, for anyone who has the link."
+        return f"It carries the settings, {network} and your {name}, for anyone who has the link."
     if lesson.own.get("paint"):
-        return "It carries the settings, the weights and the points that you painted."
-    return "It carries the settings and the weights."
+        return f"It carries the settings, {network} and the points that you painted."
+    return f"It carries the settings and {network}."
 
 
 @action()

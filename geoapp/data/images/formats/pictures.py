@@ -13,7 +13,14 @@ from geoapp.data.images.formats.batch import (
     inverted_note,
     is_dark_on_light,
 )
-from geoapp.data.images.formats.greys import Decoded, Grey, grey_square, has_grey_paper, levelled, resized
+from geoapp.data.images.formats.greys import (
+    Decoded,
+    Grey,
+    grey_square,
+    has_grey_paper,
+    levelled,
+    resized,
+)
 from geoapp.data.images.formats.members import PARTS, Member
 from geoapp.errors import InputError, at, counted, quote
 from geoapp.slices import Slices
