@@ -136,7 +136,7 @@ def read_goal(given: object, start: Lesson) -> Goal:
 
 
 def _read_option(name: str, fields: Mapping[str, Any], start: Lesson) -> Any:
-    if name == "letters":
+    if name == "text":
         with at(name):
             return read_text(fields.get(name, ""))
     if name == "layer":

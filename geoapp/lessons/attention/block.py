@@ -23,7 +23,7 @@ FORKS = np.array([-1.0, -4.0])  # The heights at which a branch leaves the path.
 LIKELIEST = 3
 
 
-class Stage(NamedTuple):
+class Station(NamedTuple):
     label: str
     layer: int  # The one that a tap opens, counted from 1 among those that have weights.
     x: float
@@ -37,16 +37,16 @@ def on_the_path(lesson: AttentionLesson) -> Array:
     return np.array([by_token(A[k].T, lesson.problem.length)[:, head.i] for k in norms])
 
 
-def _stages(lesson: AttentionLesson) -> list[Stage]:
+def _stations(lesson: AttentionLesson) -> list[Station]:
     head, last = head_of(lesson), len(lesson.layers)
     token, has_next = token_names(lesson)[head.i], head.layer + 7 < last
     is_first = head.layer == 2 + lesson.positions
     source = f"Embed “{token}”" + f", add place {head.i + 1}" * lesson.positions
     return [
-        Stage(source if is_first else f"“{token}”, after block 1", 1, PATH, 0),
-        Stage(f"Normalise, {counted(lesson.heads, 'head')}", head.layer + 1, BRANCH, -2),
-        Stage(f"Normalise, {HIDDEN} hidden units", head.layer + 4, BRANCH, -5),
-        Stage(
+        Station(source if is_first else f"“{token}”, after block 1", 1, PATH, 0),
+        Station(f"Normalise, {counted(lesson.heads, 'head')}", head.layer + 1, BRANCH, -2),
+        Station(f"Normalise, {HIDDEN} hidden units", head.layer + 4, BRANCH, -5),
+        Station(
             "Block 2, and the last matrix" if has_next else "Normalise, last matrix", last, PATH, -8
         ),
     ]
@@ -63,15 +63,15 @@ def _first_weight(lesson: AttentionLesson, layer: int) -> str:
     branches=Paths(line_color=palette.MUTED, line_width=1.2, line_join="round"),
     joins=Dots(size=19, fill_color=palette.CARD, line_color=palette.ACCENT, line_width=2),
     pluses=Dots(marker="cross", size=11, line_color=palette.ACCENT, line_width=2),
-    stages=Boxes(
+    stations=Boxes(
         fill_color=palette.CARD, line_color=palette.MUTED, border_radius=6, reach=0, tap=select,
         tip="Tap to edit these weights.",
     ),
-    stage_names=Labels(text_color=palette.INK, text_font_size="12px"),
+    station_names=Labels(text_color=palette.INK, text_font_size="12px"),
 )  # fmt: skip
 def wiring(lesson: AttentionLesson, view: View) -> Drawn:
-    stages = _stages(lesson)
-    x, y = np.array([(stage.x, stage.y) for stage in stages]).T
+    stations = _stations(lesson)
+    x, y = np.array([(station.x, station.y) for station in stations]).T
     loop = np.array([(PATH, 0), (BRANCH, 0), (BRANCH, -2), (PATH, -2)])
     joins = {"x": [PATH] * 2, "y": FORKS - 2}
     return {
@@ -79,11 +79,11 @@ def wiring(lesson: AttentionLesson, view: View) -> Drawn:
         "branches": paths(np.array([loop + np.array([0, fork]) for fork in FORKS])),
         "joins": joins,
         "pluses": joins,
-        "stages": {
+        "stations": {
             "left": x - HALF, "right": x + HALF, "bottom": y - 0.36, "top": y + 0.36,
-            "part": [_first_weight(lesson, stage.layer) for stage in stages],
+            "part": [_first_weight(lesson, station.layer) for station in stations],
         },
-        "stage_names": {"x": x, "y": y, "text": [stage.label for stage in stages]},
+        "station_names": {"x": x, "y": y, "text": [station.label for station in stations]},
     }  # fmt: skip
 
 

@@ -53,10 +53,10 @@ def vowels_together(lesson: "LetterLesson") -> float:
     return float(is_vowel[distances[is_vowel].argmin(axis=1)].mean())
 
 
-def chance(lesson: "LetterLesson", letters: str) -> float:
-    """Return the chance of the last of these letters, in a word that begins with the others."""
-    start = letters.removesuffix(END)
-    *before, last = lesson.data.words.encode(start) + [0] * (start != letters or not start)
+def chance(lesson: "LetterLesson", text: str) -> float:
+    """Return the chance of a text's last letter, in a word that begins with its others."""
+    start = text.removesuffix(END)
+    *before, last = lesson.data.words.encode(start) + [0] * (start != text or not start)
     return float(np.exp(log_softmax(lesson.next_sums(np.array([before], np.uint8))))[0, last])
 
 
@@ -95,9 +95,7 @@ class LetterLesson(Writer):
         **{name: HELD_BACK_MEASURES[name] for name in ("test_loss", "gap")},
         "weights": Measure("Weights", lambda lesson: lesson.architecture.n_weights, "count"),
         "floor": Measure("The floor", lambda lesson: counts.floor(lesson.data), "loss"),
-        "chance": Measure(
-            "The chance of the last letter of “{letters}”", chance, "share", ("letters",)
-        ),
+        "chance": Measure("The chance of the last letter of “{text}”", chance, "share", ("text",)),
         "vowels_together": Measure("Vowels whose nearest letter is one", vowels_together, "share"),
     }
     sweeps: ClassVar[Mapping[str, str]] = {"dimensions": "1; 2; 4; 8", "context": "1; 2; 3"}

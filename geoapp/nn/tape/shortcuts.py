@@ -92,10 +92,10 @@ class Placement:
                 uses[memory_of(array)].pop()  # This leaves the earlier uses.
             if (
                 _is_copy(each)
-                and source is self.recording.large.get(memory_of(source))
-                and memory_of(source) not in later
                 and place.flags.forc
                 and place.strides == source.strides
+                and source is self.recording.large.get(memory_of(source))
+                and memory_of(source) not in later
                 and not any(np.may_share_memory(place, each) for each in uses[memory_of(place)])
             ):
                 self.homes[memory_of(source)] = self.moved(place).ravel("K")
