@@ -48,7 +48,7 @@ SHOTS = {
     "filters": Shot("filters=3 kernel=3 pool=8 seed=2", 2, box=WHOLE, width=480),
     "letters": Shot("dimensions=2", 15, box=(0.01, 0.01, 0.99, 0.99)),
     "attention": Shot("", 12),
-    "model": Shot("", 40, box=WHOLE),
+    "model": Shot("", 40, box=(0.1, 0.1, 0.9, 0.9)),
 }
 # What is left of the gallery for the README.
 ONLY_LESSONS = """

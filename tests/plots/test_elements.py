@@ -9,6 +9,7 @@ from bokeh.models import GlyphRenderer, HoverTool
 import geoapp
 from geoapp.analysis.many_runs.survey import conduct
 from geoapp.analysis.sweep import Sweep
+from geoapp.interop.point_set import PointSet
 from geoapp.plots.marks import Pixels
 from geoapp.plots.rendering.figures import empty_figure
 from geoapp.plots.view import View
@@ -23,12 +24,19 @@ CHANGES = {
     "letters": {"train_fraction": 0.5},
     "lab": {"dataset": "blobs", "hidden": (14, 3, 3, 2)},
 }
+IMAGES = np.random.default_rng(0).random((20, 8, 8))
 NEEDS = {
     "block": {"task": "names"},
     "determinant": {"target": "reflection"},
     "cube": {"expression": "A ^ B ^ C"},
     "folds": {"hidden": (3, 3)},
     "lab-softmax": {"dataset": "blobs"},
+    "model-in_and_out": {
+        "examples": PointSet(IMAGES, IMAGES.reshape(20, -1), 20),
+        "model": "inputs 8 8, reshape 64, dense 64",
+    },
+    "model-mistakes": {"dataset": "digits"},
+    "model-pad": {"dataset": "digits"},
     "overlaps": {"dataset": "features"},
     "product": {"dimensions": 2},
     "results": {"dataset": "reg-plane"},

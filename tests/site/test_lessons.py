@@ -150,7 +150,7 @@ def test_a_model_from_pytorch_opens_with_its_epochs_and_reads_the_pad(lesson_tab
     tab.ready().page.keyboard.press("ArrowLeft")
     expect(tab.shown("epoch")).to_have_text("5")
     draw(tab, on_pad(dict(WRITTEN)[3]))
-    expect(tab.picture("pad")).to_have_accessible_name(re.compile("Your drawing is read as 3 "))
+    expect(tab.page.locator("#description-of-pad")).to_contain_text("Your drawing is read as 3 ")
 
 
 def test_a_snapshot_is_made_in_the_browser_and_replays_from_disk(lesson_tab, new_tab, tmp_path):

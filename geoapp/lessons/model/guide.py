@@ -52,7 +52,7 @@ def flat_rows(network: Network, X: Array) -> list[FlatRows]:
     for k, bend in enumerate(architecture.activations[:-1], start=1):
         n, z = n_rows(architecture, k), Z[k - 1]
         if _can_die(bend) and A[k].shape[1] % n == 0:
-            found.append(FlatRows(k, "dead", ~A[k].reshape(len(X), n, -1).any(axis=(0, 2))))
+            found.append(FlatRows(k, "dead", abs(A[k]).reshape(len(X), n, -1).max((0, 2)) == 0))
         elif z.shape[1] == n:
             found.append(FlatRows(k, "saturated", symptoms.is_saturated(bend, z, bend.apply(z))))
     return found

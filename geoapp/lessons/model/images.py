@@ -35,7 +35,7 @@ def _shaped(shape: tuple[int, ...]) -> ImageForm | None:
     *channels, height, width = (shape[2], *shape[:2]) if is_last else shape
     if min(height, width) < SHORTEST or max(height, width) > LONGEST or channels[1:]:
         return None
-    return ImageForm(height, width, *channels, channels_last=is_last)
+    return ImageForm(height, width, channels[0] if channels else 1, is_last)
 
 
 def _foldings(n: int) -> Iterator[ImageForm]:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -226,7 +227,7 @@ def _axes(lesson: ModelLesson) -> list[tuple[Scale | None, str]]:
     return [*inputs, (out, chance if classes else output_name(lesson))][:2]
 
 
-def _text(size: int, align: str, **more: object) -> Labels:
+def _text(size: int, align: str, **more: Any) -> Labels:
     return Labels(text_color=palette.MUTED, text_font_size=f"{size}px", text_align=align, **more)
 
 

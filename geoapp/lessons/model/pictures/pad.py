@@ -48,7 +48,8 @@ def describe(lesson: ModelLesson, view: View) -> str:
 
 @readout("data")
 def preparation(lesson: ModelLesson, view: View) -> Frame:
-    form = lesson.image_form
+    if not (form := lesson.data.form):
+        return {}
     shades = "scaled as your images are"
     if isinstance(form.paper, float) and isinstance(form.ink, float):
         paper, ink = (amount_text(float(f"{value:.3g}")) for value in (form.paper, form.ink))
@@ -60,6 +61,7 @@ PAD = replace(
     pad.PAD,
     drawings=(also_after(pad.pad_and_image, "data"), resting(answer)),
     captioned=True,
+    applies=lambda lesson, view: bool(lesson.data.form),
     describe=describe,
 )
 
@@ -80,7 +82,9 @@ def in_and_out(lesson: ModelLesson, view: View) -> Drawn:
     n = (pairs := _pairs(lesson)).shape[1]
     tiles = Tiles(np.vstack([GIVEN.corners[:n], MADE.corners[:n]]))
     return {
-        **tiles.photographs(lesson.image_form.shades(np.vstack(pairs)), "images", "photographs"),
+        **tiles.photographs(
+            lesson.image_form.shades(pairs.reshape(2 * n, -1)), "images", "photographs"
+        ),
         "targets": tiles.frames(part=[str(k) for k in range(n)] * 2),
         "sides": {"x": [-0.1, -0.1], "y": [-0.5, -1.6], "text": ["in", "out"]},
     }
@@ -98,6 +102,7 @@ IN_AND_OUT = Picture(
     (resting(in_and_out),),
     lambda lesson, view: (-0.6, 1.1 * PAIRS, -2.15, 0.05),
     square=False,
+    applies=lambda lesson, view: lesson.gives_images,
     describe=describe_pairs,
     needs=lambda lesson: isinstance(lesson, ModelLesson) and lesson.gives_images,
 )

@@ -132,7 +132,7 @@ def frames(lesson: ModelLesson, view: View) -> Drawn:
     layer, rows, (down, across), tiles, _, cells = on_show(lesson)
     parts = [str(row_part(lesson.architecture, layer, k)) for k in rows]
     labels = Tiles(cells.corners - [0, cells.height], cells.width, CAPTION)
-    seams = [[(k / across, 0), (k / across, 1)] for k in range(1, across)]
+    seams = [[(k / across, 0.0), (k / across, 1.0)] for k in range(1, across)]
     seams += [[(0, k / down), (1, k / down)] for k in range(1, down)]
     ends = tiles.corners[:, None, None] + np.reshape(seams, (-1, 2, 2)) * (
         tiles.width,
