@@ -29,6 +29,7 @@ def test_no_modules_import_one_another():
         "geoapp.shell.page",
         "geoapp.shell.layout",
         "geoapp.lessons.lab.lesson",
+        "geoapp.lessons.model.lesson",
     }
     typed = grimp.build_graph("geoapp", cache_dir=None)
     running = grimp.build_graph("geoapp", cache_dir=None, exclude_type_checking_imports=True)

@@ -183,6 +183,22 @@ def test_a_healthy_run_gets_no_alarm_at_any_epoch(sizes, rate, optimizer):
         assert diagnose(lesson) is None
 
 
+@pytest.mark.parametrize(("name", "sizes"), [("circles", (2, 8, 2)), ("iris", (4, 16, 3))])
+def test_a_slow_start_or_a_few_lost_units_are_no_fault(name, sizes):
+    datasets = pytest.importorskip("sklearn.datasets")
+    X, y = datasets.load_iris(return_X_y=True)
+    if name == "circles":
+        X, y = datasets.make_circles(300, noise=0.08, factor=0.5, random_state=0)
+    order = np.random.default_rng(0).permutation(len(X))
+    lesson = recorded(
+        perceptron(*sizes), torch.tensor(X[order]).float(), torch.tensor(y[order]), 60
+    )
+    assert lesson.scores["accuracy"] > 0.95
+    for epoch in range(61):
+        lesson.rewind(epoch)
+        assert diagnose(lesson) is None, epoch
+
+
 @pytest.mark.parametrize(
     ("run", "kind", "words"),
     [
@@ -202,7 +218,7 @@ def test_a_faulty_run_is_diagnosed_also_from_its_file(run, kind, words, tmp_path
 
 def test_the_dead_units_that_it_counts_are_those_that_pytorch_finds():
     model, (X, y) = perceptron(784, 40, 10), handwriting(200)
-    model[0].bias.data[:30] = -50
+    model[0].bias.data[:34] = -50
     lesson = geoapp.from_model(model, X, y)
     dead = (model[:2](X) == 0).all(dim=0)
     found = diagnose(lesson)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from .lesson import ModelLesson
 
 TREND = 6  # Points of the curve, before anything is said about its shape.
-MOSTLY = 0.8  # A model that meets its goal is told of dead units only from this share on.
+MOSTLY = 0.8  # Healthy runs lose many units too, so only a stalled one is told of fewer.
 LARGE_INPUT = 20  # Usual starting weights expect inputs of about 1.
 RISEN, LEAPT = 1.2, 2  # Times the first loss.
 GROWN, BARELY_MOVED = 5, 0.05  # Times the size that the weights began with.
@@ -102,6 +102,12 @@ class ModelGuide(Guide):
         return bool(self.lesson.criterion().is_met(self.lesson.scores))
 
     @property
+    def _has_stalled(self) -> bool:
+        if self._is_met or len(self._losses) < TREND:
+            return False
+        return symptoms.fall(self._losses[len(self._losses) // 2 :]) < symptoms.HEADWAY / 2
+
+    @property
     def _losses(self) -> Array:
         return self.lesson.curve[:, 1]
 
@@ -123,7 +129,7 @@ class ModelGuide(Guide):
         is_healthy = self._is_met or self._losses[-1] < self._losses[0] / 2
         counted = [rows for rows in now if rows.kind == "dead" or not is_healthy]
         worst = max(counted, key=lambda rows: rows.share, default=None)
-        if worst is None or worst.share < (MOSTLY if self._is_met else 0.5):
+        if worst is None or worst.share < (0.5 if self._has_stalled else MOSTLY):
             return None
         layer, kind, marks = worst
         noun = "units" if lesson.sizes[layer] == len(marks) else "filters"
@@ -192,6 +198,8 @@ class ModelGuide(Guide):
         if 0 < moved < BARELY_MOVED:
             advice = "Your learning rate may be too low: try ten times as much, or Adam."
             return Fault("slow", f"{words}, and the weights have hardly moved. {advice}")
+        if lesson.epoch < symptoms.MIN_EPOCHS:  # Many healthy runs start on a plateau.
+            return None
         advice = "If more epochs do not help, check that each target belongs to its row of X."
         return Fault("slow", f"{words}. {self._scaling() or advice}")
 

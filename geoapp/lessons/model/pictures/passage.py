@@ -28,7 +28,7 @@ GAP = 0.025  # Between a column and a band.
 LETTER, NAME_LENGTH = 0.042, 18  # The cells have a height of 1.
 
 
-class Column(NamedTuple):
+class LayerCells(NamedTuple):
     """The units that are shown of one layer. Layer 0 holds the inputs."""
 
     layer: int
@@ -82,7 +82,7 @@ def shown_layers(lesson: ModelLesson) -> range:
     return range(n)[first : first + COLUMNS]
 
 
-def columns(lesson: ModelLesson) -> list[Column]:
+def columns(lesson: ModelLesson) -> list[LayerCells]:
     layers, found = shown_layers(lesson), []
     first, last = (max(map(len, _names(lesson, k)), default=-9) for k in (layers[0], layers[-1]))
     left, right = LETTER * np.clip([first - 2, last + 4], 0, NAME_LENGTH - 2)
@@ -99,7 +99,7 @@ def columns(lesson: ModelLesson) -> list[Column]:
             x + (step - across / 2) * (width + 0.012),
             0.5 + (down / 2 - line) * (height + 0.012),
         ]
-        found.append(Column(layer, units, Tiles(np.column_stack(corners), width, height), x))
+        found.append(LayerCells(layer, units, Tiles(np.column_stack(corners), width, height), x))
     return found
 
 
