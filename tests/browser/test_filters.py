@@ -50,6 +50,13 @@ def test_a_typed_or_painted_kernel_moves_its_map_and_its_matrix(visit):
     expect(field(tab, "Filters")).to_have_value("8,16")
 
 
+def test_under_an_exercises_banner_the_pad_is_large_enough_to_write_on(visit):
+    tab = visit("digits?exercise=fewest-templates", viewport=LAPTOP)
+    (left, foot), (right, _) = pad_in_window(tab, [(0, 0), (1, 1)])
+    card = tab.page.locator("[data-card=pad]").bounding_box()
+    assert right - left > 135 and foot < card["y"] + card["height"]
+
+
 def test_the_pad_reads_a_mouse_and_takes_a_finger_and_the_keys(visit):
     tab = visit("filters", viewport=LAPTOP, has_touch=True)
     step(tab)

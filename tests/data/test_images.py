@@ -223,14 +223,15 @@ def test_photographs_of_any_size_become_upright_squares():
         assert f" 7 were {change}" in images.notes[0]
 
 
-def test_photographs_of_writing_lose_their_lighting_and_other_pictures_keep_it():
+@pytest.mark.parametrize("light", [1, 0.6])
+def test_photographs_of_writing_lose_their_lighting_and_other_pictures_keep_it(light):
     random, clean = np.random.default_rng(0), digits().pixels[:60]
     paper, ink = random.uniform([[[[160]]], [[[40]]]], [[[[220]]], [[[100]]]], (2, 60, 1, 1))
-    lit = paper + (ink - paper) * clean / 255 + random.normal(0, 1, clean.shape)
+    lit = light * (paper + (ink - paper) * clean / 255) + random.normal(0, 1, clean.shape)
     images = read(as_zip(folders(pixels=lit.round().astype("u1"))))
     wanted = read(as_zip(folders(pixels=clean)))
     assert found(wanted) == pairs(clean, LABELS) and "levelled" in images.notes[-1]
-    assert np.abs(images.pixels - wanted.pixels.astype(int)).mean() < 2
+    assert np.abs(images.pixels - wanted.pixels.astype(int)).mean() < 4  # The noise, stretched.
 
     faces = (40 + 4 * np.arange(28) + random.integers(0, 60, clean.shape)).astype("u1")
     assert found(read(as_zip(folders(pixels=faces)))) == pairs(faces, LABELS)

@@ -20,7 +20,7 @@ from geoapp.plots.wording import listed, number
 
 MOST_ROWS = 16  # A larger layer is shown a part at a time.
 CELLS_ACROSS = 64
-CAPTION = 0.05  # The room under a tile. The picture's side is 1.
+CAPTION = 0.06  # The room under a tile. The picture's side is 1.
 
 
 class RowsOnShow(NamedTuple):

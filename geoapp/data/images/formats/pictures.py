@@ -89,7 +89,7 @@ def _batch(
     done = [f"{n:,} {'was' if n == 1 else 'were'} {change}" for change, n in changes.items() if n]
     notes = [f"Of {counted(len(greys), 'picture')}, {'; '.join(done)}."] if done else []
     opaque = np.array([not grey.is_clear for grey in greys])
-    if is_dark_on_light(pixels[opaque]):
+    if is_dark_on_light(pixels[opaque]) or (opaque.all() and has_grey_paper(~pixels)):
         pixels[opaque] ^= 255
         notes.append(inverted_note(opaque.sum()))
     if has_grey_paper(pixels):

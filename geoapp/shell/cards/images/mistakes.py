@@ -11,7 +11,7 @@ from geoapp.live.frames import Frame, readout
 from geoapp.model.large.images import PicturedLesson
 from geoapp.model.settings import read_whole
 from geoapp.nn.network import Network
-from geoapp.plots.marks import REST, Boxes, Drawn, drawing, resting
+from geoapp.plots.marks import REST, VARIES, Boxes, Drawn, drawing, resting
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures.images import pixels
 from geoapp.plots.pictures.images.pixels import Tiles
@@ -69,7 +69,7 @@ def picked_rows(lesson: PicturedLesson, view: View) -> Array:
     *READS,
     images=pixels.inked(),
     photographs=pixels.coloured(),
-    verdicts=pixels.captions(y_offset=9),
+    verdicts=pixels.captions(y_offset=9, text_font_size=VARIES),
     targets=Boxes(drawn=False, tap=try_image, tip="{tip}", reach=0),
 )
 def examples(lesson: PicturedLesson, view: View) -> Drawn:
@@ -77,9 +77,11 @@ def examples(lesson: PicturedLesson, view: View) -> Drawn:
         return {}
     tiles, names = TILES[: len(found)], lesson.class_names()
     images = np.array([lesson.test_image(row) for row, _, _ in found])
+    texts = [f"{names[t][:3]}→{names[s][:3]}" for _, t, s in found]
+    sizes = ["12px" if len(text) < 6 else "10px" for text in texts]
     return {
         **tiles.photographs(lesson.image_form.shades(images), "images", "photographs"),
-        "verdicts": tiles.captions([f"{names[t][:3]}→{names[s][:3]}" for _, t, s in found]),
+        "verdicts": tiles.captions(texts, text_font_size=sizes),
         "targets": tiles.frames(
             part=[str(row) for row, _, _ in found],
             tip=[f"“{names[t]}”, read as “{names[s]}”" for _, t, s in found],
