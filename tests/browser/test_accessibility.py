@@ -38,6 +38,12 @@ def test_a_lesson_with_a_unit_selected_has_no_serious_violation(visit, slug):
     assert not violations(tab)
 
 
+def test_a_model_of_images_with_a_row_selected_has_no_serious_violation(visit):
+    tab = visit("model?dataset=digits")
+    tap(tab, "plane", "labels", "1:3")
+    assert not violations(tab)
+
+
 def test_an_exercise_and_its_open_tabs_have_no_serious_violation(visit):
     tab = visit("logic?exercise=xor-needs-a-layer&hidden=2")
     tab.button("A hint").click()
