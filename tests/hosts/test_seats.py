@@ -7,10 +7,12 @@ import math
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
+from sklearn.neural_network import MLPRegressor
 
-from geoapp import ColumnLesson, LabLesson, read_table
+from geoapp import ColumnLesson, LabLesson, ModelLesson, from_model, read_table
 from geoapp.hosts.serving.seats import BURST, Room, SeatedPage
 from geoapp.model.storage.saved import write_run
 from geoapp.shell.host import Host
@@ -38,7 +40,7 @@ class Seated:
     def upload(self, content=TABLE, action="table"):
         content = content.encode() if isinstance(content, str) else content
         self.do(action, name="t.csv", size=len(content), content=base64.b64encode(content).decode())
-        return self.page.lesson.table is not None
+        return self.page.lesson.own.get("table") is not None
 
 
 def test_a_visitor_past_the_last_seat_waits_politely_and_comes_in_when_one_is_free(new_tab):
@@ -85,6 +87,18 @@ def test_one_large_table_is_held_and_counted_once_however_it_comes(clock, monkey
     for each in (first, second, opener, reloader):
         each.page.close()
     assert room.table_bytes == 0
+
+
+def test_a_large_models_weights_count_against_the_servers_memory(clock, monkeypatch):
+    X = np.arange(40.0).reshape(20, 2)
+    model = MLPRegressor(hidden_layer_sizes=(500, 500), random_state=0).partial_fit(X, X[:, 0])
+    saved, room = write_run(from_model(model, X, X[:, 0]).run), Room(5)
+    first, second = Seated(room, ModelLesson), Seated(room, ModelLesson)
+    first.upload(saved, "open")
+    assert room.table_bytes > 500 * 500 * 8
+    monkeypatch.setattr("geoapp.hosts.serving.seats.TABLE_BYTES", 1.5 * room.table_bytes)
+    second.upload(saved, "open")
+    assert "no memory to spare" in second.shown["notice"] and second.page.lesson.examples is None
 
 
 def test_a_shared_table_is_new_to_each_upload_and_one_visitors_roles_are_their_own(clock):

@@ -35,7 +35,8 @@ def portrait(lesson: Lesson) -> str:
         looks = data_dots(lesson, seen, rows, 4)
         dots = list(zip(_placed(seen), looks["fill_color"], looks["marker"], strict=True))
     low, high = np.reshape(shown.extent, (2, 2)).T
-    guides, points, lines = ((each - low) / (high - low) for each in shown[2:])
+    strokes = shown.guides, shown.points, shown.lines
+    guides, points, lines = ((each - low) / (high - low) for each in strokes)
     dots += [(place, palette.ONE, "circle") for place in _placed(points)]
     return render(
         "report/portrait", side=SIDE, image=image, boundary=boundary, guides=_path(guides),

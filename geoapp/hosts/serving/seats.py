@@ -20,7 +20,8 @@ from geoapp.shell.host import Host
 
 SEATS = 100
 MAX_WORKERS = 64
-TABLE_BYTES = 400_000_000  # For all visitors' tables together, with their undo steps.
+TABLE_BYTES = 400_000_000  # For all visitors' own data and models, with their undo steps.
+LARGE_WEIGHTS = 1_000_000  # Bytes. Smaller networks are part of what a seat takes anyway.
 BURST = 6.0  # Seconds of work that one visitor's actions may take in a row.
 
 
@@ -101,7 +102,7 @@ class SeatedPage(PanelPage):
         runs = [lesson.run, *(history.runs[-1] for history in (*stack.past, *stack.future))]
         runs += [*lesson.aside.values(), *([view.pinned.run] if view.pinned else [])]
         runs += [group.lesson.run for group in view.survey.sweep.groups] if view.survey else []
-        held = held_by(run for run in runs if from_files(run.own))
+        held = _held_by([run for run in (*runs, *lesson.timeline.runs) if from_files(run.own)])
         held |= getattr(view.form, "held", set())  # A lesson's form may hold a file, or a table.
         if held != self.held:
             self.held = held
@@ -114,4 +115,9 @@ class SeatedPage(PanelPage):
 
     def _check_memory(self, run: Run) -> None:
         if from_files(run.own) and run.data is not self.lesson.data:
-            self.make_room(0, held_by([run]))
+            self.make_room(0, _held_by([run]))
+
+
+def _held_by(runs: list[Run]) -> set[Held]:
+    """Return what these runs keep in memory: their data, and any large weights."""
+    return held_by(runs) | {run.progress for run in runs if run.progress.nbytes > LARGE_WEIGHTS}
