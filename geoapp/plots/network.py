@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.errors import counted
 from geoapp.model.editing.notation import Notation
 from geoapp.model.editing.parts import Part, all_units
 from geoapp.model.lesson import Lesson
@@ -32,7 +33,7 @@ from geoapp.plots.pictures.diagram.arithmetic_overlay import walk
 from geoapp.plots.pictures.diagram.edges import edges
 from geoapp.plots.pictures.diagram.layout import ROOM, Plan, for_tips, named, printed, weight_table
 from geoapp.plots.view import View
-from geoapp.plots.wording import at_probe, counted, number
+from geoapp.plots.wording import at_probe, number
 
 UNIT_TIP = "{name} = {value}\nweighted sum {z}\nbias {bias}"
 ONE_FILE = 16  # The units of a wider layer stand in two files, left and right by turns.

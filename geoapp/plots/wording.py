@@ -7,7 +7,6 @@ import numpy as np
 
 from geoapp.arrays import Array
 from geoapp.data.grid import Grid
-from geoapp.errors import counted as counted  # noqa: PLC0414
 from geoapp.model.lesson import Lesson
 
 MOST_LISTED = 8  # Nobody can keep a longer list in their head.

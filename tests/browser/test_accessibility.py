@@ -38,6 +38,13 @@ def test_a_lesson_with_a_unit_selected_has_no_serious_violation(visit, slug):
     assert not violations(tab)
 
 
+@pytest.mark.parametrize(
+    "slug", ["depth", "digits", "autoencoder", "filters", "letters", "attention"]
+)
+def test_a_lesson_with_cards_of_its_own_has_no_serious_violation(visit, slug):
+    assert not violations(visit(slug))
+
+
 def test_a_model_of_images_with_a_row_selected_has_no_serious_violation(visit):
     tab = visit("model?dataset=digits")
     tap(tab, "plane", "labels", "1:3")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.errors import counted
 from geoapp.model.editing.parts import array_part
 from geoapp.nn.layers.tokens import by_token
 from geoapp.plots import palette
@@ -12,7 +13,7 @@ from geoapp.plots.gestures import select
 from geoapp.plots.marks import VARIES, Boxes, Dots, Drawn, Labels, Paths, drawing, paths, resting
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted, listed
+from geoapp.plots.wording import listed
 
 from .head import READS, head_of, token_names
 from .lesson import HIDDEN, WIDTH, AttentionLesson

@@ -3,6 +3,7 @@
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.errors import counted
 from geoapp.model.lesson import Lesson
 from geoapp.plots import palette, plane, shapes
 from geoapp.plots.gestures import select, test, turn
@@ -21,7 +22,7 @@ from geoapp.plots.marks import (
 )
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted, listed, point
+from geoapp.plots.wording import listed, point
 
 AXIS = 2.4
 

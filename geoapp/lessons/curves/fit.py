@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.errors import counted
 from geoapp.lessons.curves.freehand import HIGHEST
 from geoapp.model.editing.parts import Part
 from geoapp.plots import palette
@@ -23,7 +24,7 @@ from geoapp.plots.marks import (
 )
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted, listed, number
+from geoapp.plots.wording import listed, number
 
 from . import units
 from .lesson import CurveLesson

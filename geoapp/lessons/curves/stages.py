@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.errors import counted
 from geoapp.model.editing.parts import Part
 from geoapp.plots import palette
 from geoapp.plots.gestures import select
@@ -21,7 +22,7 @@ from geoapp.plots.marks import (
 )
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted, listed, number
+from geoapp.plots.wording import listed, number
 
 from .fit import FEW, OVER_CURVES, TARGET, TOP, hidden_units
 from .lesson import CurveLesson

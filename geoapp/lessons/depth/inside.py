@@ -3,6 +3,7 @@
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.errors import counted
 from geoapp.model.editing.parts import Part, array_part
 from geoapp.model.reports import scientific
 from geoapp.plots import palette
@@ -13,7 +14,6 @@ from geoapp.plots.pictures.images import pixels
 from geoapp.plots.pictures.images.pixels import Tiles
 from geoapp.plots.pictures.images.weight_tiles import Sheet, weight_tiles
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted
 
 from .lesson import DepthLesson
 from .profile import FORWARD, chosen_layer, is_upright

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.errors import counted
 from geoapp.model.editing.parts import Part
 from geoapp.model.reports import power_of_ten, scientific
 from geoapp.plots import palette
@@ -26,7 +27,6 @@ from geoapp.plots.marks import (
 )
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted
 
 from .lesson import DepthLesson
 

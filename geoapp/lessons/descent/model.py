@@ -3,6 +3,7 @@
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.errors import counted
 from geoapp.plots import palette, plane, shapes
 from geoapp.plots.gestures import Drag, test
 from geoapp.plots.marks import (
@@ -21,7 +22,7 @@ from geoapp.plots.marks import (
 from geoapp.plots.palette import ACCENT, CARD, INK, NEGATIVE, RULE
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted, listed, point
+from geoapp.plots.wording import listed, point
 
 from .landscape import half_planes, next_mistake
 from .lesson import DescentLesson

@@ -6,6 +6,7 @@ from geoapp.analysis.hidden_space import embed
 from geoapp.arrays import Array
 from geoapp.data.grid import Grid
 from geoapp.data.points import class_of
+from geoapp.errors import counted
 from geoapp.model.large.images import ImageClassifier
 from geoapp.model.lesson import Lesson
 from geoapp.plots import palette, plane, shapes
@@ -15,7 +16,6 @@ from geoapp.plots.picture import Picture
 from geoapp.plots.pictures.images import pixels
 from geoapp.plots.pictures.images.pixels import Tiles
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted
 
 MOST_IMAGES = 150
 SIDE = 0.13  # Of an image, where all of them lie within ±1.

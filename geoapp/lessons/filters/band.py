@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.errors import InputError
+from geoapp.errors import InputError, counted
 from geoapp.model.lesson import Lesson
 from geoapp.plots import palette
 from geoapp.plots.gestures import select
@@ -25,7 +25,7 @@ from geoapp.plots.pictures.images.pixels import (
 )
 from geoapp.plots.pictures.images.weight_tiles import Sheet, weight_tiles
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted, number, point
+from geoapp.plots.wording import number, point
 
 from .stages import focus_of, short
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from geoapp.errors import counted
 from geoapp.model.editing.parts import Part
 from geoapp.model.lesson import Lesson
 from geoapp.plots import palette
@@ -19,7 +20,7 @@ from geoapp.plots.pictures.images.pixels import (
 )
 from geoapp.plots.pictures.images.weight_tiles import Sheet, weight_brush, weight_tiles
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted, listed, number
+from geoapp.plots.wording import listed, number
 
 from .stages import Focus, focus_of, stages
 

@@ -8,6 +8,7 @@ from geoapp.arrays import Array
 from geoapp.data.grid import Grid
 from geoapp.data.points import Data, class_of
 from geoapp.data.sampling import sample
+from geoapp.errors import counted
 from geoapp.model.editing.parts import Part
 from geoapp.model.reports import score_text
 from geoapp.plots import palette, plane, shapes
@@ -25,7 +26,7 @@ from geoapp.plots.marks import (
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures import row_lines
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted, listed, number
+from geoapp.plots.wording import listed, number
 
 from .data import Points
 from .diagram import shades

@@ -6,8 +6,8 @@ from geoapp.analysis import remedies
 from geoapp.analysis.guide import Guide
 from geoapp.analysis.remedies import Remedy
 from geoapp.data.words import Words, census_names
+from geoapp.errors import counted
 from geoapp.model.lesson import Lesson
-from geoapp.plots.wording import counted
 
 RATES = {"sgd": 3.0, "momentum": 0.3, "adam": 0.01}  # The usual one for each optimiser.
 ROOMY = 8  # With so many numbers at its narrowest, a network passes the table of pairs.

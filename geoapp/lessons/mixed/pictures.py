@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from geoapp.errors import counted
 from geoapp.model.lesson import Lesson
 from geoapp.plots import palette, plane, shapes
 from geoapp.plots.gestures import select
@@ -39,7 +40,7 @@ from geoapp.plots.pictures.vector_sum import (
     trails,
 )
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted, listed, point, region
+from geoapp.plots.wording import listed, point, region
 
 from .lanes import LANE, LONG, in_lanes, lane_width
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from geoapp.errors import counted
 from geoapp.live.frames import SETTINGS, Frame, readout
 from geoapp.model.lesson import Lesson
 from geoapp.nn.losses import SQUARED
@@ -10,7 +11,6 @@ from geoapp.plots.marks import Key
 from geoapp.plots.network import NETWORK
 from geoapp.plots.pictures.loss_curve import loss_curve
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted
 from geoapp.shell.card import Card, card_of
 from geoapp.shell.cards import ARITHMETIC, CODE, COMPARE, EDITOR, GRADIENTS, HIDDEN_SPACE, MATRICES
 from geoapp.shell.cards.images.mistakes import EXAMPLES, MISTAKES

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from geoapp.errors import counted
 from geoapp.model.reports import score_text
 from geoapp.plots import palette, plane, shapes
 from geoapp.plots.gestures import select
@@ -21,7 +22,7 @@ from geoapp.plots.marks import (
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures import row_lines
 from geoapp.plots.view import View
-from geoapp.plots.wording import at_probe, counted, listed, number, region
+from geoapp.plots.wording import at_probe, listed, number, region
 
 from .lesson import RowLesson
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.errors import counted
 from geoapp.model.lesson import Lesson
 from geoapp.model.reports import amount_text
 from geoapp.plots import palette
@@ -13,7 +14,7 @@ from geoapp.plots.gestures import OnTap
 from geoapp.plots.marks import REST, Dots, Drawing, Drawn, Extent, Segments, dots, segments
 from geoapp.plots.picture import Picture
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted, number
+from geoapp.plots.wording import number
 
 
 class Predictions(NamedTuple):

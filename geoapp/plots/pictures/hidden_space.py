@@ -4,6 +4,7 @@ import numpy as np
 
 from geoapp.analysis.hidden_space import embed, stop_names
 from geoapp.data.sampling import sample
+from geoapp.errors import counted
 from geoapp.model.lesson import Lesson
 from geoapp.plots import palette, plane, shapes
 from geoapp.plots.gestures import turn
@@ -11,7 +12,7 @@ from geoapp.plots.marks import Drawn, Paths, drawing, paths
 from geoapp.plots.picture import Picture
 from geoapp.plots.pictures.portraits import data_dots
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted, number
+from geoapp.plots.wording import number
 
 LINES, STEPS = 11, 41
 MOST_POINTS = 400

@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 
 from geoapp.analysis.many_runs.survey import Survey
+from geoapp.errors import counted
 from geoapp.model.lesson import Lesson
 from geoapp.model.reports import score_text
 from geoapp.model.settings import read_whole
@@ -16,7 +17,7 @@ from geoapp.plots.pictures import portraits
 from geoapp.plots.pictures.many_runs_layout import HEIGHT, LETTER, LINE, WIDTH, RunsLayout
 from geoapp.plots.pictures.trend import sheet_of, trend
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted, listed
+from geoapp.plots.wording import listed
 
 
 def open_seed(lesson: Lesson, view: View, which: str) -> None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from geoapp.errors import counted
 from geoapp.live.frames import Frame, readout
 from geoapp.model.reports import amount_text, score_text
 from geoapp.plots import plane
@@ -14,7 +15,7 @@ from geoapp.plots.pictures import row_lines
 from geoapp.plots.pictures.images.pixels import SIGNED_KEY
 from geoapp.plots.pictures.images.weight_tiles import weight_brush, weight_tiles
 from geoapp.plots.view import View
-from geoapp.plots.wording import at_probe, counted, listed
+from geoapp.plots.wording import at_probe, listed
 from geoapp.shell.markup import render
 
 from ..lesson import MainPicture, ModelLesson

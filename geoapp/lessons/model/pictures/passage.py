@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
+from geoapp.errors import counted
 from geoapp.live.frames import Frame, readout
 from geoapp.model.editing.parts import Part
 from geoapp.plots import palette
@@ -16,7 +17,7 @@ from geoapp.plots.picture import Picture
 from geoapp.plots.pictures.images import pixels
 from geoapp.plots.pictures.images.pixels import Tiles, block, largest
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted, listed, number
+from geoapp.plots.wording import listed, number
 from geoapp.shell.markup import render
 
 from ..layers import bend_name, kind_name, n_rows, row_part, unit_maps

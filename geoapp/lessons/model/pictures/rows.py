@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geoapp.arrays import Array
-from geoapp.errors import InputError
+from geoapp.errors import InputError, counted
 from geoapp.nn.layers.convolution import Convolution
 from geoapp.nn.layers.kind import Passage
 from geoapp.plots import palette
@@ -16,7 +16,7 @@ from geoapp.plots.pictures.images import pixels
 from geoapp.plots.pictures.images.pixels import Tiles, block, image_shape, largest
 from geoapp.plots.pictures.images.weight_tiles import Sheet
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted, listed, number
+from geoapp.plots.wording import listed, number
 
 from ..layers import n_rows, row_part, with_rows
 from ..lesson import ModelLesson

@@ -7,6 +7,7 @@ import numpy as np
 from geoapp.arrays import Array
 from geoapp.data.points import Data
 from geoapp.data.sampling import sample
+from geoapp.errors import counted
 from geoapp.live.frames import Frame, readout
 from geoapp.model.large.images import PicturedLesson
 from geoapp.model.settings import read_whole
@@ -16,7 +17,7 @@ from geoapp.plots.picture import Picture
 from geoapp.plots.pictures.images import pixels
 from geoapp.plots.pictures.images.pixels import Tiles
 from geoapp.plots.view import View
-from geoapp.plots.wording import counted, listed
+from geoapp.plots.wording import listed
 from geoapp.shell.card import Card, as_action
 from geoapp.shell.cards.confusion import confusion_frame
 
