@@ -125,6 +125,19 @@ def test_the_pad_writes_scikit_learns_small_digits(scaled):
 # Its file ----------------------------------------------------------------------------------------
 
 
+def test_the_scores_after_a_record_are_those_of_all_the_points():
+    X, y = map(torch.as_tensor, handwriting(600))
+    model = perceptron(784, 512, 10)
+    lesson, watched = geoapp.from_model(model, X, y), []
+    lesson.param.watch(lambda event: watched.append(event.new), "estimated")
+    for _ in range(2):
+        next(model.parameters()).data *= 3
+        lesson.record(model)
+    assert watched == [True]  # So far, only a sample has been scored.
+    theirs = nn.functional.cross_entropy(model(X), y.long()).item()
+    assert lesson.scores["loss"] == pytest.approx(theirs, rel=1e-5) != lesson.curve[-1, 1]
+
+
 def test_a_saved_model_can_be_rewound_through_its_recorded_epochs(tmp_path):
     lesson = recorded(perceptron(784, 8, 10), *handwriting(100), epochs=4)
     lesson.save(tmp_path / "mine.json")

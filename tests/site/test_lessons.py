@@ -17,9 +17,9 @@ from tests.support.gestures import (
     open_file,
     open_menu,
     place,
-    rows,
     saved,
     selected,
+    settled,
     step,
     tap,
 )
@@ -33,24 +33,27 @@ AT_LENGTH = ("logic", "lab")
 
 
 def assert_same_weights(lesson, twin):
-    np.testing.assert_allclose(weights(lesson), weights(twin), rtol=0, atol=1e-9)
+    rounding = 1e-9 if twin.network.theta.dtype == np.float64 else 1e-4
+    np.testing.assert_allclose(weights(lesson), weights(twin), rtol=0, atol=rounding)
 
 
 def step_beside_python(tab, slug, epochs):
     """Return the lesson that has taken the same steps here."""
-    twin, start = as_it_opens(slug), rows(tab, "network", "edges")
+    picture = settled(tab).page.locator("[data-painted]:visible").first
+    twin, start = as_it_opens(slug), picture.screenshot()
     tab.button("Step").evaluate(PRESS, epochs)
     expect(tab.shown("epoch")).to_have_text(str(epochs))
     for _ in range(epochs):
         twin.train(1)
+    settled(tab)
+    assert picture.screenshot() != start
     assert_same_weights(saved(tab), twin)
-    assert rows(tab, "network", "edges") != start
     return twin
 
 
 @pytest.mark.parametrize("slug", [slug for slug in LESSONS if slug not in AT_LENGTH])
 def test_a_lesson_steps_to_the_servers_weights(slug, lesson_tab):
-    step_beside_python(lesson_tab(slug), slug, 2)
+    step_beside_python(lesson_tab(slug), slug, 1 if LESSONS[slug].long_epochs else 2)
 
 
 @pytest.mark.parametrize("slug", AT_LENGTH)

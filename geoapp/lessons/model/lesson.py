@@ -32,9 +32,10 @@ from geoapp.nn.descent import Recipe
 from geoapp.nn.layers.convolution import Convolution
 from geoapp.nn.layers.embedding import Embedding
 from geoapp.nn.losses import CROSS_ENTROPY, LOSSES, SQUARED
-from geoapp.nn.network import Architecture
+from geoapp.nn.network import Architecture, Network
 from geoapp.nn.optimizers import OPTIMIZERS
 
+from .exact_when_read import ExactWhenRead
 from .guide import ModelGuide
 from .images import image_form
 from .layers import with_rows
@@ -103,6 +104,10 @@ class ModelLesson(PicturedLesson):
     examples: PointSet | None = state(None, "The points that came with the model.")
     scaler: Scaler | None = state(None, "What the model does to its inputs before its first layer.")
 
+    scores: Any = ExactWhenRead()
+    estimated: Any = ExactWhenRead()
+    just_recorded: Network | None = None
+
     data: ModelData
     _arranged: tuple[object, PointSet] | None = None
     plane: ModelPlane
@@ -141,12 +146,14 @@ class ModelLesson(PicturedLesson):
 
     def record(self, model: Any) -> None:
         """Take the model's present weights as the end of one more epoch."""
+        self.just_recorded = None
         example = self.point_set.X[:1].reshape(1, *self.blueprint.input_shape)
         self._imported = read_again(model, self._imported, example)
         check_same(self._imported, self.model, self.scaler, self.class_names())
         self.take_epoch(self.architecture.network([self._imported.arrays]))
         if self.blueprint.n_outputs == 1:  # Which class it means depends on the loss.
             self._guess_loss()
+        self.just_recorded = self.network
 
     def predict(self, X: Any) -> Array:
         """Return what the model returns for X, or for scikit-learn's classifiers, the chances."""
