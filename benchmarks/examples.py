@@ -59,7 +59,7 @@ def main(folder, rounds, names):
         found = [[examples_a_second(each) for each in entrants] for _ in range(rounds)]
         ours, theirs = map(max, zip(*found, strict=True))
         cells = [name, f"{ours:,.0f}", f"{ours / theirs:.1f}", ""]
-        if folder and slug in ("digits", "filters"):
+        if folder and slug in ("digits", "filters") and lesson.optimizer != "adam":
             cells[-1] = f"{ours / convnetjs.examples_a_second(folder, lesson):.0f}"
         print(f"| {' | '.join(cells)} |", flush=True)
 

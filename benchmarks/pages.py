@@ -169,6 +169,8 @@ def tap_time(tab, slug):
 def pixel_places(tab, picture, mark):
     """Two places in images of weights: the middle of the first, and off that of the last."""
     tiles = tab.drawn(picture, mark)
+    if not tiles["x"]:  # With these settings, the picture shows something else.
+        return []
     x, y, side = tiles["x"], tiles["y"], tiles["dw"][0]
     return [tab.at(picture, x[k] + at * side, y[k] + at * side) for k, at in ((0, 0.5), (-1, 0.4))]
 

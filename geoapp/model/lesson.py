@@ -39,6 +39,9 @@ from geoapp.slices import SLICE, Slices
 
 MAX_EPOCHS = 10**12
 TRAINING_TO_SCORING = 4  # Within a long epoch, scores take a fifth of the time at most.
+
+Measured = tuple[Network | None, dict[str, float]]  # A network, and its scores.
+UNMEASURED: Measured = (None, {})
 UNCHANGED = object()
 
 
@@ -71,7 +74,7 @@ class Lesson(Declarations):
 
     _run: Run
     _history: History
-    _measured: tuple[Network | None, dict[str, float]] = (None, {})
+    _measured = UNMEASURED
     _scoring_debt = 0.0  # Seconds of training that are due before the next scores.
 
     def __init__(self, **values: Any) -> None:
@@ -232,7 +235,8 @@ class Lesson(Declarations):
         with batch_call_watchers(self):
             if is_a_step:
                 self.undo_stack.record(self.timeline, gesture)
-                self._enter((History() if starts_again else self._history).extend(run))
+                history = (History() if starts_again else self._history).extend(run)
+                self._enter(history, after._measured)
             self.publish(**changed, **focus)
             if focus.get("running") and self.status == "diverged":
                 self.publish(status="paused")
@@ -422,14 +426,14 @@ class Lesson(Declarations):
         self._history = History((changes.first_run(self),))
         self._show(self._history.runs[0])
 
-    def _enter(self, history: History, **more: Any) -> None:
-        """Make the last run of a history the current one."""
+    def _enter(self, history: History, measured: Measured = UNMEASURED, **more: Any) -> None:
+        """Make the last run of a history the current one. It may come with its scores."""
         run, inputs = history.runs[-1], self.input_space()
         with batch_call_watchers(self):
             self._set_aside(run.settings.get("dataset"))
             self.publish(**{**run.settings, **run.own, "ahead": None, **more}, data=run.data)
             self.publish(network=run.progress.network)  # Scores may ask for its architecture.
-            self._history, self._measured = history, (None, {})
+            self._history, self._measured = history, measured
             self.publish(within_epochs=points_on(run, self._run, self.within_epochs))
             self._show(run, running=self.running and len(run.data.X) > 0)
             if (notation := self.make_notation()) != self.notation:

@@ -89,7 +89,7 @@ def describe_products(lesson: Lesson, view: View) -> str:
 PRODUCTS = Picture(
     "products",
     "One unit: input × row, added up",
-    (resting(multiplied), *weight_tiles("row", _row, *READS, rest=0)),
+    (resting(multiplied), *weight_tiles("row", _row, *READS)),
     lambda lesson, view: TILES.extent(0.03, below=0.55),
     square=False,
     describe=describe_products,

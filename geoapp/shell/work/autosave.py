@@ -18,7 +18,7 @@ from geoapp.plots.view import View
 from geoapp.shell.work.status import STANDING, standing_parts
 
 KEEP_EVERY = 1.0  # Seconds between notes, while training or a drag goes on.
-KEPT_A_SECOND = 100_000  # Bytes of weights and moments: a larger network is noted less often.
+KEPT_A_SECOND = 75_000  # Bytes of weights and moments: a larger network is noted less often.
 
 # How a piece of work begins: as one that the browser had; as a new one, to be stored now; or as a
 # page that its address describes whole, to be stored once the visitor changes something.
