@@ -33,7 +33,7 @@ def tensors_in(value: object) -> list[Tensor]:
     return [value] if isinstance(value, Tensor) else []
 
 
-class Tracer(TorchFunctionMode):
+class Tracer(TorchFunctionMode):  # type: ignore[misc]  # Where PyTorch is not installed.
     """A watcher of PyTorch's calls, which knows the layers that each tensor has come through.
 
     A tensor that no layers can make has a refusal in their place. It is raised only if the output
