@@ -109,6 +109,19 @@ def test_work_that_a_file_replaces_is_brought_up_to_date_first(clock):
     assert [work["run"] for work in visitor.works] == [before["run"], kept(KEPT)["run"]]
 
 
+@pytest.mark.parametrize("action", ["keep", "start_over"])
+def test_a_fast_history_is_kept_whole_when_its_tab_is_hidden_or_starts_over(clock, action):
+    visitor = Visitor(DepthLesson(depth=8, speed=30))
+    visitor.do("toggle")
+    for _ in range(70):
+        clock.tick()
+        visitor.send("painted")
+    before = kept(visitor.lesson)
+    assert before.keys() > visitor.works[0].keys()
+    visitor.send(action)
+    assert visitor.works[0] == before
+
+
 def test_a_long_action_arrives_in_pieces_and_one_with_a_gap_is_refused(clock):
     text = json.dumps({"do": "set", "name": "seed", "value": 77})
     visitor = Visitor(MixedLesson())

@@ -68,37 +68,33 @@ class WorkSender:
         if self._sent is not None:
             self.begin("new", **more)
 
-    def catch_up(self) -> None:
+    def catch_up(self, most_past: int | None = None) -> None:
+        """Note all that the browser lacks, or else just so many of the earlier epochs among it."""
         if self._stale and self._sent is not None:
-            place, note = self._place, self._note()
+            place, note = self._place, self._note(most_past)
             self._notes += [note] if note["put"] or note["drop"] or place != self._place else []
 
     def hurry(self) -> None:
         self._noted_at = 0.0
 
     def notes(self) -> Frame:
-        pause = max(KEEP_EVERY, self._weight() / KEPT_A_SECOND) * self.slowdown
-        is_busy = self.lesson.running or self.dragging
-        if not is_busy or monotonic() - self._noted_at > pause:
-            self.catch_up()
+        weight, running = self.lesson.run.progress.nbytes, self.lesson.running
+        pause = max(KEEP_EVERY, weight / KEPT_A_SECOND) * self.slowdown
+        if not (running or self.dragging) or monotonic() - self._noted_at > pause:
+            self.catch_up(max(KEPT_A_SECOND // weight - 1, 0) if running else None)
         notes, self._notes = self._notes, []
         return {"keep": notes} if notes else {}
-
-    def _weight(self) -> int:
-        return self.lesson.run.progress.nbytes
 
     def _mark_stale(self, *events: object) -> None:
         self._stale = True
 
-    def _note(self) -> Frame:
+    def _note(self, most_past: int | None = None) -> Frame:
         sent, parts = self._sent or {}, kept_parts(self.lesson, self.view)
-        if self.lesson.running:  # Earlier epochs that do not fit wait for a later note.
-            unsent = [name for name in parts if name.startswith("past/") and name not in sent]
-            for name in unsent[max(KEPT_A_SECOND // self._weight() - 1, 0) :]:
-                del parts[name]
-        self._sent = {name: part.identity for name, part in parts.items()}
-        self._stale, self._noted_at, self._place = False, monotonic(), place_of(self.view)
-        new = [name for name in parts if name not in sent or sent[name] != parts[name].identity]
+        unsent = [name for name in parts if name.startswith("past/") and name not in sent]
+        waiting = [] if most_past is None else unsent[most_past:]
+        self._sent = {name: part.identity for name, part in parts.items() if name not in waiting}
+        self._stale, self._noted_at, self._place = bool(waiting), monotonic(), place_of(self.view)
+        new = [name for name, now in self._sent.items() if name not in sent or sent[name] != now]
         return {
             "put": {name: parts[name].write() for name in new},
             "drop": [name for name in sent if name not in parts],
