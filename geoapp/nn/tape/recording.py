@@ -52,9 +52,7 @@ class Recording:
             raise UnrecordableError
         if kept.ndim == 2 and kept.size <= SMALL:
             memory = np.ones(kept.size + max(kept.shape), kept.dtype)
-            kept = np.ndarray(
-                kept.shape, kept.dtype, memory, order="F" if np.isfortran(kept) else "C"
-            )
+            kept = np.ndarray(kept.shape, kept.dtype, memory, order="F" if kept.flags.fnc else "C")
             kept[...] = result
             self.small[memory_of(kept)] = kept
         elif kept.size > SMALL:
