@@ -76,6 +76,7 @@ def bring_a_small_convolution(lesson):
         model="float32, inputs 1 28 28, conv 8 5 5 1 0, max_pool 6 6, relu, reshape 128, dense 10",
         examples=PointSet(digits.X[:4000], digits.y[:4000], 4000, digits.classes),
         optimizer="adam",
+        learning_rate=0.01,
     )
     mine.train(3)
     lesson.restore(mine.run)
