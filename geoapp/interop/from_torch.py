@@ -4,7 +4,6 @@ So it does not matter whether a model is a Sequential or a class with its own `f
 """
 
 import copy
-import inspect
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -114,7 +113,7 @@ def _options(model: nn.Module) -> list[dict[str, object]]:
 def _is_option(value: object) -> bool:
     if isinstance(value, tuple):
         return all(map(_is_option, value))
-    return isinstance(value, int | float | str | None) or inspect.isroutine(value)
+    return value is None or isinstance(value, (int, float, str)) or callable(value)
 
 
 def _rereader(
