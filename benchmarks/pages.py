@@ -190,7 +190,8 @@ def unit_places(tab):
     return [tab.at("network", *unit) for unit in units]
 
 
-def drag_time(tab, slug):
+def drag_time(tab, slug, trains=False):
+    """The page is paused, since training would move the handle away before it is caught."""
     picture, mark = HANDLES.get(slug, ("plane", "probe"))
     if slug in ("logic", "backprop", "depth"):
         return None
@@ -198,6 +199,9 @@ def drag_time(tab, slug):
     x, y = tab.at(picture, *tab.picture(picture).evaluate(last, mark))
     tab.page.mouse.move(x, y)
     tab.page.mouse.down()
+    if trains:
+        tab.button("Train").dispatch_event("click")
+        tab.page.evaluate(COUNT_FRAMES, 0.2)
     times = [
         answer_time(tab, "pointermove", "handled", lambda k=k: tab.page.mouse.move(x - 6 * k, y))
         for k in range(1, 12)
@@ -229,10 +233,12 @@ def measure_page(playwright, url, seconds, table):
         rates = window.alone(COUNT_FRAMES, seconds)
         tab = Tab(window.page)
         slug = slug_of(url)
-        in_training = tap_time(tab, slug), drag_time(tab, slug)
+        tap = tap_time(tab, slug)
         if tab.button("Pause").is_visible():
             tab.button("Pause").click()
-        return usable, *rates, *in_training, drag_time(tab, slug)
+        tab.button("Train").wait_for()
+        paused = drag_time(tab, slug)
+        return usable, *rates, tap, drag_time(tab, slug, trains=True), paused
 
 
 def cell(now, before=None, digits=0):
