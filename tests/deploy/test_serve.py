@@ -242,3 +242,23 @@ def test_a_text_browser_is_left_alone(name, opens, tmp_path):
     variables = {"PATH": str(tmp_path), "TERM": "xterm", "DISPLAY": ":99", "BROWSER": ""}
     subprocess.run([sys.executable, "-c", script], env=os.environ | variables, check=True)
     assert opened.exists() is opens
+
+
+FAULTY = """
+from geoapp.cli import main
+from geoapp.hosts.serving.seats import SeatedPage
+SeatedPage.__init__ = lambda *_: {}["private detail"]
+main()
+"""
+
+
+@pytest.mark.locked
+def test_a_page_that_cannot_be_built_keeps_its_traceback_in_the_log(new_tab):
+    with geoapp_server(*FEW_EXERCISES, program=[sys.executable, "-c", FAULTY]) as server:
+        tab, frames = new_tab(), []
+        tab.page.on("websocket", lambda ws: ws.on("framereceived", lambda f: frames.append(f)))
+        tab.go(f"{server.url}/rows", lesson=False)
+        expect(tab.page.get_by_role("alert")).to_contain_text("the server’s log")
+        assert '"doc"' in str(frames)
+        assert "private detail" not in str(frames) + tab.page.content()
+        assert "private detail" in server.log.read_text()

@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import gc
+import logging
 import os
 import signal
 import sys
@@ -117,7 +118,8 @@ async def _when_idle(server: Server, work: Iterator[object], pause: float) -> No
 
 
 def _listen(port: int, address: str, workers: int, prefix: str, origins: Sequence[str]) -> Server:
-    pages: dict[str, Any] = {"/": serve_gallery} | {slug: _page(slug) for slug in lessons()}
+    pages: dict[str, Any] = {"/": _page(serve_gallery)}
+    pages |= {slug: _page(serve_lesson, slug) for slug in lessons()}
     try:
         return get_server(
             pages,
@@ -144,8 +146,16 @@ def _listen(port: int, address: str, workers: int, prefix: str, origins: Sequenc
         ) from None
 
 
-def _page(slug: str) -> Callable[[], None]:
-    return lambda: serve_lesson(slug)  # Panel would show a `partial` instead of calling it.
+def _page(serve: Callable[..., None], *arguments: str) -> Callable[[], None]:
+    """Return the function that builds a page for each visitor."""
+
+    def build() -> None:
+        try:
+            serve(*arguments)
+        except Exception:  # Panel would send the traceback to the browser.
+            logging.getLogger(__name__).exception("A page could not be built.")
+
+    return build
 
 
 def open_browser(url: str) -> None:
