@@ -71,6 +71,7 @@ class Marker:
         self.worth = worth_of(exercise)
         # Building a lesson takes longer than marking one, and a class's runs mostly start alike.
         self._start_with = lru_cache(maxsize=8)(lambda text: loading.read_start(json.loads(text)))
+        self._seeded = lru_cache(maxsize=8)(lambda start, seed: start.twin(seed=seed))
         self._lesson, self._spare = exercise.begin(), exercise.begin() if exercise.steps else None
 
     def mark(self, file: str, fields: Any) -> Result:
@@ -94,7 +95,7 @@ class Marker:
         heading["settings"] = {name: value for name, value in settings.items() if name != "seed"}
         start = self._start_with(json.dumps(heading))
         if "seed" in settings:  # Each Reset picks another, and no other setting follows it.
-            start = start.twin(seed=start.setting("seed").read(settings["seed"]))
+            start = self._seeded(start, start.setting("seed").read(settings["seed"]))
         return loading.read_progress(fields, start)
 
     def _fill_in(self, mark: Result, fields: Any) -> None:
